@@ -1,0 +1,50 @@
+// The contract between the compiler (`createCompiler` in pipeline.ts) and everything that drives it.
+import type { Diagnostic } from './diagnostics/index.ts'
+import type { Options } from './options.ts'
+
+/** Keeps parsed files and other results in memory across builds. Builds may overlap. */
+export interface Compiler {
+  /** Resolves for a refused program too; rejects with a ToolchainError when a tool is missing or fails. */
+  build(request: BuildRequest): Promise<BuildResult>
+}
+
+export interface BuildRequest {
+  /** Absolute path of the PHP file that the program starts in. */
+  readonly entry: string
+  readonly options: Options
+  /** Absolute path that the executable is copied to, atomically; `sourceMap` writes its two files beside it. */
+  readonly output?: string
+  /** Stop after the diagnostics; needs no toolchain. */
+  readonly checkOnly?: boolean
+  /** Told of each slow step, such as compiling the runtime into an empty cache. */
+  readonly onProgress?: (message: string) => void
+}
+
+/** Everything whose change can change the result, as absolute paths. */
+export interface BuildInputs {
+  readonly files: readonly string[]
+  /** Folders in which a new, renamed or deleted file matters, at any depth. */
+  readonly directories: readonly string[]
+  /** Paths that were looked for and absent. */
+  readonly missing: readonly string[]
+}
+
+export interface PhaseTiming {
+  readonly name: string
+  readonly milliseconds: number
+}
+
+export interface BuildResult {
+  /** False when the program was refused. */
+  readonly ok: boolean
+  readonly diagnostics: readonly Diagnostic[]
+  /** The executable's content-addressed path in the cache; absent on failure and with `checkOnly` or `emit`. */
+  readonly executable?: string
+  /** Hexadecimal digest that changes whenever the executable does. */
+  readonly hash?: string
+  /** The text asked for by `emit`. */
+  readonly emitted?: string
+  /** Also known on failure, so that a watcher sees the fix. */
+  readonly inputs: BuildInputs
+  readonly timings: readonly PhaseTiming[]
+}

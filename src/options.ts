@@ -1,0 +1,141 @@
+// The one option schema. The command line, the plugin and the API all take their names, checks and help from it.
+import { resolve } from 'node:path'
+import { closest, distance } from 'fastest-levenshtein'
+
+export const modes = ['dev', 'release'] as const
+export const targetNames = ['linux-x86_64', 'linux-aarch64', 'macos-aarch64', 'macos-x86_64'] as const
+export const emitForms = ['tokens', 'ast', 'ir', 'asm', 'c'] as const
+export const diagnosticFormats = ['pretty', 'json', 'php'] as const
+
+export type Mode = (typeof modes)[number]
+export type TargetName = (typeof targetNames)[number]
+export type EmitForm = (typeof emitForms)[number]
+export type DiagnosticFormat = (typeof diagnosticFormats)[number]
+
+/** Checked options with their defaults filled in. */
+export interface Options {
+  /** `dev` builds fast, `release` runs fast. */
+  readonly mode: Mode
+  /** Symbols for `ifdef`. */
+  readonly define: readonly string[]
+  /** The machine to build for; the host when absent. */
+  readonly target?: TargetName
+  /** In own code, a variable changing type and code certain to throw are errors. */
+  readonly strict: boolean
+  /** Produce this form in place of an executable. */
+  readonly emit?: EmitForm
+  /** Also write FILE.s and FILE.map beside the output. */
+  readonly sourceMap: boolean
+  /** Report each phase's duration. */
+  readonly timings: boolean
+  /** Globs of more PHP files to compile in. */
+  readonly include: readonly string[]
+  /** Builtins to link for calls by computed name. */
+  readonly keep: readonly string[]
+  /** Globs of data files to carry inside the executable. */
+  readonly embed: readonly string[]
+  /** Globs of data files supplied beside the executable at run time. */
+  readonly external: readonly string[]
+  /** Cap on the heap in bytes; it grows without limit when absent. */
+  readonly heapSize?: number
+  /** Link the system's shared libraries. */
+  readonly dynamic: boolean
+  /** How errors and warnings are printed. */
+  readonly diagnostics: DiagnosticFormat
+  /** The absolute folder that globs and relative paths start from. */
+  readonly cwd: string
+}
+
+export type UserOptions = Partial<Options>
+
+export type OptionSpec = { readonly help: string } & (
+  | { readonly kind: 'flag' }
+  | { readonly kind: 'choice'; readonly choices: readonly string[] }
+  | { readonly kind: 'text' | 'list' | 'bytes' | 'map'; readonly placeholder: string }
+)
+
+export const optionSchema: Readonly<Record<keyof Options, OptionSpec>> = {
+  mode: { kind: 'choice', choices: modes, help: 'dev builds fast, release runs fast' },
+  define: { kind: 'list', placeholder: 'symbol', help: 'Define a symbol for ifdef' },
+  target: { kind: 'choice', choices: targetNames, help: 'The machine to build for (default: this one)' },
+  strict: { kind: 'flag', help: 'Refuse own code that changes the type of a variable or is certain to throw' },
+  emit: { kind: 'choice', choices: emitForms, help: 'Write this form in place of an executable' },
+  sourceMap: { kind: 'flag', help: 'Also write FILE.s and FILE.map' },
+  timings: { kind: 'flag', help: 'Print the duration of each phase on stderr' },
+  include: { kind: 'list', placeholder: 'glob', help: 'Compile in more PHP files' },
+  keep: { kind: 'list', placeholder: 'name', help: 'Link a builtin that is called by a computed name' },
+  embed: { kind: 'list', placeholder: 'glob', help: 'Carry data files inside the executable' },
+  external: { kind: 'list', placeholder: 'glob', help: 'Data files supplied beside the executable at run time' },
+  heapSize: { kind: 'bytes', placeholder: 'bytes', help: 'Cap the heap' },
+  dynamic: { kind: 'flag', help: 'Link the shared libraries of the system' },
+  diagnostics: { kind: 'choice', choices: diagnosticFormats, help: 'How errors and warnings are printed' },
+  cwd: { kind: 'text', placeholder: 'folder', help: 'The folder that globs and relative paths start from' },
+}
+
+/** The caller asked for something that makes no sense; the command line exits with status 2. */
+export class UsageError extends Error {
+  override readonly name = 'UsageError'
+}
+
+/** A sentence offering the candidate nearest to a misspelt word, or nothing when none is near. */
+export function suggestion(word: string, candidates: readonly string[]): string {
+  const nearest = candidates.find((name) => word.length > 2 && name.startsWith(word)) ?? closest(word, candidates)
+  const isNear = nearest.startsWith(word) || distance(word, nearest) <= Math.max(2, word.length / 2)
+  return isNear ? ` Did you mean "${nearest}"?` : ''
+}
+
+const isText = (value: unknown): value is string => typeof value === 'string' && value !== ''
+const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value)
+
+/** What a value should have been, or undefined when it fits. */
+function unmetExpectation(spec: OptionSpec, value: unknown): string | undefined {
+  switch (spec.kind) {
+    case 'flag':
+      return typeof value === 'boolean' ? undefined : 'true or false'
+    case 'choice':
+      return spec.choices.includes(value as string) ? undefined : `one of ${spec.choices.join(', ')}`
+    case 'text':
+      return isText(value) ? undefined : 'a non-empty string'
+    case 'list':
+      return Array.isArray(value) && value.every(isText) ? undefined : 'a list of non-empty strings'
+    case 'bytes':
+      return Number.isSafeInteger(value) && (value as number) > 0 ? undefined : 'a positive whole number of bytes'
+    case 'map':
+      return isRecord(value) && Object.values(value).every(isText) ? undefined : `an object of ${spec.placeholder}`
+  }
+}
+
+/** Throws a UsageError at the first option that is unknown or has a wrong value. */
+export function checkOptions(given: unknown, schema: Readonly<Record<string, OptionSpec>>): void {
+  if (!isRecord(given)) throw new UsageError('The options must be an object.')
+  for (const [name, value] of Object.entries(given)) {
+    if (!Object.hasOwn(schema, name)) {
+      throw new UsageError(`Unknown option "${name}".${suggestion(name, Object.keys(schema))}`)
+    }
+    const spec = schema[name]
+    const expectation = value === undefined ? undefined : unmetExpectation(spec, value)
+    if (!expectation) continue
+    const hint = spec.kind === 'choice' && isText(value) ? suggestion(value, spec.choices) : ''
+    throw new UsageError(`Option "${name}" must be ${expectation}, not ${JSON.stringify(value)}.${hint}`)
+  }
+}
+
+export function resolveOptions(given: UserOptions = {}, defaultMode: Mode = 'release'): Options {
+  checkOptions(given, optionSchema)
+  return {
+    ...given,
+    mode: given.mode ?? defaultMode,
+    define: given.define ?? [],
+    strict: given.strict ?? false,
+    sourceMap: given.sourceMap ?? false,
+    timings: given.timings ?? false,
+    include: given.include ?? [],
+    keep: given.keep ?? [],
+    embed: given.embed ?? [],
+    external: given.external ?? [],
+    dynamic: given.dynamic ?? false,
+    diagnostics: given.diagnostics ?? 'pretty',
+    cwd: resolve(given.cwd ?? '.'),
+  }
+}

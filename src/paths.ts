@@ -1,0 +1,8 @@
+// Where the package's own files are. This module lies one folder below the package's root both as source (src/)
+// and as part of any bundled chunk (dist/ is flat), so one relative URL serves both.
+import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+
+export const packageRoot: string = fileURLToPath(new URL('..', import.meta.url))
+export const runtimeDirectory: string = join(packageRoot, 'runtime')
+export const distDirectory: string = join(packageRoot, 'dist')

@@ -1,0 +1,11 @@
+import { defineConfig } from 'vitest/config'
+
+export default defineConfig({
+  test: {
+    include: ['test/**/*.test.ts'],
+    // The first test to need the runtime compiles it.
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+    env: { PHP_NATIVE_CFLAGS: '-Wall -Wextra -Werror' },
+  },
+})
