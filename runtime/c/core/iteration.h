@@ -1,0 +1,29 @@
+// `foreach`, and generators.
+//
+// A loop holds a subject (the array itself, or an object that stands for the iteration) and a position, first 0.
+#pragma once
+
+Value op_iterate(Value iterable, Class *scope, const Site *site); // warns and gives an empty array if not iterable
+Value op_iterate_by_reference(Ref *iterable, Class *scope, const Site *site);
+// The position of the next element at or after `position`, or -1. An object rewinds at 0, and otherwise advances.
+int64_t op_iterator_seek(Value subject, int64_t position, const Site *site);
+Value op_iterator_value(Value subject, int64_t position, const Site *site);
+Value op_iterator_key(Value subject, int64_t position, const Site *site);
+Ref *op_iterator_reference(Value subject, int64_t position, const Site *site);
+
+// A generator's body is a function that continues from `state` and returns at the next suspension. The runtime gives it
+// a Frame. It is finished if it returns without suspending. To throw into it, resume it with the exception pending; to
+// close one that HAS_FINALLY, with `close_signal` pending. While it is suspended, it owns its first `live` slots.
+typedef struct Generator Generator;
+typedef void (*Resume)(Generator *generator, void *context, int64_t state, Value *slots);
+
+// Keeps the context alive, and takes the arguments for traces from the frame, if there is one.
+Object *op_generator_new(Function *function, void *context, Resume resume, int64_t slot_count, Frame *frame);
+Value *op_generator_slots(Generator *generator);
+void op_generator_suspend(Generator *generator, int64_t state, int64_t live); // before the first run, and each yield
+// An UNDEF key is the next automatic one. The value is a reference if the function yields by reference.
+void op_yield(Generator *generator, OWNED Value key, OWNED Value value, const Site *site);
+// The runtime resumes the body when the source is exhausted or has thrown, which may be at once.
+void op_yield_from(Generator *generator, OWNED Value source, const Site *site);
+Value op_generator_received(Generator *generator); // what was sent, or the result of `yield from`
+void op_generator_return(Generator *generator, OWNED Value result);

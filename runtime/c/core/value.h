@@ -1,0 +1,132 @@
+// Values: a payload and a tag, and the reference counts of what they point to.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define OWNED
+#define BORROWED
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+#define COLD __attribute__((cold, noinline))
+#define PRINTF(format_index) __attribute__((format(printf, format_index, format_index + 1)))
+
+// A fast path is inlined into C. One file defines FAST as nothing, which gives assembly a copy to call.
+#ifndef FAST
+#define FAST extern inline __attribute__((gnu_inline, always_inline))
+#endif
+
+enum {
+    TAG_UNDEF, // a variable or slot that holds nothing; never the value of an expression
+    TAG_NULL,
+    TAG_FALSE,
+    TAG_TRUE,
+    TAG_INT,
+    TAG_FLOAT,
+    TAG_STRING, // from here on, the payload points to a Counted
+    TAG_ARRAY,
+    TAG_OBJECT,
+    TAG_RESOURCE,
+    TAG_REF,           // only in variables, slots and by-reference arguments
+    TAG_FAILED,        // only in `failed_slot`
+    TAG_ARRAY_LITERAL, // only in initializers: an ArrayLiteral
+    TAG_THUNK,         // only in initializers: an Entry that takes the class in scope as its context
+};
+
+// The payload of the tags below TAG_INT is meaningless.
+typedef struct {
+    int64_t bits;
+    uint64_t tag;
+} Value;
+
+// Static data starts at this count. It is counted like the rest, and so never freed or written in place.
+#define IMMORTAL_COUNT 0x40000000u
+
+typedef struct {
+    uint32_t refcount;
+} Counted;
+
+typedef struct String {
+    uint32_t refcount;
+    uint32_t hash; // zero until computed
+    int64_t length;
+    char data[]; // followed by a zero byte
+} String;
+
+typedef struct Array Array;
+typedef struct Class Class;
+typedef struct Function Function;
+typedef struct Resource Resource;
+typedef struct Site Site;
+
+typedef struct Object {
+    uint32_t refcount;
+    uint32_t handle : 27;
+    uint32_t flags : 5;
+    Class *class;
+    Array *dynamic; // undeclared properties, or NULL
+    Value slots[];  // an UNDEF slot has payload 0 while uninitialised, and 1 once unset
+} Object;
+
+typedef struct Ref {
+    uint32_t refcount;
+    uint32_t flags;
+    Value value;                  // never UNDEF or a reference
+    struct RefBindings *bindings; // the typed properties that hold it, or NULL
+} Ref;
+
+#define UNDEF_VALUE ((Value){0, TAG_UNDEF})
+#define NULL_VALUE ((Value){0, TAG_NULL})
+#define FALSE_VALUE ((Value){0, TAG_FALSE})
+#define TRUE_VALUE ((Value){0, TAG_TRUE})
+
+FAST Value bool_value(bool truth) { return (Value){0, TAG_FALSE + (uint64_t)truth}; }
+FAST Value int_value(int64_t number) { return (Value){number, TAG_INT}; }
+FAST Value string_value(String *string) { return (Value){(int64_t)string, TAG_STRING}; }
+FAST Value array_value(Array *array) { return (Value){(int64_t)array, TAG_ARRAY}; }
+FAST Value object_value(Object *object) { return (Value){(int64_t)object, TAG_OBJECT}; }
+FAST Value resource_value(Resource *resource) { return (Value){(int64_t)resource, TAG_RESOURCE}; }
+FAST Value ref_value(Ref *ref) { return (Value){(int64_t)ref, TAG_REF}; }
+
+FAST Value float_value(double number) {
+    Value value = {0, TAG_FLOAT};
+    __builtin_memcpy(&value.bits, &number, sizeof number);
+    return value;
+}
+
+FAST double as_float(Value value) {
+    double number;
+    __builtin_memcpy(&number, &value.bits, sizeof number);
+    return number;
+}
+
+FAST String *as_string(Value value) { return (String *)value.bits; }
+FAST Array *as_array(Value value) { return (Array *)value.bits; }
+FAST Object *as_object(Value value) { return (Object *)value.bits; }
+FAST Resource *as_resource(Value value) { return (Resource *)value.bits; }
+FAST Ref *as_ref(Value value) { return (Ref *)value.bits; }
+
+FAST BORROWED Value value_deref(Value value) { return unlikely(value.tag == TAG_REF) ? as_ref(value)->value : value; }
+
+// Frees what has just lost its last count. This may run destructors.
+void value_destroy(Value value);
+
+FAST Value value_retain(Value value) {
+    if (value.tag >= TAG_STRING) ((Counted *)value.bits)->refcount++;
+    return value;
+}
+
+FAST void value_release(OWNED Value value) {
+    if (value.tag >= TAG_STRING && --((Counted *)value.bits)->refcount == 0) value_destroy(value);
+}
+
+// Releases a value that may be the NULL result of a call that threw.
+void value_discard(OWNED Value value);
+
+// The size-class allocator. It never returns NULL.
+void *heap_allocate(size_t size);
+void *heap_reallocate(void *block, size_t size);
+void heap_free(void *block);
+
+Ref *ref_new(OWNED Value value);

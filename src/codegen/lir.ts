@@ -1,0 +1,105 @@
+// The low-level IR: words, doubles, loads, stores, calls and branches. It knows nothing of PHP.
+//
+// Registers are mutable (this is not SSA) and may be read on a path where they were never written, in which case
+// their content does not matter. Every call follows the C convention.
+
+export interface Register {
+  readonly kind: 'register'
+  readonly id: number
+  readonly class: 'word' | 'double'
+}
+
+export type Operand =
+  | Register
+  | { readonly kind: 'word'; readonly value: bigint }
+  | { readonly kind: 'double'; readonly value: number }
+  /** The address of a function or of data. */
+  | { readonly kind: 'symbol'; readonly name: string; readonly offset: number }
+  /** An address inside the function's stack area. */
+  | { readonly kind: 'stack'; readonly offset: number }
+
+/** A C struct of two words, passed or returned by value. C names its type `Value`, with fields `bits` and `tag`. */
+export interface Pair<Part extends Operand = Operand> {
+  readonly kind: 'pair'
+  readonly bits: Part
+  readonly tag: Part
+}
+
+export type Argument = Operand | Pair
+export type Shape = 'word' | 'double' | 'pair'
+
+/** Wrapping arithmetic. Shift counts are in 0..63; division never sees zero or overflows. */
+export type WordOperator = 'add' | 'sub' | 'mul' | 'div' | 'rem' | 'and' | 'or' | 'xor' | 'shl' | 'sar'
+export type DoubleOperator = 'fadd' | 'fsub' | 'fmul' | 'fdiv'
+
+/** Signed on words, except `below` and `notBelow`. On doubles only `ne` holds for a NaN. */
+export type Condition = 'eq' | 'ne' | 'lt' | 'le' | 'gt' | 'ge' | 'below' | 'notBelow'
+
+export type Instruction =
+  | { op: 'move'; to: Register; from: Operand }
+  | { op: WordOperator | DoubleOperator; to: Register; left: Operand; right: Operand }
+  | { op: 'compare'; to: Register; condition: Condition; left: Operand; right: Operand }
+  /** `bitcast` moves bits to the other register class; `toDouble` converts a signed word. */
+  | { op: 'bitcast' | 'toDouble'; to: Register; from: Operand }
+  /** Narrow loads extend with zeros. */
+  | { op: 'load'; to: Register; address: Operand; offset: number; bytes: 1 | 4 | 8 }
+  | { op: 'store'; from: Operand; address: Operand; offset: number; bytes: 1 | 4 | 8 }
+  /**
+   * Calls a function of the runtime (`target` is a name that `php.h` declares), a generated or external function
+   * (a symbol, whose C type follows from the arguments and result), or a register.
+   * `returnsBool` says that only the low byte of the result is defined.
+   */
+  | { op: 'call'; target: string | Operand; args: Argument[]; to?: Register | Pair<Register>; returnsBool?: boolean }
+  /** Starts the code of a source position; `file` indexes `Unit.files`. */
+  | { op: 'position'; file: number; line: number; column: number }
+
+export type Terminator =
+  | { op: 'jump'; target: Block }
+  | { op: 'branch'; condition: Condition; left: Operand; right: Operand; yes: Block; no: Block }
+  /** `to` differs from both operands, which keep their values; it is meaningless at `overflow`. */
+  | { op: 'checked'; operator: 'add' | 'sub' | 'mul'; to: Register; left: Operand; right: Operand; ok: Block; overflow: Block }
+  | { op: 'switch'; value: Operand; cases: { value: bigint; target: Block }[]; otherwise: Block }
+  | { op: 'return'; value?: Argument }
+  | { op: 'unreachable' }
+
+export interface Block {
+  readonly id: number
+  readonly instructions: Instruction[]
+  terminator: Terminator
+  /** Rarely run: a branch to it is unlikely, and it is laid out of line. */
+  cold: boolean
+}
+
+export interface Routine {
+  symbol: string
+  params: (Register | Pair<Register>)[]
+  returns: Shape | 'void'
+  /** The first is the entry. Some may be unreachable. */
+  blocks: Block[]
+  registerCount: number
+  stackBytes: number
+  /** Other units, or data, refer to it. */
+  exported: boolean
+  /** Runs once or only to fail, so it is not worth optimising. */
+  cold: boolean
+}
+
+export type Datum = bigint | number | { readonly symbol: string; readonly offset?: number } | { readonly bytes: string }
+
+/** Writable data, aligned to 8: a number or symbol is one word, and `bytes` (latin1) is padded with zeros to whole words. */
+export interface Data {
+  symbol: string
+  content: Datum[]
+  /** Zero words that follow the content. */
+  zeroWords?: number
+  /** `shared` data may be defined by several units, identically, and has one address. */
+  linkage: 'local' | 'exported' | 'shared'
+}
+
+/** What is compiled and cached as a whole: one PHP file in dev mode, the program in release mode. */
+export interface Unit {
+  name: string
+  files: string[]
+  routines: Routine[]
+  data: Data[]
+}
