@@ -1,0 +1,45 @@
+// Turns units of low-level IR into an executable: `createToolchain` in index.ts gives what is described here.
+//
+// Every product is cached under a hash of all that it depends on, so nothing is ever invalidated. The toolchain adds
+// the mode, the target, the tools and the compiler's own code to each key. It is meant to be kept across builds, and
+// calls may overlap: start all `cachedObject` calls before awaiting any, and the tools run in parallel.
+import type { Unit } from '../codegen/lir.ts'
+import type { Mode, TargetName } from '../options.ts'
+
+export interface ToolchainOptions {
+  readonly mode: Mode
+  /** The host when absent. */
+  readonly target?: TargetName
+  readonly dynamic?: boolean
+  /** Emit line tables from `position` instructions, and keep the symbols. */
+  readonly debug?: boolean
+  /** Told of each slow step. */
+  readonly onProgress?: (message: string) => void
+}
+
+export interface CompiledObject {
+  /** Content-addressed object files: one in dev mode, several in release mode. */
+  readonly paths: readonly string[]
+  /** Its exported routines, and its exported and shared data. */
+  readonly defines: readonly string[]
+  /** What it refers to and does not define, the runtime's functions included. */
+  readonly needs: readonly string[]
+}
+
+export interface Executable {
+  readonly path: string
+  readonly hash: string
+}
+
+export interface Toolchain {
+  /** `key` is a hash of everything that `build` depends on; `build` is not called if that key was seen before. */
+  cachedObject(key: string, build: () => Unit): Promise<CompiledObject>
+  /**
+   * What the C runtime needs from elsewhere when `main` and `symbols` are used: `class_TypeError`, the program's
+   * tables, and also the C library's functions. It follows references function by function, compiling files on the way.
+   */
+  runtimeNeeds(symbols: Iterable<string>): Promise<ReadonlySet<string>>
+  emitText(unit: Unit, form: 'asm' | 'c'): Promise<string>
+  /** Adds the parts of the runtime, and the libraries, that `main` and the objects reach. */
+  link(objects: readonly CompiledObject[]): Promise<Executable>
+}
