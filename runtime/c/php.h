@@ -21,3 +21,5 @@
 #include "core/program.h"
 #include "core/properties.h"
 #include "core/string.h"
+
+#include "fast/frames.h"
