@@ -11,6 +11,8 @@
 
 #include "core/metadata.h"
 
+#include "core/linked.h"
+
 #include "core/array.h"
 #include "core/calls.h"
 #include "core/classes.h"

@@ -4,23 +4,26 @@
 // the code, with one name and one scope; it is NULL where the name is computed.
 #pragma once
 
-struct Class {
-    const ClassDeclaration *declaration;
-    String *name; // this and what follows are set when the class is linked
-    Class *parent;
-    int64_t flags;
-};
-
-typedef struct Cache Cache;
-
 Class *class_ready(Class *builtin);
 Class *class_find(String *name, bool autoload); // NULL if there is none
 bool class_is(Class *class, Class *ancestor);   // false if `ancestor` has not been linked
 Object *object_new(Class *class);               // with its defaults, not constructed; NULL if it throws
+Object *object_construct(Class *class, int64_t count, const Value *args); // `new`, from C; NULL if it throws
 Object *object_retain(Object *object);
 void object_release(OWNED Object *object);
 void object_destroy(Object *object);
 Value initializer_evaluate(Value initializer, Class *scope);
+
+BORROWED NameTable *class_methods(Class *class);    // its own, then the inherited ones; hidden ones included
+Function *class_method(Class *class, String *name); // NULL if there is none
+bool class_evaluate(Class *class);                  // its constants, defaults and static properties; false if it threw
+BORROWED Value class_constant_value(ClassConstant *constant); // null if it threw
+BORROWED Value enum_case_find(Class *class, String *name);    // UNDEF if there is none
+const char *class_kind(Class *class);                         // "class", "interface", "trait" or "enum"
+
+// The shutdown sequence: runs the destructors of the objects that are still alive, oldest handle first.
+void objects_destruct_all(void);
+int64_t cycles_collect(void);
 
 void op_class_declare(Class *class, const Site *site); // loads its ancestors; does nothing for a linked anonymous class
 Class *op_class_named(ClassName *name, const Site *site); // autoloads or throws
@@ -53,6 +56,10 @@ void op_cache_for_scope(Cache *cache, Class *scope); // empties it if a closure 
 Value op_verify_argument(OWNED Value value, int64_t mask, Function *function, int64_t index, const Site *site);
 // UNDEF stands for the end of the body.
 Value op_verify_return(OWNED Value value, int64_t mask, Function *function, Class *called, const Site *site);
+
+bool type_accepts(const Type *type, Value value, Class *called); // without coercion
+// Converts a scalar or a Stringable, in place, to a type that does not accept it as it is. False if it cannot.
+bool type_coerce(int64_t mask, Value *value, bool is_strict);
 
 // Coerces a value for a reference that typed properties hold. False if it threw.
 bool ref_coerce(Ref *ref, Value *value);

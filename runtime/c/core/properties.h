@@ -24,3 +24,8 @@ Array *object_variables(Object *object, Class *scope);   // as get_object_vars()
 Array *object_debug_info(Object *object);                // for var_dump(): mangled, after __debugInfo()
 String *object_to_string(Object *object);                // NULL if it throws
 int64_t object_compare(Object *left, Object *right);     // 1 if they cannot be ordered
+
+// From C. `scope` decides what is visible, and magic methods and hooks run.
+Value property_read(Object *object, String *name, Class *scope);
+void property_write(Object *object, String *name, Class *scope, OWNED Value value);
+BORROWED String *property_key(Property *property); // the name, mangled if it is not public
