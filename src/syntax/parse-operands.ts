@@ -284,7 +284,7 @@ function parseNew(cursor: Cursor): Expression {
 
 export function parseArray(cursor: Cursor): ArrayLiteral {
   const first = cursor.next()
-  const syntax = first.type === '[' ? 'short' : first.type === 'list' ? 'list' : 'long'
+  const syntax: ArrayLiteral['syntax'] = first.type === '[' ? 'short' : first.type === 'list' ? 'list' : 'long'
   if (syntax !== 'short') cursor.expect('(')
   cursor.descend(1)
   const items = cursor.commaList(parseArrayItem)

@@ -188,7 +188,7 @@ function finishExpressionStatement(cursor: Cursor, first: Token, expression: Exp
 function parseDroppedExpression(cursor: Cursor): Expression {
   const first = cursor.token
   if (!cursor.accept('(void)')) return parseExpression(cursor)
-  return cursor.finish(first, { kind: 'Cast', type: 'void', operand: parseExpression(cursor) })
+  return cursor.finish(first, { kind: 'Cast', type: 'void' as const, operand: parseExpression(cursor) })
 }
 
 function parseOptionalOperand(cursor: Cursor): Expression | null {
