@@ -135,7 +135,7 @@ function parseUnionMember(cursor: Cursor, allowsStatic: boolean): TypeNode {
   if (!cursor.accept('(')) return parseSimpleType(cursor, allowsStatic)
   const type = parseIntersection(cursor, parseSimpleType(cursor, allowsStatic), allowsStatic)
   if (type.kind !== 'IntersectionType') cursor.unexpected(['&'])
-  cursor.expect(')', [')', '&'])
+  cursor.expect(')', ['&', ')'])
   return type
 }
 
@@ -282,7 +282,7 @@ function shortBody(cursor: Cursor, value: Expression, returns: boolean): Stateme
 function parseClosureUses(cursor: Cursor): ClosureUse[] {
   const startsUse = (type: TokenType): boolean => type === 'variable' || type === '&'
   cursor.expect('(')
-  if (!startsUse(cursor.token.type)) cursor.unexpected(['variable', '&', '&'])
+  if (!startsUse(cursor.token.type)) cursor.unexpected(['variable', '&'])
   const uses = cursor.openList(startsUse, (): ClosureUse => {
     const first = cursor.token
     return cursor.finish(first, { kind: 'ClosureUse', byRef: cursor.accept('&'), name: cursor.variableName() })

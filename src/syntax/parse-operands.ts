@@ -75,7 +75,7 @@ export function parseName(cursor: Cursor): Name {
 
 /** A word, which here may be a keyword. */
 export function parseIdentifier(cursor: Cursor): Identifier {
-  if (!memberNameTypes.has(cursor.token.type)) cursor.unexpected(['identifier'])
+  if (!memberNameTypes.has(cursor.token.type)) cursor.unexpected()
   const { start, end, line } = cursor.token
   const name = cursor.text(cursor.next())
   if (name === '<?=') {
@@ -254,10 +254,10 @@ function parseArgument(cursor: Cursor): Argument {
 }
 
 /** The class after `new` or `instanceof`: a name, a variable without calls, or an expression in parentheses. */
-export function parseClassReference(cursor: Cursor): ClassReference {
+export function parseClassReference(cursor: Cursor, expected: readonly TokenType[] = []): ClassReference {
   if (cursor.at('(')) return Object.assign(parseParenthesized(cursor), { parenthesized: true })
   const isNamed = startsName(cursor.token.type) || cursor.at('static')
-  if (!isNamed && !startsSimpleVariable(cursor.token.type)) cursor.unexpected()
+  if (!isNamed && !startsSimpleVariable(cursor.token.type)) cursor.unexpected(expected)
   let node: ClassReference = isNamed ? parseName(cursor) : parseSimpleVariable(cursor)
   for (; ; cursor.descend(1)) {
     if (cursor.accept('::')) node = staticProperty(cursor, node, parseSimpleVariable(cursor))
@@ -276,7 +276,7 @@ function parseNew(cursor: Cursor): Expression {
     const node: New = cursor.finish(first, { kind: 'New', ...parseAnonymousClass(cursor) })
     return parseAccesses(cursor, node)
   }
-  const target = parseClassReference(cursor)
+  const target = parseClassReference(cursor, ['class'])
   if (!cursor.at('(')) return cursor.finish(first, { kind: 'New', class: target, args: [], firstClassCallable: false })
   const { args, firstClassCallable } = parseArguments(cursor)
   return parseAccesses(cursor, cursor.finish(first, { kind: 'New', class: target, args, firstClassCallable }))

@@ -303,7 +303,7 @@ function parseForeach(cursor: Cursor): Statement {
     byRef = cursor.accept('&')
     value = parseForeachTarget(cursor, byRef)
   }
-  cursor.expect(')', value.kind === 'Array' ? (key ? [')'] : ['=>', ')']) : ['->', '?->', '['])
+  cursor.expect(')', value.kind === 'Array' && value.syntax === 'list' ? undefined : ['->', '?->', '['])
   const body = parseLoopBody(cursor, 'endforeach')
   return cursor.finish(first, { kind: 'Foreach', subject, key, value, byRef, body })
 }
