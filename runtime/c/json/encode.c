@@ -50,7 +50,7 @@ static COLD bool fail(Encoder *encoder, JsonError error, const char *stand_in) {
 static void add_float(Encoder *encoder, double number, bool keep_fraction) {
     Builder *out = &encoder->out;
     int64_t start = out->length;
-    builder_add_float(out, number, serialize_precision);
+    builder_add_float(out, number, ini_serialize_precision);
     bool has_point = false;
     for (char *at = out->string->data + start; at < out->string->data + out->length; at++) {
         if (*at == 'E') *at = 'e';

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { LARGEST_NUMBER = INT32_MAX, LARGEST_FLOAT_PRECISION = 53, NEXT_ARGUMENT = -1, NO_PRECISION = -2 };
+enum { LARGEST_NUMBER = INT32_MAX, LARGEST_FLOAT_PRECISION = 53, NEXT_ARGUMENT = -1, NO_PRECISION = -2, BARE_POINT = -3 };
 
 typedef struct {
     int64_t width, precision;
@@ -85,7 +85,7 @@ static void add_in_base(Builder *builder, uint64_t number, int bits, const char 
     do *--start = digits[number & ((1 << bits) - 1)];
     while (number >>= bits);
     // A precision leaves none of the digits.
-    add_padded(builder, start, layout->precision == NO_PRECISION ? end - start : 0, layout, false);
+    add_padded(builder, start, layout->precision < 0 ? end - start : 0, layout, false);
 }
 
 static void add_scientific(Builder *builder, double magnitude, int64_t precision, char letter) {
@@ -99,7 +99,7 @@ static void add_scientific(Builder *builder, double magnitude, int64_t precision
 }
 
 static void add_float(Builder *builder, double number, char conversion, Layout *layout) {
-    int64_t precision = layout->precision == NO_PRECISION ? 6 : layout->precision;
+    int64_t precision = layout->precision == NO_PRECISION ? 6 : layout->precision == BARE_POINT ? 0 : layout->precision;
     if (precision > LARGEST_FLOAT_PRECISION) {
         raise_builtin_error(E_NOTICE, "Requested precision of %d digits was truncated to PHP maximum of %d digits",
                             (int)precision, LARGEST_FLOAT_PRECISION);
@@ -110,8 +110,7 @@ static void add_float(Builder *builder, double number, char conversion, Layout *
         return;
     }
     if (isinf(number)) {
-        const char *text = number < 0 ? "-INF" : layout->always_signed ? "+INF" : "INF";
-        add_padded(builder, text, strlen(text), layout, *text != 'I');
+        builder_add_c(builder, number < 0 ? "-INF" : layout->always_signed ? "+INF" : "INF");
         return;
     }
     char kind = byte_lower(conversion);
@@ -203,7 +202,7 @@ static bool read_layout(Reader *reader, const char *end, Layout *layout) {
     }
     if (*reader->at != '.') return true;
     if (*++reader->at != '*') {
-        layout->precision = read_number(reader);
+        layout->precision = is_digit(*reader->at) ? read_number(reader) : BARE_POINT;
         return layout->precision < LARGEST_NUMBER || REJECT_FORMAT("Precision must be between 0 and %d", LARGEST_NUMBER);
     }
     if (!read_starred(reader, "Precision", &layout->precision)) return false;
