@@ -1,11 +1,32 @@
 // Development dependencies that the source imports are inlined, because one file loads faster than a package's many.
-import { defineConfig } from 'tsdown'
+import { existsSync } from 'node:fs'
+import { defineConfig, type UserConfig } from 'tsdown'
 
-export default defineConfig({
-  entry: { index: 'src/index.ts' },
-  platform: 'node',
-  target: 'node20.19',
-  fixedExtension: false,
-  dts: false,
+const bundlers = ['vite', 'rollup', 'rolldown', 'webpack', 'rspack', 'esbuild']
+const common = { platform: 'node', target: 'node20.19', fixedExtension: false, dts: false } satisfies UserConfig
+
+const compiler: UserConfig = {
+  ...common,
+  entry: {
+    index: 'src/index.ts',
+    cli: 'src/cli/main.ts',
+    worker: 'src/plugin/worker.ts',
+    loader: 'plugin-webpack/loader.ts',
+    ...Object.fromEntries(bundlers.map((name) => [name, `src/entries/${name}.ts`])),
+  },
   deps: { onlyBundle: false },
+}
+
+/** A part of runtime/js, as one statement that the plugin can copy into a module. */
+const runtimePart = (name: string, globalName: string): UserConfig => ({
+  ...common,
+  entry: { [name]: `runtime/js/${name}.ts` },
+  format: 'iife',
+  globalName,
+  outputOptions: { comments: false },
 })
+
+export default defineConfig([
+  ...(existsSync('src/pipeline.ts') ? [compiler] : []),
+  runtimePart('locate', 'phpNativeLocate'),
+])

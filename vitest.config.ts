@@ -3,6 +3,7 @@ import { defineConfig } from 'vitest/config'
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
+    server: { deps: { external: [/\/dist\//] } },
     // The first test to need the runtime compiles it.
     testTimeout: 180_000,
     hookTimeout: 180_000,

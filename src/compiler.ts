@@ -1,5 +1,5 @@
 // The contract between the compiler (`createCompiler` in pipeline.ts) and everything that drives it.
-import type { Diagnostic } from './diagnostics/index.ts'
+import type { Diagnostic } from './diagnostics/diagnostic.ts'
 import type { Options } from './options.ts'
 
 /** Keeps parsed files and other results in memory across builds. Builds may overlap. */

@@ -72,6 +72,13 @@ export const optionSchema: Readonly<Record<keyof Options, OptionSpec>> = {
   cwd: { kind: 'text', placeholder: 'folder', help: 'The folder that globs and relative paths start from' },
 }
 
+/** Not in the schema, since a bundler names its own outputs. */
+export const outputOption: OptionSpec = {
+  kind: 'text',
+  placeholder: 'file',
+  help: 'Where to write (default: ENTRY without its extension)',
+}
+
 /** The caller asked for something that makes no sense; the command line exits with status 2. */
 export class UsageError extends Error {
   override readonly name = 'UsageError'

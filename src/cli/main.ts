@@ -1,0 +1,34 @@
+#!/usr/bin/env node
+// The command line. Each command is loaded on demand, since start-up is a good part of a small build.
+//
+// Exit status: 1 the program was refused, 2 bad usage or toolchain, 70 a fault in the compiler.
+import packageInfo from '../../package.json' with { type: 'json' }
+import { helpText, type Invocation, parseCommandLine } from './arguments.ts'
+import { reportFailure } from './failure.ts'
+
+async function execute(invocation: Invocation): Promise<number> {
+  switch (invocation.command) {
+    case 'build':
+    case 'check':
+    case 'run':
+      return (await import('./build.ts'))[invocation.command](invocation)
+    case 'watch':
+      return (await import('./watch.ts')).watch(invocation)
+    case 'clean':
+      return (await import('./clean.ts')).clean(invocation)
+  }
+}
+
+// A reader such as `head` may stop listening.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error
+})
+
+try {
+  const invocation = parseCommandLine(process.argv.slice(2))
+  if (invocation === 'help') process.stdout.write(helpText())
+  else if (invocation === 'version') console.log(packageInfo.version)
+  else process.exitCode = await execute(invocation)
+} catch (error) {
+  process.exitCode = reportFailure(error)
+}

@@ -1,0 +1,32 @@
+// What the command line prints during and after a build.
+import type { Diagnostic } from '../diagnostics/diagnostic.ts'
+import { renderJson, renderPhp, renderPretty } from '../diagnostics/render.ts'
+import type { DiagnosticFormat } from '../options.ts'
+
+/** JSON goes to stdout unless that carries something else: emitted text, or a program's output. */
+export function printDiagnostics(diagnostics: readonly Diagnostic[], format: DiagnosticFormat, isStdoutTaken: boolean) {
+  if (format === 'json') {
+    process[isStdoutTaken ? 'stderr' : 'stdout'].write(renderJson(diagnostics))
+  } else if (format === 'php') {
+    process.stdout.write(renderPhp(diagnostics))
+  } else if (diagnostics.length > 0) {
+    process.stderr.write(renderPretty(diagnostics, { color: process.stderr.isTTY && process.stderr.hasColors() }))
+  }
+}
+
+const clearLine = '\r\x1b[K'
+
+/** One line that is rewritten on a terminal; in a log, a line for each step. */
+export class ProgressLine {
+  #isShown = false
+
+  show(text: string): void {
+    const { stderr } = process
+    this.#isShown = stderr.isTTY
+    stderr.write(stderr.isTTY ? clearLine + text.slice(0, (stderr.columns || 80) - 1) : `${text}\n`)
+  }
+
+  clear(): void {
+    if (this.#isShown) process.stderr.write(clearLine)
+  }
+}

@@ -1,0 +1,106 @@
+// Builds entries for one use of the plugin. A build is reused until its inputs change, so a bundler may ask as
+// often as it likes, and a change to JavaScript or to another entry's files compiles nothing.
+import { existsSync } from 'node:fs'
+import { relative, resolve } from 'node:path'
+import type { BuildInputs } from '../compiler.ts'
+import type { Message } from '../message.ts'
+import { type Options, resolveOptions } from '../options.ts'
+import { formatSize, formatTimings } from '../summary.ts'
+import { BuildStart, Snapshot } from '../watch/snapshot.ts'
+import { type Binary, readBinary } from './binary.ts'
+import { checkPluginOptions, type Platform, type PluginOptions } from './options.ts'
+import { parseRequest } from './request.ts'
+import { compileInThread } from './thread.ts'
+
+/** What an adapter knows of its bundler. The user's options take precedence. */
+export interface Host {
+  readonly root: string
+  readonly platform: Platform
+  readonly isDevelopment: boolean
+  /** The executable runs on this machine, whatever the target. */
+  readonly isServing?: boolean
+  readonly outputFolders: readonly string[]
+  log(line: string): void
+}
+
+export interface Build {
+  /** Absent if the build failed, in which case there is an error or a failure. */
+  readonly binary?: Binary
+  readonly errors: readonly Message[]
+  readonly warnings: readonly Message[]
+  /** What went wrong outside the program, such as a missing C compiler. */
+  readonly failure?: string
+  readonly snapshot: Snapshot
+}
+
+const slowBuildMilliseconds = 1000
+
+const onlyFile = (file: string): BuildInputs =>
+  existsSync(file) ? { files: [file], directories: [], missing: [] } : { files: [], directories: [], missing: [file] }
+
+const isCurrent = ({ failure, binary, snapshot }: Build): boolean =>
+  !failure && !snapshot.isStale() && (!binary || existsSync(binary.path))
+
+export class Builder {
+  readonly #options: PluginOptions
+  readonly #builds = new Map<string, Promise<Build>>()
+
+  constructor(options: PluginOptions = {}) {
+    checkPluginOptions(options)
+    this.#options = options
+  }
+
+  platformOf(host: Pick<Host, 'platform'>): Platform {
+    return this.#options.platform ?? host.platform
+  }
+
+  /** The `entries` option: each output name with the absolute path of its PHP file. */
+  entries(root: string): [name: string, entry: string][] {
+    const { entries = {}, cwd = '.' } = this.#options
+    return Object.entries(entries).map(([name, entry]) => [name, resolve(root, cwd, entry)])
+  }
+
+  /** `id` is a PHP file's path, with or without its query, or that of an executable built earlier. Never rejects. */
+  build(id: string, host: Host): Promise<Build> {
+    const { file, prebuiltEntryName } = parseRequest(id)
+    const { platform, entries, ...given } = this.#options
+    const target = host.isServing ? undefined : given.target
+    const cwd = resolve(host.root, given.cwd ?? '.')
+    const options = resolveOptions({ ...given, target, cwd }, host.isDevelopment ? 'dev' : 'release')
+    const key = JSON.stringify([file, options, this.platformOf(host)])
+    const next = Promise.resolve(this.#builds.get(key)).then(async (previous): Promise<Build> => {
+      if (previous && isCurrent(previous)) return previous
+      const start = new BuildStart(previous?.snapshot.paths ?? [file])
+      const snapshotOf = (inputs: BuildInputs) => new Snapshot(inputs, start, options, host.outputFolders)
+      const plain = { errors: [], warnings: [] }
+      try {
+        if (prebuiltEntryName) {
+          return { ...plain, binary: readBinary(file, prebuiltEntryName), snapshot: snapshotOf(onlyFile(file)) }
+        }
+        if (!existsSync(file)) throw new Error(`Cannot find ${file}`)
+        const { inputs, ...outcome } = await this.#compile(file, options, host)
+        return { ...outcome, snapshot: snapshotOf(inputs) }
+      } catch (error) {
+        const inputs = (existsSync(file) && previous?.snapshot.inputs) || onlyFile(file)
+        return { ...plain, failure: (error as Error).message, snapshot: snapshotOf(inputs) }
+      }
+    })
+    this.#builds.set(key, next)
+    return next
+  }
+
+  async #compile(entry: string, options: Options, host: Host) {
+    const entryName = relative(host.root, entry)
+    const log = (text: string) => host.log(`${entryName}: ${text}`)
+    const timer = setTimeout(log, slowBuildMilliseconds, `compiling in ${options.mode} mode...`)
+    const result = await compileInThread(entry, options, log).finally(() => clearTimeout(timer))
+    const binary = result.executable ? readBinary(result.executable, entryName) : undefined
+    if (binary) {
+      const notice = this.platformOf(host) === 'browser' ? '; this is a browser build, so the file becomes public' : ''
+      log(`built (${options.mode}, ${result.target}, ${formatSize(binary.size)})${notice}`)
+    }
+    if (options.timings) log(`timings\n${formatTimings(result.timings)}`)
+    const withSeverity = (wanted: Message['severity']) => result.messages.filter(({ severity }) => severity === wanted)
+    return { binary, errors: withSeverity('error'), warnings: withSeverity('warning'), inputs: result.inputs }
+  }
+}

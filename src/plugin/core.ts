@@ -1,0 +1,43 @@
+// The unplugin factory: what every bundler shares. Loading, emitting and watching differ too much between bundlers
+// for unplugin's common context, so each family's adapter supplies those through its native hooks.
+import type { UnpluginBuildContext, UnpluginFactory, UnpluginOptions } from 'unplugin'
+import { labelScheme } from './binary.ts'
+import { Builder, type Host } from './builder.ts'
+import { type PluginOptions, pluginName } from './options.ts'
+import { rewriteReferences } from './rewrite.ts'
+
+export interface Adapter {
+  readonly plugin: Omit<UnpluginOptions, 'name'>
+  /** What the bundler is building for, from inside one of its hooks. */
+  hostOf(context: UnpluginBuildContext): Pick<Host, 'platform' | 'isServing'>
+  /** Modules that are JavaScript by the time they are transformed. */
+  readonly scripts: RegExp
+  readonly rewritePlugin?: Partial<UnpluginOptions>
+}
+
+export const scriptFile = /\.[cm]?[jt]sx?$/
+export const scriptOrComponent = /\.([cm]?[jt]sx?|vue|svelte|astro)($|\?)/
+
+export function pluginsFor(builder: Builder, adapter: Adapter): UnpluginOptions[] {
+  const rewrite: UnpluginOptions = {
+    name: `${pluginName}:references`,
+    transform: {
+      filter: { id: adapter.scripts, code: ['.php?native', labelScheme] },
+      handler(code, id) {
+        const host = adapter.hostOf(this)
+        return rewriteReferences(code, id.replace(/\?.*/, ''), builder.platformOf(host), host.isServing ?? false)
+      },
+    },
+    ...adapter.rewritePlugin,
+  }
+  return [{ name: pluginName, ...adapter.plugin }, rewrite]
+}
+
+export function factoryFor(
+  createAdapter: (builder: Builder) => Adapter,
+): UnpluginFactory<PluginOptions | undefined, true> {
+  return (options) => {
+    const builder = new Builder(options)
+    return pluginsFor(builder, createAdapter(builder))
+  }
+}

@@ -1,0 +1,36 @@
+// The plugin's options: the compiler's, less those about a terminal or an output file, plus its own.
+import { isAbsolute, normalize } from 'node:path'
+import { checkOptions, type OptionSpec, optionSchema, UsageError, type UserOptions } from '../options.ts'
+
+export const pluginName = 'unplugin-php-native'
+
+export type Platform = 'node' | 'browser'
+
+const commandLineOnly = ['emit', 'sourceMap', 'diagnostics'] as const
+
+export interface PluginOptions extends Omit<UserOptions, (typeof commandLineOnly)[number]> {
+  /** `node` imports the executable's path, `browser` its URL. Default: what the bundler builds for. */
+  readonly platform?: Platform
+  /** Executables that no JavaScript imports, by output name: `{ tool: 'src/tool.php' }`. */
+  readonly entries?: Readonly<Record<string, string>>
+}
+
+const pluginSchema: Readonly<Record<string, OptionSpec>> = {
+  ...optionSchema,
+  platform: { kind: 'choice', choices: ['node', 'browser'], help: 'Whether an import is a path or a URL' },
+  entries: { kind: 'map', placeholder: 'output names and PHP files', help: 'Executables that nothing imports' },
+}
+
+export function checkPluginOptions(options: PluginOptions): void {
+  checkOptions(options, pluginSchema)
+  const misplaced = commandLineOnly.find((name) => (options as UserOptions)[name] !== undefined)
+  if (misplaced)
+    throw new UsageError(`Option "${misplaced}" is for the command line and compile(), not for the plugin.`)
+  for (const name of Object.keys(options.entries ?? {})) {
+    if (isAbsolute(name) || normalize(name) !== name || /^\.\.?(\/|$)|\/$/.test(name)) {
+      throw new UsageError(
+        `The entry name "${name}" must be a file's path inside the output folder, such as "bin/tool".`,
+      )
+    }
+  }
+}

@@ -1,0 +1,26 @@
+// Looks after the executables in an output folder, which bundlers write like any other asset.
+import { chmodSync, copyFileSync, existsSync, renameSync, rmSync } from 'node:fs'
+
+/**
+ * A running executable cannot be written to, so its name is given to a fresh copy first. Deleting it would not do:
+ * a bundler may skip a file that it believes to be there.
+ */
+export function detachFromProcesses(file: string): void {
+  if (!existsSync(file)) return
+  const copy = `${file}.${process.pid}.tmp`
+  copyFileSync(file, copy)
+  renameSync(copy, file)
+}
+
+export class WrittenBinaries {
+  readonly #byOutput = new Map<string, readonly string[]>()
+
+  /** Makes a build's executables runnable, and removes those that the previous build of the same output left. */
+  settle(output: string, files: readonly string[], { keepOld = false } = {}): void {
+    // A development server may keep its output in memory.
+    for (const file of files) if (existsSync(file)) chmodSync(file, 0o755)
+    const old = (this.#byOutput.get(output) ?? []).filter((file) => !files.includes(file))
+    if (!keepOld) for (const file of old) rmSync(file, { force: true })
+    this.#byOutput.set(output, keepOld ? [...old, ...files] : files)
+  }
+}

@@ -1,0 +1,69 @@
+// Turns the other two ways of naming an executable into imports, which the adapters then answer as usual:
+//
+//   new URL('./tool.php?native', import.meta.url)   left alone, it is ignored, or worse, ships the PHP source
+//   the label in a package built with this plugin   left alone, its executable stays behind
+import { existsSync } from 'node:fs'
+import { dirname, join, relative } from 'node:path'
+import MagicString from 'magic-string'
+import { stripLiteral } from 'strip-literal'
+import { type Fingerprint, findBinary, labelLiteral } from './binary.ts'
+import type { Platform } from './options.ts'
+import { prebuiltRequest } from './request.ts'
+
+const urlExpression = /\bnew\s+URL\s*\(\s*(['"`])((?:(?!\1).)*)\1\s*,\s*import\.meta\.url\s*,?\s*\)/dg
+const moduleSyntax = /\bimport\.meta\b|\bexport\s*(\{|\*|default\b|const\b|function\b)/
+
+/** Looks through ever larger folders, as far as the package's own. */
+function findInPackage(folder: string, wanted: Fingerprint): string | undefined {
+  const isOutermost = existsSync(join(folder, 'package.json')) || folder === dirname(folder)
+  return findBinary(folder, wanted, 3) ?? (isOutermost ? undefined : findInPackage(dirname(folder), wanted))
+}
+
+const toUrl: Readonly<Record<Platform, (value: string) => string>> = {
+  node: (path) => `process.getBuiltinModule("node:url").pathToFileURL(${path})`,
+  browser: (url) => `new URL(${url}, globalThis.document?.baseURI ?? globalThis.location?.href)`,
+}
+
+export function rewriteReferences(code: string, file: string, platform: Platform, isServing: boolean) {
+  const folder = dirname(file)
+  const edited = new MagicString(code)
+  // The same text with comments and the insides of strings blanked out.
+  const bare = stripLiteral(code)
+  let importCount = 0
+
+  function imported(request: string): string {
+    if (!moduleSyntax.test(bare)) return `require(${JSON.stringify(request)}).default`
+    const name = `__phpNative${importCount++}`
+    // At the end, where it disturbs no shebang, directive or line number. Imports are hoisted.
+    edited.append(`\nimport ${name} from ${JSON.stringify(request)};`)
+    return name
+  }
+
+  for (const match of bare.matchAll(urlExpression)) {
+    const written = code.slice(...match.indices![2])
+    if (!written.endsWith('.php?native')) continue
+    if (match[1] === '`' && written.includes('${')) {
+      throw new Error(
+        `${file}: the path in new URL(\`${written}\`) must be a plain string, so that it can be compiled.`,
+      )
+    }
+    const path = decodeURIComponent(written.slice(0, -'?native'.length))
+    const isBareRelative = !/^\.{0,2}\//.test(path) && existsSync(join(folder, path))
+    const request = `${isBareRelative ? './' : ''}${path}?native`
+    edited.update(match.index, match.index + match[0].length, toUrl[platform](imported(request)))
+  }
+
+  // A development server runs a package where it lies, with its executable still beside it.
+  for (const match of isServing ? [] : code.matchAll(labelLiteral)) {
+    const { 0: literal, 1: quote, 2: digest, 3: size, 4: entry, index } = match
+    if (bare[index] !== quote) continue
+    const entryName = decodeURIComponent(entry)
+    const binary = findInPackage(folder, { digest, size: Number(size) })
+    if (!binary)
+      throw new Error(`${file} needs the executable built from ${entryName}, but its package does not hold it.`)
+    edited.update(index, index + literal.length, imported(prebuiltRequest(`./${relative(folder, binary)}`, entryName)))
+  }
+
+  if (!edited.hasChanged()) return undefined
+  return { code: edited.toString(), map: edited.generateMap({ source: file, hires: 'boundary', includeContent: true }) }
+}

@@ -1,0 +1,122 @@
+// What a build's inputs looked like, so that "has anything changed?" costs one `stat` per path.
+//
+// A snapshot errs on the side of stale: an input that may have been written while the build read it never matches.
+import { type Dirent, existsSync, readdirSync, statSync } from 'node:fs'
+import { dirname, join, sep } from 'node:path'
+import type { BuildInputs } from '../compiler.ts'
+import type { Options } from '../options.ts'
+
+/** File times come from a coarser clock than Date.now(), which can run this far ahead of them. */
+const clockSlackMilliseconds = 10
+const neverMatches = 'changed during the build'
+
+function statIfPossible(path: string) {
+  try {
+    return statSync(path, { throwIfNoEntry: false })
+  } catch {
+    return undefined
+  }
+}
+
+function stampOf(path: string): string {
+  const stats = statIfPossible(path)
+  return stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : ''
+}
+
+/** A folder's entries, but for installed JavaScript packages and hidden files; none if it cannot be read. */
+export function visibleEntries(folder: string): Dirent[] {
+  try {
+    const entries = readdirSync(folder, { withFileTypes: true })
+    return entries.filter(({ name }) => name !== 'node_modules' && !name.startsWith('.'))
+  } catch {
+    return []
+  }
+}
+
+export function nearestExistingFolder(path: string): string {
+  let folder = dirname(path)
+  while (!statIfPossible(folder)?.isDirectory() && folder !== dirname(folder)) folder = dirname(folder)
+  return folder
+}
+
+/** The moment before a build, with the stamps of the files that it is expected to read. */
+export class BuildStart {
+  readonly #time = Date.now() - clockSlackMilliseconds
+  readonly #stamps: ReadonlyMap<string, string>
+
+  constructor(expectedPaths: readonly string[]) {
+    this.#stamps = new Map(expectedPaths.map((path) => [path, stampOf(path)]))
+  }
+
+  /** The stamp that the path had throughout the build. */
+  stableStamp(path: string): string {
+    const known = this.#stamps.get(path)
+    if (known !== undefined) return known
+    const changedAt = statIfPossible(path)?.ctimeMs ?? 0
+    return changedAt >= this.#time && changedAt <= Date.now() + 1 ? neverMatches : stampOf(path)
+  }
+}
+
+export class Snapshot {
+  readonly inputs: BuildInputs
+  readonly #files: ReadonlyMap<string, string>
+  readonly #folders = new Map<string, { stamp: string; listing: string }>()
+  readonly #globsMatchAnyFile: boolean
+  readonly #ignored: ReadonlySet<string>
+
+  /** `ignored` holds the outputs, which would otherwise make each build the cause of the next. */
+  constructor(inputs: BuildInputs, start: BuildStart, options: Options, ignored: readonly string[] = []) {
+    this.inputs = inputs
+    this.#globsMatchAnyFile = options.embed.length + options.include.length > 0
+    this.#ignored = new Set(ignored)
+    this.#files = new Map(inputs.files.map((file) => [file, start.stableStamp(file)]))
+    for (const folder of inputs.directories) this.#record(folder, start)
+  }
+
+  /** The input folders and all folders inside them. */
+  get folders(): string[] {
+    return [...this.#folders.keys()]
+  }
+
+  /** Every path that has a stamp. */
+  get paths(): string[] {
+    return [...this.inputs.files, ...this.#folders.keys()]
+  }
+
+  isStale(): boolean {
+    for (const [file, stamp] of this.#files) if (stampOf(file) !== stamp) return true
+    return this.treeChanged()
+  }
+
+  /** Whether a file that matters has appeared, gone or been renamed. */
+  treeChanged(): boolean {
+    if (this.inputs.missing.some((path) => existsSync(path))) return true
+    for (const [folder, seen] of this.#folders) {
+      const stamp = stampOf(folder)
+      if (stamp === seen.stamp) continue
+      if (listingOf(this.#entries(folder)) !== seen.listing) return true
+      seen.stamp = stamp
+    }
+    return false
+  }
+
+  #record(folder: string, start: BuildStart): void {
+    if (this.#folders.has(folder)) return
+    const stamp = stampOf(folder)
+    const entries = this.#entries(folder)
+    const isSettled = start.stableStamp(folder) === stamp
+    const listing = isSettled ? listingOf(entries) : neverMatches
+    this.#folders.set(folder, { stamp: isSettled ? stamp : neverMatches, listing })
+    for (const entry of entries) if (entry.isDirectory()) this.#record(join(folder, entry.name), start)
+  }
+
+  #entries(folder: string): Dirent[] {
+    // A dependency's data files are embedded without a glob.
+    const anyFileMatters = this.#globsMatchAnyFile || folder.includes(`${sep}vendor${sep}`)
+    return visibleEntries(folder)
+      .filter((entry) => anyFileMatters || !entry.isFile() || /\.(php|inc)$/.test(entry.name))
+      .filter((entry) => !this.#ignored.has(join(folder, entry.name)))
+  }
+}
+
+const listingOf = (entries: readonly Dirent[]): string => entries.map(({ name }) => name).join('/')
