@@ -1,0 +1,98 @@
+// `include` and its kin: a path is resolved as PHP would, among the compiled files.
+#include "process.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+Array *included_files;
+
+static const char *include_path(void) {
+    String *setting = ini_override("include_path");
+    return setting ? setting->data : ".:";
+}
+
+// Sets `on_disk` if the file is there but was not compiled in.
+static SourceFile *find_in(const char *folder, int length, const char *name, bool *on_disk) {
+    String *joined = length ? string_printf("%.*s/%s", length, folder, name) : string_from_c(name);
+    String *path = path_absolute(joined);
+    SourceFile *file = compiled_file(path);
+    char resolved[PATH_MAX];
+    struct stat status;
+    if (!file && realpath(joined->data, resolved)) {
+        string_release(path);
+        file = compiled_file(path = string_from_c(resolved));
+        *on_disk |= !stat(resolved, &status) && S_ISREG(status.st_mode);
+    }
+    string_release(joined);
+    string_release(path);
+    return file;
+}
+
+static SourceFile *find(String *path, bool *on_disk) {
+    const char *name = path->data + (strncmp(path->data, "file://", 7) ? 0 : 7);
+    if (name[0] == '/' || !strncmp(name, "./", 2) || !strncmp(name, "../", 3)) return find_in("", 0, name, on_disk);
+    for (const char *folder = include_path(); *folder && !*on_disk;) {
+        int length = strcspn(folder, ":");
+        SourceFile *file = find_in(folder, length, name, on_disk);
+        if (file) return file;
+        folder += length + (folder[length] == ':');
+    }
+    SourceFile *caller = current_location().file;
+    if (!caller || *on_disk) return NULL;
+    return find_in(op_file_directory(caller)->data, op_file_directory(caller)->length, name, on_disk);
+}
+
+SourceFile *include_resolve(String *path) { return find(path, &(bool){false}); }
+
+// What a trace shows for the construct.
+static Function *construct_of(int64_t flags) {
+    static Function constructs[4];
+    String *const names[] = {LITERAL("include"), LITERAL("include_once"), LITERAL("require"), LITERAL("require_once")};
+    constructs[flags] = (Function){.name = names[flags], .flags = IS_FILE};
+    return &constructs[flags];
+}
+
+static COLD void report_missing(String *path, int64_t flags, bool on_disk) {
+    const char *construct = construct_of(flags)->name->data;
+    if (on_disk) {
+        raise_fatal("%s(%s): The file exists but was not compiled in: add it to the build with --include", construct,
+                    path->data);
+    }
+    if ((int64_t)strlen(path->data) == path->length) {
+        raise_error(E_WARNING, "%s(%s): Failed to open stream: No such file or directory", construct, path->data);
+    }
+    if (pending_exception) return;
+    if (flags & INCLUDE_REQUIRED) {
+        throw_error(&class_Error, "Failed opening required '%s' (include_path='%s')", path->data, include_path());
+    } else {
+        raise_error(E_WARNING, "%s(): Failed opening '%s' for inclusion (include_path='%s')", construct, path->data,
+                    include_path());
+    }
+}
+
+static Value run(SourceFile *file, int64_t flags, IncludeContext *context) {
+    if (file->included && (flags & INCLUDE_ONCE)) return TRUE_VALUE;
+    if (!included_files) included_files = array_new(0);
+    if (!file->included) array_push(included_files, int_value((int64_t)file));
+    file->included = 1;
+    Frame frame;
+    Value path = string_value(string_retain(op_file_path(file)));
+    op_frame_enter(&frame, construct_of(flags), context, &path, 1);
+    Value result = file->main->entry(context, NULL, 0, file->main);
+    op_frame_leave(&frame);
+    return result;
+}
+
+Value op_include(Value path, int64_t flags, Ref *variables, Object *this, Class *scope, Class *called, const Site *site) {
+    current_site = site;
+    String *name = value_to_string(path);
+    bool on_disk = false;
+    SourceFile *file = NULL;
+    if (!pending_exception && !name->length) throw_error(&class_ValueError, "Path must not be empty");
+    if (!pending_exception && (int64_t)strlen(name->data) == name->length) file = find(name, &on_disk);
+    if (!pending_exception && !file) report_missing(name, flags, on_disk);
+    string_release(name);
+    return file ? run(file, flags, &(IncludeContext){variables, this, scope, called}) : FALSE_VALUE;
+}

@@ -1,0 +1,184 @@
+// Starts the program on a large stack, and ends it in PHP's order: shutdown functions, destructors, output.
+#define _GNU_SOURCE
+#include "process.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+// The reserve is for builtins, which check nothing, and for reporting an overflow.
+enum { STACK_SIZE = 1 << 30, SMALLEST_STACK = 8 << 20, STACK_RESERVE = 1 << 20, GUARD_SIZE = 1 << 16 };
+
+int argument_count, exit_status;
+char **arguments;
+char *stack_limit;
+bool destructors_disabled;
+int64_t ini_precision = 14, ini_serialize_precision = -1;
+Array *ini_overrides;
+void (*shutdown_hook)(void), (*finish_output_hook)(void), (*close_streams_hook)(void);
+bool (*exception_hook)(Object *exception);
+
+static size_t stack_size = STACK_SIZE;
+static char *stack_bottom;
+
+String *ini_override(const char *name) {
+    if (!ini_overrides) return NULL;
+    String *key = string_from_c(name);
+    Value value = array_get_string(ini_overrides, key);
+    string_release(key);
+    return value.tag == TAG_STRING ? as_string(value) : NULL;
+}
+
+int64_t ini_integer(const char *name, int64_t default_value) {
+    String *text = ini_override(name);
+    return text ? value_to_int(string_value(text)) : default_value;
+}
+
+bool is_left_out(const char *kind, String *name) {
+    String *list = php_program.left_out;
+    if (!list || !list->length) return false;
+    String *written = string_printf("\n%s %s\n", kind, name->data), *line = string_lower(written);
+    bool found = memmem(list->data, list->length, line->data, line->length);
+    string_release(written);
+    string_release(line);
+    return found;
+}
+
+void refuse_if_left_out(const char *kind, String *name) {
+    if (!is_left_out(kind, name)) return;
+    raise_fatal("The %s %s exists but was not compiled in: build with --keep '%s', or --include its file", kind,
+                name->data, name->data);
+}
+
+void stack_overflow(void) {
+    stack_limit -= STACK_RESERVE / 8; // for the shutdown functions; each stage of finishing can overflow only once
+    fatal_errors_have_traces = false;
+    raise_fatal("Maximum call stack size of %zu bytes reached. Infinite recursion?", stack_size);
+}
+
+void program_settle(void) {
+    while (pending_exception) {
+        Object *exception = op_exception_take();
+        if (exception == &exit_signal || exception == &close_signal) return;
+        if (exception_hook && exception_hook(exception)) object_release(exception);
+        else report_uncaught(exception);
+    }
+}
+
+// Objects that only a global variable holds go first, the latest variable first.
+static void release_global_objects(void) {
+    for (bool changed = true; changed && !destructors_disabled;) {
+        changed = false;
+        if (global_variables.value.tag != TAG_ARRAY) return;
+        for (int64_t position = (int64_t)as_array(global_variables.value)->used - 1; position >= 0; position--) {
+            Array *globals = as_array(global_variables.value);
+            if (array_seek(globals, position) != position) continue;
+            Value value = array_stored_at(globals, position);
+            if (value.tag != TAG_OBJECT || as_object(value)->refcount != 1) continue;
+            String *name = value_to_string(array_key_at(globals, position));
+            op_variable_unset(&global_variables, name);
+            string_release(name);
+            program_settle();
+            if (destructors_disabled) return;
+            changed = true;
+        }
+    }
+}
+
+static void run_destructors(void) {
+    release_global_objects();
+    if (!destructors_disabled) objects_destruct_all();
+}
+
+// A fatal error comes back here from any stage, and continues with the next.
+void program_finish(void) {
+    static size_t stage;
+    for (; stage < 4; program_settle()) {
+        current_frame = NULL;
+        current_site = NULL;
+        pending_exception = NULL;
+        void (*const stages[])(void) = {shutdown_hook, run_destructors, finish_output_hook, close_streams_hook};
+        void (*run)(void) = stages[stage++];
+        if (run) run();
+    }
+    output_flush();
+    exit(exit_status);
+}
+
+static void run_file(SourceFile *file) {
+    IncludeContext context = {.variables = &global_variables};
+    if (file->included) return;
+    file->included = 1;
+    value_discard(file->main->entry(&context, NULL, 0, file->main));
+}
+
+Array *argument_array(void) {
+    Array *words = array_new(argument_count);
+    for (int index = 0; index < argument_count; index++) array_push(words, string_value(string_from_c(arguments[index])));
+    return words;
+}
+
+static _Noreturn void run_program(void) {
+    *op_variable_slot(&global_variables, LITERAL("argv"), FETCH_WRITE, NULL) = array_value(argument_array());
+    *op_variable_slot(&global_variables, LITERAL("argc"), FETCH_WRITE, NULL) = int_value(argument_count);
+    for (int64_t index = 0; index < php_program.preload_count && !pending_exception; index++) {
+        run_file(php_program.preloads[index]);
+    }
+    if (!pending_exception) run_file(php_program.files[0]);
+    current_site = NULL;
+    program_settle();
+    program_finish();
+}
+
+// Recursion inside a builtin ends at the guard page. Any other fault still hands over the output first.
+static void on_fault(int number, siginfo_t *fault, void *context) {
+    (void)context;
+    output_flush();
+    if ((uintptr_t)fault->si_addr - (uintptr_t)stack_bottom < GUARD_SIZE) {
+        static const char message[] = "Fatal error: Maximum call stack size reached. Infinite recursion?\n";
+        write_fully(STDERR_FILENO, message, sizeof message - 1);
+        _exit(255);
+    }
+    raise(number);
+}
+
+static void watch_for_faults(void) {
+#ifndef __SANITIZE_ADDRESS__
+    static char signal_stack[1 << 16];
+    sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);
+    sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND},
+              NULL);
+#else
+    (void)on_fault;
+    void __sanitizer_start_switch_fiber(void **saved, const void *bottom, size_t size);
+    void __sanitizer_finish_switch_fiber(void *saved, const void **bottom, size_t *size);
+    __sanitizer_start_switch_fiber(NULL, stack_bottom, stack_size);
+    __sanitizer_finish_switch_fiber(NULL, NULL, NULL);
+#endif
+}
+
+int main(int count, char **words) {
+    argument_count = count;
+    arguments = words;
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+    while ((stack_bottom = mmap(NULL, stack_size, PROT_READ | PROT_WRITE, flags, -1, 0)) == MAP_FAILED) {
+        if ((stack_size /= 2) < SMALLEST_STACK) raise_fatal("Out of memory for the call stack");
+    }
+    mprotect(stack_bottom, GUARD_SIZE, PROT_NONE);
+    stack_limit = stack_bottom + GUARD_SIZE + STACK_RESERVE;
+    signal(SIGPIPE, SIG_IGN);
+    watch_for_faults();
+    // Starting below the top keeps a short program clear of transparent huge pages, which take long to clear.
+    mprotect(stack_bottom + stack_size - GUARD_SIZE, GUARD_SIZE, PROT_NONE);
+    char *top = stack_bottom + stack_size - GUARD_SIZE;
+#if defined(__x86_64__)
+    __asm__ volatile("mov %0, %%rsp\n\txor %%ebp, %%ebp\n\tcall *%1" : : "D"(top), "S"(run_program) : "memory");
+#elif defined(__aarch64__)
+    __asm__ volatile("mov sp, %0\n\tblr %1" : : "r"(top), "r"(run_program) : "memory", "x30");
+#else
+#error "Unsupported processor"
+#endif
+    __builtin_unreachable();
+}

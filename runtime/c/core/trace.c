@@ -1,0 +1,234 @@
+// The stack of calls, read from `current_site` with its inlined parents and from the Frames.
+//
+// A trace is first a record: a flat list that holds a mark, the site, and for each Frame its function, call site, owner,
+// argument count and arguments. It becomes PHP's array only if someone asks. The library's own calls are left out.
+#include "process.h"
+
+#include <stdio.h>
+
+const Site *current_site;
+Frame *current_frame;
+
+extern Class class_SensitiveParameterValue;
+
+enum { RECORD_MARK, RECORD_SITE, RECORD_HEADER };
+enum { CALL_FUNCTION, CALL_SITE, CALL_OWNER, CALL_COUNT, CALL_HEADER };
+enum { OWNER_IS_INSTANCE = 1 }; // the low bit of a Class pointer
+#define MARK ((int64_t)0x7472616365000000 ^ (int64_t) & current_frame)
+
+typedef struct {
+    const Site *site;
+    const Frame *frame;
+} Cursor;
+
+// Steps outwards. A call that was inlined has no context or arguments.
+static bool next_call(Cursor *cursor, Frame *call) {
+    const Site *site = cursor->site;
+    if (site && site->function && (site->parent || !site->file)) {
+        *call = (Frame){.function = site->function, .call_site = site->parent};
+    } else if (cursor->frame) {
+        *call = *cursor->frame;
+        cursor->frame = call->caller;
+    } else {
+        return false;
+    }
+    cursor->site = call->call_site;
+    return true;
+}
+
+static Location locate(Cursor cursor) {
+    for (Frame call;;) {
+        if (cursor.site && cursor.site->file) return (Location){cursor.site->file, cursor.site->line & SITE_LINE};
+        if (!next_call(&cursor, &call)) return (Location){0};
+        if (call.function->file) return (Location){call.function->file, call.function->line};
+    }
+}
+
+Location current_location(void) { return locate((Cursor){current_site, current_frame}); }
+
+static bool is_library(const Function *function) { return function->flags & (IS_BUILTIN | IS_HIDDEN); }
+
+static bool is_hidden(const Function *function) {
+    if (function->flags & IS_HIDDEN) return true;
+    if (!(function->flags & IS_BUILTIN)) return false;
+    return (function->flags & IS_CLOSURE) || (function->class && (function->class->flags & IS_HIDDEN));
+}
+
+static bool takes_callback(const Function *function) {
+    for (int64_t index = 0; index < function->parameter_count; index++) {
+        Type *type = function->parameters[index].type;
+        if (type && (type->mask & TYPE_CALLABLE) && !(type->mask & TYPE_MIXED)) return true;
+    }
+    return false;
+}
+
+// The builtin that made the call which `cursor` has just left, or NULL if user code did.
+static Function *calling_builtin(Cursor cursor) {
+    for (Frame call; next_call(&cursor, &call) && is_library(call.function);) {
+        if (!is_hidden(call.function)) return call.function;
+    }
+    return NULL;
+}
+
+static bool is_shown(const Frame *call, Cursor outside) {
+    if (is_hidden(call->function) || ((call->function->flags & IS_FILE) && call->function->file)) return false;
+    if (!is_library(call->function)) return true;
+    Function *caller = calling_builtin(outside);
+    return !caller || (call->args && takes_callback(caller));
+}
+
+Function *current_builtin(void) {
+    Cursor cursor = {current_site, current_frame};
+    for (Frame call; next_call(&cursor, &call) && is_library(call.function);) {
+        if (is_shown(&call, cursor)) return call.function;
+    }
+    return NULL;
+}
+
+const char *current_builtin_name(void) {
+    static char name[160];
+    Function *builtin = current_builtin();
+    if (!builtin) return current_location().file ? "main" : "Unknown";
+    if (!builtin->class) return builtin->name->data;
+    snprintf(name, sizeof name, "%s::%s", builtin->class->declaration->name->data, builtin->name->data);
+    return name;
+}
+
+static Value owner_of(const Frame *frame, int64_t options) {
+    Function *function = frame->function;
+    Class *class = function->class;
+    Object *this = class && !(function->flags & MODIFIER_STATIC) ? frame->context : NULL;
+    if (!frame->context || (function->flags & IS_FILE)) return int_value(0);
+    if (function->flags & IS_CLOSURE) {
+        class = ((Closure *)frame->context)->scope;
+        this = ((Closure *)frame->context)->this;
+    }
+    if (this && (options & TRACE_OBJECTS)) return value_retain(object_value(this));
+    return int_value((int64_t)class | (this ? OWNER_IS_INSTANCE : 0));
+}
+
+Array *trace_record(int64_t options) {
+    static Value *items;
+    static int64_t capacity;
+    int64_t count = RECORD_HEADER;
+    if (unlikely(!items)) items = heap_allocate((capacity = 64) * sizeof *items);
+    items[RECORD_MARK] = int_value(MARK);
+    items[RECORD_SITE] = int_value((int64_t)current_site);
+    for (Frame *frame = current_frame; frame; frame = frame->caller) {
+        int64_t kept = frame->args && !(options & TRACE_NO_ARGUMENTS) ? frame->count : -1;
+        if (unlikely(count + CALL_HEADER + kept >= capacity)) {
+            capacity = 2 * (count + CALL_HEADER + kept);
+            items = heap_reallocate(items, capacity * sizeof *items);
+        }
+        Value *call = items + count;
+        call[CALL_FUNCTION] = int_value((int64_t)frame->function);
+        call[CALL_SITE] = int_value((int64_t)frame->call_site);
+        call[CALL_OWNER] = owner_of(frame, options);
+        call[CALL_COUNT] = int_value(kept);
+        count += CALL_HEADER;
+        for (int64_t index = 0; index < kept; index++) {
+            Value argument = value_deref(frame->args[index]);
+            items[count++] = argument.tag == TAG_UNDEF || argument.tag > TAG_REF ? NULL_VALUE : value_retain(argument);
+        }
+    }
+    return op_array_from_list(items, count);
+}
+
+bool is_trace_record(Value value) {
+    if (value.tag != TAG_ARRAY) return false;
+    Value mark = array_get_int(as_array(value), RECORD_MARK);
+    return mark.tag == TAG_INT && mark.bits == MARK;
+}
+
+COLD void trace_record_insert(Value *record, int64_t index, Function *callee, const Site *call_site) {
+    Array *old = as_array(*record), *grown = array_new(old->count + CALL_HEADER);
+    for (int64_t position = 0; position <= old->count; position++) {
+        if (position == RECORD_HEADER + index * CALL_HEADER) {
+            const int64_t call[CALL_HEADER] = {(int64_t)callee, (int64_t)call_site, 0, -1};
+            for (int field = 0; field < CALL_HEADER; field++) array_push(grown, int_value(call[field]));
+        }
+        if (position < old->count) array_push(grown, value_retain(array_get_int(old, position)));
+    }
+    *record = array_value(grown);
+    array_release(old);
+}
+
+static void put(Array *entry, String *key, Value value) { array_set_string(entry, key, value_retain(value)); }
+
+static Array *arguments_of(const Frame *call) {
+    Function *function = call->function;
+    Array *list = array_new(call->count);
+    for (int64_t index = 0; index < call->count; index++) {
+        Value argument = value_retain(call->args[index]);
+        int64_t declared = index >= function->parameter_count && (function->flags & IS_VARIADIC)
+                               ? function->parameter_count - 1
+                               : index;
+        if (declared < function->parameter_count && (function->parameters[declared].flags & IS_SENSITIVE)) {
+            Object *wrapper = object_new(class_ready(&class_SensitiveParameterValue));
+            wrapper->slots[0] = argument;
+            argument = object_value(wrapper);
+        }
+        array_push(list, argument);
+    }
+    return list;
+}
+
+// Here a Frame's `context` points to the recorded owner.
+static Array *describe_call(const Frame *call, Cursor outside, int64_t options, bool is_first) {
+    Array *entry = array_new_hash(8);
+    Function *function = call->function;
+    Location where = calling_builtin(outside) ? (Location){0} : locate(outside);
+    if (where.file) {
+        put(entry, LITERAL("file"), string_value(op_file_path(where.file)));
+        put(entry, LITERAL("line"), int_value(where.line));
+    }
+    bool is_include = function->flags & IS_FILE;
+    if (is_include && !is_first && call->args) array_set_string(entry, LITERAL("args"), array_value(arguments_of(call)));
+    put(entry, LITERAL("function"), string_value(function->name));
+    if (is_include) return entry;
+
+    Value owner = call->context ? *(Value *)call->context : int_value(0);
+    Class *class = function->class;
+    bool has_this = !(function->flags & MODIFIER_STATIC);
+    if (owner.tag == TAG_OBJECT) {
+        if (!class) class = as_object(owner)->class;
+    } else if (owner.bits) {
+        class = (Class *)(owner.bits & ~(int64_t)OWNER_IS_INSTANCE);
+        has_this = owner.bits & OWNER_IS_INSTANCE;
+    }
+    if (class) {
+        put(entry, LITERAL("class"), string_value(class->name ? class->name : class->declaration->name));
+        if (owner.tag == TAG_OBJECT) put(entry, LITERAL("object"), owner);
+        put(entry, LITERAL("type"), string_value(has_this ? LITERAL("->") : LITERAL("::")));
+    }
+    if (!(options & TRACE_NO_ARGUMENTS)) array_set_string(entry, LITERAL("args"), array_value(arguments_of(call)));
+    return entry;
+}
+
+COLD Array *trace_expand(Array *record, int64_t options, int64_t skipped, int64_t limit) {
+    int64_t size = record->count, frame_count = 0;
+    Value *items = heap_allocate(size * sizeof *items);
+    Frame *frames = heap_allocate((size / CALL_HEADER + 1) * sizeof *frames);
+    for (int64_t index = 0; index < size; index++) items[index] = array_get_int(record, index);
+    for (Value *call = items + RECORD_HEADER; call < items + size; frame_count++) {
+        int64_t count = call[CALL_COUNT].bits;
+        frames[frame_count] = (Frame){.call_site = (const Site *)call[CALL_SITE].bits,
+                                      .function = (Function *)call[CALL_FUNCTION].bits,
+                                      .context = &call[CALL_OWNER],
+                                      .args = count < 0 ? NULL : call + CALL_HEADER,
+                                      .count = count < 0 ? 0 : count};
+        if (frame_count) frames[frame_count - 1].caller = &frames[frame_count];
+        call += CALL_HEADER + frames[frame_count].count;
+    }
+    if (traces_omit_arguments && !skipped) options |= TRACE_NO_ARGUMENTS;
+    Array *trace = array_new(0);
+    Cursor cursor = {(const Site *)items[RECORD_SITE].bits, frame_count ? frames : NULL};
+    for (Frame call; (limit <= 0 || trace->count < limit) && next_call(&cursor, &call);) {
+        if (!is_shown(&call, cursor)) continue;
+        if (skipped > 0 && is_library(call.function)) skipped = 0;
+        else array_push(trace, array_value(describe_call(&call, cursor, options, !trace->count)));
+    }
+    heap_free(frames);
+    heap_free(items);
+    return trace;
+}
