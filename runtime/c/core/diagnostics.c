@@ -65,10 +65,7 @@ static void display(int64_t level, String *message, Location where, Array *trace
 }
 
 static void report(int64_t level, String *message, Location where, OWNED Array *trace) {
-    if (level & FATAL_LEVELS) {
-        destructors_disabled = true;
-        exit_status = 255;
-    }
+    if (level & FATAL_LEVELS) exit_status = 255;
     string_retain(message);
     if (last_error.message) string_release(last_error.message);
     last_error = (LastError){level, message, where, trace};
@@ -81,6 +78,7 @@ void error_report(int64_t level, String *message, Location where) { report(level
 
 static _Noreturn void stop(int64_t level, String *message) {
     Array *trace = NULL;
+    destructors_disabled = true;
     if (fatal_errors_have_traces) {
         fatal_errors_have_traces = false; // making the trace can itself run out of memory
         trace = trace_expand(trace_record(traces_omit_arguments ? TRACE_NO_ARGUMENTS : 0), 0, 0, 0);

@@ -6,22 +6,20 @@
 Object *pending_exception;
 bool traces_omit_arguments;
 
-static struct {
-    Class class;
-    int64_t rest[CLASS_WORDS];
-} signal_class;
-Object exit_signal = {.refcount = IMMORTAL_COUNT, .class = &signal_class.class};
-Object close_signal = {.refcount = IMMORTAL_COUNT, .class = &signal_class.class};
+static uint64_t no_ancestors;
+static Class signal_class = {.ancestors = &no_ancestors};
+Object exit_signal = {.refcount = IMMORTAL_COUNT, .class = &signal_class};
+Object close_signal = {.refcount = IMMORTAL_COUNT, .class = &signal_class};
 
 // Only the newest Throwable can be leaving functions that have no Frame.
 static Object *newest;
 static int64_t frames_added;
 
-static bool is_signal(Object *exception) { return exception->class == &signal_class.class; }
+static bool is_signal(Object *exception) { return exception->class == &signal_class; }
 
 static void set_slot(Object *throwable, int64_t index, OWNED Value value) {
     Value *slot = &throwable->slots[index], old = *slot;
-    if (unlikely(old.tag == TAG_REF)) return ref_assign(as_ref(old), value);
+    if (unlikely(old.tag == TAG_REF) && value.tag != TAG_UNDEF) return ref_assign(as_ref(old), value);
     *slot = value;
     value_release(old);
 }
@@ -58,6 +56,15 @@ void throwable_construct(Object *this, Value message, int64_t code, Value previo
     if (previous.tag == TAG_OBJECT) set_slot(this, THROWABLE_PREVIOUS, value_retain(previous));
 }
 
+String *throwable_message(Object *this) { return value_to_string(get_slot(this, THROWABLE_MESSAGE)); }
+
+// The two properties that have no type can come out of unserialize() holding anything.
+void throwable_wake(Object *this) {
+    uint64_t message = get_slot(this, THROWABLE_MESSAGE).tag, code = get_slot(this, THROWABLE_CODE).tag;
+    if (message != TAG_NULL && message != TAG_STRING) set_slot(this, THROWABLE_MESSAGE, (Value){1, TAG_UNDEF});
+    if (code != TAG_NULL && code != TAG_INT) set_slot(this, THROWABLE_CODE, (Value){1, TAG_UNDEF});
+}
+
 Array *throwable_trace(Object *this) {
     throwable_expose(this);
     return value_to_array(get_slot(this, THROWABLE_TRACE));
@@ -82,7 +89,7 @@ static bool ends_with(String *text, String *end) {
 }
 
 static void describe_throwable(Builder *text, Object *throwable) {
-    String *message = value_to_string(get_slot(throwable, THROWABLE_MESSAGE));
+    String *message = throwable_message(throwable);
     String *file = value_to_string(get_slot(throwable, THROWABLE_FILE));
     String *trace = throwable_trace_text(throwable);
     builder_add_string(text, throwable->class->name);
@@ -169,7 +176,7 @@ void op_exception_chain(Value earlier) {
 
 void op_throw(Value exception, const Site *site) {
     current_site = site;
-    if (likely(exception.tag == TAG_OBJECT && class_is(as_object(exception)->class, &class_Throwable))) {
+    if (likely(exception.tag == TAG_OBJECT && (as_object(exception)->class->flags & CLASS_IS_THROWABLE))) {
         return throw_object(as_object(exception));
     }
     if (exception.tag == TAG_OBJECT) throw_error(&class_Error, "Cannot throw objects that do not implement Throwable");
@@ -198,21 +205,25 @@ void throw_error(Class *class, const char *format, ...) {
     va_end(values);
 }
 
-void throw_argument_error(Class *class, int64_t position, const char *format, ...) {
-    if (pending_exception) return;
+COLD String *argument_message(int64_t position, String *problem) {
     Builder text = {0};
     Function *builtin = current_builtin();
     builder_printf(&text, "%s(): Argument #%lld ", current_builtin_name(), (long long)position);
     if (builtin && position <= builtin->parameter_count && !(builtin->parameters[position - 1].flags & IS_VARIADIC)) {
         builder_printf(&text, "($%s) ", builtin->parameters[position - 1].name->data);
     }
+    builder_add_string(&text, problem);
+    return builder_finish(&text);
+}
+
+void throw_argument_error(Class *class, int64_t position, const char *format, ...) {
+    if (pending_exception) return;
     va_list values;
     va_start(values, format);
     String *problem = string_vprintf_list(format, values);
     va_end(values);
-    builder_add_string(&text, problem);
+    throw_message(class, argument_message(position, problem));
     string_release(problem);
-    throw_message(class, builder_finish(&text));
 }
 
 void op_unhandled_match(Value subject, const Site *site) {

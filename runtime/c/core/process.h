@@ -12,12 +12,12 @@ extern int exit_status;
 extern void (*shutdown_hook)(void);     // runs the shutdown functions
 extern void (*finish_output_hook)(void); // ends the output buffers
 extern void (*close_streams_hook)(void);
+extern void (*signal_hook)(void); // runs the handlers of signals that have come, if they are asynchronous
 extern bool (*exception_hook)(Object *exception);                           // false if there is no handler
 extern bool (*error_hook)(int64_t level, String *message, Location where);  // false if PHP's own should run
 extern void (*log_hook)(const char *kind, String *message, Location where); // while log_errors is on
 extern void (*output_hook)(const char *bytes, int64_t length);              // while there is an output buffer
 
-void program_settle(void); // deals with an exception that has reached the top
 _Noreturn void program_finish(void);
 
 extern bool output_started;
@@ -66,3 +66,4 @@ extern Array *user_constants, *ini_overrides;
 bool constant_define(String *name, OWNED Value value);
 Array *environment_array(void);
 Array *argument_array(void);
+String *argument_message(int64_t position, String *problem);

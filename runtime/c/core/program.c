@@ -17,7 +17,7 @@ char *stack_limit;
 bool destructors_disabled;
 int64_t ini_precision = 14, ini_serialize_precision = -1;
 Array *ini_overrides;
-void (*shutdown_hook)(void), (*finish_output_hook)(void), (*close_streams_hook)(void);
+void (*shutdown_hook)(void), (*finish_output_hook)(void), (*close_streams_hook)(void), (*signal_hook)(void);
 bool (*exception_hook)(Object *exception);
 
 static size_t stack_size = STACK_SIZE;
@@ -58,13 +58,17 @@ void stack_overflow(void) {
     raise_fatal("Maximum call stack size of %zu bytes reached. Infinite recursion?", stack_size);
 }
 
-void program_settle(void) {
+// Deals with an exception that has reached the top. False if it was `exit`, or there was no handler for it.
+static bool settle(void) {
+    bool is_handled = true;
     while (pending_exception) {
         Object *exception = op_exception_take();
-        if (exception == &exit_signal || exception == &close_signal) return;
-        if (exception_hook && exception_hook(exception)) object_release(exception);
+        if (exception == &exit_signal || exception == &close_signal) return false;
+        is_handled = exception_hook && exception_hook(exception);
+        if (is_handled) object_release(exception);
         else report_uncaught(exception);
     }
+    return is_handled;
 }
 
 // Objects that only a global variable holds go first, the latest variable first.
@@ -80,7 +84,7 @@ static void release_global_objects(void) {
             String *name = value_to_string(array_key_at(globals, position));
             op_variable_unset(&global_variables, name);
             string_release(name);
-            program_settle();
+            if (!settle()) destructors_disabled = true;
             if (destructors_disabled) return;
             changed = true;
         }
@@ -95,7 +99,7 @@ static void run_destructors(void) {
 // A fatal error comes back here from any stage, and continues with the next.
 void program_finish(void) {
     static size_t stage;
-    for (; stage < 4; program_settle()) {
+    for (; stage < 4; settle()) {
         current_frame = NULL;
         current_site = NULL;
         pending_exception = NULL;
@@ -128,7 +132,7 @@ static _Noreturn void run_program(void) {
     }
     if (!pending_exception) run_file(php_program.files[0]);
     current_site = NULL;
-    program_settle();
+    settle();
     program_finish();
 }
 

@@ -1,7 +1,7 @@
 // The running program: its files, constants and output. `main` is in program.c.
 #pragma once
 
-extern bool destructors_disabled; // by a fatal error or an uncaught exception
+extern bool destructors_disabled; // by a fatal error
 
 // Stops with the option to add if `name`, of the `kind` "class", "function" or "constant", exists but was not compiled.
 void refuse_if_left_out(const char *kind, String *name);

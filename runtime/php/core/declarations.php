@@ -1,0 +1,80 @@
+<?php
+// What the running program has: constants, functions, files and extensions.
+
+#[Native]
+function define(string $constant_name, mixed $value, bool $case_insensitive = false): bool {}
+
+#[Native]
+function defined(string $constant_name): bool {}
+
+#[Native]
+function constant(string $name): mixed {}
+
+#[Internal, Native]
+function __user_constants(): array {}
+
+#[Internal, Native]
+function __builtin_constants(): array {}
+
+function get_defined_constants(bool $categorize = false): array
+{
+    $user = __user_constants();
+    if (!$categorize) {
+        return __builtin_constants() + $user;
+    }
+    return ['Core' => __builtin_constants()] + ($user === [] ? [] : ['user' => $user]);
+}
+
+#[Native, Leaf]
+function function_exists(string $function): bool {}
+
+#[Native, Leaf]
+function get_included_files(): array {}
+
+#[Native('php_get_included_files'), Leaf]
+function get_required_files(): array {}
+
+#[Internal]
+const __EXTENSIONS = [
+    'core' => 'Core',
+    'date' => 'date',
+    'pcre' => 'pcre',
+    'ctype' => 'ctype',
+    'filter' => 'filter',
+    'hash' => 'hash',
+    'iconv' => 'iconv',
+    'json' => 'json',
+    'mbstring' => 'mbstring',
+    'spl' => 'SPL',
+    'pcntl' => 'pcntl',
+    'standard' => 'standard',
+    'posix' => 'posix',
+    'random' => 'random',
+    'reflection' => 'Reflection',
+    'tokenizer' => 'tokenizer',
+];
+
+function extension_loaded(string $extension): bool
+{
+    return isset(__EXTENSIONS[strtolower($extension)]);
+}
+
+function get_loaded_extensions(bool $zend_extensions = false): array
+{
+    return $zend_extensions ? [] : array_values(__EXTENSIONS);
+}
+
+function phpversion(?string $extension = null): string|false
+{
+    return $extension === null || extension_loaded($extension) ? PHP_VERSION : false;
+}
+
+function zend_version(): string
+{
+    return '4.' . PHP_MINOR_VERSION . '.' . PHP_RELEASE_VERSION;
+}
+
+function php_sapi_name(): string|false
+{
+    return PHP_SAPI;
+}

@@ -1,0 +1,7 @@
+<?php
+// The present.
+
+function time(): int
+{
+    return intdiv(__microseconds(), 1000000);
+}
