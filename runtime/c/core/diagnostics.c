@@ -94,7 +94,8 @@ void raise_message(int64_t level, String *message) {
         if (!pending_exception) throw_error(warnings_throw, "%s", message->data);
         return;
     }
-    const int64_t beyond_handlers = E_ERROR | E_PARSE | E_CORE_ERROR | E_CORE_WARNING | E_COMPILE_ERROR | E_COMPILE_WARNING;
+    const int64_t beyond_handlers =
+        E_ERROR | E_PARSE | E_CORE_ERROR | E_CORE_WARNING | E_COMPILE_ERROR | E_COMPILE_WARNING;
     Location where = current_location();
     if (error_hook && !(level & beyond_handlers) && error_hook(level, message, where)) return;
     if (level & FATAL_LEVELS) stop(level, message);

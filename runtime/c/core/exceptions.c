@@ -47,7 +47,8 @@ void op_trace_add(Function *callee, const Site *call_site) {
 
 void throwable_expose(Object *throwable) {
     Value record = throwable->slots[THROWABLE_TRACE];
-    if (is_trace_record(record)) set_slot(throwable, THROWABLE_TRACE, array_value(trace_expand(as_array(record), 0, 0, 0)));
+    if (is_trace_record(record))
+        set_slot(throwable, THROWABLE_TRACE, array_value(trace_expand(as_array(record), 0, 0, 0)));
 }
 
 void throwable_construct(Object *this, Value message, int64_t code, Value previous) {
@@ -96,7 +97,8 @@ static void describe_throwable(Builder *text, Object *throwable) {
     if (message->length) builder_add_c(text, ": ");
     builder_add_string(text, message);
     bool is_type_error = throwable->class == &class_TypeError || throwable->class == &class_ArgumentCountError;
-    if (is_type_error && __builtin_strstr(message->data, ", called in ") && !ends_with(message, LITERAL(" and defined"))) {
+    if (is_type_error && __builtin_strstr(message->data, ", called in ") &&
+        !ends_with(message, LITERAL(" and defined"))) {
         builder_add_c(text, " and defined");
     }
     builder_printf(text, " in %s:%lld\nStack trace:\n", file->data,

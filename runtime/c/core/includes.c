@@ -85,7 +85,8 @@ static Value run(SourceFile *file, int64_t flags, IncludeContext *context) {
     return result;
 }
 
-Value op_include(Value path, int64_t flags, Ref *variables, Object *this, Class *scope, Class *called, const Site *site) {
+Value op_include(Value path, int64_t flags, Ref *variables, Object *this, Class *scope, Class *called,
+                 const Site *site) {
     current_site = site;
     String *name = value_to_string(path);
     bool on_disk = false;

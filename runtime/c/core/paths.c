@@ -63,7 +63,9 @@ String *path_from_key(String *key) {
     return path_normalize(root, key->data, key->length);
 }
 
-String *op_file_path(SourceFile *file) { return likely(file->path) ? file->path : (file->path = path_from_key(file->key)); }
+String *op_file_path(SourceFile *file) {
+    return likely(file->path) ? file->path : (file->path = path_from_key(file->key));
+}
 
 String *op_file_directory(SourceFile *file) {
     static Array *directories;

@@ -15,7 +15,7 @@ int argument_count, exit_status;
 char **arguments;
 char *stack_limit;
 bool destructors_disabled;
-int64_t ini_precision = 14, ini_serialize_precision = -1;
+int64_t ini_precision = 14, ini_serialize_precision = -1, ini_revision;
 Array *ini_overrides;
 void (*shutdown_hook)(void), (*finish_output_hook)(void), (*close_streams_hook)(void), (*signal_hook)(void);
 bool (*exception_hook)(Object *exception);
@@ -120,7 +120,8 @@ static void run_file(SourceFile *file) {
 
 Array *argument_array(void) {
     Array *words = array_new(argument_count);
-    for (int index = 0; index < argument_count; index++) array_push(words, string_value(string_from_c(arguments[index])));
+    for (int index = 0; index < argument_count; index++)
+        array_push(words, string_value(string_from_c(arguments[index])));
     return words;
 }
 
@@ -152,8 +153,8 @@ static void watch_for_faults(void) {
 #ifndef __SANITIZE_ADDRESS__
     static char signal_stack[1 << 16];
     sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);
-    sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND},
-              NULL);
+    sigaction(SIGSEGV,
+              &(struct sigaction){.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND}, NULL);
 #else
     (void)on_fault;
     void __sanitizer_start_switch_fiber(void **saved, const void *bottom, size_t size);

@@ -1,7 +1,8 @@
 // The stack of calls, read from `current_site` with its inlined parents and from the Frames.
 //
-// A trace is first a record: a flat list that holds a mark, the site, and for each Frame its function, call site, owner,
-// argument count and arguments. It becomes PHP's array only if someone asks. The library's own calls are left out.
+// A trace is first a record: a flat list that holds a mark, the site, and for each Frame its function, call site,
+// owner, argument count and arguments. It becomes PHP's array only if someone asks. The library's own calls are left
+// out.
 #include "process.h"
 
 #include <stdio.h>
@@ -14,7 +15,7 @@ extern Class class_SensitiveParameterValue;
 enum { RECORD_MARK, RECORD_SITE, RECORD_HEADER };
 enum { CALL_FUNCTION, CALL_SITE, CALL_OWNER, CALL_COUNT, CALL_HEADER };
 enum { OWNER_IS_INSTANCE = 1 }; // the low bit of a Class pointer
-#define MARK ((int64_t)0x7472616365000000 ^ (int64_t) & current_frame)
+#define MARK ((int64_t)0x7472616365000000 ^ (int64_t)&current_frame)
 
 typedef struct {
     const Site *site;
@@ -104,7 +105,7 @@ static Value owner_of(const Frame *frame, int64_t options) {
         this = ((Closure *)frame->context)->this;
     }
     if (this && (options & TRACE_OBJECTS)) return value_retain(object_value(this));
-    return int_value((int64_t)class | (this ? OWNER_IS_INSTANCE : 0));
+    return int_value((int64_t) class | (this ? OWNER_IS_INSTANCE : 0));
 }
 
 Array *trace_record(int64_t options) {
@@ -183,7 +184,8 @@ static Array *describe_call(const Frame *call, Cursor outside, int64_t options, 
         put(entry, LITERAL("line"), int_value(where.line));
     }
     bool is_include = function->flags & IS_FILE;
-    if (is_include && !is_first && call->args) array_set_string(entry, LITERAL("args"), array_value(arguments_of(call)));
+    if (is_include && !is_first && call->args)
+        array_set_string(entry, LITERAL("args"), array_value(arguments_of(call)));
     put(entry, LITERAL("function"), string_value(function->name));
     if (is_include) return entry;
 

@@ -59,6 +59,7 @@ typedef struct Class Class;
 typedef struct Function Function;
 typedef struct Resource Resource;
 typedef struct Site Site;
+typedef struct Frame Frame;
 
 typedef struct Object {
     uint32_t refcount;

@@ -30,8 +30,9 @@ bool php_define(String *name, Value value, bool case_insensitive) {
         return false;
     }
     if (case_insensitive) {
-        raise_builtin_error(E_WARNING, "Argument #3 ($case_insensitive) is ignored since declaration of case-insensitive "
-                                       "constants is no longer supported");
+        raise_builtin_error(E_WARNING,
+                            "Argument #3 ($case_insensitive) is ignored since declaration of case-insensitive "
+                            "constants is no longer supported");
     }
     Value copy = detached(value, 0);
     if (copy.tag == TAG_UNDEF) throw_argument_error(&class_ValueError, 2, "cannot be a recursive array");
@@ -41,6 +42,16 @@ bool php_define(String *name, Value value, bool case_insensitive) {
 static const char *last_double_colon(String *name) {
     const char *colon = strrchr(name->data, ':');
     return colon && colon > name->data && colon[-1] == ':' ? colon - 1 : NULL;
+}
+
+static Class *calling_static_class(void) {
+    Frame *frame = current_frame;
+    while (frame && (frame->function->flags & IS_BUILTIN)) frame = frame->caller;
+    if (!frame || !frame->context) return calling_scope();
+    if (frame->function->flags & IS_FILE) return ((IncludeContext *)frame->context)->called;
+    if (frame->function->flags & IS_CLOSURE) return ((Closure *)frame->context)->called;
+    if (!frame->function->class) return NULL;
+    return frame->function->flags & MODIFIER_STATIC ? frame->context : ((Object *)frame->context)->class;
 }
 
 static Class *class_in_name(String *name, bool is_quiet) {
@@ -117,14 +128,16 @@ bool php_function_exists(String *written) {
     return exists;
 }
 
-static void add_path(Array *paths, SourceFile *file) { array_push(paths, string_value(string_retain(op_file_path(file)))); }
+static void add_path(Array *paths, SourceFile *file) {
+    array_push(paths, string_value(string_retain(op_file_path(file))));
+}
 
 Array *php_get_included_files(void) {
     Array *paths = array_new(0);
     add_path(paths, php_program.files[0]);
     for (int64_t index = 0; index < php_program.preload_count; index++) add_path(paths, php_program.preloads[index]);
     if (included_files) ARRAY_EACH(included_files, position) {
-        add_path(paths, (SourceFile *)array_value_at(included_files, position).bits);
-    }
+            add_path(paths, (SourceFile *)array_value_at(included_files, position).bits);
+        }
     return paths;
 }

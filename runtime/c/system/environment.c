@@ -84,6 +84,7 @@ Value php_getrusage(int64_t mode) {
 #define REPORT(field) array_set_string(table, LITERAL(#field), int_value(usage.field))
     REPORT(ru_oublock), REPORT(ru_inblock), REPORT(ru_msgsnd), REPORT(ru_msgrcv), REPORT(ru_maxrss), REPORT(ru_ixrss);
     REPORT(ru_idrss), REPORT(ru_minflt), REPORT(ru_majflt), REPORT(ru_nsignals), REPORT(ru_nvcsw), REPORT(ru_nivcsw);
-    REPORT(ru_nswap), REPORT(ru_utime.tv_usec), REPORT(ru_utime.tv_sec), REPORT(ru_stime.tv_usec), REPORT(ru_stime.tv_sec);
+    REPORT(ru_nswap), REPORT(ru_utime.tv_usec), REPORT(ru_utime.tv_sec), REPORT(ru_stime.tv_usec),
+        REPORT(ru_stime.tv_sec);
     return array_value(table);
 }

@@ -42,7 +42,8 @@ static String *call_handler(OutputBuffer *buffer, int64_t phase) {
     bool has_failed = pending_exception || result.tag == TAG_FALSE;
     if (buffer->text.length > text->length && !pending_exception) {
         output_hook = NULL; // past every buffer, or it would be lost with the handler's output
-        raise_builtin_error(E_DEPRECATED, "Producing output from user output handler %s is deprecated", buffer->name->data);
+        raise_builtin_error(E_DEPRECATED, "Producing output from user output handler %s is deprecated",
+                            buffer->name->data);
         output_hook = write_to_top;
     }
     running = NULL;

@@ -27,6 +27,4 @@ void php_exit(Value status) {
     pending_exception = object_retain(&exit_signal);
 }
 
-void php___report_uncaught(Object *exception) {
-    report_uncaught(object_retain(exception));
-}
+void php___report_uncaught(Object *exception) { report_uncaught(object_retain(exception)); }

@@ -36,6 +36,7 @@ static void log_error(const char *kind, String *message, Location where) {
 void php___setting_change(String *name, Value text, int64_t number) {
     if (!ini_overrides) ini_overrides = array_new_hash(0);
     array_set_string(ini_overrides, name, value_retain(text));
+    ini_revision++;
     const char *option = name->data;
     if (!strcmp(option, "precision")) ini_precision = number;
     if (!strcmp(option, "serialize_precision")) ini_serialize_precision = number;

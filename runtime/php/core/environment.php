@@ -35,7 +35,8 @@ function microtime(bool $as_float = false): string|float
 {
     $now = __microseconds();
     $seconds = intdiv($now, 1000000);
-    return $as_float ? $seconds + $now % 1000000 / 1e6 : '0.' . substr((string) (1000000 + $now % 1000000), 1) . "00 $seconds";
+    $fraction = $now % 1000000;
+    return $as_float ? $seconds + $fraction / 1e6 : '0.' . substr((string) (1000000 + $fraction), 1) . "00 $seconds";
 }
 
 function hrtime(bool $as_number = false): array|int|float|false
