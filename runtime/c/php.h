@@ -24,4 +24,12 @@
 #include "core/properties.h"
 #include "core/string.h"
 
+#include "fast/heap.h"
+#include "fast/strings.h"
+
+#include "fast/arrays.h"
+#include "fast/operators.h"
+
+#include "fast/elements.h"
+
 #include "fast/frames.h"

@@ -21,6 +21,9 @@ enum {
 
 extern Value failed_slot;
 
+// Any value as a key, with the warnings of `$array[$value]`; UNDEF if it throws.
+BORROWED Value value_to_key(Value value);
+
 Value op_element(Value container, Value key, int64_t fetch, const Site *site);
 BORROWED Value op_element_peek(Value container, Value key, int64_t fetch, const Site *site); // never an ArrayAccess
 bool op_element_isset(Value container, Value key, const Site *site);

@@ -1,12 +1,17 @@
 // PHP's conversions, arithmetic and comparisons, with their warnings and errors. Operands are never references.
 #pragma once
 
-bool value_to_bool(Value value);
+bool value_to_bool(Value value); // does not warn of NAN
 int64_t value_to_int(Value value);
 double value_to_float(Value value);
 String *value_to_string(Value value); // the empty string if it throws
 Array *value_to_array(Value value);
 int64_t float_to_int(double number); // as a cast does, without its warning
+bool float_fits_int(double number);
+int64_t float_to_int_implicitly(double number); // as an operand or a key: warns if anything is lost
+int64_t string_to_int(String *string);
+double string_to_float(String *string);
+int64_t string_compare_loosely(String *left, String *right); // as `<=>`
 int64_t value_compare(Value left, Value right);
 bool value_equals(Value left, Value right);
 bool value_identical(Value left, Value right);

@@ -9,6 +9,8 @@ typedef struct {
 
 extern ShortString empty_string, single_byte_strings[256];
 
+#define STRING_HASH_BIT 0x80000000u
+
 // A borrowed String for a C literal.
 #define LITERAL(text)                                                                                                  \
     ({                                                                                                                 \
@@ -20,6 +22,18 @@ extern ShortString empty_string, single_byte_strings[256];
         (String *)&literal;                                                                                            \
     })
 
+// The settings `precision` and `serialize_precision`.
+extern int64_t float_precision, float_serialize_precision;
+
+enum { INT_TEXT_SIZE = 20, FLOAT_DIGITS_LIMIT = 500, FLOAT_TEXT_SIZE = FLOAT_DIGITS_LIMIT + 12 };
+
+// These write no terminator, and give the length.
+int64_t int_format(char *text, int64_t number);
+int64_t float_format(char *text, double number, int64_t precision);
+// The significant digits of a positive, finite number, correctly rounded and without trailing zeros: at most
+// `precision`, or with -1 the fewest that read back. The number is 0.DIGITS times ten to the power of `*point`.
+int64_t float_digits(char *digits, double number, int64_t precision, int *point);
+
 String *string_allocate(int64_t length); // for the caller to fill; already terminated
 String *string_new(const char *bytes, int64_t length);
 String *string_from_c(const char *text);
@@ -28,9 +42,10 @@ String *string_from_float(double number); // as `echo` prints it
 String *string_printf(const char *format, ...) PRINTF(1);
 String *string_resize(OWNED String *string, int64_t length); // in place if it has one owner
 String *string_lower(String *string);
+String *string_increment(String *string); // as `++` does to text that is not numeric
 String *string_retain(String *string);
 void string_release(OWNED String *string);
-uint32_t string_hash(String *string);
+uint32_t string_hash(String *string); // always has STRING_HASH_BIT
 bool string_equals(String *left, String *right);
 bool string_equals_ignoring_case(String *left, String *right);
 int64_t string_compare(String *left, String *right); // bytewise: -1, 0 or 1
@@ -49,6 +64,7 @@ void builder_add_string(Builder *builder, String *string);
 void builder_add_int(Builder *builder, int64_t number);
 void builder_add_float(Builder *builder, double number, int64_t precision); // -1: the shortest that reads back
 void builder_printf(Builder *builder, const char *format, ...) PRINTF(2);
+void builder_print_list(Builder *builder, const char *format, __builtin_va_list arguments);
 String *builder_finish(Builder *builder);
 void builder_discard(Builder *builder);
 

@@ -125,9 +125,35 @@ FAST void value_release(OWNED Value value) {
 // Releases a value that may be the NULL result of a call that threw.
 void value_discard(OWNED Value value);
 
-// The size-class allocator. It never returns NULL.
+// The same, making `site` current if destructors may run.
+void value_release_at(OWNED Value value, const Site *site);
+
+// Neither UNDEF nor a reference.
+FAST bool value_is_plain(Value value) { return value.tag - TAG_NULL < TAG_REF - TAG_NULL; }
+
+// The size-class allocator. It never returns NULL, and aligns to 8 bytes.
 void *heap_allocate(size_t size);
-void *heap_reallocate(void *block, size_t size);
-void heap_free(void *block);
+void *heap_reallocate(void *block, size_t size); // `block` may be NULL
+void heap_free(void *block);                     // likewise
+void heap_free_sized(void *block, size_t size);  // faster, given the size that was passed to `heap_allocate`
+size_t heap_block_size(void *block);             // how much of it can be used
+size_t heap_size_of(int64_t count, size_t size); // their product; a fatal error if no block can be that large
+int64_t heap_usage(void);                        // in live blocks; this walks the free lists
+int64_t heap_footprint(void);                    // with the free blocks; constant time
+int64_t heap_peak(void);
+void heap_reset_peak(void);
 
 Ref *ref_new(OWNED Value value);
+
+struct Resource {
+    uint32_t refcount;
+    int64_t id;
+    const char *type_name;             // "Unknown" once closed
+    void *pointer;                     // NULL once closed
+    void (*close)(Resource *resource); // or NULL; runs at most once, at the latest when the last count goes
+};
+
+Resource *resource_new(const char *type_name, void *pointer, void (*close)(Resource *resource)); // takes the next id
+void resource_close(Resource *resource);
+bool resource_is_closed(Resource *resource);
+extern int64_t last_resource_id;

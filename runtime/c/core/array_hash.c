@@ -1,0 +1,200 @@
+// Ordered hashes: see Bucket. A hole is in no chain, and has a hash that no key can have.
+#include "array_storage.h"
+
+#include <string.h>
+
+#define HOLE_HASH 0x7fffffffu
+
+// Runs of neighbouring keys stay neighbours, for the cache, while multiples of a power of two are spread out.
+static inline uint32_t int_hash(int64_t index) {
+    uint64_t run = (uint64_t)index >> 8;
+    return (uint32_t)((uint64_t)index + ((run ^ run >> 28) * 0x9e3779b97f4a7c15 >> 34)) & 0x3fffffff;
+}
+
+static inline bool is_small(Array *hash) { return hash->capacity <= SMALL_HASH_LIMIT; }
+static inline uint32_t *chain_heads(Array *hash) { return (uint32_t *)(array_buckets(hash) + hash->capacity); }
+static inline uint32_t *chain_head(Array *hash, uint32_t code) { return &chain_heads(hash)[code & (hash->capacity * 2 - 1)]; }
+
+static inline size_t storage_size(int64_t capacity) {
+    return (size_t)capacity * (sizeof(Bucket) + (capacity > SMALL_HASH_LIMIT ? 2 * sizeof(uint32_t) : 0));
+}
+
+static int64_t capacity_for(int64_t count) {
+    if (count <= SMALL_HASH_LIMIT) return count ? count : 4;
+    array_check_size(count);
+    return (int64_t)1 << (64 - __builtin_clzll((uint64_t)count - 1));
+}
+
+static inline void link_bucket(Array *hash, Bucket *bucket, uint32_t position) {
+    uint32_t *head = chain_head(hash, bucket->hash);
+    bucket->next = *head;
+    *head = position + 1;
+}
+
+void hash_reindex(Array *hash) {
+    if (is_small(hash)) return;
+    memset(chain_heads(hash), 0, (size_t)hash->capacity * 2 * sizeof(uint32_t));
+    Array view = *hash; // which the stores cannot alias
+    for (uint32_t position = 0; position < view.used; position++) {
+        Bucket *bucket = &array_buckets(&view)[position];
+        if (bucket->hash != HOLE_HASH) link_bucket(&view, bucket, position);
+    }
+}
+
+Array *array_new_hash(int64_t capacity) {
+    capacity = capacity_for(capacity);
+    Array *hash = array_allocate(ARRAY_HASH, capacity, storage_size(capacity));
+    hash_reindex(hash);
+    return hash;
+}
+
+Array *hash_copy(Array *hash) {
+    int64_t used = hash->used, capacity = hash->capacity;
+    if (is_small(hash)) capacity = used < SMALL_HASH_LIMIT ? used + 1 : used;
+    Array *copy = array_allocate(ARRAY_HASH, capacity, storage_size(capacity));
+    for (Bucket *source = hash->data, *end = source + used, *target = copy->data; source < end; source++, target++) {
+        *target = *source;
+        if (source->hash & STRING_HASH_BIT) string_retain((String *)source->key);
+        if (source->value.tag >= TAG_STRING) target->value = value_for_copy(source->value, hash);
+    }
+    if (!is_small(hash)) memcpy(chain_heads(copy), chain_heads(hash), (size_t)capacity * 2 * sizeof(uint32_t));
+    return copy;
+}
+
+// Gives the first bucket for which `matches` holds, or NULL.
+#define SEARCH(hash, code, matches)                                                                                    \
+    do {                                                                                                               \
+        Bucket *bucket = array_buckets(hash), *buckets = bucket;                                                       \
+        if (is_small(hash)) {                                                                                          \
+            for (Bucket *end = bucket + hash->used; bucket < end; bucket++)                                            \
+                if (bucket->hash == code && (matches)) return bucket;                                                  \
+            return NULL;                                                                                               \
+        }                                                                                                              \
+        for (size_t link = *chain_head(hash, code); link; link = bucket->next) {                                       \
+            bucket = &buckets[link - 1];                                                                               \
+            if (bucket->hash == code && (matches)) return bucket;                                                      \
+        }                                                                                                              \
+        return NULL;                                                                                                   \
+    } while (0)
+
+Bucket *hash_find_int(Array *hash, int64_t index) {
+    uint32_t code = int_hash(index);
+    SEARCH(hash, code, bucket->key == index);
+}
+
+static inline bool same_text(String *left, String *right) {
+    return left == right || (left->length == right->length && bytes_equal(left->data, right->data, left->length));
+}
+
+static __attribute__((noinline)) Bucket *find_by_text(Array *hash, String *key) {
+    uint32_t code = string_hash(key);
+    SEARCH(hash, code, same_text((String *)bucket->key, key));
+}
+
+static inline Bucket *find_by_hash(Array *hash, uint32_t code) { SEARCH(hash, code, true); }
+
+// This makes no call that returns, so it saves no registers.
+Bucket *hash_find_string(Array *hash, String *key) {
+    if (unlikely(hash->kind != ARRAY_HASH)) return NULL;
+    if (unlikely(!key->hash)) return find_by_text(hash, key);
+    Bucket *bucket = find_by_hash(hash, key->hash);
+    if (!bucket || likely(bucket->key == (int64_t)key)) return bucket;
+    String *found = (String *)bucket->key;
+    int64_t length = key->length;
+    // With its terminator, a string of 3 to 15 bytes is two overlapping loads.
+    if (found->length == length && (uint64_t)(length - 3) <= 12) {
+        bool same = length < 7 ? bytes_load_half(found->data) == bytes_load_half(key->data) &&
+                                     bytes_load_half(found->data + length - 3) == bytes_load_half(key->data + length - 3)
+                               : bytes_load_word(found->data) == bytes_load_word(key->data) &&
+                                     bytes_load_word(found->data + length - 7) == bytes_load_word(key->data + length - 7);
+        if (likely(same)) return bucket;
+    }
+    return find_by_text(hash, key);
+}
+
+static void squeeze_holes(Array *hash) {
+    Bucket *buckets = hash->data;
+    uint32_t kept = 0, pointer = hash->count;
+    for (uint32_t position = 0; position < hash->used; position++) {
+        if (position == hash->pointer) pointer = kept;
+        if (buckets[position].hash != HOLE_HASH) buckets[kept++] = buckets[position];
+    }
+    hash->used = kept;
+    hash->pointer = pointer;
+}
+
+static __attribute__((noinline)) void hash_grow(Array *hash) {
+    if (hash->count < hash->used && !hash->iterators) squeeze_holes(hash);
+    if (hash->used >= hash->capacity - hash->capacity / 8) {
+        int64_t capacity = hash->capacity < SMALL_HASH_LIMIT ? SMALL_HASH_LIMIT : (int64_t)hash->capacity * 2;
+        array_check_size(capacity);
+        size_t size = storage_size(capacity);
+        if (hash->flags & ARRAY_EMBEDDED)
+            array_replace_storage(hash, memcpy(heap_allocate(size), hash->data, hash->used * sizeof(Bucket)));
+        else hash->data = heap_reallocate(hash->data, size);
+        hash->capacity = (uint32_t)capacity;
+    }
+    hash_reindex(hash);
+}
+
+void array_make_hash(Array *array) {
+    if (array->kind == ARRAY_HASH) return;
+    if (array->used == 0 && array->flags == ARRAY_EMBEDDED && array_storage_size(array) >= sizeof(Bucket)) {
+        size_t room = array_storage_size(array) / sizeof(Bucket);
+        array->capacity = room < SMALL_HASH_LIMIT ? (uint32_t)room : SMALL_HASH_LIMIT;
+        array->kind = ARRAY_HASH;
+        return;
+    }
+    if (array->used) array->next_index = array_next_index(array);
+    int64_t needed = (int64_t)(array->iterators ? array->used : array->count) + 1;
+    if (array->used == 0 && array->capacity > needed) needed = array->capacity;
+    int64_t capacity = capacity_for(needed < SMALL_HASH_LIMIT ? SMALL_HASH_LIMIT : needed);
+    Bucket *buckets = heap_allocate(storage_size(capacity));
+    uint32_t used = 0, pointer = (uint32_t)(array->iterators ? array->used : array->count);
+    for (uint32_t index = 0; index < array->used; index++) {
+        Value value = array_raw_at(array, index);
+        if (index == array->pointer) pointer = used;
+        if (value.tag != TAG_UNDEF) buckets[used++] = (Bucket){value, index, int_hash(index), 0};
+        else if (array->iterators) buckets[used++] = (Bucket){.hash = HOLE_HASH};
+    }
+    array_replace_storage(array, buckets);
+    array->kind = ARRAY_HASH;
+    array->capacity = (uint32_t)capacity;
+    array->used = used;
+    array->pointer = pointer;
+    hash_reindex(array);
+}
+
+static inline Value *add_bucket(Array *hash, Value key, Value value) {
+    if (unlikely(hash->used == hash->capacity)) hash_grow(hash);
+    uint32_t code;
+    if (key.tag == TAG_STRING) {
+        code = string_hash(string_retain(as_string(key)));
+    } else {
+        code = int_hash(key.bits);
+        if (key.bits >= hash->next_index) hash->next_index = key.bits + (key.bits < INT64_MAX);
+    }
+    uint32_t position = hash->used++;
+    hash->count++;
+    Bucket *bucket = &array_buckets(hash)[position];
+    *bucket = (Bucket){value, key.bits, code, 0};
+    if (!is_small(hash)) link_bucket(hash, bucket, position);
+    return &bucket->value;
+}
+
+void hash_add(Array *hash, Value key, OWNED Value value) { add_bucket(hash, key, value); }
+
+Value *hash_slot(Array *hash, Value key) {
+    Bucket *bucket = key.tag == TAG_INT ? hash_find_int(hash, key.bits) : hash_find_string(hash, as_string(key));
+    return bucket ? &bucket->value : add_bucket(hash, key, NULL_VALUE);
+}
+
+void hash_unlink(Array *hash, Bucket *bucket) {
+    if (!is_small(hash)) {
+        uint32_t *link = chain_head(hash, bucket->hash);
+        while (&array_buckets(hash)[*link - 1] != bucket) link = &array_buckets(hash)[*link - 1].next;
+        *link = bucket->next;
+    }
+    if (bucket->hash & STRING_HASH_BIT) string_release((String *)bucket->key);
+    bucket->hash = HOLE_HASH;
+}

@@ -1,0 +1,105 @@
+// Building the arrays that the source spells out.
+#include "array_storage.h"
+
+#include <string.h>
+
+// Constant arrays are never freed.
+Array *array_literal_build(ArrayLiteral *literal) {
+    bool keyed = literal->count && literal->items[0].tag == TAG_STRING;
+    Array *array = keyed ? array_new_hash(literal->count) : array_new(literal->count);
+    for (Value *item = literal->items; item < literal->items + literal->count * 2; item += 2) {
+        Value value = item[1];
+        if (value.tag == TAG_ARRAY_LITERAL) value = array_value(op_array_literal((ArrayLiteral *)value.bits));
+        value = value.tag == TAG_THUNK ? initializer_evaluate(value, NULL) : value_retain(value);
+        if (item->tag == TAG_UNDEF) array_push(array, value);
+        else array_set(array, item->tag == TAG_STRING ? string_to_key(as_string(*item)) : *item, value);
+    }
+    array->refcount = IMMORTAL_COUNT;
+    return literal->built = array;
+}
+
+Array *op_array_from_list(OWNED Value *values, int64_t count) {
+    if (count == 0) return array_new(0);
+    int kind = vector_kind_for(values[0]);
+    for (int64_t index = 1; index < count && kind != ARRAY_VALUES; index++)
+        if (values[index].tag != values[0].tag) kind = ARRAY_VALUES;
+    Array *array = array_allocate(kind, count, (size_t)count * vector_element_size(kind));
+    array_set_length(array, count);
+    for (int64_t index = 0; index < count; index++) {
+        if (kind != ARRAY_VALUES) {
+            array_words(array)[index] = values[index].bits;
+        } else {
+            // Word by word, as they were just written: a wider load would wait for both stores.
+            array_values(array)[index].bits = ((volatile Value *)values)[index].bits;
+            array_values(array)[index].tag = values[index].tag;
+        }
+    }
+    return array;
+}
+
+static __attribute__((noinline)) Array *from_any_shape(Array *shape, OWNED Value *values) {
+    Array *array = array_copy(shape);
+    ARRAY_EACH(array, position) *array_slot_at(array, position) = *values++;
+    return array;
+}
+
+Array *op_array_from_shape(ArrayLiteral *keys, OWNED Value *values) {
+    Array *shape = op_array_literal(keys);
+    int64_t count = shape->count;
+    if (shape->kind != ARRAY_HASH || shape->capacity > SMALL_HASH_LIMIT) return from_any_shape(shape, values);
+    Array *array = array_allocate(ARRAY_HASH, count, (size_t)count * sizeof(Bucket));
+    array_set_length(array, count);
+    array->next_index = shape->next_index;
+    for (Bucket *source = shape->data, *end = source + count, *target = array->data; source < end; source++, target++) {
+        target->value.bits = ((volatile Value *)values)->bits;
+        target->value.tag = values++->tag;
+        memcpy(&target->key, &source->key, sizeof(Bucket) - sizeof(Value));
+        if (source->hash & STRING_HASH_BIT) string_retain((String *)source->key);
+    }
+    return array;
+}
+
+void op_array_add(Array *array, Value key, OWNED Value value, const Site *site) {
+    current_site = site;
+    if (key.tag == TAG_UNDEF) return array_push(array, value);
+    key = value_to_key(key);
+    if (key.tag == TAG_UNDEF) value_release(value);
+    else array_set(array, key, value);
+}
+
+static void add_renumbered(Array *array, Value key, OWNED Value value) {
+    if (key.tag == TAG_STRING) array_set(array, key, value);
+    else array_push(array, value);
+}
+
+static void spread_traversable(Array *array, Value source, const Site *site) {
+    Value subject = op_iterate(source, NULL, site);
+    for (int64_t position = 0; !pending_exception; position++) {
+        position = op_iterator_seek(subject, position, site);
+        if (position < 0 || pending_exception) break;
+        Value value = op_iterator_value(subject, position, site);
+        Value key = pending_exception ? NULL_VALUE : op_iterator_key(subject, position, site);
+        if (!pending_exception && key.tag != TAG_INT && key.tag != TAG_STRING)
+            throw_error(&class_Error, "Keys must be of type int|string during array unpacking");
+        if (pending_exception) value_release(value);
+        else add_renumbered(array, key.tag == TAG_STRING ? string_to_key(as_string(key)) : key, value);
+        value_release(key);
+    }
+    value_release(subject);
+}
+
+void op_array_spread(Array *array, Value source, const Site *site) {
+    current_site = site;
+    if (source.tag == TAG_ARRAY) {
+        Array *items = as_array(source);
+        ARRAY_EACH(items, position) {
+            add_renumbered(array, array_key_at(items, position), value_retain(array_stored_at(items, position)));
+            if (unlikely(pending_exception)) return;
+        }
+    } else if (source.tag == TAG_OBJECT && class_is(as_object(source)->class, &class_Traversable)) {
+        spread_traversable(array, source, site);
+    } else {
+        throw_error(source.tag == TAG_OBJECT ? &class_TypeError : &class_Error,
+                    "Only arrays and Traversables can be unpacked, %s given", value_given_name(source));
+    }
+}

@@ -1,0 +1,98 @@
+// Writing to slots, through references and the types bound to them, and tables of variables.
+#include "../php.h"
+
+Value failed_slot = {0, TAG_FAILED};
+
+void slot_assign_slow(Value *slot, OWNED Value value, Value *result, const Site *site) {
+    current_site = site;
+    Value target = slot->tag == TAG_REF ? value_retain(*slot) : NULL_VALUE; // coercing may call __toString
+    if (target.tag == TAG_REF && ref_coerce(as_ref(target), &value)) {
+        op_slot_assign(&as_ref(target)->value, value, result, site);
+    } else {
+        if (result) *result = NULL_VALUE;
+        value_release(value);
+    }
+    value_release(target);
+}
+
+void ref_assign(Ref *ref, OWNED Value value) {
+    Value slot = ref_value(ref);
+    op_slot_assign(&slot, value, NULL, current_site);
+}
+
+// Appending keeps the type, so it needs no check of a reference's bindings.
+static bool update_in_place(Value *slot, int64_t update, Value operand) {
+    if (update == UPDATE_CONCAT && slot->tag == TAG_STRING && operand.tag <= TAG_STRING && !value_is_nan(operand)) {
+        *slot = string_value(op_append(as_string(*slot), operand));
+        return true;
+    }
+    if (update != UPDATE_ADD || slot->tag != TAG_ARRAY || operand.tag != TAG_ARRAY) return false;
+    if (slot->bits != operand.bits) array_union(array_own_slot(slot), as_array(operand));
+    return true;
+}
+
+static void update_by_value(Value *slot, int64_t update, Value operand, Value *result, const Site *site) {
+    Value old = slot->tag == TAG_UNDEF ? NULL_VALUE : value_retain(value_deref(*slot));
+    Value updated = value_update(update, old, operand);
+    bool overflowed = update >= UPDATE_PRE_INCREMENT && old.tag == TAG_INT && updated.tag == TAG_FLOAT;
+    if (unlikely(overflowed) && slot->tag == TAG_REF && as_ref(*slot)->bindings)
+        ref_check_overflow(as_ref(*slot), as_float(updated) > 0);
+    op_slot_assign(pending_exception ? &failed_slot : slot, updated, update_gives_old_value(update) ? NULL : result, site);
+    if (result && update_gives_old_value(update)) *result = old;
+    else value_release(old);
+}
+
+void slot_update_slow(Value *slot, int64_t update, Value operand, Value *result, const Site *site) {
+    current_site = site;
+    if (unlikely(slot->tag == TAG_FAILED)) return op_slot_assign(slot, NULL_VALUE, result, site);
+    Ref *ref = slot->tag == TAG_REF ? as_ref(*slot) : NULL;
+    Value *target = ref ? &ref->value : slot;
+    if (update_in_place(target, update, operand)) {
+        if (result) *result = value_retain(*target);
+    } else if (!ref) {
+        update_by_value(slot, update, operand, result, site);
+    } else if (ref->bindings || !slot_try_update(target, update, operand, result)) {
+        Value held = value_retain(*slot);
+        update_by_value(&held, update, operand, result, site);
+        value_release(held);
+    }
+}
+
+Ref *op_slot_reference(Value *slot) {
+    if (unlikely(slot->tag == TAG_FAILED)) return ref_new(NULL_VALUE);
+    if (slot->tag != TAG_REF) *slot = ref_value(ref_new(slot->tag == TAG_UNDEF ? NULL_VALUE : *slot));
+    return as_ref(value_retain(*slot));
+}
+
+void op_slot_bind(Value *slot, OWNED Ref *ref) {
+    Value old = ref_value(ref);
+    if (likely(slot->tag != TAG_FAILED)) {
+        old = *slot;
+        *slot = ref_value(ref);
+    }
+    value_release(old);
+}
+
+Ref global_variables = {.refcount = IMMORTAL_COUNT, .value = {(int64_t)&empty_array, TAG_ARRAY}};
+
+Ref *op_variables_new(void) { return ref_new(array_value(array_new_hash(SMALL_HASH_LIMIT))); }
+
+BORROWED Value op_variable_get(Ref *variables, String *name) {
+    return value_deref(array_get_text(as_array(variables->value), name));
+}
+
+Value *op_variable_slot(Ref *variables, String *name, int64_t fetch, const Site *site) {
+    fetch &= FETCH_KIND;
+    if ((fetch == FETCH_UPDATE || fetch == FETCH_UNSET) && op_variable_get(variables, name).tag == TAG_UNDEF) {
+        op_undefined_variable(name, site);
+        if (pending_exception || fetch == FETCH_UNSET) return &failed_slot;
+    }
+    return array_slot(array_own_slot(&variables->value), string_to_key(name));
+}
+
+void op_variable_unset(Ref *variables, String *name) { array_remove(array_own_slot(&variables->value), string_to_key(name)); }
+
+void op_undefined_variable(String *name, const Site *site) {
+    current_site = site;
+    raise_error(E_WARNING, "Undefined variable $%s", name->data);
+}

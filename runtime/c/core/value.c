@@ -1,0 +1,78 @@
+// Freeing values, however deeply they nest, and resources.
+#include "../php.h"
+
+// Containers below this depth are put on a list, which the deepest call works off, so the stack stays shallow.
+enum { DESTROY_DEPTH_LIMIT = 512 };
+
+static int destroy_depth;
+static Value *postponed;
+static size_t postponed_count, postponed_capacity;
+
+static inline void destroy_container(Value value) {
+    if (value.tag == TAG_OBJECT) object_destroy(as_object(value));
+    else array_destroy(as_array(value));
+}
+
+static COLD void destroy_deep(Value value) {
+    if (destroy_depth > DESTROY_DEPTH_LIMIT) {
+        if (postponed_count == postponed_capacity) {
+            postponed_capacity = postponed_capacity * 2 + 16;
+            postponed = heap_reallocate(postponed, postponed_capacity * sizeof(Value));
+        }
+        postponed[postponed_count++] = value_retain(value); // a destructor may yet reach it through a weak reference
+        return;
+    }
+    destroy_depth++;
+    destroy_container(value);
+    while (postponed_count) {
+        Value next = postponed[--postponed_count];
+        if (--((Counted *)next.bits)->refcount == 0) destroy_container(next);
+    }
+    destroy_depth--;
+}
+
+static __attribute__((noinline)) void destroy_nested(Value value) {
+    if (unlikely(destroy_depth >= DESTROY_DEPTH_LIMIT)) return destroy_deep(value);
+    destroy_depth++;
+    destroy_container(value);
+    destroy_depth--;
+}
+
+static __attribute__((noinline)) void resource_destroy(Resource *resource) {
+    resource->refcount = 1; // closing may run PHP code that handles it
+    resource_close(resource);
+    if (--resource->refcount == 0) heap_free(resource);
+}
+
+void value_destroy(Value value) {
+    if (value.tag == TAG_STRING) return heap_free(as_string(value));
+    if (value.tag <= TAG_OBJECT) return destroy_nested(value);
+    if (value.tag == TAG_RESOURCE) return resource_destroy(as_resource(value));
+    Value inner = as_ref(value)->value;
+    heap_free(as_ref(value));
+    value_release(inner);
+}
+
+void value_discard(OWNED Value value) {
+    if (value.tag >= TAG_STRING && value.bits) value_release(value);
+}
+
+int64_t last_resource_id;
+
+static const char closed_type_name[] = "Unknown";
+
+Resource *resource_new(const char *type_name, void *pointer, void (*close)(Resource *resource)) {
+    Resource *resource = heap_allocate(sizeof(Resource));
+    *resource = (Resource){1, ++last_resource_id, type_name, pointer, close};
+    return resource;
+}
+
+void resource_close(Resource *resource) {
+    void (*close)(Resource *) = resource->close;
+    resource->close = NULL;
+    if (close) close(resource);
+    resource->type_name = closed_type_name;
+    resource->pointer = NULL;
+}
+
+bool resource_is_closed(Resource *resource) { return resource->type_name == closed_type_name; }

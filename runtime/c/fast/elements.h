@@ -1,0 +1,146 @@
+// The fast paths of elements and slots: present elements of arrays that have one owner, and bytes of strings.
+//
+// Each falls back to a complete version, which starts again from the beginning.
+#pragma once
+
+Value element_slow(Value container, Value key, int64_t fetch, const Site *site);
+BORROWED Value element_peek_slow(Value container, Value key, int64_t fetch, const Site *site);
+bool element_isset_slow(Value container, Value key, const Site *site);
+Value *element_slot_slow(Value *container, Value key, int64_t fetch, Value *scratch, const Site *site);
+void element_assign_slow(Value *container, Value key, OWNED Value value, Value *result, const Site *site);
+void element_update_slow(Value *container, Value key, int64_t update, Value operand, Value *result, const Site *site);
+Value *array_slot_slow(Array *array, Value key, int64_t fetch, const Site *site);
+void array_assign_slow(Array *array, Value key, OWNED Value value, const Site *site);
+void array_update_slow(Array *array, Value key, int64_t update, Value operand, Value *result, const Site *site);
+void slot_assign_slow(Value *slot, OWNED Value value, Value *result, const Site *site);
+void slot_update_slow(Value *slot, int64_t update, Value operand, Value *result, const Site *site);
+
+// The element; null for a quiet fetch of one that an array lacks. Anything that is not plain needs the complete version.
+FAST BORROWED Value element_probe(Value container, Value key, int64_t fetch) {
+    if (likely(container.tag == TAG_ARRAY)) {
+        Value element;
+        if (key.tag == TAG_INT) element = array_get_int(as_array(container), key.bits);
+        else if (likely(key.tag == TAG_STRING)) element = array_get_text(as_array(container), as_string(key));
+        else return UNDEF_VALUE;
+        return (fetch & FETCH_KIND) == FETCH_QUIET && element.tag == TAG_UNDEF ? NULL_VALUE : element;
+    }
+    if (container.tag == TAG_STRING && key.tag == TAG_INT && (fetch & FETCH_KIND) != FETCH_LIST &&
+        likely((uint64_t)key.bits < (uint64_t)as_string(container)->length))
+        return string_value(string_of_byte(as_string(container)->data[key.bits]));
+    return UNDEF_VALUE;
+}
+
+FAST BORROWED Value op_element_peek(Value container, Value key, int64_t fetch, const Site *site) {
+    Value element = element_probe(container, key, fetch);
+    return likely(value_is_plain(element)) ? element : element_peek_slow(container, key, fetch, site);
+}
+
+FAST Value op_element(Value container, Value key, int64_t fetch, const Site *site) {
+    Value element = element_probe(container, key, fetch);
+    return likely(value_is_plain(element)) ? value_retain(element) : element_slow(container, key, fetch, site);
+}
+
+FAST bool op_element_isset(Value container, Value key, const Site *site) {
+    Value element = element_probe(container, key, FETCH_QUIET);
+    return likely(value_is_plain(element)) ? element.tag != TAG_NULL : element_isset_slow(container, key, site);
+}
+
+FAST bool slot_owns_array(Value *slot) { return likely(slot->tag == TAG_ARRAY) && likely(as_array(*slot)->refcount == 1); }
+
+// The slot of an element that is present and boxed, or NULL.
+FAST Value *array_probe_slot(Array *array, Value key) {
+    if (key.tag == TAG_STRING) return (Value *)hash_find_string(array, as_string(key));
+    if (key.tag != TAG_INT) return NULL;
+    if (array->kind == ARRAY_HASH) return (Value *)hash_find_int(array, key.bits);
+    if (unlikely(array->kind != ARRAY_VALUES || (uint64_t)key.bits >= array->used)) return NULL;
+    Value *slot = &array_values(array)[key.bits];
+    return likely(slot->tag != TAG_UNDEF) ? slot : NULL;
+}
+
+FAST Value *op_array_slot(Array *array, Value key, int64_t fetch, const Site *site) {
+    Value *slot = array_probe_slot(array, key);
+    return likely(slot) ? slot : array_slot_slow(array, key, fetch, site);
+}
+
+FAST Value *op_element_slot(Value *container, Value key, int64_t fetch, Value *scratch, const Site *site) {
+    Value *slot = slot_owns_array(container) ? array_probe_slot(as_array(*container), key) : NULL;
+    return likely(slot) ? slot : element_slot_slow(container, key, fetch, scratch, site);
+}
+
+// Stores into a vector where nothing has to be released; otherwise the value stays with the caller.
+FAST bool array_try_assign(Array *array, Value key, Value value) {
+    if (key.tag == TAG_UNDEF) return array_try_push(array, value);
+    if (key.tag != TAG_INT || unlikely((uint64_t)key.bits >= array->used)) return false;
+    if (array_holds_unboxed(array, value)) {
+        array_words(array)[key.bits] = value.bits;
+        return true;
+    }
+    if (array->kind != ARRAY_VALUES) return false;
+    Value *slot = &array_values(array)[key.bits];
+    if (slot->tag - TAG_NULL >= TAG_STRING - TAG_NULL) return false;
+    *slot = value;
+    return true;
+}
+
+FAST void op_array_assign(Array *array, Value key, OWNED Value value, const Site *site) {
+    if (!likely(array_try_assign(array, key, value))) array_assign_slow(array, key, value, site);
+}
+
+FAST void op_element_assign(Value *container, Value key, OWNED Value value, Value *result, const Site *site) {
+    if (!slot_owns_array(container)) return element_assign_slow(container, key, value, result, site);
+    Array *array = as_array(*container);
+    if (likely(array_try_assign(array, key, value))) {
+        if (result) *result = value_retain(value);
+    } else {
+        element_assign_slow(container, key, value, result, site);
+    }
+}
+
+FAST bool update_gives_old_value(int64_t update) { return update >= UPDATE_POST_INCREMENT; }
+
+FAST bool slot_try_update(Value *slot, int64_t update, Value operand, Value *result) {
+    Value updated = number_update(update, *slot, operand);
+    if (unlikely(updated.tag == TAG_UNDEF)) return false;
+    if (result) *result = update_gives_old_value(update) ? *slot : updated;
+    *slot = updated;
+    return true;
+}
+
+FAST void op_slot_update(Value *slot, int64_t update, Value operand, Value *result, const Site *site) {
+    if (!slot_try_update(slot, update, operand, result)) slot_update_slow(slot, update, operand, result, site);
+}
+
+FAST bool array_try_update(Array *array, Value key, int64_t update, Value operand, Value *result) {
+    if (update == UPDATE_CONCAT) return false;
+    if (key.tag != TAG_INT || array->kind > ARRAY_FLOATS) {
+        Value *slot = array_probe_slot(array, key);
+        return likely(slot) && slot_try_update(slot, update, operand, result);
+    }
+    if (unlikely((uint64_t)key.bits >= array->used)) return false;
+    Value old = {array_words(array)[key.bits], array->kind == ARRAY_INTS ? TAG_INT : TAG_FLOAT};
+    Value updated = number_update(update, old, operand);
+    if (unlikely(updated.tag != old.tag)) return false;
+    array_words(array)[key.bits] = updated.bits;
+    if (result) *result = update_gives_old_value(update) ? old : updated;
+    return true;
+}
+
+FAST void op_array_update(Array *array, Value key, int64_t update, Value operand, Value *result, const Site *site) {
+    if (!array_try_update(array, key, update, operand, result)) array_update_slow(array, key, update, operand, result, site);
+}
+
+FAST void op_element_update(Value *container, Value key, int64_t update, Value operand, Value *result, const Site *site) {
+    if (!slot_owns_array(container) || !array_try_update(as_array(*container), key, update, operand, result))
+        element_update_slow(container, key, update, operand, result, site);
+}
+
+FAST void op_slot_assign(Value *slot, OWNED Value value, Value *result, const Site *site) {
+    if (unlikely(slot->tag >= TAG_REF)) {
+        if (unlikely(slot->tag != TAG_REF || as_ref(*slot)->bindings)) return slot_assign_slow(slot, value, result, site);
+        slot = &as_ref(*slot)->value;
+    }
+    Value old = *slot;
+    *slot = value;
+    if (result) *result = value_retain(value);
+    value_release_at(old, site);
+}
