@@ -96,7 +96,9 @@ static Value combine_bytes(int64_t update, String *left, String *right) {
     String *result = string_allocate(update == UPDATE_BIT_OR ? longer->length : shorter->length);
     for (int64_t index = 0; index < shorter->length; index++) {
         char first = left->data[index], second = right->data[index];
-        result->data[index] = update == UPDATE_BIT_AND ? first & second : update == UPDATE_BIT_OR ? first | second : first ^ second;
+        result->data[index] = update == UPDATE_BIT_AND  ? first & second
+                              : update == UPDATE_BIT_OR ? first | second
+                                                        : first ^ second;
     }
     memcpy(result->data + shorter->length, longer->data + shorter->length, (size_t)(result->length - shorter->length));
     return string_value(result);
@@ -120,7 +122,8 @@ String *string_increment(String *string) {
         return result;
     }
     bool numeral = result->length == 0 || result->data[0] == '0';
-    String *carried = op_concat_two(string_value(string_of_byte(numeral ? '1' : result->data[0])), string_value(result));
+    String *carried =
+        op_concat_two(string_value(string_of_byte(numeral ? '1' : result->data[0])), string_value(result));
     string_release(result);
     return carried;
 }

@@ -19,7 +19,7 @@ struct Array {
     uint32_t used; // positions, holes included
     void *data;
     uint32_t capacity;
-    uint32_t pointer; // PHP's internal pointer, as a position
+    uint32_t pointer;   // PHP's internal pointer, as a position
     int64_t next_index; // a vector keeps only what removals leave behind: see `array_next_index`
 };
 
@@ -76,11 +76,11 @@ void array_remove_at(Array *array, int64_t position);
 Value *array_slot_at(Array *array, int64_t position);
 void array_union(Array *array, Array *other); // `+=`
 
-int64_t array_find(Array *array, Value key); // its position, or -1
-int64_t array_seek(Array *array, int64_t position); // the first element at or after it, or -1
+int64_t array_find(Array *array, Value key);             // its position, or -1
+int64_t array_seek(Array *array, int64_t position);      // the first element at or after it, or -1
 int64_t array_seek_back(Array *array, int64_t position); // the last element at or before it, or -1
 BORROWED Value array_key_at(Array *array, int64_t position);
-BORROWED Value array_value_at(Array *array, int64_t position); // dereferenced
+BORROWED Value array_value_at(Array *array, int64_t position);  // dereferenced
 BORROWED Value array_stored_at(Array *array, int64_t position); // a reference only if another place shares it
 
 #define ARRAY_EACH(array, position)                                                                                    \

@@ -13,7 +13,9 @@ static inline uint32_t int_hash(int64_t index) {
 
 static inline bool is_small(Array *hash) { return hash->capacity <= SMALL_HASH_LIMIT; }
 static inline uint32_t *chain_heads(Array *hash) { return (uint32_t *)(array_buckets(hash) + hash->capacity); }
-static inline uint32_t *chain_head(Array *hash, uint32_t code) { return &chain_heads(hash)[code & (hash->capacity * 2 - 1)]; }
+static inline uint32_t *chain_head(Array *hash, uint32_t code) {
+    return &chain_heads(hash)[code & (hash->capacity * 2 - 1)];
+}
 
 static inline size_t storage_size(int64_t capacity) {
     return (size_t)capacity * (sizeof(Bucket) + (capacity > SMALL_HASH_LIMIT ? 2 * sizeof(uint32_t) : 0));
@@ -103,10 +105,11 @@ Bucket *hash_find_string(Array *hash, String *key) {
     int64_t length = key->length;
     // With its terminator, a string of 3 to 15 bytes is two overlapping loads.
     if (found->length == length && (uint64_t)(length - 3) <= 12) {
-        bool same = length < 7 ? bytes_load_half(found->data) == bytes_load_half(key->data) &&
-                                     bytes_load_half(found->data + length - 3) == bytes_load_half(key->data + length - 3)
-                               : bytes_load_word(found->data) == bytes_load_word(key->data) &&
-                                     bytes_load_word(found->data + length - 7) == bytes_load_word(key->data + length - 7);
+        bool same = length < 7
+                        ? bytes_load_half(found->data) == bytes_load_half(key->data) &&
+                              bytes_load_half(found->data + length - 3) == bytes_load_half(key->data + length - 3)
+                        : bytes_load_word(found->data) == bytes_load_word(key->data) &&
+                              bytes_load_word(found->data + length - 7) == bytes_load_word(key->data + length - 7);
         if (likely(same)) return bucket;
     }
     return find_by_text(hash, key);

@@ -41,12 +41,12 @@ void array_replace_storage(Array *array, void *data);
 void array_trim_holes(Array *array);
 
 void vector_reserve(Array *vector, int64_t capacity);
-void vector_box(Array *vector);        // makes it ARRAY_VALUES
+void vector_box(Array *vector);       // makes it ARRAY_VALUES
 Value vector_take_first(Array *flat); // in constant time; the others are renumbered
 
 void array_make_hash(Array *array);
 Array *hash_copy(Array *hash);
-void hash_reindex(Array *hash);               // after its buckets were rearranged
-Value *hash_slot(Array *hash, Value key);     // adds null if absent
+void hash_reindex(Array *hash);                           // after its buckets were rearranged
+Value *hash_slot(Array *hash, Value key);                 // adds null if absent
 void hash_add(Array *hash, Value key, OWNED Value value); // the key must be absent
 void hash_unlink(Array *hash, Bucket *bucket);

@@ -15,7 +15,9 @@ static inline int64_t compare_numbers(Value left, Value right) {
     return float_compare(number_to_float(left), number_to_float(right));
 }
 
-static bool is_overflowed_int(String *text, Value number) { return number.tag == TAG_FLOAT && !strpbrk(text->data, ".eE"); }
+static bool is_overflowed_int(String *text, Value number) {
+    return number.tag == TAG_FLOAT && !strpbrk(text->data, ".eE");
+}
 
 int64_t string_compare_loosely(String *left, String *right) {
     Value first = whole_number(left), second = first.tag == TAG_UNDEF ? first : whole_number(right);
@@ -24,7 +26,8 @@ int64_t string_compare_loosely(String *left, String *right) {
     if (order || both_ints(first, second) || __builtin_fabs(number_to_float(first)) < 0x1p63) return order;
     // Equal only as floats, which have lost digits.
     bool left_overflowed = is_overflowed_int(left, first), right_overflowed = is_overflowed_int(right, second);
-    if ((left_overflowed && right_overflowed) || __builtin_isinf(number_to_float(first))) return string_compare(left, right);
+    if ((left_overflowed && right_overflowed) || __builtin_isinf(number_to_float(first)))
+        return string_compare(left, right);
     if (left_overflowed && second.tag == TAG_INT) return as_float(first) > 0 ? 1 : -1;
     if (right_overflowed && first.tag == TAG_INT) return as_float(second) > 0 ? -1 : 1;
     return 0;
@@ -79,7 +82,8 @@ static int64_t compare_with_object(Value object, Value other, bool object_is_lef
     Value cast;
     if (class->flags & IS_ENUM) return 1;
     if (value_is_number(other)) {
-        raise_error(E_NOTICE, "Object of class %s could not be converted to %s", class->name->data, value_type_name(other));
+        raise_error(E_NOTICE, "Object of class %s could not be converted to %s", class->name->data,
+                    value_type_name(other));
         cast = int_value(1);
     } else if (other.tag == TAG_STRING && class_is(class, &class_Stringable)) {
         cast = string_value(value_to_string(object));
@@ -107,7 +111,8 @@ int64_t value_compare(Value left, Value right) {
         return left.bits == right.bits ? 0 : object_compare(as_object(left), as_object(right));
     if (left.tag == TAG_OBJECT) return compare_with_object(left, right, true);
     if (right.tag == TAG_OBJECT) return compare_with_object(right, left, false);
-    if (left.tag == TAG_ARRAY) return right.tag == TAG_ARRAY ? compare_arrays(as_array(left), as_array(right), false) : 1;
+    if (left.tag == TAG_ARRAY)
+        return right.tag == TAG_ARRAY ? compare_arrays(as_array(left), as_array(right), false) : 1;
     if (right.tag == TAG_ARRAY) return -1;
     if (left.tag == TAG_RESOURCE || right.tag == TAG_RESOURCE)
         return compare_numbers(scalar_to_number(left), scalar_to_number(right));

@@ -14,7 +14,9 @@ BORROWED Value value_to_key(Value value) {
                     (long long)value.bits);
         break;
     case TAG_ARRAY:
-    case TAG_OBJECT: throw_error(&class_TypeError, "Cannot access offset of type %s on array", value_type_name(value)); break;
+    case TAG_OBJECT:
+        throw_error(&class_TypeError, "Cannot access offset of type %s on array", value_type_name(value));
+        break;
     default:
         raise_error(E_DEPRECATED, "Using null as an array offset is deprecated, use an empty string instead");
         value = string_value((String *)&empty_string);
@@ -67,7 +69,8 @@ bool string_offset(Value key, bool quiet, int64_t *offset) {
         bool whole;
         Value number = string_to_number(as_string(key)->data, as_string(key)->length, &whole);
         *offset = number.bits;
-        if (number.tag == TAG_INT && !whole) raise_error(E_WARNING, "Illegal string offset \"%s\"", as_string(key)->data);
+        if (number.tag == TAG_INT && !whole)
+            raise_error(E_WARNING, "Illegal string offset \"%s\"", as_string(key)->data);
         if (number.tag == TAG_INT) return !pending_exception;
         if (quiet) return false;
     }
@@ -77,7 +80,8 @@ bool string_offset(Value key, bool quiet, int64_t *offset) {
 
 static BORROWED Value byte_at(String *string, int64_t offset) {
     if (offset < 0) offset += string->length;
-    return (uint64_t)offset < (uint64_t)string->length ? string_value(string_of_byte(string->data[offset])) : NULL_VALUE;
+    return (uint64_t)offset < (uint64_t)string->length ? string_value(string_of_byte(string->data[offset]))
+                                                       : NULL_VALUE;
 }
 
 static BORROWED Value read_string(String *string, Value key, bool quiet) {
@@ -145,7 +149,8 @@ static BORROWED Value inspect(Value container, Value key, const Site *site) {
         if (!whole || key.tag != TAG_INT) return NULL_VALUE;
     }
     value_retain(container);
-    Value byte = byte_at(as_string(container), key.tag == TAG_FLOAT ? float_to_int_implicitly(as_float(key)) : value_to_int(key));
+    Value byte = byte_at(as_string(container),
+                         key.tag == TAG_FLOAT ? float_to_int_implicitly(as_float(key)) : value_to_int(key));
     value_release(container);
     return byte;
 }

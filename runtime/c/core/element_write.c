@@ -58,7 +58,8 @@ Value *array_slot_slow(Array *array, Value key, int64_t fetch, const Site *site)
     return slot_for_key(array, key_for_write(array, key), fetch & FETCH_KIND);
 }
 
-static inline __attribute__((always_inline)) void assign_in_array(Array *array, Value key, OWNED Value value, Value *result, const Site *site) {
+static inline __attribute__((always_inline)) void assign_in_array(Array *array, Value key, OWNED Value value,
+                                                                  Value *result, const Site *site) {
     current_site = site;
     key = key_for_write(array, key);
     if (key.tag == TAG_UNDEF) {
@@ -102,7 +103,8 @@ static COLD void deprecate_false_to_array(void) {
 
 static __attribute__((noinline)) Value *open_scalar(Value *container, Ref *ref, bool unsetting) {
     if (container->tag > TAG_FALSE)
-        return fail(unsetting ? "Cannot unset offset in a non-array variable" : "Cannot use a scalar value as an array");
+        return fail(unsetting ? "Cannot unset offset in a non-array variable"
+                              : "Cannot use a scalar value as an array");
     bool was_false = container->tag == TAG_FALSE;
     if (unsetting) {
         if (was_false) deprecate_false_to_array();
@@ -123,7 +125,8 @@ static inline Value *open_container(Value *container, bool unsetting, const Site
     Ref *ref = container->tag == TAG_REF ? as_ref(*container) : NULL;
     if (ref) container = &ref->value;
     if (likely(container->tag == TAG_ARRAY)) array_own_slot(container);
-    else if (container->tag < TAG_STRING || container->tag == TAG_RESOURCE) return open_scalar(container, ref, unsetting);
+    else if (container->tag < TAG_STRING || container->tag == TAG_RESOURCE)
+        return open_scalar(container, ref, unsetting);
     return container;
 }
 

@@ -23,8 +23,10 @@ static COLD _Noreturn void run_out(size_t size) {
     int64_t limit = php_program.heap_size;
     php_program.heap_size = 0; // reporting the error allocates too
     if (limit && (size > (size_t)limit || heap_footprint() + (int64_t)size > limit))
-        raise_fatal("Allowed memory size of %lld bytes exhausted (tried to allocate %zu bytes)", (long long)limit, size);
-    raise_fatal("Out of memory (allocated %lld bytes) (tried to allocate %zu bytes)", (long long)heap_footprint(), size);
+        raise_fatal("Allowed memory size of %lld bytes exhausted (tried to allocate %zu bytes)", (long long)limit,
+                    size);
+    raise_fatal("Out of memory (allocated %lld bytes) (tried to allocate %zu bytes)", (long long)heap_footprint(),
+                size);
 }
 
 static void account(int64_t *total, size_t growth, size_t request) {
@@ -68,9 +70,7 @@ void *heap_allocate_slow(size_t size) { return resize_large(NULL, size); }
 #else
 
 static size_t pages_end, committed_end;
-static struct {
-    char *next, *end;
-} unthreaded[HEAP_SMALL_LIMIT / 8 + 1];
+static struct { char *next, *end; } unthreaded[HEAP_SMALL_LIMIT / 8 + 1];
 
 static void *map_pages(size_t size, int protection) {
     return mmap(NULL, size, protection, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -152,7 +152,8 @@ void *heap_reallocate(void *block, size_t size) {
 size_t heap_size_of(int64_t count, size_t size) {
     int64_t product;
     if (unlikely(count < 0 || __builtin_mul_overflow(count, size, &product) || product > INT64_MAX - 64))
-        raise_fatal("Possible integer overflow in memory allocation (%zu * %llu + 32)", size, (unsigned long long)count);
+        raise_fatal("Possible integer overflow in memory allocation (%zu * %llu + 32)", size,
+                    (unsigned long long)count);
     return (size_t)product;
 }
 

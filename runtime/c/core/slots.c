@@ -34,10 +34,8 @@ static bool update_in_place(Value *slot, int64_t update, Value operand) {
 static void update_by_value(Value *slot, int64_t update, Value operand, Value *result, const Site *site) {
     Value old = slot->tag == TAG_UNDEF ? NULL_VALUE : value_retain(value_deref(*slot));
     Value updated = value_update(update, old, operand);
-    bool overflowed = update >= UPDATE_PRE_INCREMENT && old.tag == TAG_INT && updated.tag == TAG_FLOAT;
-    if (unlikely(overflowed) && slot->tag == TAG_REF && as_ref(*slot)->bindings)
-        ref_check_overflow(as_ref(*slot), as_float(updated) > 0);
-    op_slot_assign(pending_exception ? &failed_slot : slot, updated, update_gives_old_value(update) ? NULL : result, site);
+    op_slot_assign(pending_exception ? &failed_slot : slot, updated, update_gives_old_value(update) ? NULL : result,
+                   site);
     if (result && update_gives_old_value(update)) *result = old;
     else value_release(old);
 }
@@ -90,7 +88,9 @@ Value *op_variable_slot(Ref *variables, String *name, int64_t fetch, const Site 
     return array_slot(array_own_slot(&variables->value), string_to_key(name));
 }
 
-void op_variable_unset(Ref *variables, String *name) { array_remove(array_own_slot(&variables->value), string_to_key(name)); }
+void op_variable_unset(Ref *variables, String *name) {
+    array_remove(array_own_slot(&variables->value), string_to_key(name));
+}
 
 void op_undefined_variable(String *name, const Site *site) {
     current_site = site;

@@ -5,7 +5,10 @@
 #include <stdio.h>
 #include <string.h>
 
-#define BYTE_1(byte) {IMMORTAL_COUNT, 0, 1, {(char)(byte)}}
+#define BYTE_1(byte)                                                                                                   \
+    {                                                                                                                  \
+        IMMORTAL_COUNT, 0, 1, { (char)(byte) }                                                                         \
+    }
 #define BYTE_4(byte) BYTE_1(byte), BYTE_1(byte + 1), BYTE_1(byte + 2), BYTE_1(byte + 3)
 #define BYTE_16(byte) BYTE_4(byte), BYTE_4(byte + 4), BYTE_4(byte + 8), BYTE_4(byte + 12)
 #define BYTE_64(byte) BYTE_16(byte), BYTE_16(byte + 16), BYTE_16(byte + 32), BYTE_16(byte + 48)
@@ -29,7 +32,7 @@ String *string_from_int(int64_t number) {
 
 String *string_from_float(double number) {
     char text[FLOAT_TEXT_SIZE];
-    return string_new(text, float_format(text, number, float_precision));
+    return string_new(text, float_format(text, number, ini_precision));
 }
 
 String *string_resize(OWNED String *string, int64_t length) {
@@ -171,7 +174,7 @@ void builder_discard(Builder *builder) {
 
 static int64_t scalar_format(char *text, Value scalar) {
     if (scalar.tag == TAG_INT) return int_format(text, scalar.bits);
-    if (scalar.tag == TAG_FLOAT) return float_format(text, as_float(scalar), float_precision);
+    if (scalar.tag == TAG_FLOAT) return float_format(text, as_float(scalar), ini_precision);
     text[0] = '1';
     return scalar.tag == TAG_TRUE;
 }
@@ -248,7 +251,8 @@ static __attribute__((noinline)) String *append_with_growth(OWNED String *string
     return grown;
 }
 
-static inline __attribute__((always_inline)) String *append_bytes(OWNED String *string, const char *bytes, int64_t extra) {
+static inline __attribute__((always_inline)) String *append_bytes(OWNED String *string, const char *bytes,
+                                                                  int64_t extra) {
     int64_t length = string->length;
     if (unlikely(string->refcount != 1 || sizeof(String) + (size_t)(length + extra) >= heap_block_size(string)))
         return extra ? append_with_growth(string, bytes, extra) : string;

@@ -22,9 +22,6 @@ extern ShortString empty_string, single_byte_strings[256];
         (String *)&literal;                                                                                            \
     })
 
-// The settings `precision` and `serialize_precision`.
-extern int64_t float_precision, float_serialize_precision;
-
 enum { INT_TEXT_SIZE = 20, FLOAT_DIGITS_LIMIT = 500, FLOAT_TEXT_SIZE = FLOAT_DIGITS_LIMIT + 12 };
 
 // These write no terminator, and give the length.

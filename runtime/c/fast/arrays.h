@@ -75,7 +75,8 @@ FAST BORROWED Value array_get_text(Array *array, String *text) {
 }
 
 FAST bool array_holds_unboxed(Array *array, Value value) {
-    return (value.tag == TAG_INT && array->kind == ARRAY_INTS) || (value.tag == TAG_FLOAT && array->kind == ARRAY_FLOATS);
+    return (value.tag == TAG_INT && array->kind == ARRAY_INTS) ||
+           (value.tag == TAG_FLOAT && array->kind == ARRAY_FLOATS);
 }
 
 // Appends to a vector that has room and the right kind; otherwise the value stays with the caller.
@@ -111,7 +112,9 @@ FAST BORROWED Value array_key_at(Array *array, int64_t position) {
     return array->kind == ARRAY_HASH ? bucket_key(&array_buckets(array)[position]) : int_value(position);
 }
 
-FAST BORROWED Value array_value_at(Array *array, int64_t position) { return value_deref(array_raw_at(array, position)); }
+FAST BORROWED Value array_value_at(Array *array, int64_t position) {
+    return value_deref(array_raw_at(array, position));
+}
 
 // What a copy of a stored value holds: a reference that nothing else shares is dropped.
 FAST BORROWED Value value_unshared(Value value) {

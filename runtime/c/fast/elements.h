@@ -15,7 +15,8 @@ void array_update_slow(Array *array, Value key, int64_t update, Value operand, V
 void slot_assign_slow(Value *slot, OWNED Value value, Value *result, const Site *site);
 void slot_update_slow(Value *slot, int64_t update, Value operand, Value *result, const Site *site);
 
-// The element; null for a quiet fetch of one that an array lacks. Anything that is not plain needs the complete version.
+// The element; null for a quiet fetch of one that an array lacks. Anything that is not plain needs the complete
+// version.
 FAST BORROWED Value element_probe(Value container, Value key, int64_t fetch) {
     if (likely(container.tag == TAG_ARRAY)) {
         Value element;
@@ -45,7 +46,9 @@ FAST bool op_element_isset(Value container, Value key, const Site *site) {
     return likely(value_is_plain(element)) ? element.tag != TAG_NULL : element_isset_slow(container, key, site);
 }
 
-FAST bool slot_owns_array(Value *slot) { return likely(slot->tag == TAG_ARRAY) && likely(as_array(*slot)->refcount == 1); }
+FAST bool slot_owns_array(Value *slot) {
+    return likely(slot->tag == TAG_ARRAY) && likely(as_array(*slot)->refcount == 1);
+}
 
 // The slot of an element that is present and boxed, or NULL.
 FAST Value *array_probe_slot(Array *array, Value key) {
@@ -126,17 +129,20 @@ FAST bool array_try_update(Array *array, Value key, int64_t update, Value operan
 }
 
 FAST void op_array_update(Array *array, Value key, int64_t update, Value operand, Value *result, const Site *site) {
-    if (!array_try_update(array, key, update, operand, result)) array_update_slow(array, key, update, operand, result, site);
+    if (!array_try_update(array, key, update, operand, result))
+        array_update_slow(array, key, update, operand, result, site);
 }
 
-FAST void op_element_update(Value *container, Value key, int64_t update, Value operand, Value *result, const Site *site) {
+FAST void op_element_update(Value *container, Value key, int64_t update, Value operand, Value *result,
+                            const Site *site) {
     if (!slot_owns_array(container) || !array_try_update(as_array(*container), key, update, operand, result))
         element_update_slow(container, key, update, operand, result, site);
 }
 
 FAST void op_slot_assign(Value *slot, OWNED Value value, Value *result, const Site *site) {
     if (unlikely(slot->tag >= TAG_REF)) {
-        if (unlikely(slot->tag != TAG_REF || as_ref(*slot)->bindings)) return slot_assign_slow(slot, value, result, site);
+        if (unlikely(slot->tag != TAG_REF || as_ref(*slot)->bindings))
+            return slot_assign_slow(slot, value, result, site);
         slot = &as_ref(*slot)->value;
     }
     Value old = *slot;

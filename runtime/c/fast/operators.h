@@ -99,20 +99,34 @@ FAST Value arithmetic(int64_t update, Value left, Value right, const Site *site)
 }
 
 FAST Value op_add(Value left, Value right, const Site *site) { return arithmetic(UPDATE_ADD, left, right, site); }
-FAST Value op_subtract(Value left, Value right, const Site *site) { return arithmetic(UPDATE_SUBTRACT, left, right, site); }
-FAST Value op_multiply(Value left, Value right, const Site *site) { return arithmetic(UPDATE_MULTIPLY, left, right, site); }
+FAST Value op_subtract(Value left, Value right, const Site *site) {
+    return arithmetic(UPDATE_SUBTRACT, left, right, site);
+}
+FAST Value op_multiply(Value left, Value right, const Site *site) {
+    return arithmetic(UPDATE_MULTIPLY, left, right, site);
+}
 FAST Value op_divide(Value left, Value right, const Site *site) { return arithmetic(UPDATE_DIVIDE, left, right, site); }
 FAST Value op_power(Value left, Value right, const Site *site) { return arithmetic(UPDATE_POWER, left, right, site); }
 FAST Value op_modulo(Value left, Value right, const Site *site) { return arithmetic(UPDATE_MODULO, left, right, site); }
-FAST Value op_shift_left(Value left, Value right, const Site *site) { return arithmetic(UPDATE_SHIFT_LEFT, left, right, site); }
-FAST Value op_shift_right(Value left, Value right, const Site *site) { return arithmetic(UPDATE_SHIFT_RIGHT, left, right, site); }
-FAST Value op_bit_and(Value left, Value right, const Site *site) { return arithmetic(UPDATE_BIT_AND, left, right, site); }
+FAST Value op_shift_left(Value left, Value right, const Site *site) {
+    return arithmetic(UPDATE_SHIFT_LEFT, left, right, site);
+}
+FAST Value op_shift_right(Value left, Value right, const Site *site) {
+    return arithmetic(UPDATE_SHIFT_RIGHT, left, right, site);
+}
+FAST Value op_bit_and(Value left, Value right, const Site *site) {
+    return arithmetic(UPDATE_BIT_AND, left, right, site);
+}
 FAST Value op_bit_or(Value left, Value right, const Site *site) { return arithmetic(UPDATE_BIT_OR, left, right, site); }
-FAST Value op_bit_xor(Value left, Value right, const Site *site) { return arithmetic(UPDATE_BIT_XOR, left, right, site); }
+FAST Value op_bit_xor(Value left, Value right, const Site *site) {
+    return arithmetic(UPDATE_BIT_XOR, left, right, site);
+}
 FAST Value op_increment(Value value, const Site *site) { return arithmetic(UPDATE_PRE_INCREMENT, value, value, site); }
 FAST Value op_decrement(Value value, const Site *site) { return arithmetic(UPDATE_PRE_DECREMENT, value, value, site); }
 
-FAST Value op_bit_not(Value value, const Site *site) { return likely(value.tag == TAG_INT) ? int_value(~value.bits) : bit_not_slow(value, site); }
+FAST Value op_bit_not(Value value, const Site *site) {
+    return likely(value.tag == TAG_INT) ? int_value(~value.bits) : bit_not_slow(value, site);
+}
 
 FAST bool op_equal(Value left, Value right, const Site *site) {
     if (both_ints(left, right)) return left.bits == right.bits;
