@@ -33,3 +33,4 @@
 #include "fast/elements.h"
 
 #include "fast/frames.h"
+#include "fast/text.h"

@@ -38,8 +38,8 @@ FAST uint32_t bytes_load_half(const char *bytes) {
     return half;
 }
 
-// Short runs are copied as two overlapping pieces, which beats a call to memcpy.
-FAST void bytes_copy(char *target, const char *source, int64_t length) {
+// Short runs are copied as two overlapping pieces, which beats a call to memcpy. Returns the end of the copy.
+FAST char *bytes_copy(char *target, const char *source, int64_t length) {
     if (length > 16) {
         __builtin_memcpy(target, source, (size_t)length);
     } else if (length >= 8) {
@@ -53,6 +53,7 @@ FAST void bytes_copy(char *target, const char *source, int64_t length) {
         target[length / 2] = source[length / 2];
         target[length - 1] = source[length - 1];
     }
+    return target + length;
 }
 
 bool bytes_equal(const char *left, const char *right, int64_t length) __attribute__((pure));

@@ -28,24 +28,6 @@ static inline uint64_t load_word(const void *bytes) {
     return word;
 }
 
-// Most pieces of text are too short to pay for a call. Returns the end of the copy.
-static inline char *bytes_copy(char *out, const char *bytes, int64_t length) {
-    if (length > 16) {
-        memcpy(out, bytes, length);
-    } else if (length >= 8) {
-        memcpy(out, bytes, 8);
-        memcpy(out + length - 8, bytes + length - 8, 8);
-    } else if (length >= 4) {
-        memcpy(out, bytes, 4);
-        memcpy(out + length - 4, bytes + length - 4, 4);
-    } else if (length > 0) {
-        out[0] = bytes[0];
-        out[length >> 1] = bytes[length >> 1];
-        out[length - 1] = bytes[length - 1];
-    }
-    return out + length;
-}
-
 static inline void builder_add_span(Builder *builder, const char *start, const char *end) {
     bytes_copy(builder_reserve(builder, end - start), start, end - start);
     builder->length += end - start;
