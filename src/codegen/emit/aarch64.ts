@@ -189,7 +189,8 @@ export class AArch64Writer extends RoutineWriter {
 
   protected store(from: Source, address: Source, offset: number, bytes: Width): void {
     let value = bytes === 8 ? 'xzr' : 'wzr'
-    if (!isZero(from)) value = sizedName(from.kind === 'machine' && bytes === 8 ? from : this.inRegister(from, x[16]), bytes)
+    if (!isZero(from))
+      value = sizedName(from.kind === 'machine' && bytes === 8 ? from : this.inRegister(from, x[16]), bytes)
     this.emit(`${bytes === 1 ? 'strb' : 'str'} ${value},${this.memory(address, offset, bytes)}`)
   }
 

@@ -17,7 +17,11 @@ export interface Code {
 const word = (value: bigint): Operand => ({ kind: 'word', value })
 
 /** Granlund and Montgomery's division by multiplication, rounding towards zero. */
-function divideByConstant(step: Step & { to: Register; left: Operand }, divisor: bigint, fresh: () => Register): Step[] {
+function divideByConstant(
+  step: Step & { to: Register; left: Operand },
+  divisor: bigint,
+  fresh: () => Register,
+): Step[] {
   const steps: Step[] = []
   const emit = (op: WordOperator | 'mulHigh', left: Operand, right: Operand): Register => {
     const to = fresh()

@@ -169,7 +169,8 @@ export class X86Writer extends RoutineWriter {
   }
 
   protected wordOperation(operator: WordOperator | 'mulHigh', to: Place, left: Source, right: Source): void {
-    if (operator === 'div' || operator === 'rem' || operator === 'mulHigh') this.wideOperation(operator, to, left, right)
+    if (operator === 'div' || operator === 'rem' || operator === 'mulHigh')
+      this.wideOperation(operator, to, left, right)
     else if ((operator === 'shl' || operator === 'sar') && right.kind !== 'word') this.shift(operator, to, left, right)
     else if (operator === 'add' && isWordRegister(to) && isWordRegister(left) && to !== left && to !== right) {
       if (isWordRegister(right)) this.emit(`lea (${left.name},${right.name}),${to.name}`)
@@ -313,7 +314,9 @@ export class X86Writer extends RoutineWriter {
     this.move(rax, value)
     if (lowest !== 0n) this.emit(`sub ${this.wordOperand(wordSource(lowest), r11)},%rax`)
     this.emit(`cmp $${labels.length},%rax\njae ${otherwise}`)
-    this.emit(`lea ${table}(%rip),%r11\nmovslq (%r11,%rax,4),%rax\nadd %r11,%rax\njmp *%rax\nud2\n.p2align 2\n${table}:`)
+    this.emit(
+      `lea ${table}(%rip),%r11\nmovslq (%r11,%rax,4),%rax\nadd %r11,%rax\njmp *%rax\nud2\n.p2align 2\n${table}:`,
+    )
     for (const label of labels) this.emit(`.long ${label}-${table}`)
   }
 

@@ -1,0 +1,180 @@
+// The cache folder, which any number of builds may share.
+//
+// An entry is a record, with or without a file. Both appear by renaming, the record last, and the record holds the
+// digests of both, so a partial or damaged entry reads as absent. No key depends on where the cache is. If the folder
+// cannot be written, new entries go to the system's temporary folder.
+import { createHash, randomUUID } from 'node:crypto'
+import * as fs from 'node:fs'
+import { homedir, tmpdir, userInfo } from 'node:os'
+import { join, resolve } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { ToolchainError } from './errors.ts'
+
+export interface Entry<Value> {
+  readonly path: string
+  /** Of the file's content. */
+  readonly digest: string
+  readonly value: Value
+}
+
+const LOCK_POLL_MILLISECONDS = 40
+const LOCK_LIFE_MILLISECONDS = 120_000
+
+export const digestOf = (content: string | Uint8Array): string => createHash('sha1').update(content).digest('hex')
+export const keyOf = (...parts: unknown[]): string => digestOf(JSON.stringify(parts))
+
+/** The result of a file operation, or nothing if the system refuses it. */
+export function attempt<Result>(operation: () => Result): Result | undefined {
+  try {
+    return operation()
+  } catch (error) {
+    if (error instanceof Error && 'code' in error) return undefined
+    throw error
+  }
+}
+
+/** Changes whenever the file does. */
+export function stampOf(path: string): string {
+  const stats = attempt(() => fs.statSync(path))
+  return stats ? `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs} ${stats.ino}` : 'absent'
+}
+
+export function isRunning(processId: number): boolean {
+  try {
+    return process.kill(processId, 0)
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM'
+  }
+}
+
+/** The preferred folder, then the one to fall back on. */
+export function cacheFolders(): string[] {
+  const { PHP_NATIVE_CACHE_DIR, XDG_CACHE_HOME } = process.env
+  const home = attempt(homedir)
+  const userCache = XDG_CACHE_HOME || (home && join(home, process.platform === 'darwin' ? 'Library/Caches' : '.cache'))
+  const preferred = PHP_NATIVE_CACHE_DIR || (userCache && join(userCache, 'php-native'))
+  const fallback = join(tmpdir(), `php-native-${process.getuid?.() ?? userInfo().username}`)
+  return preferred ? [resolve(preferred), fallback] : [fallback]
+}
+
+function isWritable(folder: string, isShared: boolean): boolean {
+  const result = attempt(() => {
+    fs.mkdirSync(join(folder, 'entries'), { recursive: true, mode: isShared ? 0o700 : undefined })
+    fs.accessSync(join(folder, 'entries'), fs.constants.W_OK)
+    // Whoever owns the folder decides what gets linked, and anyone can create one among the temporary files.
+    return !isShared || fs.lstatSync(folder).uid === process.getuid?.()
+  })
+  return result === true
+}
+
+export class Cache {
+  /** Where new entries go. */
+  readonly folder: string
+  private readonly readable: string[]
+
+  constructor() {
+    const folders = cacheFolders()
+    const index = folders.findIndex((folder, position) => isWritable(folder, position === folders.length - 1))
+    if (index < 0) {
+      throw new ToolchainError(
+        `Cannot write to ${folders.join(' or ')}. Set PHP_NATIVE_CACHE_DIR to a writable folder.`,
+      )
+    }
+    this.folder = folders[index]
+    this.readable = folders.slice(0, index + 1).reverse()
+  }
+
+  private pathOf(key: string, folder: string = this.folder): string {
+    return `${folder}/entries/${key}`
+  }
+
+  /** Reads the record alone; `isIntact` checks the file. */
+  get<Value>(key: string): Entry<Value> | undefined {
+    for (const folder of this.readable) {
+      const path = this.pathOf(key, folder)
+      const text = attempt(() => fs.readFileSync(`${path}.json`, 'utf8'))
+      const body = text?.slice(text.indexOf('\n') + 1)
+      if (!body || !text?.startsWith(digestOf(body))) continue
+      const now = new Date()
+      attempt(() => fs.utimesSync(`${path}.json`, now, now))
+      return { path, ...JSON.parse(body) }
+    }
+    return undefined
+  }
+
+  isIntact({ path, digest }: Entry<unknown>): boolean {
+    return attempt(() => digestOf(fs.readFileSync(path))) === digest
+  }
+
+  getIntact<Value>(key: string): Entry<Value> | undefined {
+    const entry = this.get<Value>(key)
+    return entry && this.isIntact(entry) ? entry : undefined
+  }
+
+  putRecord(key: string, value: unknown, digest = ''): void {
+    const body = JSON.stringify({ digest, value })
+    const temporary = this.temporaryPath()
+    fs.writeFileSync(temporary, `${digestOf(body)}\n${body}`)
+    fs.renameSync(temporary, `${this.pathOf(key)}.json`)
+  }
+
+  /** `write` creates the file at the path it is given, and returns the value to keep with it. */
+  async putFile<Value>(key: string, write: (path: string) => Promise<Value>): Promise<Entry<Value>> {
+    return this.withTemporary(async (temporary) => {
+      const value = await write(temporary)
+      const entry = { path: this.pathOf(key), digest: digestOf(fs.readFileSync(temporary)), value }
+      fs.renameSync(temporary, entry.path)
+      this.putRecord(key, value, entry.digest)
+      return entry
+    })
+  }
+
+  /** Like `putFile`, but if another process is already at it, waits for its result. */
+  async putFileOnce<Value>(key: string, write: (path: string) => Promise<Value>): Promise<Entry<Value>> {
+    const lock = `${this.pathOf(key)}.lock`
+    while (!this.tryLock(lock)) await sleep(LOCK_POLL_MILLISECONDS)
+    try {
+      return this.getIntact<Value>(key) ?? (await this.putFile(key, write))
+    } finally {
+      fs.rmSync(lock, { force: true })
+    }
+  }
+
+  /** The lock only saves work, so it is broken freely: two writers produce the same entry. */
+  private tryLock(lock: string): boolean {
+    try {
+      fs.mkdirSync(join(this.folder, 'entries'), { recursive: true })
+      fs.symlinkSync(`${process.pid} ${Date.now()}`, lock)
+      return true
+    } catch {
+      const holder = attempt(() => fs.readlinkSync(lock))
+      const [processId, since] = holder?.split(' ').map(Number) ?? []
+      return !(isRunning(processId) && Date.now() - since < LOCK_LIFE_MILLISECONDS)
+    }
+  }
+
+  private temporaryPath(): string {
+    // The folder may have been cleaned while a watcher was running.
+    fs.mkdirSync(join(this.folder, 'entries'), { recursive: true })
+    return this.pathOf(`${randomUUID()}.tmp`)
+  }
+
+  async withTemporary<Result>(use: (path: string) => Promise<Result>): Promise<Result> {
+    const path = this.temporaryPath()
+    try {
+      return await use(path)
+    } finally {
+      fs.rmSync(path, { force: true })
+    }
+  }
+
+  /** Remembers an answer for as long as the files that it rests on stay as they are. */
+  async remember<Value>(question: unknown, find: () => Promise<{ value: Value; files: string[] }>): Promise<Value> {
+    const key = keyOf('answer', question)
+    const known = this.get<{ value: Value; stamps: [string, string][] }>(key)?.value
+    if (known?.stamps.every(([path, stamp]) => stampOf(path) === stamp)) return known.value
+    const { value, files } = await find()
+    this.putRecord(key, { value, stamps: files.map((path) => [path, stampOf(path)]) })
+    return value
+  }
+}

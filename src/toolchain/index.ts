@@ -1,0 +1,141 @@
+// The toolchain that toolchain.ts describes. Tools are looked for at the first build that needs them.
+import { existsSync } from 'node:fs'
+import { availableParallelism } from 'node:os'
+import { basename, join } from 'node:path'
+import pLimit from 'p-limit'
+import { emitAssembly } from '../codegen/emit/assembly.ts'
+import type { Unit } from '../codegen/lir.ts'
+import { runtimeDirectory } from '../paths.ts'
+import { Cache, keyOf, stampOf } from './cache.ts'
+import { evictIfDue, holdWhileRunning } from './eviction.ts'
+import { findLibrary, librariesIncludedBy } from './libraries.ts'
+import { Linker } from './linker.ts'
+import { findProgram } from './run.ts'
+import { Runtime, type RuntimeEnvironment } from './runtime.ts'
+import { compilerDigest, loadRuntimeIndex } from './runtime-index.ts'
+import { resolveTarget } from './targets.ts'
+import type { CompiledObject, Executable, Toolchain, ToolchainOptions } from './toolchain.ts'
+import { findTools } from './tools.ts'
+import { UnitCompiler, type UnitObject, unitAsC, usesAssembly } from './units.ts'
+
+export { ToolchainError } from './errors.ts'
+export { cleanCache } from './eviction.ts'
+export type { CompiledObject, Executable, Toolchain, ToolchainOptions } from './toolchain.ts'
+
+const MAX_REMEMBERED_OBJECTS = 20_000
+
+/** One more than the tools that can run, so that the next unit is lowered while they do. */
+const lowerInTurn = pLimit(availableParallelism() + 1)
+
+function combine(parts: readonly UnitObject[]): CompiledObject {
+  const defines = new Set(parts.flatMap(({ value }) => value.defines))
+  const needs = new Set(parts.flatMap(({ value }) => value.needs.filter((symbol) => !defines.has(symbol))))
+  return { paths: parts.map(({ path }) => path), defines: [...defines], needs: [...needs] }
+}
+
+class Builder {
+  readonly runtime: Runtime
+  private readonly environment: RuntimeEnvironment
+  private readonly units: UnitCompiler
+  private readonly linker: Linker
+  /** What an object depends on besides the caller's key. */
+  private readonly identity: string
+  private readonly remembered = new Map<string, CompiledObject>()
+
+  constructor(environment: RuntimeEnvironment, options: ToolchainOptions, compiler: string) {
+    const { tools, index, cache } = environment
+    const usesHeaders = options.mode === 'release' || !usesAssembly(tools.target)
+    this.environment = environment
+    this.runtime = new Runtime(environment)
+    this.units = new UnitCompiler(environment, options)
+    this.linker = new Linker(tools, options, cache)
+    const headers = usesHeaders && index.header.digest
+    this.identity = keyOf(compiler, tools.identity, options.mode, !!options.debug, usesAssembly(tools.target), headers)
+  }
+
+  async cachedObject(callerKey: string, build: () => Unit): Promise<CompiledObject> {
+    const remembered = this.remembered.get(callerKey)
+    if (remembered?.paths.every((path) => existsSync(path))) return remembered
+    const { cache } = this.environment
+    const key = keyOf('unit', this.identity, callerKey)
+    let parts = cache.get<string[]>(key)?.value.map((part): UnitObject | undefined => cache.getIntact(part))
+    if (!parts?.every((part) => part !== undefined)) {
+      const built = await lowerInTurn(() => this.units.compile(build()))
+      cache.putRecord(
+        key,
+        built.map(({ value }) => value.key),
+      )
+      parts = built
+    }
+    const object = combine(parts as UnitObject[])
+    if (this.remembered.size >= MAX_REMEMBERED_OBJECTS) this.remembered.clear()
+    this.remembered.set(callerKey, object)
+    return object
+  }
+
+  async link(objects: readonly CompiledObject[]): Promise<Executable> {
+    const { cache, index, tools } = this.environment
+    const provided = new Set(objects.flatMap(({ defines }) => defines))
+    const { files } = await this.runtime.reach(new Set(objects.flatMap(({ needs }) => needs)), provided)
+    const descriptions = librariesIncludedBy(files.flatMap(({ systemIncludes }) => systemIncludes))
+    const libraries = await Promise.all(descriptions.map(this.environment.findLibrary))
+    const paths = [...new Set(objects.flatMap((object) => object.paths))]
+    const key = keyOf(
+      'executable',
+      [tools.identity, index.digest, await this.linker.command()],
+      paths.map((path) => basename(path)),
+      libraries.map(({ identity, linkFlags }) => [identity, linkFlags]),
+      (await this.linker.staticLibraries()).map(stampOf),
+    )
+    let executable = cache.getIntact(key)
+    if (!executable || !findProgram(executable.path)) {
+      const runtimeObjects = await Promise.all(files.map((file) => this.runtime.objectPath(file)))
+      const inputs = [...paths, ...runtimeObjects, ...libraries.flatMap(({ linkFlags }) => linkFlags)]
+      executable = await cache.putFile(key, (output) => this.linker.link(inputs, output))
+      evictIfDue(cache.folder)
+    }
+    holdWhileRunning(cache.folder, executable.path)
+    return { path: executable.path, hash: executable.digest }
+  }
+}
+
+/** `runtimeFolder` holds php.h and the C to link with. */
+export function createToolchain(
+  options: ToolchainOptions,
+  runtimeFolder: string = join(runtimeDirectory, 'c'),
+): Toolchain {
+  let opened: Promise<Builder> | undefined
+  const open = async (): Promise<Builder> => {
+    const target = resolveTarget(options.target)
+    const cache = new Cache()
+    const compiler = compilerDigest(cache)
+    const environment: RuntimeEnvironment = {
+      cache,
+      tools: await findTools(target, cache),
+      folder: runtimeFolder,
+      index: loadRuntimeIndex(cache, runtimeFolder, compiler),
+      findLibrary: (description) => findLibrary(description, target, !!options.dynamic, cache),
+      onProgress: (message) => options.onProgress?.(message),
+    }
+    return new Builder(environment, options, compiler)
+  }
+  // A failure is not kept, so that a watcher finds a compiler that is installed meanwhile.
+  const builder = (): Promise<Builder> =>
+    (opened ??= open().catch((error: unknown) => {
+      opened = undefined
+      throw error
+    }))
+
+  return {
+    cachedObject: async (key, build) => (await builder()).cachedObject(key, build),
+    runtimeNeeds: async (symbols) => (await (await builder()).runtime.reach(symbols)).unresolved,
+    link: async (objects) => (await builder()).link(objects),
+    async emitText(unit, form) {
+      const platform = resolveTarget(options.target)
+      if (form === 'asm') return emitAssembly(unit, { platform, debug: options.debug })
+      const cache = new Cache()
+      const { declared } = loadRuntimeIndex(cache, runtimeFolder, compilerDigest(cache))
+      return unitAsC(unit, { platform, declared: new Set(declared), debug: options.debug })
+    },
+  }
+}

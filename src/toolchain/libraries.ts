@@ -1,0 +1,129 @@
+// The system libraries that parts of the runtime use, each known by its header.
+import { existsSync, readFileSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
+import { type Cache, digestOf, keyOf } from './cache.ts'
+import { ToolchainError } from './errors.ts'
+import { findProgram, splitWords, tryTool } from './run.ts'
+import { installCommand, type Packages, type Target } from './targets.ts'
+
+export interface LibraryDescription {
+  readonly title: string
+  readonly header: string
+  /** Its name to pkg-config. */
+  readonly module: string
+  /** Its name to the linker. */
+  readonly name: string
+  readonly packages: Packages
+}
+
+export interface Library {
+  readonly compileFlags: readonly string[]
+  readonly linkFlags: readonly string[]
+  /** Changes whenever the library does. */
+  readonly identity: string
+}
+
+const descriptions: readonly LibraryDescription[] = [
+  {
+    title: 'PCRE2',
+    header: 'pcre2.h',
+    module: 'libpcre2-8',
+    name: 'pcre2-8',
+    packages: {
+      apt: 'libpcre2-dev',
+      dnf: 'pcre2-devel pcre2-static',
+      apk: 'pcre2-dev pcre2-static',
+      pacman: 'pcre2',
+      brew: 'pcre2',
+    },
+  },
+  {
+    title: 'zlib',
+    header: 'zlib.h',
+    module: 'zlib',
+    name: 'z',
+    packages: {
+      apt: 'zlib1g-dev',
+      dnf: 'zlib-devel zlib-static',
+      apk: 'zlib-dev zlib-static',
+      pacman: 'zlib',
+      brew: 'zlib',
+    },
+  },
+  {
+    title: 'SQLite',
+    header: 'sqlite3.h',
+    module: 'sqlite3',
+    name: 'sqlite3',
+    packages: {
+      apt: 'libsqlite3-dev',
+      dnf: 'sqlite-devel',
+      apk: 'sqlite-dev sqlite-static',
+      pacman: 'sqlite',
+      brew: 'sqlite',
+    },
+  },
+]
+
+export const librariesIncludedBy = (systemIncludes: readonly string[]): LibraryDescription[] =>
+  descriptions.filter(({ header }) => systemIncludes.includes(header))
+
+function missingLibrary({ title, packages }: LibraryDescription, target: Target, problem: string): ToolchainError {
+  const need = `This program needs ${title} for ${target.name}, and ${problem}.`
+  if (target.isHost) {
+    const withTool = Object.entries(packages).map(([manager, names]) => [manager, `${names} pkgconf`])
+    const command = installCommand(findProgram('pkg-config') ? packages : Object.fromEntries(withTool))
+    return new ToolchainError(`${need} Install it with:\n  ${command}`)
+  }
+  const architecture = target.debianArchitecture
+  const debian = `sudo dpkg --add-architecture ${architecture} && sudo apt update && sudo apt install ${packages.apt}:${architecture}`
+  const steps = [
+    ...(architecture && process.platform === 'linux' ? [`on Debian or Ubuntu, run: ${debian}`] : []),
+    'or pass --library-prefix FOLDER, where FOLDER has include/ and lib/ for that target',
+    'or pass --library-source FOLDER, where FOLDER is its unpacked source release',
+  ]
+  return new ToolchainError(`${need} To supply it:\n  ${steps.join('\n  ').replace(/^or /, '')}`)
+}
+
+/** Where pkg-config is to look: for another machine, only among that machine's packages. */
+function searchEnvironment(target: Target): Record<string, string> {
+  const path = process.env.PKG_CONFIG_PATH ?? ''
+  if (!target.isHost) return { PKG_CONFIG_PATH: '', PKG_CONFIG_LIBDIR: `/usr/lib/${target.gnuTriple}/pkgconfig` }
+  // Homebrew keeps libraries that macOS also has out of the usual folders.
+  const kegs = ['/opt/homebrew', '/usr/local'].flatMap((root) =>
+    ['zlib', 'sqlite'].map((keg) => `${root}/opt/${keg}/lib/pkgconfig`),
+  )
+  return { PKG_CONFIG_PATH: [path, ...(target.format === 'macho' ? kegs : [])].join(delimiter) }
+}
+
+export function findLibrary(
+  description: LibraryDescription,
+  target: Target,
+  dynamic: boolean,
+  cache: Cache,
+): Promise<Library> {
+  const env = searchEnvironment(target)
+  const { module, name, header } = description
+  return cache.remember(['library', module, target.name, dynamic, env, process.env.PKG_CONFIG_LIBDIR], async () => {
+    const ask = async (...flags: string[]): Promise<string> => {
+      const { ok, stdout } = await tryTool(['pkg-config', ...flags, module], { env })
+      if (!ok) throw missingLibrary(description, target, 'pkg-config does not find it')
+      return stdout.trim()
+    }
+    const [libraryFolder, headerFolder, compileFlags, linkFlags] = await Promise.all([
+      ask('--variable=libdir'),
+      ask('--variable=includedir'),
+      ask('--cflags').then(splitWords),
+      ask('--libs', ...(dynamic ? [] : ['--static'])).then(splitWords),
+    ])
+    const archive = join(libraryFolder, `lib${name}.a`)
+    if (!dynamic && !existsSync(archive)) throw missingLibrary(description, target, `${archive} is missing`)
+    const files = [join(headerFolder, header), archive].filter((path) => existsSync(path))
+    const value = {
+      compileFlags,
+      linkFlags: linkFlags.map((flag) => (flag === `-l${name}` && !dynamic ? archive : flag)),
+      identity: keyOf(files.map((path) => digestOf(readFileSync(path)))),
+    }
+    return { value, files }
+  })
+}

@@ -1,0 +1,47 @@
+// Finds and runs external tools, as many at once as there are processors.
+import { accessSync, constants, statSync } from 'node:fs'
+import { availableParallelism } from 'node:os'
+import { delimiter, resolve } from 'node:path'
+import pLimit from 'p-limit'
+import { attempt } from './cache.ts'
+import { ToolchainError } from './errors.ts'
+
+export type Command = readonly string[]
+
+export interface RunOptions {
+  readonly cwd?: string
+  readonly env?: Record<string, string>
+}
+
+export interface ToolResult {
+  readonly ok: boolean
+  readonly stdout: string
+  readonly stderr: string
+}
+
+const MAX_REPORTED_LINES = 40
+
+export const inTurn = pLimit(availableParallelism())
+
+export function findProgram(name: string): string | undefined {
+  const folders = name.includes('/') ? ['.'] : (process.env.PATH ?? '').split(delimiter).filter(Boolean)
+  const isProgram = (path: string): boolean | undefined =>
+    statSync(path, { throwIfNoEntry: false })?.isFile() && accessSync(path, constants.X_OK) === undefined
+  return folders.map((folder) => resolve(folder, name)).find((path) => attempt(() => isProgram(path)))
+}
+
+export const splitWords = (text = ''): string[] => text.split(/\s+/).filter(Boolean)
+
+export async function tryTool([program, ...args]: Command, options: RunOptions = {}): Promise<ToolResult> {
+  // A build that finds everything in the cache does not pay for loading this.
+  const { execa } = await import('execa')
+  const result = await execa(program, args, { ...options, stdin: 'ignore', reject: false })
+  return { ok: !result.failed, stdout: result.stdout ?? '', stderr: result.stderr || result.shortMessage || '' }
+}
+
+export async function runTool(purpose: string, command: Command, options?: RunOptions): Promise<ToolResult> {
+  const result = await tryTool(command, options)
+  if (result.ok) return result
+  const report = result.stderr.split('\n').slice(0, MAX_REPORTED_LINES).join('\n')
+  throw new ToolchainError(`${command[0]} failed to ${purpose}:\n${report}`)
+}

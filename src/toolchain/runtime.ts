@@ -1,0 +1,130 @@
+// Compiles the parts of the C runtime that a program reaches.
+//
+// References are followed function by function, as the linker will when it drops unused sections. So a file may use
+// PCRE2, or a builtin class, without costing anything to programs that need only its other functions.
+import { readFileSync } from 'node:fs'
+import { type Cache, type Entry, keyOf } from './cache.ts'
+import { ToolchainError } from './errors.ts'
+import { type Library, type LibraryDescription, librariesIncludedBy } from './libraries.ts'
+import { type ObjectSymbols, readObjectSymbols } from './object-file.ts'
+import { inTurn, runTool } from './run.ts'
+import { digestOfFiles, type RuntimeFile, type RuntimeIndex } from './runtime-index.ts'
+import type { Tools } from './tools.ts'
+
+export interface RuntimeEnvironment {
+  readonly cache: Cache
+  readonly tools: Tools
+  readonly folder: string
+  readonly index: RuntimeIndex
+  findLibrary(description: LibraryDescription): Promise<Library>
+  onProgress?(message: string): void
+}
+
+type RuntimeObject = Entry<ObjectSymbols & { readonly warnings: string }>
+
+export interface Reach {
+  /** In a fixed order. */
+  readonly files: readonly RuntimeFile[]
+  /** Reached, and defined neither by the runtime nor by the program. */
+  readonly unresolved: ReadonlySet<string>
+}
+
+export class Runtime {
+  private readonly environment: RuntimeEnvironment
+  private readonly definers = new Map<string, RuntimeFile>()
+  private readonly objects = new Map<RuntimeFile, RuntimeObject>()
+  private readonly loading = new Map<RuntimeFile, Promise<RuntimeObject>>()
+
+  constructor(environment: RuntimeEnvironment) {
+    this.environment = environment
+    for (const kind of ['defaults', 'defines'] as const) {
+      for (const file of environment.index.files) for (const symbol of file[kind]) this.definers.set(symbol, file)
+    }
+  }
+
+  /** Follows references from `main` and from `symbols`; the program itself defines those in `provided`. */
+  async reach(symbols: Iterable<string>, provided: ReadonlySet<string> = new Set()): Promise<Reach> {
+    const linked = new Map<RuntimeFile, RuntimeObject>()
+    const awaited = new Map<RuntimeFile, Promise<[RuntimeFile, RuntimeObject]>>()
+    const reached = new Set<string>()
+    const required = new Set<string>()
+    const definitions = new Map<string, ObjectSymbols[]>()
+    const pending: [readonly string[], ObjectSymbols | undefined][] = [[['main', ...symbols], undefined]]
+
+    const visit = (symbol: string, from: ObjectSymbols | undefined): void => {
+      if (provided.has(symbol)) return
+      if (!required.has(symbol) && !from?.optional.includes(symbol) && !(from && Object.hasOwn(from.defines, symbol))) {
+        required.add(symbol)
+        const file = this.definers.get(symbol)
+        if (file && !linked.has(file) && !awaited.has(file)) {
+          const arrival = this.load(file).then((object): [RuntimeFile, RuntimeObject] => [file, object])
+          // Only the first failure is awaited.
+          arrival.catch(() => {})
+          awaited.set(file, arrival)
+        }
+      }
+      if (reached.has(symbol)) return
+      reached.add(symbol)
+      for (const object of definitions.get(symbol) ?? []) pending.push([object.defines[symbol], object])
+    }
+
+    for (;;) {
+      for (let next = pending.pop(); next; next = pending.pop()) for (const symbol of next[0]) visit(symbol, next[1])
+      if (awaited.size === 0) break
+      const [file, object] = await Promise.race(awaited.values())
+      awaited.delete(file)
+      linked.set(file, object)
+      pending.push([object.value.roots, object.value])
+      for (const symbol in object.value.defines) {
+        definitions.set(symbol, [...(definitions.get(symbol) ?? []), object.value])
+        if (reached.has(symbol)) pending.push([object.value.defines[symbol], object.value])
+      }
+    }
+    return {
+      files: this.environment.index.files.filter((file) => linked.has(file)),
+      unresolved: new Set([...required].filter((symbol) => !definitions.has(symbol)).sort()),
+    }
+  }
+
+  /** The file's object, compiled again if it was damaged or evicted. */
+  async objectPath(file: RuntimeFile): Promise<string> {
+    const object = await this.load(file)
+    if (this.environment.cache.isIntact(object)) return object.path
+    this.objects.delete(file)
+    return (await this.load(file, true)).path
+  }
+
+  private async load(file: RuntimeFile, isDamaged = false): Promise<RuntimeObject> {
+    if (this.objects.has(file)) return this.objects.get(file)!
+    if (!this.loading.has(file)) this.loading.set(file, this.findOrCompile(file, isDamaged))
+    try {
+      const object = await this.loading.get(file)!
+      if (this.environment.tools.refusesWarnings && object.value.warnings) {
+        throw new ToolchainError(`The runtime's ${file.path} has warnings:\n${object.value.warnings}`)
+      }
+      this.objects.set(file, object)
+      return object
+    } finally {
+      this.loading.delete(file)
+    }
+  }
+
+  private async findOrCompile(file: RuntimeFile, isDamaged: boolean): Promise<RuntimeObject> {
+    const { cache, tools, folder, findLibrary, onProgress } = this.environment
+    const libraries = await Promise.all(librariesIncludedBy(file.systemIncludes).map(findLibrary))
+    const key = keyOf('runtime', tools.identity, file.digest, ...libraries.map(({ identity }) => identity))
+    const cached: RuntimeObject | undefined = isDamaged ? undefined : cache.get(key)
+    if (cached) return cached
+    const flags = [...tools.flags, ...libraries.flatMap(({ compileFlags }) => compileFlags), ...tools.userFlags]
+    const compile = async (output: string): Promise<RuntimeObject['value']> => {
+      onProgress?.(`Compiling the runtime: ${file.path}`)
+      const command = [...tools.compiler, '-O2', '-Wall', '-Wextra', '-I.', ...flags, '-c', file.path, '-o', output]
+      const { stderr } = await runTool(`compile the runtime's ${file.path}`, command, { cwd: folder })
+      if (digestOfFiles(folder, file.sources) !== file.digest) {
+        throw new ToolchainError(`The runtime's ${file.path} changed during the build. Build again.`)
+      }
+      return { ...readObjectSymbols(readFileSync(output), true), warnings: stderr }
+    }
+    return inTurn(() => cache.putFileOnce(key, compile))
+  }
+}

@@ -1,0 +1,101 @@
+// Chooses the C compiler and the assembler for a target, and the flags that all C is built with.
+import { readFileSync } from 'node:fs'
+import { type Cache, digestOf, keyOf } from './cache.ts'
+import { ToolchainError } from './errors.ts'
+import { type Command, findProgram, runTool, splitWords } from './run.ts'
+import { installCommand, type Target } from './targets.ts'
+
+export interface Tools {
+  readonly target: Target
+  /** Also drives the linker. */
+  readonly compiler: Command
+  readonly family: 'gcc' | 'clang' | 'zig'
+  /** Takes the input, then `-o` and the output. */
+  readonly assembler: Command
+  readonly flags: readonly string[]
+  /** From PHP_NATIVE_CFLAGS, less the warning flags, which are always on. */
+  readonly userFlags: readonly string[]
+  readonly refusesWarnings: boolean
+  /** Changes whenever the same source would give another object. */
+  readonly identity: string
+}
+
+const baseFlags = [
+  '-std=gnu11',
+  '-fwrapv',
+  '-fno-strict-aliasing',
+  '-ffp-contract=off',
+  '-fno-math-errno',
+  '-ffunction-sections',
+  '-fdata-sections',
+  '-fvisibility=hidden',
+  '-fno-stack-protector',
+  '-D_GNU_SOURCE=',
+]
+
+function missingCompiler(target: Target): ToolchainError {
+  const zig = 'install Zig (https://ziglang.org/download, or `brew install zig`)'
+  if (!target.isHost) {
+    const debian = `run \`sudo apt install crossbuild-essential-${target.debianArchitecture}\` on Debian or Ubuntu, or `
+    const offersGnu = target.gnuTriple && process.platform === 'linux'
+    return new ToolchainError(
+      `No C compiler for ${target.name} was found. To get one, ${offersGnu ? debian : ''}${zig}.`,
+    )
+  }
+  const packages = { apt: 'build-essential', dnf: 'gcc glibc-static', apk: 'build-base', pacman: 'gcc', brew: 'gcc' }
+  const command = process.platform === 'darwin' ? 'xcode-select --install' : installCommand(packages)
+  const problem = process.env.CC ? `CC names "${process.env.CC}", which was not found` : 'No C compiler was found'
+  return new ToolchainError(`${problem}. Install one with:\n  ${command}`)
+}
+
+function candidateCompilers(target: Target): Command[] {
+  const zig = ['zig', 'cc', '-target', target.zigTriple]
+  const chosen = process.env[target.isHost ? 'CC' : `CC_${target.name.replace('-', '_')}`]
+  if (chosen) return [findProgram(chosen) ? [chosen] : splitWords(chosen)]
+  if (target.isHost) return [['cc'], ['gcc'], ['clang'], zig]
+  if (target.gnuTriple) return [[`${target.gnuTriple}-gcc`], [`${target.zigTriple}-gcc`], zig]
+  return process.platform === 'darwin' ? [['cc', '-arch', target.architecture.replace('aarch64', 'arm64')], zig] : [zig]
+}
+
+interface Probe {
+  readonly family: Tools['family']
+  readonly assembler?: string
+  readonly digest: string
+}
+
+async function probeCompiler(compiler: Command): Promise<{ value: Probe; files: string[] }> {
+  const ask = async (flag: string): Promise<string> => (await runTool('answer', [...compiler, flag])).stdout
+  const version = await ask('--version')
+  const family = /zig$/.test(compiler[0]) ? 'zig' : version.includes('clang') ? 'clang' : 'gcc'
+  const assembler = family === 'gcc' ? findProgram(await ask('-print-prog-name=as')) : undefined
+  // The program may be a wrapper that stays the same while the compiler behind it changes.
+  const backEnd = family === 'gcc' ? findProgram(await ask('-print-prog-name=cc1')) : undefined
+  const programs = [compiler[0], assembler].filter((path) => path !== undefined)
+  const digest = keyOf(version, family === 'zig' ? [] : programs.map((path) => digestOf(readFileSync(path))))
+  return { value: { family, assembler, digest }, files: backEnd ? [...programs, backEnd] : programs }
+}
+
+export async function findTools(target: Target, cache: Cache): Promise<Tools> {
+  const candidate = candidateCompilers(target).find(([program]) => findProgram(program))
+  if (!candidate) throw missingCompiler(target)
+  const compiler = [findProgram(candidate[0])!, ...candidate.slice(1)]
+  const { family, assembler, digest } = await cache.remember(['compiler', compiler], () => probeCompiler(compiler))
+  const given = splitWords(process.env.PHP_NATIVE_CFLAGS)
+  const userFlags = given.filter((flag) => !['-Wall', '-Wextra', '-Werror'].includes(flag))
+  const flags = [
+    ...baseFlags,
+    ...(target.format === 'elf' && family !== 'zig' ? ['-fno-pie'] : []),
+    ...(target.architecture === 'x86_64' ? ['-fcf-protection=none'] : []),
+    ...(family === 'zig' ? ['-fno-sanitize=undefined', '-g0'] : []),
+  ]
+  return {
+    target,
+    compiler,
+    family,
+    assembler: assembler ? [assembler] : [...compiler, '-c', '-x', 'assembler'],
+    flags,
+    userFlags,
+    refusesWarnings: given.includes('-Werror'),
+    identity: keyOf(digest, target.name, compiler.slice(1), flags, userFlags),
+  }
+}
