@@ -9,6 +9,7 @@ bool is_left_out(const char *kind, String *name);
 
 // Settings of php.ini. Those that are read often have a variable, which ini_set() keeps up to date.
 extern int64_t ini_precision, ini_serialize_precision;
+extern int64_t ini_revision; // grows with each change, for those that keep a setting elsewhere
 BORROWED String *ini_override(const char *name); // NULL while the setting has its default
 int64_t ini_integer(const char *name, int64_t default_value);
 

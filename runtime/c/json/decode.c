@@ -50,8 +50,8 @@ static int32_t read_code_unit(const char *escape) {
 }
 
 static JsonError add_escape(Parser *parser, Builder *text) {
-    static const char meanings[256] = {['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
-                                       ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t'};
+    static const char meanings[256] = {
+        ['"'] = '"', ['\\'] = '\\', ['/'] = '/', ['b'] = '\b', ['f'] = '\f', ['n'] = '\n', ['r'] = '\r', ['t'] = '\t'};
     char meaning = meanings[(uint8_t)parser->at[1]];
     if (meaning) {
         builder_add_byte(text, meaning);
@@ -108,8 +108,9 @@ static Value parse_escaped_string(Parser *parser, const char *start) {
 }
 
 static String *shared_key(const char *bytes, int64_t length) {
-    uint64_t ends = length >= 8 ? load_word(bytes) ^ load_word(bytes + length - 8) * 31
-                                : (uint8_t)bytes[0] | (uint8_t)bytes[length / 2] << 8 | (uint64_t)bytes[length - 1] << 16;
+    uint64_t ends = length >= 8
+                        ? load_word(bytes) ^ load_word(bytes + length - 8) * 31
+                        : (uint8_t)bytes[0] | (uint8_t)bytes[length / 2] << 8 | (uint64_t)bytes[length - 1] << 16;
     String **slot = &recent_keys[((ends + length) * 0x9e3779b97f4a7c15 >> 40) % KEY_CACHE_SIZE];
     if (!*slot || (*slot)->length != length || memcmp((*slot)->data, bytes, length) != 0) {
         if (*slot) string_release(*slot);
@@ -236,7 +237,8 @@ static bool parse_member(Parser *parser) {
 static Array *take_members(Parser *parser, int64_t first, bool as_array) {
     Array *members = array_new_hash((parser->top - first) / 2);
     for (Value *pair = parser->stack + first; pair < parser->stack + parser->top; pair += 2) {
-        if (as_array && as_string(pair[0])->data[0] <= '9') array_set(members, string_to_key(as_string(pair[0])), pair[1]);
+        if (as_array && as_string(pair[0])->data[0] <= '9')
+            array_set(members, string_to_key(as_string(pair[0])), pair[1]);
         else array_set_string(members, as_string(pair[0]), pair[1]);
         value_release(pair[0]);
     }
@@ -288,7 +290,8 @@ static Value decode(String *json, int64_t depth, int64_t depth_position, int64_t
         else throw_argument_error(&class_ValueError, depth_position, "must be less than %d", INT32_MAX);
         return UNDEF_VALUE;
     }
-    Parser parser = {.at = json->data, .end = string_end(json), .flags = flags, .depth_left = depth - 1, .capacity = 32};
+    Parser parser = {
+        .at = json->data, .end = string_end(json), .flags = flags, .depth_left = depth - 1, .capacity = 32};
     parser.stack = heap_allocate(parser.capacity * sizeof(Value));
     Value result = parse_value(&parser);
     if (!parser.error && (peek(&parser) || parser.at < parser.end)) {

@@ -30,14 +30,13 @@ typedef struct {
 
 // A byte needs attention if its entry shares a bit with `escaping`, where the flag for slashes is inverted.
 static const uint8_t escape_when[256] = {
-    [0 ... 31] = ALWAYS,  ['"'] = ALWAYS,       ['\\'] = ALWAYS,        [128 ... 255] = ALWAYS,         ['<'] = JSON_HEX_TAG,
-    ['>'] = JSON_HEX_TAG, ['&'] = JSON_HEX_AMP, ['\''] = JSON_HEX_APOS, ['/'] = JSON_UNESCAPED_SLASHES,
+    [0 ... 31] = ALWAYS,    ['"'] = ALWAYS,         ['\\'] = ALWAYS,
+    [128 ... 255] = ALWAYS, ['<'] = JSON_HEX_TAG,   ['>'] = JSON_HEX_TAG,
+    ['&'] = JSON_HEX_AMP,   ['\''] = JSON_HEX_APOS, ['/'] = JSON_UNESCAPED_SLASHES,
 };
 
 // The objects and references being encoded, also by the calls that jsonSerialize() interrupted.
-static struct {
-    int64_t *addresses, count, capacity;
-} open_values;
+static struct { int64_t *addresses, count, capacity; } open_values;
 
 static bool encode_value(Encoder *encoder, Value value);
 
@@ -67,8 +66,8 @@ static char *write_code_unit(char *out, int32_t unit) {
 }
 
 static char *write_ascii_escape(char *out, char byte, int64_t flags) {
-    static const char letters[128] = {['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['\b'] = 'b',
-                                      ['\f'] = 'f', ['\n'] = 'n',  ['\r'] = 'r', ['\t'] = 't'};
+    static const char letters[128] = {
+        ['"'] = '"', ['\\'] = '\\', ['/'] = '/', ['\b'] = 'b', ['\f'] = 'f', ['\n'] = 'n', ['\r'] = 'r', ['\t'] = 't'};
     if (letters[(int)byte] && !(byte == '"' && flags & JSON_HEX_QUOT)) {
         *out++ = '\\';
         *out++ = letters[(int)byte];
@@ -151,7 +150,9 @@ static bool encode_key(Encoder *encoder, Value key) {
     return true;
 }
 
-static bool is_mangled(Value key) { return key.tag == TAG_STRING && !as_string(key)->data[0] && as_string(key)->length; }
+static bool is_mangled(Value key) {
+    return key.tag == TAG_STRING && !as_string(key)->data[0] && as_string(key)->length;
+}
 
 static bool encode_members(Encoder *encoder, Array *members, bool of_object) {
     if ((char *)__builtin_frame_address(0) < stack_limit) return fail(encoder, JSON_ERROR_DEPTH, "null");
@@ -196,7 +197,8 @@ static bool encode_object(Encoder *encoder, Object *object) {
         return encode_properties(encoder, object);
     }
     bool is_itself = stand_in.tag == TAG_OBJECT && as_object(stand_in) == object;
-    bool goes_on = !pending_exception && (is_itself ? encode_properties(encoder, object) : encode_value(encoder, stand_in));
+    bool goes_on =
+        !pending_exception && (is_itself ? encode_properties(encoder, object) : encode_value(encoder, stand_in));
     value_release(stand_in);
     return goes_on;
 }

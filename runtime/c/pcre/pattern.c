@@ -64,8 +64,8 @@ static const char *find_closer(const char *opener, const char *end) {
 
 static bool read_modifiers(const char *at, const char *end, uint32_t *options, uint32_t *extra_options) {
     static const uint32_t meanings[256] = {
-        ['i'] = PCRE2_CASELESS,        ['m'] = PCRE2_MULTILINE, ['s'] = PCRE2_DOTALL,          ['x'] = PCRE2_EXTENDED,
-        ['n'] = PCRE2_NO_AUTO_CAPTURE, ['A'] = PCRE2_ANCHORED,  ['D'] = PCRE2_DOLLAR_ENDONLY,  ['U'] = PCRE2_UNGREEDY,
+        ['i'] = PCRE2_CASELESS,        ['m'] = PCRE2_MULTILINE, ['s'] = PCRE2_DOTALL,         ['x'] = PCRE2_EXTENDED,
+        ['n'] = PCRE2_NO_AUTO_CAPTURE, ['A'] = PCRE2_ANCHORED,  ['D'] = PCRE2_DOLLAR_ENDONLY, ['U'] = PCRE2_UNGREEDY,
         ['u'] = PCRE2_UTF | PCRE2_UCP, ['J'] = PCRE2_DUPNAMES,
     };
     *options = *extra_options = 0;

@@ -54,4 +54,4 @@ void pattern_release(Pattern *pattern);
 Search search_start(Pattern *pattern, String *subject, size_t position);
 bool search_next(Search *search);
 Array *search_groups(Search *search, int64_t flags); // as `preg_match` lists them
-Value search_mark(void);                              // the name that the last match passed, or UNDEF
+Value search_mark(void);                             // the name that the last match passed, or UNDEF

@@ -90,7 +90,8 @@ static String *replace_each_pattern(Replacing *replacing, String *subject) {
         if (replacements.tag == TAG_STRING) template = string_retain(as_string(replacements));
         if (replacements.tag == TAG_ARRAY) {
             int64_t found = array_seek(as_array(replacements), template_position);
-            template = found < 0 ? string_of_bytes("", 0) : string_of_value(array_value_at(as_array(replacements), found));
+            template =
+                found < 0 ? string_of_bytes("", 0) : string_of_value(array_value_at(as_array(replacements), found));
             if (found >= 0) template_position = found + 1;
         }
         String *replaced = replace_matches(replacing, source, template, subject);

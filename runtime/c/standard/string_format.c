@@ -4,7 +4,13 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { LARGEST_NUMBER = INT32_MAX, LARGEST_FLOAT_PRECISION = 53, NEXT_ARGUMENT = -1, NO_PRECISION = -2, BARE_POINT = -3 };
+enum {
+    LARGEST_NUMBER = INT32_MAX,
+    LARGEST_FLOAT_PRECISION = 53,
+    NEXT_ARGUMENT = -1,
+    NO_PRECISION = -2,
+    BARE_POINT = -3
+};
 
 typedef struct {
     int64_t width, precision;
@@ -55,7 +61,8 @@ void builder_add_fixed(Builder *builder, double number, int64_t decimals) {
     builder_add_span(builder, write_decimal(start, scaled), end);
 }
 
-static inline void add_padded(Builder *builder, const char *text, int64_t length, const Layout *layout, bool is_signed) {
+static inline void add_padded(Builder *builder, const char *text, int64_t length, const Layout *layout,
+                              bool is_signed) {
     int64_t missing = larger(layout->width - length, 0);
     char *out = builder_reserve(builder, length + missing);
     builder->length += length + missing;
@@ -203,7 +210,8 @@ static bool read_layout(Reader *reader, const char *end, Layout *layout) {
     if (*reader->at != '.') return true;
     if (*++reader->at != '*') {
         layout->precision = is_digit(*reader->at) ? read_number(reader) : BARE_POINT;
-        return layout->precision < LARGEST_NUMBER || REJECT_FORMAT("Precision must be between 0 and %d", LARGEST_NUMBER);
+        return layout->precision < LARGEST_NUMBER ||
+               REJECT_FORMAT("Precision must be between 0 and %d", LARGEST_NUMBER);
     }
     if (!read_starred(reader, "Precision", &layout->precision)) return false;
     return (layout->precision >= -1 && layout->precision <= LARGEST_NUMBER) ||

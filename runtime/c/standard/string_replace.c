@@ -50,7 +50,8 @@ static String *next_string(Value source, int64_t *position) {
 }
 
 static String *replace_in(String *subject, Value search, Value replace, bool ignore_case, int64_t *count) {
-    if (search.tag == TAG_STRING) return replace_one(subject, as_string(search), as_string(replace), ignore_case, count);
+    if (search.tag == TAG_STRING)
+        return replace_one(subject, as_string(search), as_string(replace), ignore_case, count);
     string_retain(subject);
     int64_t replace_position = 0;
     ARRAY_EACH(as_array(search), position) {
@@ -225,7 +226,8 @@ static String *translate_pairs(String *string, Array *pairs) {
         copied = at + length;
         at = copied - 1;
     }
-    for (int64_t index = 0; index < smaller(dictionary.count, FEW_KEYS); index++) string_release(dictionary.keys[index]);
+    for (int64_t index = 0; index < smaller(dictionary.count, FEW_KEYS); index++)
+        string_release(dictionary.keys[index]);
     if (dictionary.probe) string_release(dictionary.probe);
     if (copied == string->data) return string_retain(string);
     builder_add_span(&builder, copied, end);

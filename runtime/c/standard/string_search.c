@@ -1,9 +1,7 @@
 // Finding and comparing strings.
 #include "text.h"
 
-static Value reject_offset(void) {
-    return REJECT_ARGUMENT_VALUE(3, "must be contained in argument #1 ($haystack)");
-}
+static Value reject_offset(void) { return REJECT_ARGUMENT_VALUE(3, "must be contained in argument #1 ($haystack)"); }
 
 static Value position_of(const char *found, String *haystack) {
     return found ? int_value(found - haystack->data) : FALSE_VALUE;
@@ -58,7 +56,8 @@ Value php_stripos(String *haystack, String *needle, int64_t offset) {
 Value php_strrpos(String *haystack, String *needle, int64_t offset) {
     if (offset > haystack->length || offset < -haystack->length) return reject_offset();
     const char *end = string_end(haystack) + (offset < 0 ? smaller(0, offset + needle->length) : 0);
-    return position_of(bytes_find_last(haystack->data + larger(offset, 0), end, needle->data, needle->length), haystack);
+    return position_of(bytes_find_last(haystack->data + larger(offset, 0), end, needle->data, needle->length),
+                       haystack);
 }
 
 Value php_strripos(String *haystack, String *needle, int64_t offset) {

@@ -29,8 +29,9 @@ void deprecate_ord_argument(String *character) {
 }
 
 void deprecate_chr_argument(void) {
-    raise_error(E_DEPRECATED, "chr(): Providing a value not in-between 0 and 255 is deprecated, this is because a byte "
-                              "value must be in the [0, 255] interval. The value used will be constrained using %% 256");
+    raise_error(E_DEPRECATED,
+                "chr(): Providing a value not in-between 0 and 255 is deprecated, this is because a byte "
+                "value must be in the [0, 255] interval. The value used will be constrained using %% 256");
 }
 
 bool ctype_of_non_string(Value value, int64_t classes) {

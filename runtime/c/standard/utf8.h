@@ -23,7 +23,7 @@ static inline int32_t utf8_read(const char **cursor, const char *end) {
     uint8_t highest = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
     int32_t code = lead & 0x3f >> following;
     for (; following > 0; following--, lowest = 0x80, highest = 0xbf) {
-        if (*cursor == end || (uint8_t)**cursor < lowest || (uint8_t)**cursor > highest) return MALFORMED;
+        if (*cursor == end || (uint8_t) * *cursor < lowest || (uint8_t) * *cursor > highest) return MALFORMED;
         code = code << 6 | (*(*cursor)++ & 0x3f);
     }
     return code;
@@ -37,7 +37,8 @@ static inline int32_t utf8_read_greedily(const char **cursor, const char *end) {
     uint8_t lead = *start;
     if (code != MALFORMED || lead < 0xc2 || lead > 0xf4) return code;
     const char *limit = start + smaller(end - start, lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4);
-    while (*cursor < limit && (uint8_t)**cursor >= 0x80 && ((uint8_t)**cursor < 0xc2 || (uint8_t)**cursor > 0xf4)) ++*cursor;
+    while (*cursor < limit && (uint8_t) * *cursor >= 0x80 && ((uint8_t) * *cursor < 0xc2 || (uint8_t) * *cursor > 0xf4))
+        ++*cursor;
     return MALFORMED;
 }
 
