@@ -56,6 +56,7 @@ typedef struct String {
 
 typedef struct Array Array;
 typedef struct Class Class;
+typedef struct Frame Frame;
 typedef struct Function Function;
 typedef struct Resource Resource;
 typedef struct Site Site;
