@@ -173,8 +173,9 @@ class Lexer {
         else if (second === '/') this.lineComment()
         return second === '*' || second === '/'
       case '#':
-        if (second !== '[') this.lineComment()
-        return second !== '['
+        if (second === '[' && this.previous !== '->' && this.previous !== '?->') return false
+        this.lineComment()
+        return true
       case '.':
         return this.emitMatch('floating-point number', patterns.float)
       case '<':

@@ -46,7 +46,7 @@ export function parseAnonymousClass(cursor: Cursor): Invocation & { class: Class
   const first = cursor.token
   const written = readModifiers(cursor, classModifiers)
   const modifiers = combineModifiers(cursor, written, 'anonymous class')
-  const { line } = cursor.expect('class', written.length ? classStarts : undefined)
+  const { line } = cursor.expect('class')
   const invocation = cursor.at('(') ? parseArguments(cursor) : { args: [], firstClassCallable: false }
   return { class: parseClassRest(cursor, first, { type: 'class', name: null, modifiers, attributes, line }), ...invocation }
 }

@@ -60,7 +60,7 @@ export const isVariable = (node: Expression): boolean => variableKinds.has(node.
 
 /** A name, or `static` where a class is meant. */
 export function parseClassName(cursor: Cursor): Name {
-  if (!startsName(cursor.token.type) && !cursor.at('static')) cursor.unexpected(['identifier'])
+  if (!startsName(cursor.token.type) && !cursor.at('static')) cursor.unexpected()
   return parseName(cursor)
 }
 
@@ -290,7 +290,8 @@ export function parseArray(cursor: Cursor): ArrayLiteral {
   const items = cursor.commaList(parseArrayItem)
   cursor.depth--
   if (items.at(-1) === null) items.pop()
-  cursor.expect(syntax === 'short' ? ']' : ')')
+  const mayGoOn = items.at(-1)?.byRef && cursor.previous.type !== ','
+  cursor.expect(syntax === 'short' ? ']' : ')', mayGoOn ? ['->', '?->', '['] : undefined)
   return cursor.finish(first, { kind: 'Array', items, syntax })
 }
 
