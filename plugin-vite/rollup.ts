@@ -1,10 +1,11 @@
 // The adapter for Rollup and Rolldown, and the part of Vite's that builds.
 import { dirname, isAbsolute, join, posix, resolve } from 'node:path'
+import MagicString from 'magic-string'
 import type { NormalizedOutputOptions, OutputBundle, OutputOptions, Plugin, PluginContext } from 'rollup'
 import type { Binary } from '../src/plugin/binary.ts'
 import type { Builder, Host } from '../src/plugin/builder.ts'
 import { type Adapter, scriptOrComponent } from '../src/plugin/core.ts'
-import { moduleCode } from '../src/plugin/module.ts'
+import { moduleCode, type Reference } from '../src/plugin/module.ts'
 import type { Platform } from '../src/plugin/options.ts'
 import { detachFromProcesses, WrittenBinaries } from '../src/plugin/output.ts'
 import { nativeRequest, parseRequest } from '../src/plugin/request.ts'
@@ -20,11 +21,16 @@ export interface RollupHost extends Host {
   readonly name: string
 }
 
-interface Emitted {
+interface Asset {
   readonly binary: Binary
-  readonly referenceId: string
-  readonly isEntry: boolean
+  /** Set if it was emitted while loading, to get a URL. The others are emitted with the bundle. */
+  readonly referenceId?: string
+  readonly isEntry?: boolean
 }
+
+/** Stands for an asset's place until the chunk's own is known. */
+const placeholder = /__PHP_NATIVE_PLACE_([0-9a-f]+)__/g
+const placeholderFor = (fileName: string): string => `__PHP_NATIVE_PLACE_${Buffer.from(fileName).toString('hex')}__`
 
 const outputFolderOf = ({ dir, file }: Pick<OutputOptions, 'dir' | 'file'>): string =>
   resolve(dir ?? dirname(file ?? 'dist/_'))
@@ -35,10 +41,10 @@ export function buildHooks(
   hostOf: (context: PluginContext) => RollupHost,
   everEmitted = new Set<string>(),
 ) {
-  const emittedByBuild = new Map<string, Map<string, Emitted>>()
+  const assetsByBuild = new Map<string, Map<string, Asset>>()
   const signals = new Map<string, TreeSignal>()
   const written = new WrittenBinaries()
-  const emittedIn = (context: PluginContext) => emittedByBuild.get(hostOf(context).name) ?? new Map<string, Emitted>()
+  const assetsOf = (context: PluginContext) => assetsByBuild.get(hostOf(context).name) ?? new Map<string, Asset>()
   const binariesIn = (bundle: OutputBundle, output: NormalizedOutputOptions): string[] =>
     Object.keys(bundle).flatMap((name) => (everEmitted.has(name) ? [join(outputFolderOf(output), name)] : []))
 
@@ -57,42 +63,52 @@ export function buildHooks(
     return binaryOrThrow(context, build)
   }
 
-  // A fixed name, because Vite ends a generated one with a dot when there is no extension.
-  function emit(context: PluginContext, fileName: string, binary: Binary, isEntry: boolean): string {
-    const emitted = emittedIn(context)
-    if (!emitted.has(fileName)) {
-      const referenceId = context.emitFile({ type: 'asset', fileName, source: binary.bytes })
-      emitted.set(fileName, { binary, referenceId, isEntry })
-      everEmitted.add(fileName)
+  function register(context: PluginContext, fileName: string, asset: Asset): void {
+    assetsOf(context).set(fileName, asset)
+    everEmitted.add(fileName)
+  }
+
+  function referenceTo(context: PluginContext, binary: Binary): Reference {
+    const host = hostOf(context)
+    // A fixed name, because Vite ends a generated one with a dot when there is no extension.
+    const fileName = posix.join(host.assetsFolder, binary.fileName)
+    if (builder.platformOf(host) === 'node') {
+      register(context, fileName, { binary })
+      return { place: placeholderFor(fileName) }
     }
-    return emitted.get(fileName)!.referenceId
+    const referenceId =
+      assetsOf(context).get(fileName)?.referenceId ??
+      context.emitFile({ type: 'asset', fileName, source: binary.bytes })
+    register(context, fileName, { binary, referenceId })
+    return { url: `import.meta.ROLLUP_FILE_URL_${referenceId}` }
   }
 
   return {
     async buildStart() {
       const host = hostOf(this)
-      emittedByBuild.set(host.name, new Map())
+      assetsByBuild.set(host.name, new Map())
       if (!host.emitsEntries) return
-      for (const [name, entry] of builder.entries(host.root)) emit(this, name, await compile(this, entry), true)
+      for (const [name, entry] of builder.entries(host.root)) {
+        register(this, name, { binary: await compile(this, entry), isEntry: true })
+      }
     },
 
     load: {
       filter: { id: nativeRequest },
       async handler(id) {
-        const host = hostOf(this)
         const binary = await compile(this, id)
-        const referenceId = emit(this, posix.join(host.assetsFolder, binary.fileName), binary, false)
-        const file = `import.meta.ROLLUP_FILE_URL_${referenceId}`
-        const code = moduleCode(binary, builder.platformOf(host) === 'node' ? { place: file } : { url: file })
+        const code = moduleCode(binary, referenceTo(this, binary))
         return { code, map: { mappings: '' }, moduleType: 'js', moduleSideEffects: false }
       },
     },
 
-    // In a Node build the reference becomes a `Place`. Vite's own answer would be a URL path even there.
-    resolveFileUrl({ fileName, relativePath, format, moduleId }) {
-      if (!nativeRequest.test(moduleId) || !emittedIn(this).has(fileName)) return null
-      if (builder.platformOf(hostOf(this)) !== 'node') return null
-      return `[${format === 'es' ? 'import.meta.url' : '__filename'}, ${JSON.stringify(relativePath)}]`
+    // Vite's own answer for an emitted file is a URL path, even in a server or library build.
+    renderChunk(code, chunk, { format }) {
+      const edited = new MagicString(code).replace(placeholder, (_, hex: string) => {
+        const path = posix.relative(posix.dirname(chunk.fileName), Buffer.from(hex, 'hex').toString())
+        return `[${format === 'es' ? 'import.meta.url' : '__filename'}, ${JSON.stringify(path)}]`
+      })
+      return edited.hasChanged() ? { code: edited.toString(), map: edited.generateMap({ hires: 'boundary' }) } : null
     },
 
     generateBundle: {
@@ -100,10 +116,10 @@ export function buildHooks(
       order: 'post',
       handler(output, bundle, isWrite) {
         const chunks = Object.values(bundle).filter((file) => file.type === 'chunk')
-        for (const [fileName, { binary, isEntry }] of emittedIn(this)) {
+        for (const [fileName, { binary, referenceId, isEntry }] of assetsOf(this)) {
           const isUsed = isEntry || chunks.some(({ code }) => code.includes(binary.fileName))
           if (!isUsed) delete bundle[fileName]
-          else if (!bundle[fileName]) this.emitFile({ type: 'asset', fileName, source: binary.bytes })
+          else if (!referenceId) this.emitFile({ type: 'asset', fileName, source: binary.bytes })
           if (isUsed && isWrite) detachFromProcesses(join(outputFolderOf(output), fileName))
         }
       },

@@ -51,7 +51,6 @@ export function viteAdapter(builder: Builder, everEmitted = new Set<string>()): 
   }
 
   const serverHooks: Omit<Plugin, 'name'> = {
-    // Before Vite's asset plugin, which would answer resolveFileUrl.
     enforce: 'pre',
     // A worker is a build of its own, with plugins of its own.
     config: () => ({

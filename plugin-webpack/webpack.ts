@@ -8,7 +8,7 @@ import type { Build, Builder, Host } from '../src/plugin/builder.ts'
 import { type Adapter, scriptOrComponent } from '../src/plugin/core.ts'
 import { moduleCode, type Reference } from '../src/plugin/module.ts'
 import { pluginName } from '../src/plugin/options.ts'
-import { detachFromProcesses, WrittenBinaries } from '../src/plugin/output.ts'
+import { detachFromProcesses, holds, WrittenBinaries } from '../src/plugin/output.ts'
 import { nativeQuery } from '../src/plugin/request.ts'
 import type { LoaderOptions } from './loader.ts'
 
@@ -79,13 +79,20 @@ function apply(builder: Builder, compiler: Compiler): void {
   })
 
   const written = new WrittenBinaries()
-  const binariesOf = (compilation: Compilation): string[] => {
+  const binariesOf = (compilation: Compilation) => {
     const folder = compilation.getPath(compiler.outputPath, {})
-    return compilation.getAssets().flatMap(({ name, info }) => (info.phpNative ? [join(folder, name)] : []))
+    const assets = compilation.getAssets().filter(({ info }) => info.phpNative)
+    return new Map(assets.map(({ name, source }) => [join(folder, name), source]))
   }
-  compiler.hooks.emit.tap(pluginName, (compilation) => binariesOf(compilation).forEach(detachFromProcesses))
+  compiler.hooks.emit.tap(pluginName, (compilation) => {
+    for (const [file, source] of binariesOf(compilation)) {
+      // A needless write would start the next build, if the output lies in a watched folder.
+      const isSkipped = compiler.options.output.compareBeforeEmit && holds(file, source.buffer())
+      if (!isSkipped) detachFromProcesses(file)
+    }
+  })
   compiler.hooks.afterEmit.tap(pluginName, (compilation) => {
-    written.settle('', binariesOf(compilation), { keepOld: compilation.errors.length > 0 })
+    written.settle('', [...binariesOf(compilation).keys()], { keepOld: compilation.errors.length > 0 })
   })
 }
 

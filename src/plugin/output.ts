@@ -1,5 +1,7 @@
 // Looks after the executables in an output folder, which bundlers write like any other asset.
-import { chmodSync, copyFileSync, existsSync, renameSync, rmSync } from 'node:fs'
+import { chmodSync, copyFileSync, existsSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs'
+
+export const holds = (file: string, bytes: Buffer): boolean => existsSync(file) && readFileSync(file).equals(bytes)
 
 /**
  * A running executable cannot be written to, so its name is given to a fresh copy first. Deleting it would not do:
@@ -17,8 +19,11 @@ export class WrittenBinaries {
 
   /** Makes a build's executables runnable, and removes those that the previous build of the same output left. */
   settle(output: string, files: readonly string[], { keepOld = false } = {}): void {
-    // A development server may keep its output in memory.
-    for (const file of files) if (existsSync(file)) chmodSync(file, 0o755)
+    for (const file of files) {
+      // A development server may keep its output in memory.
+      const mode = statSync(file, { throwIfNoEntry: false })?.mode
+      if (mode !== undefined && !(mode & 0o100)) chmodSync(file, mode | ((mode & 0o444) >> 2))
+    }
     const old = (this.#byOutput.get(output) ?? []).filter((file) => !files.includes(file))
     if (!keepOld) for (const file of old) rmSync(file, { force: true })
     this.#byOutput.set(output, keepOld ? [...old, ...files] : files)

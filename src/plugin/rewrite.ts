@@ -6,7 +6,7 @@ import { existsSync } from 'node:fs'
 import { dirname, join, relative } from 'node:path'
 import MagicString from 'magic-string'
 import { stripLiteral } from 'strip-literal'
-import { type Fingerprint, findBinary, labelLiteral } from './binary.ts'
+import { type Fingerprint, findBinary, labelLiteral, labelScheme } from './binary.ts'
 import type { Platform } from './options.ts'
 import { prebuiltRequest } from './request.ts'
 
@@ -41,6 +41,10 @@ export function rewriteReferences(code: string, file: string, platform: Platform
 
   for (const match of bare.matchAll(urlExpression)) {
     const written = code.slice(...match.indices![2])
+    if (code.includes(labelScheme) && /^(\.\.?\/)+$/.test(written)) {
+      // How an earlier webpack or Rspack build finds its output folder. Bundled again, it would pass for an asset.
+      edited.appendLeft(bare.indexOf('URL', match.index), 'globalThis.')
+    }
     if (!written.endsWith('.php?native')) continue
     if (match[1] === '`' && written.includes('${')) {
       throw new Error(

@@ -1,0 +1,70 @@
+import { renameSync } from 'node:fs'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { describe, expect, onTestFinished, test } from 'vitest'
+import { type Bundler, bundlers, log, type Setup } from './bundlers.ts'
+import { binariesIn, expected, fixtureProject, greeter, main, runNode, tool } from './project.ts'
+
+/** Starts a watcher. `shows` waits for the latest build's errors, or else its bundle's output, to hold a text. */
+async function watching({ watch }: Bundler, setup: Setup) {
+  const state = { builds: 0, latest: Promise.resolve('no build yet') }
+  const stop = await watch(setup, (errors) => {
+    state.builds++
+    state.latest = errors ? Promise.resolve(errors) : runNode(`${setup.root}/dist/js/main.mjs`).catch(String)
+  })
+  onTestFinished(async () => void (await stop()))
+  const shows = async (text: string) => {
+    await expect.poll(() => state.latest, { timeout: 60_000 }).toContain(text)
+    // Some watchers start on a build's files only after reporting it.
+    await sleep(100)
+  }
+  return { state, shows }
+}
+
+const compiledEntries = () => log.splice(0).flatMap((line) => /(\w+\/tool)\.php: built/.exec(line)?.[1] ?? [])
+
+describe.each(bundlers)('$name', (bundler) => {
+  test('follows edits, and compiles only what they touch', async () => {
+    const project = fixtureProject({ 'src/first/name.php': '<?php const = ;' })
+    const { shows } = await watching(bundler, { root: project.root })
+    await shows('syntax error')
+    project.write('src/first/name.php', "<?php const NAME = 'world';")
+    await shows(expected)
+
+    compiledEntries()
+    project.write('src/main.js', `${main}console.log('edited')`)
+    await shows('edited')
+    expect(compiledEntries()).toEqual([])
+
+    project.write('saved.tmp', greeter('goodbye'))
+    renameSync(project.path('saved.tmp'), project.path('lib/Text/Greeter.php'))
+    await shows('goodbye world, second')
+    expect(compiledEntries()).not.toContain('second/tool')
+    expect(binariesIn(project.path('dist'))).toHaveLength(2)
+
+    project.write('other/Text/Greeter.php', greeter('moved'))
+    project.write('composer.json', JSON.stringify({ autoload: { 'psr-4': { 'App\\': 'other/' } } }))
+    await shows('moved world')
+  })
+
+  test('sees files appear and go, in an autoload folder that holds the output', async () => {
+    const probe = "echo class_exists(App\\Deep\\Extra::class) ? ' with' : ' without';\n"
+    const project = fixtureProject({
+      'composer.json': JSON.stringify({ autoload: { 'psr-4': { 'App\\': '' } } }),
+      'Text/Greeter.php': greeter('hello'),
+      'src/first/tool.php': tool + probe,
+      'src/second/tool.php': "<?php require __DIR__ . '/later/file.php';",
+    })
+    const { shows, state } = await watching(bundler, { root: project.root })
+    await shows('later/file.php')
+    project.write('src/second/later/file.php', "<?php echo 'late';")
+    await shows('hello world without, late')
+    project.write('Deep/Extra.php', '<?php namespace App\\Deep; class Extra {}')
+    await shows('hello world with, late')
+    renameSync(project.path('Deep/Extra.php'), project.path('Deep/Other.php'))
+    await shows('hello world without, late')
+
+    // Writing the output may cost a few more builds, but not an endless run of them.
+    const buildsInAWhile = async (before = state.builds) => (await sleep(500)) ?? state.builds - before
+    await expect.poll(() => buildsInAWhile(), { timeout: 60_000 }).toBe(0)
+  })
+})
