@@ -36,6 +36,8 @@ export interface Options {
   readonly embed: readonly string[]
   /** Globs of data files supplied beside the executable at run time. */
   readonly external: readonly string[]
+  /** PHP extensions that a Composer package may require although the runtime lacks them. */
+  readonly ignoreExtension: readonly string[]
   /** Cap on the heap in bytes; it grows without limit when absent. */
   readonly heapSize?: number
   /** Link the system's shared libraries. */
@@ -66,6 +68,7 @@ export const optionSchema: Readonly<Record<keyof Options, OptionSpec>> = {
   keep: { kind: 'list', placeholder: 'name', help: 'Link a builtin that is called by a computed name' },
   embed: { kind: 'list', placeholder: 'glob', help: 'Carry data files inside the executable' },
   external: { kind: 'list', placeholder: 'glob', help: 'Data files supplied beside the executable at run time' },
+  ignoreExtension: { kind: 'list', placeholder: 'name', help: 'Build although a package requires this extension' },
   heapSize: { kind: 'bytes', placeholder: 'bytes', help: 'Cap the heap' },
   dynamic: { kind: 'flag', help: 'Link the shared libraries of the system' },
   diagnostics: { kind: 'choice', choices: diagnosticFormats, help: 'How errors and warnings are printed' },
@@ -141,6 +144,7 @@ export function resolveOptions(given: UserOptions = {}, defaultMode: Mode = 'rel
     keep: given.keep ?? [],
     embed: given.embed ?? [],
     external: given.external ?? [],
+    ignoreExtension: given.ignoreExtension ?? [],
     dynamic: given.dynamic ?? false,
     diagnostics: given.diagnostics ?? 'pretty',
     cwd: resolve(given.cwd ?? '.'),

@@ -102,7 +102,8 @@ export interface PropertyInfo extends Member<PropertyDeclaration | Parameter> {
 
 /** A fatal error that PHP raises while it copies a class's traits in. */
 export interface TraitProblem {
-  readonly kind: 'missing' | 'not-a-trait' | 'adaptation' | 'method-conflict' | 'member-conflict'
+  /** `ambiguous` is this compiler's own limit: the trait has several declarations. */
+  readonly kind: 'missing' | 'ambiguous' | 'not-a-trait' | 'adaptation' | 'method-conflict' | 'member-conflict'
   /** PHP's text. */
   readonly message: string
   readonly at: Span
@@ -223,7 +224,7 @@ export interface Program {
   readonly userClasses: readonly ClassInfo[]
   /** What Composer's autoloader loads for a reachable class, by lower-case name. */
   readonly classMap: ReadonlyMap<string, ProgramFile>
-  /** Composer's `files`, to be included once each, in this order, before the entry runs. */
+  /** To be included before the entry runs: Composer's `files`, unless the program requires `vendor/autoload.php`. */
   readonly preloads: readonly ProgramFile[]
   readonly embedded: readonly EmbeddedFile[]
   readonly leftOut: LeftOut
@@ -242,6 +243,10 @@ export interface Program {
   constants(name: string, from?: ProgramFile): readonly ConstantInfo[]
   /** For a declaration in any file that this program has handed out. */
   classOf(node: ClassDeclaration): ClassInfo
+  /** The builtin class that C calls `class_ID`, reachable or not. */
+  builtinClassById(id: string): ClassInfo | undefined
+  /** Those builtins and all that they need in turn: for what lowering or C uses beyond `builtins`. */
+  builtinClosure(roots: Iterable<ProgramFile>): readonly ProgramFile[]
   /** The name is given to `class_alias`, or a computed one is, so a class may answer to it without declaring it. */
   mayBeAlias(name: string): boolean
 }

@@ -1,0 +1,185 @@
+// Brings in the file of every class that reachable code names, through Composer and the registered autoloaders.
+//
+// A name in a string or built by concatenation is only a guess, so its file is taken only if it declares that class.
+
+import { basename } from 'node:path'
+import type { Call } from '../syntax/ast.ts'
+import { fromBytes, lowerCase } from '../syntax/source.ts'
+import { type Attempt, defaultRulePaths, type Rule, RuleRunner, ruleOf } from './autoload-rules.ts'
+import { classesDeclaredIn } from './class-scan.ts'
+import { append } from './collections.ts'
+import { type Includes, isPhpPath, isVague } from './includes.ts'
+import { withoutLeadingBackslash } from './names.ts'
+import type { ProgramFile } from './program.ts'
+import { hole, isExact, matcher } from './symbolic-values.ts'
+import { type Place, type Use, usageOf } from './usage.ts'
+import type { World } from './world.ts'
+
+interface Wanted {
+  /** May have holes. */
+  readonly name: string
+  readonly from: ProgramFile
+  readonly speculative: boolean
+}
+
+const namespacedPattern = new RegExp(`^[a-z_\\x80-\\xff][\\w\\x80-\\xff]*[\\\\_][\\w\\x80-\\xff\\\\${hole}]*$`, 'i')
+
+export class Autoload {
+  /** The file that Composer loads for each wanted class, by lower-case name. */
+  readonly classMap = new Map<string, string>()
+  /** Files that a registered autoloader could load, as keys. */
+  readonly loadable = new Set<string>()
+  readonly #world: World
+  readonly #includes: Includes
+  readonly #runner: RuleRunner
+  readonly #seen = new Map<string, boolean>()
+  readonly #wanted: Wanted[] = []
+  /** How many of the wanted classes each autoloader has been asked for. */
+  readonly #progress = new Map<object, number>()
+  readonly #rules: { readonly rule: Rule; readonly place: Place }[] = []
+  #unresolved: Use<Call>[] = []
+  #filesByName: Map<string, string[]> | undefined
+
+  constructor(world: World, includes: Includes) {
+    this.#world = world
+    this.#includes = includes
+    this.#runner = new RuleRunner(world.evaluator, ({ path, place }) => includes.find(path, place.file) !== undefined)
+  }
+
+  isInLoader = ({ place }: { readonly place: Place }): boolean =>
+    place.function !== null && this.#runner.loaders.has(place.function)
+
+  /** Notes the file's autoloaders. This comes first, so that the class map inside one is not taken for a use. */
+  register(file: ProgramFile): void {
+    this.#unresolved.push(...usageOf(file).registrations)
+    this.#unresolved = this.#unresolved.filter((use) => {
+      const rule = ruleOf(use, this.#world.evaluator)
+      if (rule) this.#addRule(rule, use.place)
+      return !rule
+    })
+  }
+
+  #addRule(rule: Rule, place: Place): void {
+    this.#rules.push({ rule, place })
+    if (typeof rule === 'object') this.#runner.run(rule, hole)
+  }
+
+  add(file: ProgramFile): void {
+    const { references, strings } = usageOf(file)
+    for (const { kind, name, strength } of references) {
+      // No instance of a class can exist unless something else has loaded it.
+      if (kind === 'class' && (strength !== 'tested' || file.origin === 'own')) this.#want(name.resolved, file, false)
+    }
+    for (const [name, use] of strings) if (!this.isInLoader(use)) this.#want(name, file, true)
+    for (const node of file.classes) if (node.name !== null) this.#want(node.resolved, file, true)
+  }
+
+  /** Takes a computed text, which may have holes, for a class name if it starts like one. */
+  addComputed(text: string, from: ProgramFile): void {
+    const name = withoutLeadingBackslash(text.endsWith('\\') ? text + hole : text).split('::')[0]
+    if (isExact(name) ? /^[\w\x80-\xff\\]+$/.test(name) : namespacedPattern.test(name)) this.#want(name, from, true)
+  }
+
+  #want(name: string, from: ProgramFile, speculative: boolean): void {
+    const wasSpeculative = this.#seen.get(name)
+    if (wasSpeculative === false || wasSpeculative === speculative) return
+    this.#seen.set(name, speculative)
+    if (!this.#world.builtins.provides('class', name)) this.#wanted.push({ name, from, speculative })
+  }
+
+  #unasked(autoloader: object): Wanted[] {
+    const asked = this.#progress.get(autoloader) ?? 0
+    this.#progress.set(autoloader, this.#wanted.length)
+    return this.#wanted.slice(asked)
+  }
+
+  #declares(path: string, name: string): boolean {
+    const { disk } = this.#world
+    const matches = matcher(lowerCase(name))
+    if (classesDeclaredIn(disk, path).some((declared) => matches(lowerCase(declared)))) return true
+    // The file of a renamed class may only load its successor, which declares the old name as an alias.
+    return name.includes('\\') && disk.derive(path, 'alias', (text) => /class_(?:alias|exists)\s*\(/.test(text))
+  }
+
+  askComposer(): void {
+    const world = this.#world
+    for (const autoloader of world.autoloaders) {
+      for (const { name: wanted, from, speculative } of this.#unasked(autoloader)) {
+        if (!isExact(wanted)) for (const folder of autoloader.ownFolders()) world.disk.watchFolder(folder)
+        const names = isExact(wanted) ? [wanted] : [...autoloader.all().keys()].filter(matcher(wanted))
+        for (const name of names) {
+          const exists = (path: string): boolean => (speculative ? world.disk.isFile(path) : world.disk.expect(path))
+          const path = autoloader.candidates(name).find(exists)
+          if (!path || (speculative && !this.#declares(path, name))) continue
+          if (!this.classMap.has(lowerCase(name))) this.classMap.set(lowerCase(name), path)
+          world.request({ location: { path, rooted: true }, from, speculative })
+        }
+      }
+    }
+  }
+
+  /** Waits until the known files are all in, because a rule may use constants and functions from any of them. */
+  askRules(): void {
+    for (const use of this.#unresolved.splice(0)) this.#addRule(ruleOf(use, this.#world.evaluator) ?? 'opaque', use.place)
+    for (const registered of this.#rules) {
+      for (const wanted of this.#unasked(registered)) {
+        for (const attempt of this.#attempts(registered, wanted.name)) this.#follow(attempt, wanted)
+      }
+    }
+  }
+
+  #attempts({ rule, place }: { rule: Rule; place: Place }, name: string): Attempt[] {
+    if (typeof rule === 'object') return this.#runner.run(rule, name)
+    return (rule === 'default' ? defaultRulePaths(name) : [hole]).map((path) => ({ path, place }))
+  }
+
+  #follow({ path, place }: Attempt, { name, from, speculative }: Wanted): void {
+    const world = this.#world
+    const found = isExact(path) ? this.#includes.find(path, place.file) : undefined
+    const locations = isExact(path)
+      ? [found].filter((location) => location !== undefined)
+      : isExact(name)
+        ? this.#namedLike(name).map((candidate) => ({ path: candidate, rooted: true }))
+        : isVague(path)
+          ? []
+          : this.#includes.matching(path, place.file, true)
+    if (isExact(path) && !found && !speculative && place.file.origin === 'own') {
+      const missing = world.locate(path)
+      if (missing) world.disk.expect(missing.path)
+    }
+    for (const location of locations) {
+      const isGuess = speculative || !isExact(path)
+      if (isGuess && !this.#declares(location.path, name)) continue
+      world.request({ location, from, speculative: isGuess }, 'require_once')
+    }
+  }
+
+  /** Where a rule's path cannot be worked out, the project's files that are named after the class. */
+  #namedLike(name: string): string[] {
+    const world = this.#world
+    const stem = (text: string): string => text.toLowerCase().replace(/^class[.-]|\..*/g, '')
+    if (!this.#filesByName) {
+      this.#filesByName = new Map()
+      const top = world.autoloaders[0]?.project.root?.folder ?? world.root
+      for (const path of world.disk.filesUnder(top, (folder) => world.isInVendor(folder)).filter(isPhpPath)) {
+        append(this.#filesByName, stem(basename(path)), path)
+      }
+    }
+    const stems = new Set([/[^\\]*$/, /[^\\_]*$/].map((last) => stem(fromBytes(last.exec(name)?.[0] ?? ''))))
+    return [...stems].flatMap((key) => this.#filesByName?.get(key) ?? [])
+  }
+
+  /** Lists what the rules could load for any class, so that the program can tell what was left out from what is absent. */
+  surveyRules(): void {
+    for (const registered of this.#rules) {
+      const { rule } = registered
+      const attempts = this.#attempts(registered, hole)
+      for (const { path, place } of typeof rule === 'object' ? attempts : []) {
+        const found = isExact(path) ? [this.#includes.find(path, place.file)] : this.#includes.matching(path, place.file, false)
+        for (const location of found) {
+          if (location && !this.#world.fileAt(location.path)) this.loadable.add(this.#world.keyOf(location))
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,144 @@
+// The runtime's functions, classes and constants, each parsed alone when it is first asked for.
+
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { runtimeDirectory } from '../paths.ts'
+import type { ClassDeclaration } from '../syntax/ast.ts'
+import { SourceFile } from '../syntax/source.ts'
+import { builtinDirectory, type IndexEntry, type IndexedFile, loadBuiltinIndex } from './builtin-index.ts'
+import { remember } from './collections.ts'
+import { digest, prepareFile } from './files.ts'
+import { canonicalName, type NameKind, withoutLeadingBackslash } from './names.ts'
+import type { Platform } from './platform.ts'
+import { candidateNames, type ProgramFile } from './program.ts'
+import { usageOf } from './usage.ts'
+
+interface Location {
+  readonly file: IndexedFile
+  readonly entry: IndexEntry
+}
+
+export const nameKinds: readonly NameKind[] = ['class', 'function', 'constant']
+
+export class Builtins implements Platform {
+  readonly #locations: Record<NameKind, Map<string, Location>> = {
+    class: new Map(),
+    function: new Map(),
+    constant: new Map(),
+  }
+  readonly #texts = new Map<string, string>()
+  readonly #files = new Map<string, ProgramFile>()
+  readonly #dependencies = new Map<ProgramFile, ProgramFile[]>()
+  #hash: string | undefined
+
+  constructor() {
+    for (const file of loadBuiltinIndex()) {
+      for (const entry of file.entries) this.#locations[entry[0]].set(canonicalName(entry[0], entry[1]), { file, entry })
+    }
+  }
+
+  /** Changes with the set of names that user code can see. */
+  get hash(): string {
+    this.#hash ??= digest(nameKinds.map((kind) => this.visibleNames(kind)).join(' '))
+    return this.#hash
+  }
+
+  /** In canonical form. */
+  visibleNames(kind: NameKind): string[] {
+    return [...this.#locations[kind]].filter(([, { entry }]) => !entry[2]).map(([name]) => name)
+  }
+
+  provides(kind: NameKind, name: string): boolean {
+    return this.#locations[kind].get(canonicalName(kind, name))?.entry[2] === 0
+  }
+
+  isInterface(name: string): boolean {
+    return this.find('class', name)?.classes[0].type === 'interface'
+  }
+
+  integer(name: string): bigint | undefined {
+    const value = this.find('constant', name)?.constants.find((constant) => constant.name === name)?.value
+    return value?.kind === 'Int' ? value.value : undefined
+  }
+
+  /** The file that holds just that declaration. */
+  find(kind: NameKind, name: string, withHidden = false): ProgramFile | undefined {
+    const location = this.#locations[kind].get(canonicalName(kind, name))
+    if (!location || (location.entry[2] && !withHidden)) return undefined
+    const { file, entry } = location
+    const [, , , start, end, prelude] = entry
+    return remember(this.#files, `${file.path} ${start}`, () => {
+      const path = join(builtinDirectory, file.path)
+      const text = remember(this.#texts, path, () => readFileSync(path, 'latin1'))
+      const source = new SourceFile(path, `<?php ${file.preludes[prelude]}${text.slice(start, end)}`)
+      const firstName = file.entries.find((sibling) => sibling[3] === start)?.[1]
+      return prepareFile(source, { key: `${kind}:${firstName}`, origin: 'builtin', define: [] })
+    })
+  }
+
+  fileOfClass(node: ClassDeclaration): ProgramFile | undefined {
+    return [...this.#files.values()].find((file) => file.classes.includes(node))
+  }
+
+  /** The class that C calls `class_ID`. */
+  findClassById(id: string): ProgramFile | undefined {
+    const name = [...this.#locations.class.values()].find(({ entry }) => entry[1].replace(/\W/g, '_') === id)?.entry[1]
+    return name === undefined ? undefined : this.find('class', name, true)
+  }
+
+  /** Those builtins and all that they need, through their bodies and their `Uses` attributes. */
+  closure(roots: Iterable<ProgramFile>): ProgramFile[] {
+    const reached = new Set(roots)
+    for (const file of reached) for (const needed of this.#dependenciesOf(file)) reached.add(needed)
+    return [...reached].sort((a, b) => (a.key < b.key ? -1 : 1))
+  }
+
+  #dependenciesOf(file: ProgramFile): ProgramFile[] {
+    return remember(this.#dependencies, file, () => {
+      const { references, implied, usedByC } = usageOf(file)
+      return [
+        ...references.flatMap(({ kind, name }) => candidateNames(name).map((text) => this.find(kind, text, true))),
+        ...implied.map(([kind, name]) => this.find(kind, name, true)),
+        ...usedByC.flatMap((name) => nameKinds.map((kind) => this.find(kind, withoutLeadingBackslash(name), true))),
+      ].filter((found) => found !== undefined)
+    })
+  }
+}
+
+let shared: Builtins | undefined
+
+/** The runtime does not change while the compiler runs, so all builds share one. */
+export function sharedBuiltins(): Builtins {
+  shared ??= new Builtins()
+  return shared
+}
+
+type NamesByExtension = Record<string, Record<NameKind, string>>
+let phpNames: { extensions: NamesByExtension; owners: Map<string, string> } | undefined
+
+function loadPhpNames(): NonNullable<typeof phpNames> {
+  const extensions: NamesByExtension = JSON.parse(readFileSync(join(runtimeDirectory, 'php-names.json'), 'utf8'))
+  const owners = new Map<string, string>()
+  for (const [extension, names] of Object.entries(extensions)) {
+    for (const kind of nameKinds) {
+      for (const name of names[kind].split(' ')) owners.set(`${kind} ${canonicalName(kind, name)}`, extension)
+    }
+  }
+  return { extensions, owners }
+}
+
+/** The extension in which PHP 8.5 has that name, whether or not this runtime does. */
+export function phpExtensionOf(kind: NameKind, name: string): string | undefined {
+  phpNames ??= loadPhpNames()
+  return phpNames.owners.get(`${kind} ${canonicalName(kind, name)}`)
+}
+
+/** An extension counts as present when the runtime declares any of its functions or classes. */
+export function hasExtension(builtins: Builtins, extension: string): boolean {
+  phpNames ??= loadPhpNames()
+  if (!Object.hasOwn(phpNames.extensions, extension)) return false
+  const names = phpNames.extensions[extension]
+  return (['function', 'class'] as const).some((kind) =>
+    names[kind].split(' ').some((name) => builtins.provides(kind, name)),
+  )
+}

@@ -1,0 +1,147 @@
+// Answers as a project's Composer autoloader would: the class map first, then PSR-4 by longest prefix, then PSR-0.
+
+import { join, relative, resolve } from 'node:path'
+import { globSync } from 'tinyglobby'
+import { fromBytes, toBytes } from '../syntax/source.ts'
+import { classesDeclaredIn } from './class-scan.ts'
+import type { ComposerProject, Package } from './composer.ts'
+import { type Disk, isInside } from './disk.ts'
+import { escapeRegExp } from './symbolic-values.ts'
+
+interface Prefix {
+  /** A byte string. */
+  readonly prefix: string
+  readonly folder: string
+}
+
+const validName = /^[a-z_\x80-\xff][\w\x80-\xff]*(?:\\[\w\x80-\xff]+)*$/i
+
+function exclusionsOf({ folder, autoload }: Package): RegExp[] {
+  return autoload.excluded.map((pattern) => {
+    const path = escapeRegExp(join(folder, pattern).replace(/\/$/, ''))
+    return new RegExp(`^${path.replaceAll('\\*\\*', '.+?').replaceAll('\\*', '[^/]+?')}(?:$|/)`)
+  })
+}
+
+export class ComposerAutoloader {
+  readonly project: ComposerProject
+  /** The `files` of every package, in the order in which they run. */
+  readonly files: readonly { readonly path: string; readonly package: Package }[]
+  readonly #disk: Disk
+  readonly #classMap = new Map<string, string>()
+  readonly #psr4: Prefix[]
+  readonly #psr0: Prefix[]
+  #all: Map<string, string> | undefined
+
+  constructor(disk: Disk, project: ComposerProject) {
+    this.#disk = disk
+    this.project = project
+    const rootFirst = project.packages.toReversed()
+    const prefixes = (kind: 'psr4' | 'psr0'): Prefix[] =>
+      rootFirst
+        .flatMap(({ folder, autoload }) =>
+          autoload[kind].map(([prefix, path]) => ({ prefix: toBytes(prefix), folder: resolve(folder, path) })),
+        )
+        .sort((a, b) => b.prefix.length - a.prefix.length)
+    this.#psr4 = prefixes('psr4')
+    this.#psr0 = prefixes('psr0')
+    this.files = project.packages.flatMap((owner) =>
+      owner.autoload.files.map((path) => ({ path: resolve(owner.folder, path), package: owner })),
+    )
+    const exclusions = rootFirst.flatMap(exclusionsOf)
+    for (const owner of rootFirst) this.#scanClassMap(owner, exclusions)
+    const installedVersions = join(project.vendor, 'composer/InstalledVersions.php')
+    if (disk.isFile(installedVersions)) this.#classMap.set('Composer\\InstalledVersions', installedVersions)
+  }
+
+  #scanClassMap({ folder, autoload }: Package, exclusions: readonly RegExp[]): void {
+    const disk = this.#disk
+    const roots = autoload.classmap.flatMap((entry) =>
+      entry.includes('*')
+        ? globSync(entry.replace(/\/$/, ''), { cwd: folder, absolute: true, onlyFiles: false, expandDirectories: false })
+        : [resolve(folder, entry)],
+    )
+    for (const root of roots.map((path) => resolve(path))) {
+      const isOwn = !isInside(this.project.vendor, root)
+      if (isOwn && !disk.isFile(root)) disk.watchFolder(root)
+      const paths = disk.isFile(root) ? [root] : this.#filesUnder(root).filter((path) => /\.(?:php|inc)$/.test(path))
+      for (const path of paths) {
+        if (exclusions.some((exclusion) => exclusion.test(path))) continue
+        if (isOwn) disk.watchFile(path)
+        for (const name of classesDeclaredIn(disk, path)) if (!this.#classMap.has(name)) this.#classMap.set(name, path)
+      }
+    }
+  }
+
+  #filesUnder(folder: string): string[] {
+    return this.#disk.filesUnder(folder, (inner) => inner === this.project.vendor)
+  }
+
+  /** Where the class could be, in the order of the search. */
+  candidates(name: string): string[] {
+    const mapped = this.#classMap.get(name)
+    if (mapped) return [mapped]
+    const paths: string[] = []
+    const add = (folder: string, path: string): number => paths.push(`${folder}/${fromBytes(path)}.php`)
+    for (const { prefix, folder } of this.#psr4) {
+      if (name.startsWith(prefix)) add(folder, name.slice(prefix.length).replaceAll('\\', '/'))
+    }
+    for (const { prefix, folder } of this.#psr0) {
+      if (name.startsWith(prefix)) add(folder, name.replace(/_(?=[^\\]*$)|\\/g, '/'))
+    }
+    return paths
+  }
+
+  /** Every name that it can load, with its file. */
+  all(): ReadonlyMap<string, string> {
+    if (this.#all) return this.#all
+    const all = new Map(this.#classMap)
+    const addFolder = (folder: string, namesFor: (stem: string) => string[]): void => {
+      for (const path of this.#filesUnder(folder)) {
+        if (!path.endsWith('.php')) continue
+        const stem = toBytes(path.slice(folder.length + 1, -4))
+        for (const name of namesFor(stem)) if (validName.test(name) && !all.has(name)) all.set(name, path)
+      }
+    }
+    for (const { prefix, folder } of this.#psr4) addFolder(folder, (stem) => [prefix + stem.replaceAll('/', '\\')])
+    for (const { prefix, folder } of this.#psr0) {
+      const readings = (stem: string): string[] => ['\\', '_'].map((separator) => stem.replaceAll('/', separator))
+      addFolder(folder, (stem) => readings(stem).filter((name) => name.startsWith(prefix)))
+    }
+    this.#all = all
+    return all
+  }
+
+  /** The folders in which a new own class could appear. */
+  ownFolders(): string[] {
+    const folders = [...this.#psr4, ...this.#psr0].map(({ folder }) => folder)
+    return folders.filter((folder) => !isInside(this.project.vendor, folder))
+  }
+
+  /**
+   * What stands in for `vendor/autoload.php`. Classes are found through the program's class map, so this only runs
+   * the `files`, out of sight of the global variables. Composer's loader object is made only if it is `returned`.
+   */
+  bootstrap(returned: boolean): string {
+    const { vendor } = this.project
+    const load = (path: string): string => `    require_once __DIR__ . ${phpString(`/${relative(vendor, path)}`)};\n`
+    const files = this.files.filter(({ path }) => this.#disk.isFile(path)).map(({ path }) => load(path))
+    const loaderPath = join(vendor, 'composer/ClassLoader.php')
+    if (!returned || !this.#disk.isFile(loaderPath)) {
+      return files.length === 0 ? '<?php\n' : `<?php\n(static function () {\n${files.join('')}})();\n`
+    }
+    return `<?php
+return (static function () {
+${load(loaderPath)}    $loader = array_values(Composer\\Autoload\\ClassLoader::getRegisteredLoaders())[0] ?? null;
+    if ($loader === null) {
+        $loader = new Composer\\Autoload\\ClassLoader(__DIR__);
+        $loader->register(true);
+    }
+${files.join('')}    return $loader;
+})();
+`
+  }
+}
+
+/** A PHP literal, as bytes, for a path. */
+export const phpString = (path: string): string => `'${toBytes(path).replace(/['\\]/g, '\\$&')}'`

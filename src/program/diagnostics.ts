@@ -1,0 +1,145 @@
+// What can go wrong while gathering a program. Names are byte strings; paths are ordinary strings.
+
+import { basename } from 'node:path'
+import type { Diagnostic, Span } from '../diagnostics/diagnostic.ts'
+import { toBytes } from '../syntax/source.ts'
+import type { NameKind } from './names.ts'
+import type { Gap } from './program.ts'
+
+const diagnostic =
+  (severity: Diagnostic['severity']) =>
+  (code: string, at: Span, message: string, help: string): Diagnostic => ({ code, severity, at, message, help })
+const error = diagnostic('error')
+const warning = diagnostic('warning')
+
+const describe = (kind: NameKind, name: string): string => (kind === 'function' ? `${name}()` : `${kind} ${name}`)
+
+export const invalidManifest = (at: Span, reason: string): Diagnostic =>
+  error(
+    'composer-invalid',
+    at,
+    toBytes(`Cannot read ${basename(at.file.path)}: ${reason}`),
+    at.file.path.endsWith('composer.json')
+      ? 'Correct the file; `composer validate` explains its format.'
+      : 'Composer writes this file. Restore it, or delete it and run `composer install`.',
+  )
+
+export const vendorMissing = (at: Span, required: string, vendor: string): Diagnostic =>
+  error(
+    'composer-not-installed',
+    at,
+    toBytes(`composer.json requires ${required}, but nothing is installed in ${vendor}/`),
+    'Run `composer install` before the build.',
+  )
+
+export const vendorOutOfDate = (at: Span, cause: string, command: 'install' | 'update'): Diagnostic =>
+  error(
+    'composer-out-of-date',
+    at,
+    toBytes(`The vendor folder is out of date: ${cause}`),
+    `Run \`composer ${command}\` before the build.`,
+  )
+
+export const autoloadFileMissing = (at: Span, owner: string, path: string): Diagnostic =>
+  error(
+    'composer-file-missing',
+    at,
+    toBytes(`${owner} lists "${path}" under "files", but there is no such file`),
+    'Restore the file, or take it out of the list.',
+  )
+
+export const extensionMissing = (at: Span, owner: string, extension: string): Diagnostic =>
+  error(
+    'extension-missing',
+    at,
+    toBytes(`${owner} requires the ${extension} extension, which compiled programs do not have`),
+    toBytes(`Install a polyfill for it, or, if the program never needs it, pass --ignore-extension ${extension}.`),
+  )
+
+export const includeNotFound = (at: Span, path: string, isRequired: boolean): Diagnostic =>
+  (isRequired ? error : warning)(
+    'include-not-found',
+    at,
+    toBytes(`Cannot find "${path}"`),
+    'Included files are compiled in, so they must exist at build time. Generate this one before the build.',
+  )
+
+export const includeUnknown = (at: Span): Diagnostic =>
+  warning(
+    'include-unknown',
+    at,
+    'Cannot tell which file this includes',
+    'Only compiled files can be included. Start the path with __DIR__ and a folder, or list the files with --include.',
+  )
+
+export const fileUnreadable = (at: Span, path: string, reason: string): Diagnostic =>
+  error('file-unreadable', at, toBytes(`Cannot read "${path}": ${reason}`), 'Check the permissions of the file.')
+
+export const fileSkipped = (cause: Diagnostic): Diagnostic =>
+  warning(
+    'file-skipped',
+    cause.at,
+    `This file is left out because it does not parse: ${cause.message}`,
+    'A computed name or path could lead to it. Correct it if the program needs it.',
+  )
+
+export const dataNotEmbedded = (at: Span, path: string): Diagnostic =>
+  error(
+    'data-not-embedded',
+    at,
+    toBytes(`The executable will not find "${path}"`),
+    toBytes(`Pass --embed '${path}' to carry it inside, or --external '${path}' if it is put beside it at run time.`),
+  )
+
+export const globMatchesNothing = (at: Span, option: string, glob: string): Diagnostic =>
+  error(
+    'option-matches-nothing',
+    at,
+    toBytes(`No file matches --${option} '${glob}'`),
+    'Globs start from the current folder, or from the option `cwd`.',
+  )
+
+export const keepUnknown = (at: Span, name: string): Diagnostic =>
+  error(
+    'option-matches-nothing',
+    at,
+    toBytes(`--keep ${name} names no builtin of this runtime`),
+    'It takes a builtin function, class or constant. For your own files use --include.',
+  )
+
+export const builtinMissing = (at: Span, kind: NameKind, name: string, extension: string): Diagnostic =>
+  error(
+    'builtin-missing',
+    at,
+    `PHP's ${describe(kind, name)} (${extension}) is not available in compiled programs`,
+    `Use a polyfill, or test for it with ${kind === 'constant' ? 'defined' : `${kind}_exists`}() first.`,
+  )
+
+export const nameUndefined = (at: Span, kind: NameKind, name: string): Diagnostic =>
+  warning(
+    `undefined-${kind}`,
+    at,
+    `Nothing declares ${describe(kind, name)}, so this throws an Error when it runs`,
+    'Check the spelling and the namespace. If its file is loaded by a computed path, add it with --include.',
+  )
+
+export const evalUnsupported = (at: Span): Diagnostic =>
+  error(
+    'eval-unsupported',
+    at,
+    'eval() is not available in compiled programs',
+    'Generate the code before the build, and include it.',
+  )
+
+export const describeGap = ({ kind, name }: Gap): string => (kind === 'eval' ? 'eval()' : describe(kind, name))
+
+export function packageHasGaps(gaps: readonly Gap[]): Diagnostic {
+  const names = gaps.map(describeGap)
+  const listed = names.length > 4 ? `${names.slice(0, 4).join(', ')} and ${names.length - 4} more` : names.join(', ')
+  return warning(
+    'package-gaps',
+    gaps[0].at,
+    `${toBytes(gaps[0].package)} uses ${listed}, which compiled programs do not have`,
+    'The program throws an Error if it gets there. `php-native check` shows how each is reached.',
+  )
+}

@@ -1,0 +1,125 @@
+// One build's view of the file system. It answers each question once, and notes what a watcher must follow.
+//
+// What is derived from a file or folder is kept across builds, for as long as its size and times stay the same.
+
+import { type Dirent, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs'
+import { join } from 'node:path'
+import type { BuildInputs } from '../compiler.ts'
+import { remember } from './collections.ts'
+
+export type DiskCache = Map<string, { readonly stamp: string; readonly value: unknown }>
+
+/** A search that starts in a home or temporary folder must not take minutes. */
+const maxFoldersInSearch = 5000
+
+export const isInside = (folder: string, path: string): boolean =>
+  path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`)
+
+function orUndefined<Result>(read: () => Result): Result | undefined {
+  try {
+    return read()
+  } catch {
+    return undefined
+  }
+}
+
+export class Disk {
+  readonly #cache: DiskCache
+  readonly #stats = new Map<string, Stats | undefined>()
+  readonly #files = new Set<string>()
+  readonly #directories = new Set<string>()
+  readonly #missing = new Set<string>()
+
+  constructor(cache: DiskCache) {
+    this.#cache = cache
+  }
+
+  get inputs(): BuildInputs {
+    return { files: [...this.#files], directories: [...this.#directories], missing: [...this.#missing] }
+  }
+
+  #stat(path: string): Stats | undefined {
+    return remember(this.#stats, path, () => orUndefined(() => statSync(path, { throwIfNoEntry: false })))
+  }
+
+  isFile(path: string): boolean {
+    return this.#stat(path)?.isFile() ?? false
+  }
+
+  isFolder(path: string): boolean {
+    return this.#stat(path)?.isDirectory() ?? false
+  }
+
+  /** Like `isFile`, for a file whose appearance would change the program. */
+  expect(path: string): boolean {
+    const exists = this.isFile(path)
+    if (!exists) this.#missing.add(path)
+    return exists
+  }
+
+  realPath(path: string): string {
+    return orUndefined(() => realpathSync.native(path)) ?? path
+  }
+
+  watchFile(path: string): void {
+    this.#files.add(path)
+  }
+
+  watchFolder(path: string): void {
+    if (this.isFolder(path)) this.#directories.add(path)
+    else this.#missing.add(path)
+  }
+
+  #cached<Result>(path: string, purpose: string, compute: (previous?: Result) => Result): Result {
+    const stats = this.#stat(path)
+    const stamp = `${stats?.ino} ${stats?.size} ${stats?.mtimeMs} ${stats?.ctimeMs}`
+    const key = `${purpose} ${path}`
+    const known = this.#cache.get(key)
+    if (known?.stamp === stamp) return known.value as Result
+    const value = compute(known?.value as Result | undefined)
+    // File times are coarse, so a second change straight after the first could leave the stamp as it is.
+    const isSettled = stats !== undefined && Date.now() - stats.ctimeMs > 50
+    this.#cache.set(key, { stamp: isSettled ? stamp : '', value })
+    return value
+  }
+
+  /** `derive` gets the file's bytes, and its last result for this path and purpose. */
+  derive<Result>(path: string, purpose: string, derive: (text: string, previous?: Result) => Result): Result {
+    return this.#cached<Result>(path, purpose, (previous) => derive(readFileSync(path, 'latin1'), previous))
+  }
+
+  read(path: string): string {
+    this.watchFile(path)
+    return this.derive(path, 'text', (text) => text)
+  }
+
+  #entries(folder: string): Dirent[] {
+    return this.#cached(folder, 'entries', () => {
+      const entries = orUndefined(() => readdirSync(folder, { withFileTypes: true })) ?? []
+      return entries.sort((a, b) => (a.name < b.name ? -1 : 1))
+    })
+  }
+
+  /** Every file at any depth, nearest first, but for dotfiles, `node_modules` and the folders that `skip` names. */
+  filesUnder(root: string, skip: (folder: string) => boolean = () => false): string[] {
+    const files: string[] = []
+    const folders = [root]
+    const linked = new Set<string>()
+    for (const folder of folders) {
+      for (const entry of this.#entries(folder)) {
+        if (entry.name.startsWith('.') || entry.name === 'node_modules') continue
+        const path = folder === '/' ? join(folder, entry.name) : `${folder}/${entry.name}`
+        const isLink = entry.isSymbolicLink()
+        if (isLink ? this.isFile(path) : entry.isFile()) files.push(path)
+        if (!(isLink ? this.isFolder(path) : entry.isDirectory()) || skip(path)) continue
+        if (isLink) {
+          const target = this.realPath(path)
+          if (linked.has(target) || isInside(target, this.realPath(folder))) continue
+          linked.add(target)
+        }
+        if (folders.length < maxFoldersInSearch) folders.push(path)
+      }
+    }
+    return files
+  }
+}

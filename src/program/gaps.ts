@@ -1,0 +1,91 @@
+// Finds what the program uses and will not have, so that a green build does not fail in production.
+//
+// Own code is refused for using something that PHP has and this runtime lacks. A dependency only gets a warning,
+// since packages are full of paths that a given program never takes. Code that tests first is left alone.
+
+import { dirname, relative } from 'node:path'
+import { spanOf } from '../diagnostics/diagnostic.ts'
+import { lowerCase } from '../syntax/source.ts'
+import { hasExtension, phpExtensionOf } from './builtins.ts'
+import { append, remember } from './collections.ts'
+import { builtinMissing, evalUnsupported, extensionMissing, nameUndefined, packageHasGaps } from './diagnostics.ts'
+import { isInside } from './disk.ts'
+import { candidateNames, type Gap, type ProgramFile } from './program.ts'
+import { type Reference, usageOf } from './usage.ts'
+import { systemFolders, type World } from './world.ts'
+
+function chainTo(world: World, file: ProgramFile): string[] {
+  const chain: string[] = []
+  for (let link: ProgramFile | undefined = file; link; link = world.reachedFrom.get(link)) chain.unshift(link.key)
+  return chain
+}
+
+function packageName(world: World, { source: { path } }: ProgramFile): string {
+  const system = systemFolders.find((folder) => isInside(folder, path))
+  if (system) return relative(system, dirname(path)).split('/').slice(0, 3).join('/') || relative(system, path)
+  return world.packageOf(path)?.name ?? world.display(path)
+}
+
+function isDeclared({ declarations, builtins }: World, { kind, name }: Reference): boolean {
+  const lookUp = { class: 'classes', function: 'functions', constant: 'constants' } as const
+  return candidateNames(name).some((text) => builtins.provides(kind, text) || declarations[lookUp[kind]](text).length > 0)
+}
+
+/** Reports through `world.diagnostics`, and gives the gaps in dependencies. */
+export function findGaps(world: World, mayBeAlias: (name: string) => boolean): Gap[] {
+  const usages = world.files.map(usageOf)
+  const tested = new Set(usages.flatMap((usage) => [...usage.tested]))
+  const definesByComputedName = usages.some((usage) => usage.computedDefines)
+  const byPackage = new Map<string, Gap[]>()
+  const addGap = (file: ProgramFile, gap: Pick<Gap, 'kind' | 'name' | 'at'>): void => {
+    const owner = packageName(world, file)
+    if (byPackage.get(owner)?.some(({ name }) => name === gap.name)) return
+    append(byPackage, owner, { ...gap, package: owner, chain: chainTo(world, file) })
+  }
+
+  for (const file of world.files) {
+    const usage = usageOf(file)
+    const isOwn = file.origin === 'own'
+    for (const { node } of usage.evals) {
+      const at = spanOf(file.source, node)
+      if (isOwn) world.diagnostics.push(evalUnsupported(at))
+      else addGap(file, { kind: 'eval', name: 'eval', at })
+    }
+    const declared = new Map<string, boolean>()
+    for (const reference of usage.references) {
+      const { kind, name, strength, place } = reference
+      if (strength !== 'needed' || place.guarded) continue
+      if (remember(declared, `${kind} ${name.resolved}`, () => isDeclared(world, reference))) continue
+      const global = name.fallback ?? name.resolved
+      const extension = phpExtensionOf(kind, global)
+      const guards = isOwn ? tested : usage.tested
+      if ([name.resolved, global, extension ?? ''].some((text) => guards.has(lowerCase(text)))) continue
+      if (kind === 'class' ? mayBeAlias(global) && !extension : kind === 'constant' && definesByComputedName) continue
+      const at = spanOf(file.source, name)
+      if (isOwn && extension) world.diagnostics.push(builtinMissing(at, kind, global, extension))
+      else if (isOwn && !place.caught && global !== '__COMPILER_HALT_OFFSET__') {
+        world.diagnostics.push(nameUndefined(at, kind, name.resolved))
+      } else if (extension && kind !== 'constant') addGap(file, { kind, name: global, at })
+    }
+  }
+  for (const gaps of byPackage.values()) world.diagnostics.push(packageHasGaps(gaps))
+  return [...byPackage.values()].flat()
+}
+
+/** A polyfill says that it provides an extension, or is named after it. */
+export function checkExtensions(world: World): void {
+  const packages = world.autoloaders.flatMap(({ project }) => project.packages)
+  const accepted = world.options.ignoreExtension.map((name) => name.toLowerCase().replace(/^ext-/, ''))
+  for (const owner of packages) {
+    const isCompiledIn = (): boolean =>
+      world.files.some(({ source }) => isInside(owner.folder, source.path) && world.packageOf(source.path) === owner)
+    for (const requirement of owner.requires.filter((name) => name.startsWith('ext-'))) {
+      const extension = requirement.slice(4)
+      const isPolyfilled = packages.some(
+        ({ name, provides }) => provides.includes(requirement) || name.endsWith(`polyfill-${extension}`),
+      )
+      if (isPolyfilled || accepted.includes(extension) || hasExtension(world.builtins, extension)) continue
+      if (isCompiledIn()) world.diagnostics.push(extensionMissing(owner.at, owner.name, extension))
+    }
+  }
+}

@@ -1,0 +1,157 @@
+// Finds the files that `include` and `require` can load.
+//
+// Nothing is inlined: the path is looked up among the compiled files at run time. A path that is only partly known
+// brings in every PHP file that it could name.
+
+import { dirname, resolve } from 'node:path'
+import { spanOf } from '../diagnostics/diagnostic.ts'
+import { fromBytes, toBytes } from '../syntax/source.ts'
+import type { ComposerAutoloader } from './composer-autoload.ts'
+import { includeNotFound, includeUnknown } from './diagnostics.ts'
+import { isInside } from './disk.ts'
+import type { ProgramFile } from './program.ts'
+import { hole, isExact, matcher, rootMark, textOf } from './symbolic-values.ts'
+import { contains } from './syntax-queries.ts'
+import { type Usage, usageOf } from './usage.ts'
+import { type Location, systemFolders, type World } from './world.ts'
+
+type IncludeUse = Usage['includes'][number]
+
+export const isPhpPath = (path: string): boolean => /\.(?:php|inc|phtml)$/.test(path)
+
+/** Says nothing of the file but, at most, its extension and that it is in some folder. */
+export const isVague = (pattern: string): boolean => new RegExp(`^[${hole}/]*${hole}(?:\\.\\w+)?$`).test(pattern)
+
+export class Includes {
+  /** The files with an include that nothing is known about. */
+  readonly withUnknownPath = new Set<ProgramFile>()
+  /** Each Composer project whose `vendor/autoload.php` is included, with the first use and whether any wants its result. */
+  readonly bootstraps = new Map<ComposerAutoloader, { location: Location; from: ProgramFile; returned: boolean }>()
+  readonly #world: World
+  readonly #includePath: Location[] = []
+  #open: IncludeUse[] = []
+
+  constructor(world: World) {
+    this.#world = world
+  }
+
+  add(file: ProgramFile): void {
+    const { includes, includePaths } = usageOf(file)
+    this.#open.push(...includes)
+    for (const value of includePaths.flatMap((use) => this.#world.evaluator.at(use))) {
+      for (const folder of textOf(value).split(':').filter(isExact)) {
+        this.#includePath.push(this.#world.locate(folder) ?? this.#inRoot(folder))
+      }
+    }
+  }
+
+  /** Follows the paths that are wholly known. The others wait, since a file yet to come may define their constants. */
+  followExact(): void {
+    this.#open = this.#open.filter((use) => {
+      const paths = this.#paths(use)
+      if (!paths.every(isExact)) return true
+      return !paths.map((path) => this.#follow(path, use)).every(Boolean)
+    })
+  }
+
+  /** Follows what is left, but not in an autoloader, whose files are found class by class. */
+  followRest(isInLoader: (use: IncludeUse) => boolean): void {
+    const world = this.#world
+    for (const use of this.#open.splice(0)) {
+      const { node, place } = use
+      if (isInLoader(use)) continue
+      const paths = this.#paths(use)
+      const found = paths.filter((path) => {
+        if (isExact(path)) return this.#follow(path, use)
+        const matches = isVague(path) && !path.endsWith('.php') ? [] : this.matching(path, place.file, true)
+        for (const location of matches) world.request({ location, from: place.file, speculative: true }, node.type)
+        return matches.length > 0
+      })
+      if (found.length > 0) continue
+      const at = spanOf(place.file.source, node)
+      const isReported = place.file.origin === 'own' && !place.guarded
+      if (paths.length === 0 || !paths.every(isExact)) {
+        this.withUnknownPath.add(place.file)
+        if (isReported && world.options.include.length === 0) world.diagnostics.push(includeUnknown(at))
+      } else if (isReported) {
+        const isCertain = !place.caught && !contains(node.path, ({ kind }) => kind === 'Variable')
+        const location = world.locate(paths[0])
+        const shown = location?.rooted ? world.display(location.path) : fromBytes(paths[0])
+        world.diagnostics.push(includeNotFound(at, shown, isCertain && node.type.startsWith('require')))
+      }
+    }
+  }
+
+  #paths({ node, place }: IncludeUse): string[] {
+    const values = this.#world.evaluator.at({ node: node.path, place })
+    return values.filter((value) => value !== null && value !== false).map(textOf)
+  }
+
+  #follow(path: string, { node, place, resultUsed }: IncludeUse): boolean {
+    const world = this.#world
+    const from = place.file
+    for (const location of this.#candidates(path, from)) {
+      const autoloader = world.autoloaderAt(location.path)
+      if (autoloader) {
+        const first = this.bootstraps.get(autoloader) ?? { location, from, returned: false }
+        this.bootstraps.set(autoloader, { ...first, returned: first.returned || resultUsed })
+        return true
+      }
+      if (world.disk.expect(location.path)) {
+        world.request({ location, from, speculative: false }, node.type)
+        return true
+      }
+    }
+    return false
+  }
+
+  find(path: string, from: ProgramFile): Location | undefined {
+    return this.#candidates(path, from).find((location) => this.#world.disk.isFile(location.path))
+  }
+
+  #inRoot(path: string): Location {
+    return { path: resolve(this.#world.root, fromBytes(path)), rooted: true }
+  }
+
+  /** PHP tries a relative path along `include_path`, whose `.` is taken to be the entry's folder, then by the includer. */
+  #candidates(path: string, from: ProgramFile): Location[] {
+    const world = this.#world
+    const absolute = world.locate(path)
+    if (absolute) return [absolute]
+    if (path === '' || path.includes(rootMark) || path.includes('\0')) return []
+    const includer = world.locationOf(from)
+    const system = systemFolders.filter((folder) => world.disk.isFolder(folder))
+    const folders: Location[] = [
+      this.#inRoot('.'),
+      ...this.#includePath,
+      { ...includer, path: dirname(includer.path) },
+      { path: world.options.cwd, rooted: true },
+      ...(path.startsWith('.') ? [] : system.map((folder) => ({ path: folder, rooted: false }))),
+    ]
+    return folders.map((folder) => ({ ...folder, path: resolve(folder.path, fromBytes(path)) }))
+  }
+
+  /** The files that a path with holes can name. One that starts with a hole is looked for near `from`. */
+  matching(pattern: string, from: ProgramFile, isWatched: boolean, accept = isPhpPath): Location[] {
+    const world = this.#world
+    const known = pattern.slice(0, pattern.lastIndexOf('/', pattern.indexOf(hole)) + 1)
+    const includer = world.locationOf(from)
+    const near = from.origin === 'own' ? world.root : (world.packageOf(includer.path)?.folder ?? dirname(includer.path))
+    const folders = known ? this.#candidates(known, from) : [{ ...includer, path: near }]
+    const folder = folders.find(({ path }) => world.disk.isFolder(path))
+    if (!folder || folder.path === '/') return []
+    // A dependency cannot know the project's files; a path of its own that could reach them names its own.
+    if (from.origin !== 'own' && world.originOf(folder.path) === 'own') return []
+    if (isWatched && from.origin === 'own') world.disk.watchFolder(folder.path)
+
+    const rest = pattern.slice(known.length)
+    const matches = matcher(known ? rest : rest.replace(new RegExp(`^${hole}(?:/\\.\\.)*/`), hole))
+    const isExtensionKnown = /\.\w+$/.test(rest)
+    const isForeign = (inner: string): boolean =>
+      (world.isInVendor(inner) && !world.isInVendor(folder.path)) || (isVague(pattern) && isInside(near, inner))
+    return world.disk
+      .filesUnder(folder.path, isForeign)
+      .filter((path) => (isExtensionKnown || accept(path)) && matches(toBytes(path.slice(folder.path.length + 1))))
+      .map((path) => ({ path, rooted: folder.rooted }))
+  }
+}

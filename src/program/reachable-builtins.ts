@@ -1,0 +1,60 @@
+// The builtins that a program can reach: those it names in code, in a string or with `keep`, and all that they need.
+
+import { toBytes } from '../syntax/source.ts'
+import { nameKinds } from './builtins.ts'
+import { keepUnknown } from './diagnostics.ts'
+import { type NameKind, withoutLeadingBackslash } from './names.ts'
+import { candidateNames, type ProgramFile } from './program.ts'
+import { matcher, hole } from './symbolic-values.ts'
+import { usageOf } from './usage.ts'
+import type { World } from './world.ts'
+
+/** The core of the runtime throws or makes these in any program. */
+const coreClasses = [
+  'ArgumentCountError',
+  'ArrayAccess',
+  'Closure',
+  'Countable',
+  'DivisionByZeroError',
+  'Exception',
+  'IteratorAggregate',
+  'Iterator',
+  'stdClass',
+  'UnhandledMatchError',
+  'ValueError',
+]
+
+/** `computedNames` are the texts, perhaps with holes, that the program builds by concatenation. */
+export function reachableBuiltins(world: World, computedNames: Iterable<string>): ProgramFile[] {
+  const { builtins } = world
+  const roots = new Set<ProgramFile>()
+  const add = (kind: NameKind, name: string): boolean => {
+    const file = builtins.find(kind, name)
+    if (file) roots.add(file)
+    return file !== undefined
+  }
+  const addAnyKind = (name: string): boolean => nameKinds.map((kind) => add(kind, name)).includes(true)
+
+  for (const name of coreClasses) add('class', name)
+  const usages = world.files.map(usageOf)
+  for (const { references, implied, strings } of usages) {
+    for (const { kind, name } of references) for (const candidate of candidateNames(name)) add(kind, candidate)
+    for (const [kind, name] of implied) add(kind, name)
+    for (const name of strings.keys()) addAnyKind(name)
+  }
+  for (const name of computedNames) {
+    if (!name.includes(hole)) addAnyKind(withoutLeadingBackslash(name))
+  }
+  if (usages.some((usage) => usage.computedConstants)) {
+    for (const name of builtins.visibleNames('constant')) add('constant', name)
+  }
+  for (const kept of world.options.keep) {
+    const name = withoutLeadingBackslash(toBytes(kept))
+    const matches = matcher(name.replaceAll('*', hole).toLowerCase())
+    const found = nameKinds.flatMap((kind) =>
+      builtins.visibleNames(kind).filter((visible) => matches(visible.toLowerCase()) && add(kind, visible)),
+    )
+    if (found.length === 0) world.diagnostics.push(keepUnknown(world.start, kept))
+  }
+  return builtins.closure(roots)
+}

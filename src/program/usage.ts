@@ -1,0 +1,359 @@
+// What one file asks of the rest of the program, gathered in a single walk and kept for as long as the file is.
+
+import type {
+  Call,
+  ClassDeclaration,
+  Eval,
+  Expression,
+  FunctionLike,
+  Include,
+  Name,
+  Node,
+  Parameter,
+  StringLiteral,
+} from '../syntax/ast.ts'
+import { lowerCase } from '../syntax/source.ts'
+import { forEachChild } from '../syntax/walk.ts'
+import { remember } from './collections.ts'
+import { isKeywordConstant, isRelativeClassName, type NameKind, withoutLeadingBackslash } from './names.ts'
+import { existenceTests } from './platform.ts'
+import { candidateNames, type ProgramFile } from './program.ts'
+import { calleeName, contains, literalText } from './syntax-queries.ts'
+
+/** Where an expression stands, which is what its variables and `self` mean. */
+export interface Place {
+  readonly file: ProgramFile
+  readonly class: ClassDeclaration | null
+  readonly function: FunctionLike | null
+  /** Where `function` itself stands. */
+  readonly outer: Place | null
+  /** Under a test for a feature or a file. */
+  readonly guarded: boolean
+  /** Inside a `try` that catches something. */
+  readonly caught: boolean
+}
+
+export interface Use<Syntax> {
+  readonly node: Syntax
+  readonly place: Place
+}
+
+export interface Reference {
+  readonly kind: NameKind
+  readonly name: Name
+  /** Code that gets here fails if it is `needed` and absent. A class that is only `tested` for is never loaded. */
+  readonly strength: 'needed' | 'mentioned' | 'tested'
+  readonly place: Place
+}
+
+export interface Usage {
+  readonly references: Reference[]
+  /** Builtins that syntax calls for without naming them. */
+  readonly implied: [NameKind, string][]
+  /** The arguments of a builtin's `Uses` attributes. */
+  readonly usedByC: string[]
+  /** Names in string literals, without a leading backslash. */
+  readonly strings: Map<string, Use<StringLiteral>>
+  /** Expressions that may build a class name or a path. */
+  readonly texts: Use<Expression>[]
+  readonly includes: (Use<Include> & { readonly resultUsed: boolean })[]
+  readonly registrations: Use<Call>[]
+  /** Calls that fail unless their first argument is an existing file or folder. */
+  readonly reads: Use<Call>[]
+  readonly includePaths: Use<Expression>[]
+  readonly evals: Use<Eval>[]
+  /** Lower-case names and extensions whose existence it asks about. */
+  readonly tested: Set<string>
+  /** Lower-case names given to `class_alias`; the empty string for a computed one. */
+  readonly aliases: Set<string>
+  readonly closureParameters: Parameter[][]
+  readonly globals: Set<string>
+  readonly topLevelVariables: Set<string>
+  readonly calledFunctions: Set<string>
+  readonly calledMethods: Set<string>
+  dynamicGlobals: boolean
+  /** Its top level reaches variables by computed name. */
+  dynamicTopLevel: boolean
+  computedConstants: boolean
+  computedDefines: boolean
+}
+
+const namePattern = /^\\?([a-z_\x80-\xff][\w\x80-\xff]*(?:\\[\w\x80-\xff]+)*)(?:::([\w\x80-\xff]+))?$/i
+const namespacePattern = /^\\?(?:[a-z_\x80-\xff][\w\x80-\xff]*\\)+$/i
+
+const fileTests = new Set(['file_exists', 'is_file', 'is_readable', 'is_dir', 'stream_resolve_include_path'])
+const fileReads = new Set(['file_get_contents', 'file', 'fopen', 'readfile', 'parse_ini_file', 'scandir', 'opendir'])
+const textBuilders = new Set(['sprintf', 'dirname', 'implode', 'realpath'])
+const variableTableUsers = new Set(['extract', 'compact', 'get_defined_vars'])
+/** These only look at their arguments, so a string given to one is not used as a name or a path. */
+const stringTests = /^(?:stri?r?pos|str_(?:starts_with|ends_with|contains)|strn?(?:case)?cmp|strlen|preg_match)$/
+
+function isGuard(node: Node): boolean {
+  const name = node.kind === 'Call' ? (calleeName(node) ?? '') : ''
+  return existenceTests.has(name) || fileTests.has(name) || name === 'extension_loaded'
+}
+
+class Walk {
+  readonly usage: Usage = {
+    references: [],
+    implied: [],
+    usedByC: [],
+    strings: new Map(),
+    texts: [],
+    includes: [],
+    registrations: [],
+    reads: [],
+    includePaths: [],
+    evals: [],
+    tested: new Set(),
+    aliases: new Set(),
+    closureParameters: [],
+    globals: new Set(),
+    topLevelVariables: new Set(),
+    calledFunctions: new Set(),
+    calledMethods: new Set(),
+    dynamicGlobals: false,
+    dynamicTopLevel: false,
+    computedConstants: false,
+    computedDefines: false,
+  }
+  #place: Place
+  readonly #isBuiltin: boolean
+  readonly #mayHoldPaths: boolean
+  readonly #mayHoldGuards: boolean
+
+  constructor(file: ProgramFile) {
+    this.#place = { file, class: null, function: null, outer: null, guarded: false, caught: false }
+    this.#isBuiltin = file.origin === 'builtin'
+    this.#mayHoldPaths = /__(?:DIR|FILE)__/i.test(file.source.text)
+    this.#mayHoldGuards = /_exists|is_(?:file|dir|readable|callable)|defined|_loaded|_resolve_/i.test(file.source.text)
+  }
+
+  visit = (node: Node): void => {
+    const { usage } = this
+    switch (node.kind) {
+      case 'Name':
+        return this.#refer('class', node, 'mentioned')
+      case 'Constant':
+        return this.#refer('constant', node.name, 'needed')
+      case 'Variable':
+      case 'ClosureUse':
+      case 'StaticVariable':
+        if (node.name === 'GLOBALS') usage.dynamicGlobals = true
+        else if (this.#atTopLevel()) usage.topLevelVariables.add(node.name)
+        break
+      case 'VariableVariable':
+        usage.dynamicTopLevel ||= this.#atTopLevel()
+        break
+      case 'String':
+        return this.#string(node)
+      case 'Index':
+        return this.#index(node.base, node.index)
+      case 'Binary':
+        if (node.operator === '.') return this.#text(node)
+        if (node.operator === '&&' || node.operator === '||') return this.#branches(node.left, [node.right])
+        if (!/^[=!]=/.test(node.operator)) break
+        this.#visitUnnamed(node.left)
+        return this.#visitUnnamed(node.right)
+      case 'Interpolation':
+        return this.#text(node)
+      case 'Echo':
+        for (const value of node.values) this.#visitUnnamed(value)
+        return
+      case 'If':
+        return this.#branches(node.condition, [...node.consequent, ...(node.alternate ?? [])])
+      case 'Ternary':
+        return this.#branches(node.condition, node.consequent ? [node.consequent, node.alternate] : [node.alternate])
+      case 'Silence':
+        return this.#inside({ guarded: true }, node)
+      case 'Try':
+        return this.#inside({ caught: this.#place.caught || node.catches.length > 0 }, node)
+      case 'Call':
+        return this.#call(node)
+      case 'MethodCall':
+        if (node.name.kind === 'Identifier') usage.calledMethods.add(lowerCase(node.name.name))
+        if (node.firstClassCallable) usage.implied.push(['class', 'Closure'])
+        break
+      case 'StaticCall':
+        if (node.name.kind === 'Identifier') usage.calledMethods.add(lowerCase(node.name.name))
+        return this.#withClass(node, node.class, 'needed')
+      case 'New':
+      case 'StaticProperty':
+      case 'ClassConstant':
+        return this.#withClass(node, node.class, 'needed')
+      case 'Instanceof':
+        return this.#withClass(node, node.class, 'tested')
+      case 'Catch':
+        return forEachChild(node, (child) =>
+          child.kind === 'Name' ? this.#refer('class', child, 'tested') : this.visit(child),
+        )
+      case 'Attribute':
+        if (!this.#isBuiltin) break
+        if (node.name.text === 'Uses') usage.usedByC.push(...node.args.map(({ value }) => literalText(value) ?? ''))
+        return
+      case 'Class':
+        return this.#class(node)
+      case 'Function':
+      case 'Method':
+      case 'Hook':
+      case 'Closure':
+      case 'ArrowFunction':
+        return this.#function(node)
+      case 'Global':
+        for (const variable of node.variables) {
+          if (variable.kind === 'Variable') usage.globals.add(variable.name)
+          else usage.dynamicGlobals = true
+        }
+        break
+      case 'ExpressionStatement':
+        if (node.expression.kind === 'Include') return this.#include(node.expression, false)
+        break
+      case 'Include':
+        return this.#include(node, true)
+      case 'Eval':
+        usage.evals.push({ node, place: this.#place })
+        break
+      case 'ShellExec':
+        usage.implied.push(['function', 'shell_exec'])
+        break
+    }
+    forEachChild(node, this.visit)
+  }
+
+  /** An arrow function captures what it uses, so its variables count as its surroundings'. */
+  #atTopLevel(): boolean {
+    return !this.#place.function || this.#place.function.kind === 'ArrowFunction'
+  }
+
+  #inside(changes: Partial<Place>, node: Node, visit = this.visit): void {
+    const outer = this.#place
+    this.#place = { ...outer, ...changes }
+    forEachChild(node, visit)
+    this.#place = outer
+  }
+
+  #refer(kind: NameKind, name: Name, strength: Reference['strength']): void {
+    if (kind === 'class' && isRelativeClassName(name.resolved)) return
+    if (kind === 'constant' && isKeywordConstant(name.resolved)) return
+    this.usage.references.push({ kind, name, strength, place: this.#place })
+  }
+
+  #withClass(node: Node, target: Node, strength: Reference['strength']): void {
+    forEachChild(node, (child) =>
+      child === target && child.kind === 'Name' ? this.#refer('class', child, strength) : this.visit(child),
+    )
+  }
+
+  #branches(condition: Expression, branches: readonly Node[]): void {
+    this.visit(condition)
+    const outer = this.#place
+    const isTest = this.#mayHoldGuards && !outer.guarded && contains(condition, isGuard)
+    if (isTest) this.#place = { ...outer, guarded: true }
+    for (const branch of branches) this.visit(branch)
+    // A test whose branch leaves the function guards all that follows it.
+    if (isTest && !branches.some(leaves)) this.#place = outer
+  }
+
+  #class(node: ClassDeclaration): void {
+    if (node.type === 'enum') this.usage.implied.push(['class', node.backingType ? 'BackedEnum' : 'UnitEnum'])
+    this.#inside({ class: node, function: null }, node, (child) => {
+      if (child.kind === 'TraitUse') for (const trait of child.traits) this.#refer('class', trait, 'needed')
+      else if (child.kind === 'Name') this.#refer('class', child, 'needed')
+      else this.visit(child)
+    })
+  }
+
+  #function(node: FunctionLike): void {
+    const { usage } = this
+    if (node.isGenerator) usage.implied.push(['class', 'Generator'])
+    if (node.kind === 'Method' && lowerCase(node.name) === '__tostring') usage.implied.push(['class', 'Stringable'])
+    if (node.kind === 'Closure' || node.kind === 'ArrowFunction') {
+      usage.implied.push(['class', 'Closure'])
+      usage.closureParameters.push(node.params)
+      for (const captured of node.uses) this.visit(captured)
+    }
+    const outer = this.#place
+    this.#inside({ function: node, class: node.kind === 'Function' ? null : outer.class, outer, caught: false }, node)
+  }
+
+  #index(base: Expression, index: Expression | null): void {
+    if (base.kind === 'Variable' && base.name === 'GLOBALS' && index?.kind === 'String') {
+      this.usage.globals.add(index.value)
+    } else {
+      this.visit(base)
+      if (index) this.#visitUnnamed(index)
+    }
+  }
+
+  #string(node: StringLiteral): void {
+    if (this.#isBuiltin || node.value.length > 255) return
+    const use = { node, place: this.#place }
+    const [, name, member] = namePattern.exec(node.value) ?? []
+    if (name && !this.usage.strings.has(name)) this.usage.strings.set(name, use)
+    if (member) this.usage.strings.set(member, use)
+    if (!name && namespacePattern.test(node.value)) this.usage.texts.push(use)
+  }
+
+  #text(node: Expression): void {
+    if (!this.#isBuiltin) this.usage.texts.push({ node, place: this.#place })
+    this.#visitUnnamed(node)
+  }
+
+  /** Visits an expression whose text is only compared, printed or joined to more text. */
+  #visitUnnamed = (node: Node): void => {
+    if (node.kind === 'Interpolation' || (node.kind === 'Binary' && node.operator === '.')) {
+      forEachChild(node, this.#visitUnnamed)
+    } else if (node.kind !== 'String') {
+      this.visit(node)
+    }
+  }
+
+  #include(node: Include, resultUsed: boolean): void {
+    this.usage.includes.push({ node, place: this.#place, resultUsed })
+    this.#visitUnnamed(node.path)
+  }
+
+  #call(node: Call): void {
+    const { usage } = this
+    if (node.firstClassCallable) usage.implied.push(['class', 'Closure'])
+    if (node.callee.kind !== 'Name') return forEachChild(node, this.visit)
+    this.#refer('function', node.callee, 'needed')
+    for (const candidate of candidateNames(node.callee)) usage.calledFunctions.add(lowerCase(candidate))
+
+    const name = calleeName(node) as string
+    const use = { node, place: this.#place }
+    const first = literalText(node.args[0]?.value)
+    if (name === 'spl_autoload_register') usage.registrations.push(use)
+    else if (name === 'set_include_path' && node.args[0]) usage.includePaths.push({ ...use, node: node.args[0].value })
+    else if (name === 'class_alias') usage.aliases.add(nameIn(literalText(node.args[1]?.value) ?? ''))
+    else if (name === 'define') usage.computedDefines ||= first === undefined
+    else if (variableTableUsers.has(name)) usage.dynamicTopLevel ||= this.#atTopLevel()
+    else if (fileReads.has(name)) usage.reads.push(use)
+    else if (textBuilders.has(name) && (this.#mayHoldPaths || name === 'sprintf')) usage.texts.push(use)
+    else if (first !== undefined && (existenceTests.has(name) || name === 'extension_loaded')) {
+      usage.tested.add(nameIn(first))
+    } else if (first === undefined && (name === 'constant' || name === 'defined' || name === 'get_defined_constants')) {
+      usage.computedConstants = true
+    }
+    const visit = stringTests.test(name) ? this.#visitUnnamed : this.visit
+    for (const argument of node.args) visit(argument.value)
+  }
+}
+
+const nameIn = (text: string): string => lowerCase(withoutLeadingBackslash(text))
+
+function leaves(node: Node): boolean {
+  if (node.kind !== 'ExpressionStatement') return node.kind === 'Return' || node.kind === 'Continue'
+  const { expression } = node
+  return expression.kind === 'Throw' || (expression.kind === 'Call' && calleeName(expression) === 'exit')
+}
+
+const usages = new WeakMap<ProgramFile, Usage>()
+
+export function usageOf(file: ProgramFile): Usage {
+  return remember(usages, file, () => {
+    const walk = new Walk(file)
+    walk.visit(file.script)
+    return walk.usage
+  })
+}
