@@ -61,7 +61,10 @@ function callableAt(callable: Expression, place: Place, evaluator: Evaluator): R
 /** Undefined if the callable is not known, perhaps because its file has not been found yet. */
 export function ruleOf({ node, place }: Use<Call>, evaluator: Evaluator): Rule | undefined {
   const callable = node.args.find(({ name }) => name === null || name === 'callback')?.value
-  if (!callable || evaluator.at({ node: callable, place }).some((value) => value === null || value === 'spl_autoload')) {
+  if (
+    !callable ||
+    evaluator.at({ node: callable, place }).some((value) => value === null || value === 'spl_autoload')
+  ) {
     return 'default'
   }
   return callableAt(callable, place, evaluator)
@@ -134,7 +137,10 @@ class Activation implements Frame {
       case 'CompoundAssign': {
         const { operator, target, value, start, end, line } = node
         if (operator === '.') return this.#assign(target, concatenate(this.#value(target), this.#value(value)))
-        return this.#assign(target, this.#value({ kind: 'Binary', operator, left: target, right: value, start, end, line }))
+        return this.#assign(
+          target,
+          this.#value({ kind: 'Binary', operator, left: target, right: value, start, end, line }),
+        )
       }
       case 'Update':
         return this.#assign(node.target, unknown)
@@ -144,11 +150,17 @@ class Activation implements Frame {
         const args = (): Values[] => node.args.map((argument) => this.#value(argument.value))
         if (node.kind === 'Call' && fileTests.has(calleeName(node) ?? '')) {
           const { place } = this
-          return union((args()[0] ?? unknown).map((path) => (isExact(path) ? this.#runner.fileExists({ path, place }) : undefined)))
+          return union(
+            (args()[0] ?? unknown).map((path) =>
+              isExact(path) ? this.#runner.fileExists({ path, place }) : undefined,
+            ),
+          )
         }
         const routine = this.#runner.evaluator.routineCalled(node, this.place)
         if (!routine) return undefined
-        return this.#depth < maxCallDepth ? new Activation(this.#runner, routine, this.#depth + 1).call(args()) : unknown
+        return this.#depth < maxCallDepth
+          ? new Activation(this.#runner, routine, this.#depth + 1).call(args())
+          : unknown
       }
       default:
         return undefined

@@ -120,7 +120,8 @@ export class Autoload {
 
   /** Waits until the known files are all in, because a rule may use constants and functions from any of them. */
   askRules(): void {
-    for (const use of this.#unresolved.splice(0)) this.#addRule(ruleOf(use, this.#world.evaluator) ?? 'opaque', use.place)
+    for (const use of this.#unresolved.splice(0))
+      this.#addRule(ruleOf(use, this.#world.evaluator) ?? 'opaque', use.place)
     for (const registered of this.#rules) {
       for (const wanted of this.#unasked(registered)) {
         for (const attempt of this.#attempts(registered, wanted.name)) this.#follow(attempt, wanted)
@@ -175,7 +176,9 @@ export class Autoload {
       const { rule } = registered
       const attempts = this.#attempts(registered, hole)
       for (const { path, place } of typeof rule === 'object' ? attempts : []) {
-        const found = isExact(path) ? [this.#includes.find(path, place.file)] : this.#includes.matching(path, place.file, false)
+        const found = isExact(path)
+          ? [this.#includes.find(path, place.file)]
+          : this.#includes.matching(path, place.file, false)
         for (const location of found) {
           if (location && !this.#world.fileAt(location.path)) this.loadable.add(this.#world.keyOf(location))
         }

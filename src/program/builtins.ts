@@ -33,7 +33,8 @@ export class Builtins implements Platform {
 
   constructor() {
     for (const file of loadBuiltinIndex()) {
-      for (const entry of file.entries) this.#locations[entry[0]].set(canonicalName(entry[0], entry[1]), { file, entry })
+      for (const entry of file.entries)
+        this.#locations[entry[0]].set(canonicalName(entry[0], entry[1]), { file, entry })
     }
   }
 

@@ -58,7 +58,12 @@ export class ComposerAutoloader {
     const disk = this.#disk
     const roots = autoload.classmap.flatMap((entry) =>
       entry.includes('*')
-        ? globSync(entry.replace(/\/$/, ''), { cwd: folder, absolute: true, onlyFiles: false, expandDirectories: false })
+        ? globSync(entry.replace(/\/$/, ''), {
+            cwd: folder,
+            absolute: true,
+            onlyFiles: false,
+            expandDirectories: false,
+          })
         : [resolve(folder, entry)],
     )
     for (const root of roots.map((path) => resolve(path))) {

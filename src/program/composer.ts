@@ -194,13 +194,12 @@ function readProject(disk: Disk, folder: string | undefined, givenVendor: string
     searchFrom = described.start
     return readPackage(description, disk.realPath(where), described, false)
   })
-  if (!at || folder === undefined) return { vendor, root: undefined, packages: inDependencyOrder(packages), diagnostics: [] }
+  if (!at || folder === undefined)
+    return { vendor, root: undefined, packages: inDependencyOrder(packages), diagnostics: [] }
 
   const root = readPackage(json, folder, at, withDev)
   const required = root.requires.find((name) => name.includes('/') && !root.provides.includes(name))
-  const deleted = packages.find(
-    (each, index) => installed[index].type !== 'metapackage' && !disk.isFolder(each.folder),
-  )
+  const deleted = packages.find((each, index) => installed[index].type !== 'metapackage' && !disk.isFolder(each.folder))
   const problems = record
     ? [...compareWithLock(disk, folder, installed, withDev), ...checkRequirements(root, packages)]
     : required

@@ -28,7 +28,9 @@ function packageName(world: World, { source: { path } }: ProgramFile): string {
 
 function isDeclared({ declarations, builtins }: World, { kind, name }: Reference): boolean {
   const lookUp = { class: 'classes', function: 'functions', constant: 'constants' } as const
-  return candidateNames(name).some((text) => builtins.provides(kind, text) || declarations[lookUp[kind]](text).length > 0)
+  return candidateNames(name).some(
+    (text) => builtins.provides(kind, text) || declarations[lookUp[kind]](text).length > 0,
+  )
 }
 
 /** Reports through `world.diagnostics`, and gives the gaps in dependencies. */

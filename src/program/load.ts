@@ -115,7 +115,8 @@ class Loader {
       if (this.#bootstrapped.has(autoloader) || !(use || isLastChance)) continue
       this.#bootstrapped.add(autoloader)
       for (const { path, package: owner } of autoloader.files) {
-        if (!world.disk.expect(path)) world.diagnostics.push(autoloadFileMissing(owner.at, owner.name, world.display(path)))
+        if (!world.disk.expect(path))
+          world.diagnostics.push(autoloadFileMissing(owner.at, owner.name, world.display(path)))
       }
       if (!use && autoloader.files.length === 0) continue
       const location = { path: join(autoloader.project.vendor, 'autoload.php'), rooted: true }
@@ -161,7 +162,11 @@ function listLeftOut(loader: Loader, builtinFiles: readonly ProgramFile[]): Left
     .flatMap((autoloader) => [...autoloader.all().keys()].map(lowerCase))
     .filter((name) => !autoload.classMap.has(name) && !world.builtins.provides('class', name))
   autoload.surveyRules()
-  return { classes: [...unlinked('class'), ...unloaded], functions: unlinked('function'), files: [...autoload.loadable] }
+  return {
+    classes: [...unlinked('class'), ...unloaded],
+    functions: unlinked('function'),
+    files: [...autoload.loadable],
+  }
 }
 
 export function loadProgram(request: ProgramRequest, cache = createProgramCache(), timer: Timer = untimed): Program {

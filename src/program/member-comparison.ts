@@ -6,9 +6,8 @@ import { isKeywordConstant } from './names.ts'
 
 /** Equal for two ways of writing one type. */
 export function typeKey(type: TypeNode | null): string {
-  switch (type?.kind) {
-    case undefined:
-      return ''
+  if (!type) return ''
+  switch (type.kind) {
     case 'BuiltinType':
       return type.name
     case 'Name':

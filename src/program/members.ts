@@ -15,9 +15,9 @@ import {
   type TypeNode,
 } from '../syntax/ast.ts'
 import { lowerCase } from '../syntax/source.ts'
-import type { ClassConstantInfo, ClassInfo, MethodInfo, PropertyInfo, TraitProblem } from './program.ts'
-import { isRelativeClassName } from './names.ts'
 import { certainlyDiffer, typeKey } from './member-comparison.ts'
+import { isRelativeClassName } from './names.ts'
+import type { ClassConstantInfo, ClassInfo, MethodInfo, PropertyInfo, TraitProblem } from './program.ts'
 
 export interface Members {
   /** By lower-case name. */
@@ -239,7 +239,11 @@ class Gatherer {
     )
   }
 
-  #add<Member extends PropertyInfo | ClassConstantInfo>(to: Map<string, Member>, trait: ClassInfo, member: Member): void {
+  #add<Member extends PropertyInfo | ClassConstantInfo>(
+    to: Map<string, Member>,
+    trait: ClassInfo,
+    member: Member,
+  ): void {
     const copy = this.#copy(trait, member)
     to.set(member.name, copy)
     this.#sources.set(copy, trait)

@@ -5,7 +5,7 @@ import { nameKinds } from './builtins.ts'
 import { keepUnknown } from './diagnostics.ts'
 import { type NameKind, withoutLeadingBackslash } from './names.ts'
 import { candidateNames, type ProgramFile } from './program.ts'
-import { matcher, hole } from './symbolic-values.ts'
+import { hole, matcher } from './symbolic-values.ts'
 import { usageOf } from './usage.ts'
 import type { World } from './world.ts'
 

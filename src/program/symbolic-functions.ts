@@ -102,7 +102,10 @@ function hasKey(key: Value, table: Value): Value {
 
 export const symbolicFunctions: ReadonlyMap<string, Operation> = new Map<string, Operation>([
   ['array_key_exists', hasKey],
-  ['array_keys', (table) => (isTable(table) && table.rest.length === 0 ? listOf([...table.entries.keys()]) : undefined)],
+  [
+    'array_keys',
+    (table) => (isTable(table) && table.rest.length === 0 ? listOf([...table.entries.keys()]) : undefined),
+  ],
   ['basename', (path, suffix) => (isExact(path) ? posix.basename(path, isExact(suffix) ? suffix : '') : undefined)],
   ['dirname', folderOf],
   ['explode', exactly((separator, text, limit) => (limit === undefined ? listOf(text.split(separator)) : undefined))],

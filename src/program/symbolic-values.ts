@@ -22,7 +22,10 @@ const maxAlternatives = 48
 
 export const isTable = (value: Value): value is Table => typeof value === 'object' && value !== null
 
-export const isExact = (value: Value): value is string => typeof value === 'string' && !value.includes(hole)
+/** A string without holes. */
+export type ExactText = string & { readonly isExact: true }
+
+export const isExact = (value: Value): value is ExactText => typeof value === 'string' && !value.includes(hole)
 
 export const listOf = (elements: readonly Value[]): Table => ({
   entries: new Map(elements.map((element, index) => [String(index), [element]])),

@@ -11,10 +11,10 @@ import type {
   ClassReference,
   Expression,
   FunctionLike,
+  MethodCall,
   Name,
   Node,
   StaticCall,
-  MethodCall,
 } from '../syntax/ast.ts'
 import { lowerCase } from '../syntax/source.ts'
 import { forEachChild, isFunctionLike } from '../syntax/walk.ts'
@@ -84,7 +84,8 @@ function writesToVariables(scope: Node): Writes {
     const writes: Writes = new Map()
     const visit = (node: Node): void => {
       const targets = node.kind === 'Foreach' ? [node.key, node.value] : node.kind === 'Global' ? node.variables : []
-      for (const target of [targetOf(node), ...targets]) if (target?.kind === 'Variable') append(writes, target.name, node)
+      for (const target of [targetOf(node), ...targets])
+        if (target?.kind === 'Variable') append(writes, target.name, node)
       if (node.kind === 'StaticVariable' || node.kind === 'Parameter' || node.kind === 'ClosureUse') {
         append(writes, node.name, node)
       }
@@ -243,7 +244,9 @@ export class Evaluator {
 
   method(className: string | undefined, name: string): Routine | undefined {
     for (const { node: owner, file } of this.#lineage(className)) {
-      const node = owner.members.find((member) => member.kind === 'Method' && lowerCase(member.name) === lowerCase(name))
+      const node = owner.members.find(
+        (member) => member.kind === 'Method' && lowerCase(member.name) === lowerCase(name),
+      )
       if (node?.kind === 'Method') return { node, place: placeIn(file, owner, node) }
     }
     return undefined
@@ -305,7 +308,12 @@ export class Evaluator {
         let values = node.default ? this.at({ node: node.default, place }) : []
         const writes = writesToProperties(owner).get(name) ?? []
         for (let index = 0; index < writes.length; index += 2) {
-          values = this.#afterWrite(values, name, writes[index + 1], placeIn(file, owner, writes[index] as FunctionLike))
+          values = this.#afterWrite(
+            values,
+            name,
+            writes[index + 1],
+            placeIn(file, owner, writes[index] as FunctionLike),
+          )
         }
         return values.length > 0 ? values : unknown
       })

@@ -133,9 +133,11 @@ class Walk {
     const { usage } = this
     switch (node.kind) {
       case 'Name':
-        return this.#refer('class', node, 'mentioned')
+        this.#refer('class', node, 'mentioned')
+        return
       case 'Constant':
-        return this.#refer('constant', node.name, 'needed')
+        this.#refer('constant', node.name, 'needed')
+        return
       case 'Variable':
       case 'ClosureUse':
       case 'StaticVariable':
@@ -146,59 +148,72 @@ class Walk {
         usage.dynamicTopLevel ||= this.#atTopLevel()
         break
       case 'String':
-        return this.#string(node)
+        this.#string(node)
+        return
       case 'Index':
-        return this.#index(node.base, node.index)
+        this.#index(node.base, node.index)
+        return
       case 'Binary':
-        if (node.operator === '.') return this.#text(node)
-        if (node.operator === '&&' || node.operator === '||') return this.#branches(node.left, [node.right])
-        if (!/^[=!]=/.test(node.operator)) break
-        this.#visitUnnamed(node.left)
-        return this.#visitUnnamed(node.right)
+        if (node.operator === '.') this.#text(node)
+        else if (node.operator === '&&' || node.operator === '||') this.#branches(node.left, [node.right])
+        else forEachChild(node, /^[=!]=/.test(node.operator) ? this.#visitUnnamed : this.visit)
+        return
       case 'Interpolation':
-        return this.#text(node)
+        this.#text(node)
+        return
       case 'Echo':
         for (const value of node.values) this.#visitUnnamed(value)
         return
       case 'If':
-        return this.#branches(node.condition, [...node.consequent, ...(node.alternate ?? [])])
+        this.#branches(node.condition, [...node.consequent, ...(node.alternate ?? [])])
+        return
       case 'Ternary':
-        return this.#branches(node.condition, node.consequent ? [node.consequent, node.alternate] : [node.alternate])
+        this.#branches(node.condition, node.consequent ? [node.consequent, node.alternate] : [node.alternate])
+        return
       case 'Silence':
-        return this.#inside({ guarded: true }, node)
+        this.#inside({ guarded: true }, node)
+        return
       case 'Try':
-        return this.#inside({ caught: this.#place.caught || node.catches.length > 0 }, node)
+        this.#inside({ caught: this.#place.caught || node.catches.length > 0 }, node)
+        return
       case 'Call':
-        return this.#call(node)
+        this.#call(node)
+        return
       case 'MethodCall':
         if (node.name.kind === 'Identifier') usage.calledMethods.add(lowerCase(node.name.name))
         if (node.firstClassCallable) usage.implied.push(['class', 'Closure'])
         break
       case 'StaticCall':
         if (node.name.kind === 'Identifier') usage.calledMethods.add(lowerCase(node.name.name))
-        return this.#withClass(node, node.class, 'needed')
+        this.#withClass(node, node.class, 'needed')
+        return
       case 'New':
       case 'StaticProperty':
       case 'ClassConstant':
-        return this.#withClass(node, node.class, 'needed')
+        this.#withClass(node, node.class, 'needed')
+        return
       case 'Instanceof':
-        return this.#withClass(node, node.class, 'tested')
+        this.#withClass(node, node.class, 'tested')
+        return
       case 'Catch':
-        return forEachChild(node, (child) =>
+        forEachChild(node, (child) =>
           child.kind === 'Name' ? this.#refer('class', child, 'tested') : this.visit(child),
         )
+        return
       case 'Attribute':
         if (!this.#isBuiltin) break
         if (node.name.text === 'Uses') usage.usedByC.push(...node.args.map(({ value }) => literalText(value) ?? ''))
         return
       case 'Class':
-        return this.#class(node)
+        this.#class(node)
+        return
       case 'Function':
       case 'Method':
       case 'Hook':
       case 'Closure':
       case 'ArrowFunction':
-        return this.#function(node)
+        this.#function(node)
+        return
       case 'Global':
         for (const variable of node.variables) {
           if (variable.kind === 'Variable') usage.globals.add(variable.name)
@@ -206,10 +221,12 @@ class Walk {
         }
         break
       case 'ExpressionStatement':
-        if (node.expression.kind === 'Include') return this.#include(node.expression, false)
-        break
+        if (node.expression.kind !== 'Include') break
+        this.#include(node.expression, false)
+        return
       case 'Include':
-        return this.#include(node, true)
+        this.#include(node, true)
+        return
       case 'Eval':
         usage.evals.push({ node, place: this.#place })
         break
@@ -316,7 +333,10 @@ class Walk {
   #call(node: Call): void {
     const { usage } = this
     if (node.firstClassCallable) usage.implied.push(['class', 'Closure'])
-    if (node.callee.kind !== 'Name') return forEachChild(node, this.visit)
+    if (node.callee.kind !== 'Name') {
+      forEachChild(node, this.visit)
+      return
+    }
     this.#refer('function', node.callee, 'needed')
     for (const candidate of candidateNames(node.callee)) usage.calledFunctions.add(lowerCase(candidate))
 
