@@ -1,0 +1,179 @@
+<?php
+// ArrayObject and its iterators.
+
+class ArrayObject implements IteratorAggregate, ArrayAccess, Serializable, Countable
+{
+    use __ArrayStorage;
+
+    public const int STD_PROP_LIST = 1;
+    public const int ARRAY_AS_PROPS = 2;
+
+    #[Internal]
+    public string $__iteratorClass = ArrayIterator::class;
+
+    public function __construct(array|object $array = [], int $flags = 0, string $iteratorClass = ArrayIterator::class)
+    {
+        if ($iteratorClass !== ArrayIterator::class) {
+            $this->useIterator(3, $iteratorClass);
+        }
+        $this->__flags = $flags & 0xffff;
+        $this->wrap($array, $flags === 0);
+    }
+
+    #[Tentative]
+    public function getIterator(): Iterator
+    {
+        $iterator = __new_unconstructed($this->__iteratorClass);
+        $iterator->__source = $this;
+        $iterator->__flags = $this->__flags;
+        return $iterator;
+    }
+
+    #[Tentative]
+    public function exchangeArray(object|array $array): array
+    {
+        $this->writableOwner();
+        $previous = $this->__table();
+        $this->wrap($array, true);
+        return $previous;
+    }
+
+    #[Tentative]
+    public function setIteratorClass(string $iteratorClass): void
+    {
+        $this->useIterator(1, $iteratorClass);
+    }
+
+    #[Tentative]
+    public function getIteratorClass(): string
+    {
+        return $this->__iteratorClass;
+    }
+
+    #[Internal]
+    public function __clone(): void
+    {
+        if ($this->__source === null) {
+            return;
+        }
+        $this->__items = $this->__table();
+        $this->__source = null;
+    }
+
+    #[Internal]
+    private function useIterator(int $position, string $class): void
+    {
+        if (!is_a($class, ArrayIterator::class, true)) {
+            throw new TypeError(__argument($position, "must be a class name derived from ArrayIterator, $class given"));
+        }
+        $this->__iteratorClass = $class;
+    }
+}
+
+class ArrayIterator implements SeekableIterator, ArrayAccess, Serializable, Countable
+{
+    use __ArrayStorage;
+
+    public const int STD_PROP_LIST = 1;
+    public const int ARRAY_AS_PROPS = 2;
+
+    #[Internal]
+    private int $position = 0;
+
+    public function __construct(array|object $array = [], int $flags = 0)
+    {
+        $this->__flags = $flags & 0xffff;
+        $this->position = 0;
+        $this->wrap($array, $flags === 0);
+    }
+
+    #[Tentative]
+    public function rewind(): void
+    {
+        $this->position = 0;
+    }
+
+    #[Tentative]
+    public function current(): mixed
+    {
+        $elements = $this->elements();
+        $position = __next_position($elements, $this->position);
+        return $position < 0 ? null : __value_at_position($elements, $position);
+    }
+
+    #[Tentative]
+    public function key(): string|int|null
+    {
+        $elements = $this->elements();
+        $position = __next_position($elements, $this->position);
+        return $position < 0 ? null : __key_at_position($elements, $position);
+    }
+
+    #[Tentative]
+    public function next(): void
+    {
+        $position = __next_position($this->elements(), $this->position);
+        if ($position >= 0) {
+            $this->position = $position + 1;
+        }
+    }
+
+    #[Tentative]
+    public function valid(): bool
+    {
+        return __next_position($this->elements(), $this->position) >= 0;
+    }
+
+    #[Tentative]
+    public function seek(int $offset): void
+    {
+        $elements = $this->elements();
+        if ($offset < 0 || $offset >= count($elements)) {
+            throw new OutOfBoundsException("Seek position $offset is out of range");
+        }
+        for ($this->position = 0; $offset > 0; $offset--) {
+            $this->position = __next_position($elements, $this->position) + 1;
+        }
+    }
+
+    #[Internal]
+    public function &__currentReference(): mixed
+    {
+        return $this->__element(self::key());
+    }
+
+    #[Internal]
+    private function elements(): array
+    {
+        return $this->__source === null && !$this->__isSelf ? $this->__items : $this->__visible();
+    }
+}
+
+class RecursiveArrayIterator extends ArrayIterator implements RecursiveIterator
+{
+    public const int CHILD_ARRAYS_ONLY = 4;
+
+    #[Tentative]
+    public function hasChildren(): bool
+    {
+        $entry = parent::current();
+        return is_array($entry) || (is_object($entry) && !($this->__flags & self::CHILD_ARRAYS_ONLY));
+    }
+
+    #[Tentative]
+    public function getChildren(): ?RecursiveArrayIterator
+    {
+        $entry = parent::current();
+        if (!parent::valid() || (is_object($entry) && $this->__flags & self::CHILD_ARRAYS_ONLY)) {
+            return null;
+        }
+        if (!is_array($entry) && !is_object($entry)) {
+            throw new TypeError(
+                'ArrayIterator::__construct(): Argument #1 ($array) must be of type array, ' .
+                    get_debug_type($entry) .
+                    ' given',
+            );
+        }
+        return $entry instanceof static ? $entry : new static($entry, $this->__flags);
+    }
+}

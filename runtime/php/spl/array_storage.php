@@ -1,0 +1,414 @@
+<?php
+// What ArrayObject and ArrayIterator share.
+//
+// The elements are in `__items`, unless `__source` names another of the two classes, which then stands in, or any other
+// object, whose properties are the elements.
+
+#[Internal]
+trait __ArrayStorage
+{
+    #[Internal]
+    public array $__items = [];
+    #[Internal]
+    public ?object $__source = null;
+
+    /** The elements are the object's own properties. */
+    #[Internal]
+    public bool $__isSelf = false;
+    #[Internal]
+    public int $__flags = 0;
+    #[Internal]
+    public bool $__isSorting = false;
+
+    #[Tentative]
+    public function offsetExists(mixed $key): bool
+    {
+        return array_key_exists($this->toKey($key, 'in isset or empty'), $this->__table());
+    }
+
+    #[Tentative]
+    public function offsetGet(mixed $key): mixed
+    {
+        if (!is_int($key) && !is_string($key)) {
+            $key = $this->toKey($key);
+        }
+        return $this->__table()[$key];
+    }
+
+    #[Tentative]
+    public function offsetSet(mixed $key, mixed $value): void
+    {
+        $owner = $this->writableOwner();
+        $object = $owner->__object();
+        if ($object !== null) {
+            __raw_property_set(
+                $object,
+                (string) ($key === null ? count($owner->__table()) : $this->toKey($key)),
+                $value,
+            );
+        } elseif ($key === null) {
+            $owner->__items[] = $value;
+        } else {
+            $owner->__items[$this->toKey($key)] = $value;
+        }
+    }
+
+    #[Tentative]
+    public function offsetUnset(mixed $key): void
+    {
+        $owner = $this->writableOwner();
+        $key = $this->toKey($key, 'unset');
+        $object = $owner->__object();
+        if ($object !== null) {
+            __raw_property_unset($object, (string) $key);
+        } else {
+            unset($owner->__items[$key]);
+        }
+    }
+
+    #[Tentative]
+    public function append(mixed $value): void
+    {
+        if ($this->__owner()->__object() !== null) {
+            throw new Error('Cannot append properties to objects, use ArrayObject::offsetSet() instead');
+        }
+        $this->offsetSet(null, $value);
+    }
+
+    #[Tentative]
+    public function getArrayCopy(): array
+    {
+        return $this->__table();
+    }
+
+    #[Tentative]
+    public function count(): int
+    {
+        return count($this->__visible());
+    }
+
+    #[Tentative]
+    public function getFlags(): int
+    {
+        return $this->__flags;
+    }
+
+    #[Tentative]
+    public function setFlags(int $flags): void
+    {
+        $this->__flags = $flags & 0xffff;
+    }
+
+    #[Tentative]
+    public function asort(int $flags = SORT_REGULAR): true
+    {
+        return $this->sortWith('asort', $flags);
+    }
+
+    #[Tentative]
+    public function ksort(int $flags = SORT_REGULAR): true
+    {
+        return $this->sortWith('ksort', $flags);
+    }
+
+    #[Tentative]
+    public function uasort(callable $callback): true
+    {
+        return $this->sortWith('uasort', $callback);
+    }
+
+    #[Tentative]
+    public function uksort(callable $callback): true
+    {
+        return $this->sortWith('uksort', $callback);
+    }
+
+    #[Tentative]
+    public function natsort(): true
+    {
+        return $this->sortWith('asort', SORT_NATURAL);
+    }
+
+    #[Tentative]
+    public function natcasesort(): true
+    {
+        return $this->sortWith('asort', SORT_NATURAL | SORT_FLAG_CASE);
+    }
+
+    #[Tentative]
+    public function unserialize(string $data): void
+    {
+        if ($data === '') {
+            return;
+        }
+        $this->writableOwner();
+        $offset = 0;
+        $flags = __unserialize_part($data, $offset, 'x:', 'int');
+        $isSelf = $flags & 0x1000000;
+        $storage = $isSelf ? null : __unserialize_part($data, $offset, '', 'array', 'object');
+        self::__unserialize([$flags, $storage, __unserialize_part($data, $offset, $isSelf ? 'm:' : ';m:', 'array')]);
+    }
+
+    #[Tentative]
+    public function serialize(): string
+    {
+        [$flags, $storage, $members] = __serialize_parts(array_slice(self::__serialize(), 0, 3));
+        return $this->__isSelf ? "x:{$flags}m:$members" : "x:$flags$storage;m:$members";
+    }
+
+    #[Tentative]
+    public function __serialize(): array
+    {
+        $state = [
+            $this->__flags | ($this->__isSelf ? 0x1000000 : 0),
+            $this->__isSelf ? null : $this->__source ?? $this->__items,
+            get_mangled_object_vars($this),
+        ];
+        if ($this instanceof ArrayObject) {
+            $state[] = $this->__iteratorClass === ArrayIterator::class ? null : $this->__iteratorClass;
+        }
+        return $state;
+    }
+
+    #[Tentative]
+    public function __unserialize(array $data): void
+    {
+        $class = $data[3] ?? null;
+        if (
+            !is_int($data[0] ?? null) ||
+            !array_key_exists(1, $data) ||
+            !is_array($data[2] ?? null) ||
+            ($class !== null && !is_string($class))
+        ) {
+            throw new UnexpectedValueException('Incomplete or ill-typed serialization data');
+        }
+        $this->__flags = $data[0] & 0xffff;
+        if ($data[0] & 0x1000000) {
+            [$this->__items, $this->__source, $this->__isSelf] = [[], null, true];
+        } elseif (is_array($data[1]) || is_object($data[1])) {
+            $this->wrap($data[1], false);
+        } else {
+            throw new InvalidArgumentException('Passed variable is not an array or object');
+        }
+        __restore_properties($this, $data[2]);
+        if ($class === null || !($this instanceof ArrayObject)) {
+            return;
+        }
+        if (!is_a($class, ArrayIterator::class, true)) {
+            $problem = class_exists($class, false)
+                ? 'this class does not implement the Iterator interface'
+                : 'no such class exists';
+            throw new InvalidArgumentException("Cannot deserialize ArrayObject with iterator class '$class'; $problem");
+        }
+        $this->__iteratorClass = $class;
+    }
+
+    #[Tentative]
+    public function __debugInfo(): array
+    {
+        return get_mangled_object_vars($this) +
+            ($this->__isSelf ? [] : ["\0" . self::class . "\0storage" => $this->__source ?? $this->__items]);
+    }
+
+    #[Internal]
+    public function __properties(int $purpose): array
+    {
+        return $purpose === 2 || $this->__flags & self::STD_PROP_LIST
+            ? get_mangled_object_vars($this)
+            : $this->__table();
+    }
+
+    #[Internal]
+    public function __compare(object $other): int
+    {
+        if (!($other instanceof ArrayObject) && !($other instanceof ArrayIterator)) {
+            return 1;
+        }
+        return $this->__table() <=> $other->__table() ?:
+            (static::class === $other::class
+                ? get_mangled_object_vars($this) <=> get_mangled_object_vars($other)
+                : 1);
+    }
+
+    #[Internal]
+    public function __has(mixed $key): bool
+    {
+        return isset($this->__table()[$this->toKey($key, 'in isset or empty')]);
+    }
+
+    #[Internal]
+    public function &__element(mixed $key): mixed
+    {
+        $owner = $this->writableOwner();
+        $object = $owner->__object();
+        if ($object === null && $key === null) {
+            return $owner->__items[];
+        }
+        if ($object === null) {
+            return $owner->__items[$this->toKey($key)];
+        }
+        __raw_property_bind($object, (string) $this->toKey($key), $value);
+        return $value;
+    }
+
+    #[Internal]
+    public function &__get(string $name): mixed
+    {
+        $value = null;
+        if (!($this->__flags & self::ARRAY_AS_PROPS)) {
+            __raise(E_WARNING, 'Undefined property: ' . static::class . "::\$$name");
+        } elseif (is_array($this->__table()[$name] ?? null) && !__is_overridden($this, 'offsetGet')) {
+            return $this->__element($name);
+        } else {
+            $value = $this->offsetGet($name);
+        }
+        return $value;
+    }
+
+    #[Internal]
+    public function __set(string $name, mixed $value): void
+    {
+        if ($this->__flags & self::ARRAY_AS_PROPS) {
+            $this->offsetSet($name, $value);
+        } else {
+            $this->$name = $value;
+        }
+    }
+
+    #[Internal]
+    public function __isset(string $name): bool
+    {
+        return $this->__flags & self::ARRAY_AS_PROPS && isset($this[$name]);
+    }
+
+    #[Internal]
+    public function __unset(string $name): void
+    {
+        if ($this->__flags & self::ARRAY_AS_PROPS) {
+            $this->offsetUnset($name);
+        }
+    }
+
+    #[Internal]
+    public function __owner(): ArrayObject|ArrayIterator
+    {
+        $source = $this->__source;
+        return $source instanceof ArrayObject || $source instanceof ArrayIterator ? $source->__owner() : $this;
+    }
+
+    /** For an owner: the object whose properties are the elements, or null. */
+    #[Internal]
+    public function __object(): ?object
+    {
+        return $this->__isSelf ? $this : $this->__source;
+    }
+
+    #[Internal]
+    public function __table(): array
+    {
+        $owner = $this->__owner();
+        $object = $owner->__object();
+        return $object === null ? $owner->__items : get_mangled_object_vars($object);
+    }
+
+    /** Without the properties that are not public. */
+    #[Internal]
+    public function __visible(): array
+    {
+        $table = $this->__table();
+        if ($this->__owner()->__object() !== null) {
+            foreach ($table as $key => $value) {
+                if (is_string($key) && str_starts_with($key, "\0")) {
+                    unset($table[$key]);
+                }
+            };
+        }
+        return $table;
+    }
+
+    #[Internal]
+    private function writableOwner(): ArrayObject|ArrayIterator
+    {
+        return $this->__isSorting
+            ? throw new Error('Modification of ArrayObject during sorting is prohibited')
+            : $this->__owner();
+    }
+
+    #[Internal]
+    private function toKey(mixed $key, string $use = ''): int|string
+    {
+        if (is_int($key) || is_string($key)) {
+            return $key;
+        }
+        if (!is_array($key) && !is_object($key)) {
+            return array_key_first([$key => true]);
+        }
+        $type = get_debug_type($key);
+        throw new TypeError(
+            match ($use) {
+                '' => "Cannot access offset of type $type on ArrayObject",
+                'unset' => "Cannot unset offset of type $type on ArrayObject",
+                default => "Cannot access offset of type $type $use",
+            },
+        );
+    }
+
+    #[Internal]
+    private function wrap(array|object $array, bool $takesFlags): void
+    {
+        if (is_array($array)) {
+            $this->__source = null;
+            $this->__isSelf = false;
+            $this->__items = $array;
+            return;
+        }
+        __warn(
+            'Using an object as a backing array for ' .
+                self::class .
+                ' is deprecated, as it allows violating class constraints and invariants',
+            E_DEPRECATED,
+        );
+        if ($array instanceof UnitEnum) {
+            throw new InvalidArgumentException('Enums are not compatible with ' . static::class);
+        }
+        if ($array instanceof SplFixedArray || $array instanceof DateInterval) {
+            throw new InvalidArgumentException(
+                'Overloaded object of type ' . $array::class . ' is not compatible with ' . static::class,
+            );
+        }
+        if ($takesFlags && ($array instanceof ArrayObject || $array instanceof ArrayIterator)) {
+            $this->__flags |= $array->__flags;
+        }
+        $this->__isSelf = $array === $this;
+        $this->__source = $this->__isSelf ? null : $array;
+        $this->__items = [];
+    }
+
+    #[Internal]
+    private function sortWith(string $function, mixed $order): true
+    {
+        $owner = $this->writableOwner();
+        $table = $this->__table();
+        $this->__isSorting = true;
+        try {
+            match ($function) {
+                'asort' => asort($table, $order),
+                'ksort' => ksort($table, $order),
+                'uasort' => uasort($table, $order),
+                'uksort' => uksort($table, $order),
+            };
+        } finally {
+            $this->__isSorting = false;
+        }
+        $object = $owner->__object();
+        if ($object === null) {
+            $owner->__items = $table;
+        } else {
+            foreach ($table as $key => $value) {
+                __raw_property_unset($object, (string) $key);
+                __raw_property_set($object, (string) $key, $value);
+            };
+        }
+        return true;
+    }
+}
