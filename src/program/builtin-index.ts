@@ -30,7 +30,7 @@ export const builtinDirectory: string = join(runtimeDirectory, 'php')
 const indexPath = join(distDirectory, 'builtins.json')
 
 function indexFile(source: SourceFile): Pick<IndexedFile, 'preludes' | 'entries'> {
-  const { ast, diagnostics } = parse(source)
+  const { ast, diagnostics } = parse(source, true)
   const error = diagnostics.find(({ severity }) => severity === 'error')
   if (error) throw new Error(`${source.path}:${error.at.line}: ${error.message}`)
   const preludes: string[] = []

@@ -81,7 +81,7 @@ const keepsTopLevel = ({ kind }: Node): boolean =>
 
 export function prepareFile(source: SourceFile, settings: FileSettings, timer: Timer = untimed): ProgramFile {
   const { key, origin, define, platform } = settings
-  const { ast: script, diagnostics } = timer('parse', () => parse(source))
+  const { ast: script, diagnostics } = timer('parse', () => parse(source, origin === 'builtin'))
   timer('magic constants', () => lowerMagicConstants(script, source.text))
   timer('ifdef', () => applyIfdefs(script, source.text, define))
   return timer('names', () => {

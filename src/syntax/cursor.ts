@@ -33,6 +33,8 @@ export class Cursor {
   depth = 0
   /** Whether the innermost function has a `yield` so far. */
   sawYield = false
+  /** The runtime alone may declare the functions whose names are keywords. */
+  isBuiltin = false
   #docComment: string | null
   #failed = false
 

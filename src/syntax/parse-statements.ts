@@ -105,7 +105,7 @@ function parseDeclarationOrStatement(cursor: Cursor, level: Level): Statement | 
 function atFunctionDeclaration(cursor: Cursor): boolean {
   if (!cursor.at('function')) return false
   const name = cursor.peek(cursor.peek() === '&' ? 2 : 1)
-  return name === 'identifier' || name === 'readonly'
+  return name === 'identifier' || name === 'readonly' || (cursor.isBuiltin && (name === 'exit' || name === 'clone'))
 }
 
 const classKeywords: ReadonlySet<string> = new Set(['class', 'interface', 'trait', 'enum', 'abstract', 'final'])

@@ -14,8 +14,9 @@ export interface ParseResult {
   readonly diagnostics: Diagnostic[]
 }
 
-export function parse(file: SourceFile): ParseResult {
+export function parse(file: SourceFile, isBuiltin = false): ParseResult {
   const cursor = new Cursor(file)
+  cursor.isBuiltin = isBuiltin
   const statements = parseStatements(cursor, 'top', ['end of file'], ['end of file'])
   const ast: Script = {
     kind: 'Script',
