@@ -9,8 +9,8 @@ import { moduleCode, type Reference } from '../src/plugin/module.ts'
 import type { Platform } from '../src/plugin/options.ts'
 import { detachFromProcesses, WrittenBinaries } from '../src/plugin/output.ts'
 import { nativeRequest, parseRequest } from '../src/plugin/request.ts'
+import { TreeSignals } from '../src/plugin/signals.ts'
 import { binaryOrThrow } from './report.ts'
-import { TreeSignal } from './watch.ts'
 
 export interface RollupHost extends Host {
   /** Where in the output the executables go. */
@@ -42,7 +42,7 @@ export function buildHooks(
   everEmitted = new Set<string>(),
 ) {
   const assetsByBuild = new Map<string, Map<string, Asset>>()
-  const signals = new Map<string, TreeSignal>()
+  const signals = new TreeSignals()
   const written = new WrittenBinaries()
   const assetsOf = (context: PluginContext) => assetsByBuild.get(hostOf(context).name) ?? new Map<string, Asset>()
   const binariesIn = (bundle: OutputBundle, output: NormalizedOutputOptions): string[] =>
@@ -53,13 +53,7 @@ export function buildHooks(
     const build = await builder.build(id, host)
     // Before any error is thrown, or the fix would go unseen.
     for (const file of build.snapshot.inputs.files) context.addWatchFile(file)
-    if (context.meta.watchMode) {
-      const key = `${host.name}:${id}`
-      const signal = signals.get(key) ?? new TreeSignal((error) => host.log(error.message))
-      signals.set(key, signal)
-      signal.follow(build.snapshot)
-      context.addWatchFile(signal.file)
-    }
+    if (context.meta.watchMode) context.addWatchFile(signals.follow(`${host.name}:${id}`, build.snapshot, host.log))
     return binaryOrThrow(context, build)
   }
 
@@ -129,10 +123,7 @@ export function buildHooks(
       written.settle(`${hostOf(this).name}:${outputFolderOf(output)}:${output.format}`, binariesIn(bundle, output))
     },
 
-    async closeWatcher() {
-      await Promise.all([...signals.values()].map((signal) => signal.close()))
-      signals.clear()
-    },
+    closeWatcher: () => signals.close(),
   } satisfies Omit<Plugin, 'name'>
 }
 

@@ -8,8 +8,9 @@ import type { Build, Builder, Host } from '../src/plugin/builder.ts'
 import { type Adapter, scriptOrComponent } from '../src/plugin/core.ts'
 import { moduleCode, type Reference } from '../src/plugin/module.ts'
 import { pluginName } from '../src/plugin/options.ts'
-import { detachFromProcesses, holds, WrittenBinaries } from '../src/plugin/output.ts'
+import { detachFromProcesses, WrittenBinaries } from '../src/plugin/output.ts'
 import { nativeQuery } from '../src/plugin/request.ts'
+import { TreeSignals } from '../src/plugin/signals.ts'
 import type { LoaderOptions } from './loader.ts'
 
 function hostOf(compiler: Compiler): Host {
@@ -37,16 +38,28 @@ function referenceTo(binary: Binary, builder: Builder, compiler: Compiler): Refe
   return { place: isBaseOutputFolder ? `[new URL(".", __webpack_base_uri__), ${name}]` : `[__filename, ${name}, true]` }
 }
 
-function addLoader(builder: Builder, compiler: Compiler): void {
+function apply(builder: Builder, compiler: Compiler): void {
+  const signals = new TreeSignals()
+  compiler.hooks.watchClose.tap(pluginName, () => void signals.close())
+
+  async function compile(id: string, watch: (file: string) => void, warn: (warning: Error) => void): Promise<Build> {
+    const host = hostOf(compiler)
+    const build = await builder.build(id, host)
+    for (const file of build.snapshot.inputs.files) watch(file)
+    if (compiler.watchMode) watch(signals.follow(id, build.snapshot, host.log))
+    for (const warning of build.warnings) warn(withoutStack(warning.formatted))
+    return build
+  }
+
   async function load(context: LoaderContext<LoaderOptions>): Promise<string> {
     // The builder knows more than a persistent cache can: the options, our version, the C compiler.
     context.cacheable(false)
-    const build = await builder.build(context.resourcePath + context.resourceQuery, hostOf(compiler))
-    const { files, directories, missing } = build.snapshot.inputs
-    for (const file of files) context.addDependency(file)
-    for (const directory of directories) context.addContextDependency(directory)
-    for (const path of missing) context.addMissingDependency(path)
-    for (const warning of build.warnings) context.emitWarning(withoutStack(warning.formatted))
+    const id = context.resourcePath + context.resourceQuery
+    const build = await compile(
+      id,
+      (file) => context.addDependency(file),
+      (warning) => context.emitWarning(warning),
+    )
     const { binary } = build
     if (!binary) throw errorOf(build)
     context.emitFile(binary.fileName, binary.bytes, undefined, { immutable: true, phpNative: true })
@@ -54,45 +67,31 @@ function addLoader(builder: Builder, compiler: Compiler): void {
   }
   const use = { loader: join(distDirectory, 'loader.js'), options: { load }, ident: pluginName }
   compiler.options.module.rules.push({ resourceQuery: nativeQuery, type: 'javascript/auto', use: [use] })
-}
 
-async function emitEntries(builder: Builder, compiler: Compiler, compilation: Compilation): Promise<void> {
-  for (const [name, entry] of builder.entries(compiler.context)) {
-    const build = await builder.build(entry, hostOf(compiler))
-    const { files, directories, missing } = build.snapshot.inputs
-    compilation.fileDependencies.addAll(files)
-    compilation.contextDependencies.addAll(directories)
-    compilation.missingDependencies.addAll(missing)
-    for (const warning of build.warnings) compilation.warnings.push(withoutStack(warning.formatted))
-    if (!build.binary) compilation.errors.push(errorOf(build))
-    else compilation.emitAsset(name, new compiler.webpack.sources.RawSource(build.binary.bytes), { phpNative: true })
-  }
-}
-
-function apply(builder: Builder, compiler: Compiler): void {
-  addLoader(builder, compiler)
   compiler.hooks.thisCompilation.tap(pluginName, (compilation) => {
-    const stage = compiler.webpack.Compilation.PROCESS_ASSETS_STAGE_ADDITIONAL
-    compilation.hooks.processAssets.tapPromise({ name: pluginName, stage }, () =>
-      emitEntries(builder, compiler, compilation),
-    )
+    const { Compilation, sources } = compiler.webpack
+    const stage = Compilation.PROCESS_ASSETS_STAGE_ADDITIONAL
+    compilation.hooks.processAssets.tapPromise({ name: pluginName, stage }, async () => {
+      for (const [name, entry] of builder.entries(compiler.context)) {
+        const build = await compile(
+          entry,
+          (file) => compilation.fileDependencies.add(file),
+          (warning) => compilation.warnings.push(warning),
+        )
+        if (build.binary) compilation.emitAsset(name, new sources.RawSource(build.binary.bytes), { phpNative: true })
+        else compilation.errors.push(errorOf(build))
+      }
+    })
   })
 
   const written = new WrittenBinaries()
-  const binariesOf = (compilation: Compilation) => {
+  const binariesOf = (compilation: Compilation): string[] => {
     const folder = compilation.getPath(compiler.outputPath, {})
-    const assets = compilation.getAssets().filter(({ info }) => info.phpNative)
-    return new Map(assets.map(({ name, source }) => [join(folder, name), source]))
+    return compilation.getAssets().flatMap(({ name, info }) => (info.phpNative ? [join(folder, name)] : []))
   }
-  compiler.hooks.emit.tap(pluginName, (compilation) => {
-    for (const [file, source] of binariesOf(compilation)) {
-      // A needless write would start the next build, if the output lies in a watched folder.
-      const isSkipped = compiler.options.output.compareBeforeEmit && holds(file, source.buffer())
-      if (!isSkipped) detachFromProcesses(file)
-    }
-  })
+  compiler.hooks.emit.tap(pluginName, (compilation) => binariesOf(compilation).forEach(detachFromProcesses))
   compiler.hooks.afterEmit.tap(pluginName, (compilation) => {
-    written.settle('', [...binariesOf(compilation).keys()], { keepOld: compilation.errors.length > 0 })
+    written.settle('', binariesOf(compilation), { keepOld: compilation.errors.length > 0 })
   })
 }
 

@@ -1,7 +1,5 @@
 // Looks after the executables in an output folder, which bundlers write like any other asset.
-import { chmodSync, copyFileSync, existsSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs'
-
-export const holds = (file: string, bytes: Buffer): boolean => existsSync(file) && readFileSync(file).equals(bytes)
+import { chmodSync, copyFileSync, existsSync, renameSync, rmSync, statSync } from 'node:fs'
 
 /**
  * A running executable cannot be written to, so its name is given to a fresh copy first. Deleting it would not do:

@@ -5,6 +5,7 @@ import { describeFailure } from '../failure.ts'
 import { type Message, toMessage } from '../message.ts'
 import type { Options } from '../options.ts'
 import { createCompiler } from '../pipeline.ts'
+import { resolveTarget } from '../toolchain/targets.ts'
 
 export interface Job {
   readonly id: number
@@ -23,7 +24,6 @@ export interface JobResult {
 
 export type Reply = { readonly id: number } & ({ progress: string } | { result: JobResult } | { failure: string })
 
-const hostName = `${process.platform === 'darwin' ? 'macos' : 'linux'}-${process.arch === 'arm64' ? 'aarch64' : 'x86_64'}`
 const compiler = createCompiler()
 const reply = (message: Reply): void => parentPort!.postMessage(message)
 
@@ -31,7 +31,7 @@ parentPort!.on('message', async ({ id, entry, options }: Job) => {
   try {
     const onProgress = (progress: string) => reply({ id, progress })
     const { executable, diagnostics, inputs, timings } = await compiler.build({ entry, options, onProgress })
-    const target = options.target ?? hostName
+    const target = resolveTarget(options.target).name
     reply({ id, result: { executable, target, messages: diagnostics.map(toMessage), inputs, timings } })
   } catch (error) {
     reply({ id, failure: describeFailure(error) })

@@ -5,32 +5,18 @@ import { type Dirent, existsSync, readdirSync, statSync } from 'node:fs'
 import { dirname, join, sep } from 'node:path'
 import type { BuildInputs } from '../compiler.ts'
 import type { Options } from '../options.ts'
+import { attempt, stampOf } from '../toolchain/cache.ts'
 
 /** File times come from a coarser clock than Date.now(), which can run this far ahead of them. */
 const clockSlackMilliseconds = 10
 const neverMatches = 'changed during the build'
 
-function statIfPossible(path: string) {
-  try {
-    return statSync(path, { throwIfNoEntry: false })
-  } catch {
-    return undefined
-  }
-}
-
-function stampOf(path: string): string {
-  const stats = statIfPossible(path)
-  return stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : ''
-}
+const statIfPossible = (path: string) => attempt(() => statSync(path, { throwIfNoEntry: false }))
 
 /** A folder's entries, but for installed JavaScript packages and hidden files; none if it cannot be read. */
 export function visibleEntries(folder: string): Dirent[] {
-  try {
-    const entries = readdirSync(folder, { withFileTypes: true })
-    return entries.filter(({ name }) => name !== 'node_modules' && !name.startsWith('.'))
-  } catch {
-    return []
-  }
+  const entries = attempt(() => readdirSync(folder, { withFileTypes: true })) ?? []
+  return entries.filter(({ name }) => name !== 'node_modules' && !name.startsWith('.'))
 }
 
 export function nearestExistingFolder(path: string): string {

@@ -21,7 +21,7 @@ export interface Setup {
   minify?: boolean
   options?: object
   /** Merged into the bundler's own configuration. */
-  config?: any
+  config?: { output?: object; [key: string]: unknown }
 }
 
 /** Called after each build of a watcher, with the text of its errors. */

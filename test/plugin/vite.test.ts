@@ -111,7 +111,7 @@ test('Vitest gets a path in every environment, and runs again when a PHP file ap
   onTestFinished(async () => void (vitest.kill() && (await vitest)))
   let printed = ''
   vitest.all.on('data', (chunk) => (printed += chunk))
-  await expect.poll(() => printed, { timeout: 60_000 }).toMatch(/hello world\.[^]*Waiting for file changes/)
+  await expect.poll(() => printed, { timeout: 60_000 }).toMatch(/hello world\..*Waiting for file changes/s)
   project.write('lib/Extra.php', '<?php namespace App; class Extra {}')
   await expect.poll(() => printed, { timeout: 60_000 }).toContain('hello world!')
 })

@@ -2,7 +2,7 @@ import { renameSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { type Bundler, bundlers, log, type Setup } from './bundlers.ts'
-import { binariesIn, expected, fixtureProject, greeter, main, runNode, tool } from './project.ts'
+import { binariesIn, expected, fixtureProject, greeter, main, runNode, script, tool } from './project.ts'
 
 /** Starts a watcher. `shows` waits for the latest build's errors, or else its bundle's output, to hold a text. */
 async function watching({ watch }: Bundler, setup: Setup) {
@@ -44,6 +44,18 @@ describe.each(bundlers)('$name', (bundler) => {
     project.write('other/Text/Greeter.php', greeter('moved'))
     project.write('composer.json', JSON.stringify({ autoload: { 'psr-4': { 'App\\': 'other/' } } }))
     await shows('moved world')
+  })
+
+  test('follows an entry that nothing imports', async () => {
+    const imports = "const tool = process.argv[1].replace('js/main.mjs', 'greet')"
+    const project = fixtureProject({ 'src/main.js': script(imports, 'tool') })
+    const { shows } = await watching(bundler, {
+      root: project.root,
+      options: { entries: { greet: 'src/first/tool.php' } },
+    })
+    await shows('hello world')
+    project.write('lib/Text/Greeter.php', greeter('goodbye'))
+    await shows('goodbye world')
   })
 
   test('sees files appear and go, in an autoload folder that holds the output', async () => {
