@@ -33,7 +33,8 @@ export function codeFrame(at: Span, colors: Colors = picocolors.createColors(fal
   const column = columnOf(at) - 1
   const left = column < frameWidth - 20 ? 0 : column - frameWidth / 2
   const lastLine = file.lineText(line + 1) ? line + 1 : line
-  const gutter = (label: string | number): string => colors.dim(`${String(label).padStart(String(lastLine).length + 2)} |`)
+  const gutter = (label: string | number): string =>
+    colors.dim(`${String(label).padStart(String(lastLine).length + 2)} |`)
   const rows: string[] = []
   for (let current = Math.max(1, line - linesBefore); current <= lastLine; current++) {
     const text = printable(file.lineText(current)).slice(left, left + frameWidth)

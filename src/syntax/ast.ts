@@ -296,7 +296,10 @@ export interface ClassConstantDeclaration extends Located, Declared {
 
 export type EnumCase = Of<'EnumCase', Declared & { name: string; value: Expression | null }>
 export type TraitPrecedence = Of<'TraitPrecedence', { trait: Name; method: string; insteadof: Name[] }>
-export type TraitAlias = Of<'TraitAlias', { trait: Name | null; method: string; alias: string | null; modifiers: number }>
+export type TraitAlias = Of<
+  'TraitAlias',
+  { trait: Name | null; method: string; alias: string | null; modifiers: number }
+>
 export type TraitUse = Of<'TraitUse', { traits: Name[]; adaptations: (TraitPrecedence | TraitAlias)[] }>
 export type ClassMember = Method | PropertyDeclaration | ClassConstantDeclaration | EnumCase | TraitUse
 
@@ -347,7 +350,10 @@ export type Global = Of<'Global', { variables: (Variable | VariableVariable)[] }
 export type StaticVariable = Of<'StaticVariable', { name: string; value: Expression | null }>
 export type Static = Of<'Static', { variables: StaticVariable[] }>
 export type Unset = Of<'Unset', { targets: Expression[] }>
-export type ConstItem = Of<'ConstItem', { name: string; resolved: string; value: Expression; docComment: string | null }>
+export type ConstItem = Of<
+  'ConstItem',
+  { name: string; resolved: string; value: Expression; docComment: string | null }
+>
 export type Const = Of<'Const', { items: ConstItem[]; attributes: Attribute[] }>
 export type Directive = Of<'Directive', { name: string; value: Expression }>
 export type Declare = Of<'Declare', { directives: Directive[]; body: Statement[] | null }>

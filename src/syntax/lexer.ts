@@ -291,7 +291,8 @@ class Lexer {
       })
     }
     this.offset = close < 0 ? text.length : close + 2
-    if (text[offset + 2] === '*' && isSpace(text.charCodeAt(offset + 3))) this.docComment = text.slice(offset, this.offset)
+    if (text[offset + 2] === '*' && isSpace(text.charCodeAt(offset + 3)))
+      this.docComment = text.slice(offset, this.offset)
   }
 
   private string(quoteOffset: number): void {

@@ -77,7 +77,13 @@ export function decodeEscapes(cursor: Cursor, token: Token, content: string, quo
       const byte = Number.parseInt(sequence, 8)
       if (byte > 255) {
         const message = `Octal escape sequence overflow ${whole} is greater than \\377`
-        cursor.report('Warning', 'invalid-literal', lineWithin(token, content, offset), message, 'A byte ends at \\377.')
+        cursor.report(
+          'Warning',
+          'invalid-literal',
+          lineWithin(token, content, offset),
+          message,
+          'A byte ends at \\377.',
+        )
       }
       return String.fromCharCode(byte & 255)
     }

@@ -48,7 +48,10 @@ export function parseAnonymousClass(cursor: Cursor): Invocation & { class: Class
   const modifiers = combineModifiers(cursor, written, 'anonymous class')
   const { line } = cursor.expect('class')
   const invocation = cursor.at('(') ? parseArguments(cursor) : { args: [], firstClassCallable: false }
-  return { class: parseClassRest(cursor, first, { type: 'class', name: null, modifiers, attributes, line }), ...invocation }
+  return {
+    class: parseClassRest(cursor, first, { type: 'class', name: null, modifiers, attributes, line }),
+    ...invocation,
+  }
 }
 
 function parseClassRest(cursor: Cursor, first: Located, head: ClassHead): ClassDeclaration {
@@ -92,7 +95,8 @@ function parseMember(cursor: Cursor, members: ClassMember[]): void {
       members.push(parseMethod(cursor, first, attributes, combineModifiers(cursor, written, 'method')))
     } else if (cursor.accept('const')) {
       parseConstants(cursor, attributes, combineModifiers(cursor, written, 'class constant'), members)
-    } else if (written.length) parseProperties(cursor, attributes, combineModifiers(cursor, written, 'property'), members)
+    } else if (written.length)
+      parseProperties(cursor, attributes, combineModifiers(cursor, written, 'property'), members)
     else cursor.unexpected(['function'])
   }
 }

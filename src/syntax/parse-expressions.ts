@@ -149,7 +149,11 @@ function parsePrefix(cursor: Cursor): Expression {
       return cursor.finish(token, { kind: type === 'eval' ? 'Eval' : 'Empty', operand: parseParenthesized(cursor) })
     case 'exit':
       cursor.next()
-      return builtinCall(cursor, token, cursor.at('(') ? parseArguments(cursor) : { args: [], firstClassCallable: false })
+      return builtinCall(
+        cursor,
+        token,
+        cursor.at('(') ? parseArguments(cursor) : { args: [], firstClassCallable: false },
+      )
     case 'list': {
       const pattern = parseArray(cursor)
       if (!cursor.at('=')) cursor.unexpected(['='])
@@ -222,7 +226,10 @@ function parseClone(cursor: Cursor): Expression {
   if (!argument || hasComma || argument.spread || argument.name !== null) return builtinCall(cursor, first, invocation)
   // One plain argument is only an operand in parentheses, and may go on: `clone ($a)->b`.
   argument.value.parenthesized = true
-  return cursor.finish(first, { kind: 'Clone', operand: parseAssignment(cursor, parseAccesses(cursor, argument.value)) })
+  return cursor.finish(first, {
+    kind: 'Clone',
+    operand: parseAssignment(cursor, parseAccesses(cursor, argument.value)),
+  })
 }
 
 function parseIsset(cursor: Cursor): Expression {

@@ -120,7 +120,8 @@ const atReferenceMark = (cursor: Cursor): boolean =>
 
 export function parseType(cursor: Cursor, allowsStatic: boolean): TypeNode {
   const first = cursor.token
-  if (cursor.accept('?')) return cursor.finish(first, { kind: 'NullableType', type: parseSimpleType(cursor, allowsStatic) })
+  if (cursor.accept('?'))
+    return cursor.finish(first, { kind: 'NullableType', type: parseSimpleType(cursor, allowsStatic) })
   const isGrouped = cursor.at('(')
   const head = parseUnionMember(cursor, allowsStatic)
   if (!isGrouped && !cursor.at('|')) return parseIntersection(cursor, head, allowsStatic)
@@ -156,7 +157,8 @@ function parseSimpleType(cursor: Cursor, allowsStatic: boolean): TypeNode {
 export const parseOptionalType = (cursor: Cursor): TypeNode | null =>
   startsType(cursor.token.type) ? parseType(cursor, false) : null
 
-export const parseReturnType = (cursor: Cursor): TypeNode | null => (cursor.accept(':') ? parseType(cursor, true) : null)
+export const parseReturnType = (cursor: Cursor): TypeNode | null =>
+  cursor.accept(':') ? parseType(cursor, true) : null
 
 // Parameters
 
@@ -216,7 +218,11 @@ function startFunction<Kind extends FunctionLike['kind']>(
   }
 }
 
-function finishFunction<Node extends FunctionLike>(cursor: Cursor, node: Node, parseBody: () => Statement[] | null): Node {
+function finishFunction<Node extends FunctionLike>(
+  cursor: Cursor,
+  node: Node,
+  parseBody: () => Statement[] | null,
+): Node {
   const { sawYield } = cursor
   cursor.sawYield = false
   node.body = parseBody()
@@ -263,7 +269,9 @@ export function parseClosure(cursor: Cursor, attributes: Attribute[]): Closure |
   const modifiers = cursor.accept('static') ? Modifier.Static : 0
   const { type, line } = cursor.at('fn') ? cursor.next() : cursor.expect('function', ['function', 'fn'])
   const head = { name: '{closure}', modifiers, byRef: cursor.accept('&'), attributes, line }
-  const node = startFunction(cursor, type === 'fn' ? 'ArrowFunction' : 'Closure', first, head) as Closure | ArrowFunction
+  const node = startFunction(cursor, type === 'fn' ? 'ArrowFunction' : 'Closure', first, head) as
+    | Closure
+    | ArrowFunction
   parseSignature(cursor, node)
   if (node.kind === 'Closure') return finishFunction(cursor, node, () => parseBlock(cursor))
   const returns = !(node.returnType?.kind === 'BuiltinType' && node.returnType.name === 'never')

@@ -129,7 +129,10 @@ export function parseOperand(cursor: Cursor): Expression {
     default:
       if (!startsOperand(token.type)) cursor.unexpected()
       cursor.next()
-      return parseAccesses(cursor, cursor.finish(token, { kind: 'MagicConstant', name: token.type as MagicConstantName }))
+      return parseAccesses(
+        cursor,
+        cursor.finish(token, { kind: 'MagicConstant', name: token.type as MagicConstantName }),
+      )
   }
 }
 
@@ -230,7 +233,8 @@ function staticProperty(cursor: Cursor, owner: ClassReference, variable: Variabl
   return cursor.finish(owner, { kind: 'StaticProperty', class: owner, name })
 }
 
-const startsArgument = (type: TokenType): boolean => startsExpression(type) || type === '...' || memberNameTypes.has(type)
+const startsArgument = (type: TokenType): boolean =>
+  startsExpression(type) || type === '...' || memberNameTypes.has(type)
 
 export function parseArguments(cursor: Cursor): Invocation {
   cursor.expect('(')

@@ -127,7 +127,10 @@ function parseStatement(cursor: Cursor): Statement | null {
     }
     case 'break':
     case 'continue':
-      return cursor.finish(first, { kind: first.type === 'break' ? 'Break' : 'Continue', depth: parseOptionalOperand(cursor) })
+      return cursor.finish(first, {
+        kind: first.type === 'break' ? 'Break' : 'Continue',
+        depth: parseOptionalOperand(cursor),
+      })
     case ';':
       cursor.next()
       return null
@@ -209,7 +212,11 @@ function parseKeywordList<Item>(cursor: Cursor, parseItem: (cursor: Cursor) => I
 function parseStaticVariable(cursor: Cursor): StaticVariable {
   const first = cursor.token
   const name = cursor.variableName()
-  return cursor.finish(first, { kind: 'StaticVariable', name, value: cursor.accept('=') ? parseExpression(cursor) : null })
+  return cursor.finish(first, {
+    kind: 'StaticVariable',
+    name,
+    value: cursor.accept('=') ? parseExpression(cursor) : null,
+  })
 }
 
 function parseUnset(cursor: Cursor): Statement {
@@ -248,7 +255,8 @@ function parseIf(cursor: Cursor, inheritedSyntax?: 'colons' | 'braces'): If {
   const condition = parseParenthesized(cursor)
   const syntax = inheritedSyntax ?? (cursor.at(':') ? 'colons' : 'braces')
   if (syntax === 'colons') cursor.expect(':')
-  const consequent = syntax === 'colons' ? parseStatements(cursor, 'block', branchClosers, branchClosers) : parseBody(cursor)
+  const consequent =
+    syntax === 'colons' ? parseStatements(cursor, 'block', branchClosers, branchClosers) : parseBody(cursor)
   let alternate: Statement[] | null = null
   if (cursor.at('elseif')) {
     cursor.descend(1)
@@ -299,7 +307,8 @@ function parseForeach(cursor: Cursor): Statement {
   let value = parseForeachTarget(cursor, byRef)
   if (cursor.accept('=>')) {
     key = value
-    if (byRef) cursor.report('Fatal error', 'invalid-write', key, 'Key element cannot be a reference', 'Remove the "&".')
+    if (byRef)
+      cursor.report('Fatal error', 'invalid-write', key, 'Key element cannot be a reference', 'Remove the "&".')
     byRef = cursor.accept('&')
     value = parseForeachTarget(cursor, byRef)
   }
@@ -352,7 +361,12 @@ function parseTry(cursor: Cursor): Statement {
     cursor.expect(')')
     catches.push(cursor.finish(keyword, { kind: 'Catch', types, variable, body: parseBlock(cursor) }))
   }
-  return cursor.finish(first, { kind: 'Try', body, catches, finally: cursor.accept('finally') ? parseBlock(cursor) : null })
+  return cursor.finish(first, {
+    kind: 'Try',
+    body,
+    catches,
+    finally: cursor.accept('finally') ? parseBlock(cursor) : null,
+  })
 }
 
 // Declarations and directives
@@ -422,7 +436,8 @@ function parseUse(cursor: Cursor): Statement {
 
 function parseUseGroup(cursor: Cursor, type: UseItem['type']): UseItem[] {
   const prefix = `${parseImportName(cursor, importNames)}\\`
-  const starts: readonly TokenType[] = type === 'class' ? [...groupedImportNames, 'function', 'const'] : groupedImportNames
+  const starts: readonly TokenType[] =
+    type === 'class' ? [...groupedImportNames, 'function', 'const'] : groupedImportNames
   cursor.next()
   cursor.expect('{')
   if (!starts.includes(cursor.token.type)) cursor.unexpected(starts)
@@ -448,7 +463,10 @@ function parseHaltCompiler(cursor: Cursor, level: Level): Statement {
 
 /** No PHP statement is two words and a brace, so `ifdef` stays usable as a name. */
 const atIfdef = (cursor: Cursor): boolean =>
-  cursor.at('identifier') && memberNameTypes.has(cursor.peek()) && cursor.peek(2) === '{' && cursor.text(cursor.token) === 'ifdef'
+  cursor.at('identifier') &&
+  memberNameTypes.has(cursor.peek()) &&
+  cursor.peek(2) === '{' &&
+  cursor.text(cursor.token) === 'ifdef'
 
 function parseIfdef(cursor: Cursor, level: Level): Ifdef {
   const first = cursor.next()

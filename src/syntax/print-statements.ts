@@ -27,7 +27,8 @@ const withVisibility = (modifiers: number): number =>
 const printNames = (names: readonly Name[], layout: Layout, separator = ', '): string =>
   names.map((name) => printName(name, layout)).join(separator)
 
-const printInitializer = (value: Expression | null, layout: Layout): string => (value ? ` = ${print(value, layout)}` : '')
+const printInitializer = (value: Expression | null, layout: Layout): string =>
+  value ? ` = ${print(value, layout)}` : ''
 
 function printType(type: TypeNode, layout: Layout): string {
   if (type.kind === 'Name') return printName(type, layout)
@@ -39,7 +40,11 @@ function printType(type: TypeNode, layout: Layout): string {
 const printTypePrefix = (type: TypeNode | null, layout: Layout): string => (type ? `${printType(type, layout)} ` : '')
 
 /** `separator` follows each group; by default each has its own line. */
-export function printAttributes(attributes: readonly Attribute[], layout: Layout, separator = `\n${layout.indent}`): string {
+export function printAttributes(
+  attributes: readonly Attribute[],
+  layout: Layout,
+  separator = `\n${layout.indent}`,
+): string {
   const printed = attributes.map((attribute, index) => {
     const opens = attributes[index - 1]?.group !== attribute.group
     const closes = attributes[index + 1]?.group !== attribute.group
@@ -196,7 +201,9 @@ function printStatement(node: Statement, layout: Layout): string {
     case 'DoWhile':
       return `do${block(node.body)} while (${text(node.condition)});`
     case 'For': {
-      const clauses = [node.conditions, node.step].map((clause) => (clause.length ? `; ${printList(clause, layout)}` : ';'))
+      const clauses = [node.conditions, node.step].map((clause) =>
+        clause.length ? `; ${printList(clause, layout)}` : ';',
+      )
       return `for (${printList(node.init, layout)}${clauses.join('')})${block(node.body)}`
     }
     case 'Foreach': {
@@ -206,7 +213,8 @@ function printStatement(node: Statement, layout: Layout): string {
     case 'Switch': {
       const inner = indented(layout)
       const cases = node.cases.map(
-        ({ test, body }) => `${inner.indent}${test ? `case ${text(test)}` : 'default'}:\n${printStatements(body, indented(inner))}`,
+        ({ test, body }) =>
+          `${inner.indent}${test ? `case ${text(test)}` : 'default'}:\n${printStatements(body, indented(inner))}`,
       )
       return `switch (${text(node.subject)}) {\n${cases.join('')}${layout.indent}}`
     }

@@ -62,7 +62,10 @@ export function print(node: Expression, layout: Layout, floor: number = Preceden
     case 'Ternary': {
       const part = (child: Expression): string => print(child, layout, Precedence.Ternary + 0.5)
       const middle = node.consequent ? ` ${part(node.consequent)} ` : ''
-      return group(Precedence.Ternary, `${print(node.condition, layout, Precedence.Ternary)} ?${middle}: ${part(node.alternate)}`)
+      return group(
+        Precedence.Ternary,
+        `${print(node.condition, layout, Precedence.Ternary)} ?${middle}: ${part(node.alternate)}`,
+      )
     }
     case 'Assign':
       return assignment('=', node)

@@ -37,7 +37,8 @@ export function checkAttributes(
     const key = lowerCase(name)
     const allowed = builtinTargets.get(key)
     if (!allowed) continue
-    const refuse = (message: string): void => scope.error('invalid-attribute', { ...attribute, line: node.line }, message)
+    const refuse = (message: string): void =>
+      scope.error('invalid-attribute', { ...attribute, line: node.line }, message)
     if (!isDelayed && !targets.some((target) => allowed.includes(target))) {
       refuse(`Attribute "${name}" cannot target ${targets[0]} (allowed targets: ${allowed.join(', ')})`)
     } else if (attributeNamed(attributes, key) !== attribute) refuse(`Attribute "${name}" must not be repeated`)
@@ -67,8 +68,10 @@ function checkArguments(scope: Scope, attribute: Attribute, line: number): void 
   const names = new Set<string>()
   for (const argument of attribute.args) {
     if (argument.spread) refuse(argument, 'Cannot use unpacking in attribute argument list')
-    else if (argument.name === null && names.size) refuse(argument, 'Cannot use positional argument after named argument')
-    else if (argument.name !== null && names.has(argument.name)) refuse(argument, `Duplicate named parameter $${argument.name}`)
+    else if (argument.name === null && names.size)
+      refuse(argument, 'Cannot use positional argument after named argument')
+    else if (argument.name !== null && names.has(argument.name))
+      refuse(argument, `Duplicate named parameter $${argument.name}`)
     if (argument.name !== null) names.add(argument.name)
     checkConstantExpression(scope, argument.value, line, true)
   }

@@ -10,12 +10,14 @@ export const waysOut = {
   'deprecated-declaration': 'PHP still accepts this, but prints this message each time the file is loaded.',
   'duplicate-declaration': 'Rename or remove one of the two.',
   'final-override': 'Remove "final" from the inherited declaration, or do not override it.',
-  'incompatible-declaration': 'Accept at least what the inherited declaration accepts, and give back no more than it may.',
+  'incompatible-declaration':
+    'Accept at least what the inherited declaration accepts, and give back no more than it may.',
   'invalid-argument-list': 'Pass positional arguments first, then unpacked ones, then named ones, each name once.',
   'invalid-array': 'Give every element a value; only a pattern that is assigned to may skip some.',
   'invalid-attribute': 'Remove the attribute, or move it to a declaration that it applies to.',
   'invalid-class-name': 'Use a name that is not reserved, or a string that holds a class name.',
-  'invalid-constant-expression': 'Only literals, constants and operators are allowed here. Compute the value in code instead.',
+  'invalid-constant-expression':
+    'Only literals, constants and operators are allowed here. Compute the value in code instead.',
   'invalid-default': 'Change the value, or widen the type to allow it.',
   'invalid-directive': 'Put declare(strict_types=1); first in the file, with a literal value.',
   'invalid-enum': 'An enum has cases, constants and methods but no state; its cases have values only if it has a type.',
@@ -34,7 +36,6 @@ export const waysOut = {
   'invalid-write': 'Only variables, array elements and properties can be written to or referenced.',
   'misplaced-statement': 'Move or remove this statement.',
   'missing-implementation': 'Implement the methods that are listed, or declare the class abstract.',
-  'not-a-trait': 'Only traits can follow "use" in a class.',
   'nothing-overridden': 'Check the name against the parent and the interfaces, or remove the attribute.',
   'removed-feature': 'PHP 8 no longer has this; remove it.',
   'tentative-return-type': 'Add the return type, or the attribute #[\\ReturnTypeWillChange].',
@@ -47,7 +48,13 @@ export const waysOut = {
 
 export type Code = keyof typeof waysOut
 
-export function phpDiagnostic(phpLevel: PhpLevel, code: Code, file: SourceFile, at: Located, message: string): Diagnostic {
+export function phpDiagnostic(
+  phpLevel: PhpLevel,
+  code: Code,
+  file: SourceFile,
+  at: Located,
+  message: string,
+): Diagnostic {
   const severity = phpLevel === 'Fatal error' ? 'error' : 'warning'
   return { code, severity, phpLevel, at: spanOf(file, at), message, help: waysOut[code] }
 }

@@ -62,7 +62,11 @@ function checkMembers(scope: Scope, node: ClassDeclaration): void {
         const message = "A class constant must not be called 'class'; it is reserved for class name fetching"
         scope.error('invalid-member', member, message)
       } else if (constants.has(member.name)) {
-        scope.error('duplicate-declaration', member, `Cannot redefine class constant ${scope.className}::${member.name}`)
+        scope.error(
+          'duplicate-declaration',
+          member,
+          `Cannot redefine class constant ${scope.className}::${member.name}`,
+        )
       }
       constants.add(member.name)
       checkAttributes(scope, member, 'class constant')
@@ -83,7 +87,8 @@ function checkMethod(scope: Scope, node: Method, isDuplicate: boolean): void {
   }
   const fault = scope.class && methodFault(scope.class, scope.className, node)
   if (fault) scope.error('invalid-member', node, fault)
-  else if (isDuplicate) scope.error('duplicate-declaration', node, `Cannot redeclare ${scope.className}::${node.name}()`)
+  else if (isDuplicate)
+    scope.error('duplicate-declaration', node, `Cannot redeclare ${scope.className}::${node.name}()`)
   checkFunction(scope, node)
   checkMagicMethod(scope, node)
 }
@@ -92,7 +97,8 @@ function methodFault(owner: ClassDeclaration, className: string, node: Method): 
   const { modifiers, body } = node
   const name = `${className}::${node.name}()`
   if (owner.type === 'interface') {
-    if (modifiers & (Modifier.Protected | Modifier.Private)) return `Access type for interface method ${name} must be public`
+    if (modifiers & (Modifier.Protected | Modifier.Private))
+      return `Access type for interface method ${name} must be public`
     if (modifiers & Modifier.Final) return `Interface method ${name} must not be final`
     if (modifiers & Modifier.Abstract) return `Interface method ${name} must not be abstract`
     return body ? `Interface function ${name} cannot contain body` : undefined
@@ -103,7 +109,8 @@ function methodFault(owner: ClassDeclaration, className: string, node: Method): 
   if (owner.type === 'class' && !(owner.modifiers & Modifier.Abstract)) {
     return `Class ${className} declares abstract method ${node.name}() and must therefore be declared abstract`
   }
-  if (owner.type === 'class' && modifiers & Modifier.Private) return `Abstract function ${name} cannot be declared private`
+  if (owner.type === 'class' && modifiers & Modifier.Private)
+    return `Abstract function ${name} cannot be declared private`
   return body ? `Abstract function ${name} cannot contain body` : undefined
 }
 
@@ -115,7 +122,11 @@ function checkConstant(scope: Scope, node: ClassConstantDeclaration): void {
   if (type && type.bits & unstorableBits) {
     scope.error('invalid-type', node, `Class constant ${name} cannot have type ${typeToString(type)}`)
   } else if (node.modifiers & Modifier.Private && node.modifiers & Modifier.Final) {
-    scope.error('invalid-member', node, `Private constant ${name} cannot be final as it is not visible to other classes`)
+    scope.error(
+      'invalid-member',
+      node,
+      `Private constant ${name} cannot be final as it is not visible to other classes`,
+    )
   } else if (type && value !== undefined && !acceptsLiteral(type, value)) {
     const message = `Cannot use ${literalType(value)} as value for class constant ${name} of type ${typeToString(type)}`
     scope.error('invalid-default', node, message)
@@ -127,7 +138,8 @@ function checkConstant(scope: Scope, node: ClassConstantDeclaration): void {
 function checkEnumCase(scope: Scope, node: EnumCase): void {
   const refuse = (message: string): void => scope.error('invalid-enum', node, message)
   if (scope.class?.type !== 'enum') refuse('Case can only be used in enums')
-  else if (scope.class.backingType && !node.value) refuse(`Case ${node.name} of backed enum ${scope.className} must have a value`)
+  else if (scope.class.backingType && !node.value)
+    refuse(`Case ${node.name} of backed enum ${scope.className} must have a value`)
   else if (!scope.class.backingType && node.value) {
     refuse(`Case ${node.name} of non-backed enum ${scope.className} must not have a value`)
   } else if (node.value) checkConstantExpression(scope, node.value, node.line, false)
@@ -146,7 +158,11 @@ function checkTraitUse(scope: Scope, node: TraitUse): void {
     for (const name of names) checkAncestorName(scope, name, 'trait', node)
     for (const [word, bit] of Object.entries(unaliasableModifiers)) {
       if (rule.kind !== 'TraitAlias' || !(rule.modifiers & bit)) continue
-      scope.error('invalid-trait-use', { ...rule, line: node.line }, `Cannot use "${word}" as method modifier in trait alias`)
+      scope.error(
+        'invalid-trait-use',
+        { ...rule, line: node.line },
+        `Cannot use "${word}" as method modifier in trait alias`,
+      )
     }
   }
 }

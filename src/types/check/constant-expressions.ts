@@ -81,7 +81,8 @@ function faultOf(node: Node, allowsObjects: boolean): string | undefined {
       return isNamed(node.callee) ? undefined : 'Cannot use dynamic function name in constant expression'
     case 'StaticCall':
       if (!node.firstClassCallable) return invalidOperations
-      if (node.name.kind !== 'Identifier' && !isNamed(node.name)) return 'Cannot use dynamic method name in constant expression'
+      if (node.name.kind !== 'Identifier' && !isNamed(node.name))
+        return 'Cannot use dynamic method name in constant expression'
       return classFault(node.class)
     default:
       return invalidOperations
@@ -98,7 +99,8 @@ function newFault(node: New): string | undefined {
   const fault = classFault(node.class)
   if (fault) return fault
   if (node.firstClassCallable) return 'Cannot create Closure for "new" expression'
-  if (node.args.some((argument) => argument.spread)) return 'Argument unpacking in constant expressions is not supported'
+  if (node.args.some((argument) => argument.spread))
+    return 'Argument unpacking in constant expressions is not supported'
   const isOutOfOrder = node.args.some((argument, index) => argument.name === null && node.args[index - 1]?.name)
   return isOutOfOrder ? 'Cannot use positional argument after named argument' : undefined
 }

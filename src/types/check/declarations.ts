@@ -20,10 +20,16 @@ export function functionRedeclarations(program: Program, file: ProgramFile): Fin
   return file.topLevelFunctions.flatMap((node) => {
     const earlier = program
       .functions(node.resolved)
-      .find((other) => other.file.origin === 'builtin' || (other.file === file && other.topLevel && other.node.start < node.start))
+      .find(
+        (other) =>
+          other.file.origin === 'builtin' || (other.file === file && other.topLevel && other.node.start < node.start),
+      )
     if (!earlier) return []
     const message = `Cannot redeclare function ${node.resolved}()${previousPlace(earlier)}`
-    return { diagnostic: phpDiagnostic('Fatal error', 'duplicate-declaration', file.source, node, message), offset: node.start }
+    return {
+      diagnostic: phpDiagnostic('Fatal error', 'duplicate-declaration', file.source, node, message),
+      offset: node.start,
+    }
   })
 }
 
@@ -49,7 +55,10 @@ function classRedeclaration(program: Program, declared: ClassInfo): Diagnostic[]
   const { file, node } = declared
   const earlier = program
     .classes(declared.name)
-    .find((other) => other.file.origin === 'builtin' || (other.file === file && other.topLevel && other.node.start < node.start))
+    .find(
+      (other) =>
+        other.file.origin === 'builtin' || (other.file === file && other.topLevel && other.node.start < node.start),
+    )
   if (!earlier) return []
   const message = `Cannot redeclare ${earlier.kind} ${earlier.name}${previousPlace(earlier)}`
   return [phpDiagnostic('Fatal error', 'duplicate-declaration', file.source, node, message)]
@@ -67,7 +76,8 @@ export function classFindings(program: Program, file: ProgramFile): Finding[] {
     unguarded ??= unguardedClasses(file)
     const refuses = isEarly || unguarded.has(node)
     return diagnostics.map((diagnostic) => ({
-      diagnostic: refuses || !isError(diagnostic) ? diagnostic : { ...diagnostic, severity: 'warning', phpLevel: undefined },
+      diagnostic:
+        refuses || !isError(diagnostic) ? diagnostic : { ...diagnostic, severity: 'warning', phpLevel: undefined },
       offset: isEarly ? node.end : Number.MAX_SAFE_INTEGER,
     }))
   })

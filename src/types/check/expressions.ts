@@ -164,7 +164,8 @@ function checkCallee(scope: Scope, node: Invocation): void {
   if (node.kind === 'New') {
     if (node.class.kind === 'Class') checkClass(scope, node.class)
     else checkClassReference(scope, node.class)
-    if (node.firstClassCallable) scope.error('invalid-argument-list', node, 'Cannot create Closure for "new" expression')
+    if (node.firstClassCallable)
+      scope.error('invalid-argument-list', node, 'Cannot create Closure for "new" expression')
     return
   }
   if (node.kind === 'MethodCall') checkExpression(scope, node.object)
@@ -190,7 +191,8 @@ function checkParentHookCall(scope: Scope, node: StaticCall): boolean {
   if (!scope.class) refuse('Cannot use "parent" when no class scope is active')
   else if (node.firstClassCallable) refuse('Cannot create Closure for parent property hook call')
   else if (scope.property === null) refuse(`Must not use ${call} outside a property hook`)
-  else if (scope.property !== property.name.name) refuse(`Must not use ${call} in a different property ($${scope.property})`)
+  else if (scope.property !== property.name.name)
+    refuse(`Must not use ${call} in a different property ($${scope.property})`)
   else if (hook !== lowerCase(name.name)) refuse(`Must not use ${call} in a different property hook (${hook})`)
   return true
 }
@@ -206,7 +208,8 @@ function checkArguments(scope: Scope, node: Invocation): void {
   let hasSpread = false
   for (const [position, argument] of node.args.entries()) {
     const { name, spread, value } = argument
-    const refuse = (message: string): void => scope.error('invalid-argument-list', { ...argument, line: node.line }, message)
+    const refuse = (message: string): void =>
+      scope.error('invalid-argument-list', { ...argument, line: node.line }, message)
     if (spread && hasNamed) refuse('Cannot use argument unpacking after named arguments')
     else if (!spread && name === null && hasSpread) refuse('Cannot use positional argument after argument unpacking')
     else if (!spread && name === null && hasNamed) refuse('Cannot use positional argument after named argument')
@@ -231,7 +234,9 @@ export function checkArrayItems(scope: Scope, node: ArrayLiteral): void {
     const isBadKey = key !== undefined && literalType(key) === 'array'
     // In an array that is not constant, the same faults are thrown when it is built.
     if (!(isBadSpread || isBadKey) || literalValue(node) === undefined) continue
-    const message = isBadSpread ? `Only arrays and Traversables can be unpacked, ${literalType(spread)} given` : 'Illegal offset type'
+    const message = isBadSpread
+      ? `Only arrays and Traversables can be unpacked, ${literalType(spread)} given`
+      : 'Illegal offset type'
     scope.error('invalid-array', node, message)
   }
 }
@@ -259,14 +264,17 @@ function checkTernaryNesting(scope: Scope, { condition, consequent }: Ternary): 
 function checkMatch(scope: Scope, node: Match): void {
   checkExpression(scope, node.subject)
   const secondDefault = node.arms.filter((arm) => !arm.conditions)[1]
-  if (secondDefault) scope.error('duplicate-declaration', secondDefault, 'Match expressions may only contain one default arm')
+  if (secondDefault)
+    scope.error('duplicate-declaration', secondDefault, 'Match expressions may only contain one default arm')
   for (const arm of node.arms) forEachChild(arm, (child) => checkExpression(scope, child as Expression))
 }
 
 function checkYield(scope: Scope, node: Yield | YieldFrom): void {
-  if (!scope.function) scope.error('misplaced-statement', node, 'The "yield" expression can only be used inside a function')
+  if (!scope.function)
+    scope.error('misplaced-statement', node, 'The "yield" expression can only be used inside a function')
   if (node.kind === 'YieldFrom') {
-    if (scope.function?.byRef) scope.error('invalid-return', node, 'Cannot use "yield from" inside a by-reference generator')
+    if (scope.function?.byRef)
+      scope.error('invalid-return', node, 'Cannot use "yield from" inside a by-reference generator')
     checkExpression(scope, node.operand)
     return
   }

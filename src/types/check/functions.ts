@@ -58,7 +58,11 @@ export function checkSignatureAndBody(scope: Scope, node: FunctionLike): void {
   checkClosureUses(scope, node)
   if (attributeNamed(node.attributes, 'nodiscard') && returnType && returnType.bits & (TypeBit.void | TypeBit.never)) {
     const what = `${returnType.bits & TypeBit.void ? 'void' : 'never returning'} ${scope.class ? 'method' : 'function'}`
-    scope.error('invalid-attribute', node, `A ${what} does not return a value, but #[\\NoDiscard] requires a return value`)
+    scope.error(
+      'invalid-attribute',
+      node,
+      `A ${what} does not return a value, but #[\\NoDiscard] requires a return value`,
+    )
   }
   if (node.body) new BodyChecker(scope).run(node.body)
 }
@@ -83,14 +87,21 @@ function checkParameter(scope: Scope, param: Parameter, lastRequired: Parameter 
   const isImplicitlyNullable = type && !(type.bits & TypeBit.null) && isNullLiteral(param.default) && !isPromoted(param)
   if (isImplicitlyNullable) {
     const advice = 'the explicit nullable type must be used instead'
-    scope.deprecate(param, `${scope.functionName}(): Implicitly marking parameter $${param.name} as nullable is deprecated, ${advice}`)
+    scope.deprecate(
+      param,
+      `${scope.functionName}(): Implicitly marking parameter $${param.name} as nullable is deprecated, ${advice}`,
+    )
   } else if (param.default && lastRequired && param.start < lastRequired.start) {
     const order = `Optional parameter $${param.name} declared before required parameter $${lastRequired.name}`
     scope.deprecate(param, `${scope.functionName}(): ${order} is implicitly treated as a required parameter`)
   }
   const value = param.default ? literalValue(param.default) : undefined
   if (type && type.bits & (TypeBit.void | TypeBit.never)) {
-    scope.error('invalid-type', param, `${type.bits & TypeBit.void ? 'void' : 'never'} cannot be used as a parameter type`)
+    scope.error(
+      'invalid-type',
+      param,
+      `${type.bits & TypeBit.void ? 'void' : 'never'} cannot be used as a parameter type`,
+    )
   } else if (type && value !== undefined && !isImplicitlyNullable && !acceptsLiteral(type, value)) {
     const what = `parameter $${param.name} of type ${typeToString(type)}`
     scope.error('invalid-default', param, `Cannot use ${literalType(value)} as default value for ${what}`)
@@ -120,7 +131,8 @@ function checkClosureUses(scope: Scope, node: FunctionLike): void {
     if (name === 'this') refuse('Cannot use $this as lexical variable')
     else if (superglobals.has(name)) refuse('Cannot use auto-global as lexical variable')
     else if (scope.staticVariables.has(name)) refuse(`Cannot use variable $${name} twice`)
-    else if (node.params.some((param) => param.name === name)) refuse(`Cannot use lexical variable $${name} as a parameter name`)
+    else if (node.params.some((param) => param.name === name))
+      refuse(`Cannot use lexical variable $${name} as a parameter name`)
     scope.staticVariables.add(name)
   }
 }

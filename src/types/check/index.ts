@@ -6,6 +6,7 @@
 
 import { type Diagnostic, isError } from '../../diagnostics/diagnostic.ts'
 import type { ClassInfo, Program, ProgramFile } from '../../program/program.ts'
+import { adviceFor } from './advice.ts'
 import { classFindings, type Finding, functionRedeclarations } from './declarations.ts'
 import { isLinkedEarly, linkResult } from './linking.ts'
 import { FileState, Scope } from './scope.ts'
@@ -39,15 +40,22 @@ function checkOwnFile(program: Program, file: ProgramFile): Diagnostic[] {
   const errors = walked.filter(isError)
   // Linking a class that is itself faulty would only repeat the fault in other words.
   const isSound = ({ diagnostic: { at } }: Finding): boolean =>
-    !file.classes.some((node) => node.start <= at.start && at.start < node.end && errors.some((error) => node.start <= error.at.start && error.at.start < node.end))
+    !file.classes.some(
+      (node) =>
+        node.start <= at.start &&
+        at.start < node.end &&
+        errors.some((error) => node.start <= error.at.start && error.at.start < node.end),
+    )
   return interleave(walked, [...functionRedeclarations(program, file), ...classFindings(program, file).filter(isSound)])
 }
 
 /** In the order in which PHP would meet them. `program.diagnostics` are not repeated. */
-export function checkProgram(program: Program): Diagnostic[] {
+export function checkProgram(program: Program, { strict = false } = {}): Diagnostic[] {
   return program.files.flatMap((file) => {
     if (file.diagnostics.some(isError)) return []
-    return file.origin === 'own' ? checkOwnFile(program, file) : checkFile(file).filter(isError)
+    if (file.origin !== 'own') return checkFile(file).filter(isError)
+    const diagnostics = checkOwnFile(program, file)
+    return diagnostics.some(isError) ? diagnostics : [...diagnostics, ...adviceFor(program, file, strict)]
   })
 }
 
@@ -72,5 +80,7 @@ export function compileTimeNotices(program: Program, file: ProgramFile): Diagnos
     return linkResult(program, declared).map((diagnostic) => ({ diagnostic, offset: node.end }))
   })
   const parsed = file.diagnostics.map((diagnostic) => ({ diagnostic, offset: diagnostic.at.start }))
-  return interleave(checkFile(file), [...parsed, ...linked]).filter((diagnostic) => diagnostic.phpLevel && !isError(diagnostic))
+  return interleave(checkFile(file), [...parsed, ...linked]).filter(
+    (diagnostic) => diagnostic.phpLevel && !isError(diagnostic),
+  )
 }

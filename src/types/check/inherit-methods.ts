@@ -9,7 +9,8 @@ import { missingHooks } from './inherit-properties.ts'
 import { accessLevelMessage, isLessVisible, type Linker, lineage, memberTable } from './linker.ts'
 import { methodSignature } from './signatures.ts'
 
-export const methodTable = (start: ClassInfo): Map<string, MethodInfo> => memberTable(start, (owner) => owner.methods, lowerCase)
+export const methodTable = (start: ClassInfo): Map<string, MethodInfo> =>
+  memberTable(start, (owner) => owner.methods, lowerCase)
 
 const isConstructor = ({ name }: MethodInfo): boolean => lowerCase(name) === '__construct'
 const isAbstract = ({ modifiers }: MethodInfo): boolean => (modifiers & Modifier.Abstract) !== 0

@@ -16,9 +16,11 @@ const hookKinds: readonly HookKind[] = ['get', 'set']
 
 const nameOf = ({ owner, name }: PropertyInfo): string => `${owner.name}::$${name}`
 const typeOf = ({ type, owner }: PropertyInfo): DeclaredType | null => type && declaredType(type, owner)
-const hookOf = ({ hooks }: PropertyInfo, kind: HookKind): Hook | undefined => hooks.find(({ name }) => lowerCase(name) === kind)
+const hookOf = ({ hooks }: PropertyInfo, kind: HookKind): Hook | undefined =>
+  hooks.find(({ name }) => lowerCase(name) === kind)
 
-export const propertyTable = (start: ClassInfo): Map<string, PropertyInfo> => memberTable(start, (owner) => owner.properties)
+export const propertyTable = (start: ClassInfo): Map<string, PropertyInfo> =>
+  memberTable(start, (owner) => owner.properties)
 
 /** The declarations that `start` inherits of that name, and its own, from the nearest. */
 function declarationsOf(start: ClassInfo, name: string): PropertyInfo[] {
@@ -29,7 +31,8 @@ function declarationsOf(start: ClassInfo, name: string): PropertyInfo[] {
 
 function usesOwnValue(node: Node, name: string): boolean {
   if (node.kind === 'Property' && isVariableNamed(node.object, 'this')) {
-    const written = node.name.kind === 'Identifier' ? node.name.name : node.name.kind === 'String' ? node.name.value : null
+    const written =
+      node.name.kind === 'Identifier' ? node.name.name : node.name.kind === 'String' ? node.name.value : null
     if (written === name) return true
   }
   let found = false
@@ -112,19 +115,25 @@ function checkTypeOverride(linker: Linker, child: PropertyInfo, parent: Property
     (mayNarrow || isSubtype(linker.lookup, inherited, own, parent.owner) === true)
   if (fits) return
   const required = `${mayNarrow ? 'subtype of ' : mayWiden ? 'supertype of ' : ''}${typeToString(inherited)}`
-  linker.error('incompatible-declaration', `Type of ${nameOf(child)} must be ${required} (as in class ${parent.owner.name})`)
+  linker.error(
+    'incompatible-declaration',
+    `Type of ${nameOf(child)} must be ${required} (as in class ${parent.owner.name})`,
+  )
 }
 
 /** The rules that depend on whether a property is virtual, which its ancestors have a say in. */
 export function checkHookedProperty(linker: Linker, property: PropertyInfo): void {
   const name = nameOf(property)
-  const refuse = (message: string): void => linker.error('invalid-hook', message, linker.class.parent ? undefined : property)
+  const refuse = (message: string): void =>
+    linker.error('invalid-hook', message, linker.class.parent ? undefined : property)
   const virtual = isVirtual(property)
   const getter = hookProvider(property, 'get')
   const hasSetter = hookProvider(property, 'set') !== undefined
   if (virtual && property.default) refuse(`Cannot specify default value for virtual hooked property ${name}`)
   else if (!virtual && hasSetter && getter && hookOf(getter, 'get')?.byRef) {
-    refuse(`Get hook of backed property ${property.owner.name}::${property.name} with set hook may not return by reference`)
+    refuse(
+      `Get hook of backed property ${property.owner.name}::${property.name} with set hook may not return by reference`,
+    )
   } else if (property.modifiers & Modifier.Abstract && property.hooks.every((hook) => hook.body)) {
     refuse(`Abstract property ${name} must specify at least one abstract hook`)
   } else if (virtual && writeRestriction(property) && !(getter && hasSetter)) {
@@ -132,7 +141,11 @@ export function checkHookedProperty(linker: Linker, property: PropertyInfo): voi
   }
   const param = hookOf(property, 'set')?.params[0]
   const type = typeOf(property)
-  if (param?.type && type && isSubtype(linker.lookup, type, declaredType(param.type, property.owner), property.owner) !== true) {
+  if (
+    param?.type &&
+    type &&
+    isSubtype(linker.lookup, type, declaredType(param.type, property.owner), property.owner) !== true
+  ) {
     linker.error('invalid-hook', setterTypeMismatch(name, param))
   }
 }
@@ -153,11 +166,15 @@ export function missingHooks(linked: ClassInfo): string[] {
 export function checkPropertyOverrideAttributes(linker: Linker, property: PropertyInfo): void {
   const inherited = declarationsOf(linker.class, property.name).filter((other) => other !== property)
   if (!inherited.length && attributeNamed(property.node.attributes, 'override')) {
-    linker.error('nothing-overridden', `${nameOf(property)} has #[\\Override] attribute, but no matching parent property exists`)
+    linker.error(
+      'nothing-overridden',
+      `${nameOf(property)} has #[\\Override] attribute, but no matching parent property exists`,
+    )
   }
   for (const kind of hookKinds) {
     const hook = hookOf(property, kind)
-    if (!hook || !attributeNamed(hook.attributes, 'override') || inherited.some((other) => !lacks(other, kind))) continue
+    if (!hook || !attributeNamed(hook.attributes, 'override') || inherited.some((other) => !lacks(other, kind)))
+      continue
     const message = `${nameOf(property)}::${hook.name}() has #[\\Override] attribute, but no matching parent method exists`
     linker.error('nothing-overridden', message, { file: property.file, node: hook })
   }

@@ -13,7 +13,12 @@ import {
   checkTraitRequirement,
   methodTable,
 } from './inherit-methods.ts'
-import { checkHookedProperty, checkPropertyOverride, checkPropertyOverrideAttributes, propertyTable } from './inherit-properties.ts'
+import {
+  checkHookedProperty,
+  checkPropertyOverride,
+  checkPropertyOverrideAttributes,
+  propertyTable,
+} from './inherit-properties.ts'
 import { accessLevelMessage, allInterfaces, isLessVisible, Linker, memberTable } from './linker.ts'
 import { magicSignatures } from './magic-methods.ts'
 import { type ClassLookup, isSubtype } from './variance.ts'
@@ -56,7 +61,8 @@ function checkAncestorKinds(linker: Linker): void {
     refuse(`${own} class ${name} cannot extend ${inherited} class ${parent.name}`)
   }
   for (const [position, implemented] of interfaces.entries()) {
-    if (implemented.kind !== 'interface') refuse(`${name} cannot implement ${implemented.name} - it is not an interface`)
+    if (implemented.kind !== 'interface')
+      refuse(`${name} cannot implement ${implemented.name} - it is not an interface`)
     else if (interfaces.indexOf(implemented) < position && !parent?.isSubclassOf(implemented)) {
       refuse(`${linker.title} cannot implement previously implemented interface ${implemented.name}`)
     }
@@ -83,16 +89,25 @@ function checkMembersAgainst(linker: Linker, ancestor: ClassInfo): void {
 const constantType = ({ node, owner }: ClassConstantInfo): DeclaredType | null =>
   node.kind === 'ClassConstantDeclaration' && node.type ? declaredType(node.type, owner) : null
 
-function checkConstantOverride(linker: Linker, child: ClassConstantInfo, parent: ClassConstantInfo, through: ClassInfo): void {
+function checkConstantOverride(
+  linker: Linker,
+  child: ClassConstantInfo,
+  parent: ClassConstantInfo,
+  through: ClassInfo,
+): void {
   if (child === parent || (child.modifiers & Modifier.Private && child.owner !== linker.class)) return
   if (parent.modifiers & Modifier.Private) return
   const [own, inherited] = [`${child.owner.name}::${child.name}`, `${parent.owner.name}::${parent.name}`]
   const [ownType, inheritedType] = [constantType(child), constantType(parent)]
-  if (parent.modifiers & Modifier.Final) linker.error('final-override', `${own} cannot override final constant ${inherited}`)
+  if (parent.modifiers & Modifier.Final)
+    linker.error('final-override', `${own} cannot override final constant ${inherited}`)
   else if (child.owner !== linker.class) {
     linker.error('duplicate-declaration', `${linker.title} inherits both ${own} and ${inherited}, which is ambiguous`)
   } else if (isLessVisible(child, parent)) {
-    linker.error('incompatible-declaration', accessLevelMessage(own, parent, through.kind === 'interface' ? 'interface' : 'class'))
+    linker.error(
+      'incompatible-declaration',
+      accessLevelMessage(own, parent, through.kind === 'interface' ? 'interface' : 'class'),
+    )
   } else if (inheritedType && !(ownType && isSubtype(linker.lookup, ownType, inheritedType, child.owner) === true)) {
     const message = `Type of ${own} must be compatible with ${inherited} of type ${typeToString(inheritedType)}`
     linker.error('incompatible-declaration', message)
@@ -109,7 +124,9 @@ function checkBuiltinInterfaces(linker: Linker): void {
   const isAbstract = linked.modifiers & Modifier.Abstract
   for (const { name: implemented } of allInterfaces(linked)) {
     if (implemented === 'Throwable' && !is('Exception', 'Error')) {
-      refuse(`${linker.title} cannot implement interface Throwable${kind === 'enum' ? '' : ', extend Exception or Error instead'}`)
+      refuse(
+        `${linker.title} cannot implement interface Throwable${kind === 'enum' ? '' : ', extend Exception or Error instead'}`,
+      )
     } else if (implemented === 'Traversable' && !isAbstract && !is('Iterator', 'IteratorAggregate')) {
       refuse(`${linker.title} must implement interface Traversable as part of either Iterator or IteratorAggregate`, 0)
     } else if (implemented === 'Iterator' && is('IteratorAggregate')) {
@@ -127,7 +144,8 @@ function checkBuiltinInterfaces(linker: Linker): void {
 function checkSerializable(linker: Linker): void {
   const linked = linker.class
   if (linked.findMethod('__serialize') && linked.findMethod('__unserialize')) return
-  const advice = 'Implement __serialize() and __unserialize() instead (or in addition, if support for old PHP versions is necessary)'
+  const advice =
+    'Implement __serialize() and __unserialize() instead (or in addition, if support for old PHP versions is necessary)'
   const message = `${linked.name} implements the Serializable interface, which is deprecated. ${advice}`
   linker.report('Deprecated', 'deprecated-declaration', message)
 }

@@ -41,7 +41,8 @@ export class Linker {
 
   checkSignature(child: Signature, parent: Signature): void {
     const verdict = isCompatible(this.lookup, child, parent)
-    if (verdict === true || (verdict === 'tentative' && attributeNamed(child.node.attributes, 'returntypewillchange'))) return
+    if (verdict === true || (verdict === 'tentative' && attributeNamed(child.node.attributes, 'returntypewillchange')))
+      return
     const [own, inherited] = [printSignature(child), printSignature(parent)]
     if (verdict === 'tentative') {
       const otherwise = 'or the #[\\ReturnTypeWillChange] attribute should be used to temporarily suppress the notice'
@@ -59,7 +60,11 @@ export class Linker {
 export const isLessVisible = (child: { modifiers: number }, parent: { modifiers: number }): boolean =>
   (child.modifiers & Modifier.Visibility) > (parent.modifiers & Modifier.Visibility)
 
-export function accessLevelMessage(member: string, parent: { modifiers: number; owner: ClassInfo }, kind = 'class'): string {
+export function accessLevelMessage(
+  member: string,
+  parent: { modifiers: number; owner: ClassInfo },
+  kind = 'class',
+): string {
   const isPublic = parent.modifiers & Modifier.Public
   const level = isPublic ? 'public' : 'protected'
   return `Access level to ${member} must be ${level} (as in ${kind} ${parent.owner.name})${isPublic ? '' : ' or weaker'}`

@@ -24,7 +24,11 @@ function lookUp(program: Program, linked: ClassInfo, name: string): ReturnType<C
   if (only) return another ? 'unknown' : only
   const key = lowerCase(name)
   // A trait's `parent` is known only in the class that uses it.
-  const mayExist = linked.file.origin !== 'own' || key === 'parent' || program.mayBeAlias(name) || program.leftOut.classes.includes(key)
+  const mayExist =
+    linked.file.origin !== 'own' ||
+    key === 'parent' ||
+    program.mayBeAlias(name) ||
+    program.leftOut.classes.includes(key)
   return mayExist ? 'unknown' : 'missing'
 }
 

@@ -35,7 +35,8 @@ function modifierFault(scope: Scope, { modifiers, hooks }: PropertyDeclaration):
   if (modifiers & Modifier.Final && modifiers & Modifier.Private) return 'Property cannot be both final and private'
   if (scope.class?.type === 'interface') {
     if (modifiers & Modifier.Final) return 'Property in interface cannot be final'
-    if (modifiers & (Modifier.Protected | Modifier.Private)) return 'Property in interface cannot be protected or private'
+    if (modifiers & (Modifier.Protected | Modifier.Private))
+      return 'Property in interface cannot be protected or private'
     if (modifiers & Modifier.Abstract) {
       return 'Property in interface cannot be explicitly abstract. All interface members are implicitly abstract'
     }
@@ -72,9 +73,11 @@ export function checkPromotedProperty(scope: Scope, node: PropertyNode, type: De
   const setVisibility = setVisibilityOf(modifiers)
   const refuse = (message: string): void => scope.error('invalid-member', node, message)
   if (type && type.bits & unstorableBits) refuse(`Property ${name} cannot have type ${typeToString(type)}`)
-  else if (firstDeclarationOf(scope, node.name) !== node) scope.error('duplicate-declaration', node, `Cannot redeclare ${name}`)
+  else if (firstDeclarationOf(scope, node.name) !== node)
+    scope.error('duplicate-declaration', node, `Cannot redeclare ${name}`)
   else if (isReadonly && !type) refuse(`Readonly property ${name} must have type`)
-  else if (isReadonly && node.kind !== 'Parameter' && node.default) refuse(`Readonly property ${name} cannot have default value`)
+  else if (isReadonly && node.kind !== 'Parameter' && node.default)
+    refuse(`Readonly property ${name} cannot have default value`)
   else if (isReadonly && modifiers & Modifier.Static) refuse(`Static property ${name} cannot be readonly`)
   else if (setVisibility && !type) refuse(`Property with asymmetric visibility ${name} must have type`)
   else if (setVisibility && setVisibility < (modifiers & Modifier.Visibility)) {
@@ -118,11 +121,13 @@ function hookModifierFault(scope: Scope, { modifiers }: PropertyNode, hook: Hook
 
 function hookSignatureFault(name: string, property: PropertyNode, hook: Hook): string | undefined {
   const kind = lowerCase(hook.name)
-  if (kind !== 'get' && kind !== 'set') return `Unknown hook "${hook.name}" for property ${name}, expected "get" or "set"`
+  if (kind !== 'get' && kind !== 'set')
+    return `Unknown hook "${hook.name}" for property ${name}, expected "get" or "set"`
   if (!hook.hasParameterList) return undefined
   if (kind === 'get') return `get hook of property ${name} must not have a parameter list`
   const [param] = hook.params
-  if (!param || hook.params.length > 1) return `${hook.name} hook of property ${name} must accept exactly one parameters`
+  if (!param || hook.params.length > 1)
+    return `${hook.name} hook of property ${name} must accept exactly one parameters`
   const subject = `Parameter $${param.name} of ${hook.name} hook ${name}`
   if (param.byRef) return `${subject} must not be pass-by-reference`
   if (param.variadic) return `${subject} must not be variadic`

@@ -1,6 +1,12 @@
 // Whether one method or hook can stand in for another, and how PHP prints them when it cannot.
 
-import { type ClassInfo, findAttribute, type MethodInfo, type ProgramFile, type PropertyInfo } from '../../program/program.ts'
+import {
+  type ClassInfo,
+  findAttribute,
+  type MethodInfo,
+  type ProgramFile,
+  type PropertyInfo,
+} from '../../program/program.ts'
 import type { Expression, FunctionLike, Hook } from '../../syntax/ast.ts'
 import { formatFloat, printExpression } from '../../syntax/print.ts'
 import { lowerCase } from '../../syntax/source.ts'
@@ -45,7 +51,11 @@ export function hookSignature(property: PropertyInfo, node: Hook): Signature {
   const head = { name: `${owner.name}::$${property.name}::${node.name}`, owner, file, node }
   if (lowerCase(node.name) === 'get') return { ...head, params: [], returnType: type }
   const implied = { name: 'value', type, default: null, byRef: false, variadic: false }
-  return { ...head, params: node.hasParameterList ? parametersOf(node, owner) : [implied], returnType: ofBits(TypeBit.void) }
+  return {
+    ...head,
+    params: node.hasParameterList ? parametersOf(node, owner) : [implied],
+    returnType: ofBits(TypeBit.void),
+  }
 }
 
 const requiredCount = ({ params }: Signature): number =>
@@ -85,13 +95,15 @@ export function printSignature(signature: Signature): string {
   return `${signature.node.byRef ? '& ' : ''}${signature.name}(${params.join(', ')})${returnType}`
 }
 
-const printBuiltinDefault = (node: Expression): string => (node.kind === 'String' ? `"${node.value}"` : printExpression(node))
+const printBuiltinDefault = (node: Expression): string =>
+  node.kind === 'String' ? `"${node.value}"` : printExpression(node)
 
 const longestDefault = 10
 
 function printDefault(node: Expression): string {
   const value = literalValue(node)
-  if (typeof value === 'string') return `'${value.slice(0, longestDefault)}${value.length > longestDefault ? '...' : ''}'`
+  if (typeof value === 'string')
+    return `'${value.slice(0, longestDefault)}${value.length > longestDefault ? '...' : ''}'`
   if (typeof value === 'number') return formatFloat(value)
   if (typeof value === 'object' && value) return value.isEmpty ? '[]' : '[...]'
   if (value !== undefined) return String(value)

@@ -119,12 +119,14 @@ export class BodyChecker {
         this.gotos.push({ node, region: this.region })
         break
       case 'Label':
-        if (this.labels.has(node.name)) scope.error('duplicate-declaration', node, `Label '${node.name}' already defined`)
+        if (this.labels.has(node.name))
+          scope.error('duplicate-declaration', node, `Label '${node.name}' already defined`)
         this.labels.set(node.name, this.region)
         break
       case 'Global':
         for (const variable of node.variables) {
-          if (isVariableNamed(variable, 'this')) scope.error('invalid-write', variable, 'Cannot use $this as global variable')
+          if (isVariableNamed(variable, 'this'))
+            scope.error('invalid-write', variable, 'Cannot use $this as global variable')
           checkExpression(scope, variable)
         }
         break
@@ -162,7 +164,11 @@ export class BodyChecker {
 
   private namespace(node: Namespace): void {
     if (!this.script?.body.includes(node)) {
-      this.scope.error('misplaced-statement', node, node.braced ? 'Namespace declarations cannot be nested' : mixedNamespaces)
+      this.scope.error(
+        'misplaced-statement',
+        node,
+        node.braced ? 'Namespace declarations cannot be nested' : mixedNamespaces,
+      )
     }
     this.scope.file.enterNamespace(node.name)
     for (const statement of node.body) this.statement(statement)
@@ -174,12 +180,16 @@ export class BodyChecker {
     if (secondDefault) {
       this.scope.error('duplicate-declaration', secondDefault, 'Switch statements may only contain one default clause')
     }
-    this.nested(node.cases.flatMap(({ body }) => body), 'switch')
+    this.nested(
+      node.cases.flatMap(({ body }) => body),
+      'switch',
+    )
   }
 
   private try(node: Try): void {
     const { scope } = this
-    if (!node.catches.length && !node.finally) scope.error('misplaced-statement', node, 'Cannot use try without catch or finally')
+    if (!node.catches.length && !node.finally)
+      scope.error('misplaced-statement', node, 'Cannot use try without catch or finally')
     this.nested(node.body)
     for (const { types, variable, body } of node.catches) {
       for (const type of types.filter(({ text }) => relativeClassWord(text) === 'static')) {
@@ -219,8 +229,10 @@ export class BodyChecker {
     const to = enclosing(this.labels.get(node.label) ?? null)
     const entered = to.filter((candidate) => !from.includes(candidate))
     if (!this.labels.has(node.label)) refuse(`'goto' to undefined label '${node.label}'`)
-    else if (entered.some(({ kind }) => kind !== 'finally')) refuse("'goto' into loop or switch statement is disallowed")
-    else if (from.some((left) => left.kind === 'finally' && !to.includes(left))) refuse('jump out of a finally block is disallowed')
+    else if (entered.some(({ kind }) => kind !== 'finally'))
+      refuse("'goto' into loop or switch statement is disallowed")
+    else if (from.some((left) => left.kind === 'finally' && !to.includes(left)))
+      refuse('jump out of a finally block is disallowed')
     else if (entered.length) refuse('jump into a finally block is disallowed')
   }
 }
@@ -298,7 +310,8 @@ function checkDeclare(scope: Scope, node: Declare, isFirst: boolean): void {
     } else if (directive === 'strict_types') {
       if (!isFirst) refuse('strict_types declaration must be the very first statement in the script')
       else if (node.body) refuse('strict_types declaration must not use block mode')
-      else if (value.value !== 0n && value.value !== 1n) refuse('strict_types declaration must have 0 or 1 as its value')
+      else if (value.value !== 0n && value.value !== 1n)
+        refuse('strict_types declaration must have 0 or 1 as its value')
     } else if (directive !== 'ticks') scope.warn('useless-statement', node, `Unsupported declare '${name}'`)
   }
 }

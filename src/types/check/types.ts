@@ -37,9 +37,12 @@ function standaloneFault(node: TypeNode, { bits, classes }: DeclaredType): strin
   if (node.kind === 'NullableType' && bits === TypeBit.mixed) {
     return 'Type mixed cannot be marked as nullable since mixed already includes null'
   }
-  if (node.kind === 'NullableType' && bits === TypeBit.null && !classes.length) return 'null cannot be marked as nullable'
-  if (bits & TypeBit.void && (bits !== TypeBit.void || classes.length)) return 'Void can only be used as a standalone type'
-  if (bits & TypeBit.never && (bits !== TypeBit.never || classes.length)) return 'never can only be used as a standalone type'
+  if (node.kind === 'NullableType' && bits === TypeBit.null && !classes.length)
+    return 'null cannot be marked as nullable'
+  if (bits & TypeBit.void && (bits !== TypeBit.void || classes.length))
+    return 'Void can only be used as a standalone type'
+  if (bits & TypeBit.never && (bits !== TypeBit.never || classes.length))
+    return 'never can only be used as a standalone type'
   return undefined
 }
 
@@ -63,7 +66,11 @@ function classTypeFault(scope: Scope, name: Name, at: Located): string | undefin
       ? `will be interpreted as a class name. Did you mean "${meant}"?`
       : 'is not a supported builtin type and will be interpreted as a class name.'
     const orImport = scope.file.namespace === null ? '' : ' or import the class with "use"'
-    scope.warn('confusable-type', at, `"${name.text}" ${problem} Write "\\${name.resolved}"${orImport} to suppress this warning`)
+    scope.warn(
+      'confusable-type',
+      at,
+      `"${name.text}" ${problem} Write "\\${name.resolved}"${orImport} to suppress this warning`,
+    )
   }
   return undefined
 }
@@ -90,7 +97,8 @@ function unionFault(scope: Scope, node: UnionType, at: Located): string | undefi
     const type = declaredType(member, scope.classNames)
     if (type.bits === TypeBit.mixed) return 'Type mixed can only be used as a standalone type'
     if (bits & type.bits) return `Duplicate type ${typeToString(ofBits(bits & type.bits))} is redundant`
-    if (bits & TypeBit.bool && type.bits & TypeBit.bool) return 'Type contains both true and false, bool must be used instead'
+    if (bits & TypeBit.bool && type.bits & TypeBit.bool)
+      return 'Type contains both true and false, bool must be used instead'
     bits |= type.bits
     for (const added of type.classes) {
       const redundancy = classes.map((earlier) => redundancyBetween(earlier, added)).find(Boolean)

@@ -29,7 +29,12 @@ function some<Item>(items: readonly Item[], judge: (item: Item) => Verdict): Ver
 }
 
 /** `self` is the class in which `subtype` is written, which `static` is at least. */
-export function isSubtype(lookup: ClassLookup, subtype: DeclaredType, supertype: DeclaredType, self: ClassInfo): Verdict {
+export function isSubtype(
+  lookup: ClassLookup,
+  subtype: DeclaredType,
+  supertype: DeclaredType,
+  self: ClassInfo,
+): Verdict {
   if (subtype.bits === TypeBit.never) return true
   if (supertype.bits === TypeBit.mixed) return !(subtype.bits & TypeBit.void)
   let added = subtype.bits & ~supertype.bits
@@ -45,7 +50,12 @@ const acceptsInstanceOf = ({ classes }: DeclaredType, self: ClassInfo): boolean 
 
 const sameName = (left: string, right: string): boolean => left === right || lowerCase(left) === lowerCase(right)
 
-function isIntersectionSubtype(lookup: ClassLookup, names: readonly string[], supertype: DeclaredType, self: ClassInfo): Verdict {
+function isIntersectionSubtype(
+  lookup: ClassLookup,
+  names: readonly string[],
+  supertype: DeclaredType,
+  self: ClassInfo,
+): Verdict {
   const isNamed = (required: string): boolean => names.some((name) => sameName(name, required))
   if (supertype.classes.some((option) => option.every(isNamed))) return true
   // A final class has no subclass for `static` to mean.

@@ -8,7 +8,8 @@ import type { Scope } from './scope.ts'
 /** 'argument' is for a call that may turn out to take a reference. */
 type Access = 'write' | 'unset' | 'argument'
 
-export const isVariableNamed = (node: Expression, name: string): boolean => node.kind === 'Variable' && node.name === name
+export const isVariableNamed = (node: Expression, name: string): boolean =>
+  node.kind === 'Variable' && node.name === name
 
 export const isCall = (node: Expression): boolean =>
   node.kind === 'Call' ||
@@ -17,7 +18,11 @@ export const isCall = (node: Expression): boolean =>
   (node.kind === 'Binary' && node.operator === '|>')
 
 export const isPlace = ({ kind }: Expression): boolean =>
-  kind === 'Variable' || kind === 'Index' || kind === 'Property' || kind === 'StaticProperty' || kind === 'VariableVariable'
+  kind === 'Variable' ||
+  kind === 'Index' ||
+  kind === 'Property' ||
+  kind === 'StaticProperty' ||
+  kind === 'VariableVariable'
 
 /** Whether a `?->` earlier in the chain can skip the expression. */
 export function isShortCircuited(node: Expression): boolean {
@@ -37,13 +42,23 @@ const intrinsics: ReadonlySet<string> = new Set([
 
 function checkReferenceableCall(scope: Scope, node: Expression): void {
   if (node.kind !== 'Call' || node.callee.kind !== 'Name' || node.callee.fallback !== undefined) return
-  if (intrinsics.has(lowerCase(node.callee.resolved)) && node.args.every(({ name, spread }) => name === null && !spread)) {
+  if (
+    intrinsics.has(lowerCase(node.callee.resolved)) &&
+    node.args.every(({ name, spread }) => name === null && !spread)
+  ) {
     scope.error('invalid-write', node, 'Cannot use result of built-in function in write context')
   }
 }
 
 /** These give a value that PHP lets an element be written into, though nothing keeps it. */
-const writableResults: ReadonlySet<Expression['kind']> = new Set(['New', 'Include', 'Eval', 'Yield', 'AssignRef', 'ShellExec'])
+const writableResults: ReadonlySet<Expression['kind']> = new Set([
+  'New',
+  'Include',
+  'Eval',
+  'Yield',
+  'AssignRef',
+  'ShellExec',
+])
 
 export function checkPlace(scope: Scope, node: Expression, access: Access): void {
   if (node.kind === 'Index') {
