@@ -1,0 +1,209 @@
+// The cycle collector. Releasing a count costs nothing here: instead, once enough objects are alive, it subtracts
+// from every count what other objects account for. What still has a count is held from outside, and keeps alive all
+// that it reaches; the rest is garbage.
+//
+// Arrays and references take part when an object reaches them. The top bit of a count says "not yet known to be alive".
+#include "members.h"
+
+#define DOUBTED 0x80000000u
+enum { MINIMUM_GROWTH = 10000 };
+
+bool cycles_enabled = true, cycles_await_destructors;
+uint32_t cycles_threshold = MINIMUM_GROWTH;
+int64_t cycles_runs, cycles_collected;
+
+typedef struct {
+    Value *items;
+    size_t count, capacity;
+} Stack;
+
+static Stack containers, unvisited;
+static bool is_collecting;
+static uint64_t visit_count;
+
+static void stack_push(Stack *stack, Value value) {
+    if (unlikely(stack->count == stack->capacity)) {
+        stack->capacity = stack->capacity ? stack->capacity * 2 : 256;
+        size_t size = stack->capacity * sizeof(Value);
+        stack->items = stack->items ? heap_reallocate(stack->items, size) : heap_allocate(size);
+    }
+    stack->items[stack->count++] = value;
+}
+
+static void stack_free(Stack *stack) {
+    if (stack->items) heap_free(stack->items);
+    *stack = (Stack){0};
+}
+
+static uint32_t *count_of(Value value) { return &((Counted *)value.bits)->refcount; }
+
+static inline bool takes_part(Value value) {
+    if (value.tag == TAG_OBJECT) return as_object(value)->handle;
+    if (value.tag == TAG_ARRAY && as_array(value)->kind < ARRAY_VALUES) return false;
+    return (value.tag == TAG_ARRAY || value.tag == TAG_REF) && (*count_of(value) & ~DOUBTED) < IMMORTAL_COUNT / 2;
+}
+
+static inline __attribute__((always_inline)) void children_visit(Value parent, Visit visit) {
+    if (parent.tag == TAG_REF) return visit(as_ref(parent)->value);
+    if (parent.tag == TAG_ARRAY) {
+        Array *array = as_array(parent);
+        visit_count += array->count;
+        ARRAY_EACH(array, position) visit(array_raw_at(array, position));
+        return;
+    }
+    Object *object = as_object(parent);
+    Class *class = object->class;
+    for (int64_t slot = 0; slot < class->slot_count; slot++) visit(object->slots[slot]);
+    if (object->dynamic) visit(array_value(object->dynamic));
+    if (class->native && class->native->traverse) class->native->traverse(object, visit);
+}
+
+static inline void subtract(Value value) {
+    if (!takes_part(value)) return;
+    uint32_t *count = count_of(value);
+    if (value.tag != TAG_OBJECT && !(*count & DOUBTED)) {
+        *count |= DOUBTED;
+        stack_push(&containers, value);
+    }
+    --*count;
+}
+
+static inline void restore(Value value) {
+    if (takes_part(value)) ++*count_of(value);
+}
+
+static inline void restore_and_trust(Value value) {
+    if (!takes_part(value)) return;
+    uint32_t *count = count_of(value);
+    if (*count & DOUBTED) stack_push(&unvisited, value);
+    *count = (*count & ~DOUBTED) + 1;
+}
+
+static void trust(Value value) {
+    *count_of(value) &= ~DOUBTED;
+    for (;; value = unvisited.items[--unvisited.count]) {
+        children_visit(value, restore_and_trust);
+        if (!unvisited.count) return;
+    }
+}
+
+static Object *doubted_at(uint32_t handle) {
+    Object *object = object_at(handle);
+    return object && (object->refcount & DOUBTED) ? object : NULL;
+}
+
+static bool awaits_destructor(Object *object) {
+    Class *class = object->class;
+    if (object->flags & OBJECT_DESTRUCTED) return false;
+    if (class->magic[MAGIC_DESTRUCT]) return true;
+    return class->native && class->native->close && (!class->native->must_close || class->native->must_close(object));
+}
+
+static void subtract_inner_counts(void) {
+    for (uint32_t handle = 1; handle < object_table_used; handle++)
+        if (object_at(handle)) object_table[handle]->refcount |= DOUBTED;
+    for (uint32_t handle = 1; handle < object_table_used; handle++)
+        if (doubted_at(handle)) children_visit(object_value(object_table[handle]), subtract);
+    for (size_t index = 0; index < containers.count; index++) children_visit(containers.items[index], subtract);
+}
+
+// Finds the garbage. Objects that await their destructor go to `undestructed`, and keep alive what they reach.
+// Gives the number of arrays among the garbage.
+static int64_t garbage_find(Stack *garbage, Stack *undestructed) {
+    subtract_inner_counts();
+    for (uint32_t handle = 1; handle < object_table_used; handle++)
+        if (doubted_at(handle) && object_table[handle]->refcount != DOUBTED) trust(object_value(object_table[handle]));
+    for (size_t index = 0; index < containers.count; index++)
+        if (*count_of(containers.items[index]) > DOUBTED) trust(containers.items[index]);
+    for (uint32_t handle = 1; handle < object_table_used; handle++)
+        if (doubted_at(handle) && awaits_destructor(object_table[handle]))
+            stack_push(undestructed, object_value(object_table[handle]));
+    for (size_t index = 0; index < undestructed->count; index++)
+        if (*count_of(undestructed->items[index]) & DOUBTED) trust(undestructed->items[index]);
+
+    int64_t array_count = 0;
+    for (uint32_t handle = 1; handle < object_table_used; handle++) {
+        Object *object = doubted_at(handle);
+        if (!object) continue;
+        stack_push(garbage, object_value(object));
+        if (object->dynamic && (object->dynamic->refcount & DOUBTED)) array_count--;
+    }
+    for (size_t index = 0; index < containers.count; index++) {
+        Value container = containers.items[index];
+        if (!(*count_of(container) & DOUBTED)) continue;
+        array_count += container.tag == TAG_ARRAY;
+        stack_push(garbage, container);
+    }
+    for (size_t index = 0; index < garbage->count; index++) children_visit(garbage->items[index], restore);
+    for (size_t index = 0; index < garbage->count; index++) *count_of(garbage->items[index]) &= ~DOUBTED;
+    stack_free(&containers);
+    stack_free(&unvisited);
+    return array_count;
+}
+
+// Every cycle passes through an object or a reference, so emptying those lets the counts do the rest.
+static int64_t garbage_free(Stack *garbage) {
+    int64_t object_count = 0;
+    for (size_t index = 0; index < garbage->count; index++) {
+        Value value = value_retain(garbage->items[index]);
+        if (value.tag == TAG_OBJECT && (as_object(value)->flags & OBJECT_WEAKLY_HELD))
+            weak_holders_notify(as_object(value));
+    }
+    for (size_t index = 0; index < garbage->count; index++) {
+        Value value = garbage->items[index];
+        if (value.tag == TAG_OBJECT) object_clear(as_object(value));
+        if (value.tag != TAG_REF) continue;
+        Value held = as_ref(value)->value;
+        as_ref(value)->value = NULL_VALUE;
+        value_release(held);
+    }
+    for (size_t index = garbage->count; index-- > 0;) {
+        Value value = garbage->items[index];
+        object_count += value.tag == TAG_OBJECT;
+        if (value.tag == TAG_OBJECT) object_deallocate(as_object(value));
+        else value_release(value);
+    }
+    stack_free(garbage);
+    return object_count;
+}
+
+static void threshold_update(void) {
+    uint64_t alive = 0;
+    for (uint32_t handle = 1; handle < object_table_used; handle++) alive += object_at(handle) != NULL;
+    // Waiting in proportion to the work keeps the cost for each new object constant.
+    uint64_t next = alive + MINIMUM_GROWTH + 2 * alive + visit_count / 8;
+    cycles_threshold = next < UINT32_MAX ? next : UINT32_MAX;
+}
+
+static int64_t collect(bool runs_destructors) {
+    if (is_collecting) return 0;
+    is_collecting = true;
+    int64_t collected = 0;
+    for (int round = 0; round < 2; round++) {
+        Stack garbage = {0}, undestructed = {0};
+        visit_count = 0;
+        collected += garbage_find(&garbage, &undestructed);
+        bool has_undestructed = undestructed.count;
+        cycles_await_destructors = has_undestructed && !runs_destructors;
+        if (!runs_destructors) undestructed.count = 0;
+        for (size_t index = 0; index < undestructed.count; index++) value_retain(undestructed.items[index]);
+        collected += garbage_free(&garbage);
+        for (size_t index = 0; index < undestructed.count; index++)
+            if (awaits_destructor(as_object(undestructed.items[index])))
+                object_destruct(as_object(undestructed.items[index]));
+        for (size_t index = 0; index < undestructed.count; index++) value_release(undestructed.items[index]);
+        stack_free(&undestructed);
+        if (!has_undestructed || !runs_destructors) break;
+    }
+    threshold_update();
+    cycles_runs++;
+    cycles_collected += collected;
+    is_collecting = false;
+    return collected;
+}
+
+int64_t cycles_collect(void) { return collect(true); }
+
+void cycles_collect_quietly(void) {
+    if (cycles_enabled) collect(false);
+}

@@ -1,0 +1,143 @@
+// What the files that implement classes, properties and calls share among themselves.
+#pragma once
+
+#include "../php.h"
+
+#define TAG_BIT(tag) (1 << (tag))
+#define ALL_VALUE_TAGS (TAG_BIT(TAG_REF) - TAG_BIT(TAG_NULL))
+#define RESTRICTS_WRITES (MODIFIER_READONLY | MODIFIER_PROTECTED_SET | MODIFIER_PRIVATE_SET)
+#define UNSET_SLOT ((Value){1, TAG_UNDEF})
+
+extern Class class_UnitEnum, class_BackedEnum;
+
+void *allocate_zeroed(size_t size);
+NameTable names_copy(const NameTable *table);
+void names_replace(NameTable *table, String *name, void *item); // or adds
+
+static inline bool is_immortal(const void *counted) { return ((Counted *)counted)->refcount >= IMMORTAL_COUNT / 2; }
+static inline bool has_name(String *name, String *wanted) { return string_equals_ignoring_case(name, wanted); }
+
+// Whether the code at `site` is part of the library.
+static inline bool site_is_internal(const Site *site) {
+    return !site || (site->function && (site->function->flags & IS_BUILTIN));
+}
+
+static inline bool site_is_strict(const Site *site) { return !site_is_internal(site) && (site->line & SITE_STRICT); }
+
+// Linking.
+extern NameTable declared_classes, declared_functions;
+extern void (*registered_autoloader)(String *name);
+void class_link(Class *class); // does nothing if it throws
+void class_register_builtins(void);
+void function_register_builtins(void);
+COLD void class_refuse_name(String *name, Class *taken, int64_t level);
+Class *class_require(String *name, const char *kind); // autoloads or throws
+int relative_class_keyword(String *name);             // as `op_class_relative` numbers them, or -1
+void enum_add_methods(Class *class);
+Object *enum_case_new(ClassConstant *constant);
+
+// Visibility.
+bool member_is_visible(int64_t flags, Class *owner, Class *root, Class *scope);
+bool method_is_visible(Function *method, Class *scope);
+const char *visibility_name(int64_t flags);
+#define SCOPE_WORDS(scope) (scope) ? "scope " : "global scope", (scope) ? (scope)->name->data : ""
+
+// The lookups of all places with a literal name, for those that see more than one class.
+typedef struct {
+    Class *class;
+    String *name;
+    Class *scope;
+    void *member;
+} Lookup;
+
+enum { LOOKUP_COUNT = 2048 };
+
+static inline Lookup *lookup_entry(Lookup *table, Class *class, String *name) {
+    return &table[(class->number * 37 + ((uintptr_t)name >> 3)) % LOOKUP_COUNT];
+}
+
+// Something that is going on with `subject`. Marks live on the C stack, which may be that of a suspended fiber.
+typedef struct Mark {
+    struct Mark *next;
+    void *subject;
+    String *name;
+    void *data;
+} Mark;
+
+void mark_remove(Mark **list, Mark *mark);
+
+static inline void mark_add(Mark **list, Mark *mark) {
+    mark->next = *list;
+    *list = mark;
+}
+
+// Properties.
+typedef enum { FOUND_DECLARED, FOUND_DYNAMIC, FOUND_FORBIDDEN } Found;
+
+Found property_find(Class *class, String *name, Class *scope, bool is_quiet, Property **property);
+COLD void property_refuse(Class *class, String *name, Property *property);
+void property_remember(Cache *cache, Class *class, Property *property, Class *scope, int64_t fetch);
+bool property_is_writable(Property *property, Class *scope); // by its set visibility
+COLD void property_refuse_write(Property *property, Class *scope, const char *action);
+COLD void property_refuse_uninitialized(Property *property);
+Value property_fetch(Object *object, String *name, Cache *cache, Class *scope, int64_t fetch); // may be a reference
+bool magic_is_available(Object *object, String *name, int magic);
+Value magic_call(Object *object, String *name, int magic, const Value *value);
+Value hook_call(Object *object, Function *hook, const Value *value);
+int64_t listed_property_count(Class *class);
+Property *listed_property(Object *object, int64_t index, Class *scope); // NULL unless visible and readable
+extern Mark *clones_in_progress; // `data` says which readonly slots have been written again
+Object *object_clone_with(Value object, Class *scope, Array *changes);
+
+// Typed slots: those of instances and of static properties.
+bool property_coerce(Property *property, Value *value); // false if it threw
+void typed_slot_assign(Property *property, Value *slot, OWNED Value value, Value *result);
+void typed_slot_update(Property *property, Value *slot, int64_t update, Value operand, Value *result);
+void typed_slot_bind(Property *property, Value *slot, OWNED Ref *ref);
+Value *typed_slot_prepare(Property *property, Value *slot, int64_t fetch);
+void ref_bind(Ref *ref, Property *property);
+void ref_unbind(Ref *ref, Property *property);
+
+static inline void result_set(Value *result, Value value) {
+    if (result) *result = value_retain(value);
+}
+
+static inline Value value_unwrap(OWNED Value value) {
+    if (likely(value.tag != TAG_REF)) return value;
+    Value inner = value_retain(as_ref(value)->value);
+    value_release(value);
+    return inner;
+}
+
+// Calls.
+typedef struct {
+    Class *scope;
+    Class *called;
+    Object *this;
+} Caller;
+
+#define NO_CALLEE ((Callee){0, 0})
+
+Caller calling_code(void); // the nearest user code
+String *function_title(Function *function); // "f" or "A::f"
+Function *method_find(Class *class, String *name, Class *scope, bool *is_visible);
+Function *magic_stand_in(Function *magic, String *name);
+Callee static_fallback(Class *class, String *name, Object *this); // __call or __callStatic
+Callee object_invocation(Object *object);                         // without a Function if it cannot be called
+bool callable_check(Value callable, String **why_not);            // raises no deprecation
+Parameter *parameter_at(Function *function, int64_t index);       // the variadic one for the rest, or NULL
+COLD void parameter_error(Class *error, Function *function, int64_t index, const char *format, ...) PRINTF(4);
+Value argument_verify(OWNED Value value, Function *function, int64_t index, const Site *call, Class *called);
+Value callee_enter(Callee callee, int64_t count, const Value *args); // as `callee_call`, but may give a reference
+BORROWED Array *named_extras_of(Value *args);                        // or NULL
+
+// The cycle collector.
+extern bool cycles_enabled, cycles_await_destructors;
+extern uint32_t cycles_threshold;
+extern int64_t cycles_runs, cycles_collected;
+void cycles_collect_quietly(void); // leaves what has a destructor
+void object_destruct(Object *object);
+void object_clear(Object *object); // releases all that it holds
+void object_deallocate(Object *object);
+extern void (*weak_holders_notify)(Object *object);
+extern int fiber_switch_blocks;

@@ -1,0 +1,97 @@
+// Tables of classes, functions and members: entries in order, and an open index of twice their capacity.
+#include "members.h"
+
+#include <string.h>
+
+void *allocate_zeroed(size_t size) { return memset(heap_allocate(size ? size : 1), 0, size); }
+
+void mark_remove(Mark **list, Mark *mark) {
+    while (*list != mark) list = &(*list)->next;
+    *list = mark->next;
+}
+
+// Setting the case bit of every byte also merges a few other characters, which only costs a comparison.
+static uint32_t hash_ignoring_case(const char *bytes, int64_t length) {
+    uint64_t hash = length, word = 0;
+    for (; length >= 8; bytes += 8, length -= 8) {
+        memcpy(&word, bytes, 8);
+        hash = (hash ^ (word | 0x2020202020202020)) * 0x9e3779b97f4a7c15;
+        hash ^= hash >> 29;
+    }
+    for (word = 0; length > 0; length--) word = word << 8 | (uint8_t)*bytes++ | 0x20;
+    return (hash ^ word) * 0x9e3779b97f4a7c15 >> 32;
+}
+
+static bool bytes_equal_ignoring_case(const char *left, const char *right, int64_t length) {
+    if (left == right || memcmp(left, right, length) == 0) return true;
+    for (int64_t index = 0; index < length; index++) {
+        uint8_t folded = left[index] | 0x20;
+        if (left[index] != right[index] && (folded != (right[index] | 0x20) || folded < 'a' || folded > 'z'))
+            return false;
+    }
+    return true;
+}
+
+static uint32_t name_hash(const NameTable *table, String *name) {
+    return table->is_exact ? string_hash(name) : hash_ignoring_case(name->data, name->length);
+}
+
+static NameEntry *entry_find(const NameTable *table, const char *bytes, int64_t length, uint32_t hash) {
+    if (!table->count) return NULL;
+    uint32_t mask = table->capacity * 2 - 1;
+    for (uint32_t probe = hash & mask; table->index[probe]; probe = (probe + 1) & mask) {
+        NameEntry *entry = &table->entries[table->index[probe] - 1];
+        if (entry->hash != hash || entry->name->length != length) continue;
+        const char *stored = entry->name->data;
+        if (table->is_exact ? memcmp(stored, bytes, length) == 0 : bytes_equal_ignoring_case(stored, bytes, length))
+            return entry;
+    }
+    return NULL;
+}
+
+void *names_find(const NameTable *table, String *name) {
+    NameEntry *entry = entry_find(table, name->data, name->length, name_hash(table, name));
+    return entry ? entry->item : NULL;
+}
+
+void *names_find_bytes(const NameTable *table, const char *bytes, int64_t length) {
+    NameEntry *entry = entry_find(table, bytes, length, hash_ignoring_case(bytes, length));
+    return entry ? entry->item : NULL;
+}
+
+static void index_add(NameTable *table, uint32_t position) {
+    uint32_t mask = table->capacity * 2 - 1, probe = table->entries[position].hash & mask;
+    while (table->index[probe]) probe = (probe + 1) & mask;
+    table->index[probe] = position + 1;
+}
+
+static NameTable resized_copy(const NameTable *table, uint32_t capacity) {
+    NameTable copy = *table;
+    copy.capacity = capacity;
+    copy.entries = allocate_zeroed(capacity * (sizeof(NameEntry) + 2 * sizeof(uint32_t)));
+    copy.index = (uint32_t *)(copy.entries + capacity);
+    for (uint32_t position = 0; position < table->count; position++) {
+        copy.entries[position] = table->entries[position];
+        index_add(&copy, position);
+    }
+    return copy;
+}
+
+NameTable names_copy(const NameTable *table) { return table->count ? resized_copy(table, table->capacity) : *table; }
+
+bool names_add(NameTable *table, String *name, void *item) {
+    uint32_t hash = name_hash(table, name);
+    if (entry_find(table, name->data, name->length, hash)) return false;
+    if (table->count == table->capacity) {
+        NameEntry *old_entries = table->entries;
+        *table = resized_copy(table, table->capacity ? table->capacity * 2 : 4);
+        if (old_entries) heap_free(old_entries);
+    }
+    table->entries[table->count] = (NameEntry){string_retain(name), item, hash};
+    index_add(table, table->count++);
+    return true;
+}
+
+void names_replace(NameTable *table, String *name, void *item) {
+    if (!names_add(table, name, item)) entry_find(table, name->data, name->length, name_hash(table, name))->item = item;
+}

@@ -1,0 +1,222 @@
+// Finding and reading properties: visibility, hooks, and the magic methods with their guards.
+#include "members.h"
+
+static Property *property_lookup(Class *class, String *name, Class *scope) {
+    // A private property of the running class wins over whatever a subclass declares.
+    if (scope && scope != class && class_is(class, scope)) {
+        Property *own = names_find(&scope->properties, name);
+        if (own && own->class == scope && (own->flags & (MODIFIER_PRIVATE | MODIFIER_STATIC)) == MODIFIER_PRIVATE)
+            return own;
+    }
+    return names_find(&class->properties, name);
+}
+
+void property_refuse(Class *class, String *name, Property *property) {
+    if (!property) throw_error(&class_Error, "Cannot access property starting with \"\\0\"");
+    else
+        throw_error(&class_Error, "Cannot access %s property %s::$%s", visibility_name(property->flags),
+                    class->name->data, name->data);
+}
+
+Found property_find(Class *class, String *name, Class *scope, bool is_quiet, Property **found) {
+    static Lookup lookups[LOOKUP_COUNT];
+    Lookup *lookup = lookup_entry(lookups, class, name);
+    if (lookup->class == class && lookup->name == name && lookup->scope == scope) {
+        *found = lookup->member;
+        return *found ? FOUND_DECLARED : FOUND_DYNAMIC;
+    }
+    Property *property = *found = property_lookup(class, name, scope);
+    if (!property && name->data[0] == '\0' && name->length) return FOUND_FORBIDDEN;
+    if (property && !member_is_visible(property->flags, property->class, property->root, scope)) {
+        bool is_unknown = (property->flags & IS_HIDDEN) || ((property->flags & MODIFIER_PRIVATE) && property->class != class);
+        if (!is_unknown) return FOUND_FORBIDDEN;
+        *found = NULL;
+        return FOUND_DYNAMIC;
+    }
+    if (property && (property->flags & MODIFIER_STATIC)) {
+        if (!is_quiet)
+            raise_error(E_NOTICE, "Accessing static property %s::$%s as non static", class->name->data, name->data);
+        *found = NULL;
+        return FOUND_DYNAMIC;
+    }
+    bool depends_on_site = property && (property->flags & IS_HIDDEN) && !(scope && (scope->flags & IS_BUILTIN));
+    if (is_immortal(name) && !depends_on_site) *lookup = (Lookup){class, name, scope, property};
+    return property ? FOUND_DECLARED : FOUND_DYNAMIC;
+}
+
+bool property_is_writable(Property *property, Class *scope) {
+    if (property->flags & MODIFIER_PRIVATE_SET) return scope == property->class;
+    if (!(property->flags & MODIFIER_PROTECTED_SET)) return true;
+    return member_is_visible(MODIFIER_PROTECTED, property->class, property->root, scope);
+}
+
+void property_remember(Cache *cache, Class *class, Property *property, Class *scope) {
+    if (!cache || property->get || property->set) return;
+    int64_t mask = !property->type || (property->type->mask & TYPE_MIXED) ? ALL_VALUE_TAGS : property->type->mask;
+    bool is_writable = property_is_writable(property, scope);
+    cache->class = class;
+    cache->offset = offsetof(Object, slots) + property->slot * sizeof(Value);
+    cache->accepted = is_writable ? mask & ALL_VALUE_TAGS : 0;
+    cache->replaced = !is_writable || (property->flags & MODIFIER_READONLY) ? 0 : ALL_VALUE_TAGS;
+    // An empty slot may have been unset, and then belongs to __set.
+    if (is_writable && !class->magic[MAGIC_SET]) cache->replaced |= TAG_BIT(TAG_UNDEF);
+    cache->accepted_class = NULL;
+}
+
+static Mark *guards[MAGIC_UNSET - MAGIC_GET + 1];
+
+bool magic_is_available(Object *object, String *name, int magic) {
+    if (!object->class->magic[magic]) return false;
+    for (Mark *guard = guards[magic - MAGIC_GET]; guard; guard = guard->next)
+        if (guard->subject == object && string_equals(guard->name, name)) return false;
+    return true;
+}
+
+Value magic_call(Object *object, String *name, int magic, const Value *value) {
+    Mark guard = {.subject = object_retain(object), .name = string_retain(name)};
+    mark_add(&guards[magic - MAGIC_GET], &guard);
+    Value args[] = {string_value(name), value ? *value : NULL_VALUE};
+    Value result = callee_enter(callee_of(object->class->magic[magic], object), value ? 2 : 1, args);
+    mark_remove(&guards[magic - MAGIC_GET], &guard);
+    string_release(name);
+    object_release(object);
+    return result;
+}
+
+Value hook_call(Object *object, Function *hook, const Value *value) {
+    Value result = callee_enter(callee_of(hook, object_retain(object)), value != NULL, value);
+    object_release(object);
+    return result;
+}
+
+static bool magic_says_set(Object *object, String *name) {
+    Value answer = value_unwrap(magic_call(object, name, MAGIC_ISSET, NULL));
+    bool is_set = value_to_bool(answer);
+    value_release(answer);
+    return is_set && !pending_exception;
+}
+
+void property_refuse_uninitialized(Property *property) {
+    throw_error(&class_Error, "Typed property %s::$%s must not be accessed before initialization",
+                property->class->name->data, property->name->data);
+}
+
+static bool is_for_writing(int64_t fetch) { return (fetch & FETCH_KIND) >= FETCH_WRITE; }
+
+static bool is_a_copy(Value value) { return value.tag != TAG_REF && value.tag != TAG_OBJECT && !pending_exception; }
+
+COLD static Value missing_read(Class *class, String *name, Property *property, int64_t fetch) {
+    if ((fetch & FETCH_KIND) == FETCH_QUIET) return NULL_VALUE;
+    if (property && property->type) property_refuse_uninitialized(property);
+    else raise_error(E_WARNING, "Undefined property: %s::$%s", class->name->data, name->data);
+    return NULL_VALUE;
+}
+
+static Value hooked_read(Object *object, Property *property, int64_t fetch) {
+    const char *class_name = object->class->name->data, *name = property->name->data;
+    bool is_raw = fetch & FETCH_RAW;
+    Value value = NULL_VALUE;
+    if (property->get && !is_raw) value = hook_call(object, property->get, NULL);
+    else if (property->slot < 0 && is_raw) throw_error(&class_Error, "Must not read from virtual property %s::$%s", class_name, name);
+    else if (property->slot < 0) throw_error(&class_Error, "Property %s::$%s is write-only", class_name, name);
+    else if (object->slots[property->slot].tag == TAG_UNDEF) return missing_read(object->class, property->name, property, fetch);
+    else value = value_retain(value_deref(object->slots[property->slot]));
+    if (is_for_writing(fetch) && is_a_copy(value))
+        throw_error(&class_Error, "Indirect modification of %s::$%s is not allowed", class_name, name);
+    return value;
+}
+
+static Value magic_read(Object *object, String *name, Property *property, int64_t fetch) {
+    Class *class = object->class;
+    Value value = magic_call(object, name, MAGIC_GET, NULL);
+    if (is_for_writing(fetch) && is_a_copy(value))
+        raise_error(E_NOTICE, "Indirect modification of overloaded property %s::$%s has no effect", class->name->data,
+                    name->data);
+    if (!property || !property->type || pending_exception) return value;
+    Value *inner = value.tag == TAG_REF ? &as_ref(value)->value : &value;
+    Type *type = property->type;
+    if (!type_accepts(type, *inner, NULL) && !type_coerce(type->mask, inner, site_is_strict(current_site)))
+        throw_error(&class_TypeError,
+                    "Value of type %s returned from %s::__get() must be compatible with unset property %s::$%s of type %s",
+                    value_type_name(*inner), class->name->data, property->class->name->data, name->data, type->text->data);
+    return value;
+}
+
+// What the object itself holds under the name, or UNDEF.
+static Value stored_value(Object *object, String *name, Found found, Property *property) {
+    if (found == FOUND_DECLARED) return object->slots[property->slot];
+    return found == FOUND_DYNAMIC && object->dynamic ? array_get_string(object->dynamic, name) : UNDEF_VALUE;
+}
+
+Value property_fetch(Object *object, String *name, Cache *cache, Class *scope, int64_t fetch) {
+    Class *class = object->class;
+    bool is_quiet = (fetch & FETCH_KIND) == FETCH_QUIET;
+    Property *property;
+    Found found = property_find(class, name, scope, is_quiet || class->magic[MAGIC_GET], &property);
+    if (found == FOUND_DECLARED) {
+        if (property->get || property->set) return hooked_read(object, property, fetch);
+        property_remember(cache, class, property, scope);
+    }
+    Value value = stored_value(object, name, found, property);
+    if (likely(value.tag != TAG_UNDEF)) return value_retain(value);
+    // Only unset() hands a typed property over to the magic methods.
+    if (found == FOUND_DECLARED && !value.bits) return missing_read(class, name, property, fetch);
+
+    object_retain(object);
+    bool is_denied = is_quiet && magic_is_available(object, name, MAGIC_ISSET) && !magic_says_set(object, name);
+    if (is_denied) value = NULL_VALUE;
+    else if (magic_is_available(object, name, MAGIC_GET))
+        value = magic_read(object, name, found == FOUND_DECLARED ? property : NULL, fetch);
+    else if (found == FOUND_FORBIDDEN && !is_quiet) property_refuse(class, name, property);
+    else missing_read(class, name, property, fetch);
+    object_release(object);
+    return value.tag == TAG_UNDEF ? NULL_VALUE : value;
+}
+
+Value property_get(Value object, String *name, Cache *cache, Class *scope, int64_t fetch, const Site *site) {
+    current_site = site;
+    if (likely(object.tag == TAG_OBJECT)) return value_unwrap(property_fetch(as_object(object), name, cache, scope, fetch));
+    if ((fetch & FETCH_KIND) != FETCH_QUIET)
+        raise_error(E_WARNING, "Attempt to read property \"%s\" on %s", name->data, value_given_name(object));
+    return NULL_VALUE;
+}
+
+Value property_borrow(Value object, String *name, Cache *cache, Class *scope, int64_t fetch, const Site *site) {
+    Value value = property_get(object, name, cache, scope, fetch, site);
+    value_release(value); // the object still holds it
+    return value;
+}
+
+Value property_read(Object *object, String *name, Class *scope) {
+    if (object->class->flags & CLASS_IS_THROWABLE) throwable_expose(object);
+    return value_unwrap(property_fetch(object, name, NULL, scope, FETCH_READ));
+}
+
+static bool passes_test(OWNED Value value, bool must_be_true) {
+    bool passes = must_be_true ? value_to_bool(value_deref(value)) : value_deref(value).tag > TAG_NULL;
+    value_release(value);
+    return passes;
+}
+
+bool property_test(Value subject, String *name, Cache *cache, Class *scope, int64_t fetch, bool must_be_true,
+                   const Site *site) {
+    if (subject.tag != TAG_OBJECT) return false;
+    current_site = site;
+    Object *object = as_object(subject);
+    Property *property;
+    Found found = property_find(object->class, name, scope, true, &property);
+    if (found == FOUND_DECLARED) {
+        if (property->get || property->set)
+            return passes_test(hooked_read(object, property, FETCH_QUIET | (fetch & FETCH_RAW)), must_be_true);
+        property_remember(cache, object->class, property, scope);
+    }
+    Value value = stored_value(object, name, found, property);
+    if (value.tag != TAG_UNDEF) return passes_test(value_retain(value), must_be_true);
+    if ((found == FOUND_DECLARED && !value.bits) || !magic_is_available(object, name, MAGIC_ISSET)) return false;
+    object_retain(object);
+    bool passes = magic_says_set(object, name);
+    if (passes && must_be_true)
+        passes = magic_is_available(object, name, MAGIC_GET) && passes_test(magic_call(object, name, MAGIC_GET, NULL), true);
+    object_release(object);
+    return passes;
+}

@@ -1,0 +1,271 @@
+// Changing properties: assignment, compound assignment, writes through them, references and unset().
+#include "members.h"
+
+static bool is_object(Value value, String *name, const char *action) {
+    if (likely(value.tag == TAG_OBJECT)) return true;
+    if (value.tag != TAG_FAILED)
+        throw_error(&class_Error, "Attempt to %s property \"%s\" on %s", action, name->data,
+                    value.tag == TAG_UNDEF ? "null" : value_given_name(value));
+    return false;
+}
+
+static bool is_hooked(Property *property, int64_t fetch) {
+    return (property->get || property->set) && (!(fetch & FETCH_RAW) || property->slot < 0);
+}
+
+void property_refuse_write(Property *property, Class *scope, const char *action) {
+    const char *visibility = property->flags & MODIFIER_PRIVATE_SET ? "private(set)"
+                             : property->flags & MODIFIER_READONLY  ? "protected(set) readonly"
+                                                                    : "protected(set)";
+    throw_error(&class_Error, "Cannot %s %s property %s::$%s from %s%s", action, visibility, property->class->name->data,
+                property->name->data, SCOPE_WORDS(scope));
+}
+
+COLD static void readonly_refuse(Property *property, const char *action) {
+    throw_error(&class_Error, "Cannot %s readonly property %s::$%s", action, property->class->name->data,
+                property->name->data);
+}
+
+// While an object is being cloned, each readonly property may be written once more.
+static bool *rewrite_permit(Object *object, Property *property) {
+    for (Mark *mark = clones_in_progress; mark; mark = mark->next)
+        if (mark->subject == object) return (bool *)mark->data + property->slot;
+    return NULL;
+}
+
+static bool may_replace(Object *object, Property *property, Class *scope, const char *action) {
+    if (likely(!(property->flags & RESTRICTS_WRITES))) return true;
+    if ((property->flags & MODIFIER_READONLY) && object->slots[property->slot].tag != TAG_UNDEF) {
+        bool *is_spent = rewrite_permit(object, property);
+        if (!is_spent || *is_spent) {
+            readonly_refuse(property, action);
+            return false;
+        }
+    }
+    if (property_is_writable(property, scope)) return true;
+    property_refuse_write(property, scope, action);
+    return false;
+}
+
+// Whether a declared property takes the access itself, rather than the magic method.
+static bool slot_is_in_charge(Object *object, Property *property, int magic) {
+    Value stored = object->slots[property->slot];
+    return stored.tag != TAG_UNDEF || !stored.bits || !magic_is_available(object, property->name, magic);
+}
+
+static bool has_dynamic(Object *object, String *name) {
+    return object->dynamic && array_get_string(object->dynamic, name).tag != TAG_UNDEF;
+}
+
+static Value *dynamic_slot(Object *object, String *name) {
+    object->dynamic = object->dynamic ? array_own(object->dynamic) : array_new_hash(0);
+    return array_slot(object->dynamic, string_value(name));
+}
+
+static bool may_add_dynamic(Object *object, String *name) {
+    Class *class = object->class;
+    if (likely(class->flags & ALLOWS_DYNAMIC_PROPERTIES)) return true;
+    int64_t opaque = IS_BUILTIN | MODIFIER_FINAL | IS_NOT_SERIALIZABLE;
+    if (!(class->flags & (IS_ENUM | MODIFIER_READONLY)) && (class->flags & opaque) != opaque) {
+        object_retain(object);
+        raise_error(E_DEPRECATED, "Creation of dynamic property %s::$%s is deprecated", class->name->data, name->data);
+        bool survives = object->refcount > 1;
+        object_release(object);
+        if (survives || pending_exception) return !pending_exception;
+    }
+    throw_error(&class_Error, "Cannot create dynamic property %s::$%s", class->name->data, name->data);
+    return false;
+}
+
+// These take the value and set the result only if they give true.
+static bool declared_store(Object *object, Property *property, Cache *cache, Class *scope, Value *value, Value *result) {
+    if (!may_replace(object, property, scope, "modify")) return false;
+    Class *class = object->class, *given = value->tag == TAG_OBJECT ? as_object(*value)->class : NULL;
+    object_retain(object);
+    bool fits = property_coerce_as(property, value, site_is_strict(current_site));
+    if (unlikely(object->refcount == 1) && fits) {
+        throw_error(&class_Error, "Object was released while assigning to property %s::$%s",
+                    property->class->name->data, property->name->data);
+        fits = false;
+    }
+    object_release(object);
+    if (!fits) return false;
+    if (cache && cache->class != class) property_remember(cache, class, property, scope);
+    if (cache && cache->class == class && value->tag == TAG_OBJECT) cache->accepted_class = given;
+    bool *is_spent = property->flags & MODIFIER_READONLY ? rewrite_permit(object, property) : NULL;
+    if (is_spent) *is_spent = true;
+    op_slot_assign(&object->slots[property->slot], *value, result, current_site);
+    return true;
+}
+
+static bool hooked_store(Object *object, Property *property, Class *scope, int64_t fetch, Value *value, Value *result) {
+    const char *class_name = object->class->name->data, *name = property->name->data;
+    if (fetch & FETCH_RAW) throw_error(&class_Error, "Must not write to virtual property %s::$%s", class_name, name);
+    else if (!property->set && property->slot >= 0) return declared_store(object, property, NULL, scope, value, result);
+    else if (!property->set) throw_error(&class_Error, "Property %s::$%s is read-only", class_name, name);
+    else if (!property_is_writable(property, scope)) property_refuse_write(property, scope, "modify");
+    else value_release(hook_call(object, property->set, value));
+    return false;
+}
+
+static bool store(Object *object, String *name, Cache *cache, Class *scope, int64_t fetch, Value *value, Value *result) {
+    Property *property;
+    Found found = property_find(object->class, name, scope, object->class->magic[MAGIC_SET], &property);
+    if (found == FOUND_DECLARED && is_hooked(property, fetch))
+        return hooked_store(object, property, scope, fetch, value, result);
+    if (found == FOUND_DECLARED && slot_is_in_charge(object, property, MAGIC_SET))
+        return declared_store(object, property, cache, scope, value, result);
+    bool exists = found == FOUND_DYNAMIC && has_dynamic(object, name);
+    if (!exists && magic_is_available(object, name, MAGIC_SET)) {
+        value_release(magic_call(object, name, MAGIC_SET, value));
+    } else if (found == FOUND_FORBIDDEN) {
+        property_refuse(object->class, name, property);
+    } else if (exists || may_add_dynamic(object, name)) {
+        op_slot_assign(dynamic_slot(object, name), *value, result, current_site);
+        return true;
+    }
+    return false;
+}
+
+void property_set(Value object, String *name, Cache *cache, Class *scope, int64_t fetch, Value value, Value *result,
+                  const Site *site) {
+    current_site = site;
+    if (is_object(object, name, "assign") && store(as_object(object), name, cache, scope, fetch, &value, result)) return;
+    result_set(result, pending_exception ? NULL_VALUE : value);
+    value_release(value);
+}
+
+void property_write(Object *object, String *name, Class *scope, Value value) {
+    property_set(object_value(object), name, NULL, scope, FETCH_WRITE, value, NULL, current_site);
+}
+
+COLD static void warn_undefined(Object *object, String *name) {
+    raise_error(E_WARNING, "Undefined property: %s::$%s", object->class->name->data, name->data);
+}
+
+// The slot to change in place; NULL if the access must go through a read and a write, and `failed_slot` if it threw.
+static Value *direct_slot(Object *object, String *name, Cache *cache, Class *scope, int64_t fetch, Property **declared) {
+    Found found = property_find(object->class, name, scope, object->class->magic[MAGIC_GET], declared);
+    Property *property = *declared;
+    bool is_update = (fetch & FETCH_KIND) == FETCH_UPDATE;
+    if (found == FOUND_DECLARED) {
+        if (is_hooked(property, fetch) || !slot_is_in_charge(object, property, MAGIC_GET)) return NULL;
+        Value *slot = &object->slots[property->slot];
+        if (slot->tag == TAG_UNDEF && is_update && property->type) {
+            property_refuse_uninitialized(property);
+            return &failed_slot;
+        }
+        if ((property->flags & MODIFIER_READONLY) || !property_is_writable(property, scope)) return NULL;
+        if (slot->tag == TAG_UNDEF && is_update) warn_undefined(object, name);
+        if (slot->tag == TAG_UNDEF && !property->type) *slot = NULL_VALUE;
+        property_remember(cache, object->class, property, scope);
+        return slot;
+    }
+    *declared = NULL;
+    if (found == FOUND_DYNAMIC && has_dynamic(object, name)) return dynamic_slot(object, name);
+    if (magic_is_available(object, name, MAGIC_GET)) return NULL;
+    if (found == FOUND_FORBIDDEN) property_refuse(object->class, name, property);
+    if (found == FOUND_FORBIDDEN || !may_add_dynamic(object, name)) return &failed_slot;
+    if (is_update) warn_undefined(object, name);
+    return dynamic_slot(object, name);
+}
+
+// A restricted property can still lead to an object, which may then be changed.
+static Value indirect_read(Object *object, String *name, Property *property, Class *scope, int64_t fetch) {
+    if (!property || is_hooked(property, fetch) || !slot_is_in_charge(object, property, MAGIC_GET))
+        return property_fetch(object, name, NULL, scope, fetch);
+    Value stored = object->slots[property->slot];
+    if (stored.tag == TAG_OBJECT) return value_retain(stored);
+    if (stored.tag == TAG_UNDEF && (fetch & FETCH_KIND) == FETCH_UNSET) return NULL_VALUE;
+    if (property->flags & MODIFIER_READONLY) readonly_refuse(property, "indirectly modify");
+    else property_refuse_write(property, scope, "indirectly modify");
+    return NULL_VALUE;
+}
+
+// An error handler may drop the last other count of the object, and with it the slot.
+static Value *release_holder(Object *object, Value *slot) {
+    bool survives = object->refcount > 1;
+    object_release(object);
+    return survives && !pending_exception ? slot : &failed_slot;
+}
+
+Value *property_slot(Value subject, String *name, Cache *cache, Class *scope, int64_t fetch, Value *scratch,
+                     const Site *site) {
+    current_site = site;
+    if (subject.tag != TAG_OBJECT && (fetch & FETCH_KIND) == FETCH_UNSET) return &failed_slot;
+    if (!is_object(subject, name, "modify")) return &failed_slot;
+    Object *object = object_retain(as_object(subject));
+    Property *property;
+    Value *slot = direct_slot(object, name, cache, scope, fetch, &property);
+    if (slot) return release_holder(object, slot == &failed_slot ? slot : typed_slot_prepare(property, slot, fetch));
+    Value value = indirect_read(object, name, property, scope, fetch), previous = *scratch;
+    *scratch = value;
+    value_release(previous);
+    object_release(object);
+    return pending_exception ? &failed_slot : typed_slot_prepare(NULL, scratch, fetch);
+}
+
+static void update_by_parts(Object *object, String *name, Class *scope, int64_t fetch, int64_t update, Value operand,
+                            Value *result) {
+    Value old = value_unwrap(property_fetch(object, name, NULL, scope, FETCH_READ | (fetch & FETCH_RAW)));
+    Value updated = pending_exception ? NULL_VALUE : value_update(update, old, operand);
+    result_set(result, update >= UPDATE_POST_INCREMENT ? old : updated);
+    if (pending_exception) value_release(updated);
+    else property_set(object_value(object), name, NULL, scope, fetch, updated, NULL, current_site);
+    value_release(old);
+}
+
+void property_update(Value subject, String *name, Cache *cache, Class *scope, int64_t fetch, int64_t update,
+                     Value operand, Value *result, const Site *site) {
+    current_site = site;
+    if (!is_object(subject, name, update >= UPDATE_PRE_INCREMENT ? "increment/decrement" : "assign"))
+        return result_set(result, NULL_VALUE);
+    Object *object = object_retain(as_object(subject));
+    Property *property;
+    Value *slot = direct_slot(object, name, cache, scope, FETCH_UPDATE | (fetch & FETCH_RAW), &property);
+    if (!slot) update_by_parts(object, name, scope, fetch, update, operand, result);
+    else if (slot == &failed_slot || pending_exception) result_set(result, NULL_VALUE);
+    else if (property) typed_slot_update(property, slot, update, operand, result);
+    else op_slot_update(slot, update, operand, result, site);
+    object_release(object);
+}
+
+void op_property_bind(Value subject, String *name, Class *scope, Ref *ref, const Site *site) {
+    current_site = site;
+    if (!is_object(subject, name, "modify")) return value_release(ref_value(ref));
+    Object *object = object_retain(as_object(subject));
+    Property *property;
+    Value *slot = direct_slot(object, name, NULL, scope, FETCH_WRITE, &property);
+    if (!slot) {
+        value_release(indirect_read(object, name, property, scope, FETCH_WRITE));
+        if (!pending_exception) throw_error(&class_Error, "Cannot assign by reference to overloaded object");
+    }
+    if (pending_exception) value_release(ref_value(ref));
+    else if (property) typed_slot_bind(property, slot, ref);
+    else op_slot_bind(slot, ref);
+    object_release(object);
+}
+
+void op_property_unset(Value subject, String *name, Class *scope, const Site *site) {
+    if (subject.tag != TAG_OBJECT) return;
+    current_site = site;
+    Object *object = as_object(subject);
+    Property *property;
+    Found found = property_find(object->class, name, scope, object->class->magic[MAGIC_UNSET], &property);
+    if (found == FOUND_DECLARED && (property->get || property->set)) {
+        throw_error(&class_Error, "Cannot unset hooked property %s::$%s", object->class->name->data, name->data);
+    } else if (found == FOUND_DECLARED && slot_is_in_charge(object, property, MAGIC_UNSET)) {
+        if (!may_replace(object, property, scope, "unset")) return;
+        Value old = object->slots[property->slot];
+        object->slots[property->slot] = UNSET_SLOT;
+        if (old.tag == TAG_REF) ref_unbind(as_ref(old), property);
+        value_release(old);
+    } else if (found == FOUND_DYNAMIC && has_dynamic(object, name)) {
+        object->dynamic = array_own(object->dynamic);
+        array_remove(object->dynamic, string_value(name));
+    } else if (magic_is_available(object, name, MAGIC_UNSET)) {
+        value_release(magic_call(object, name, MAGIC_UNSET, NULL));
+    } else if (found == FOUND_FORBIDDEN) {
+        property_refuse(object->class, name, property);
+    }
+}
