@@ -33,4 +33,8 @@
 #include "fast/elements.h"
 
 #include "fast/frames.h"
+#include "fast/objects.h"
+
+#include "fast/calls.h"
+#include "fast/iteration.h"
 #include "fast/text.h"

@@ -60,6 +60,7 @@ Array *op_extra_arguments(Frame *frame, OWNED Array *declared); // func_get_args
 bool callable_resolve(Value callable, Callee *callee, String **why_not); // in the scope of the running user code
 Value callee_call(Callee callee, int64_t count, const Value *args);
 Value method_call(Object *object, String *name, int64_t count, const Value *args);
+Callee callee_of(Function *function, void *context);
 Class *calling_scope(void); // of the nearest user code
 
 Object *op_closure_new(Function *function, Object *this, Class *scope, Class *called); // the caller fills the captures

@@ -37,7 +37,8 @@ Value class_constant_value(ClassConstant *constant) {
     static int depth;
     if (constant->value.tag != TAG_UNDEF) return constant->value;
     if (constant->is_evaluating) {
-        throw_error(&class_Error, "Cannot declare self-referencing constant self::%s", constant->declaration->name->data);
+        throw_error(&class_Error, "Cannot declare self-referencing constant self::%s",
+                    constant->declaration->name->data);
         return NULL_VALUE;
     }
     constant->is_evaluating = depth++ > 0;

@@ -138,7 +138,8 @@ Class *op_class_relative(Class *scope, Class *called, int64_t which, const Site 
     if (likely(class)) return class;
     current_site = site;
     const char *keyword = which == 0 ? "self" : which == 1 ? "parent" : "static";
-    if (scope && which == 1) throw_error(&class_Error, "Cannot access \"parent\" when current class scope has no parent");
+    if (scope && which == 1)
+        throw_error(&class_Error, "Cannot access \"parent\" when current class scope has no parent");
     else throw_error(&class_Error, "Cannot access \"%s\" when no class scope is active", keyword);
     return NULL;
 }
@@ -161,7 +162,8 @@ Class *op_class_of(Value object_or_name, Class *scope, Class *called, const Site
     current_site = site;
     if (!names_a_class(object_or_name)) return NULL;
     int which = relative_class_keyword(as_string(object_or_name));
-    return which < 0 ? class_require(as_string(object_or_name), "Class") : op_class_relative(scope, called, which, site);
+    return which < 0 ? class_require(as_string(object_or_name), "Class")
+                     : op_class_relative(scope, called, which, site);
 }
 
 String *op_class_name_of(Value object, const Site *site) {

@@ -25,13 +25,13 @@ static void stack_push(Stack *stack, Value value) {
     if (unlikely(stack->count == stack->capacity)) {
         stack->capacity = stack->capacity ? stack->capacity * 2 : 256;
         size_t size = stack->capacity * sizeof(Value);
-        stack->items = stack->items ? heap_reallocate(stack->items, size) : heap_allocate(size);
+        stack->items = heap_reallocate(stack->items, size);
     }
     stack->items[stack->count++] = value;
 }
 
 static void stack_free(Stack *stack) {
-    if (stack->items) heap_free(stack->items);
+    heap_free(stack->items);
     *stack = (Stack){0};
 }
 

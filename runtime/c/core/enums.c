@@ -28,7 +28,8 @@ static Array *cases_list(Class *class) {
     Array *cases = array_new(class->constants.count);
     for (uint32_t index = 0; index < class->constants.count && !pending_exception; index++) {
         ClassConstant *constant = class->constants.entries[index].item;
-        if (constant->declaration->flags & IS_ENUM_CASE) array_push(cases, value_retain(class_constant_value(constant)));
+        if (constant->declaration->flags & IS_ENUM_CASE)
+            array_push(cases, value_retain(class_constant_value(constant)));
     }
     return cases;
 }
@@ -43,7 +44,8 @@ COLD static bool cases_index(Class *class) {
         Value key = backing_key(object->slots[ENUM_VALUE]), earlier = array_get(by_value, key);
         if (earlier.tag != TAG_UNDEF && !pending_exception)
             throw_error(&class_Error, "Duplicate value in enum %s for cases %s and %s", class->name->data,
-                        as_string(as_object(earlier)->slots[ENUM_NAME])->data, as_string(object->slots[ENUM_NAME])->data);
+                        as_string(as_object(earlier)->slots[ENUM_NAME])->data,
+                        as_string(object->slots[ENUM_NAME])->data);
         array_set(by_value, key, object_value(object_retain(object)));
     }
     array_release(cases);
@@ -68,8 +70,7 @@ static Value backing_argument(Frame *frame, Type *backing) {
     op_check_argument_count(frame);
     if (pending_exception) return NULL_VALUE;
     bool is_strict = site_is_strict(frame->call_site);
-    if (argument->tag == TAG_NULL || (!is_strict && (backing->mask & TAG_BIT(TAG_STRING))))
-        op_parameter(frame, 0, 0);
+    if (argument->tag == TAG_NULL || (!is_strict && (backing->mask & TAG_BIT(TAG_STRING)))) op_parameter(frame, 0, 0);
     if (!pending_exception && !(backing->mask & TAG_BIT(argument->tag)) &&
         !type_coerce(backing->mask, argument, is_strict) && !pending_exception)
         parameter_error(&class_TypeError, frame->function, 0, "must be of type %s, %s given", backing->text->data,

@@ -10,7 +10,6 @@ Object **object_table;
 uint32_t object_table_used = 1, first_free_handle;
 void (*weak_holders_notify)(Object *object);
 Mark *clones_in_progress;
-int fiber_switch_blocks;
 
 uint32_t handle_extend(void) {
     static uint32_t capacity;
@@ -22,7 +21,7 @@ uint32_t handle_extend(void) {
         if (capacity == 1 << 27) raise_fatal("Too many objects");
         capacity = capacity ? capacity * 2 : 128;
         size_t size = capacity * sizeof(Object *);
-        object_table = object_table ? heap_reallocate(object_table, size) : heap_allocate(size);
+        object_table = heap_reallocate(object_table, size);
     }
     return object_table_used++;
 }
@@ -87,10 +86,12 @@ COLD static bool destructor_is_visible(Object *object, Function *destructor) {
     Class *scope = calling_scope();
     const char *visibility = visibility_name(destructor->flags), *name = object->class->name->data;
     if (!current_location().file) {
-        raise_error(E_WARNING, "Call to %s %s::__destruct() from global scope during shutdown ignored", visibility, name);
+        raise_error(E_WARNING, "Call to %s %s::__destruct() from global scope during shutdown ignored", visibility,
+                    name);
         return false;
     }
-    if (destructor->flags & MODIFIER_PRIVATE ? scope == object->class : method_is_visible(destructor, scope)) return true;
+    if (destructor->flags & MODIFIER_PRIVATE ? scope == object->class : method_is_visible(destructor, scope))
+        return true;
     throw_error(&class_Error, "Call to %s %s::__destruct() from %s%s", visibility, name, SCOPE_WORDS(scope));
     return false;
 }
@@ -105,7 +106,8 @@ void object_destruct(Object *object) {
     Object *earlier = op_exception_take();
     object->refcount++;
     if (close) close(object);
-    else if (!(destructor->flags & (MODIFIER_PRIVATE | MODIFIER_PROTECTED)) || destructor_is_visible(object, destructor))
+    else if (!(destructor->flags & (MODIFIER_PRIVATE | MODIFIER_PROTECTED)) ||
+             destructor_is_visible(object, destructor))
         value_release(callee_call(callee_of(destructor, object), 0, NULL));
     object->refcount--;
     current_site = site;
@@ -182,7 +184,7 @@ static Object *instance_copy(Object *original) {
     for (int64_t slot = 0; slot < class->slot_count; slot++) {
         if (likely(copy->slots[slot].tag != TAG_REF)) continue;
         Ref *ref = as_ref(copy->slots[slot]);
-        if (ref->refcount == 2) copy->slots[slot] = value_unwrap(copy->slots[slot]);
+        if (ref->refcount == 2) copy->slots[slot] = dereference_owned(copy->slots[slot]);
         else ref_bind(ref, class->slot_properties[slot]);
     }
     if (original->dynamic) copy->dynamic = array_copy(original->dynamic);

@@ -27,3 +27,41 @@ void op_yield(Generator *generator, OWNED Value key, OWNED Value value, const Si
 void op_yield_from(Generator *generator, OWNED Value source, const Site *site);
 Value op_generator_received(Generator *generator); // what was sent, or the result of `yield from`
 void op_generator_return(Generator *generator, OWNED Value result);
+
+enum { GENERATOR_SUSPENDED, GENERATOR_RUNNING, GENERATOR_FINISHED };
+
+struct Generator {
+    uint32_t refcount, handle_and_flags;
+    Class *class;
+    Array *dynamic;
+    Value value, key; // UNDEF until the first yield
+    Value received;
+    int64_t largest_key;
+    Resume resume;
+    int32_t state, live;
+    uint8_t status;
+    bool is_closing, is_past_first_yield;
+    Frame frame;  // its `args` are a copy, after the slots
+    Value result; // UNDEF unless it has returned
+    // `yield from`: an array or an Iteration with its position, or a Generator; otherwise UNDEF.
+    Value source;
+    int64_t position;
+    const Site *source_site;
+    Generator *driver, *delegator, *innermost; // see generators.c
+    Value slots[];
+};
+
+// The subject of a loop over anything but an array by value.
+typedef struct {
+    uint32_t refcount, handle_and_flags;
+    Class *class;
+    Array *dynamic;
+    Generator *yielder; // the one that holds the current element, if it is known to and that is no reference
+    int kind;
+    Value subject;
+    int64_t position;
+    Class *scope;
+    Array *array;   // not counted: the one that a loop by reference saw last
+    int64_t extent; // how many positions that had
+    Value element;  // the reference to its current element
+} Iteration;

@@ -16,7 +16,7 @@ typedef struct {
     uint32_t is_exact : 1; // case matters
 } NameTable;
 
-void *names_find(const NameTable *table, String *name); // NULL if absent
+void *names_find(const NameTable *table, String *name);                            // NULL if absent
 void *names_find_bytes(const NameTable *table, const char *bytes, int64_t length); // only where case is ignored
 bool names_add(NameTable *table, String *name, void *item);                        // false if the name is taken
 
@@ -52,14 +52,17 @@ typedef void (*Visit)(Value value);
 // A builtin class written in PHP has #[Internal] methods instead: any magic method, `__compare(object $other): int`
 // and `__properties(int $purpose): array`, which takes a PURPOSE_.
 typedef struct NativeClass {
-    size_t size;                                   // of the state, which starts as zeros: see NATIVE_STATE
-    void (*initialize)(Object *object);            // after the slots have their defaults
-    void (*free)(Object *object);                  // releases what the state holds
-    void (*clone)(Object *copy, Object *original); // in place of `initialize`
-    void (*traverse)(Object *object, Visit visit); // each counted value of the state, for the cycle collector
-    void (*close)(Object *object);                 // in place of a destructor: it may run PHP code
+    size_t size;                                       // of the state, which starts as zeros: see NATIVE_STATE
+    void (*initialize)(Object *object);                // after the slots have their defaults
+    void (*free)(Object *object);                      // releases what the state holds
+    void (*clone)(Object *copy, Object *original);     // in place of `initialize`
+    void (*traverse)(Object *object, Visit visit);     // each counted value of the state, for the cycle collector
+    void (*close)(Object *object);                     // in place of a destructor: it may run PHP code
     int64_t (*compare)(Object *left, Object *right);   // both have this NativeClass; 1 if they cannot be ordered
     Array *(*properties)(Object *object, int purpose); // NULL for the usual ones
+    bool (*must_close)(Object *object);                // whether `close` has anything to run; assumed if NULL
+    Object *(*duplicate)(Object *original);            // in place of all that `clone` does, for a layout of its own
+    const char *refusal;                               // the Error that `new` gives in user code
 } NativeClass;
 
 // The state lies just before the Object, so that slots are where they always are.

@@ -18,7 +18,7 @@ static void interface_list(Class *class, Class *interface) {
     for (int64_t index = 0; index < class->interface_count; index++)
         if (class->interfaces[index] == interface) return;
     size_t size = (class->interface_count + 1) * sizeof(Class *);
-    class->interfaces = class->interfaces ? heap_reallocate(class->interfaces, size) : heap_allocate(size);
+    class->interfaces = heap_reallocate(class->interfaces, size);
     class->interfaces[class->interface_count++] = interface;
 }
 

@@ -1,14 +1,14 @@
 // What the files that implement classes, properties and calls share among themselves.
 #pragma once
 
-#include "../php.h"
+#include "offsets.h"
 
 #define TAG_BIT(tag) (1 << (tag))
 #define ALL_VALUE_TAGS (TAG_BIT(TAG_REF) - TAG_BIT(TAG_NULL))
 #define RESTRICTS_WRITES (MODIFIER_READONLY | MODIFIER_PROTECTED_SET | MODIFIER_PRIVATE_SET)
 #define UNSET_SLOT ((Value){1, TAG_UNDEF})
 
-extern Class class_UnitEnum, class_BackedEnum;
+extern Class class_UnitEnum, class_BackedEnum, class_ClosedGeneratorException;
 
 void *allocate_zeroed(size_t size);
 NameTable names_copy(const NameTable *table);
@@ -76,7 +76,7 @@ typedef enum { FOUND_DECLARED, FOUND_DYNAMIC, FOUND_FORBIDDEN } Found;
 
 Found property_find(Class *class, String *name, Class *scope, bool is_quiet, Property **property);
 COLD void property_refuse(Class *class, String *name, Property *property);
-void property_remember(Cache *cache, Class *class, Property *property, Class *scope, int64_t fetch);
+void property_remember(Cache *cache, Class *class, Property *property, Class *scope);
 bool property_is_writable(Property *property, Class *scope); // by its set visibility
 COLD void property_refuse_write(Property *property, Class *scope, const char *action);
 COLD void property_refuse_uninitialized(Property *property);
@@ -85,12 +85,13 @@ bool magic_is_available(Object *object, String *name, int magic);
 Value magic_call(Object *object, String *name, int magic, const Value *value);
 Value hook_call(Object *object, Function *hook, const Value *value);
 int64_t listed_property_count(Class *class);
+Property *listed_declaration(Class *class, int64_t index);
 Property *listed_property(Object *object, int64_t index, Class *scope); // NULL unless visible and readable
 extern Mark *clones_in_progress; // `data` says which readonly slots have been written again
 Object *object_clone_with(Value object, Class *scope, Array *changes);
 
 // Typed slots: those of instances and of static properties.
-bool property_coerce(Property *property, Value *value); // false if it threw
+bool property_coerce_as(Property *property, Value *value, bool is_strict); // false if it threw
 void typed_slot_assign(Property *property, Value *slot, OWNED Value value, Value *result);
 void typed_slot_update(Property *property, Value *slot, int64_t update, Value operand, Value *result);
 void typed_slot_bind(Property *property, Value *slot, OWNED Ref *ref);
@@ -102,13 +103,6 @@ static inline void result_set(Value *result, Value value) {
     if (result) *result = value_retain(value);
 }
 
-static inline Value value_unwrap(OWNED Value value) {
-    if (likely(value.tag != TAG_REF)) return value;
-    Value inner = value_retain(as_ref(value)->value);
-    value_release(value);
-    return inner;
-}
-
 // Calls.
 typedef struct {
     Class *scope;
@@ -118,7 +112,7 @@ typedef struct {
 
 #define NO_CALLEE ((Callee){0, 0})
 
-Caller calling_code(void); // the nearest user code
+Caller calling_code(void);                  // the nearest user code
 String *function_title(Function *function); // "f" or "A::f"
 Function *method_find(Class *class, String *name, Class *scope, bool *is_visible);
 Function *magic_stand_in(Function *magic, String *name);
@@ -127,9 +121,19 @@ Callee object_invocation(Object *object);                         // without a F
 bool callable_check(Value callable, String **why_not);            // raises no deprecation
 Parameter *parameter_at(Function *function, int64_t index);       // the variadic one for the rest, or NULL
 COLD void parameter_error(Class *error, Function *function, int64_t index, const char *format, ...) PRINTF(4);
-Value argument_verify(OWNED Value value, Function *function, int64_t index, const Site *call, Class *called);
+String *parameter_title(Function *function, int64_t index); // "#1 ($name)"
+void argument_verify(Value *argument, Function *function, int64_t index, const Site *call);
+Value callee_call_array(Callee callee, Array *arguments); // from C; string keys name arguments
+int64_t closure_variable_count(Closure *closure);
 Value callee_enter(Callee callee, int64_t count, const Value *args); // as `callee_call`, but may give a reference
 BORROWED Array *named_extras_of(Value *args);                        // or NULL
+
+// Generators.
+Generator *generator_current(Generator *generator); // starts it; the one that holds its element, or NULL at the end
+void generator_resume(Generator *generator);
+bool generator_rewind(Generator *generator);
+Value php_Generator_current(Object *this);
+Value php_Generator_key(Object *this);
 
 // The cycle collector.
 extern bool cycles_enabled, cycles_await_destructors;
@@ -140,4 +144,3 @@ void object_destruct(Object *object);
 void object_clear(Object *object); // releases all that it holds
 void object_deallocate(Object *object);
 extern void (*weak_holders_notify)(Object *object);
-extern int fiber_switch_blocks;

@@ -85,7 +85,7 @@ bool names_add(NameTable *table, String *name, void *item) {
     if (table->count == table->capacity) {
         NameEntry *old_entries = table->entries;
         *table = resized_copy(table, table->capacity ? table->capacity * 2 : 4);
-        if (old_entries) heap_free(old_entries);
+        heap_free(old_entries);
     }
     table->entries[table->count] = (NameEntry){string_retain(name), item, hash};
     index_add(table, table->count++);

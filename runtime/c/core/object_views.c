@@ -12,10 +12,6 @@ String *property_key(Property *property) {
     return property->key = builder_finish(&key);
 }
 
-static Value unshared(Value stored) {
-    return stored.tag == TAG_REF && as_ref(stored)->refcount == 1 ? as_ref(stored)->value : stored;
-}
-
 static void dynamic_copy(Array *target, Object *object, bool makes_keys) {
     Array *dynamic = object->dynamic;
     if (!dynamic) return;
@@ -38,7 +34,8 @@ static Array *builtin_view(Object *object, int purpose) {
         if (mark->subject == object) return NULL;
     Mark mark = {.subject = object};
     mark_add(&viewing, &mark);
-    Value argument = int_value(purpose), view = callee_call(callee_of(class->magic[MAGIC_PROPERTIES], object), 1, &argument);
+    Value argument = int_value(purpose),
+          view = callee_call(callee_of(class->magic[MAGIC_PROPERTIES], object), 1, &argument);
     mark_remove(&viewing, &mark);
     return view.tag == TAG_ARRAY ? as_array(view) : NULL;
 }
@@ -51,7 +48,7 @@ static Array *all_properties(Object *object, int purpose) {
     for (int64_t slot = 0; slot < class->slot_count; slot++) {
         Property *property = class->slot_properties[slot];
         if (object->slots[slot].tag != TAG_UNDEF && !(property->flags & IS_HIDDEN))
-            array_set_string(properties, property_key(property), value_retain(unshared(object->slots[slot])));
+            array_set_string(properties, property_key(property), value_retain(value_unshared(object->slots[slot])));
     }
     dynamic_copy(properties, object, purpose == PURPOSE_CAST);
     return properties;
@@ -81,11 +78,15 @@ int64_t listed_property_count(Class *class) {
     return class->flags & CLASS_HAS_HOOKS ? class->properties.count : class->slot_count;
 }
 
+Property *listed_declaration(Class *class, int64_t index) {
+    return class->flags & CLASS_HAS_HOOKS ? class->properties.entries[index].item : class->slot_properties[index];
+}
+
 Property *listed_property(Object *object, int64_t index, Class *scope) {
     Class *class = object->class;
-    Property *listed = class->flags & CLASS_HAS_HOOKS ? class->properties.entries[index].item : class->slot_properties[index];
-    Property *found;
-    if (property_find(class, listed->name, scope, true, &found) != FOUND_DECLARED || (found->flags & IS_HIDDEN)) return NULL;
+    Property *listed = listed_declaration(class, index), *found;
+    if (property_find(class, listed->name, scope, true, &found) != FOUND_DECLARED || (found->flags & IS_HIDDEN))
+        return NULL;
     if (found != listed && !(class->flags & CLASS_HAS_HOOKS)) return NULL;
     return found->get || (found->slot >= 0 && object->slots[found->slot].tag != TAG_UNDEF) ? found : NULL;
 }
@@ -98,8 +99,8 @@ Array *object_variables(Object *object, Class *scope) {
     for (int64_t index = 0; index < count && !pending_exception; index++) {
         Property *property = listed_property(object, index, scope);
         if (!property) continue;
-        Value value = property->get ? value_unwrap(hook_call(object, property->get, NULL))
-                                    : value_retain(unshared(object->slots[property->slot]));
+        Value value = property->get ? dereference_owned(hook_call(object, property->get, NULL))
+                                    : value_retain(value_unshared(object->slots[property->slot]));
         array_set_string(variables, property->name, value);
     }
     dynamic_copy(variables, object, true);
@@ -112,7 +113,7 @@ String *object_to_string(Object *object) {
         throw_error(&class_Error, "Object of class %s could not be converted to string", object->class->name->data);
         return NULL;
     }
-    Value result = value_unwrap(hook_call(object, method, NULL));
+    Value result = dereference_owned(hook_call(object, method, NULL));
     if (result.tag == TAG_STRING && !pending_exception) return as_string(result);
     if (!pending_exception)
         throw_error(&class_Error, "%s::__toString() must return a string", method->class->name->data);
@@ -122,7 +123,8 @@ String *object_to_string(Object *object) {
 
 static int64_t properties_compare(Object *left, Object *right) {
     if (left->dynamic || right->dynamic || (left->class->flags & CLASS_IS_THROWABLE)) {
-        Value sides[] = {array_value(all_properties(left, PURPOSE_DEBUG)), array_value(all_properties(right, PURPOSE_DEBUG))};
+        Value sides[] = {array_value(all_properties(left, PURPOSE_DEBUG)),
+                         array_value(all_properties(right, PURPOSE_DEBUG))};
         int64_t order = value_compare(sides[0], sides[1]);
         value_release(sides[0]);
         value_release(sides[1]);

@@ -28,7 +28,8 @@ Found property_find(Class *class, String *name, Class *scope, bool is_quiet, Pro
     Property *property = *found = property_lookup(class, name, scope);
     if (!property && name->data[0] == '\0' && name->length) return FOUND_FORBIDDEN;
     if (property && !member_is_visible(property->flags, property->class, property->root, scope)) {
-        bool is_unknown = (property->flags & IS_HIDDEN) || ((property->flags & MODIFIER_PRIVATE) && property->class != class);
+        bool is_unknown =
+            (property->flags & IS_HIDDEN) || ((property->flags & MODIFIER_PRIVATE) && property->class != class);
         if (!is_unknown) return FOUND_FORBIDDEN;
         *found = NULL;
         return FOUND_DYNAMIC;
@@ -90,7 +91,7 @@ Value hook_call(Object *object, Function *hook, const Value *value) {
 }
 
 static bool magic_says_set(Object *object, String *name) {
-    Value answer = value_unwrap(magic_call(object, name, MAGIC_ISSET, NULL));
+    Value answer = dereference_owned(magic_call(object, name, MAGIC_ISSET, NULL));
     bool is_set = value_to_bool(answer);
     value_release(answer);
     return is_set && !pending_exception;
@@ -117,9 +118,11 @@ static Value hooked_read(Object *object, Property *property, int64_t fetch) {
     bool is_raw = fetch & FETCH_RAW;
     Value value = NULL_VALUE;
     if (property->get && !is_raw) value = hook_call(object, property->get, NULL);
-    else if (property->slot < 0 && is_raw) throw_error(&class_Error, "Must not read from virtual property %s::$%s", class_name, name);
+    else if (property->slot < 0 && is_raw)
+        throw_error(&class_Error, "Must not read from virtual property %s::$%s", class_name, name);
     else if (property->slot < 0) throw_error(&class_Error, "Property %s::$%s is write-only", class_name, name);
-    else if (object->slots[property->slot].tag == TAG_UNDEF) return missing_read(object->class, property->name, property, fetch);
+    else if (object->slots[property->slot].tag == TAG_UNDEF)
+        return missing_read(object->class, property->name, property, fetch);
     else value = value_retain(value_deref(object->slots[property->slot]));
     if (is_for_writing(fetch) && is_a_copy(value))
         throw_error(&class_Error, "Indirect modification of %s::$%s is not allowed", class_name, name);
@@ -136,9 +139,10 @@ static Value magic_read(Object *object, String *name, Property *property, int64_
     Value *inner = value.tag == TAG_REF ? &as_ref(value)->value : &value;
     Type *type = property->type;
     if (!type_accepts(type, *inner, NULL) && !type_coerce(type->mask, inner, site_is_strict(current_site)))
-        throw_error(&class_TypeError,
-                    "Value of type %s returned from %s::__get() must be compatible with unset property %s::$%s of type %s",
-                    value_type_name(*inner), class->name->data, property->class->name->data, name->data, type->text->data);
+        throw_error(
+            &class_TypeError,
+            "Value of type %s returned from %s::__get() must be compatible with unset property %s::$%s of type %s",
+            value_type_name(*inner), class->name->data, property->class->name->data, name->data, type->text->data);
     return value;
 }
 
@@ -175,7 +179,8 @@ Value property_fetch(Object *object, String *name, Cache *cache, Class *scope, i
 
 Value property_get(Value object, String *name, Cache *cache, Class *scope, int64_t fetch, const Site *site) {
     current_site = site;
-    if (likely(object.tag == TAG_OBJECT)) return value_unwrap(property_fetch(as_object(object), name, cache, scope, fetch));
+    if (likely(object.tag == TAG_OBJECT))
+        return dereference_owned(property_fetch(as_object(object), name, cache, scope, fetch));
     if ((fetch & FETCH_KIND) != FETCH_QUIET)
         raise_error(E_WARNING, "Attempt to read property \"%s\" on %s", name->data, value_given_name(object));
     return NULL_VALUE;
@@ -189,7 +194,7 @@ Value property_borrow(Value object, String *name, Cache *cache, Class *scope, in
 
 Value property_read(Object *object, String *name, Class *scope) {
     if (object->class->flags & CLASS_IS_THROWABLE) throwable_expose(object);
-    return value_unwrap(property_fetch(object, name, NULL, scope, FETCH_READ));
+    return dereference_owned(property_fetch(object, name, NULL, scope, FETCH_READ));
 }
 
 static bool passes_test(OWNED Value value, bool must_be_true) {
@@ -216,7 +221,8 @@ bool property_test(Value subject, String *name, Cache *cache, Class *scope, int6
     object_retain(object);
     bool passes = magic_says_set(object, name);
     if (passes && must_be_true)
-        passes = magic_is_available(object, name, MAGIC_GET) && passes_test(magic_call(object, name, MAGIC_GET, NULL), true);
+        passes =
+            magic_is_available(object, name, MAGIC_GET) && passes_test(magic_call(object, name, MAGIC_GET, NULL), true);
     object_release(object);
     return passes;
 }

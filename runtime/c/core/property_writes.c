@@ -17,8 +17,8 @@ void property_refuse_write(Property *property, Class *scope, const char *action)
     const char *visibility = property->flags & MODIFIER_PRIVATE_SET ? "private(set)"
                              : property->flags & MODIFIER_READONLY  ? "protected(set) readonly"
                                                                     : "protected(set)";
-    throw_error(&class_Error, "Cannot %s %s property %s::$%s from %s%s", action, visibility, property->class->name->data,
-                property->name->data, SCOPE_WORDS(scope));
+    throw_error(&class_Error, "Cannot %s %s property %s::$%s from %s%s", action, visibility,
+                property->class->name->data, property->name->data, SCOPE_WORDS(scope));
 }
 
 COLD static void readonly_refuse(Property *property, const char *action) {
@@ -78,7 +78,8 @@ static bool may_add_dynamic(Object *object, String *name) {
 }
 
 // These take the value and set the result only if they give true.
-static bool declared_store(Object *object, Property *property, Cache *cache, Class *scope, Value *value, Value *result) {
+static bool declared_store(Object *object, Property *property, Cache *cache, Class *scope, Value *value,
+                           Value *result) {
     if (!may_replace(object, property, scope, "modify")) return false;
     Class *class = object->class, *given = value->tag == TAG_OBJECT ? as_object(*value)->class : NULL;
     object_retain(object);
@@ -108,7 +109,8 @@ static bool hooked_store(Object *object, Property *property, Class *scope, int64
     return false;
 }
 
-static bool store(Object *object, String *name, Cache *cache, Class *scope, int64_t fetch, Value *value, Value *result) {
+static bool store(Object *object, String *name, Cache *cache, Class *scope, int64_t fetch, Value *value,
+                  Value *result) {
     Property *property;
     Found found = property_find(object->class, name, scope, object->class->magic[MAGIC_SET], &property);
     if (found == FOUND_DECLARED && is_hooked(property, fetch))
@@ -130,7 +132,8 @@ static bool store(Object *object, String *name, Cache *cache, Class *scope, int6
 void property_set(Value object, String *name, Cache *cache, Class *scope, int64_t fetch, Value value, Value *result,
                   const Site *site) {
     current_site = site;
-    if (is_object(object, name, "assign") && store(as_object(object), name, cache, scope, fetch, &value, result)) return;
+    if (is_object(object, name, "assign") && store(as_object(object), name, cache, scope, fetch, &value, result))
+        return;
     result_set(result, pending_exception ? NULL_VALUE : value);
     value_release(value);
 }
@@ -144,7 +147,8 @@ COLD static void warn_undefined(Object *object, String *name) {
 }
 
 // The slot to change in place; NULL if the access must go through a read and a write, and `failed_slot` if it threw.
-static Value *direct_slot(Object *object, String *name, Cache *cache, Class *scope, int64_t fetch, Property **declared) {
+static Value *direct_slot(Object *object, String *name, Cache *cache, Class *scope, int64_t fetch,
+                          Property **declared) {
     Found found = property_find(object->class, name, scope, object->class->magic[MAGIC_GET], declared);
     Property *property = *declared;
     bool is_update = (fetch & FETCH_KIND) == FETCH_UPDATE;
@@ -207,7 +211,7 @@ Value *property_slot(Value subject, String *name, Cache *cache, Class *scope, in
 
 static void update_by_parts(Object *object, String *name, Class *scope, int64_t fetch, int64_t update, Value operand,
                             Value *result) {
-    Value old = value_unwrap(property_fetch(object, name, NULL, scope, FETCH_READ | (fetch & FETCH_RAW)));
+    Value old = dereference_owned(property_fetch(object, name, NULL, scope, FETCH_READ | (fetch & FETCH_RAW)));
     Value updated = pending_exception ? NULL_VALUE : value_update(update, old, operand);
     result_set(result, update >= UPDATE_POST_INCREMENT ? old : updated);
     if (pending_exception) value_release(updated);

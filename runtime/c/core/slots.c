@@ -34,6 +34,8 @@ static bool update_in_place(Value *slot, int64_t update, Value operand) {
 static void update_by_value(Value *slot, int64_t update, Value operand, Value *result, const Site *site) {
     Value old = slot->tag == TAG_UNDEF ? NULL_VALUE : value_retain(value_deref(*slot));
     Value updated = value_update(update, old, operand);
+    if (update >= UPDATE_PRE_INCREMENT && slot->tag == TAG_REF && old.tag == TAG_INT && updated.tag == TAG_FLOAT)
+        ref_allows_overflow(as_ref(*slot), update);
     op_slot_assign(pending_exception ? &failed_slot : slot, updated, update_gives_old_value(update) ? NULL : result,
                    site);
     if (result && update_gives_old_value(update)) *result = old;

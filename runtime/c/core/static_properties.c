@@ -30,7 +30,8 @@ static Property *static_find(Class *class, String *name, Cache *cache, Class *sc
     current_site = site;
     fetch &= FETCH_KIND;
     Property *property =
-        cache && cache->class == class ? cache->property : static_lookup(class, name, cache, scope, fetch == FETCH_QUIET);
+        cache && cache->class == class ? cache->property
+                                       : static_lookup(class, name, cache, scope, fetch == FETCH_QUIET);
     bool is_read = fetch == FETCH_READ || fetch == FETCH_LIST || fetch == FETCH_UPDATE;
     if (!property || property->value.tag != TAG_UNDEF || !is_read) return property;
     throw_error(&class_Error, "Typed static property %s::$%s must not be accessed before initialization",
@@ -61,7 +62,8 @@ Value *op_static_property_slot(Class *class, String *name, Cache *cache, Class *
 void op_static_property_assign(Class *class, String *name, Cache *cache, Class *scope, Value value, Value *result,
                                const Site *site) {
     Property *property = static_find(class, name, cache, scope, FETCH_WRITE, site);
-    if (static_is_writable(property, scope, "modify")) return typed_slot_assign(property, &property->value, value, result);
+    if (static_is_writable(property, scope, "modify"))
+        return typed_slot_assign(property, &property->value, value, result);
     value_release(value);
     result_set(result, NULL_VALUE);
 }

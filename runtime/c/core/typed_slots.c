@@ -52,13 +52,15 @@ bool ref_coerce(Ref *ref, Value *value) {
     for (int64_t index = 0; index < count; index++) {
         Property *property = properties[index];
         Value coerced = value_retain(*value);
-        bool fits = type_accepts(property->type, coerced, NULL) || type_coerce(property->type->mask, &coerced, is_strict);
+        bool fits =
+            type_accepts(property->type, coerced, NULL) || type_coerce(property->type->mask, &coerced, is_strict);
         if (fits && !first) {
             first = property;
             agreed = coerced;
             continue;
         }
-        bool agrees = fits && coerced.tag == agreed.tag && (coerced.tag == value->tag || value_identical(coerced, agreed));
+        bool agrees =
+            fits && coerced.tag == agreed.tag && (coerced.tag == value->tag || value_identical(coerced, agreed));
         value_release(coerced);
         if (agrees) continue;
         if (fits)

@@ -71,7 +71,8 @@ bool type_coerce(int64_t mask, Value *value, bool is_strict) {
     if (is_strict) return false;
     value_retain(original); // an error handler may replace it
     if (original.tag >= TAG_FALSE && original.tag <= TAG_STRING) converted = scalar_convert(mask, original);
-    if (original.tag == TAG_OBJECT && (mask & TAG_BIT(TAG_STRING)) && as_object(original)->class->magic[MAGIC_TO_STRING]) {
+    if (original.tag == TAG_OBJECT && (mask & TAG_BIT(TAG_STRING)) &&
+        as_object(original)->class->magic[MAGIC_TO_STRING]) {
         String *string = object_to_string(as_object(original));
         if (string) converted = string_value(string);
     }
@@ -177,14 +178,16 @@ Value argument_check(Value value, Function *function, int64_t index, const Site 
 COLD static void result_refuse(Value value, Function *function, Class *called) {
     Type *type = function->return_type;
     String *title = function_title(function);
-    const char *text = type->text->data, *keyword = (type->mask & TYPE_STATIC) && called ? strstr(text, "static") : NULL;
+    const char *text = type->text->data,
+               *keyword = (type->mask & TYPE_STATIC) && called ? strstr(text, "static") : NULL;
     if (type->mask & TYPE_NEVER)
         throw_error(&class_TypeError, "%s(): never-returning %s must not implicitly return", title->data,
                     function->class ? "method" : "function");
     else
         throw_error(&class_TypeError, "%s(): Return value must be of type %.*s%s%s, %s returned", title->data,
                     (int)(keyword ? keyword - text : type->text->length), text, keyword ? called->name->data : "",
-                    keyword ? keyword + strlen("static") : "", value.tag == TAG_UNDEF ? "none" : value_given_name(value));
+                    keyword ? keyword + strlen("static") : "",
+                    value.tag == TAG_UNDEF ? "none" : value_given_name(value));
     string_release(title);
 }
 

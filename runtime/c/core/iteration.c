@@ -1,0 +1,238 @@
+// Loops over generators, iterators and the properties of objects, and loops over arrays by reference.
+#include "members.h"
+
+enum { OVER_GENERATOR, OVER_ITERATOR, OVER_PROPERTIES, OVER_REFERENCES };
+enum { REWIND, VALID, CURRENT, KEY, NEXT };
+
+static void iteration_traverse(Object *object, Visit visit) { visit(((Iteration *)object)->subject); }
+
+static void iteration_free(Object *object) {
+    Iteration *iteration = (Iteration *)object;
+    Value now = value_deref(iteration->subject);
+    if (now.tag == TAG_ARRAY && as_array(now) == iteration->array && iteration->array->iterators)
+        iteration->array->iterators--;
+    value_release(iteration->element);
+    value_release(iteration->subject);
+}
+
+static const NativeClass iteration_native = {.free = iteration_free, .traverse = iteration_traverse};
+static Class iteration_class = {.flags = CLASS_NEEDS_CLOSING | IS_HIDDEN, .native = &iteration_native};
+
+// In PHP, only a loop over a Traversable takes an object id.
+static Value iteration_new(int kind, OWNED Value subject, Class *scope) {
+    Object *object = kind <= OVER_ITERATOR ? object_allocate(&iteration_class, sizeof(Iteration))
+                                           : allocate_zeroed(sizeof(Iteration));
+    Iteration *iteration = (Iteration *)object;
+    *iteration =
+        (Iteration){1, iteration->handle_and_flags, &iteration_class, .kind = kind, .subject = subject, .scope = scope};
+    return object_value(object);
+}
+
+static Value nothing_to_iterate(void) { return array_value(array_retain(&empty_array)); }
+
+static bool generator_may_iterate(Generator *generator, bool is_by_reference) {
+    if (generator->status == GENERATOR_FINISHED && generator->is_past_first_yield)
+        throw_error(&class_Exception, "Cannot traverse an already closed generator");
+    else if (is_by_reference && !(generator->frame.function->flags & IS_BY_REFERENCE))
+        throw_error(&class_Exception,
+                    "You can only iterate a generator by-reference if it declared that it yields by-reference");
+    return !pending_exception;
+}
+
+static Value traversable_iterate(Object *object, bool is_by_reference) {
+    Class *class = object->class;
+    if (class == &class_Generator) {
+        if (!generator_may_iterate((Generator *)object, is_by_reference)) return nothing_to_iterate();
+        return iteration_new(OVER_GENERATOR, object_value(object_retain(object)), NULL);
+    }
+    if (class_is(class, &class_Iterator)) {
+        // A builtin iterator can lend its elements through a hidden method.
+        if (is_by_reference && !class_method(class, LITERAL("__currentReference"))) {
+            throw_error(&class_Error, "An iterator cannot be used with foreach by reference");
+            return nothing_to_iterate();
+        }
+        String *names[] = {LITERAL("rewind"), LITERAL("valid"), LITERAL("current"), LITERAL("key"), LITERAL("next")};
+        for (int index = REWIND; !class->iterator_methods[NEXT]; index++)
+            class->iterator_methods[index] = class_method(class, names[index]);
+        return iteration_new(OVER_ITERATOR, object_value(object_retain(object)), NULL);
+    }
+    Value inner = method_call(object, LITERAL("getIterator"), 0, NULL), subject;
+    if (op_instance_of_class(inner, &class_Traversable) && as_object(inner) != object) {
+        subject = traversable_iterate(as_object(inner), is_by_reference);
+    } else {
+        if (!pending_exception)
+            throw_error(&class_Exception,
+                        "Objects returned by %s::getIterator() must be traversable or implement interface Iterator",
+                        class->name->data);
+        subject = nothing_to_iterate();
+    }
+    value_release(inner);
+    return subject;
+}
+
+static Value start(Value iterable, Class *scope, bool is_by_reference) {
+    if (iterable.tag != TAG_OBJECT) {
+        raise_error(E_WARNING, "foreach() argument must be of type array|object, %s given", value_given_name(iterable));
+        return nothing_to_iterate();
+    }
+    Object *object = as_object(iterable);
+    if (class_is(object->class, &class_Traversable)) return traversable_iterate(object, is_by_reference);
+    if (object->class->flags & CLASS_IS_THROWABLE) throwable_expose(object);
+    return iteration_new(OVER_PROPERTIES, value_retain(iterable), scope);
+}
+
+Value iteration_start(Value iterable, Class *scope, const Site *site) {
+    current_site = site;
+    return start(iterable, scope, false);
+}
+
+Value op_iterate_by_reference(Ref *iterable, Class *scope, const Site *site) {
+    current_site = site;
+    if (iterable->value.tag != TAG_ARRAY) return start(iterable->value, scope, true);
+    return iteration_new(OVER_REFERENCES, value_retain(ref_value(iterable)), scope);
+}
+
+static Value iterator_call(Iteration *iteration, int which) {
+    Object *iterator = as_object(iteration->subject);
+    return callee_call(callee_of(iterator->class->iterator_methods[which], iterator), 0, NULL);
+}
+
+static bool iterator_step(Iteration *iteration, bool is_first) {
+    value_release(iterator_call(iteration, is_first ? REWIND : NEXT));
+    Value answer = iterator_call(iteration, VALID);
+    bool is_valid = value_to_bool(answer);
+    value_release(answer);
+    return is_valid;
+}
+
+// Positions are those of the listed properties, then those of the dynamic ones. `position` is one past the current.
+static bool properties_step(Iteration *iteration) {
+    Object *object = as_object(iteration->subject);
+    int64_t listed = listed_property_count(object->class);
+    while (iteration->position < listed)
+        if (listed_property(object, iteration->position++, iteration->scope)) return true;
+    int64_t position = object->dynamic ? array_seek(object->dynamic, iteration->position - listed) : -1;
+    iteration->position = listed + position + 1;
+    return position >= 0;
+}
+
+static bool holds_element(Array *array, int64_t position, Value element) {
+    Value stored = array_raw_at(array, position);
+    return stored.tag == TAG_REF && stored.bits == element.bits;
+}
+
+// The body may have copied, renumbered or replaced the array. The reference to the last element tells which.
+static int64_t position_recover(Iteration *iteration, Array *array) {
+    int64_t last = iteration->position - 1;
+    bool is_same = array == iteration->array && array->iterators;
+    if (last < 0) return 0;
+    if (last < array->used &&
+        (holds_element(array, last, iteration->element) || array_raw_at(array, last).tag == TAG_UNDEF))
+        return last + 1;
+    ARRAY_EACH(array, position) if (holds_element(array, position, iteration->element)) return position + 1;
+    if (!is_same) return array->pointer;
+    return array->used < iteration->extent ? last : last + 1;
+}
+
+static bool references_step(Iteration *iteration) {
+    Value *variable = &as_ref(iteration->subject)->value;
+    if (variable->tag != TAG_ARRAY) {
+        if (variable->tag != TAG_OBJECT) value_release(start(*variable, NULL, true));
+        return false;
+    }
+    int64_t position = array_seek(as_array(*variable), position_recover(iteration, as_array(*variable)));
+    if (position < 0) return false;
+    Array *array = array_own_slot(variable);
+    if (array != iteration->array || !array->iterators) array->iterators++;
+    iteration->array = array;
+    iteration->extent = array->used;
+    iteration->position = position + 1;
+    Value previous = iteration->element;
+    iteration->element = ref_value(op_slot_reference(array_slot_at(array, position)));
+    value_release(previous);
+    return true;
+}
+
+int64_t iteration_seek(Iteration *iteration, int64_t position, const Site *site) {
+    current_site = site;
+    bool has_element;
+    if (likely(iteration->kind == OVER_GENERATOR)) {
+        Generator *generator = (Generator *)iteration->subject.bits;
+        if (likely(position)) generator_resume(generator);
+        else generator_rewind(generator);
+        if (unlikely(pending_exception)) return -1;
+        if (unlikely(generator->status != GENERATOR_SUSPENDED || generator->source.tag != TAG_UNDEF)) {
+            iteration->yielder = NULL;
+            return generator_current(generator) ? position : -1;
+        }
+        iteration->yielder = generator->value.tag == TAG_REF ? NULL : generator;
+        return position;
+    }
+    if (iteration->kind == OVER_ITERATOR) has_element = iterator_step(iteration, position == 0);
+    else has_element = iteration->kind == OVER_PROPERTIES ? properties_step(iteration) : references_step(iteration);
+    return has_element && !pending_exception ? position : -1;
+}
+
+static String *current_property_name(Iteration *iteration) {
+    Object *object = as_object(iteration->subject);
+    int64_t position = iteration->position - 1, listed = listed_property_count(object->class);
+    if (position < listed) return string_retain(listed_declaration(object->class, position)->name);
+    bool exists = array_seek(object->dynamic, position - listed) == position - listed;
+    return value_to_string(exists ? array_key_at(object->dynamic, position - listed) : NULL_VALUE);
+}
+
+Value iteration_value(Iteration *iteration, const Site *site) {
+    current_site = site;
+    Object *object = as_object(iteration->subject);
+    if (iteration->kind == OVER_GENERATOR) return php_Generator_current(object);
+    if (iteration->kind == OVER_ITERATOR) return iterator_call(iteration, CURRENT);
+    if (iteration->kind == OVER_REFERENCES) return value_retain(value_deref(iteration->element));
+    int64_t dynamic_position = iteration->position - 1 - listed_property_count(object->class);
+    if (dynamic_position >= 0) return value_retain(array_value_at(object->dynamic, dynamic_position));
+    return property_read(object, listed_declaration(object->class, iteration->position - 1)->name, iteration->scope);
+}
+
+Value iteration_key(Iteration *iteration, const Site *site) {
+    current_site = site;
+    if (iteration->kind == OVER_GENERATOR) return php_Generator_key(as_object(iteration->subject));
+    if (iteration->kind == OVER_ITERATOR) return iterator_call(iteration, KEY);
+    if (iteration->kind == OVER_PROPERTIES) return string_value(current_property_name(iteration));
+    Value now = as_ref(iteration->subject)->value;
+    int64_t position = iteration->position - 1;
+    bool exists = now.tag == TAG_ARRAY && array_seek(as_array(now), position) == position;
+    return exists ? value_retain(array_key_at(as_array(now), position)) : NULL_VALUE;
+}
+
+static Ref *property_reference(Iteration *iteration, const Site *site) {
+    Object *object = as_object(iteration->subject);
+    bool is_listed = iteration->position <= listed_property_count(object->class);
+    Property *property = is_listed ? listed_declaration(object->class, iteration->position - 1) : NULL;
+    Value scratch = NULL_VALUE, *slot = &failed_slot;
+    String *name = current_property_name(iteration);
+    if (property && (property->flags & MODIFIER_READONLY))
+        throw_error(&class_Error, "Cannot acquire reference to readonly property %s::$%s", property->class->name->data,
+                    name->data);
+    else if (property && (property->get ? !(property->get->flags & IS_BY_REFERENCE) : property->set != NULL))
+        throw_error(&class_Error, "Cannot create reference to property %s::$%s", object->class->name->data, name->data);
+    else slot = property_slot(iteration->subject, name, NULL, iteration->scope, FETCH_REFERENCE, &scratch, site);
+    Ref *ref = op_slot_reference(slot);
+    value_release(scratch);
+    string_release(name);
+    return ref;
+}
+
+Ref *op_iterator_reference(Value subject, int64_t position, const Site *site) {
+    (void)position;
+    current_site = site;
+    Iteration *iteration = (Iteration *)subject.bits;
+    Object *object = as_object(iteration->subject);
+    if (iteration->kind == OVER_REFERENCES) return as_ref(value_retain(iteration->element));
+    if (iteration->kind == OVER_PROPERTIES) return property_reference(iteration, site);
+    if (iteration->kind == OVER_GENERATOR) {
+        iteration->yielder = NULL;
+        return op_slot_reference(&generator_current((Generator *)object)->value);
+    }
+    Value element =
+        callee_enter(callee_of(class_method(object->class, LITERAL("__currentReference")), object), 0, NULL);
+    return element.tag == TAG_REF ? as_ref(element) : ref_new(element);
+}
