@@ -11,11 +11,13 @@ import { digest, prepareFile } from './files.ts'
 import { canonicalName, type NameKind, withoutLeadingBackslash } from './names.ts'
 import type { Platform } from './platform.ts'
 import { candidateNames, type ProgramFile } from './program.ts'
+import { literalText } from './syntax-queries.ts'
 import { usageOf } from './usage.ts'
 
 interface Location {
   readonly file: IndexedFile
   readonly entry: IndexEntry
+  parsed?: ProgramFile
 }
 
 export const nameKinds: readonly NameKind[] = ['class', 'function', 'constant']
@@ -40,8 +42,14 @@ export class Builtins implements Platform {
 
   /** Changes with the set of names that user code can see. */
   get hash(): string {
-    this.#hash ??= digest(nameKinds.map((kind) => this.visibleNames(kind)).join(' '))
+    this.#hash ??= digest(nameKinds.map((kind) => this.visibleNames(kind)).join(' ') + this.extensions)
     return this.#hash
+  }
+
+  /** The keys of the table from which `extension_loaded` answers. */
+  get extensions(): readonly string[] {
+    const table = this.find('constant', '__EXTENSIONS', true)?.constants[0].value
+    return table?.kind === 'Array' ? table.items.map((item) => literalText(item?.key ?? undefined) ?? '') : []
   }
 
   /** In canonical form. */
@@ -68,13 +76,14 @@ export class Builtins implements Platform {
     if (!location || (location.entry[2] && !withHidden)) return undefined
     const { file, entry } = location
     const [, , , start, end, prelude] = entry
-    return remember(this.#files, `${file.path} ${start}`, () => {
+    location.parsed ??= remember(this.#files, `${file.path} ${start}`, () => {
       const path = join(builtinDirectory, file.path)
       const text = remember(this.#texts, path, () => readFileSync(path, 'latin1'))
       const source = new SourceFile(path, `<?php ${file.preludes[prelude]}${text.slice(start, end)}`)
       const firstName = file.entries.find((sibling) => sibling[3] === start)?.[1]
       return prepareFile(source, { key: `${kind}:${firstName}`, origin: 'builtin', define: [] })
     })
+    return location.parsed
   }
 
   fileOfClass(node: ClassDeclaration): ProgramFile | undefined {
@@ -114,32 +123,22 @@ export function sharedBuiltins(): Builtins {
   return shared
 }
 
-type NamesByExtension = Record<string, Record<NameKind, string>>
-let phpNames: { extensions: NamesByExtension; owners: Map<string, string> } | undefined
+let phpNames: Map<string, string> | undefined
 
-function loadPhpNames(): NonNullable<typeof phpNames> {
-  const extensions: NamesByExtension = JSON.parse(readFileSync(join(runtimeDirectory, 'php-names.json'), 'utf8'))
+function loadPhpNames(): Map<string, string> {
+  const path = join(runtimeDirectory, 'php-names.json')
+  const extensions: Record<string, Record<NameKind, string>> = JSON.parse(readFileSync(path, 'utf8'))
   const owners = new Map<string, string>()
   for (const [extension, names] of Object.entries(extensions)) {
     for (const kind of nameKinds) {
       for (const name of names[kind].split(' ')) owners.set(`${kind} ${canonicalName(kind, name)}`, extension)
     }
   }
-  return { extensions, owners }
+  return owners
 }
 
 /** The extension in which PHP 8.5 has that name, whether or not this runtime does. */
 export function phpExtensionOf(kind: NameKind, name: string): string | undefined {
   phpNames ??= loadPhpNames()
-  return phpNames.owners.get(`${kind} ${canonicalName(kind, name)}`)
-}
-
-/** An extension counts as present when the runtime declares any of its functions or classes. */
-export function hasExtension(builtins: Builtins, extension: string): boolean {
-  phpNames ??= loadPhpNames()
-  if (!Object.hasOwn(phpNames.extensions, extension)) return false
-  const names = phpNames.extensions[extension]
-  return (['function', 'class'] as const).some((kind) =>
-    names[kind].split(' ').some((name) => builtins.provides(kind, name)),
-  )
+  return phpNames.get(`${kind} ${canonicalName(kind, name)}`)
 }

@@ -26,6 +26,7 @@ function orUndefined<Result>(read: () => Result): Result | undefined {
 export class Disk {
   readonly #cache: DiskCache
   readonly #stats = new Map<string, Stats | undefined>()
+  readonly #realPaths = new Map<string, string>()
   readonly #files = new Set<string>()
   readonly #directories = new Set<string>()
   readonly #missing = new Set<string>()
@@ -58,7 +59,7 @@ export class Disk {
   }
 
   realPath(path: string): string {
-    return orUndefined(() => realpathSync.native(path)) ?? path
+    return remember(this.#realPaths, path, () => orUndefined(() => realpathSync.native(path)) ?? path)
   }
 
   watchFile(path: string): void {

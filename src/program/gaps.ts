@@ -6,7 +6,7 @@
 import { dirname, relative } from 'node:path'
 import { spanOf } from '../diagnostics/diagnostic.ts'
 import { lowerCase } from '../syntax/source.ts'
-import { hasExtension, phpExtensionOf } from './builtins.ts'
+import { phpExtensionOf } from './builtins.ts'
 import { append, remember } from './collections.ts'
 import { builtinMissing, evalUnsupported, extensionMissing, nameUndefined, packageHasGaps } from './diagnostics.ts'
 import { isInside } from './disk.ts'
@@ -86,7 +86,7 @@ export function checkExtensions(world: World): void {
       const isPolyfilled = packages.some(
         ({ name, provides }) => provides.includes(requirement) || name.endsWith(`polyfill-${extension}`),
       )
-      if (isPolyfilled || accepted.includes(extension) || hasExtension(world.builtins, extension)) continue
+      if (isPolyfilled || accepted.includes(extension) || world.builtins.extensions.includes(extension)) continue
       if (isCompiledIn()) world.diagnostics.push(extensionMissing(owner.at, owner.name, extension))
     }
   }

@@ -23,6 +23,8 @@ export const existenceTests: ReadonlyMap<string, NameKind> = new Map([
 export interface Platform {
   /** Whether user code can see a builtin of that name. */
   provides(kind: NameKind, name: string): boolean
+  /** In lower case. */
+  readonly extensions: readonly string[]
   isInterface(name: string): boolean
   /** The value of a builtin constant that is written as an integer. */
   integer(name: string): bigint | undefined
@@ -69,8 +71,9 @@ function decide(node: Expression, platform: Platform): boolean | undefined {
     case 'Call': {
       const test = calleeName(node) ?? ''
       const kind = existenceTests.get(test)
-      const name = kind && withoutLeadingBackslash(literalText(node.args[0]?.value) ?? '')
-      if (!name || !platform.provides(kind, name)) return undefined
+      const name = withoutLeadingBackslash(literalText(node.args[0]?.value) ?? '')
+      if (name && test === 'extension_loaded') return platform.extensions.includes(lowerCase(name))
+      if (!kind || !platform.provides(kind, name)) return undefined
       if (kind !== 'class') return true
       return test === (platform.isInterface(name) ? 'interface_exists' : 'class_exists') ? true : undefined
     }

@@ -1,0 +1,170 @@
+import { symlinkSync } from 'node:fs'
+import { expect, test } from 'vitest'
+import { type InstalledPackage, installed, keys, load, messages, projectOf } from './load.ts'
+
+const app = { autoload: { 'psr-4': { 'App\\': 'src/' } } }
+const appClass = (name: string) => {
+  const parts = `App/${name}`.split('/')
+  const short = parts.pop()
+  return { [`src/${name}.php`]: `<?php namespace ${parts.join('\\')}; class ${short} {}` }
+}
+
+/** A project whose entry uses the one class of its one package. */
+const withLibrary = (body: string, extra: InstalledPackage = {}, options = {}) =>
+  load(
+    {
+      'composer.json': {},
+      'main.php': '<?php new Lib\\Tool;',
+      'secret.txt': '',
+      ...installed({
+        'acme/lib': {
+          autoload: { 'psr-4': { 'Lib\\': 'src' } },
+          ...extra,
+          sources: {
+            'src/Tool.php': `<?php namespace Lib; class Tool { function f($x) { ${body} } }`,
+            ...extra.sources,
+          },
+        },
+      }),
+    },
+    options,
+  )
+
+test('PSR-4, PSR-0 and class maps are followed from the nearest composer.json, with no vendor folder', () => {
+  const program = projectOf({
+    'composer.json': {
+      autoload: {
+        'psr-4': { 'App\\': ['absent/', 'src/'] },
+        'psr-0': { Old_: 'lib/' },
+        classmap: ['maps/*/code'],
+        'exclude-from-classmap': ['**/Fixtures/'],
+      },
+    },
+    'bin/tool.php': '<?php new App\\A; new Old_Style_B; new Mapped; class_exists(Hidden::class);',
+    'lib/Old/Style/B.php': '<?php class Old_Style_B {}',
+    'maps/one/code/any.inc': '<?php class Mapped {}',
+    'maps/one/code/Fixtures/x.php': '<?php class Hidden {}',
+    ...appClass('A'),
+    ...appClass('Unused'),
+  }).load('bin/tool.php')
+  expect([...program.classMap].map(([name, file]) => `${name} ${file.key}`)).toEqual([
+    'app\\a ../src/A.php',
+    'old_style_b ../lib/Old/Style/B.php',
+    'mapped ../maps/one/code/any.inc',
+  ])
+  expect(program.leftOut.classes).toContain('app\\unused')
+  expect(program.leftOut.classes).not.toContain('hidden')
+})
+
+test.each([
+  ['a table of strings', `$table = ['a' => 'App\\\\Jobs\\\\Mail']; new $table[$argv[1]];`, ['Mail']],
+  ['a static callable', `call_user_func('App\\\\Jobs\\\\Mail::run');`, ['Mail']],
+  ['a concatenated prefix', `namespace App; new (__NAMESPACE__ . '\\\\Jobs\\\\' . $argv[1]);`, ['Mail', 'SyncJob']],
+  ['an interpolated name', `$name = "App\\\\Jobs\\\\{$argv[1]}Job"; new $name;`, ['SyncJob']],
+  ['sprintf', `new (sprintf('App\\\\Jobs\\\\%s', $argv[1]));`, ['Mail', 'SyncJob']],
+  [
+    'a prefix passed on',
+    `function make($p, $n) { return new ($p . $n); } make('App\\\\Jobs\\\\', $argv[1]);`,
+    ['Mail', 'SyncJob'],
+  ],
+  ['a prefix that is only compared', `str_starts_with($argv[1], 'App\\\\');`, []],
+])('classes named by %s', (_name, source, expected) => {
+  const classes = { ...appClass('Jobs/Mail'), ...appClass('Jobs/SyncJob'), ...appClass('Other') }
+  const program = load({ 'composer.json': app, 'main.php': `<?php ${source}`, ...classes })
+  expect(keys(program)).toEqual(expected.map((name) => `src/Jobs/${name}.php`))
+})
+
+test('files run in dependency order: where the autoloader is required, or else before the entry', () => {
+  const withFile = (require = {}) => ({ require, autoload: { files: ['f.php'] }, sources: { 'f.php': '<?php' } })
+  const files = {
+    'composer.json': { config: { 'vendor-dir': 'deps' }, autoload: { files: ['f.php'] } },
+    'f.php': '<?php',
+    ...installed({ 'a/top': withFile({ 'z/base': '*' }), 'z/base': withFile() }, 'deps'),
+  }
+  const [bootstrap] = load({ ...files, 'main.php': '<?php' }).preloads
+  expect(bootstrap.source.text.match(/\/.*php/g)).toEqual(['/z/base/f.php', '/a/top/f.php', '/../f.php'])
+  const explicit = load({ ...files, 'main.php': `<?php require __DIR__ . '/deps/autoload.php';` })
+  expect([explicit.preloads, keys(explicit)]).toEqual([
+    [],
+    ['deps/a/top/f.php', 'deps/autoload.php', 'deps/z/base/f.php', 'f.php'],
+  ])
+})
+
+test('autoload-dev applies to the root package, and not after --no-dev', () => {
+  const build = (dev: boolean) =>
+    load({
+      'composer.json': { 'autoload-dev': app.autoload },
+      'main.php': '<?php class_exists(App\\A::class); class_exists(Dev::class);',
+      ...appClass('A'),
+      ...installed(
+        { 'a/b': { 'autoload-dev': { classmap: ['.'] }, sources: { 'Dev.php': '<?php class Dev {}' } } },
+        'vendor',
+        dev,
+      ),
+    })
+  expect([keys(build(true)), keys(build(false))]).toEqual([['src/A.php'], []])
+})
+
+test('a symlinked package is compiled once, as own code', () => {
+  const project = projectOf({
+    'composer.json': {},
+    'main.php': `<?php require_once __DIR__ . '/vendor/acme/linked/A.php'; new A;`,
+    'packages/linked/A.php': '<?php class A {}',
+    'vendor/acme/.keep': '',
+    ...installed({ 'acme/linked': { autoload: { 'psr-4': { '': '' } }, sources: {} } }),
+  })
+  symlinkSync(project.path('packages/linked'), project.path('vendor/acme/linked'))
+  const program = project.load()
+  expect(program.classes('A').map(({ file }) => [file.key, file.origin])).toEqual([['packages/linked/A.php', 'own']])
+  expect(keys(program)).toContain('vendor/acme/linked/A.php')
+})
+
+test.each([
+  [{ 'composer.json': '{\n"a": 1,\n}' }, /^error: Cannot read composer.json: /],
+  [{ 'composer.json': { autoload: { files: 3 } } }, /"files" must be a path or a list of paths/],
+  [{ 'composer.json': { autoload: { 'psr-4': { App: 'src' } } } }, /"App" must be followed by/],
+  [{ 'composer.json': { autoload: { files: ['gone.php'] } } }, /lists "gone.php" under "files"/],
+  [{ 'composer.json': { require: { 'a/b': '*' } } }, /requires a\/b, but nothing is installed in vendor/],
+  [{ 'composer.json': { require: { 'a/b': '*' } }, ...installed({}) }, /requires a\/b, but it is not installed/],
+  [
+    {
+      'composer.json': {},
+      'composer.lock': { packages: [{ name: 'a/b', version: '2.0.0' }] },
+      ...installed({ 'a/b': {} }),
+    },
+    /composer.lock has a\/b 2.0.0, but 1.0.0 is installed/,
+  ],
+])('a broken installation gets one message that names the cause: %#', (files, message) => {
+  expect(messages(load({ ...files, 'main.php': '<?php' }))).toEqual([expect.stringMatching(message)])
+})
+
+test('a required extension that the runtime lacks fails the build unless it is provided or accepted', () => {
+  const require = { 'ext-curl': '*', 'ext-json': '*' }
+  expect(messages(withLibrary('', { require }))).toEqual([
+    'error: acme/lib requires the curl extension, which compiled programs do not have',
+  ])
+  expect(messages(withLibrary('', { require }, { ignoreExtension: ['curl'] }))).toEqual([])
+  expect(messages(withLibrary('', { require, provide: { 'ext-curl': '*' } }))).toEqual([])
+})
+
+test('the unguarded gaps of a package give one warning, and each has its chain', () => {
+  const program = withLibrary(`curl_init(); eval($x); other_package(); if (function_exists('gmp_add')) gmp_mul(1, 2);`)
+  expect(messages(program)).toEqual(['warning: acme/lib uses eval(), curl_init(), which compiled programs do not have'])
+  expect(program.gaps[0].chain).toEqual(['main.php', 'vendor/acme/lib/src/Tool.php'])
+})
+
+test('a polyfill for something that the runtime has is not compiled in', () => {
+  const body = `if (!function_exists('strlen')) new Shim; if (\\PHP_VERSION_ID < 80000) require __DIR__ . '/Shim.php';`
+  const program = withLibrary(body, { sources: { 'src/Shim.php': '<?php namespace Lib; class Shim {}' } })
+  expect(keys(program)).toEqual(['vendor/acme/lib/src/Tool.php'])
+})
+
+test("a dependency's data is embedded, but neither its dotfiles nor the project's files", () => {
+  const body = `$folder = __DIR__ . '/../data/'; file($folder . $x); file(__DIR__ . '/one.txt'); strlen(__DIR__);
+    file(__DIR__ . '/../../../../secret.txt'); file(dirname(__DIR__, 4) . "/$x");`
+  const sources = { 'data/a/b.txt': '', 'data/.hidden': '', 'src/one.txt': '', 'src/two.txt': '' }
+  expect(withLibrary(body, { sources }).embedded.map(({ key }) => key)).toEqual([
+    'vendor/acme/lib/data/a/b.txt',
+    'vendor/acme/lib/src/one.txt',
+  ])
+})
