@@ -26,6 +26,8 @@ export interface Options {
   readonly emit?: EmitForm
   /** Also write FILE.s and FILE.map beside the output. */
   readonly sourceMap: boolean
+  /** Keep line tables and symbols, for debuggers and profilers. */
+  readonly debug: boolean
   /** Report each phase's duration. */
   readonly timings: boolean
   /** Globs of more PHP files to compile in. */
@@ -42,6 +44,10 @@ export interface Options {
   readonly heapSize?: number
   /** Link the system's shared libraries. */
   readonly dynamic: boolean
+  /** Folders that hold the target's PCRE2, zlib or SQLite, in include/ and lib/. */
+  readonly libraryPrefix: readonly string[]
+  /** Unpacked source releases of those libraries, to compile for the target. */
+  readonly librarySource: readonly string[]
   /** How errors and warnings are printed. */
   readonly diagnostics: DiagnosticFormat
   /** The absolute folder that globs and relative paths start from. */
@@ -63,6 +69,7 @@ export const optionSchema: Readonly<Record<keyof Options, OptionSpec>> = {
   strict: { kind: 'flag', help: 'Refuse own code that changes the type of a variable or is certain to throw' },
   emit: { kind: 'choice', choices: emitForms, help: 'Write this form in place of an executable' },
   sourceMap: { kind: 'flag', help: 'Also write FILE.s and FILE.map' },
+  debug: { kind: 'flag', help: 'Let gdb and perf show PHP files, lines and function names' },
   timings: { kind: 'flag', help: 'Print the duration of each phase on stderr' },
   include: { kind: 'list', placeholder: 'glob', help: 'Compile in more PHP files' },
   keep: { kind: 'list', placeholder: 'name', help: 'Link a builtin that is called by a computed name' },
@@ -71,6 +78,16 @@ export const optionSchema: Readonly<Record<keyof Options, OptionSpec>> = {
   ignoreExtension: { kind: 'list', placeholder: 'name', help: 'Build although a package requires this extension' },
   heapSize: { kind: 'bytes', placeholder: 'bytes', help: 'Cap the heap' },
   dynamic: { kind: 'flag', help: 'Link the shared libraries of the system' },
+  libraryPrefix: {
+    kind: 'list',
+    placeholder: 'folder',
+    help: 'Find libraries for the target in its include/ and lib/',
+  },
+  librarySource: {
+    kind: 'list',
+    placeholder: 'folder',
+    help: 'Compile PCRE2, zlib or SQLite from this source release',
+  },
   diagnostics: { kind: 'choice', choices: diagnosticFormats, help: 'How errors and warnings are printed' },
   cwd: { kind: 'text', placeholder: 'folder', help: 'The folder that globs and relative paths start from' },
 }
@@ -139,6 +156,7 @@ export function resolveOptions(given: UserOptions = {}, defaultMode: Mode = 'rel
     define: given.define ?? [],
     strict: given.strict ?? false,
     sourceMap: given.sourceMap ?? false,
+    debug: given.debug ?? false,
     timings: given.timings ?? false,
     include: given.include ?? [],
     keep: given.keep ?? [],
@@ -146,6 +164,8 @@ export function resolveOptions(given: UserOptions = {}, defaultMode: Mode = 'rel
     external: given.external ?? [],
     ignoreExtension: given.ignoreExtension ?? [],
     dynamic: given.dynamic ?? false,
+    libraryPrefix: (given.libraryPrefix ?? []).map((folder) => resolve(given.cwd ?? '.', folder)),
+    librarySource: (given.librarySource ?? []).map((folder) => resolve(given.cwd ?? '.', folder)),
     diagnostics: given.diagnostics ?? 'pretty',
     cwd: resolve(given.cwd ?? '.'),
   }

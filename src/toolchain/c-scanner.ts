@@ -23,24 +23,25 @@ export interface CSymbol {
 }
 
 const MAX_EXPANSIONS = 10_000
-const commentOrLiteral = /\/\/.*|\/\*[\s\S]*?\*\/|^#\s*include\s*"[^"]*"|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/gm
+const commentOrLiteral =
+  /\/\/.*|\/\*[\s\S]*?\*\/|^[ \t]*#\s*include\s*"[^"]*"|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/gm
 const annotation = /^(?:__attribute__|__asm__|_Alignas|[A-Z][A-Z0-9_]+)$/
 const closers: Record<string, string> = { '(': ')', '[': ']', '{': '}' }
 
 export function readDirectives(source: string): Directives {
   const text = source
     .replace(/\\\r?\n/g, ' ')
-    .replace(commentOrLiteral, (match) => (match[0] === '#' ? match : match[0] === '/' ? ' ' : '0'))
+    .replace(commentOrLiteral, (match) => (match.trimStart()[0] === '#' ? match : match[0] === '/' ? ' ' : '0'))
   const captures = (pattern: RegExp): string[] => Array.from(text.matchAll(pattern), (match) => match[1])
   const macros = new Map<string, Macro>()
-  for (const [, name, params, body] of text.matchAll(/^#\s*define\s+(\w+)\(([^)]*)\)(.*)/gm)) {
+  for (const [, name, params, body] of text.matchAll(/^[ \t]*#\s*define\s+(\w+)\(([^)]*)\)(.*)/gm)) {
     macros.set(name, { params: params.split(',').map((param) => param.trim().replace('...', '__VA_ARGS__')), body })
   }
   return {
-    includes: captures(/^#\s*include\s*"([^"]*)"/gm),
-    systemIncludes: captures(/^#\s*include\s*<([^>]*)>/gm),
+    includes: captures(/^[ \t]*#\s*include\s*"([^"]*)"/gm),
+    systemIncludes: captures(/^[ \t]*#\s*include\s*<([^>]*)>/gm),
     macros,
-    instantiatesFastPaths: /^#\s*define\s+FAST\s*$/m.test(text),
+    instantiatesFastPaths: /^[ \t]*#\s*define\s+FAST\s*$/m.test(text),
     code: text.replace(/^\s*#.*/gm, ''),
   }
 }

@@ -22,6 +22,8 @@ const LOCK_LIFE_MILLISECONDS = 120_000
 
 export const digestOf = (content: string | Uint8Array): string => createHash('sha1').update(content).digest('hex')
 export const keyOf = (...parts: unknown[]): string => digestOf(JSON.stringify(parts))
+/** Some linkers tell an object file by its name. */
+export const objectKeyOf = (...parts: unknown[]): string => `${keyOf(...parts)}.o`
 
 /** The result of a file operation, or nothing if the system refuses it. */
 export function attempt<Result>(operation: () => Result): Result | undefined {
@@ -153,14 +155,26 @@ export class Cache {
     }
   }
 
+  /** A folder with these files in it, under a key that covers their content. */
+  putFolder(key: string, files: ReadonlyMap<string, Buffer>): string {
+    const folder = this.pathOf(key)
+    fs.mkdirSync(folder, { recursive: true })
+    for (const [name, content] of files) {
+      const temporary = this.temporaryPath()
+      fs.writeFileSync(temporary, content)
+      fs.renameSync(temporary, join(folder, name))
+    }
+    return folder
+  }
+
   private temporaryPath(): string {
     // The folder may have been cleaned while a watcher was running.
     fs.mkdirSync(join(this.folder, 'entries'), { recursive: true })
     return this.pathOf(`${randomUUID()}.tmp`)
   }
 
-  async withTemporary<Result>(use: (path: string) => Promise<Result>): Promise<Result> {
-    const path = this.temporaryPath()
+  async withTemporary<Result>(use: (path: string) => Promise<Result>, extension = ''): Promise<Result> {
+    const path = this.temporaryPath() + extension
     try {
       return await use(path)
     } finally {

@@ -45,7 +45,7 @@ export function evict(cacheFolder: string, limit: number, usedBefore: number): n
   for (const [key, { paths, bytes, usedAt }] of [...entries].sort((left, right) => left[1].usedAt - right[1].usedAt)) {
     if (total - freed <= limit || usedAt >= usedBefore) break
     if (held.has(key)) continue
-    for (const path of paths) attempt(() => fs.rmSync(path, { force: true }))
+    for (const path of paths) attempt(() => fs.rmSync(path, { force: true, recursive: true }))
     freed += bytes
   }
   return freed

@@ -4,6 +4,7 @@ import { availableParallelism } from 'node:os'
 import { basename, join } from 'node:path'
 import pLimit from 'p-limit'
 import { emitAssembly } from '../codegen/emit/assembly.ts'
+import { mapToSource } from '../codegen/emit/source-map.ts'
 import type { Unit } from '../codegen/lir.ts'
 import { runtimeDirectory } from '../paths.ts'
 import { Cache, keyOf, stampOf } from './cache.ts'
@@ -35,8 +36,8 @@ function combine(parts: readonly UnitObject[]): CompiledObject {
 
 class Builder {
   readonly runtime: Runtime
+  readonly units: UnitCompiler
   private readonly environment: RuntimeEnvironment
-  private readonly units: UnitCompiler
   private readonly linker: Linker
   /** What an object depends on besides the caller's key. */
   private readonly identity: string
@@ -84,7 +85,7 @@ class Builder {
       'executable',
       [tools.identity, index.digest, await this.linker.command()],
       paths.map((path) => basename(path)),
-      libraries.map(({ identity, linkFlags }) => [identity, linkFlags]),
+      libraries.map(({ identity, linkFlags }) => [identity, linkFlags.map((flag) => basename(flag))]),
       (await this.linker.staticLibraries()).map(stampOf),
     )
     let executable = cache.getIntact(key)
@@ -109,12 +110,13 @@ export function createToolchain(
     const target = resolveTarget(options.target)
     const cache = new Cache()
     const compiler = compilerDigest(cache)
+    const tools = await findTools(target, cache)
     const environment: RuntimeEnvironment = {
       cache,
-      tools: await findTools(target, cache),
+      tools,
       folder: runtimeFolder,
       index: loadRuntimeIndex(cache, runtimeFolder, compiler),
-      findLibrary: (description) => findLibrary(description, target, !!options.dynamic, cache),
+      findLibrary: (description) => findLibrary(description, tools, options, cache),
       onProgress: (message) => options.onProgress?.(message),
     }
     return new Builder(environment, options, compiler)
@@ -126,16 +128,23 @@ export function createToolchain(
       throw error
     }))
 
+  const sourceMap: Toolchain['sourceMap'] = async (units) => {
+    const { units: compiler } = await builder()
+    return mapToSource((await Promise.all(units.map((unit) => compiler.list(unit)))).flat())
+  }
+
   return {
+    sourceMap,
     cachedObject: async (key, build) => (await builder()).cachedObject(key, build),
     runtimeNeeds: async (symbols) => (await (await builder()).runtime.reach(symbols)).unresolved,
     link: async (objects) => (await builder()).link(objects),
     async emitText(unit, form) {
       const platform = resolveTarget(options.target)
-      if (form === 'asm') return emitAssembly(unit, { platform, debug: options.debug })
+      if (form === 'asm' && options.mode === 'release') return (await sourceMap([unit])).assembly
+      if (form === 'asm') return emitAssembly(unit, { platform, debug: options.debug && 'lines' })
       const cache = new Cache()
       const { declared } = loadRuntimeIndex(cache, runtimeFolder, compilerDigest(cache))
-      return unitAsC(unit, { platform, declared: new Set(declared), debug: options.debug })
+      return unitAsC(unit, { platform, declared: new Set(declared), debug: options.debug && 'lines' })
     },
   }
 }

@@ -3,8 +3,11 @@ import { existsSync, readFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { type Cache, digestOf, keyOf } from './cache.ts'
 import { ToolchainError } from './errors.ts'
+import { buildFromSource } from './library-sources.ts'
 import { findProgram, splitWords, tryTool } from './run.ts'
 import { installCommand, type Packages, type Target } from './targets.ts'
+import type { ToolchainOptions } from './toolchain.ts'
+import type { Tools } from './tools.ts'
 
 export interface LibraryDescription {
   readonly title: string
@@ -85,6 +88,8 @@ function missingLibrary({ title, packages }: LibraryDescription, target: Target,
   return new ToolchainError(`${need} To supply it:\n  ${steps.join('\n  ').replace(/^or /, '')}`)
 }
 
+const identityOf = (files: readonly string[]): string => keyOf(files.map((path) => digestOf(readFileSync(path))))
+
 /** Where pkg-config is to look: for another machine, only among that machine's packages. */
 function searchEnvironment(target: Target): Record<string, string> {
   const path = process.env.PKG_CONFIG_PATH ?? ''
@@ -96,7 +101,7 @@ function searchEnvironment(target: Target): Record<string, string> {
   return { PKG_CONFIG_PATH: [path, ...(target.format === 'macho' ? kegs : [])].join(delimiter) }
 }
 
-export function findLibrary(
+function findInstalled(
   description: LibraryDescription,
   target: Target,
   dynamic: boolean,
@@ -122,8 +127,38 @@ export function findLibrary(
     const value = {
       compileFlags,
       linkFlags: linkFlags.map((flag) => (flag === `-l${name}` && !dynamic ? archive : flag)),
-      identity: keyOf(files.map((path) => digestOf(readFileSync(path)))),
+      identity: identityOf(files),
     }
     return { value, files }
   })
+}
+
+function findInPrefix({ name, header }: LibraryDescription, target: Target, prefix: string): Library | undefined {
+  const folders = ['lib', `lib/${target.gnuTriple}`, 'lib64']
+  const archive = folders.map((folder) => join(prefix, folder, `lib${name}.a`)).find((path) => existsSync(path))
+  const headerPath = join(prefix, 'include', header)
+  if (!archive || !existsSync(headerPath)) return undefined
+  const compileFlags = ['-isystem', join(prefix, 'include')]
+  return { compileFlags, linkFlags: [archive], identity: identityOf([headerPath, archive]) }
+}
+
+/** What the options name comes before what is installed. */
+export async function findLibrary(
+  description: LibraryDescription,
+  tools: Tools,
+  options: ToolchainOptions,
+  cache: Cache,
+): Promise<Library> {
+  const { libraryPrefix = [], librarySource = [], dynamic = false } = options
+  const absent = [...libraryPrefix, ...librarySource].find((folder) => !existsSync(folder))
+  if (absent) throw new ToolchainError(`The library folder ${absent} does not exist.`)
+  for (const prefix of libraryPrefix) {
+    const library = findInPrefix(description, tools.target, prefix)
+    if (library) return library
+  }
+  for (const folder of librarySource) {
+    const library = await buildFromSource(description, folder, { tools, cache, onProgress: options.onProgress })
+    if (library) return library
+  }
+  return findInstalled(description, tools.target, dynamic, cache)
 }

@@ -26,13 +26,19 @@ export interface RuntimeIndex {
   readonly digest: string
 }
 
-function filesUnder(folder: string, pattern: RegExp): string[] {
+export function filesUnder(folder: string, pattern: RegExp): string[] {
   const paths = attempt(() => readdirSync(folder, { recursive: true, encoding: 'utf8' })) ?? []
   return paths.filter((path) => pattern.test(path)).sort()
 }
 
 /** Computes a fact about some files anew only when one of them has changed, appeared or gone. */
-function fromFiles<Value>(cache: Cache, topic: string, folder: string, paths: string[], compute: () => Value): Value {
+export function fromFiles<Value>(
+  cache: Cache,
+  topic: string,
+  folder: string,
+  paths: string[],
+  compute: () => Value,
+): Value {
   const key = keyOf(topic, folder, ...paths.map((path) => `${path} ${stampOf(`${folder}/${path}`)}`))
   const known = cache.get<Value>(key)
   if (known) return known.value

@@ -3,7 +3,7 @@
 // References are followed function by function, as the linker will when it drops unused sections. So a file may use
 // PCRE2, or a builtin class, without costing anything to programs that need only its other functions.
 import { readFileSync } from 'node:fs'
-import { type Cache, type Entry, keyOf } from './cache.ts'
+import { type Cache, type Entry, objectKeyOf } from './cache.ts'
 import { ToolchainError } from './errors.ts'
 import { type Library, type LibraryDescription, librariesIncludedBy } from './libraries.ts'
 import { type ObjectSymbols, readObjectSymbols } from './object-file.ts'
@@ -112,7 +112,7 @@ export class Runtime {
   private async findOrCompile(file: RuntimeFile, isDamaged: boolean): Promise<RuntimeObject> {
     const { cache, tools, folder, findLibrary, onProgress } = this.environment
     const libraries = await Promise.all(librariesIncludedBy(file.systemIncludes).map(findLibrary))
-    const key = keyOf('runtime', tools.identity, file.digest, ...libraries.map(({ identity }) => identity))
+    const key = objectKeyOf(tools.identity, file.digest, ...libraries.map(({ identity }) => identity))
     const cached: RuntimeObject | undefined = isDamaged ? undefined : cache.get(key)
     if (cached) return cached
     const flags = [...tools.flags, ...libraries.flatMap(({ compileFlags }) => compileFlags), ...tools.userFlags]

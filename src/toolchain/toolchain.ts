@@ -13,6 +13,10 @@ export interface ToolchainOptions {
   readonly dynamic?: boolean
   /** Emit line tables from `position` instructions, and keep the symbols. */
   readonly debug?: boolean
+  /** Absolute folders with the target's libraries, in include/ and lib/. */
+  readonly libraryPrefix?: readonly string[]
+  /** Absolute folders with the source releases of libraries, to be compiled for the target. */
+  readonly librarySource?: readonly string[]
   /** Told of each slow step. */
   readonly onProgress?: (message: string) => void
 }
@@ -40,6 +44,8 @@ export interface Toolchain {
    */
   runtimeNeeds(symbols: Iterable<string>): Promise<ReadonlySet<string>>
   emitText(unit: Unit, form: 'asm' | 'c'): Promise<string>
+  /** The assembly of the units as this mode compiles them, and the JSON that maps its lines to the source. */
+  sourceMap(units: readonly Unit[]): Promise<{ readonly assembly: string; readonly map: string }>
   /** Adds the parts of the runtime, and the libraries, that `main` and the objects reach. */
   link(objects: readonly CompiledObject[]): Promise<Executable>
 }

@@ -92,7 +92,7 @@ export async function findTools(target: Target, cache: Cache): Promise<Tools> {
     target,
     compiler,
     family,
-    assembler: assembler ? [assembler] : [...compiler, '-c', '-x', 'assembler'],
+    assembler: assembler ? [assembler] : [...compiler, '-c'],
     flags,
     userFlags,
     refusesWarnings: given.includes('-Werror'),

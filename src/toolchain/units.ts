@@ -1,12 +1,15 @@
 // Compiles units of low-level IR to objects. Each object is cached under the text that it was made from.
 import { readFileSync, writeFileSync } from 'node:fs'
+import { setImmediate } from 'node:timers/promises'
 import { emitAssembly } from '../codegen/emit/assembly.ts'
 import { type CFile, type COptions, emitC } from '../codegen/emit/c.ts'
+import type { LineTables } from '../codegen/emit/output.ts'
+import type { Listing } from '../codegen/emit/source-map.ts'
 import { splitUnit } from '../codegen/emit/split.ts'
 import type { Routine, Unit } from '../codegen/lir.ts'
-import { type Entry, keyOf } from './cache.ts'
+import { digestOf, type Entry, objectKeyOf } from './cache.ts'
 import { readObjectSymbols } from './object-file.ts'
-import { type Command, inTurn, runTool } from './run.ts'
+import { type Command, inTurn, runTool, type ToolResult } from './run.ts'
 import type { RuntimeEnvironment } from './runtime.ts'
 import type { Target } from './targets.ts'
 import type { ToolchainOptions } from './toolchain.ts'
@@ -26,62 +29,91 @@ export function unitAsC(unit: Unit, options: COptions): string {
 export const usesAssembly = (target: Target): boolean =>
   process.env.PHP_NATIVE_EMITTER ? process.env.PHP_NATIVE_EMITTER === 'asm' : target.format === 'elf'
 
+/** A text for the assembler or, with its level of optimisation, for the C compiler. */
+interface Part {
+  readonly text: string
+  readonly level?: '-O1' | '-O2'
+}
+
 export class UnitCompiler {
   private readonly environment: RuntimeEnvironment
   private readonly options: ToolchainOptions
-  private readonly cOptions: COptions
+  private readonly declared: ReadonlySet<string>
 
   constructor(environment: RuntimeEnvironment, options: ToolchainOptions) {
     this.environment = environment
     this.options = options
-    const { tools, index } = environment
-    this.cOptions = { platform: tools.target, declared: new Set(index.declared), debug: options.debug }
+    this.declared = new Set(environment.index.declared)
   }
 
-  compile(unit: Unit): Promise<UnitObject[]> {
-    const { mode, debug } = this.options
+  /** Lazily, so that a tool can start on one part while the next is written. */
+  private *partsOf(unit: Unit, debug: LineTables): Generator<Part> {
     const platform = this.environment.tools.target
-    if (mode === 'dev') {
-      const object = usesAssembly(platform)
-        ? this.assemble(emitAssembly(unit, { platform, debug }))
-        : this.compileC(unitAsC(unit, { ...this.cOptions, callsFastPaths: true }), '-O1')
-      return Promise.all([object])
+    const cOptions = { platform, declared: this.declared, debug }
+    if (this.options.mode === 'dev') {
+      if (usesAssembly(platform)) yield { text: emitAssembly(unit, { platform, debug }) }
+      else yield { text: unitAsC(unit, { ...cOptions, callsFastPaths: true }), level: '-O1' }
+      return
     }
     const { hot, rest, promoted } = splitUnit(unit)
     if (hot.length > 2) this.environment.onProgress?.(`Optimising the program in ${hot.length} parts`)
-    const objects = hot.map((file) => this.compileC(emitC(file, { ...this.cOptions, promoted }), '-O2'))
+    for (const file of hot) yield { text: emitC(file, { ...cOptions, promoted }), level: '-O2' }
     const assembled = usesAssembly(platform) ? rest : { ...rest, routines: [] }
     if (assembled !== rest) {
       const file: CFile = { routines: rest.routines, copies: [], known: bySymbol(unit), files: unit.files }
-      objects.push(this.compileC(emitC(file, { ...this.cOptions, promoted, callsFastPaths: true }), '-O1'))
+      yield { text: emitC(file, { ...cOptions, promoted, callsFastPaths: true }), level: '-O1' }
     }
-    objects.push(this.assemble(emitAssembly(assembled, { platform, debug, promoted, separateSections: true })))
+    yield { text: emitAssembly(assembled, { platform, debug, promoted, separateSections: true }) }
+  }
+
+  async compile(unit: Unit): Promise<UnitObject[]> {
+    const objects = []
+    for (const part of this.partsOf(unit, this.options.debug && 'lines')) {
+      const object = this.translate(part)
+      // A failure is reported below, however early it comes.
+      object.catch(() => {})
+      objects.push(object)
+      if (part.level) await setImmediate()
+    }
     return Promise.all(objects)
   }
 
-  private assemble(text: string): Promise<UnitObject> {
-    return this.translate('assemble the program', this.environment.tools.assembler, text, '')
+  /** The assembly that `compile` gives to the assembler, with marks for the source positions. */
+  list(unit: Unit): Promise<Listing[]> {
+    const listPart = async (part: Part): Promise<Listing> => {
+      if (!part.level) return { text: part.text, files: unit.files }
+      const { stdout } = await inTurn(() => this.run([...this.commandFor(part), '-g1', '-S'], part, '-'))
+      return { text: stdout, files: unit.files }
+    }
+    return Promise.all(Array.from(this.partsOf(unit, 'marks'), listPart))
   }
 
-  private compileC(text: string, level: string): Promise<UnitObject> {
-    const { tools, index } = this.environment
-    const flags = [level, '-w', '-Wno-int-conversion', '-I.', ...tools.flags, ...tools.userFlags]
-    if (this.options.debug) flags.push('-g')
-    const command = [...tools.compiler, ...flags, '-c', '-x', 'c']
-    return this.translate('compile the program', command, text, index.header.digest)
+  private commandFor({ level }: Part): Command {
+    const { compiler, assembler, flags, userFlags } = this.environment.tools
+    if (!level) return assembler
+    const debug = this.options.debug ? ['-g', `-fdebug-prefix-map=${this.environment.folder}=.`] : []
+    return [...compiler, level, '-w', '-Wno-int-conversion', '-I.', ...flags, ...debug, ...userFlags, '-c']
   }
 
-  private async translate(purpose: string, command: Command, text: string, headers: string): Promise<UnitObject> {
-    const { cache, tools, folder } = this.environment
-    const key = keyOf('object', tools.identity, command.slice(1), headers, text)
-    const write = (output: string): Promise<UnitObject['value']> =>
-      cache.withTemporary(async (input) => {
-        writeFileSync(input, text)
-        await runTool(purpose, [...command, input, '-o', output], { cwd: folder })
-        const symbols = readObjectSymbols(readFileSync(output), false)
-        const needs = symbols.undefined.filter((symbol) => !symbols.optional.includes(symbol))
-        return { key, defines: Object.keys(symbols.defines), needs }
-      })
+  private run(command: Command, { text, level }: Part, output: string): Promise<ToolResult> {
+    const { cache, folder } = this.environment
+    const write = async (input: string): Promise<ToolResult> => {
+      writeFileSync(input, text)
+      return runTool('compile the program', [...command, input, '-o', output], { cwd: folder })
+    }
+    return cache.withTemporary(write, level ? '.c' : '.s')
+  }
+
+  private async translate(part: Part): Promise<UnitObject> {
+    const { cache, tools, index } = this.environment
+    const command = this.commandFor(part)
+    const key = objectKeyOf(tools.identity, command.slice(1), part.level && index.header.digest, digestOf(part.text))
+    const write = async (output: string): Promise<UnitObject['value']> => {
+      await this.run(command, part, output)
+      const symbols = readObjectSymbols(readFileSync(output), false)
+      const needs = symbols.undefined.filter((symbol) => !symbols.optional.includes(symbol))
+      return { key, defines: Object.keys(symbols.defines), needs }
+    }
     return cache.getIntact(key) ?? inTurn(() => cache.putFile(key, write))
   }
 }

@@ -13,7 +13,8 @@ import {
   shapeOf,
   signedWord,
 } from './operands.ts'
-import { checkedSymbol, type Platform, quoteBytes, quotePath } from './output.ts'
+import { checkedSymbol, type LineTables, type Platform, quoteBytes, quotePath } from './output.ts'
+import { markName } from './source-map.ts'
 
 export interface CFile {
   readonly routines: readonly Routine[]
@@ -32,7 +33,7 @@ export interface COptions {
   readonly declared: ReadonlySet<string>
   /** The new names of local symbols that other files of the same unit refer to. */
   readonly promoted?: ReadonlyMap<string, string>
-  readonly debug?: boolean
+  readonly debug?: LineTables
   /** Call the runtime's fast paths instead of inlining them. */
   readonly callsFastPaths?: boolean
 }
@@ -115,6 +116,8 @@ class CWriter {
     for (const routine of routines) specifiers.set(routine.symbol, this.specifiersOf(routine))
     for (const routine of [...copies, ...routines]) this.writeRoutine(routine, specifiers.get(routine.symbol)!)
     return [
+      // Or the name of a temporary file would get into the object.
+      '#line 1 "generated.c"',
       this.options.callsFastPaths ? '#define FAST extern inline __attribute__((gnu_inline, noinline))' : '',
       prelude,
       ...Array.from(this.used, ([symbol, call]) => this.declaration(symbol, call, specifiers.get(symbol) ?? '')),
@@ -245,9 +248,12 @@ class CWriter {
 
   private writeInstruction(step: Instruction): void {
     switch (step.op) {
-      case 'position':
-        if (this.options.debug) this.position = `#line ${step.line || 1} ${quotePath(this.file.files[step.file])}\n`
+      case 'position': {
+        if (!this.options.debug) break
+        const name = this.options.debug === 'marks' ? markName(step.file, step.column) : this.file.files[step.file]
+        this.position = `#line ${step.line || 1} ${quotePath(name)}\n`
         break
+      }
       case 'store': {
         const type = shapeOf(step.from) === 'double' ? 'double' : memoryTypes[step.bytes]
         this.emit(`*(${type} *)${this.pointer(step.address, step.offset)} = ${this.value(step.from)};`)

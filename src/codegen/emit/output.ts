@@ -6,12 +6,15 @@ export interface Platform {
   readonly format: 'elf' | 'macho'
 }
 
+/** `lines` are for debuggers; `marks` are for the source map, which also needs the columns. */
+export type LineTables = 'lines' | 'marks' | false | undefined
+
 export interface AssemblyOptions {
   readonly platform: Platform
   /** A section for each routine and datum lets the linker drop unused ones, but takes it longer. */
   readonly separateSections?: boolean
   /** Emit line tables, and what a debugger needs to walk the stack. */
-  readonly debug?: boolean
+  readonly debug?: LineTables
   /** The new names of local symbols that other files of the same unit refer to. */
   readonly promoted?: ReadonlyMap<string, string>
 }

@@ -1,0 +1,81 @@
+// Compiles a library for the target from its source release, without running the release's own build scripts.
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { type Cache, keyOf, objectKeyOf } from './cache.ts'
+import type { Library, LibraryDescription } from './libraries.ts'
+import { inTurn, runTool } from './run.ts'
+import { digestOfFiles, filesUnder, fromFiles } from './runtime-index.ts'
+import type { Tools } from './tools.ts'
+
+interface Recipe {
+  /** A file that only this library's release has. */
+  readonly landmark: string
+  /** Headers to include from, each with the file that it is a copy of. */
+  readonly headers: Readonly<Record<string, string>>
+  readonly sourceFolder: string
+  readonly sources: RegExp
+  readonly flags: readonly string[]
+}
+
+const recipes: Readonly<Record<string, Recipe>> = {
+  'pcre2.h': {
+    landmark: 'src/pcre2.h.generic',
+    headers: { 'pcre2.h': 'src/pcre2.h.generic', 'config.h': 'src/config.h.generic' },
+    sourceFolder: 'src',
+    // The others are programs, or are included by these.
+    sources:
+      /^pcre2_(?!dftables|fuzzsupport|jit_(?:match|misc|test)|printint|ucptables|chartables\.c$)\w+\.c(?:\.dist)?$/,
+    flags: [
+      'HAVE_CONFIG_H',
+      'HAVE_MEMMOVE',
+      'PCRE2_CODE_UNIT_WIDTH=8',
+      'PCRE2_STATIC',
+      'SUPPORT_JIT',
+      'SUPPORT_UNICODE',
+    ].map((name) => `-D${name}`),
+  },
+  'zlib.h': {
+    landmark: 'zlib.h',
+    headers: { 'zlib.h': 'zlib.h', 'zconf.h': 'zconf.h' },
+    sourceFolder: '.',
+    sources: /\.c$/,
+    flags: ['-DHAVE_UNISTD_H'],
+  },
+  'sqlite3.h': {
+    landmark: 'sqlite3.c',
+    headers: { 'sqlite3.h': 'sqlite3.h' },
+    sourceFolder: '.',
+    sources: /^sqlite3\.c$/,
+    flags: ['-DSQLITE_OMIT_LOAD_EXTENSION', '-DSQLITE_ENABLE_COLUMN_METADATA', '-DSQLITE_ENABLE_MATH_FUNCTIONS'],
+  },
+}
+
+/** Gives nothing if the folder holds some other library. */
+export async function buildFromSource(
+  { header, title }: LibraryDescription,
+  folder: string,
+  { tools, cache, onProgress }: { tools: Tools; cache: Cache; onProgress?: (message: string) => void },
+): Promise<Library | undefined> {
+  const recipe = recipes[header]
+  if (!existsSync(join(folder, recipe.landmark))) return undefined
+  const paths = filesUnder(folder, /\.(?:c|h|generic|dist)$/)
+  const digest = fromFiles(cache, 'library source', folder, paths, () => digestOfFiles(folder, paths))
+  const identity = keyOf('library', tools.identity, digest, recipe.flags)
+  const headers = Object.entries(recipe.headers).map(
+    ([name, path]) => [name, readFileSync(join(folder, path))] as const,
+  )
+  const compileFlags = ['-isystem', cache.putFolder(identity, new Map(headers))]
+  const cwd = join(folder, recipe.sourceFolder)
+  const compile = async (source: string): Promise<string> => {
+    const key = objectKeyOf(identity, source)
+    const write = async (output: string): Promise<null> => {
+      onProgress?.(`Compiling ${title}: ${source}`)
+      const flags = ['-O2', '-w', ...tools.flags, ...recipe.flags, ...compileFlags]
+      await runTool(`compile ${title}`, [...tools.compiler, ...flags, '-c', '-x', 'c', source, '-o', output], { cwd })
+      return null
+    }
+    return (cache.getIntact(key) ?? (await inTurn(() => cache.putFileOnce(key, write)))).path
+  }
+  const sources = readdirSync(cwd).filter((name) => recipe.sources.test(name))
+  return { compileFlags, linkFlags: await Promise.all(sources.sort().map(compile)), identity }
+}

@@ -1,0 +1,162 @@
+import { execFileSync } from 'node:child_process'
+import * as fs from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { afterEach, beforeEach, expect, test, vi } from 'vitest'
+import { readDirectives, scanSymbols } from '../../src/toolchain/c-scanner.ts'
+import { evict } from '../../src/toolchain/eviction.ts'
+import { createToolchain } from '../../src/toolchain/index.ts'
+import { findProgram } from '../../src/toolchain/run.ts'
+import { buildUnit, runUnit, testRuntime, unitOf } from './build.ts'
+import { RoutineBuilder, symbol, word } from './random-unit.ts'
+
+let folder = ''
+let entries = ''
+let progress = []
+const dev = { mode: 'dev', onProgress: (message) => progress.push(message) }
+
+beforeEach(() => {
+  folder = fs.mkdtempSync(join(tmpdir(), 'tool chain é '))
+  entries = join(folder, 'cache/entries')
+  progress = []
+  vi.stubEnv('PHP_NATIVE_CACHE_DIR', join(folder, 'cache'))
+})
+
+afterEach(() => {
+  vi.unstubAllEnvs()
+  fs.rmSync(folder, { recursive: true })
+})
+
+function printing(target = 'next_count', args = [word(7)]) {
+  const main = new RoutineBuilder('program', { exported: true })
+  main.emit({ op: 'call', target: 'print_word', args: [main.emit({ op: 'call', target, args, to: main.register() })] })
+  return unitOf(main, [{ symbol: 'text', content: [{ bytes: 'abc' }], linkage: 'local' }])
+}
+
+const checksumming = () => printing(symbol('checksum'), [symbol('text'), word(3)])
+
+test('a known key skips lowering, also in a cache that was moved', async () => {
+  const first = await createToolchain(dev, testRuntime).cachedObject('key', printing)
+  expect(first).toMatchObject({ defines: ['program'], needs: expect.arrayContaining(['next_count', 'print_word']) })
+  const { hash } = await createToolchain(dev, testRuntime).link([first])
+
+  fs.cpSync(join(folder, 'cache'), join(folder, 'moved'), { recursive: true })
+  fs.cpSync(testRuntime, join(folder, 'runtime'), { recursive: true })
+  vi.stubEnv('PHP_NATIVE_CACHE_DIR', join(folder, 'moved'))
+  const toolchain = createToolchain(dev, join(folder, 'runtime'))
+  const again = await toolchain.cachedObject('key', () => expect.unreachable())
+  expect(await toolchain.link([again])).toEqual({ hash, path: expect.stringContaining('moved') })
+  expect(progress).toEqual(['Compiling the runtime: main.c'])
+})
+
+test.each(['dev', 'release'])('a %s build gives the same bytes from another cache', async (mode) => {
+  const { hash } = await buildUnit(printing(), { mode })
+  vi.stubEnv('PHP_NATIVE_CACHE_DIR', join(folder, 'other'))
+  expect((await buildUnit(printing(), { mode })).hash).toBe(hash)
+})
+
+test('eight builds at once compile the runtime once', async () => {
+  const outputs = await Promise.all(Array.from({ length: 8 }, () => runUnit(printing(), dev)))
+  expect(outputs).toEqual(Array(8).fill('7\n'))
+  expect(progress).toHaveLength(1)
+})
+
+test.each([/\.json$/, /^[^.]+(\.o)?$/])('damage to the files matching %s is repaired', async (pattern) => {
+  await runUnit(printing(), dev)
+  for (const name of fs.readdirSync(entries).filter((each) => pattern.test(each))) {
+    const content = fs.readFileSync(join(entries, name))
+    content[content.length >> 1] ^= 1
+    fs.writeFileSync(join(entries, name), content)
+  }
+  expect(await runUnit(printing(), dev)).toBe('7\n')
+  expect(progress).toHaveLength(2)
+})
+
+test('the lock of a build that was killed is broken', async () => {
+  await runUnit(printing(), dev)
+  const deadProcess = execFileSync('sh', ['-c', 'echo $$'], { encoding: 'utf8' }).trim()
+  for (const name of fs.readdirSync(entries)) {
+    fs.rmSync(join(entries, name))
+    fs.symlinkSync(`${deadProcess} ${Date.now()}`, join(entries, `${name}.lock`))
+  }
+  expect(await runUnit(printing(), dev)).toBe('7\n')
+})
+
+test('a changed header or compiler is noticed', async () => {
+  const [runtime, compiler] = [join(folder, 'runtime'), join(folder, 'cc')]
+  const useCompiler = (flags) => fs.writeFileSync(compiler, `#!/bin/sh\nexec cc ${flags} "$@"\n`, { mode: 0o755 })
+  fs.cpSync(testRuntime, runtime, { recursive: true })
+  vi.stubEnv('CC', compiler)
+  useCompiler('-DFACTOR=2')
+  expect(await runUnit(printing(), dev, runtime)).toBe('7\n')
+  const header = join(runtime, 'php.h')
+  fs.writeFileSync(header, fs.readFileSync(header, 'utf8').replace('+= step', '+= FACTOR * step'))
+  expect(await runUnit(printing(), dev, runtime)).toBe('14\n')
+  useCompiler('-DFACTOR=3')
+  expect(await runUnit(printing(), dev, runtime)).toBe('21\n')
+})
+
+test('a cache that cannot be written falls back on the temporary folder, and only having neither is an error', async () => {
+  fs.writeFileSync(join(folder, 'cache'), '')
+  vi.stubEnv('TMPDIR', folder)
+  expect((await buildUnit(printing(), dev)).path).toContain(join(folder, 'php-native-'))
+  vi.stubEnv('TMPDIR', join(folder, 'cache'))
+  await expect(buildUnit(printing(), dev)).rejects.toThrow('Set PHP_NATIVE_CACHE_DIR')
+})
+
+test('eviction spares an executable that a running process was given', async () => {
+  const { path } = await buildUnit(printing(), dev)
+  expect(evict(join(folder, 'cache'), 0, Number.POSITIVE_INFINITY)).toBeGreaterThan(0)
+  expect(fs.readdirSync(entries).map((name) => join(entries, name))).toEqual([path, `${path}.json`])
+})
+
+test('references are followed function by function, and bring their libraries', async () => {
+  const toolchain = createToolchain(dev, testRuntime)
+  expect(await toolchain.runtimeNeeds(['read_supplied'])).toContain('supplied_by_program')
+  expect(await toolchain.runtimeNeeds(['checksum'])).not.toContain('supplied_by_program')
+  expect(await runUnit(checksumming(), { mode: 'release' })).toBe(`${0x352441c2}\n`)
+})
+
+test('a missing compiler or library says how to install it', async () => {
+  vi.stubEnv('PKG_CONFIG_LIBDIR', folder)
+  await expect(buildUnit(checksumming(), dev)).rejects.toThrow(/needs zlib.*\n.*(install|add|-S) zlib/)
+  vi.stubEnv('CC', 'no-such-compiler')
+  await expect(buildUnit(printing(), dev)).rejects.toThrow(/"no-such-compiler".*Install one with:\n {2}\S+/)
+})
+
+test.runIf(findProgram('gdb')).each(['dev', 'release'])('gdb stops on a source line of a %s build', async (mode) => {
+  const unit = { ...printing(), files: ['tool.php'] }
+  const { instructions } = unit.routines[0].blocks[0]
+  instructions.splice(1, 0, { op: 'position', file: 0, line: 12, column: 1 })
+  instructions.unshift({ op: 'position', file: 0, line: 11, column: 1 })
+  const { path } = await buildUnit(unit, { mode, debug: true })
+  const commands = ['break tool.php:12', 'run', 'backtrace'].flatMap((command) => ['-ex', command])
+  const session = execFileSync('gdb', ['-nx', '-batch', ...commands, path], { encoding: 'utf8', stdio: 'pipe' })
+  expect(session).toMatch(/#0 .*program \(\) at (\.\/)?tool\.php:12\n#1 .* main /)
+})
+
+test('the scanner tells definitions from declarations', () => {
+  const { code, macros } = readDirectives(`
+    #define PAIR(name) int get_##name(void) { return 0; } static int hidden_##name;
+    PAIR(size)
+    extern Class class_A, class_B; // int commented(void) {}
+    COLD void raise(const char *format, ...) PRINTF(1);
+    typedef struct Node { int a, b; } Node;
+    struct Forward;
+    enum { FIRST, SECOND };
+    const struct Native table[] = {{"}", f(1)}}, other = {0};
+    void (*hook)(int);
+    FAST int quick(int a) { return a; }
+    __attribute__((weak)) void fallback(void) {}`)
+  expect(scanSymbols(code, macros).map(({ name, kind }) => `${kind} ${name}`)).toEqual([
+    'defined get_size',
+    'declared class_A',
+    'declared class_B',
+    'declared raise',
+    'defined table',
+    'defined other',
+    'defined hook',
+    'fast quick',
+    'weak fallback',
+  ])
+})
