@@ -5,6 +5,7 @@
 
 import { dirname, resolve } from 'node:path'
 import { spanOf } from '../diagnostics/diagnostic.ts'
+import type { IncludeType } from '../syntax/ast.ts'
 import { fromBytes, toBytes } from '../syntax/source.ts'
 import type { ComposerAutoloader } from './composer-autoload.ts'
 import { includeNotFound, includeUnknown } from './diagnostics.ts'
@@ -99,10 +100,18 @@ export class Includes {
       }
       if (world.disk.expect(location.path)) {
         world.request({ location, from, speculative: false }, node.type)
+        if (!world.locate(path) && !location.rooted) this.#offerBesideIncluder(path, location, from, node.type)
         return true
       }
     }
     return false
+  }
+
+  /** The system folders are not on a compiled program's `include_path`, but the includer's own folder is searched. */
+  #offerBesideIncluder(path: string, target: Location, from: ProgramFile, type: IncludeType): void {
+    const includer = this.#world.locationOf(from)
+    const location = { ...includer, path: resolve(dirname(includer.path), fromBytes(path)) }
+    if (location.path !== target.path) this.#world.forward({ location, from, speculative: false }, target, type)
   }
 
   find(path: string, from: ProgramFile): Location | undefined {
