@@ -1,0 +1,244 @@
+// Finding encodings, and converting between each and UTF-8.
+#include "encoding.h"
+
+#include <stdio.h>
+#include <strings.h>
+
+const Encoding *internal_encoding = UTF8;
+
+static int64_t substitute = '?', substitution_count;
+
+static bool lists_name(const char *list, const char *name) {
+    for (size_t length; (length = strcspn(list, " ")); list += length + (list[length] == ' ')) {
+        if (strncasecmp(list, name, length) == 0 && !name[length]) return true;
+    }
+    return false;
+}
+
+const Encoding *encoding_find(const char *name) {
+    for (const Encoding *encoding = encodings; encoding < encodings + encodings_count; encoding++) {
+        if (strcasecmp(encoding->name, name) == 0 || lists_name(encoding->aliases, name)) return encoding;
+    }
+    return NULL;
+}
+
+bool encoding_is_unsupported(const char *name) { return lists_name(unsupported_encodings, name); }
+
+static const Encoding *find_for_mbstring(String *name) {
+    const Encoding *encoding = encoding_find(name->data);
+    if (encoding && encoding->mime_name) return encoding;
+    if (encoding_is_unsupported(name->data)) {
+        throw_error(&class_Error, "%s(): The encoding \"%s\" is not supported by php-native", current_builtin_name(),
+                    name->data);
+    }
+    return NULL;
+}
+
+const Encoding *encoding_named(String *name, int64_t position) {
+    static String *last_name;
+    static const Encoding *last_encoding;
+    if (name == last_name) return last_encoding;
+    if (name->length == 5 && memcmp(name->data, "UTF-8", 5) == 0) return UTF8;
+    const Encoding *encoding = find_for_mbstring(name);
+    if (!encoding)
+        return pending_exception ? NULL
+                                 : REJECT_ARGUMENT(position, "must be a valid encoding, \"%s\" given", name->data);
+    if (last_name) string_release(last_name);
+    last_name = string_retain(name);
+    return last_encoding = encoding;
+}
+
+static int unit_size(const Encoding *encoding) { return encoding->kind >= ENCODING_UTF32 ? 4 : 2; }
+
+static void add_unit(Builder *builder, const Encoding *encoding, uint32_t unit) {
+    int size = unit_size(encoding);
+    if (encoding->order != ORDER_LITTLE) unit = __builtin_bswap32(unit) >> (32 - 8 * size);
+    memcpy(builder_reserve(builder, 4), &unit, 4);
+    builder->length += size;
+}
+
+bool encoding_add(Builder *builder, const Encoding *encoding, int32_t code) {
+    if (code == MALFORMED || (code > 0xffff && encoding->kind == ENCODING_UCS2)) return false;
+    if (encoding->kind == ENCODING_UTF8) {
+        builder_add_utf8(builder, code);
+    } else if (encoding->kind == ENCODING_BYTES) {
+        int byte = code < 256 && encoding_decode_byte(encoding, code) == code ? code : 128;
+        while (byte < 256 && encoding_decode_byte(encoding, byte) != code) byte++;
+        if (byte == 256) return false;
+        builder_add_byte(builder, byte);
+    } else if (code > 0xffff && encoding->kind == ENCODING_UTF16) {
+        add_unit(builder, encoding, high_surrogate(code));
+        add_unit(builder, encoding, low_surrogate(code));
+    } else {
+        add_unit(builder, encoding, code);
+    }
+    return true;
+}
+
+static uint32_t read_unit(const char *at, int size, bool is_little) {
+    uint32_t unit = 0;
+    bytes_copy((char *)&unit, at, size);
+    return is_little ? unit : __builtin_bswap32(unit) >> (32 - 8 * size);
+}
+
+static char *write_decoded(char *out, uint32_t code) {
+    if (code <= LAST_CODE_POINT && !is_surrogate(code)) return utf8_write(out, code);
+    *out = '\xff';
+    return out + 1;
+}
+
+static char *decode_units(char *out, const char *at, const char *end, const Encoding *encoding) {
+    int size = unit_size(encoding);
+    bool is_little = encoding->order == ORDER_LITTLE;
+    if (encoding->order == ORDER_MARKED && end - at >= size) {
+        is_little = read_unit(at, size, true) == 0xfeff;
+        if (read_unit(at, size, is_little) == 0xfeff) at += size;
+    }
+    for (; end - at >= size; at += size) {
+        uint32_t code = read_unit(at, size, is_little);
+        if (encoding->kind == ENCODING_UTF16 && code >> 10 == 0xd800 >> 10 && end - at >= 4 &&
+            read_unit(at + 2, 2, is_little) >> 10 == 0xdc00 >> 10) {
+            code = surrogates_join(code, read_unit(at += 2, 2, is_little));
+        }
+        out = write_decoded(out, code);
+    }
+    return at < end ? write_decoded(out, MALFORMED) : out;
+}
+
+String *text_decode(String *bytes, const Encoding *encoding) {
+    const char *at = bytes->data, *end = string_end(bytes);
+    bool is_bytes = encoding->kind == ENCODING_BYTES;
+    if (encoding == UTF8 || (is_bytes && skip_ascii(at, end) == end)) return string_retain(bytes);
+    String *text = string_allocate(3 * bytes->length);
+    char *out = text->data;
+    if (!is_bytes) return string_truncate(text, decode_units(out, at, end, encoding));
+    for (; at < end; at++) out = write_decoded(out, encoding_decode_byte(encoding, *at));
+    return string_truncate(text, out);
+}
+
+static void add_substitute(Builder *builder, const Encoding *encoding, int32_t code) {
+    substitution_count++;
+    if (substitute == SUBSTITUTE_NONE || (substitute >= 0 && encoding_add(builder, encoding, substitute))) return;
+    char text[16] = "?";
+    if (substitute < 0 && code != MALFORMED) {
+        snprintf(text, sizeof text, substitute == SUBSTITUTE_LONG ? "U+%X" : "&#x%X;", code);
+    }
+    for (const char *at = text; *at; at++) encoding_add(builder, encoding, *at);
+}
+
+String *text_encode(OWNED String *text, const Encoding *encoding) {
+    const char *at = text->data, *end = string_end(text);
+    if (encoding == UTF8 ? utf8_is_valid(at, end) : encoding->kind == ENCODING_BYTES && skip_ascii(at, end) == end)
+        return text;
+    Builder builder = {0};
+    builder_reserve(&builder, text->length);
+    while (at < end) {
+        int32_t code = utf8_read(&at, end);
+        if (!encoding_add(&builder, encoding, code)) add_substitute(&builder, encoding, code);
+    }
+    string_release(text);
+    return builder_finish(&builder);
+}
+
+bool text_is_valid(String *bytes, const Encoding *encoding) {
+    String *text = text_decode(bytes, encoding);
+    bool is_valid = utf8_is_valid(text->data, string_end(text));
+    string_release(text);
+    return is_valid;
+}
+
+int64_t text_length(const char *at, const char *end) {
+    int64_t length = end - at;
+    while ((at = skip_ascii(at, end)) < end) {
+        do {
+            const char *start = at;
+            utf8_read(&at, end);
+            length -= at - start - 1;
+        } while (at < end && (uint8_t)*at >= 0x80);
+    }
+    return length;
+}
+
+const char *text_skip(const char *at, const char *end, int64_t characters) {
+    while (characters > 0 && at < end) {
+        const char *start = at;
+        at = (uint8_t)*at < 0x80 ? skip_ascii(at, at + smaller(characters, end - at)) : at;
+        if (at == start) utf8_read(&at, end), characters--;
+        else characters -= at - start;
+    }
+    return characters > 0 ? NULL : at;
+}
+
+Value mb_encoding_name(Value name, int64_t position) {
+    const Encoding *encoding = encoding_argument(name, position);
+    return encoding ? string_value(string_from_c(encoding->name)) : NULL_VALUE;
+}
+
+bool mb_encoding_exists(String *name) { return find_for_mbstring(name); }
+
+String *mb_decode(String *bytes, Value name, int64_t position) {
+    const Encoding *encoding = encoding_argument(name, position);
+    return encoding ? text_decode(bytes, encoding) : NULL;
+}
+
+String *mb_encode(String *text, Value name, int64_t position) {
+    const Encoding *encoding = encoding_argument(name, position);
+    return encoding ? text_encode(string_retain(text), encoding) : NULL;
+}
+
+bool mb_is_valid(String *bytes, Value name) {
+    const Encoding *encoding = encoding_argument(name, 2);
+    return encoding && text_is_valid(bytes, encoding);
+}
+
+int64_t mb_substitute(Value replacement) {
+    return replacement.tag == TAG_INT ? (substitute = replacement.bits) : substitute;
+}
+int64_t mb_substitution_count(void) { return substitution_count; }
+
+Value php_mb_internal_encoding(Value name) {
+    if (name.tag != TAG_STRING) return mb_encoding_name(name, 1);
+    const Encoding *encoding = encoding_argument(name, 1);
+    if (encoding) internal_encoding = encoding;
+    return TRUE_VALUE;
+}
+
+Value php_mb_preferred_mime_name(String *name) {
+    const Encoding *encoding = encoding_named(name, 1);
+    return encoding ? string_value(string_from_c(encoding->mime_name)) : NULL_VALUE;
+}
+
+Array *php_mb_encoding_aliases(String *name) {
+    const Encoding *encoding = encoding_named(name, 1);
+    Array *aliases = array_new(0);
+    size_t length;
+    for (const char *at = encoding ? encoding->aliases : ""; (length = strcspn(at, " "));
+         at += length + (at[length] == ' ')) {
+        array_push(aliases, span_value(at, at + length));
+    }
+    return aliases;
+}
+
+Array *php_mb_list_encodings(void) {
+    Array *names = array_new(encodings_count);
+    for (int index = 0; index < encodings_count; index++) {
+        if (encodings[index].mime_name) array_push(names, string_value(string_from_c(encodings[index].name)));
+    }
+    return names;
+}
+
+// How unlikely it is that the bytes are text in this encoding: each character counts, and odd ones count more.
+int64_t mb_unlikeliness(String *bytes, String *name) {
+    String *text = text_decode(bytes, encoding_named(name, 2));
+    int64_t score = 0;
+    for (const char *at = text->data, *end = string_end(text); at < end;) {
+        int32_t code = utf8_read(&at, end);
+        bool is_common = (code >= ' ' && code < 0x7f) || code == '\t' || code == '\n' || code == '\r' ||
+                         (code >= 0xa1 && code < 0x180) || (code >= 0x386 && code < 0x492) ||
+                         (code >= 0x5d0 && code < 0x6ff) || (code >= 0x2010 && code <= 0x20ac) ||
+                         (code >= 0x3000 && code < 0x3100);
+        score += code == MALFORMED ? 1000 : code > 0xffff ? 40 : code > ' ' && code < '0' ? 6 : is_common ? 1 : 30;
+    }
+    string_release(text);
+    return score;
+}
