@@ -53,7 +53,7 @@ function setlocale(int $category, $locales, ...$rest): string|false
         foreach (is_array($candidates) ? $candidates : [$candidates] as $candidate) {
             $name = (string) $candidate;
             if (strlen($name) >= 255) {
-                __warning('Specified locale name is too long');
+                __warn('Specified locale name is too long');
             } elseif (($selected = __Locale::select($category, $name)) !== false) {
                 return $selected;
             }

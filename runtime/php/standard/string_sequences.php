@@ -3,19 +3,19 @@
 // Counting in letters and digits, and shuffling.
 
 #[Internal]
-function __require_alphanumeric(string $function, string $string): void
+function __require_alphanumeric(string $string): void
 {
     if ($string === '') {
-        throw new ValueError("$function(): Argument #1 (\$string) must not be empty");
+        throw new ValueError(__argument(1, 'must not be empty'));
     }
     if (!ctype_alnum($string)) {
-        throw new ValueError("$function(): Argument #1 (\$string) must be composed only of alphanumeric ASCII characters");
+        throw new ValueError(__argument(1, 'must be composed only of alphanumeric ASCII characters'));
     }
 }
 
 function str_increment(string $string): string
 {
-    __require_alphanumeric('str_increment', $string);
+    __require_alphanumeric($string);
     $kept = rtrim($string, 'zZ9');
     $carried = strtr(substr($string, strlen($kept)), 'zZ9', 'aA0');
     if ($kept === '') {
@@ -26,10 +26,10 @@ function str_increment(string $string): string
 
 function str_decrement(string $string): string
 {
-    __require_alphanumeric('str_decrement', $string);
+    __require_alphanumeric($string);
     $kept = rtrim($string, 'aA0');
     if ($string[0] === '0' || ($kept === '' && strlen($string) === 1)) {
-        throw new ValueError("str_decrement(): Argument #1 (\$string) \"$string\" is out of decrement range");
+        throw new ValueError(__argument(1, "\"$string\" is out of decrement range"));
     }
     $borrowed = strtr(substr($string, strlen($kept)), 'aA0', 'zZ9');
     if ($kept === '') {

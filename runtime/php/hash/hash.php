@@ -1,0 +1,261 @@
+<?php
+
+// Hashes by name, message authentication and key derivation.
+
+const HASH_HMAC = 1;
+
+#[Native, Leaf]
+function hash_equals(#[SensitiveParameter] string $known_string, #[SensitiveParameter] string $user_string): bool {}
+
+#[Native('hash_find'), Leaf, Internal]
+function __hash_find(string $name, bool $cryptographic): int {}
+
+#[Native('hash_names'), Pure, Internal]
+function __hash_names(bool $cryptographic): array {}
+
+#[Native('hash_once'), Pure, Internal]
+function __hash_once(int $algorithm, string $data, int $seed, bool $binary): string {}
+
+/** A state is a string that only these functions read. With a key, it is that of an HMAC. */
+#[Native('hash_context_new'), Pure, Internal]
+function __hash_start(int $algorithm, int $seed, ?string $key): string {}
+
+#[Native('hash_context_add'), Pure, Internal]
+function __hash_add(string $state, string $data): string {}
+
+#[Native('hash_context_finish'), Pure, Internal]
+function __hash_finish(string $state, string $data, bool $binary): string {}
+
+#[Native('hash_context_iterate'), Pure, Internal]
+function __hash_iterate(string $state, string $salt, int $iterations): string {}
+
+final class HashContext
+{
+    #[Internal]
+    public string $algorithm;
+
+    /** Null once it is finalized. */
+    #[Internal]
+    public ?string $state;
+
+    private function __construct()
+    {
+        throw new Exception('Illegal call to private/final constructor');
+    }
+
+    public function __serialize(): array
+    {
+        throw new Exception("HashContext for algorithm \"$this->algorithm\" cannot be serialized");
+    }
+
+    public function __unserialize(array $data): void
+    {
+        throw new Exception('Incomplete or ill-formed serialization data');
+    }
+
+    public function __debugInfo(): array
+    {
+        return ['algo' => $this->algorithm];
+    }
+
+    #[Internal]
+    public function __clone(): void
+    {
+        if ($this->state === null) {
+            throw new Error('Cannot clone a finalized HashContext');
+        }
+    }
+
+    #[Internal]
+    public function openState(): string
+    {
+        return $this->state ?? throw new TypeError(__argument(1, 'must be a valid, non-finalized HashContext'));
+    }
+}
+
+#[Internal]
+function __hash_seed(string $name, array $options): int
+{
+    $name = strtolower($name);
+    if (!str_starts_with($name, 'xxh') && !str_starts_with($name, 'murmur')) {
+        return 0;
+    }
+    $hasSecret = ($name === 'xxh3' || $name === 'xxh128') && array_key_exists('secret', $options);
+    if ($hasSecret) {
+        throw new Error(array_key_exists('seed', $options)
+            ? "$name: Only one of seed or secret is to be passed for initialization"
+            : "$name: The secret option is not supported by php-native");
+    }
+    if (!array_key_exists('seed', $options) || is_int($options['seed'])) {
+        return $options['seed'] ?? 0;
+    }
+    $effect = $name === 'xxh3' || $name === 'xxh128' ? 'ignored' : 'the same as setting the seed to 0';
+    __warn("Passing a seed of a type other than int is deprecated because it is $effect", E_DEPRECATED);
+    return 0;
+}
+
+/** @param resource $stream */
+#[Internal]
+function __hash_add_stream(string &$state, $stream, int $limit): int
+{
+    for ($total = 0; $total !== $limit; $total += strlen($chunk)) {
+        $chunk = fread($stream, $limit < 0 ? 65536 : min(65536, $limit - $total));
+        if ($chunk === false || $chunk === '') {
+            break;
+        }
+        $state = __hash_add($state, $chunk);
+    }
+    return $total;
+}
+
+#[Internal]
+function __hash_add_file(string $state, string $filename, mixed $context = null): string|false
+{
+    if (str_contains($filename, "\0")) {
+        throw new ValueError(__argument(str_starts_with(__builtin_name(), 'hash') ? 2 : 1, 'must not contain any null bytes'));
+    }
+    $stream = fopen($filename, 'rb', false, $context);
+    if ($stream === false) {
+        return false;
+    }
+    __hash_add_stream($state, $stream, -1);
+    fclose($stream);
+    return $state;
+}
+
+function hash(string $algo, string $data, bool $binary = false, array $options = []): string
+{
+    return __hash_once(__hash_find($algo, false), $data, $options ? __hash_seed($algo, $options) : 0, $binary);
+}
+
+function hash_file(string $algo, string $filename, bool $binary = false, array $options = []): string|false
+{
+    $state = __hash_add_file(__hash_start(__hash_find($algo, false), __hash_seed($algo, $options), null), $filename);
+    return $state === false ? false : __hash_finish($state, '', $binary);
+}
+
+function hash_hmac(string $algo, string $data, #[SensitiveParameter] string $key, bool $binary = false): string
+{
+    return __hash_finish(__hash_start(__hash_find($algo, true), 0, $key), $data, $binary);
+}
+
+function hash_hmac_file(
+    string $algo,
+    string $filename,
+    #[SensitiveParameter] string $key,
+    bool $binary = false,
+): string|false {
+    $state = __hash_add_file(__hash_start(__hash_find($algo, true), 0, $key), $filename);
+    return $state === false ? false : __hash_finish($state, '', $binary);
+}
+
+#[Uses(HashContext::class)]
+function hash_init(
+    string $algo,
+    int $flags = 0,
+    #[SensitiveParameter] string $key = '',
+    array $options = [],
+): HashContext {
+    $algorithm = __hash_find($algo, false);
+    if ($flags & HASH_HMAC && !in_array(strtolower($algo), __hash_names(true), true)) {
+        throw new ValueError(__argument(1, 'must be a cryptographic hashing algorithm if HMAC is requested'));
+    }
+    if ($flags & HASH_HMAC && $key === '') {
+        throw new ValueError(__argument(3, 'must not be empty when HMAC is requested'));
+    }
+    $context = __instantiate(HashContext::class);
+    $context->algorithm = strtolower($algo);
+    $context->state = __hash_start($algorithm, __hash_seed($algo, $options), $flags & HASH_HMAC ? $key : null);
+    return $context;
+}
+
+function hash_update(HashContext $context, string $data): true
+{
+    $context->state = __hash_add($context->openState(), $data);
+    return true;
+}
+
+function hash_update_stream(HashContext $context, $stream, int $length = -1): int
+{
+    $state = $context->openState();
+    $total = __hash_add_stream($state, $stream, $length);
+    $context->state = $state;
+    return $total;
+}
+
+function hash_update_file(HashContext $context, string $filename, $stream_context = null): bool
+{
+    $state = __hash_add_file($context->openState(), $filename, $stream_context);
+    $context->state = $state ?: $context->state;
+    return $state !== false;
+}
+
+function hash_final(HashContext $context, bool $binary = false): string
+{
+    $digest = __hash_finish($context->openState(), '', $binary);
+    $context->state = null;
+    return $digest;
+}
+
+function hash_copy(HashContext $context): HashContext
+{
+    $context->openState();
+    return clone $context;
+}
+
+function hash_algos(): array
+{
+    return __hash_names(false);
+}
+
+function hash_hmac_algos(): array
+{
+    return __hash_names(true);
+}
+
+function hash_pbkdf2(
+    string $algo,
+    #[SensitiveParameter] string $password,
+    string $salt,
+    int $iterations,
+    int $length = 0,
+    bool $binary = false,
+    array $options = [],
+): string {
+    $state = __hash_start(__hash_find($algo, true), 0, $password);
+    if ($iterations <= 0) {
+        throw new ValueError(__argument(4, 'must be greater than 0'));
+    }
+    __check_not_negative(5, $length);
+    $key = '';
+    for ($block = 1; $key === '' || strlen($key) < $length; $block++) {
+        $bytes = __hash_iterate($state, $salt . pack('N', $block), $iterations);
+        $key .= $binary ? $bytes : bin2hex($bytes);
+    }
+    return substr($key, 0, $length ?: null);
+}
+
+function hash_hkdf(
+    string $algo,
+    #[SensitiveParameter] string $key,
+    int $length = 0,
+    string $info = '',
+    string $salt = '',
+): string {
+    $algorithm = __hash_find($algo, true);
+    if ($key === '') {
+        throw new ValueError(__argument(2, 'must not be empty'));
+    }
+    __check_not_negative(3, $length);
+    $extracted = hash_hmac($algo, $key, $salt, true);
+    if ($length > 255 * strlen($extracted)) {
+        throw new ValueError(__argument(3, 'must be less than or equal to ' . 255 * strlen($extracted)));
+    }
+    $state = __hash_start($algorithm, 0, $extracted);
+    $length = $length ?: strlen($extracted);
+    $derived = $block = '';
+    for ($counter = 1; strlen($derived) < $length; $counter++) {
+        $derived .= $block = __hash_finish($state, $block . $info . chr($counter), true);
+    }
+    return substr($derived, 0, $length);
+}
