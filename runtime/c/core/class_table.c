@@ -33,13 +33,15 @@ static bool is_valid_class_name(String *name) {
     return name->length > 0;
 }
 
-static void load_from_class_map(String *name) {
+static SourceFile *class_map_find(String *name) {
     static NameTable files = {.is_exact = true};
     if (!files.count)
         for (int64_t index = 0; index < php_program.class_map_count; index++)
             names_add(&files, php_program.class_map[index].name, php_program.class_map[index].file);
-    SourceFile *file = names_find(&files, name);
-    if (!file) return;
+    return names_find(&files, name);
+}
+
+void class_file_run(SourceFile *file) {
     const Site *site = current_site;
     Ref *variables = op_variables_new();
     Value path = string_value(op_file_path(file));
@@ -55,7 +57,8 @@ COLD static Class *class_autoload(String *name) {
         if (has_name(mark->name, name)) return NULL;
     Mark mark = {.name = name};
     mark_add(&loading, &mark);
-    load_from_class_map(name);
+    SourceFile *file = class_map_find(name);
+    if (file) class_file_run(file);
     if (registered_autoloader && !pending_exception && !class_loaded(name->data, name->length))
         registered_autoloader(name);
     mark_remove(&loading, &mark);

@@ -8,7 +8,7 @@
 #define DOUBTED 0x80000000u
 enum { MINIMUM_GROWTH = 10000 };
 
-bool cycles_enabled = true, cycles_await_destructors;
+bool cycles_enabled = true, cycles_await_destructors, cycles_are_being_collected;
 uint32_t cycles_threshold = MINIMUM_GROWTH;
 int64_t cycles_runs, cycles_collected;
 
@@ -18,7 +18,6 @@ typedef struct {
 } Stack;
 
 static Stack containers, unvisited;
-static bool is_collecting;
 static uint64_t visit_count;
 
 static void stack_push(Stack *stack, Value value) {
@@ -176,8 +175,8 @@ static void threshold_update(void) {
 }
 
 static int64_t collect(bool runs_destructors) {
-    if (is_collecting) return 0;
-    is_collecting = true;
+    if (cycles_are_being_collected) return 0;
+    cycles_are_being_collected = true;
     int64_t collected = 0;
     for (int round = 0; round < 2; round++) {
         Stack garbage = {0}, undestructed = {0};
@@ -198,7 +197,7 @@ static int64_t collect(bool runs_destructors) {
     threshold_update();
     cycles_runs++;
     cycles_collected += collected;
-    is_collecting = false;
+    cycles_are_being_collected = false;
     return collected;
 }
 

@@ -147,8 +147,13 @@ void object_clear(Object *object) {
     slots_release(object, true);
 }
 
-void object_deallocate(Object *object) {
+void object_drop_handle(Object *object) {
     if (object->handle) handle_free(object->handle);
+    object->handle = 0;
+}
+
+void object_deallocate(Object *object) {
+    object_drop_handle(object);
     heap_free((char *)object - native_size(object->class));
 }
 

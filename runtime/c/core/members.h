@@ -28,6 +28,7 @@ static inline bool site_is_strict(const Site *site) { return !site_is_internal(s
 extern NameTable declared_classes, declared_functions;
 extern void (*registered_autoloader)(String *name);
 void class_link(Class *class); // does nothing if it throws
+void class_file_run(SourceFile *file);
 void class_register_builtins(void);
 void function_register_builtins(void);
 COLD void class_refuse_name(String *name, Class *taken, int64_t level);
@@ -84,6 +85,7 @@ Value property_fetch(Object *object, String *name, Cache *cache, Class *scope, i
 bool magic_is_available(Object *object, String *name, int magic);
 Value magic_call(Object *object, String *name, int magic, const Value *value);
 Value hook_call(Object *object, Function *hook, const Value *value);
+Array *object_own_properties(Object *object, bool makes_keys); // whatever a builtin class would rather show
 int64_t listed_property_count(Class *class);
 Property *listed_declaration(Class *class, int64_t index);
 Property *listed_property(Object *object, int64_t index, Class *scope); // NULL unless visible and readable
@@ -136,11 +138,12 @@ Value php_Generator_current(Object *this);
 Value php_Generator_key(Object *this);
 
 // The cycle collector.
-extern bool cycles_enabled, cycles_await_destructors;
+extern bool cycles_enabled, cycles_await_destructors, cycles_are_being_collected;
 extern uint32_t cycles_threshold;
 extern int64_t cycles_runs, cycles_collected;
 void cycles_collect_quietly(void); // leaves what has a destructor
 void object_destruct(Object *object);
-void object_clear(Object *object); // releases all that it holds
+void object_clear(Object *object);       // releases all that it holds
+void object_drop_handle(Object *object); // for a native object that PHP code never sees
 void object_deallocate(Object *object);
 extern void (*weak_holders_notify)(Object *object);

@@ -40,18 +40,21 @@ static Array *builtin_view(Object *object, int purpose) {
     return view.tag == TAG_ARRAY ? as_array(view) : NULL;
 }
 
-static Array *all_properties(Object *object, int purpose) {
-    Array *properties = builtin_view(object, purpose);
-    if (properties) return properties;
+Array *object_own_properties(Object *object, bool makes_keys) {
     Class *class = object->class;
-    properties = array_new_hash(class->slot_count + (object->dynamic ? object->dynamic->count : 0));
+    if (class->flags & CLASS_IS_THROWABLE) throwable_expose(object);
+    Array *properties = array_new_hash(class->slot_count + (object->dynamic ? object->dynamic->count : 0));
     for (int64_t slot = 0; slot < class->slot_count; slot++) {
         Property *property = class->slot_properties[slot];
         if (object->slots[slot].tag != TAG_UNDEF && !(property->flags & IS_HIDDEN))
             array_set_string(properties, property_key(property), value_retain(value_unshared(object->slots[slot])));
     }
-    dynamic_copy(properties, object, purpose == PURPOSE_CAST);
+    dynamic_copy(properties, object, makes_keys);
     return properties;
+}
+
+static Array *all_properties(Object *object, int purpose) {
+    return builtin_view(object, purpose) ?: object_own_properties(object, purpose == PURPOSE_CAST);
 }
 
 Array *object_to_array(Object *object) {
