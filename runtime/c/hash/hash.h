@@ -47,11 +47,7 @@ void hash_finish_big_endian(HashState *state, const Algorithm *algorithm, uint8_
 static inline uint32_t rotate32(uint32_t word, int bits) { return word << bits | word >> (-bits & 31); }
 static inline uint64_t rotate64(uint64_t word, int bits) { return word << bits | word >> (-bits & 63); }
 
-static inline uint32_t load32(const void *bytes) {
-    uint32_t word;
-    memcpy(&word, bytes, sizeof word);
-    return word;
-}
+static inline uint32_t load32(const void *bytes) { return bytes_load_half(bytes); }
 
 static inline void store_big_endian(uint8_t *out, uint64_t number, int size) {
     number = __builtin_bswap64(number << (64 - 8 * size));

@@ -22,11 +22,7 @@ static inline void write_upper_hex(char *out, uint8_t byte) {
     out[1] = "0123456789ABCDEF"[byte & 15];
 }
 
-static inline uint64_t load_word(const void *bytes) {
-    uint64_t word;
-    memcpy(&word, bytes, sizeof word);
-    return word;
-}
+static inline uint64_t load_word(const void *bytes) { return bytes_load_word(bytes); }
 
 static inline void builder_add_span(Builder *builder, const char *start, const char *end) {
     bytes_copy(builder_reserve(builder, end - start), start, end - start);

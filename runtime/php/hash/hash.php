@@ -163,7 +163,7 @@ function hash_init(
     if ($flags & HASH_HMAC && $key === '') {
         throw new ValueError(__argument(3, 'must not be empty when HMAC is requested'));
     }
-    $context = __instantiate(HashContext::class);
+    $context = __new_unconstructed(HashContext::class);
     $context->algorithm = strtolower($algo);
     $context->state = __hash_start($algorithm, __hash_seed($algo, $options), $flags & HASH_HMAC ? $key : null);
     return $context;
