@@ -20,6 +20,8 @@ export const nestingCost = 3
 const closers: Partial<Record<TokenType, string>> = { '(': ')', '[': ']', '#[': ']', '{': '}', '{$': '}', '${': '}' }
 const openerOf: Readonly<Record<string, string>> = { ')': '(', ']': '[', '}': '{' }
 
+const colon: readonly TokenType[] = [':']
+
 /** After an error these are most likely what is left of a construct whose start was skipped. */
 const leftovers = /^(?:end|else|case$|default$|catch$|finally$|[)\]}]$)/
 
@@ -33,6 +35,8 @@ export class Cursor {
   depth = 0
   /** Whether the innermost function has a `yield` so far. */
   sawYield = false
+  /** The index of the last keyword that started an argument, and so might have been its name. */
+  possibleArgumentName = -2
   /** The runtime alone may declare the functions whose names are keywords. */
   isBuiltin = false
   #docComment: string | null
@@ -156,7 +160,7 @@ export class Cursor {
     const cutShort = this.at('end of file') && this.diagnostics.some(isError)
     if (!cutShort && !(this.#failed && leftovers.test(token.type))) {
       const found = describeUnexpected(token.type, this.text(token))
-      const choices = expected.map(describeExpected).join(' or ')
+      const choices = (this.index === this.possibleArgumentName + 1 ? colon : expected).map(describeExpected).join(' or ')
       const message = `syntax error, unexpected ${found}${choices && `, expecting ${choices}`}`
       // PHP has counted the lines of a token by the time it rejects it, except those of a closing tag.
       const line = token.type === ';' ? token.line : this.file.lineAt(token.end)

@@ -252,6 +252,7 @@ function parseArgument(cursor: Cursor): Argument {
     name = parseIdentifier(cursor).name
     cursor.expect(':')
   }
+  if (type !== 'identifier' && memberNameTypes.has(type)) cursor.possibleArgumentName = cursor.index
   const spread = name === null && cursor.accept('...')
   const value = parseExpression(cursor)
   return { kind: 'Argument', name, value, spread, start, end: cursor.previous.end, line }

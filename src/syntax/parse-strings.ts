@@ -100,8 +100,8 @@ function parseDollarBrace(cursor: Cursor): Expression {
   const open = cursor.next()
   const isNamed = cursor.at('variable name')
   const message = isNamed
-    ? 'Using ${var} in strings is deprecated, use {$var} instead'
-    : 'Using ${expr} (variable variables) in strings is deprecated, use {${expr}} instead'
+    ? `Using \${var} in strings is deprecated, use {$var} instead`
+    : `Using \${expr} (variable variables) in strings is deprecated, use {\${expr}} instead`
   cursor.report('Deprecated', 'deprecated-syntax', open, message, 'Put the whole variable between the braces.')
   if (!isNamed) {
     const name = parseExpression(cursor)

@@ -98,7 +98,7 @@ function classFault(reference: New['class']): string | undefined {
 function newFault(node: New): string | undefined {
   const fault = classFault(node.class)
   if (fault) return fault
-  if (node.firstClassCallable) return 'Cannot create Closure for "new" expression'
+  if (node.firstClassCallable) return 'Cannot create Closure for new expression'
   if (node.args.some((argument) => argument.spread))
     return 'Argument unpacking in constant expressions is not supported'
   const isOutOfOrder = node.args.some((argument, index) => argument.name === null && node.args[index - 1]?.name)

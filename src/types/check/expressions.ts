@@ -30,7 +30,6 @@ import {
   isCall,
   isPlace,
   isShortCircuited,
-  isVariableNamed,
   takesReferences,
 } from './writes.ts'
 
@@ -95,8 +94,7 @@ export function checkExpression(scope: Scope, node: Expression): void {
       return
     case 'Index':
       if (node.index) break
-      if (isVariableNamed(node.base, 'GLOBALS')) scope.error('invalid-write', node, 'Cannot append to $GLOBALS')
-      else scope.error('invalid-read', node, 'Cannot use [] for reading')
+      scope.error('invalid-read', node, 'Cannot use [] for reading')
       break
     case 'Isset':
       for (const operand of node.operands.filter((candidate) => !isPlace(candidate))) {
@@ -165,7 +163,7 @@ function checkCallee(scope: Scope, node: Invocation): void {
     if (node.class.kind === 'Class') checkClass(scope, node.class)
     else checkClassReference(scope, node.class)
     if (node.firstClassCallable)
-      scope.error('invalid-argument-list', node, 'Cannot create Closure for "new" expression')
+      scope.error('invalid-argument-list', node, 'Cannot create Closure for new expression')
     return
   }
   if (node.kind === 'MethodCall') checkExpression(scope, node.object)

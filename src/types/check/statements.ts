@@ -247,7 +247,7 @@ function enclosing(innermost: Region | null): Region[] {
 function checkReturn(scope: Scope, node: Return): void {
   const { value } = node
   const owner = scope.function
-  if (value) checkResult(scope, value, owner !== null && owner.byRef && !owner.isGenerator)
+  if (value) checkResult(scope, value, owner?.byRef === true && !owner.isGenerator)
   if (!owner || owner.isGenerator) return
   const bits = owner.returnType ? declaredType(owner.returnType, null).bits : scope.impliedReturnBits
   if (bits === undefined) return

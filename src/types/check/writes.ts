@@ -63,7 +63,7 @@ const writableResults: ReadonlySet<Expression['kind']> = new Set([
 export function checkPlace(scope: Scope, node: Expression, access: Access): void {
   if (node.kind === 'Index') {
     const { base, index } = node
-    if (!index && isVariableNamed(base, 'GLOBALS')) scope.error('invalid-write', node, 'Cannot append to $GLOBALS')
+    if (!index && access === 'write' && isVariableNamed(base, 'GLOBALS')) scope.error('invalid-write', node, 'Cannot append to $GLOBALS')
     checkContainer(scope, base, access)
     if (index) checkExpression(scope, index)
     else if (access === 'unset') scope.error('invalid-write', node, 'Cannot use [] for unsetting')
