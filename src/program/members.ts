@@ -197,7 +197,10 @@ class Gatherer {
       return found
     }
     const [first, second] = [...this.#traits].filter((trait) => trait.findMethod(method))
-    if (!first) report(`An alias was defined for method ${method}(), but this method does not exist`)
+    if (!first && rule.alias)
+      report(`An alias (${rule.alias}) was defined for method ${method}(), but this method does not exist`)
+    else if (!first)
+      report(`The modifiers of the trait method ${method}() are changed, but this method does not exist. Error`)
     if (second) {
       report(
         `An alias was defined for method ${method}(), which exists in both ${first.name} and ${second.name}. Use ${first.name}::${method} or ${second.name}::${method} to resolve the ambiguity`,

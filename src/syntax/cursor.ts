@@ -160,7 +160,9 @@ export class Cursor {
     const cutShort = this.at('end of file') && this.diagnostics.some(isError)
     if (!cutShort && !(this.#failed && leftovers.test(token.type))) {
       const found = describeUnexpected(token.type, this.text(token))
-      const choices = (this.index === this.possibleArgumentName + 1 ? colon : expected).map(describeExpected).join(' or ')
+      const choices = (this.index === this.possibleArgumentName + 1 ? colon : expected)
+        .map(describeExpected)
+        .join(' or ')
       const message = `syntax error, unexpected ${found}${choices && `, expecting ${choices}`}`
       // PHP has counted the lines of a token by the time it rejects it, except those of a closing tag.
       const line = token.type === ';' ? token.line : this.file.lineAt(token.end)

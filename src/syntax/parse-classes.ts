@@ -123,12 +123,13 @@ function parseConstants(cursor: Cursor, attributes: Attribute[], modifiers: numb
   const head = cursor.token.type
   const isTyped = (startsType(head) || head === 'static') && !(memberNameTypes.has(head) && cursor.peek() === '=')
   const type = isTyped ? parseType(cursor, true) : null
+  const { line } = cursor.token
   do {
     const identifier = parseIdentifier(cursor)
     cursor.expect('=')
     const value = parseExpression(cursor)
     const fields = { name: identifier.name, modifiers, type, value, attributes, docComment: cursor.takeDocComment() }
-    members.push(cursor.finish(identifier, { kind: 'ClassConstantDeclaration', ...fields }))
+    members.push(cursor.finish(identifier, { kind: 'ClassConstantDeclaration', ...fields }, line))
   } while (cursor.accept(','))
   cursor.expect(';', [',', ';'])
 }

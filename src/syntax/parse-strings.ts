@@ -57,6 +57,8 @@ function parseParts(cursor: Cursor, closer: TokenType): Part[] {
   const parts: Part[] = []
   while (!cursor.accept(closer)) {
     if (cursor.at('string content')) parts.push(cursor.next())
+    else if (cursor.at('${'))
+      parts.push(parseDollarBrace(cursor, (parts.findLast((part) => 'kind' in part) ?? parts[0] ?? cursor.token).line))
     else if (embeddings.includes(cursor.token.type)) parts.push(parseEmbedded(cursor))
     else cursor.unexpected(expectedAfter(parts, closer))
   }
@@ -71,7 +73,6 @@ function expectedAfter(parts: readonly Part[], closer: TokenType): readonly Toke
 }
 
 function parseEmbedded(cursor: Cursor): Expression {
-  if (cursor.at('${')) return parseDollarBrace(cursor)
   if (cursor.accept('{$')) {
     const variable = parseVariable(cursor)
     cursor.expect('}', ['->', '?->', '['])
@@ -96,13 +97,20 @@ function parseBareKey(cursor: Cursor): Expression {
   return cursor.unexpected(['-', 'identifier', 'variable', 'number'])
 }
 
-function parseDollarBrace(cursor: Cursor): Expression {
+/** PHP deprecates it on `line`, that of the variable before it or else of the string. */
+function parseDollarBrace(cursor: Cursor, line: number): Expression {
   const open = cursor.next()
   const isNamed = cursor.at('variable name')
   const message = isNamed
     ? `Using \${var} in strings is deprecated, use {$var} instead`
     : `Using \${expr} (variable variables) in strings is deprecated, use {\${expr}} instead`
-  cursor.report('Deprecated', 'deprecated-syntax', open, message, 'Put the whole variable between the braces.')
+  cursor.report(
+    'Deprecated',
+    'deprecated-syntax',
+    { ...open, line },
+    message,
+    'Put the whole variable between the braces.',
+  )
   if (!isNamed) {
     const name = parseExpression(cursor)
     cursor.expect('}', [])

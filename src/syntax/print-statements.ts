@@ -24,8 +24,8 @@ const printModifiers = (modifiers: number): string =>
 const withVisibility = (modifiers: number): number =>
   modifiers & Modifier.Visibility ? modifiers : modifiers | Modifier.Public
 
-const printNames = (names: readonly Name[], layout: Layout, separator = ', '): string =>
-  names.map((name) => printName(name, layout)).join(separator)
+const printNames = (names: readonly Name[], layout: Layout): string =>
+  names.map((name) => printName(name, layout)).join(', ')
 
 const printInitializer = (value: Expression | null, layout: Layout): string =>
   value ? ` = ${print(value, layout)}` : ''
@@ -76,7 +76,7 @@ function printShortBody(node: FunctionLike, layout: Layout): string {
 export function printFunction(node: FunctionLike, layout: Layout): string {
   const isNamed = node.kind === 'Function' || node.kind === 'Method'
   const modifiers = printModifiers(node.kind === 'Method' ? withVisibility(node.modifiers) : node.modifiers)
-  const keyword = node.kind === 'ArrowFunction' ? 'fn' : isNamed ? 'function ' : 'function'
+  const keyword = node.kind === 'ArrowFunction' ? 'fn' : 'function '
   const uses = node.uses.map(({ name, byRef }) => `${byRef ? '&' : ''}$${name}`).join(', ')
   const head = [
     printAttributes(node.attributes, layout, isNamed ? undefined : ' '),
@@ -103,7 +103,7 @@ export function printClassBody(node: ClassDeclaration, layout: Layout): string {
   let text = node.backingType ? `: ${printType(node.backingType, layout)}` : ''
   if (node.parent) text += ` extends ${printName(node.parent, layout)}`
   if (node.interfaces.length) {
-    text += ` ${node.type === 'interface' ? 'extends' : 'implements'} ${printNames(node.interfaces, layout)}`
+    text += ` implements ${node.interfaces.map(({ text }) => text).join(', ')}`
   }
   text += ' {\n'
   let sharedAttributes: readonly Attribute[] | undefined
@@ -122,7 +122,12 @@ function printMemberHead(member: ClassMember, layout: Layout): string {
   const attributes = printAttributes(member.attributes, layout)
   if (member.kind === 'EnumCase') return `${attributes}case `
   const keyword = member.kind === 'ClassConstantDeclaration' ? 'const ' : ''
-  return attributes + printModifiers(withVisibility(member.modifiers)) + keyword + printTypePrefix(member.type, layout)
+  return (
+    attributes +
+    printModifiers(keyword ? withVisibility(member.modifiers) : member.modifiers) +
+    keyword +
+    printTypePrefix(member.type, layout)
+  )
 }
 
 function printMemberRest(member: ClassMember, layout: Layout): string {
@@ -143,7 +148,7 @@ function printTraitUse({ traits, adaptations }: TraitUse, layout: Layout): strin
     const method = `${rule.trait ? `${printName(rule.trait, layout)}::` : ''}${rule.method}`
     const change =
       rule.kind === 'TraitAlias'
-        ? `as ${printModifiers(rule.modifiers)}${rule.alias ?? ''}`
+        ? `as ${printModifiers(rule.modifiers)}${rule.alias ?? ''}`.trimEnd()
         : `insteadof ${printNames(rule.insteadof, layout)}`
     return `${indented(layout).indent}${method} ${change};\n`
   })
@@ -220,7 +225,8 @@ function printStatement(node: Statement, layout: Layout): string {
     }
     case 'Try': {
       const catches = node.catches.map(
-        ({ types, variable, body }) => ` catch (${printNames(types, layout, '|')}${optional(variable)})${block(body)}`,
+        ({ types, variable, body }) =>
+          ` catch (${types.map(({ text }) => text).join('|')}${optional(variable)})${block(body)}`,
       )
       return `try${block(node.body)}${catches.join('')}${node.finally ? ` finally${block(node.finally)}` : ''}`
     }

@@ -17,6 +17,8 @@ export function printExpression(node: Expression, { resolveNames = false } = {})
   return print(node, { indent: '', resolveNames })
 }
 
+const isLabel = (text: string): boolean => /^[a-z_\x80-\xff][\w\x80-\xff]*$/i.test(text)
+
 export const indented = (layout: Layout): Layout => ({ ...layout, indent: `${layout.indent}    ` })
 
 /** As PHP converts a float to a string, with `digits` significant digits. */
@@ -78,14 +80,14 @@ export function print(node: Expression, layout: Layout, floor: number = Preceden
     case 'Silence':
       return prefix(Precedence.Unary, '@', node.operand)
     case 'Cast':
-      return prefix(Precedence.Unary, `(${node.type === 'float' ? 'double' : node.type})`, node.operand)
+      return prefix(Precedence.Unary, `(${node.type})`, node.operand)
     case 'Update':
       if (node.prefix) return prefix(Precedence.Unary, node.operator, node.target)
       return group(Precedence.Unary, print(node.target, layout) + node.operator)
     case 'Print':
       return prefix(Precedence.Print, 'print ', node.operand)
     case 'Throw':
-      return prefix(Precedence.WordXor, 'throw ', node.operand)
+      return `throw ${print(node.operand, layout)}`
     case 'YieldFrom':
       return prefix(Precedence.Yield, 'yield from ', node.operand)
     case 'Yield': {
@@ -120,6 +122,7 @@ export function print(node: Expression, layout: Layout, floor: number = Preceden
     case 'Float':
       return formatFloat(node.value).replace(/^-?\d+$/, '$&.0')
     case 'String':
+      if (/[^ -\xff]/.test(node.value)) return printParts([node], '"', layout)
       return `'${node.value.replace(/['\\]/g, '\\$&')}'`
     case 'Interpolation':
       return printParts(node.parts, '"', layout)
@@ -130,7 +133,7 @@ export function print(node: Expression, layout: Layout, floor: number = Preceden
     case 'MagicConstant':
       return node.name
     case 'Variable':
-      return /^[a-z_\x80-\xff][\w\x80-\xff]*$/i.test(node.name) ? `$${node.name}` : `\${'${node.name}'}`
+      return isLabel(node.name) ? `$${node.name}` : `\${'${node.name}'}`
     case 'VariableVariable':
       return `$${printMember(node.name, layout)}`
     case 'Index':
@@ -148,15 +151,17 @@ export function print(node: Expression, layout: Layout, floor: number = Preceden
       return `${printClass(node.class, layout)}::class`
     case 'StaticCall':
       return `${printClass(node.class, layout)}::${printMember(node.name, layout)}${printArguments(node, layout)}`
-    case 'Call':
-      return printClass(node.callee, layout) + printArguments(node, layout)
+    case 'Call': {
+      const callee = printClass(node.callee, layout)
+      return (node.callee.kind === 'Closure' ? `(${callee})` : callee) + printArguments(node, layout)
+    }
     case 'New':
       return printNew(node, layout)
     case 'Array': {
       const items = node.items.map((item) => {
         if (!item) return ''
-        const key = item.key ? `${print(item.key, layout, Precedence.Yield)} => ` : ''
-        return `${key}${item.spread ? '...' : ''}${item.byRef ? '&' : ''}${print(item.value, layout, Precedence.Yield)}`
+        const key = item.key ? `${print(item.key, layout, Precedence.Assignment)} => ` : ''
+        return `${key}${item.spread ? '...' : ''}${item.byRef ? '&' : ''}${print(item.value, layout, Precedence.Assignment)}`
       })
       return `[${items.join(', ')}]`
     }
@@ -170,6 +175,7 @@ function associativity(operator: BinaryOperator): 'left' | 'right' | 'none' {
 }
 
 function printClass(reference: ClassReference, layout: Layout): string {
+  if (reference.kind === 'String') return `\\${reference.value}`
   if (reference.kind !== 'Name') return print(reference, layout)
   const isAbsolute = layout.resolveNames && !/^(?:self|parent|static)$/i.test(reference.text)
   return (isAbsolute ? '\\' : '') + printName(reference, layout)
@@ -177,6 +183,7 @@ function printClass(reference: ClassReference, layout: Layout): string {
 
 function printMember(name: MemberName, layout: Layout): string {
   if (name.kind === 'Identifier') return name.name
+  if (name.kind === 'String' && isLabel(name.value)) return name.value
   return name.kind === 'Variable' || name.kind === 'VariableVariable' ? print(name, layout) : `{${print(name, layout)}}`
 }
 

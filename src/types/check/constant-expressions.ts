@@ -29,9 +29,11 @@ export function checkConstantExpression(scope: Scope, root: Expression, line: nu
 function branchTaken(node: Node): Expression | undefined {
   if (node.kind === 'Ternary') {
     const condition = literalValue(node.condition)
-    if (typeof condition === 'boolean') return condition ? (node.consequent ?? node.condition) : node.alternate
-  } else if (node.kind === 'Binary' && node.operator === '??' && (literalValue(node.left) ?? null) !== null) {
-    return node.left
+    if (typeof condition === 'boolean' || typeof condition === 'bigint')
+      return condition ? (node.consequent ?? node.condition) : node.alternate
+  } else if (node.kind === 'Binary' && /^(?:\?\?|&&|\|\|)$/.test(node.operator)) {
+    const left = literalValue(node.left) ?? null
+    if (node.operator === '??' ? left !== null : left === (node.operator === '||')) return node.left
   }
   return undefined
 }

@@ -110,7 +110,11 @@ export function checkExpression(scope: Scope, node: Expression): void {
       break
     case 'Binary':
       if (node.operator === '|>' && node.right.kind === 'ArrowFunction' && !node.right.parenthesized) {
-        scope.error('ambiguous-syntax', node, 'Arrow functions on the right hand side of |> must be parenthesized')
+        scope.error(
+          'ambiguous-syntax',
+          { ...node.right, line: node.left.line },
+          'Arrow functions on the right hand side of |> must be parenthesized',
+        )
       }
       // PHP does not compile the operand that a literal rules out.
       if (node.operator === '&&' && literalValue(node.left) === false) return
@@ -136,8 +140,10 @@ export function checkClassReference(scope: Scope, reference: ClassReference): vo
 }
 
 function checkClassNameFetch(scope: Scope, reference: ClassReference): void {
+  // Only here may `self` and its kin be written with a backslash.
   const value = reference.kind === 'Name' ? undefined : literalValue(reference)
-  if (value === undefined || typeof value === 'string' || reference.kind === 'Int' || reference.kind === 'Float') {
+  if (reference.kind === 'Name') checkClassName(scope, { ...reference, qualification: 'unqualified' })
+  else if (value === undefined || typeof value === 'string' || reference.kind === 'Int' || reference.kind === 'Float') {
     checkClassReference(scope, reference)
   } else {
     const type = typeof value === 'boolean' ? value : literalType(value)
@@ -162,8 +168,7 @@ function checkCallee(scope: Scope, node: Invocation): void {
   if (node.kind === 'New') {
     if (node.class.kind === 'Class') checkClass(scope, node.class)
     else checkClassReference(scope, node.class)
-    if (node.firstClassCallable)
-      scope.error('invalid-argument-list', node, 'Cannot create Closure for new expression')
+    if (node.firstClassCallable) scope.error('invalid-argument-list', node, 'Cannot create Closure for new expression')
     return
   }
   if (node.kind === 'MethodCall') checkExpression(scope, node.object)
@@ -282,6 +287,6 @@ function checkYield(scope: Scope, node: Yield | YieldFrom): void {
 
 /** What a function returns or yields. */
 export function checkResult(scope: Scope, value: Expression, byRef: boolean): void {
-  if (byRef && (isPlace(value) || isCall(value))) checkReferenced(scope, value)
+  if (byRef && isPlace(value)) checkReferenced(scope, value)
   else checkExpression(scope, value)
 }

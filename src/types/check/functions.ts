@@ -53,7 +53,7 @@ export function checkSignatureAndBody(scope: Scope, node: FunctionLike): void {
   }
   if (returnType && node.isGenerator && !allowsGenerator(returnType)) {
     const message = `Generator return type must be a supertype of Generator, ${typeToString(returnType)} given`
-    scope.error('invalid-return', node, message)
+    scope.error('invalid-return', { ...(node.returnType ?? node), line: (node.params.at(-1) ?? node).line }, message)
   }
   checkClosureUses(scope, node)
   if (attributeNamed(node.attributes, 'nodiscard') && returnType && returnType.bits & (TypeBit.void | TypeBit.never)) {
@@ -127,7 +127,8 @@ function checkPromotion(scope: Scope, param: Parameter, type: DeclaredType | nul
 function checkClosureUses(scope: Scope, node: FunctionLike): void {
   for (const use of node.uses) {
     const { name } = use
-    const refuse = (message: string): void => scope.error('invalid-parameter', use, message)
+    const refuse = (message: string): void =>
+      scope.error('invalid-parameter', { ...use, line: node.uses[0].line }, message)
     if (name === 'this') refuse('Cannot use $this as lexical variable')
     else if (superglobals.has(name)) refuse('Cannot use auto-global as lexical variable')
     else if (scope.staticVariables.has(name)) refuse(`Cannot use variable $${name} twice`)

@@ -39,7 +39,7 @@ export function checkMethodOverride(linker: Linker, child: MethodInfo, parent: M
   }
   if (!checkStaticness(linker, child, parent, parent.owner)) return
   // Only an abstract constructor binds those below it.
-  const contract = isConstructor(parent) ? declarationsOf(parent.owner, parent.name).findLast(isAbstract) : parent
+  const contract = isConstructor(parent) ? declarationsOf(parent.owner, parent.name).find(isAbstract) : parent
   if (isAbstract(child) && !isAbstract(parent)) {
     const message = `Cannot make non abstract method ${parentName} abstract in class ${child.owner.name}`
     linker.error('incompatible-declaration', message, child)

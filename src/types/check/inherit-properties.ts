@@ -124,8 +124,10 @@ function checkTypeOverride(linker: Linker, child: PropertyInfo, parent: Property
 /** The rules that depend on whether a property is virtual, which its ancestors have a say in. */
 export function checkHookedProperty(linker: Linker, property: PropertyInfo): void {
   const name = nameOf(property)
+  // Without a parent PHP checks at once, having just compiled the last hook.
+  const lastHook = { file: property.file, node: { ...property.node, line: property.hooks.at(-1)?.endLine ?? 0 } }
   const refuse = (message: string): void =>
-    linker.error('invalid-hook', message, linker.class.parent ? undefined : property)
+    linker.error('invalid-hook', message, linker.class.parentName ? undefined : lastHook)
   const virtual = isVirtual(property)
   const getter = hookProvider(property, 'get')
   const hasSetter = hookProvider(property, 'set') !== undefined
@@ -146,7 +148,7 @@ export function checkHookedProperty(linker: Linker, property: PropertyInfo): voi
     type &&
     isSubtype(linker.lookup, type, declaredType(param.type, property.owner), property.owner) !== true
   ) {
-    linker.error('invalid-hook', setterTypeMismatch(name, param))
+    linker.error('invalid-hook', setterTypeMismatch(name, param), { file: property.file, node: param })
   }
 }
 

@@ -2,6 +2,7 @@
 
 import type { Binary, Expression, Name } from '../../syntax/ast.ts'
 import { lowerCase } from '../../syntax/source.ts'
+import { relativeClassWord } from './scope.ts'
 
 /** Of an array, only whether it is empty matters. */
 export type Literal = null | boolean | bigint | number | string | { readonly isEmpty: boolean }
@@ -25,6 +26,8 @@ export function literalValue(node: Expression): Literal | undefined {
       return node.value
     case 'Constant':
       return namedLiteral(node.name)
+    case 'ClassName':
+      return node.class.kind === 'Name' && !relativeClassWord(node.class.text) ? node.class.resolved : undefined
     case 'Array': {
       const isKnown = (part: Expression | null): boolean => !part || literalValue(part) !== undefined
       const allKnown = node.items.every((item) => item && !item.byRef && isKnown(item.key) && isKnown(item.value))
@@ -56,6 +59,7 @@ function arithmeticValue(node: Binary): Literal | undefined {
     '*': left * right,
     '|': left | right,
     '&': left & right,
+    '<<': right >= 0n && right < 64n ? BigInt.asIntN(64, left << right) : undefined,
   }
   const result = results[node.operator]
   return result === undefined || BigInt.asIntN(64, result) === result ? result : Number(result)

@@ -94,9 +94,8 @@ export function relativeClassWord(text: string): 'self' | 'parent' | 'static' | 
 export function checkClassName(scope: Scope, name: Name, at: Located = name): void {
   const word = relativeClassWord(name.text)
   if (!word) return
-  if (name.qualification !== 'unqualified') {
-    const prefix = name.qualification === 'full' ? '\\' : 'namespace\\'
-    scope.error('invalid-class-name', at, `'${prefix}${name.text}' is an invalid class name`)
+  if (name.qualification === 'full') {
+    scope.error('invalid-class-name', at, `'\\${name.text}' is an invalid class name`)
   } else if (scope.isClassKnown && !scope.class) {
     scope.error('invalid-scope', at, `Cannot use "${word}" when no class scope is active`)
   } else if (scope.isClassKnown && word === 'parent' && !scope.class?.parent) {

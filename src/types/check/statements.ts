@@ -150,7 +150,7 @@ export class BodyChecker {
         this.namespace(node)
         break
       case 'Use':
-        for (const item of node.items) checkImport(scope, item)
+        for (const item of node.items) checkImport(scope, { ...item, line: node.line })
         break
       case 'Function':
         checkFunction(scope, node)
@@ -192,7 +192,7 @@ export class BodyChecker {
       scope.error('misplaced-statement', node, 'Cannot use try without catch or finally')
     this.nested(node.body)
     for (const { types, variable, body } of node.catches) {
-      for (const type of types.filter(({ text }) => relativeClassWord(text) === 'static')) {
+      for (const type of types.filter(({ text }) => relativeClassWord(text))) {
         scope.error('invalid-class-name', type, 'Bad class name in the catch statement')
       }
       if (variable) checkTarget(scope, variable)

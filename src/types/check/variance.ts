@@ -60,6 +60,7 @@ function isIntersectionSubtype(
   if (supertype.classes.some((option) => option.every(isNamed))) return true
   // A final class has no subclass for `static` to mean.
   if (supertype.bits & TypeBit.static && self.modifiers & Modifier.Final && isNamed(self.name)) return true
+  if (supertype.bits & TypeBit.callable && isNamed('Closure')) return true
   if (supertype.bits & TypeBit.object) return some(names, (name) => lookup(name) !== 'missing' || { missing: name })
   return some(supertype.classes, (option) =>
     all(option.map((required) => isNamed(required) || some(names, (name) => isSubclass(lookup, name, required)))),

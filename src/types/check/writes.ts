@@ -40,30 +40,25 @@ const intrinsics: ReadonlySet<string> = new Set([
   'is_float', 'is_double', 'is_string', 'is_array', 'is_object', 'is_resource', 'is_scalar',
 ])
 
+const builtinResult = 'Cannot use result of built-in function in write context'
+
 function checkReferenceableCall(scope: Scope, node: Expression): void {
   if (node.kind !== 'Call' || node.callee.kind !== 'Name' || node.callee.fallback !== undefined) return
+  const word = lowerCase(node.callee.resolved)
   if (
-    intrinsics.has(lowerCase(node.callee.resolved)) &&
+    intrinsics.has(word) &&
+    node.args.length <= (word === 'array_key_exists' ? 2 : 1) &&
     node.args.every(({ name, spread }) => name === null && !spread)
   ) {
-    scope.error('invalid-write', node, 'Cannot use result of built-in function in write context')
+    scope.error('invalid-write', node, builtinResult)
   }
 }
-
-/** These give a value that PHP lets an element be written into, though nothing keeps it. */
-const writableResults: ReadonlySet<Expression['kind']> = new Set([
-  'New',
-  'Include',
-  'Eval',
-  'Yield',
-  'AssignRef',
-  'ShellExec',
-])
 
 export function checkPlace(scope: Scope, node: Expression, access: Access): void {
   if (node.kind === 'Index') {
     const { base, index } = node
-    if (!index && access === 'write' && isVariableNamed(base, 'GLOBALS')) scope.error('invalid-write', node, 'Cannot append to $GLOBALS')
+    if (!index && access === 'write' && isVariableNamed(base, 'GLOBALS'))
+      scope.error('invalid-write', node, 'Cannot append to $GLOBALS')
     checkContainer(scope, base, access)
     if (index) checkExpression(scope, index)
     else if (access === 'unset') scope.error('invalid-write', node, 'Cannot use [] for unsetting')
@@ -80,7 +75,8 @@ function checkContainer(scope: Scope, node: Expression, access: Access): void {
   checkPlace(scope, node, access)
   if (access === 'argument' || isPlace(node)) return
   if (isCall(node)) checkReferenceableCall(scope, node)
-  else if (!writableResults.has(node.kind)) {
+  else if (node.kind === 'Clone') scope.error('invalid-write', node, builtinResult)
+  else {
     scope.error('invalid-write', node, 'Cannot use temporary expression in write context')
   }
 }
