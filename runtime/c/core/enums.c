@@ -9,7 +9,8 @@ Object *enum_case_new(ClassConstant *constant) {
     Value value = initializer_evaluate(constant->declaration->initializer, class);
     if (backing && !(backing->mask & TAG_BIT(value.tag))) {
         if (!pending_exception)
-            throw_error(&class_TypeError, "Enum case value is incompatible with backing type %s", backing->text->data);
+            throw_error(&class_TypeError, "Enum case type %s does not match enum backing type %s",
+                        value_type_name(value), backing->text->data);
         value_release(value);
         return NULL;
     }
