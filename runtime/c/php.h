@@ -37,4 +37,5 @@
 
 #include "fast/calls.h"
 #include "fast/iteration.h"
+#include "fast/builtins.h"
 #include "fast/text.h"

@@ -44,7 +44,7 @@ void array_replace_storage(Array *array, void *data) {
     array->flags &= ~(ARRAY_EMBEDDED | ARRAY_SHIFTED);
 }
 
-void array_destroy(Array *array) {
+static inline __attribute__((always_inline)) void release_contents(Array *array) {
     if (array->kind == ARRAY_VALUES) {
         for (Value *value = array->data, *end = value + array->used; value < end; value++) value_release(*value);
     } else if (array->kind == ARRAY_HASH) {
@@ -54,7 +54,20 @@ void array_destroy(Array *array) {
         }
     }
     free_storage(array);
+}
+
+void array_destroy(Array *array) {
+    release_contents(array);
     heap_free(array);
+}
+
+void array_clear(Array *array) {
+    release_contents(array);
+    *array = (Array){.refcount = array->refcount,
+                     .flags = ARRAY_EMBEDDED,
+                     .iterators = array->iterators,
+                     .data = array + 1,
+                     .next_index = NO_NEXT_INDEX};
 }
 
 Array *array_copy(Array *array) {
@@ -128,7 +141,7 @@ void vector_box(Array *vector) {
     vector->kind = ARRAY_VALUES;
 }
 
-static inline void vector_make_fit(Array *vector, Value value) {
+void vector_make_fit(Array *vector, Value value) {
     if (vector->kind == ARRAY_VALUES || array_holds_unboxed(vector, value)) return;
     if (vector->used == 0 && value_is_number(value)) vector->kind = (uint8_t)vector_kind_for(value);
     else vector_box(vector);

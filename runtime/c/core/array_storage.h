@@ -38,9 +38,11 @@ static inline Value value_for_copy(Value value, Array *source) {
 void array_check_size(int64_t capacity);
 size_t array_storage_size(Array *array); // from `data` on
 void array_replace_storage(Array *array, void *data);
+void array_clear(Array *array); // its elements must be held elsewhere too
 void array_trim_holes(Array *array);
 
 void vector_reserve(Array *vector, int64_t capacity);
+void vector_make_fit(Array *vector, Value value);
 void vector_box(Array *vector);       // makes it ARRAY_VALUES
 Value vector_take_first(Array *flat); // in constant time; the others are renumbered
 

@@ -1,0 +1,108 @@
+<?php
+// Functions that call back for each element of an array.
+
+const ARRAY_FILTER_USE_BOTH = 1;
+const ARRAY_FILTER_USE_KEY = 2;
+
+function array_map(?callable $callback, array $array, array ...$arrays): array
+{
+    if ($arrays || $callback === null) {
+        return __map_together($callback, [$array, ...$arrays]);
+    }
+    $mapped = [];
+    if (array_is_list($array)) {
+        foreach ($array as $value) {
+            $mapped[] = $callback($value);
+        }
+    } else {
+        foreach ($array as $key => $value) {
+            $mapped[$key] = $callback($value);
+        }
+    }
+    return $mapped;
+}
+
+#[Internal]
+function __map_together(?callable $callback, array $arrays): array
+{
+    if (count($arrays) === 1) {
+        return $arrays[0];
+    }
+    $length = 0;
+    foreach ($arrays as $index => $array) {
+        $arrays[$index] = array_values($array);
+        $length = max($length, count($array));
+    }
+    $mapped = [];
+    for ($position = 0; $position < $length; $position++) {
+        $row = [];
+        foreach ($arrays as $array) {
+            $row[] = $array[$position] ?? null;
+        }
+        $mapped[] = $callback === null ? $row : $callback(...$row);
+    }
+    return $mapped;
+}
+
+function array_filter(array $array, ?callable $callback = null, int $mode = 0): array
+{
+    $kept = [];
+    foreach ($array as $key => $value) {
+        if ($callback === null) {
+            $keeps = $value;
+        } elseif ($mode === 0) {
+            $keeps = $callback($value);
+        } else {
+            $keeps = $mode === ARRAY_FILTER_USE_KEY ? $callback($key) : $callback($value, $key);
+        }
+        if ($keeps) {
+            $kept[$key] = $value;
+        }
+    }
+    return $kept;
+}
+
+function array_reduce(array $array, callable $callback, mixed $initial = null): mixed
+{
+    foreach ($array as $value) {
+        $initial = $callback($initial, $value);
+    }
+    return $initial;
+}
+
+function array_find_key(array $array, callable $callback): mixed
+{
+    foreach ($array as $key => $value) {
+        if ($callback($value, $key)) {
+            return $key;
+        }
+    }
+    return null;
+}
+
+function array_find(array $array, callable $callback): mixed
+{
+    $key = array_find_key($array, $callback);
+    return $key === null ? null : $array[$key];
+}
+
+function array_any(array $array, callable $callback): bool
+{
+    return array_find_key($array, $callback) !== null;
+}
+
+function array_all(array $array, callable $callback): bool
+{
+    foreach ($array as $key => $value) {
+        if (!$callback($value, $key)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+#[Native]
+function array_walk(object|array &$array, callable $callback, mixed $arg = UNKNOWN): true {}
+
+#[Native]
+function array_walk_recursive(object|array &$array, callable $callback, mixed $arg = UNKNOWN): true {}

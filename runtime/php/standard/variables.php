@@ -1,0 +1,117 @@
+<?php
+// The types of values, and conversions between them.
+
+#[Native, Pure]
+function is_null(mixed $value): bool {}
+
+#[Native, Pure]
+function is_bool(mixed $value): bool {}
+
+#[Native, Pure]
+function is_int(mixed $value): bool {}
+
+#[Native('php_is_int'), Pure]
+function is_integer(mixed $value): bool {}
+
+#[Native('php_is_int'), Pure]
+function is_long(mixed $value): bool {}
+
+#[Native, Pure]
+function is_float(mixed $value): bool {}
+
+#[Native('php_is_float'), Pure]
+function is_double(mixed $value): bool {}
+
+#[Native, Pure]
+function is_string(mixed $value): bool {}
+
+#[Native, Pure]
+function is_array(mixed $value): bool {}
+
+#[Native, Pure]
+function is_object(mixed $value): bool {}
+
+#[Native, Pure]
+function is_scalar(mixed $value): bool {}
+
+#[Native, Pure]
+function is_numeric(mixed $value): bool {}
+
+#[Native, Leaf]
+function is_resource(mixed $value): bool {}
+
+#[Native, Leaf]
+function gettype(mixed $value): string {}
+
+#[Native, Leaf]
+function get_debug_type(mixed $value): string {}
+
+function is_iterable(mixed $value): bool
+{
+    return is_array($value) || $value instanceof Traversable;
+}
+
+function is_countable(mixed $value): bool
+{
+    return is_array($value) || $value instanceof Countable;
+}
+
+function intval(mixed $value, int $base = 10): int
+{
+    return $base === 10 || !is_string($value) ? (int) $value : __int_from_base($value, $base);
+}
+
+#[Internal, Native('int_from_base'), Pure]
+function __int_from_base(string $text, int $base): int {}
+
+function floatval(mixed $value): float
+{
+    return (float) $value;
+}
+
+function doubleval(mixed $value): float
+{
+    return (float) $value;
+}
+
+function boolval(mixed $value): bool
+{
+    return (bool) $value;
+}
+
+function strval(mixed $value): string
+{
+    return (string) $value;
+}
+
+function settype(mixed &$var, string $type): bool
+{
+    $type = strtolower($type);
+    if ($type === 'null' && is_float($var) && is_nan($var)) {
+        __raise(E_WARNING, 'unexpected NAN value was coerced to null');
+    }
+    $var = match ($type) {
+        'int', 'integer' => (int) $var,
+        'float', 'double' => (float) $var,
+        'bool', 'boolean' => (bool) $var,
+        'string' => (string) $var,
+        'array' => (array) $var,
+        'object' => (object) $var,
+        'null' => null,
+        'resource' => throw new ValueError('Cannot convert to resource type'),
+        default => throw new ValueError(__argument(2, 'must be a valid type')),
+    };
+    return true;
+}
+
+#[Native]
+function var_dump(mixed $value, mixed ...$values): void {}
+
+#[Native]
+function debug_zval_dump(mixed $value, mixed ...$values): void {}
+
+#[Native]
+function print_r(mixed $value, bool $return = false): string|true {}
+
+#[Native]
+function var_export(mixed $value, bool $return = false): ?string {}
