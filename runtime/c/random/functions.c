@@ -99,9 +99,9 @@ int64_t php_mt_rand(Value min, Value max) {
     return 0;
 }
 
-bool php_shuffle(Ref *variable) {
+Value php_shuffle(Ref *variable) {
     array_take_over(variable, draw_permutation(seeded_source(), as_array(variable->value)));
-    return true;
+    return TRUE_VALUE;
 }
 
 Value php_array_rand(Array *array, int64_t count) {

@@ -110,12 +110,12 @@ Array *array_in_order(Array *array, const SortItem *items, KeptKeys kept) {
 
 typedef enum { BY_VALUE_RENUMBERED, BY_VALUE, BY_KEY } SortSubject;
 
-static bool sort_variable(Ref *variable, SortSubject subject, Order order) {
+static Value sort_variable(Ref *variable, SortSubject subject, Order order) {
     Array *array = as_array(variable->value);
-    if (array->count == 0) return true;
+    if (array->count == 0) return TRUE_VALUE;
     bool is_ordered =
         subject == BY_KEY && array->kind != ARRAY_HASH && order.flags == SORT_REGULAR && !order.descending;
-    if (is_ordered && array->pointer == 0) return true;
+    if (is_ordered && array->pointer == 0) return TRUE_VALUE;
     Array *held = hold_referenced_values(array_retain(array));
     SortItem *items = sort_items_of(array, subject == BY_KEY);
     sort_items(items, array->count, &order);
@@ -124,30 +124,30 @@ static bool sort_variable(Ref *variable, SortSubject subject, Order order) {
     array_release(held);
     array_release(array);
     array_take_over(variable, sorted);
-    return true;
+    return TRUE_VALUE;
 }
 
-static bool sort_with_callback(Ref *variable, SortSubject subject, Value callable) {
+static Value sort_with_callback(Ref *variable, SortSubject subject, Value callable) {
     Callee callback;
-    return !callable_resolve(callable, &callback, NULL) ||
-           sort_variable(variable, subject, order_by_callback(callback));
+    if (!callable_resolve(callable, &callback, NULL)) return NULL_VALUE;
+    return sort_variable(variable, subject, order_by_callback(callback));
 }
 
-bool php_sort(Ref *array, int64_t flags) {
+Value php_sort(Ref *array, int64_t flags) {
     return sort_variable(array, BY_VALUE_RENUMBERED, order_by_flags(flags, false));
 }
-bool php_rsort(Ref *array, int64_t flags) {
+Value php_rsort(Ref *array, int64_t flags) {
     return sort_variable(array, BY_VALUE_RENUMBERED, order_by_flags(flags, true));
 }
-bool php_asort(Ref *array, int64_t flags) { return sort_variable(array, BY_VALUE, order_by_flags(flags, false)); }
-bool php_arsort(Ref *array, int64_t flags) { return sort_variable(array, BY_VALUE, order_by_flags(flags, true)); }
-bool php_ksort(Ref *array, int64_t flags) { return sort_variable(array, BY_KEY, order_by_flags(flags, false)); }
-bool php_krsort(Ref *array, int64_t flags) { return sort_variable(array, BY_KEY, order_by_flags(flags, true)); }
-bool php_natsort(Ref *array) { return php_asort(array, SORT_NATURAL); }
-bool php_natcasesort(Ref *array) { return php_asort(array, SORT_NATURAL | SORT_FLAG_CASE); }
-bool php_usort(Ref *array, Value callback) { return sort_with_callback(array, BY_VALUE_RENUMBERED, callback); }
-bool php_uasort(Ref *array, Value callback) { return sort_with_callback(array, BY_VALUE, callback); }
-bool php_uksort(Ref *array, Value callback) { return sort_with_callback(array, BY_KEY, callback); }
+Value php_asort(Ref *array, int64_t flags) { return sort_variable(array, BY_VALUE, order_by_flags(flags, false)); }
+Value php_arsort(Ref *array, int64_t flags) { return sort_variable(array, BY_VALUE, order_by_flags(flags, true)); }
+Value php_ksort(Ref *array, int64_t flags) { return sort_variable(array, BY_KEY, order_by_flags(flags, false)); }
+Value php_krsort(Ref *array, int64_t flags) { return sort_variable(array, BY_KEY, order_by_flags(flags, true)); }
+Value php_natsort(Ref *array) { return php_asort(array, SORT_NATURAL); }
+Value php_natcasesort(Ref *array) { return php_asort(array, SORT_NATURAL | SORT_FLAG_CASE); }
+Value php_usort(Ref *array, Value callback) { return sort_with_callback(array, BY_VALUE_RENUMBERED, callback); }
+Value php_uasort(Ref *array, Value callback) { return sort_with_callback(array, BY_VALUE, callback); }
+Value php_uksort(Ref *array, Value callback) { return sort_with_callback(array, BY_KEY, callback); }
 
 // One of the arrays of array_multisort(). The list of them ends with one that has no array.
 typedef struct {
@@ -225,11 +225,11 @@ static void sort_columns(Column *columns) {
     heap_free(rows);
 }
 
-bool php_array_multisort(Ref *first, Array *rest) {
+Value php_array_multisort(Ref *first, Array *rest) {
     size_t size = (rest->count + 2) * sizeof(Column);
     Column *columns = memset(heap_allocate(size), 0, size);
     if (read_columns(columns, ref_value(first), rest)) sort_columns(columns);
     for (Column *column = columns; column->array; column++) array_release(column->array);
     heap_free(columns);
-    return true;
+    return TRUE_VALUE;
 }

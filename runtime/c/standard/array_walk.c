@@ -63,14 +63,14 @@ static void walk(Walk *current, Callee callback, Value extra, bool recursive) {
     value_release(ref_value(entries));
 }
 
-static bool start_walk(Ref *subject, Value callable, Value extra, bool recursive) {
+static Value start_walk(Ref *subject, Value callable, Value extra, bool recursive) {
     Callee callback;
     if (callable_resolve(callable, &callback, NULL)) walk(&(Walk){NULL, subject}, callback, extra, recursive);
-    return true;
+    return TRUE_VALUE;
 }
 
-bool php_array_walk(Ref *subject, Value callback, Value extra) { return start_walk(subject, callback, extra, false); }
-bool php_array_walk_recursive(Ref *subject, Value callback, Value extra) {
+Value php_array_walk(Ref *subject, Value callback, Value extra) { return start_walk(subject, callback, extra, false); }
+Value php_array_walk_recursive(Ref *subject, Value callback, Value extra) {
     return start_walk(subject, callback, extra, true);
 }
 

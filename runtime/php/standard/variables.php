@@ -1,5 +1,5 @@
 <?php
-// The types of values, and conversions between them.
+// The types of values, conversions between them, and how they print and how much memory they take.
 
 #[Native, Pure]
 function is_null(mixed $value): bool {}
@@ -115,3 +115,32 @@ function print_r(mixed $value, bool $return = false): string|true {}
 
 #[Native]
 function var_export(mixed $value, bool $return = false): ?string {}
+
+function memory_get_usage(bool $real_usage = false): int
+{
+    return $real_usage ? __whole_chunks(__heap_footprint()) : __heap_usage();
+}
+
+function memory_get_peak_usage(bool $real_usage = false): int
+{
+    return $real_usage ? __whole_chunks(__heap_peak()) : __heap_peak();
+}
+
+#[Native('heap_reset_peak'), Leaf]
+function memory_reset_peak_usage(): void {}
+
+#[Internal, Native('heap_usage')]
+function __heap_usage(): int {}
+
+#[Internal, Native('heap_footprint')]
+function __heap_footprint(): int {}
+
+#[Internal, Native('heap_peak')]
+function __heap_peak(): int {}
+
+/** Memory is taken from the system 2 MB at a time. */
+#[Internal]
+function __whole_chunks(int $bytes): int
+{
+    return ($bytes | 0x1fffff) + 1;
+}
