@@ -64,7 +64,9 @@ class PhpToken implements Stringable
     {
         foreach (is_array($kind) ? $kind : [$kind] as $candidate) {
             if (!is_int($candidate) && !is_string($candidate)) {
-                $rule = is_array($kind) ? 'only have elements of type string or int' : 'be of type string|int|array';
+                $rule = is_array($kind)
+                    ? 'only have elements of type string or int'
+                    : 'be of type string|int|array, ' . get_debug_type($kind) . ' given';
                 throw new TypeError(__argument(1, "must $rule"));
             }
             if ($candidate === (is_int($candidate) ? $this->id : $this->text)) {

@@ -4,6 +4,7 @@ import type { Diagnostic } from '../../diagnostics/diagnostic.ts'
 import type { ClassConstantInfo, ClassInfo } from '../../program/program.ts'
 import { Modifier } from '../../syntax/ast.ts'
 import { lowerCase } from '../../syntax/source.ts'
+import { attributeNamed } from './attributes.ts'
 import { waysOut } from './catalogue.ts'
 import { type DeclaredType, declaredType, typeToString } from './declared-type.ts'
 import {
@@ -20,6 +21,7 @@ import {
   propertyTable,
 } from './inherit-properties.ts'
 import { accessLevelMessage, allInterfaces, isLessVisible, Linker, memberTable } from './linker.ts'
+import { literalValue } from './literal-value.ts'
 import { magicSignatures } from './magic-methods.ts'
 import { type ClassLookup, isSubtype } from './variance.ts'
 
@@ -33,6 +35,7 @@ export function linkClass(linked: ClassInfo, lookup: ClassLookup): Diagnostic[] 
   }
   checkAncestorKinds(linker)
   if (linker.diagnostics.length) return linker.diagnostics
+  for (const trait of linked.traits) checkTraitDeprecation(linker, trait)
   if (linked.parent) checkMembersAgainst(linker, linked.parent)
   for (const required of linked.traitRequirements) checkTraitRequirement(linker, required)
   for (const implemented of linked.interfaces) checkMembersAgainst(linker, implemented)
@@ -41,7 +44,8 @@ export function linkClass(linked: ClassInfo, lookup: ClassLookup): Diagnostic[] 
   for (const property of linked.properties) if (property.hooks.length) checkHookedProperty(linker, property)
   if (linked.kind === 'class' || linked.kind === 'enum') {
     checkBuiltinInterfaces(linker)
-    checkNothingAbstractRemains(linker)
+    // Methods of an interface that may not be implemented at all are not worth listing.
+    if (!linker.diagnostics.some(({ code }) => code === 'invalid-inheritance')) checkNothingAbstractRemains(linker)
   }
   if (linked.kind === 'enum') checkEnum(linker)
   if (linked.kind !== 'trait') {
@@ -52,7 +56,10 @@ export function linkClass(linked: ClassInfo, lookup: ClassLookup): Diagnostic[] 
 }
 
 function checkAncestorKinds(linker: Linker): void {
-  const { name, parent, interfaces, modifiers } = linker.class
+  const { name, parent, interfaces, modifiers, node } = linker.class
+  const implied = node.type !== 'enum' ? [] : node.backingType ? ['UnitEnum', 'BackedEnum'] : ['UnitEnum']
+  const isImplied = (listed: ClassInfo, position: number): boolean =>
+    position < node.interfaces.length && implied.includes(listed.name)
   const refuse = (message: string): void => linker.error('invalid-inheritance', message)
   if (parent && parent.kind !== 'class') refuse(`Class ${name} cannot extend ${parent.kind} ${parent.name}`)
   else if (parent && parent.modifiers & Modifier.Final) refuse(`Class ${name} cannot extend final class ${parent.name}`)
@@ -63,10 +70,31 @@ function checkAncestorKinds(linker: Linker): void {
   for (const [position, implemented] of interfaces.entries()) {
     if (implemented.kind !== 'interface')
       refuse(`${name} cannot implement ${implemented.name} - it is not an interface`)
-    else if (interfaces.indexOf(implemented) < position && !parent?.isSubclassOf(implemented)) {
+    else if (
+      isImplied(implemented, position) ||
+      (interfaces.indexOf(implemented) < position && !parent?.isSubclassOf(implemented))
+    ) {
       refuse(`${linker.title} cannot implement previously implemented interface ${implemented.name}`)
     }
   }
+}
+
+function checkTraitDeprecation(linker: Linker, trait: ClassInfo): void {
+  const attribute = attributeNamed(trait.node.attributes, 'deprecated')
+  if (!attribute) return
+  const part = (name: string, position: number, prefix: string): string => {
+    const argument = attribute.args.find(
+      (candidate, index) => (candidate.name ?? index) === (candidate.name ? name : position),
+    )
+    const text = argument && literalValue(argument.value)
+    return typeof text === 'string' && text ? prefix + text : ''
+  }
+  const details = part('since', 1, ' since ') + part('message', 0, ', ')
+  linker.report(
+    'Deprecated',
+    'deprecated-declaration',
+    `Trait ${trait.name} used by ${linker.class.name} is deprecated${details}`,
+  )
 }
 
 function checkMembersAgainst(linker: Linker, ancestor: ClassInfo): void {

@@ -1,7 +1,14 @@
 // The state of linking one class to its ancestors, and the questions that all of its checks ask.
 
 import type { Diagnostic, PhpLevel } from '../../diagnostics/diagnostic.ts'
-import type { ClassInfo, ProgramFile } from '../../program/program.ts'
+import {
+  type ClassConstantInfo,
+  type ClassInfo,
+  findAttribute,
+  type MethodInfo,
+  type ProgramFile,
+  type PropertyInfo,
+} from '../../program/program.ts'
 import { type Located, Modifier } from '../../syntax/ast.ts'
 import { attributeNamed } from './attributes.ts'
 import { type Code, phpDiagnostic } from './catalogue.ts'
@@ -83,14 +90,20 @@ export function lineage(start: ClassInfo): ClassInfo[] {
   return [...classes, ...allInterfaces(start)]
 }
 
+type AnyMember = MethodInfo | PropertyInfo | ClassConstantInfo
+
+/** A builtin's `#[Internal]` members do not exist as far as user classes are concerned. */
+export const isVisible = ({ file, node }: AnyMember): boolean =>
+  file.origin !== 'builtin' || !findAttribute(node.attributes, 'Internal')
+
 /** The members that a class has, own or inherited, by key. */
-export function memberTable<Member extends { name: string }>(
+export function memberTable<Member extends AnyMember>(
   start: ClassInfo,
   membersOf: (owner: ClassInfo) => readonly Member[],
   keyOf: (name: string) => string = (name) => name,
 ): Map<string, Member> {
   const table = new Map<string, Member>()
-  for (const member of lineage(start).flatMap(membersOf)) {
+  for (const member of lineage(start).flatMap(membersOf).filter(isVisible)) {
     const key = keyOf(member.name)
     if (!table.has(key)) table.set(key, member)
   }
