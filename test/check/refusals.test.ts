@@ -199,3 +199,11 @@ test('a dependency draws no warnings, and its failed inheritance waits for run t
   expect(compileTimeNotices(program, declared.file)).toMatchObject([{ phpLevel: 'Deprecated' }])
   expect(linkDiagnostics(program, declared)).toMatchObject([{ code: 'missing-implementation' }])
 })
+
+test('a polyfill that is included only when needed does not refuse the build', () => {
+  const program = load({
+    'main.php': "<?php if (!function_exists('strlen')) require __DIR__ . '/polyfill.php';",
+    'polyfill.php': '<?php function strlen() {} interface Stringable {}',
+  })
+  expect(checkProgram(program).map(({ severity }) => severity)).toEqual(['warning', 'warning'])
+})

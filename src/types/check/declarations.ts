@@ -13,21 +13,33 @@ export interface Finding {
   readonly offset: number
 }
 
-const previousPlace = ({ file, node }: { file: ProgramFile; node: Node }): string =>
-  file.origin === 'builtin' ? '' : ` (previously declared in ${toBytes(file.source.path)}:${node.line})`
+interface Declared {
+  readonly file: ProgramFile
+  readonly node: Node
+}
+
+/** For a fault that the program raises only if it gets there. */
+const asWarning = (diagnostic: Diagnostic): Diagnostic =>
+  isError(diagnostic) ? { ...diagnostic, severity: 'warning', phpLevel: undefined } : diagnostic
+
+function redeclaration(program: Program, later: Declared, earlier: Declared, subject: string): Diagnostic {
+  const isBuiltin = earlier.file.origin === 'builtin'
+  const place = isBuiltin ? '' : ` (previously declared in ${toBytes(earlier.file.source.path)}:${earlier.node.line})`
+  const message = `Cannot redeclare ${subject}${place}`
+  const diagnostic = phpDiagnostic('Fatal error', 'duplicate-declaration', later.file.source, later.node, message)
+  // A polyfill is included only where the builtin is missing.
+  return isBuiltin && later.file !== program.entry ? asWarning(diagnostic) : diagnostic
+}
+
+const precedes = (other: Declared & { topLevel: boolean }, { file, node }: Declared): boolean =>
+  other.file.origin === 'builtin' || (other.file === file && other.topLevel && other.node.start < node.start)
 
 export function functionRedeclarations(program: Program, file: ProgramFile): Finding[] {
   return file.topLevelFunctions.flatMap((node) => {
-    const earlier = program
-      .functions(node.resolved)
-      .find(
-        (other) =>
-          other.file.origin === 'builtin' || (other.file === file && other.topLevel && other.node.start < node.start),
-      )
+    const earlier = program.functions(node.resolved).find((other) => precedes(other, { file, node }))
     if (!earlier) return []
-    const message = `Cannot redeclare function ${node.resolved}()${previousPlace(earlier)}`
     return {
-      diagnostic: phpDiagnostic('Fatal error', 'duplicate-declaration', file.source, node, message),
+      diagnostic: redeclaration(program, { file, node }, earlier, `function ${node.resolved}()`),
       offset: node.start,
     }
   })
@@ -51,17 +63,8 @@ function unguardedClasses(file: ProgramFile): Set<ClassDeclaration> {
 }
 
 function classRedeclaration(program: Program, declared: ClassInfo): Diagnostic[] {
-  if (!declared.topLevel) return []
-  const { file, node } = declared
-  const earlier = program
-    .classes(declared.name)
-    .find(
-      (other) =>
-        other.file.origin === 'builtin' || (other.file === file && other.topLevel && other.node.start < node.start),
-    )
-  if (!earlier) return []
-  const message = `Cannot redeclare ${earlier.kind} ${earlier.name}${previousPlace(earlier)}`
-  return [phpDiagnostic('Fatal error', 'duplicate-declaration', file.source, node, message)]
+  const earlier = declared.topLevel && program.classes(declared.name).find((other) => precedes(other, declared))
+  return earlier ? [redeclaration(program, declared, earlier, `${earlier.kind} ${earlier.name}`)] : []
 }
 
 /** A fault refuses the build, unless the declaration may never run; then it is a warning, and is raised if it does. */
@@ -69,15 +72,14 @@ export function classFindings(program: Program, file: ProgramFile): Finding[] {
   let unguarded: Set<ClassDeclaration> | undefined
   return file.classes.flatMap((node) => {
     const declared = program.classOf(node)
-    const redeclaration = classRedeclaration(program, declared)
-    const diagnostics = [...redeclaration, ...linkResult(program, declared)]
+    const duplicates = classRedeclaration(program, declared)
+    const diagnostics = [...duplicates, ...linkResult(program, declared)]
     if (!diagnostics.length) return []
-    const isEarly = !redeclaration.length && isLinkedEarly(program, declared)
+    const isEarly = !duplicates.length && isLinkedEarly(program, declared)
     unguarded ??= unguardedClasses(file)
     const refuses = isEarly || unguarded.has(node)
     return diagnostics.map((diagnostic) => ({
-      diagnostic:
-        refuses || !isError(diagnostic) ? diagnostic : { ...diagnostic, severity: 'warning', phpLevel: undefined },
+      diagnostic: refuses ? diagnostic : asWarning(diagnostic),
       offset: isEarly ? node.end : Number.MAX_SAFE_INTEGER,
     }))
   })
