@@ -57,7 +57,7 @@ void value_discard(OWNED Value value) {
     if (value.tag >= TAG_STRING && value.bits) value_release(value);
 }
 
-int64_t last_resource_id;
+int64_t last_resource_id = 3; // after STDIN, STDOUT and STDERR
 
 static const char closed_type_name[] = "Unknown";
 

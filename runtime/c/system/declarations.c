@@ -141,3 +141,5 @@ Array *php_get_included_files(void) {
         }
     return paths;
 }
+
+String *php___current_file(void) { return string_retain(location_path(current_location())); }

@@ -1,0 +1,129 @@
+// Starting and waiting for other processes, and who this one is.
+#define _GNU_SOURCE
+#include "../streams/stream.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+extern char **environ;
+
+static char **c_strings(Array *list) {
+    char **strings = heap_allocate((list->count + 1) * sizeof *strings), **next = strings;
+    ARRAY_EACH(list, position) *next++ = as_string(array_value_at(list, position))->data;
+    *next = NULL;
+    return strings;
+}
+
+// `descriptors` maps the child's numbers to ours. Gives the process id, or -1.
+int64_t php___spawn(Array *command, Array *descriptors, Value folder, Value environment) {
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    // Copies above every target, so that no descriptor is replaced before it has been used.
+    int highest = 2, *copies = heap_allocate((descriptors->count + 1) * sizeof *copies), count = 0;
+    ARRAY_EACH(descriptors, position) {
+        if (array_key_at(descriptors, position).bits > highest) highest = array_key_at(descriptors, position).bits;
+    }
+    ARRAY_EACH(descriptors, position) {
+        copies[count] = fcntl(array_value_at(descriptors, position).bits, F_DUPFD_CLOEXEC, highest + 1);
+        posix_spawn_file_actions_adddup2(&actions, copies[count++], array_key_at(descriptors, position).bits);
+    }
+    if (folder.tag == TAG_STRING) posix_spawn_file_actions_addchdir_np(&actions, as_string(folder)->data);
+    char **words = c_strings(command),
+         **variables = environment.tag == TAG_ARRAY ? c_strings(as_array(environment)) : NULL;
+    pid_t child;
+    output_flush();
+    last_errno = posix_spawnp(&child, words[0], &actions, NULL, words, variables ? variables : environ);
+    posix_spawn_file_actions_destroy(&actions);
+    while (count) close(copies[--count]);
+    heap_free(copies);
+    heap_free(words);
+    if (variables) heap_free(variables);
+    return last_errno ? -1 : child;
+}
+
+void php___replace_process(Array *command, Value environment) {
+    char **words = c_strings(command);
+    output_flush();
+    succeeded(execve(words[0], words, environment.tag == TAG_ARRAY ? c_strings(as_array(environment)) : environ));
+}
+
+Value php___pipe(void) {
+    int ends[2];
+    if (!succeeded(pipe(ends))) return FALSE_VALUE;
+    Array *pair = array_new(2);
+    for (int index = 0; index < 2; index++) {
+        fcntl(ends[index], F_SETFD, FD_CLOEXEC);
+        array_push(pair, int_value(ends[index]));
+    }
+    return array_value(pair);
+}
+
+// `flags` has 1 not to wait, and 2 to hear of a stop.
+int64_t php___wait(int64_t process, Ref *status, int64_t flags) {
+    int code = 0;
+    output_flush();
+    pid_t child = waitpid(process, &code, (flags & 1 ? WNOHANG : 0) | (flags & 2 ? WUNTRACED : 0));
+    succeeded(child);
+    ref_assign(status, int_value(code));
+    if (signal_hook) signal_hook();
+    return child;
+}
+
+bool php___last_call_was_interrupted(void) { return last_errno == EINTR; }
+
+int64_t php_pcntl_fork(void) {
+    output_flush();
+    pid_t child = fork();
+    if (!succeeded(child)) raise_builtin_error(E_WARNING, "Error %d", last_errno);
+    return child;
+}
+
+bool php_posix_kill(int64_t process, int64_t number) {
+    output_flush();
+    bool is_sent = succeeded(kill(process, number));
+    if (signal_hook) signal_hook();
+    return is_sent;
+}
+
+bool php_proc_nice(int64_t change) {
+    errno = 0;
+    if (nice(change) != -1 || !errno) return true;
+    raise_builtin_error(E_WARNING, "Only a super user may attempt to increase the priority of a process");
+    return false;
+}
+
+static int64_t checked(int64_t result) { return succeeded(result) ? result : -1; }
+
+bool php_pcntl_wifexited(int64_t status) { return WIFEXITED(status); }
+bool php_pcntl_wifstopped(int64_t status) { return WIFSTOPPED(status); }
+bool php_pcntl_wifsignaled(int64_t status) { return WIFSIGNALED(status); }
+bool php_pcntl_wifcontinued(int64_t status) { return WIFCONTINUED(status); }
+Value php_pcntl_wexitstatus(int64_t status) { return int_value(WEXITSTATUS(status)); }
+Value php_pcntl_wtermsig(int64_t status) { return int_value(WTERMSIG(status)); }
+Value php_pcntl_wstopsig(int64_t status) { return int_value(WSTOPSIG(status)); }
+int64_t php_pcntl_alarm(int64_t seconds) { return alarm(seconds); }
+int64_t php_posix_getppid(void) { return getppid(); }
+int64_t php_posix_getuid(void) { return getuid(); }
+int64_t php_posix_geteuid(void) { return geteuid(); }
+int64_t php_posix_getgid(void) { return getgid(); }
+int64_t php_posix_getegid(void) { return getegid(); }
+int64_t php_posix_getpgrp(void) { return getpgrp(); }
+int64_t php_posix_setsid(void) { return checked(setsid()); }
+bool php_posix_setuid(int64_t user) { return succeeded(setuid(user)); }
+bool php_posix_seteuid(int64_t user) { return succeeded(seteuid(user)); }
+bool php_posix_setgid(int64_t group) { return succeeded(setgid(group)); }
+bool php_posix_setegid(int64_t group) { return succeeded(setegid(group)); }
+bool php_posix_setpgid(int64_t process, int64_t group) { return succeeded(setpgid(process, group)); }
+Value php_posix_getpgid(int64_t process) { return int_or_false(checked(getpgid(process))); }
+Value php_posix_getsid(int64_t process) { return int_or_false(checked(getsid(process))); }
+String *php_posix_strerror(int64_t number) { return string_from_c(strerror(number)); }
+
+Value php___terminal_name(int64_t descriptor) {
+    const char *name = ttyname(descriptor);
+    if (!name) last_errno = errno;
+    return name ? string_value(string_from_c(name)) : FALSE_VALUE;
+}

@@ -1,0 +1,175 @@
+<?php
+// Processes, users and terminals. Users and groups come from the files in /etc, since a static binary has no other way.
+
+const POSIX_F_OK = 0;
+const POSIX_X_OK = 1;
+const POSIX_W_OK = 2;
+const POSIX_R_OK = 4;
+
+#[Native]
+function posix_kill(int $process_id, int $signal): bool {}
+
+#[Native, Leaf]
+function posix_getppid(): int {}
+
+#[Native, Leaf]
+function posix_getuid(): int {}
+
+#[Native, Leaf]
+function posix_geteuid(): int {}
+
+#[Native, Leaf]
+function posix_getgid(): int {}
+
+#[Native, Leaf]
+function posix_getegid(): int {}
+
+#[Native, Leaf]
+function posix_getpgrp(): int {}
+
+#[Native, Leaf]
+function posix_getpgid(int $process_id): int|false {}
+
+#[Native, Leaf]
+function posix_getsid(int $process_id): int|false {}
+
+#[Native]
+function posix_setsid(): int {}
+
+#[Native]
+function posix_setuid(int $user_id): bool {}
+
+#[Native]
+function posix_seteuid(int $user_id): bool {}
+
+#[Native]
+function posix_setgid(int $group_id): bool {}
+
+#[Native]
+function posix_setegid(int $group_id): bool {}
+
+#[Native]
+function posix_setpgid(int $process_id, int $process_group_id): bool {}
+
+#[Native, Leaf]
+function posix_strerror(int $error_code): string {}
+
+#[Internal, Native, Leaf]
+function __terminal_name(int $descriptor): string|false {}
+
+function posix_getpid(): int
+{
+    return __process_id();
+}
+
+function posix_get_last_error(): int
+{
+    return __system_error_number();
+}
+
+function posix_errno(): int
+{
+    return __system_error_number();
+}
+
+function posix_getcwd(): string|false
+{
+    return getcwd();
+}
+
+function posix_ctermid(): string|false
+{
+    return '/dev/tty';
+}
+
+function posix_uname(): array|false
+{
+    return array_combine(['sysname', 'nodename', 'release', 'version', 'machine'], __uname());
+}
+
+function posix_isatty($file_descriptor): bool
+{
+    return __is_terminal(is_resource($file_descriptor) ? __descriptor($file_descriptor) : (int) $file_descriptor);
+}
+
+function posix_ttyname($file_descriptor): string|false
+{
+    return __terminal_name(is_resource($file_descriptor) ? __descriptor($file_descriptor) : (int) $file_descriptor);
+}
+
+function posix_access(string $filename, int $flags = 0): bool
+{
+    __check_path(1, $filename);
+    return __access($filename, $flags);
+}
+
+function posix_mkfifo(string $filename, int $permissions): bool
+{
+    __check_path(1, $filename);
+    return __make_fifo($filename, $permissions);
+}
+
+/** The fields of the first line whose field number `index` is `value`. */
+#[Internal]
+function __find_account(string $path, int $index, string $value): ?array
+{
+    $stream = __open_file($path, 'r', []);
+    while ($stream !== false && ($line = fgets($stream)) !== false) {
+        $fields = explode(':', rtrim($line, "\n"));
+        if (($fields[$index] ?? null) === $value) {
+            return $fields + array_fill(0, 7, '');
+        }
+    }
+    return null;
+}
+
+#[Internal]
+function __find_user(int $index, string $value): array|false
+{
+    $user = __find_account('/etc/passwd', $index, $value);
+    return $user === null
+        ? false
+        : [
+            'name' => $user[0],
+            'passwd' => $user[1],
+            'uid' => (int) $user[2],
+            'gid' => (int) $user[3],
+            'gecos' => $user[4],
+            'dir' => $user[5],
+            'shell' => $user[6],
+        ];
+}
+
+#[Internal]
+function __find_group(int $index, string $value): array|false
+{
+    $group = __find_account('/etc/group', $index, $value);
+    return $group === null
+        ? false
+        : [
+            'name' => $group[0],
+            'passwd' => $group[1],
+            'members' => $group[3] === '' ? [] : explode(',', $group[3]),
+            'gid' => (int) $group[2],
+        ];
+}
+
+function posix_getpwnam(string $username): array|false
+{
+    return __find_user(0, $username);
+}
+
+function posix_getpwuid(int $user_id): array|false
+{
+    return __find_user(2, (string) $user_id);
+}
+
+function posix_getgrnam(string $name): array|false
+{
+    return __find_group(0, $name);
+}
+
+function posix_getgrgid(int $group_id): array|false
+{
+    return __find_group(2, (string) $group_id);
+}

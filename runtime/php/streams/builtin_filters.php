@@ -1,0 +1,167 @@
+<?php
+// The filters that come with PHP. One that needs whole units keeps the incomplete end of its input in `held`.
+
+#[Internal]
+function __is_builtin_filter(string $name, mixed $params): bool
+{
+    if (str_starts_with($name, 'zlib.') || str_starts_with($name, 'bzip2.')) {
+        throw new Error(__builtin_name() . "(): The filter $name is not supported by php-native");
+    }
+    if (str_starts_with($name, 'convert.iconv.')) {
+        [$from, $to] = __filter_encodings($name);
+        return $to !== '' && @iconv($from, $to, '') !== false;
+    }
+    if (str_starts_with($name, 'convert.') && $params !== null && !is_array($params)) {
+        return __warn("Stream filter ($name): invalid filter parameter");
+    }
+    return in_array(
+        $name,
+        [
+            'string.rot13',
+            'string.toupper',
+            'string.tolower',
+            'dechunk',
+            'convert.base64-encode',
+            'convert.base64-decode',
+            'convert.quoted-printable-encode',
+            'convert.quoted-printable-decode',
+        ],
+        true,
+    );
+}
+
+#[Internal]
+function __filter_encodings(string $name): array
+{
+    $pair = substr($name, strlen('convert.iconv.'));
+    $length = strcspn($pair, '/.');
+    return [substr($pair, 0, $length), substr($pair, $length + 1)];
+}
+
+#[Internal]
+function __apply_builtin_filter(array &$state, string $data, bool $isFlushing): string|false
+{
+    $data = $state['held'] . $data;
+    $name = $state['name'];
+    if ($name === 'dechunk') {
+        return __dechunk($state, $data);
+    }
+    if ($name === 'convert.base64-decode') {
+        $data = str_replace(["\r", "\n", "\t", ' '], '', $data);
+    }
+    $heldLength = $isFlushing
+        ? 0
+        : match ($name) {
+            'convert.base64-encode' => strlen($data) % 3,
+            'convert.base64-decode' => strlen($data) % 4,
+            'convert.quoted-printable-decode' => strlen((string) strrchr(substr($data, -2), '=')),
+            default => 0,
+        };
+    $state['held'] = substr($data, strlen($data) - $heldLength);
+    $data = substr($data, 0, strlen($data) - $heldLength);
+    $output = match ($name) {
+        'string.rot13' => str_rot13($data),
+        'string.toupper' => strtoupper($data),
+        'string.tolower' => strtolower($data),
+        'convert.base64-encode' => __break_lines($state, str_split(base64_encode($data), 4), ''),
+        'convert.base64-decode' => base64_decode($data, true),
+        'convert.quoted-printable-encode' => __break_lines(
+            $state,
+            __quoted_printable_units($data, $state['params'] ?? []),
+            '=',
+        ),
+        'convert.quoted-printable-decode' => quoted_printable_decode($data),
+        default => __convert_encoding_part($state, $data, $isFlushing),
+    };
+    return $output === false ? __warn("Stream filter ($name): invalid byte sequence") : $output;
+}
+
+#[Internal]
+function __convert_encoding_part(array &$state, string $data, bool $isFlushing): string|false
+{
+    [$from, $to] = __filter_encodings($state['name']);
+    for ($held = 0; $held < ($isFlushing ? 1 : 4); $held++) {
+        $output = @iconv($from, $to, substr($data, 0, strlen($data) - $held));
+        if ($output !== false) {
+            $state['held'] = substr($data, strlen($data) - $held);
+            return $output;
+        }
+    }
+    return false;
+}
+
+#[Internal]
+function __line_break_of(array $params): string
+{
+    return (string) ($params['line-break-chars'] ?? (($params['line-length'] ?? 0) >= 4 ? "\r\n" : ''));
+}
+
+#[Internal]
+function __quoted_printable_units(string $data, array $params): array
+{
+    $break = empty($params['binary']) && ($params['line-length'] ?? 0) >= 4 ? __line_break_of($params) : '';
+    $units = [];
+    foreach ($break === '' ? [$data] : explode($break, $data) as $index => $line) {
+        if ($index > 0) {
+            for ($last = count($units) - 1; in_array($units[$last] ?? '', [' ', "\t"], true); $last--) {
+                $units[$last] = sprintf('=%02X', ord($units[$last]));
+            }
+            $units[] = $break;
+        }
+        foreach (str_split($line) as $byte) {
+            $isPlain =
+                ($byte > ' ' && $byte <= '~' && $byte !== '=') ||
+                (empty($params['binary']) && ($byte === ' ' || $byte === "\t"));
+            $units[] = $isPlain ? $byte : sprintf('=%02X', ord($byte));
+        }
+    }
+    return $units;
+}
+
+/** Joins units that must not be split, ending each full line with `mark` and a line break. */
+#[Internal]
+function __break_lines(array &$state, array $units, string $mark): string
+{
+    $width = (int) ($state['params']['line-length'] ?? 0);
+    if ($width < 4) {
+        return implode('', $units);
+    }
+    $break = __line_break_of($state['params']);
+    $text = '';
+    foreach ($units as $unit) {
+        if ($unit !== $break && $state['column'] + strlen($unit . $mark) > $width) {
+            $text .= $mark . $break;
+            $state['column'] = 0;
+        }
+        $text .= $unit;
+        $state['column'] = $unit === $break ? 0 : $state['column'] + strlen($unit);
+    }
+    return $text;
+}
+
+/** Here `column` is what is left of the current chunk, -1 after the last, and -2 once the input proves not chunked. */
+#[Internal]
+function __dechunk(array &$state, string $data): string
+{
+    [$output, $at] = ['', 0];
+    while ($at < strlen($data) && $state['column'] >= 0) {
+        if ($state['column'] > 0) {
+            $output .= $part = substr($data, $at, $state['column']);
+            $at += strlen($part);
+            $state['column'] -= strlen($part);
+            continue;
+        }
+        $start = $at + strspn($data, "\r\n", $at, 2);
+        $digits = strspn($data, '0123456789abcdefABCDEF', $start);
+        $end = strpos($data, "\n", $start);
+        if ($digits === 0 && $start < strlen($data)) {
+            $state['column'] = -2;
+        } elseif ($end === false) {
+            break;
+        } else {
+            [$state['column'], $at] = [intval(substr($data, $start, $digits), 16) ?: -1, $end + 1];
+        }
+    }
+    $state['held'] = $state['column'] < 0 ? '' : substr($data, $at);
+    return $state['column'] === -2 ? $output . substr($data, $at) : $output;
+}

@@ -1,0 +1,255 @@
+<?php
+// What is known about a path. Nothing is cached, so every answer is current.
+
+const __STATUS_FIELDS = [
+    'dev',
+    'ino',
+    'mode',
+    'nlink',
+    'uid',
+    'gid',
+    'rdev',
+    'size',
+    'atime',
+    'mtime',
+    'ctime',
+    'blksize',
+    'blocks',
+];
+
+#[Internal]
+function __named_status(array|false $status): array|false
+{
+    return $status === false ? false : $status + array_combine(__STATUS_FIELDS, $status);
+}
+
+#[Internal]
+function __status(string $path, bool $isQuiet, bool $followsLinks = true): array|false
+{
+    if ($path === '' || str_contains($path, "\0")) {
+        return $path !== '' && !$isQuiet && __warn('Filename contains null byte');
+    }
+    $protocol = __protocol($path);
+    $class = __user_wrapper($protocol);
+    $flags = ($followsLinks ? 0 : STREAM_URL_STAT_LINK) | ($isQuiet ? STREAM_URL_STAT_QUIET : 0);
+    $status =
+        $class !== null
+            ? __UserStreams::status(
+                __UserStreams::ask(__UserStreams::instantiate($class, null), 'url_stat', $path, $flags),
+            )
+            : ($protocol === 'file'
+                ? __path_status(__local_path($path), $followsLinks)
+                : false);
+    return $status ?: !$isQuiet && __warn(($followsLinks ? 'stat' : 'Lstat') . " failed for $path");
+}
+
+#[Internal]
+function __kind(string $path, bool $isQuiet, bool $followsLinks): string|false
+{
+    $status = __status($path, $isQuiet, $followsLinks);
+    return $status === false
+        ? false
+        : [1 => 'fifo', 2 => 'char', 4 => 'dir', 6 => 'block', 8 => 'file', 10 => 'link', 12 => 'socket'][
+                ($status[2] >> 12) & 15
+            ] ?? 'unknown';
+}
+
+/** `mode` is 4 to read, 2 to write or 1 to execute. */
+#[Internal]
+function __is_permitted(string $path, int $mode): bool
+{
+    if (str_contains($path, "\0")) {
+        return false;
+    }
+    $protocol = __protocol($path);
+    if ($protocol === 'file' && __user_wrapper($protocol) === null) {
+        return __access(__local_path($path), $mode);
+    }
+    $status = __status($path, true);
+    return $status !== false &&
+        $status[2] & ($mode << ($status[4] === posix_getuid() ? 6 : ($status[5] === posix_getgid() ? 3 : 0)));
+}
+
+function stat(string $filename): array|false
+{
+    return __named_status(__status($filename, false));
+}
+
+function lstat(string $filename): array|false
+{
+    return __named_status(__status($filename, false, false));
+}
+
+function fileinode(string $filename): int|false
+{
+    return __status($filename, false)[1] ?? false;
+}
+
+function fileperms(string $filename): int|false
+{
+    return __status($filename, false)[2] ?? false;
+}
+
+function fileowner(string $filename): int|false
+{
+    return __status($filename, false)[4] ?? false;
+}
+
+function filegroup(string $filename): int|false
+{
+    return __status($filename, false)[5] ?? false;
+}
+
+function filesize(string $filename): int|false
+{
+    return __status($filename, false)[7] ?? false;
+}
+
+function fileatime(string $filename): int|false
+{
+    return __status($filename, false)[8] ?? false;
+}
+
+function filemtime(string $filename): int|false
+{
+    return __status($filename, false)[9] ?? false;
+}
+
+function filectime(string $filename): int|false
+{
+    return __status($filename, false)[10] ?? false;
+}
+
+function filetype(string $filename): string|false
+{
+    return __kind($filename, false, false);
+}
+
+function file_exists(string $filename): bool
+{
+    return __status($filename, true) !== false;
+}
+
+function is_file(string $filename): bool
+{
+    return __kind($filename, true, true) === 'file';
+}
+
+function is_dir(string $filename): bool
+{
+    return __kind($filename, true, true) === 'dir';
+}
+
+function is_link(string $filename): bool
+{
+    return __kind($filename, true, false) === 'link';
+}
+
+function is_readable(string $filename): bool
+{
+    return __is_permitted($filename, 4);
+}
+
+function is_writable(string $filename): bool
+{
+    return __is_permitted($filename, 2);
+}
+
+function is_writeable(string $filename): bool
+{
+    return __is_permitted($filename, 2);
+}
+
+function is_executable(string $filename): bool
+{
+    return __is_permitted($filename, 1);
+}
+
+function is_uploaded_file(string $filename): bool
+{
+    return false;
+}
+
+function move_uploaded_file(string $from, string $to): bool
+{
+    return false;
+}
+
+function clearstatcache(bool $clear_realpath_cache = false, string $filename = ''): void {}
+
+function realpath_cache_get(): array
+{
+    return [];
+}
+
+function realpath_cache_size(): int
+{
+    return 0;
+}
+
+function realpath(string $path): string|false
+{
+    __check_path(1, $path);
+    return __real_path($path);
+}
+
+function readlink(string $path): string|false
+{
+    __check_path(1, $path);
+    $target = __read_link($path);
+    return $target === false ? __warn(__system_error()) : $target;
+}
+
+function linkinfo(string $path): int|false
+{
+    __check_path(1, $path);
+    return __path_status($path, false)[0] ?? (__warn(__system_error()) ?: -1);
+}
+
+#[Internal]
+function __measure_disk(string $path, bool $isTotal): float|false
+{
+    __check_path(1, $path);
+    $bytes = __disk_space($path, $isTotal);
+    return $bytes === false ? __warn(__system_error()) : $bytes;
+}
+
+function disk_total_space(string $directory): float|false
+{
+    return __measure_disk($directory, true);
+}
+
+function disk_free_space(string $directory): float|false
+{
+    return __measure_disk($directory, false);
+}
+
+function diskfreespace(string $directory): float|false
+{
+    return __measure_disk($directory, false);
+}
+
+function getmyuid(): int|false
+{
+    return __path_status(PHP_BINARY, true)[4] ?? false;
+}
+
+function getmygid(): int|false
+{
+    return __path_status(PHP_BINARY, true)[5] ?? false;
+}
+
+function getmyinode(): int|false
+{
+    return __path_status(PHP_BINARY, true)[1] ?? false;
+}
+
+function getlastmod(): int|false
+{
+    return __path_status(PHP_BINARY, true)[9] ?? false;
+}
+
+function get_current_user(): string
+{
+    return posix_getpwuid((int) getmyuid())['name'] ?? '';
+}
