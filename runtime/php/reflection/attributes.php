@@ -1,0 +1,119 @@
+<?php
+
+// Attributes, which are checked only when they are instantiated.
+
+/** @return list<ReflectionAttribute> */
+#[Internal]
+function __attributes_of(array $owner, int $target, ?string $name, int $flags): array
+{
+    if ($flags & ~ReflectionAttribute::IS_INSTANCEOF) {
+        throw new ValueError(__argument(2, 'must be a valid attribute filter flag'));
+    }
+    $base = $name !== null && $flags ? __reflect_find_class($name) ?: throw new Error("Class \"$name\" not found") : 0;
+    $records = __reflect_attributes($owner['annotations']);
+    $counts = array_count_values(array_map(fn (array $record): string => strtolower($record['name']), $records));
+    $attributes = [];
+    foreach ($records as $record) {
+        $isWanted = $base
+            ? ($class = __reflect_find_class($record['name'])) && __reflect_is_subclass($class, $base)
+            : $name === null || strcasecmp(ltrim($name, '\\'), $record['name']) === 0;
+        if ($isWanted) {
+            $record += ['target' => $target, 'isRepeated' => $counts[strtolower($record['name'])] > 1] + $owner;
+            $attributes[] = __reflector(ReflectionAttribute::class, $record);
+        }
+    }
+    return $attributes;
+}
+
+#[Internal]
+function __attribute_target_names(int $targets): string
+{
+    $names = ['class', 'function', 'method', 'property', 'class constant', 'parameter', 'constant'];
+    return implode(', ', array_filter($names, fn (int $bit): bool => ($targets >> $bit & 1) === 1, ARRAY_FILTER_USE_KEY));
+}
+
+/** The flags of the class's own #[Attribute]. */
+#[Internal]
+function __attribute_flags(array $class): int
+{
+    foreach (__reflect_attributes($class['annotations']) as $marker) {
+        if (strcasecmp($marker['name'], 'Attribute') !== 0) {
+            continue;
+        }
+        $arguments = __reflect_evaluate($marker['arguments'], $class['handle']);
+        $flags = $arguments ? array_first($arguments) : Attribute::TARGET_ALL;
+        if (!is_int($flags)) {
+            throw new Error('Attribute::__construct(): Argument #1 ($flags) must be of type int, ' . get_debug_type($flags) . ' given');
+        }
+        return $flags & ~(Attribute::TARGET_ALL | Attribute::IS_REPEATABLE) ? throw new Error('Invalid attribute flags specified') : $flags;
+    }
+    throw new Error("Attempting to use non-attribute class \"$class[name]\" as attribute");
+}
+
+#[NotSerializable, NotCloneable]
+class ReflectionAttribute implements Reflector
+{
+    public const int IS_INSTANCEOF = 2;
+
+    public string $name;
+
+    #[Internal]
+    public array $reflected;
+
+    public function getName(): string
+    {
+        return __record($this)['name'];
+    }
+
+    public function getTarget(): int
+    {
+        return __record($this)['target'];
+    }
+
+    public function isRepeated(): bool
+    {
+        return __record($this)['isRepeated'];
+    }
+
+    public function getArguments(): array
+    {
+        return __reflect_evaluate(__record($this)['arguments'], __record($this)['class']) ?? [];
+    }
+
+    public function newInstance(): object
+    {
+        ['name' => $name, 'target' => $target] = $record = __record($this);
+        $class = __reflect_class(__reflect_find_class($name) ?: throw new Error("Attribute class \"$name\" not found"));
+        $flags = __attribute_flags($class);
+        // The compiler has checked builtin attributes, which a promoted parameter passes on to its property.
+        if (!($flags & $target) && !($class['flags'] & __Reflected::BUILTIN && $record['flags'] & __Reflected::PROMOTED)) {
+            $allowed = __attribute_target_names($flags);
+            throw new Error("Attribute \"$name\" cannot target " . __attribute_target_names($target) . " (allowed targets: $allowed)");
+        }
+        if ($record['isRepeated'] && !($flags & Attribute::IS_REPEATABLE)) {
+            throw new Error("Attribute \"$name\" must not be repeated");
+        }
+        $arguments = __reflect_evaluate($record['arguments'], $record['class']) ?? [];
+        $object = __reflect_allocate($class['handle']);
+        $constructor = __reflect_find_member($class['handle'], __Reflected::METHODS, '__construct');
+        if ($constructor && !(__reflect_function($constructor)['flags'] & __Reflected::PUBLIC)) {
+            throw new Error("Attribute constructor of class $class[name] must be public");
+        }
+        if ($constructor) {
+            __reflect_construct_attribute($object, $arguments, $record['source'], $record['line']);
+        } elseif ($arguments) {
+            throw new Error("Attribute class $class[name] does not have a constructor, cannot pass arguments");
+        }
+        return $object;
+    }
+
+    public function __toString(): string
+    {
+        return __attribute_text($this);
+    }
+
+    private function __construct()
+    {
+        throw new ReflectionException('Cannot directly instantiate ReflectionAttribute');
+    }
+}
