@@ -6,6 +6,7 @@
 Array *user_constants; // by the name as written
 static Array *by_key;  // those and the builtins evaluated so far
 static Array *deprecations;
+static Array *files, *all_annotations; // addresses, for Reflection
 
 static String *key_of(String *name) {
     const char *last = strrchr(name->data, '\\');
@@ -88,6 +89,7 @@ bool constant_define(String *name, Value value) {
     if (is_new) {
         remember(&by_key, key, value);
         remember(&user_constants, name, value_retain(value));
+        remember(&files, key, int_value((int64_t)current_location().file));
     } else {
         raise_error(E_WARNING, "Constant %s already defined, this will be an error in PHP 9", key->data);
         value_release(value);
@@ -99,10 +101,25 @@ bool constant_define(String *name, Value value) {
 void op_constant_declare(String *name, Value value, Annotations *annotations, const Site *site) {
     current_site = site;
     if (!constant_define(name, value) || !annotations) return;
+    String *key = key_of(name);
+    remember(&all_annotations, key, int_value((int64_t)annotations));
     for (int64_t index = 0; index < annotations->attribute_count; index++) {
         if (!string_equals_ignoring_case(annotations->attributes[index].name, LITERAL("Deprecated"))) continue;
-        String *key = key_of(name);
         remember(&deprecations, key, int_value((int64_t)annotations));
-        string_release(key);
     }
+    string_release(key);
+}
+
+static void *address_in(Array *table, String *key) {
+    Value address = table ? array_get_string(table, key) : UNDEF_VALUE;
+    return address.tag == TAG_INT ? (void *)address.bits : NULL;
+}
+
+COLD ConstantOrigin constant_origin(String *name) {
+    String *key = key_of(name);
+    ConstantOrigin origin = {address_in(files, key), address_in(all_annotations, key), 0};
+    if (!origin.file) origin.flags |= IS_BUILTIN;
+    if (deprecations && array_get_string(deprecations, key).tag != TAG_UNDEF) origin.flags |= IS_DEPRECATED;
+    string_release(key);
+    return origin;
 }

@@ -46,7 +46,7 @@ struct Generator {
     // `yield from`: an array or an Iteration with its position, or a Generator; otherwise UNDEF.
     Value source;
     int64_t position;
-    const Site *source_site;
+    const Site *source_site; // of the last `yield` or `yield from`
     Generator *driver, *delegator, *innermost; // see generators.c
     Value slots[];
 };

@@ -63,6 +63,14 @@ extern Array *included_files;
 
 extern Array *user_constants, *ini_overrides;
 bool constant_define(String *name, OWNED Value value);
+
+typedef struct {
+    SourceFile *file; // NULL for a builtin
+    Annotations *annotations;
+    int64_t flags;
+} ConstantOrigin;
+
+ConstantOrigin constant_origin(String *name); // of one that is defined
 Array *environment_array(void);
 Array *argument_array(void);
 String *argument_message(int64_t position, String *problem);

@@ -37,6 +37,7 @@ FAST void op_generator_suspend(Generator *generator, int64_t state, int64_t live
 }
 
 FAST void op_yield(Generator *generator, OWNED Value key, OWNED Value value, const Site *site) {
+    generator->source_site = site;
     if (unlikely(key.tag > TAG_INT || generator->key.tag > TAG_INT || generator->is_closing))
         return yield_with_key(generator, key, value, site);
     Value old = generator->value;

@@ -21,7 +21,9 @@ Value reflect_call(int64_t function, Value object, int64_t called, Array *argume
     return callee_call_array(bind(function, object, called), arguments);
 }
 
-Object *reflect_make_closure(int64_t function, Value object, int64_t called) { return op_closure_from(bind(function, object, called)); }
+Object *reflect_make_closure(int64_t function, Value object, int64_t called) {
+    return op_closure_from(bind(function, object, called));
+}
 
 Object *reflect_allocate(int64_t address) {
     Class *class = (Class *)address;
@@ -54,7 +56,8 @@ Value reflect_read(Object *object, String *name, int64_t scope, bool is_raw) {
 
 void reflect_write(Object *object, String *name, int64_t scope, bool is_raw, Value value) {
     if (!is_raw) return property_write(object, name, (Class *)scope, value_retain(value));
-    op_property_assign(object_value(object), name, NULL, (Class *)scope, FETCH_WRITE | FETCH_RAW, value_retain(value), NULL, current_site);
+    op_property_assign(object_value(object), name, NULL, (Class *)scope, FETCH_WRITE | FETCH_RAW, value_retain(value),
+                       NULL, current_site);
 }
 
 static Value *static_slot(Property *property) { return class_evaluate(property->class) ? &property->value : NULL; }
@@ -63,7 +66,8 @@ Value reflect_read_static(int64_t address) {
     Property *property = (Property *)address;
     Value *slot = static_slot(property);
     if (slot && slot->tag != TAG_UNDEF) return value_retain(value_deref(*slot));
-    if (slot) return op_static_property(property->class, property->name, NULL, property->class, FETCH_READ, current_site);
+    if (slot)
+        return op_static_property(property->class, property->name, NULL, property->class, FETCH_READ, current_site);
     return NULL_VALUE;
 }
 
@@ -74,21 +78,26 @@ void reflect_write_static(int64_t address, Value value) {
 
 bool reflect_is_initialized(int64_t address, Value object) {
     Property *property = (Property *)address;
-    if (object.tag == TAG_OBJECT) return property->slot < 0 || as_object(object)->slots[property->slot].tag != TAG_UNDEF;
+    if (object.tag == TAG_OBJECT)
+        return property->slot < 0 || as_object(object)->slots[property->slot].tag != TAG_UNDEF;
     return static_slot(property) && property->value.tag != TAG_UNDEF;
 }
 
-Array *reflect_dynamic_properties(Object *object) { return array_retain(object->dynamic ? object->dynamic : &empty_array); }
+Array *reflect_dynamic_properties(Object *object) {
+    return array_retain(object->dynamic ? object->dynamic : &empty_array);
+}
 
 // The captured variables of a closure, and with `with_statics` the static variables of any function.
 Array *reflect_variables(int64_t address, Value closure, bool with_statics) {
     Function *function = (Function *)address;
     Value *values = function->flags & IS_CLOSURE ? ((Closure *)closure.bits)->variables : function->statics;
     Array *variables = array_new(0);
-    for (int64_t index = 0; values && index < function->capture_count + with_statics * function->static_count; index++) {
+    for (int64_t index = 0; values && index < function->capture_count + with_statics * function->static_count;
+         index++) {
         Value value = value_unshared(values[index]);
         if (value.tag == TAG_UNDEF && index < function->capture_count) continue;
-        array_set_string(variables, function->variable_names[index], value.tag == TAG_UNDEF ? NULL_VALUE : value_retain(value));
+        array_set_string(variables, function->variable_names[index],
+                         value.tag == TAG_UNDEF ? NULL_VALUE : value_retain(value));
     }
     return variables;
 }

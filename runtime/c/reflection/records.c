@@ -31,7 +31,8 @@ static void put_lines(Array *record, SourceFile *source, int64_t first, int64_t 
     PUT(record, "endLine", source ? int_value(last & SITE_LINE) : FALSE_VALUE);
 }
 
-static void put_typed_default(Array *record, const Type *type, const Value *initializer, const Annotations *annotations) {
+static void put_typed_default(Array *record, const Type *type, const Value *initializer,
+                              const Annotations *annotations) {
     PUT(record, "type", type_text(type));
     PUT(record, "default", handle(initializer->tag == TAG_UNDEF ? NULL : initializer));
     PUT(record, "defaultText", text_or(annotations ? annotations->source_text : NULL, NULL_VALUE));
@@ -58,7 +59,8 @@ Array *reflect_class(int64_t address) {
 
 Array *reflect_function(int64_t address) {
     Function *function = (Function *)address;
-    Array *record = record_new(function, function->name, function->flags, function->annotations, function->class, function->file);
+    Array *record =
+        record_new(function, function->name, function->flags, function->annotations, function->class, function->file);
     put_lines(record, function->file, function->line, function->end_line);
     PUT(record, "type", type_text(function->return_type));
     PUT(record, "required", int_value(function->required_count));
@@ -69,7 +71,8 @@ Array *reflect_function(int64_t address) {
 Array *reflect_parameter(int64_t address, int64_t position) {
     Function *function = (Function *)address;
     Parameter *parameter = &function->parameters[position];
-    Array *record = record_new(parameter, parameter->name, parameter->flags, parameter->annotations, function->class, function->file);
+    Array *record = record_new(parameter, parameter->name, parameter->flags, parameter->annotations, function->class,
+                               function->file);
     put_typed_default(record, parameter->type, &parameter->initializer, parameter->annotations);
     PUT(record, "position", int_value(position));
     PUT(record, "isOptional", bool_value(position >= function->required_count));
@@ -91,8 +94,8 @@ Array *reflect_property(int64_t address) {
 Array *reflect_class_constant(int64_t address) {
     ClassConstant *constant = (ClassConstant *)address;
     const ConstantDeclaration *declaration = constant->declaration;
-    Array *record = record_new(constant, declaration->name, declaration->flags, declaration->annotations, constant->class,
-                               constant->class->declaration->file);
+    Array *record = record_new(constant, declaration->name, declaration->flags, declaration->annotations,
+                               constant->class, constant->class->declaration->file);
     PUT(record, "type", type_text(declaration->type));
     return record;
 }
@@ -127,7 +130,8 @@ Value reflect_generator(Object *object) {
     bool delegates = generator->source.tag == TAG_OBJECT && as_object(generator->source)->class == &class_Generator;
     Array *record = array_new_hash(4);
     PUT(record, "function", handle(function));
-    PUT(record, "context", has_object && generator->frame.context ? value_retain(object_value(generator->frame.context)) : NULL_VALUE);
+    PUT(record, "context",
+        has_object && generator->frame.context ? value_retain(object_value(generator->frame.context)) : NULL_VALUE);
     PUT(record, "line", int_value((site ? site->line : function->line) & SITE_LINE));
     PUT(record, "inner", delegates ? value_retain(generator->source) : NULL_VALUE);
     return array_value(record);
@@ -148,13 +152,16 @@ Array *reflect_attributes(int64_t address) {
 }
 
 int64_t reflect_find_class(Value object_or_name) {
-    return (int64_t)(object_or_name.tag == TAG_OBJECT ? as_object(object_or_name)->class : class_find(as_string(object_or_name), true));
+    return (int64_t)(object_or_name.tag == TAG_OBJECT ? as_object(object_or_name)->class
+                                                      : class_find(as_string(object_or_name), true));
 }
 
 int64_t reflect_find_function(String *name) { return (int64_t)function_find(name); }
 
 static NameTable *members_of(Class *class, int64_t kind) {
-    return kind == MEMBER_METHOD ? class_methods(class) : kind == MEMBER_PROPERTY ? &class->properties : &class->constants;
+    return kind == MEMBER_METHOD     ? class_methods(class)
+           : kind == MEMBER_PROPERTY ? &class->properties
+                                     : &class->constants;
 }
 
 static bool is_reflected(Class *class, int64_t kind, void *member) {
@@ -188,6 +195,7 @@ Array *reflect_members(int64_t address, int64_t kind) {
         }
     }
     NameTable *table = members_of(class, kind);
-    for (uint32_t index = 0; index < table->count; index++) list_member(members, class, kind, table->entries[index].name);
+    for (uint32_t index = 0; index < table->count; index++)
+        list_member(members, class, kind, table->entries[index].name);
     return members;
 }

@@ -101,12 +101,12 @@ class ReflectionProperty implements Reflector
     }
 
     #[Tentative]
-    public function setValue(mixed $objectOrValue = UNKNOWN, mixed $value = UNKNOWN): void
+    public function setValue(mixed $objectOrValue, mixed $value = UNKNOWN): void
     {
         $property = __record($this);
         $count = func_num_args();
         $isStatic = ($property['flags'] & __Reflected::STATIC) !== 0;
-        if ($count < ($isStatic ? 1 : 2)) {
+        if ($count < 2 && !$isStatic) {
             throw new ArgumentCountError("ReflectionProperty::setValue() expects exactly 2 arguments, $count given");
         }
         if (!$isStatic) {
