@@ -29,4 +29,5 @@ const runtimePart = (name: string, globalName: string): UserConfig => ({
 export default defineConfig([
   ...(existsSync('src/pipeline.ts') ? [compiler] : []),
   runtimePart('locate', 'phpNativeLocate'),
+  runtimePart('calls', 'phpNativeCalls'),
 ])

@@ -1,5 +1,5 @@
 // The adapter for Vite: the Rollup hooks when it builds, the development server's when it serves.
-import { resolve } from 'node:path'
+import { dirname, resolve } from 'node:path'
 import type { PluginContext } from 'rollup'
 import { createVitePlugin } from 'unplugin'
 import type { DevEnvironment, Environment, Plugin } from 'vite'
@@ -46,7 +46,7 @@ export function viteAdapter(builder: Builder, everEmitted = new Set<string>()): 
     devServer?.follow(file, build, environmentOf(context) as DevEnvironment)
     const binary = binaryOrThrow(context, build)
     const url = builder.platformOf(host) === 'browser' && devServer?.publish(file, binary)
-    const code = moduleCode(binary, url ? { url: JSON.stringify(url) } : { inCache: true })
+    const code = moduleCode(binary, url ? { url: JSON.stringify(url) } : { root: dirname(file), reloadKey: `${host.name}:${file}` })
     return { code, map: { mappings: '' }, moduleType: 'js' }
   }
 

@@ -1,5 +1,6 @@
 // The contract between the compiler (`createCompiler` in pipeline.ts) and everything that drives it.
 import type { Diagnostic } from './diagnostics/diagnostic.ts'
+import type { Exports } from './exports/signatures.ts'
 import type { Options } from './options.ts'
 
 /** Keeps parsed files and other results in memory across builds. Builds may overlap. */
@@ -44,6 +45,8 @@ export interface BuildResult {
   readonly hash?: string
   /** The text asked for by `emit`. */
   readonly emitted?: string
+  /** The program's `#[Native\Export]` functions, if it has any. */
+  readonly exports?: Exports
   /** Also known on failure, so that a watcher sees the fix. */
   readonly inputs: BuildInputs
   readonly timings: readonly PhaseTiming[]

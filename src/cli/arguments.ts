@@ -28,11 +28,14 @@ const flagSchema: Readonly<Record<string, OptionSpec>> = {
 }
 const shortFlags: Readonly<Record<string, string>> = { output: 'o', help: 'h', version: 'v' }
 
+const writingFlags = ['run', 'output', 'emit', 'sourceMap']
+
 const commands = {
   build: { usage: 'ENTRY [-o FILE]', help: 'Compile to an executable', mode: 'release', refuses: ['run'] },
-  run: { usage: 'ENTRY [-- ARGS]', help: 'Compile and run', refuses: ['run', 'output', 'emit', 'sourceMap'] },
-  check: { usage: 'ENTRY', help: 'Report errors and warnings', refuses: ['run', 'output', 'emit', 'sourceMap'] },
+  run: { usage: 'ENTRY [-- ARGS]', help: 'Compile and run', refuses: writingFlags },
+  check: { usage: 'ENTRY', help: 'Report errors and warnings', refuses: writingFlags },
   watch: { usage: 'ENTRY [-o FILE] [--run [-- ARGS]]', help: 'Build again on every change', refuses: [] },
+  types: { usage: '[ENTRY...]', help: 'Write TypeScript declarations for imports', refuses: writingFlags },
   clean: { usage: '', help: 'Empty the cache', refuses: Object.keys(flagSchema) },
 } satisfies Record<string, CommandSpec>
 

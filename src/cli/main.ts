@@ -14,6 +14,8 @@ async function execute(invocation: Invocation): Promise<number> {
       return (await import('./build.ts'))[invocation.command](invocation)
     case 'watch':
       return (await import('./watch.ts')).watch(invocation)
+    case 'types':
+      return (await import('./types.ts')).types(invocation)
     case 'clean':
       return (await import('./clean.ts')).clean(invocation)
   }

@@ -5,6 +5,7 @@ import { statSync } from 'node:fs'
 import { constants } from 'node:os'
 import { relative } from 'node:path'
 import type { BuildInputs } from '../compiler.ts'
+import { refreshDeclarations } from '../exports/declarations.ts'
 import { UsageError } from '../options.ts'
 import { createCompiler } from '../pipeline.ts'
 import { formatSize } from '../summary.ts'
@@ -41,9 +42,10 @@ export async function watch(invocation: Invocation): Promise<never> {
 
   async function buildOnce(): Promise<BuildInputs> {
     const startedAt = performance.now()
-    const { ok, executable, inputs } = await buildAndReport(compiler, { entry, options, output })
+    const { ok, executable, exports, inputs } = await buildAndReport(compiler, { entry, options, output })
     if (!ok) console.error('Build failed. Waiting for a change.')
     if (!executable) return inputs
+    refreshDeclarations(entry, exports)
     const facts = [
       options.mode,
       formatSize(statSync(executable).size),

@@ -5,6 +5,7 @@
 import { createHash } from 'node:crypto'
 import { readFileSync, statSync } from 'node:fs'
 import { join, parse } from 'node:path'
+import type { Exports } from '../exports/signatures.ts'
 import { visibleEntries } from '../watch/snapshot.ts'
 
 export interface Fingerprint {
@@ -20,6 +21,7 @@ export interface Binary extends Fingerprint {
   readonly entryName: string
   /** Content-hashed, and free of anything special in a URL or in a bundler's name template. */
   readonly fileName: string
+  readonly exports?: Exports
 }
 
 const digestOf = (bytes: Buffer): string => createHash('sha256').update(bytes).digest('hex').slice(0, 32)

@@ -3,6 +3,7 @@
 import { existsSync } from 'node:fs'
 import { relative, resolve } from 'node:path'
 import type { BuildInputs } from '../compiler.ts'
+import { refreshDeclarations } from '../exports/declarations.ts'
 import type { Message } from '../message.ts'
 import { type Options, resolveOptions } from '../options.ts'
 import { formatSize, formatTimings } from '../summary.ts'
@@ -63,7 +64,7 @@ export class Builder {
   /** `id` is a PHP file's path, with or without its query, or that of an executable built earlier. Never rejects. */
   build(id: string, host: Host): Promise<Build> {
     const { file, prebuiltEntryName } = parseRequest(id)
-    const { platform, entries, ...given } = this.#options
+    const { platform, entries, types, ...given } = this.#options
     const target = host.isServing ? undefined : given.target
     const cwd = resolve(host.root, given.cwd ?? '.')
     const options = resolveOptions({ ...given, target, cwd }, host.isDevelopment ? 'dev' : 'release')
@@ -94,8 +95,9 @@ export class Builder {
     const log = (text: string) => host.log(`${entryName}: ${text}`)
     const timer = setTimeout(log, slowBuildMilliseconds, `compiling in ${options.mode} mode...`)
     const result = await compileInThread(entry, options, log).finally(() => clearTimeout(timer))
-    const binary = result.executable ? readBinary(result.executable, entryName) : undefined
+    const binary = result.executable ? { ...readBinary(result.executable, entryName), exports: result.exports } : undefined
     if (binary) {
+      if (this.#options.types !== false) refreshDeclarations(entry, binary.exports)
       const notice = this.platformOf(host) === 'browser' ? '; this is a browser build, so the file becomes public' : ''
       log(`built (${options.mode}, ${result.target}, ${formatSize(binary.size)})${notice}`)
     }

@@ -2,6 +2,8 @@
 // so it fits every output format.
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { exportName } from '../exports/declarations.ts'
+import type { Exports } from '../exports/signatures.ts'
 import { distDirectory } from '../paths.ts'
 import { type Binary, labelOf } from './binary.ts'
 
@@ -19,12 +21,38 @@ export type Reference =
   | { readonly url: string }
   /** Node builds: a `Place`, as runtime/js/locate.ts defines it. */
   | { readonly place: string }
-  /** Development servers, which run the file in the cache. */
-  | { readonly inCache: true }
+  /** Development servers, which run the file in the cache. A module replaces the last one with its `reloadKey`. */
+  | { readonly root: string; readonly reloadKey: string }
+
+export const notInBrowsers = (name: string): string =>
+  `"${name}" cannot be used in a browser build: a PHP function runs in a child process, which only Node can start. ` +
+  'Call it from server code. In a browser, only the default export works: the URL of the executable.'
+
+const json = JSON.stringify
+
+/** Declares the functions under made-up names, since a PHP name may be a keyword here. */
+function namedExports({ functions }: Exports, initializer: (name: string) => string): string {
+  const names = [...functions.map(({ name }) => name), '$with', '$close', '$pool']
+  const lines = names.map((name, index) => `const export${index} = ${initializer(name)};\nexport { export${index} as ${exportName(name)} };\n`)
+  return lines.join('')
+}
 
 export function moduleCode(binary: Binary, reference: Reference): string {
-  if ('url' in reference) return `export default ${reference.url};\n`
-  if ('inCache' in reference) return `export default ${JSON.stringify(binary.path)};\n`
-  const located = `phpNativeLocate.locate(${JSON.stringify(labelOf(binary))}, () => ${reference.place})`
-  return `${runtimePart('locate')}\nexport default /* @__PURE__ */ ${located};\n`
+  const { exports } = binary
+  if ('url' in reference) {
+    const refusal = (name: string) => `() => { throw new Error(${json(notInBrowsers(name))}) }`
+    return `export default ${reference.url};\n${exports ? namedExports(exports, refusal) : ''}`
+  }
+  const isBundled = 'place' in reference
+  const executable = isBundled
+    ? `/* @__PURE__ */ phpNativeLocate.locate(${json(labelOf(binary))}, () => ${reference.place})`
+    : json(binary.path)
+  const code = `${isBundled ? runtimePart('locate') : ''}\nconst executable = ${executable};\nexport default executable;\n`
+  if (!exports) return code
+  const signatures = json({ functions: exports.functions, classes: exports.classes })
+  const settings = isBundled
+    ? `{ executable }, ${signatures}`
+    : `{ executable, root: ${json(reference.root)} }, ${signatures}, ${json(reference.reloadKey)}`
+  const connection = `const calls = /* @__PURE__ */ phpNativeCalls.connect(${settings});\n`
+  return `${code}${runtimePart('calls')}\n${connection}${namedExports(exports, (name) => `calls[${json(name)}]`)}`
 }

@@ -13,11 +13,14 @@ export interface PluginOptions extends Omit<UserOptions, (typeof commandLineOnly
   readonly platform?: Platform
   /** Executables that no JavaScript imports, by output name: `{ tool: 'src/tool.php' }`. */
   readonly entries?: Readonly<Record<string, string>>
+  /** Keep TypeScript declarations beside each entry that exports functions. Default: true. */
+  readonly types?: boolean
 }
 
 const pluginSchema: Readonly<Record<string, OptionSpec>> = {
   ...optionSchema,
   platform: { kind: 'choice', choices: ['node', 'browser'], help: 'Whether an import is a path or a URL' },
+  types: { kind: 'flag', help: 'Write TypeScript declarations' },
   entries: { kind: 'map', placeholder: 'output names and PHP files', help: 'Executables that nothing imports' },
 }
 

@@ -7,6 +7,7 @@ import { dirname, join, relative } from 'node:path'
 import MagicString from 'magic-string'
 import { stripLiteral } from 'strip-literal'
 import { type Fingerprint, findBinary, labelLiteral, labelScheme } from './binary.ts'
+import { notInBrowsers } from './module.ts'
 import type { Platform } from './options.ts'
 import { prebuiltRequest } from './request.ts'
 
@@ -24,11 +25,28 @@ const toUrl: Readonly<Record<Platform, (value: string) => string>> = {
   browser: (url) => `new URL(${url}, globalThis.document?.baseURI ?? globalThis.location?.href)`,
 }
 
+const importStatement = /\b(?:import|export)\b\s*((?:[\w$]+\s*,\s*)?(?:\{[^}]*\}|\*(?:\s*as\s+[\w$]+)?))\s*from\s*(['"])(.*?)\2/dg
+
+/** The first PHP function that a module uses. */
+function usedFunction(code: string, bare: string): string | undefined {
+  for (const match of bare.matchAll(importStatement)) {
+    if (!code.slice(...match.indices![3]).endsWith('.php?native')) continue
+    const namespace = /\*\s*as\s+([\w$]+)/.exec(match[1])?.[1].replaceAll('$', '\\$')
+    const uses = namespace
+      ? bare.matchAll(new RegExp(`(?<![\\w$.])${namespace}\\.([\\w$]+)`, 'g'))
+      : match[1].matchAll(/(?:\{|,(?=[^{]*\}))\s*(?!type\s)([\w$]+)/g)
+    const name = [...uses].map((use) => use[1]).find((used) => used !== 'default')
+    if (name) return name
+  }
+}
+
 export function rewriteReferences(code: string, file: string, platform: Platform, isServing: boolean) {
   const folder = dirname(file)
   const edited = new MagicString(code)
   // The same text with comments and the insides of strings blanked out.
   const bare = stripLiteral(code)
+  const refused = platform === 'browser' && usedFunction(code, bare)
+  if (refused) throw new Error(`${file}: ${notInBrowsers(refused)}`)
   let importCount = 0
 
   function imported(request: string): string {

@@ -36,6 +36,8 @@ export interface ProgramRequest {
   readonly options: Options
   /** The folder in which the executable will look for data files, if that is known. */
   readonly root?: string
+  /** Generated PHP, as a byte string, to run before the entry. */
+  readonly prologue?: string
 }
 
 class Loader {
@@ -58,7 +60,7 @@ class Loader {
     this.data = new DataFiles(world, this.includes)
   }
 
-  run(entry: string): void {
+  run(entry: string, prologue?: string): void {
     const { world, includes, autoload } = this
     const timer = this.#timer
     timer('autoload registry', () => {
@@ -67,6 +69,11 @@ class Loader {
     })
     world.request({ location: { path: entry, rooted: true }, from: undefined, speculative: false })
     this.#loadCertain()
+    if (prologue) {
+      const location = { path: `${entry}.prologue`, rooted: true }
+      world.request({ location, from: world.files[0], speculative: false, text: prologue })
+      this.preloads.push(location.path)
+    }
     for (const location of filesOfOption(world, 'include')) {
       world.request({ location, from: world.files[0], speculative: false }, 'require')
     }
@@ -175,7 +182,7 @@ export function loadProgram(request: ProgramRequest, cache = createProgramCache(
   if (!disk.isFile(entry)) throw new UsageError(`Cannot find the file "${request.entry}".`)
   const builtins = timer('autoload registry', sharedBuiltins)
   const loader = new Loader(new World(dirname(entry), request.options, disk, cache, builtins), timer)
-  loader.run(entry)
+  loader.run(entry, request.prologue)
   return timer('autoload', () => assemble(loader, request))
 }
 

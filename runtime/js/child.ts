@@ -1,0 +1,91 @@
+// One running program, which answers one call at a time.
+//
+// Calls travel on descriptor 3. Descriptor 4 carries nothing: it closes when this process ends, however that
+// happens, and the child then ends too.
+import type { ChildProcess } from 'node:child_process'
+import type { Socket } from 'node:net'
+import { childProcess } from './node.ts'
+import { headerSize } from './wire.ts'
+
+export interface Launch {
+  readonly executable: string
+  /** Where `__DIR__` starts, if not at the executable. */
+  readonly root?: string
+}
+
+export interface ChildEvents {
+  onReply(message: Buffer): void
+  /** Called once; `error` says how it ended. */
+  onEnd(error: Error): void
+}
+
+const stderrTailBytes = 4096
+/** How long to wait for the rest of the output, when something that the child started keeps its pipes open. */
+const drainMilliseconds = 200
+
+export class Child {
+  readonly #process: ChildProcess
+  readonly #channel: Socket
+  readonly #handles: (ChildProcess | Socket)[]
+  #received: Buffer[] = []
+  #receivedSize = 0
+  #stderrTail: Buffer = Buffer.alloc(0)
+  hasExited = false
+
+  constructor({ executable, root }: Launch, events: ChildEvents) {
+    const env = { ...process.env, PHP_NATIVE_CALLS: '1', PHP_NATIVE_ROOT: root }
+    this.#process = childProcess.spawn(executable, [], { env, stdio: ['ignore', 2, 'pipe', 'pipe', 'pipe'] })
+    const pipes = (this.#process.stdio?.slice(2) ?? []) as Socket[]
+    const [stderr, channel] = pipes
+    this.#channel = channel
+    this.#handles = [this.#process, ...pipes]
+    // A broken pipe means that the child has ended, which is reported below.
+    for (const pipe of pipes) pipe.on('error', () => {}).resume()
+    channel?.on('data', (chunk: Buffer) => this.#receive(chunk, events))
+    stderr?.on('data', (chunk: Buffer) => {
+      process.stderr.write(chunk)
+      this.#stderrTail = Buffer.concat([this.#stderrTail, chunk]).subarray(-stderrTailBytes)
+    })
+
+    let failure: Error | undefined
+    this.#process.on('error', (error) => (failure = error))
+    this.#process.on('exit', () => {
+      this.hasExited = true
+      setTimeout(() => pipes.map((pipe) => pipe.destroy()), drainMilliseconds).unref()
+    })
+    this.#process.on('close', (status, signal) => {
+      const stderr = this.#stderrTail.toString().trim()
+      const summary = `The PHP program ended with ${signal ? `signal ${signal}` : `status ${status}`}`
+      events.onEnd(failure ?? Object.assign(new Error(stderr ? `${summary}:\n${stderr}` : summary), { status, signal, stderr }))
+    })
+  }
+
+  send(message: Buffer): void {
+    this.#channel?.write(message)
+  }
+
+  keepsNodeAlive(isKept: boolean): void {
+    for (const handle of this.#handles) handle[isKept ? 'ref' : 'unref']()
+  }
+
+  /** Lets the program end as usual, with its shutdown functions and destructors. */
+  finish(): void {
+    this.#channel?.end()
+  }
+
+  kill(): void {
+    this.#process.kill('SIGKILL')
+  }
+
+  #receive(chunk: Buffer, events: ChildEvents): void {
+    this.#received.push(chunk)
+    this.#receivedSize += chunk.length
+    if (this.#receivedSize < headerSize) return
+    if (this.#received[0].length < headerSize) this.#received = [Buffer.concat(this.#received)]
+    if (this.#receivedSize < headerSize + this.#received[0].readUInt32LE()) return
+    const message = this.#received.length === 1 ? this.#received[0] : Buffer.concat(this.#received)
+    this.#received = []
+    this.#receivedSize = 0
+    events.onReply(message)
+  }
+}

@@ -1,0 +1,38 @@
+// `php-native types`: writes the TypeScript declarations, with no bundler or toolchain.
+import { existsSync, readFileSync } from 'node:fs'
+import { join, relative, resolve } from 'node:path'
+import { isError } from '../diagnostics/diagnostic.ts'
+import { writeDeclarations } from '../exports/declarations.ts'
+import { loadProgramWithExports } from '../exports/load.ts'
+import { UsageError } from '../options.ts'
+import { createProgramCache } from '../program/load.ts'
+import { resolveEntry } from '../request.ts'
+import { visibleEntries } from '../watch/snapshot.ts'
+import type { Invocation } from './arguments.ts'
+import { printDiagnostics } from './report.ts'
+
+/** The PHP files that the scripts in a folder import by a relative path. */
+function importedEntries(folder: string): string[] {
+  return visibleEntries(folder).flatMap((entry) => {
+    const path = join(folder, entry.name)
+    if (entry.isDirectory()) return entry.name === 'vendor' ? [] : importedEntries(path)
+    if (!entry.isFile() || !/\.([cm]?[jt]sx?|vue|svelte|astro)$/.test(entry.name)) return []
+    const imports = readFileSync(path, 'utf8').matchAll(/['"](\.\.?\/[^'"\n]*\.php)\?native['"]/g)
+    return [...imports].map((match) => resolve(folder, match[1])).filter(existsSync)
+  })
+}
+
+export function types({ operands, options }: Invocation): number {
+  const named = operands.map((operand) => resolveEntry(operand, options.cwd))
+  const entries = new Set(named.length > 0 ? named : importedEntries(options.cwd))
+  if (entries.size === 0) throw new UsageError('No script here imports a "./FILE.php?native". Name the PHP files.')
+  const cache = createProgramCache()
+  const errors = [...entries].flatMap((entry) => {
+    const { program, exports } = loadProgramWithExports({ entry, options }, cache)
+    const found = program.diagnostics.filter(isError)
+    if (found.length === 0) console.error(`Wrote ${relative('.', writeDeclarations(entry, exports))}`)
+    return found
+  })
+  printDiagnostics(errors, options.diagnostics, false)
+  return errors.length > 0 ? 1 : 0
+}
