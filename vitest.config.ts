@@ -1,12 +1,12 @@
 import { defineConfig } from 'vitest/config'
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ['test/**/*.test.ts'],
+    include: [mode === 'install' ? 'test/*.install.ts' : 'test/**/*.test.ts'],
     server: { deps: { external: [/\/dist\//] } },
     // The first test to need the runtime compiles it.
     testTimeout: 180_000,
     hookTimeout: 180_000,
     env: { PHP_NATIVE_CFLAGS: '-Wall -Wextra -Werror' },
   },
-})
+}))

@@ -46,7 +46,10 @@ export function viteAdapter(builder: Builder, everEmitted = new Set<string>()): 
     devServer?.follow(file, build, environmentOf(context) as DevEnvironment)
     const binary = binaryOrThrow(context, build)
     const url = builder.platformOf(host) === 'browser' && devServer?.publish(file, binary)
-    const code = moduleCode(binary, url ? { url: JSON.stringify(url) } : { root: dirname(file), reloadKey: `${host.name}:${file}` })
+    const code = moduleCode(
+      binary,
+      url ? { url: JSON.stringify(url) } : { root: dirname(file), reloadKey: `${host.name}:${file}` },
+    )
     return { code, map: { mappings: '' }, moduleType: 'js' }
   }
 

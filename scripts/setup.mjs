@@ -1,8 +1,8 @@
 // Installs what a fresh clone lacks, saying so, and builds the package. Plain JavaScript with no dependency,
 // because it runs before any is installed.
 import { spawnSync } from 'node:child_process'
-import { existsSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 
 const root = join(import.meta.dirname, '..')
 
@@ -72,6 +72,17 @@ function installNpmPackages() {
   run('npm', 'ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund')
 }
 
+/** What `npm install` would do in each example, without a second copy of the bundlers. */
+function linkExamples() {
+  for (const entry of readdirSync(join(root, 'examples'), { withFileTypes: true })) {
+    const link = join(root, 'examples', entry.name, 'node_modules/unplugin-php-native')
+    if (!entry.isDirectory() || existsSync(link)) continue
+    mkdirSync(dirname(link), { recursive: true })
+    symlinkSync('../../..', link)
+  }
+}
+
 installSystemPackages()
 installNpmPackages()
+linkExamples()
 run('npm', 'run', '--silent', 'build')

@@ -72,7 +72,11 @@ class ArgumentConverter {
       case 'float':
         return typeof value === 'number' ? value : undefined
       case 'string':
-        return typeof value === 'string' ? toText(value) : tagOf(value) === 'Uint8Array' ? (value as Uint8Array) : undefined
+        return typeof value === 'string'
+          ? toText(value)
+          : tagOf(value) === 'Uint8Array'
+            ? (value as Uint8Array)
+            : undefined
       case 'literal':
         return value === type.value ? this.#attempt(value, mixed) : undefined
       case 'array':
@@ -80,13 +84,20 @@ class ArgumentConverter {
       case 'list':
         return Array.isArray(value) ? this.#list(value, type.item) : undefined
       case 'map':
-        return Array.isArray(value) && type.hasIntKeys ? this.#list(value, type.item) : this.#map(value, type.item, type.hasIntKeys)
+        return Array.isArray(value) && type.hasIntKeys
+          ? this.#list(value, type.item)
+          : this.#map(value, type.item, type.hasIntKeys)
       case 'shape':
-        return (type.isList ? Array.isArray(value) : isObject(value)) ? this.#fields(value as PlainObject, type.fields, type.isOpen) : undefined
+        return (type.isList ? Array.isArray(value) : isObject(value))
+          ? this.#fields(value as PlainObject, type.fields, type.isOpen)
+          : undefined
       case 'class': {
         const signature = this.#classes[type.index]
-        if (!('cases' in signature)) return isObject(value) ? new Instance(type.index, this.#object(value, signature)) : undefined
-        return signature.cases.includes(value as string) ? new Instance(type.index, this.convert(value, mixed)) : undefined
+        if (!('cases' in signature))
+          return isObject(value) ? new Instance(type.index, this.#object(value, signature)) : undefined
+        return signature.cases.includes(value as string)
+          ? new Instance(type.index, this.convert(value, mixed))
+          : undefined
       }
       case 'union':
         return firstMatch(type.members, (member) => this.#attempt(value, member))
@@ -102,7 +113,10 @@ class ArgumentConverter {
     const entries = new Map<string, Wire>()
     for (const [key, item] of Object.entries(value)) {
       if (hasIntKeys && !/^(0|-?[1-9]\d*)$/.test(key)) throw new Mismatch(`must have int keys, "${key}" given`)
-      entries.set(toText(key), under(key, () => this.convert(item, type)))
+      entries.set(
+        toText(key),
+        under(key, () => this.convert(item, type)),
+      )
     }
     return entries
   }
@@ -111,12 +125,19 @@ class ArgumentConverter {
     const entries = new Map<string, Wire>()
     for (const { name, type, isOptional } of fields) {
       const item = Object.hasOwn(value, name) ? value[name] : undefined
-      if (item !== undefined || !isOptional) entries.set(name, under(name, () => this.convert(item, type)))
+      if (item !== undefined || !isOptional)
+        entries.set(
+          name,
+          under(name, () => this.convert(item, type)),
+        )
     }
     for (const [key, item] of Object.entries(value)) {
       if (entries.has(key) || item === undefined) continue
       if (!isOpen) throw new Mismatch(`has the unknown key "${key}"`)
-      entries.set(toText(key), under(key, () => this.convert(item, mixed)))
+      entries.set(
+        toText(key),
+        under(key, () => this.convert(item, mixed)),
+      )
     }
     return entries
   }

@@ -56,7 +56,9 @@ export class Child {
     this.#process.on('close', (status, signal) => {
       const stderr = this.#stderrTail.toString().trim()
       const summary = `The PHP program ended with ${signal ? `signal ${signal}` : `status ${status}`}`
-      events.onEnd(failure ?? Object.assign(new Error(stderr ? `${summary}:\n${stderr}` : summary), { status, signal, stderr }))
+      events.onEnd(
+        failure ?? Object.assign(new Error(stderr ? `${summary}:\n${stderr}` : summary), { status, signal, stderr }),
+      )
     })
   }
 

@@ -28,7 +28,8 @@ export class Pool {
   #onClosed: (() => void)[] = []
 
   constructor(launch: Launch, size: number) {
-    if (!Number.isInteger(size) || size < 1) throw new RangeError(`A pool's size must be a positive integer, not ${size}`)
+    if (!Number.isInteger(size) || size < 1)
+      throw new RangeError(`A pool's size must be a positive integer, not ${size}`)
     this.#launch = launch
     this.#size = size
   }

@@ -69,7 +69,8 @@ class ResultConverter {
       }
       case 'class': {
         const signature = this.#classes[type.index]
-        if ('cases' in signature) return signature.cases.find((value) => value === (typeof wire === 'bigint' ? Number(wire) : wire))
+        if ('cases' in signature)
+          return signature.cases.find((value) => value === (typeof wire === 'bigint' ? Number(wire) : wire))
         return wire instanceof Properties ? this.#record(wire, signature.properties, mixed) : undefined
       }
       case 'union':
@@ -94,7 +95,9 @@ class ResultConverter {
     if (absent) throw new Mismatch(`lacks "${absent.name}"`)
     const typeOf = (key: string) => fields.find(({ name }) => name === key)?.type ?? otherType
     // fromEntries defines own properties, so a key such as __proto__ stays data.
-    return Object.fromEntries(Array.from(entries, ([key, item]) => [key, under(key, () => this.convert(item, typeOf(key)))]))
+    return Object.fromEntries(
+      Array.from(entries, ([key, item]) => [key, under(key, () => this.convert(item, typeOf(key)))]),
+    )
   }
 }
 
@@ -103,7 +106,9 @@ export function convertResult(wire: Wire, signature: FunctionSignature, classes:
   try {
     return new ResultConverter(classes, signature).convert(wire, signature.result)
   } catch (error) {
-    throw error instanceof Mismatch ? new TypeError(`${signature.name}(): Return value${error.path} ${error.problem}`) : error
+    throw error instanceof Mismatch
+      ? new TypeError(`${signature.name}(): Return value${error.path} ${error.problem}`)
+      : error
   }
 }
 
@@ -114,5 +119,9 @@ export function toError(wire: Wire): Error {
   const error = new Error(text(message), previous ? { cause: toError(previous) } : undefined)
   const facts = { phpClass: text(phpClass), file: text(file), line: Number(line), trace: text(trace) }
   const stack = `${facts.phpClass}: ${error.message}\n    at ${facts.file}:${facts.line}`
-  return Object.assign(error, facts, { name: facts.phpClass, code: typeof code === 'bigint' ? Number(code) : code, stack })
+  return Object.assign(error, facts, {
+    name: facts.phpClass,
+    code: typeof code === 'bigint' ? Number(code) : code,
+    stack,
+  })
 }

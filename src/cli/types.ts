@@ -1,7 +1,7 @@
 // `php-native types`: writes the TypeScript declarations, with no bundler or toolchain.
 import { existsSync, readFileSync } from 'node:fs'
 import { join, relative, resolve } from 'node:path'
-import { isError } from '../diagnostics/diagnostic.ts'
+import type { Diagnostic } from '../diagnostics/diagnostic.ts'
 import { writeDeclarations } from '../exports/declarations.ts'
 import { loadProgramWithExports } from '../exports/load.ts'
 import { UsageError } from '../options.ts'
@@ -29,7 +29,10 @@ export function types({ operands, options }: Invocation): number {
   const cache = createProgramCache()
   const errors = [...entries].flatMap((entry) => {
     const { program, exports } = loadProgramWithExports({ entry, options }, cache)
-    const found = program.diagnostics.filter(isError)
+    // Packages may not be installed yet, and only the signatures matter here.
+    const spoilsSignatures = ({ code, phpLevel }: Diagnostic) =>
+      code.startsWith('export-') || phpLevel === 'Parse error'
+    const found = program.diagnostics.filter(spoilsSignatures)
     if (found.length === 0) console.error(`Wrote ${relative('.', writeDeclarations(entry, exports))}`)
     return found
   })

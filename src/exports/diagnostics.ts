@@ -1,16 +1,32 @@
 // What can be wrong with an exported function. Names are byte strings.
 import type { Diagnostic, Span } from '../diagnostics/diagnostic.ts'
 
-const error = (code: string, at: Span, message: string, help: string): Diagnostic => ({ code, severity: 'error', at, message, help })
+const error = (code: string, at: Span, message: string, help: string): Diagnostic => ({
+  code,
+  severity: 'error',
+  at,
+  message,
+  help,
+})
 
 export const exportMisplaced = (at: Span): Diagnostic =>
   error('export-misplaced', at, 'Only a named function can be exported', 'Export a function that calls this.')
 
 export const exportDuplicate = (at: Span, name: string, other: string): Diagnostic =>
-  error('export-duplicate', at, `${other}() is already exported as ${name}`, 'An export has no namespace in JavaScript. Rename one of the two.')
+  error(
+    'export-duplicate',
+    at,
+    `${other}() is already exported as ${name}`,
+    'An export has no namespace in JavaScript. Rename one of the two.',
+  )
 
 export const exportOption = (at: Span): Diagnostic =>
-  error('export-option', at, 'Native\\Export does not take this argument', 'It takes `binary: true` and `bigint: true`.')
+  error(
+    'export-option',
+    at,
+    'Native\\Export does not take this argument',
+    'It takes `binary: true` and `bigint: true`.',
+  )
 
 export const exportType = (at: Span, what: string): Diagnostic =>
   error(

@@ -18,7 +18,8 @@ export function unionOf(types: readonly ValueType[]): ValueType {
 
 export const membersOf = (type: ValueType): readonly ValueType[] => (type.kind === 'union' ? type.members : [type])
 
-const either = (...kinds: ('bool' | 'int' | 'float' | 'string')[]): ValueType => unionOf(kinds.map((kind) => ({ kind })))
+const either = (...kinds: ('bool' | 'int' | 'float' | 'string')[]): ValueType =>
+  unionOf(kinds.map((kind) => ({ kind })))
 
 /** The types that are one word, in PHP's own syntax too. */
 export function keywordType(word: string): ValueType | undefined {
@@ -92,7 +93,8 @@ class Reader {
     const word = this.#next()
     if (word === '(') return unionOf(this.#listUntil(')', () => this.union()))
     if (/^['"]/.test(word)) return { kind: 'literal', value: fromBytes(word.slice(1, -1)) }
-    if (/^-?\d/.test(word)) return Number.isSafeInteger(Number(word)) ? { kind: 'literal', value: Number(word) } : either('int')
+    if (/^-?\d/.test(word))
+      return Number.isSafeInteger(Number(word)) ? { kind: 'literal', value: Number(word) } : either('int')
     if (!/^[\\\w\x80-\xff]/.test(word)) throw new Unreadable()
     const base = keywordType(word)
     if (this.#opens('{')) {
@@ -113,7 +115,12 @@ class Reader {
       if (this.#accept('...')) isOpen = true
       else fields.push(this.#field(fields.length))
     })
-    return { kind: 'shape', fields, isOpen, isList: fields.length > 0 && fields.every(({ name }, index) => name === String(index)) }
+    return {
+      kind: 'shape',
+      fields,
+      isOpen,
+      isList: fields.length > 0 && fields.every(({ name }, index) => name === String(index)),
+    }
   }
 
   #field(index: number): Field {
@@ -128,10 +135,20 @@ class Reader {
 
 /** The comment's lines without their stars. */
 export const docText = (comment: string | null): string =>
-  (comment ?? '').slice(3, -2).split(/\r\n?|\n/).map((line) => line.replace(/^\s*\*? ?/, '')).join('\n').trim()
+  (comment ?? '')
+    .slice(3, -2)
+    .split(/\r\n?|\n/)
+    .map((line) => line.replace(/^\s*\*? ?/, ''))
+    .join('\n')
+    .trim()
 
 /** The type after `@param` (for the given variable), `@return` or `@var`. An analyser's own tag comes first. */
-export function documentedType(comment: string | null, tag: string, variable: string | undefined, classType: (name: string) => ValueType): ValueType | undefined {
+export function documentedType(
+  comment: string | null,
+  tag: string,
+  variable: string | undefined,
+  classType: (name: string) => ValueType,
+): ValueType | undefined {
   const text = docText(comment)
   const tags = [...text.matchAll(new RegExp(`@(phpstan-|psalm-)?${tag}\\s`, 'g'))]
   for (const match of [...tags.filter((found) => found[1]), ...tags.filter((found) => !found[1])]) {

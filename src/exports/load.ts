@@ -14,7 +14,11 @@ function prologueFor({ functionNames, classNames, absentClasses }: ExportSurvey)
   return `<?php\n\\Native\\serve_exports([${functions.join(', ')}], [${classes.join(', ')}]);\n`
 }
 
-export function loadProgramWithExports(request: ProgramRequest, cache: ProgramCache, timer?: Timer): { program: Program; exports?: Exports } {
+export function loadProgramWithExports(
+  request: ProgramRequest,
+  cache: ProgramCache,
+  timer?: Timer,
+): { program: Program; exports?: Exports } {
   const cacheKey = `exports ${request.entry}`
   let prologue = cache.get(cacheKey)?.value as string | undefined
   for (const tried = new Set([prologue]); ; tried.add(prologue)) {

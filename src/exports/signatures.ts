@@ -1,9 +1,28 @@
 // Works out the signatures of a program's `#[Native\Export]` functions, from their declarations and doc comments.
-import type { EnumSignature, Field, FunctionSignature, ObjectSignature, ResultForm, Signatures, ValueType } from '../../runtime/js/signatures.ts'
+import type {
+  EnumSignature,
+  Field,
+  FunctionSignature,
+  ObjectSignature,
+  ResultForm,
+  Signatures,
+  ValueType,
+} from '../../runtime/js/signatures.ts'
 import { type Diagnostic, type Span, spanOf } from '../diagnostics/diagnostic.ts'
 import { resolveNames, shortName } from '../program/names.ts'
 import type { ClassInfo, FunctionInfo, Program, ProgramFile, PropertyInfo } from '../program/program.ts'
-import { type Attribute, type Expression, type FunctionLike, type Located, Modifier, type Name, type Node, type Parameter, type Statement, type TypeNode } from '../syntax/ast.ts'
+import {
+  type Attribute,
+  type Expression,
+  type FunctionLike,
+  type Located,
+  Modifier,
+  type Name,
+  type Node,
+  type Parameter,
+  type Statement,
+  type TypeNode,
+} from '../syntax/ast.ts'
 import { fromBytes, lowerCase } from '../syntax/source.ts'
 import { forEachChild } from '../syntax/walk.ts'
 import { exportDuplicate, exportMisplaced, exportOption, exportType } from './diagnostics.ts'
@@ -52,7 +71,8 @@ function resolveDocName(written: string, { file: { script }, node }: Place): str
 
 /** Which declared type a documented one can narrow. */
 function familyOf(type: ValueType): string {
-  if (type.kind === 'literal') return typeof type.value === 'string' ? 'string' : typeof type.value === 'number' ? 'int' : 'bool'
+  if (type.kind === 'literal')
+    return typeof type.value === 'string' ? 'string' : typeof type.value === 'number' ? 'int' : 'bool'
   if (type.kind === 'class') return `class ${type.index}`
   return ['list', 'map', 'shape'].includes(type.kind) ? 'array' : type.kind
 }
@@ -98,9 +118,14 @@ class Surveyor {
     if (node.isGenerator) this.#refuse(place, 'A generator')
     return {
       name: fromBytes(shortName(name)),
-      parameters: node.params.map((parameter) => this.#parameter(parameter, node, { file, node: parameter, direction: 'argument' })),
+      parameters: node.params.map((parameter) =>
+        this.#parameter(parameter, node, { file, node: parameter, direction: 'argument' }),
+      ),
       isVariadic: node.params.at(-1)?.variadic ?? false,
-      result: narrow(this.#declared(node.returnType, place), this.#documented(node.docComment, 'return', undefined, place)),
+      result: narrow(
+        this.#declared(node.returnType, place),
+        this.#documented(node.docComment, 'return', undefined, place),
+      ),
       ...this.#form(node.attributes.find(isExport)!, file),
     }
   }
@@ -124,7 +149,8 @@ class Surveyor {
   #parameter(parameter: Parameter, { docComment }: FunctionLike, place: Place): Field {
     if (parameter.byRef) this.#refuse(place, 'A reference')
     const documented =
-      this.#documented(docComment, 'param', parameter.name, place) ?? this.#documented(parameter.docComment, 'var', undefined, place)
+      this.#documented(docComment, 'param', parameter.name, place) ??
+      this.#documented(parameter.docComment, 'var', undefined, place)
     const type = narrow(this.#declared(parameter.type, place), documented)
     return {
       name: fromBytes(parameter.name),
@@ -178,12 +204,15 @@ class Surveyor {
 
   #class(info: ClassInfo, place: Place): ValueType {
     const isOpen = info.name === 'stdClass'
-    const isData = info.kind === 'class' && (isOpen || info.file.origin !== 'builtin') && !info.isSubclassOf('Traversable')
+    const isData =
+      info.kind === 'class' && (isOpen || info.file.origin !== 'builtin') && !info.isSubclassOf('Traversable')
     if (!isData && !info.node.backingType) return this.#refuse(place, `The ${info.kind} ${info.name}`)
     if (!this.classNames.includes(info.name)) {
       const name = fromBytes(info.name)
       this.classNames.push(info.name)
-      this.classes.push(isData ? { name, properties: [], parameters: [], assignable: [], isOpen } : { name, cases: this.#cases(info) })
+      this.classes.push(
+        isData ? { name, properties: [], parameters: [], assignable: [], isOpen } : { name, cases: this.#cases(info) },
+      )
     }
     const index = this.classNames.indexOf(info.name)
     const signature = this.classes[index]
@@ -203,7 +232,8 @@ class Surveyor {
     return info.constants.flatMap(({ node, file }) => {
       if (node.kind !== 'EnumCase') return []
       const value = literalValue(node.value)
-      if (value === undefined) this.#refuse({ file, node, direction: 'result' }, 'A case whose value is not a plain literal')
+      if (value === undefined)
+        this.#refuse({ file, node, direction: 'result' }, 'A case whose value is not a plain literal')
       return value ?? []
     })
   }
@@ -215,15 +245,21 @@ class Surveyor {
       this.#refuse(place, `The class ${info.name}, which has no public constructor,`)
     }
     const parameters = declared.flatMap((node) =>
-      node.variadic ? [] : [this.#parameter(node, method!.node, { file: method!.file, node, owner: info, direction: 'argument' })],
+      node.variadic
+        ? []
+        : [this.#parameter(node, method!.node, { file: method!.file, node, owner: info, direction: 'argument' })],
     )
     const locked = Modifier.Readonly | Modifier.ProtectedSet | Modifier.PrivateSet
     const isAssignable = ({ name, modifiers, hooks }: PropertyInfo) =>
-      !(modifiers & locked) && !declared.some((node) => node.name === name) && (hooks.length === 0 || hooks.some((hook) => hook.name === 'set'))
-    const assignable = publicProperties(info).filter(isAssignable).map((property) => ({
-      ...this.#property(property, 'argument'),
-      isOptional: Boolean(method || property.default || !property.type),
-    }))
+      !(modifiers & locked) &&
+      !declared.some((node) => node.name === name) &&
+      (hooks.length === 0 || hooks.some((hook) => hook.name === 'set'))
+    const assignable = publicProperties(info)
+      .filter(isAssignable)
+      .map((property) => ({
+        ...this.#property(property, 'argument'),
+        isOptional: Boolean(method || property.default || !property.type),
+      }))
     return { parameters, assignable }
   }
 }
@@ -241,7 +277,8 @@ function misplacedAttributes({ source, script }: ProgramFile): Span[] {
 
 /** Nothing for a program without the attribute. */
 export function surveyExports(program: Program): ExportSurvey | undefined {
-  const mayExport = (file: ProgramFile) => (file.origin === 'own' || file === program.entry) && /native\\/i.test(file.source.text)
+  const mayExport = (file: ProgramFile) =>
+    (file.origin === 'own' || file === program.entry) && /native\\/i.test(file.source.text)
   const files = program.files.filter(mayExport)
   const diagnostics = files.flatMap(misplacedAttributes).map(exportMisplaced)
   const byName = new Map<string, FunctionInfo>()
@@ -255,7 +292,13 @@ export function surveyExports(program: Program): ExportSurvey | undefined {
   const exported = [...byName.values()]
   const surveyor = new Surveyor(program)
   const functions = exported.map((info) => surveyor.function(info))
-  const descriptions = exported.map(({ node }) => fromBytes(docText(node.docComment).replace(/(^|\s)@.*/s, '').trim()))
+  const descriptions = exported.map(({ node }) =>
+    fromBytes(
+      docText(node.docComment)
+        .replace(/(^|\s)@.*/s, '')
+        .trim(),
+    ),
+  )
   const distinct = new Map(surveyor.diagnostics.map((found) => [`${found.at.file.path}:${found.at.start}`, found]))
   return {
     exports: { functions, classes: surveyor.classes, descriptions },

@@ -95,7 +95,9 @@ export class Builder {
     const log = (text: string) => host.log(`${entryName}: ${text}`)
     const timer = setTimeout(log, slowBuildMilliseconds, `compiling in ${options.mode} mode...`)
     const result = await compileInThread(entry, options, log).finally(() => clearTimeout(timer))
-    const binary = result.executable ? { ...readBinary(result.executable, entryName), exports: result.exports } : undefined
+    const binary = result.executable
+      ? { ...readBinary(result.executable, entryName), exports: result.exports }
+      : undefined
     if (binary) {
       if (this.#options.types !== false) refreshDeclarations(entry, binary.exports)
       const notice = this.platformOf(host) === 'browser' ? '; this is a browser build, so the file becomes public' : ''

@@ -33,7 +33,10 @@ const json = JSON.stringify
 /** Declares the functions under made-up names, since a PHP name may be a keyword here. */
 function namedExports({ functions }: Exports, initializer: (name: string) => string): string {
   const names = [...functions.map(({ name }) => name), '$with', '$close', '$pool']
-  const lines = names.map((name, index) => `const export${index} = ${initializer(name)};\nexport { export${index} as ${exportName(name)} };\n`)
+  const lines = names.map(
+    (name, index) =>
+      `const export${index} = ${initializer(name)};\nexport { export${index} as ${exportName(name)} };\n`,
+  )
   return lines.join('')
 }
 

@@ -25,12 +25,13 @@ const toUrl: Readonly<Record<Platform, (value: string) => string>> = {
   browser: (url) => `new URL(${url}, globalThis.document?.baseURI ?? globalThis.location?.href)`,
 }
 
-const importStatement = /\b(?:import|export)\b\s*((?:[\w$]+\s*,\s*)?(?:\{[^}]*\}|\*(?:\s*as\s+[\w$]+)?))\s*from\s*(['"])(.*?)\2/dg
+const importStatement =
+  /\b(?:import|export)\b\s*((?:[\w$]+\s*,\s*)?(?:\{[^}]*\}|\*(?:\s*as\s+[\w$]+)?))\s*from\s*(['"])(.*?)\2/dg
 
 /** The first PHP function that a module uses. */
 function usedFunction(code: string, bare: string): string | undefined {
   for (const match of bare.matchAll(importStatement)) {
-    if (!code.slice(...match.indices![3]).endsWith('.php?native')) continue
+    if (!code.slice(...match.indices![3]!).endsWith('.php?native')) continue
     const namespace = /\*\s*as\s+([\w$]+)/.exec(match[1])?.[1].replaceAll('$', '\\$')
     const uses = namespace
       ? bare.matchAll(new RegExp(`(?<![\\w$.])${namespace}\\.([\\w$]+)`, 'g'))
@@ -58,7 +59,7 @@ export function rewriteReferences(code: string, file: string, platform: Platform
   }
 
   for (const match of bare.matchAll(urlExpression)) {
-    const written = code.slice(...match.indices![2])
+    const written = code.slice(...match.indices![2]!)
     if (code.includes(labelScheme) && /^(\.\.?\/)+$/.test(written)) {
       // How an earlier webpack or Rspack build finds its output folder. Bundled again, it would pass for an asset.
       edited.appendLeft(bare.indexOf('URL', match.index), 'globalThis.')

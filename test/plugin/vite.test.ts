@@ -6,6 +6,7 @@ import { build, createServer, createServerModuleRunner } from 'vite'
 import { expect, onTestFinished, test } from 'vitest'
 import phpNative from '../../dist/vite.js'
 import { distDirectory, packageRoot } from '../../src/paths.ts'
+import { printedBy } from '../helpers/cli.ts'
 import { viteConfig } from './bundlers.ts'
 import { binariesIn, filesIn, fixtureProject, greeter, runNode, script, tool } from './project.ts'
 
@@ -109,9 +110,8 @@ test('Vitest gets a path in every environment, and runs again when a PHP file ap
     all: true,
   })
   onTestFinished(async () => void (vitest.kill() && (await vitest)))
-  let printed = ''
-  vitest.all.on('data', (chunk) => (printed += chunk))
-  await expect.poll(() => printed, { timeout: 60_000 }).toMatch(/hello world\..*Waiting for file changes/s)
+  const printed = printedBy(vitest)
+  await expect.poll(printed, { timeout: 60_000 }).toMatch(/hello world\..*Waiting for file changes/s)
   project.write('lib/Extra.php', '<?php namespace App; class Extra {}')
-  await expect.poll(() => printed, { timeout: 60_000 }).toContain('hello world!')
+  await expect.poll(printed, { timeout: 60_000 }).toContain('hello world!')
 })

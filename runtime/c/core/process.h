@@ -9,8 +9,9 @@ extern int argument_count;
 extern char **arguments;
 extern int exit_status;
 
-extern void (*shutdown_hook)(void);      // runs the shutdown functions
-extern void (*finish_output_hook)(void); // ends the output buffers
+extern void (*shutdown_hook)(void);       // runs the shutdown functions
+extern void (*entry_finished_hook)(void); // answers calls from JavaScript
+extern void (*finish_output_hook)(void);  // ends the output buffers
 extern void (*close_streams_hook)(void);
 extern void (*signal_hook)(void); // runs the handlers of signals that have come, if they are asynchronous
 extern bool (*exception_hook)(Object *exception);                           // false if there is no handler

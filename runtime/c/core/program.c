@@ -18,6 +18,7 @@ bool destructors_disabled;
 int64_t ini_precision = 14, ini_serialize_precision = -1, ini_revision;
 Array *ini_overrides;
 void (*shutdown_hook)(void), (*finish_output_hook)(void), (*close_streams_hook)(void), (*signal_hook)(void);
+void (*entry_finished_hook)(void);
 bool (*exception_hook)(Object *exception);
 
 static size_t stack_size = STACK_SIZE;
@@ -133,6 +134,7 @@ static _Noreturn void run_program(void) {
     }
     if (!pending_exception) run_file(php_program.files[0]);
     current_site = NULL;
+    if (!pending_exception && entry_finished_hook) entry_finished_hook();
     settle();
     program_finish();
 }

@@ -1,0 +1,29 @@
+// What the benchmarks share.
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { execaSync } from 'execa'
+import { distDirectory } from '../../src/paths.ts'
+
+/** Removed on exit. */
+export const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'php-native-bench-')))
+process.on('exit', () => rmSync(scratch, { recursive: true, force: true }))
+
+/** The package is measured as it ships. */
+export const importBuilt = (name: string) => import(pathToFileURL(join(distDirectory, `${name}.js`)).href)
+
+/** PHP 8.5, named by $PHP or on the PATH. */
+export function findPhp(): string | undefined {
+  const php = process.env.PHP ?? 'php'
+  if (!execaSync(php, ['-r', 'exit(PHP_VERSION_ID >= 80500 ? 0 : 1);'], { reject: false }).failed) return php
+  console.error('There is no PHP 8.5 to compare with. Set PHP to its path.')
+}
+
+export const median = (values: readonly number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1]
+
+export async function millisecondsOf(action: () => unknown): Promise<number> {
+  const start = performance.now()
+  await action()
+  return performance.now() - start
+}

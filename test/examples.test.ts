@@ -1,0 +1,66 @@
+import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, symlinkSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
+import { execa } from 'execa'
+import { expect, onTestFinished, test } from 'vitest'
+import { packageRoot } from '../src/paths.ts'
+import { printedBy, runCli } from './helpers/cli.ts'
+import { copyOfExample, reportHeading } from './helpers/examples.ts'
+
+function installedExample(name: string) {
+  const project = copyOfExample(name)
+  const modules = join(packageRoot, 'node_modules')
+  mkdirSync(project.path('node_modules'))
+  for (const dependency of ['vite', 'webpack', 'esbuild', '@types']) {
+    symlinkSync(join(modules, dependency), project.path(`node_modules/${dependency}`))
+  }
+  symlinkSync(packageRoot, project.path('node_modules/unplugin-php-native'))
+  const env = { PATH: join(modules, '.bin') + delimiter + process.env.PATH, NODE_ENV: undefined, PORT: '0' }
+  const run = (command: string, ...words: string[]) => execa(command, words, { cwd: project.root, env, all: true })
+  return { ...project, run }
+}
+
+test('vite: the moved output reports on a log, with the sources gone', async () => {
+  const example = installedExample('vite')
+  await example.run('npm', 'run', 'build')
+  renameSync(example.path('dist'), example.path('deployed'))
+  for (const name of ['php', 'src', 'composer.json', 'node_modules']) example.remove(name)
+  const { stdout } = await example.run('node', 'deployed/main.js')
+  expect(stdout).toContain(reportHeading)
+  expect(stdout).toContain('GET /products/:id')
+})
+
+test('webpack: the bundle runs its helper', async () => {
+  const example = installedExample('webpack')
+  await example.run('npm', 'run', 'build')
+  expect((await example.run('node', 'dist/main.cjs', 'é')).stdout).toBe(
+    'page%5Bsize%5D=20&page%5Bdraft%5D=0&tags%5B0%5D=a+b&tags%5B1%5D=c%7Ed&title=%C3%A9',
+  )
+})
+
+test('esbuild: the bundle calls a function', async () => {
+  expect((await installedExample('esbuild').run('npm', 'run', 'build')).stdout).toContain('78498 primes')
+})
+
+const parsedown = '/usr/share/php/Parsedown'
+if (!existsSync(parsedown)) console.warn("Skipping the Markdown example: it needs Debian's php-parsedown.")
+
+test.skipIf(!existsSync(parsedown))('markdown: the types check, and a route renders', async () => {
+  const example = installedExample('markdown')
+  expect((await runCli(example, ['types'])).exitCode).toBe(0)
+  await example.run('tsc')
+
+  // What `composer install` leaves, as far as the compiler reads it.
+  const autoload = { 'psr-0': { Parsedown: '' } }
+  const packages = [{ name: 'erusev/parsedown', version: '1.7.4', autoload, 'install-path': '../erusev/parsedown' }]
+  example.write('vendor/composer/installed.json', JSON.stringify({ packages }))
+  cpSync(parsedown, example.path('vendor/erusev/parsedown'), { recursive: true, dereference: true })
+  await example.run('npm', 'run', 'build')
+  expect(readdirSync(example.path('dist/assets'))).toHaveLength(1)
+
+  const server = example.run('node', 'dist/server.js')
+  onTestFinished(async () => void (server.kill() && (await server.catch(() => {}))))
+  const printed = printedBy(server)
+  await expect.poll(printed, { timeout: 60_000 }).toContain('\n')
+  const page = await (await fetch(`${printed().trim()}?text=${encodeURIComponent('# A *b* <c>')}`)).text()
+  expect(page).toContain('<h1>A <em>b</em> &lt;c&gt;</h1>')
+})

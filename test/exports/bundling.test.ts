@@ -1,0 +1,105 @@
+import { existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { execa } from 'execa'
+import { createServer } from 'vite'
+import { describe, expect, onTestFinished, test } from 'vitest'
+import phpNative from '../../dist/vite.js'
+import { isRunning } from '../../src/toolchain/cache.ts'
+import { runCli } from '../helpers/cli.ts'
+import { temporaryProject } from '../helpers/project.ts'
+import { bundlers } from '../plugin/bundlers.ts'
+import { runNode } from '../plugin/project.ts'
+
+const library = readFileSync(join(import.meta.dirname, 'library.php'))
+
+describe.each(bundlers)('$name', ({ build }) => {
+  const files = {
+    'src/text.php': library,
+    'src/main.js':
+      "import path, { twice } from './text.php?native'\ntwice(21).then((n) => console.log(n, typeof path))",
+  }
+
+  test('a Node build can call a function', async () => {
+    const project = temporaryProject(files)
+    await build({ root: project.root, format: 'cjs', minify: true })
+    expect(await runNode(project.path('dist/js/main.cjs'), { env: { NO_COLOR: '1' } })).toBe('42 string')
+    expect(existsSync(project.path('src/text.php?native.d.ts'))).toBe(true)
+  })
+
+  test('a browser build says why it cannot', async () => {
+    await expect(build({ root: temporaryProject(files).root, browser: true })).rejects.toThrow(
+      '"twice" cannot be used in a browser',
+    )
+  })
+})
+
+test('an edit in the development server swaps the child and the declarations', async () => {
+  const version = (type: string, value: string) => `<?php
+    #[Native\\Export] function version(): ${type} { return ${value}; }
+    #[Native\\Export] function processId(): int { return getmypid(); }`
+  const project = temporaryProject({ 'api.php': version('int', '1'), 'route.js': "export * from './api.php?native'" })
+  const server = await createServer({
+    root: project.root,
+    configFile: false,
+    logLevel: 'silent',
+    plugins: [phpNative()],
+    server: { ws: false },
+  })
+  onTestFinished(() => server.close())
+  const route = () => server.ssrLoadModule('/route.js')
+  const firstChild = await (await route()).processId()
+  project.write('api.php', version('string', "'two'"))
+  await expect.poll(async () => (await route()).version(), { timeout: 60_000 }).toBe('two')
+  await expect.poll(() => isRunning(firstChild), { timeout: 60_000 }).toBe(false)
+  expect(readFileSync(project.path('api.php?native.d.ts'), 'utf8')).toContain('Promise<string>')
+  await (await route()).$close()
+})
+
+test.each([{ module: 'preserve' }, { module: 'nodenext', allowArbitraryExtensions: true }])(
+  'tsc checks calls with %j',
+  async (options) => {
+    const project = temporaryProject({
+      'package.json': '{ "type": "module" }',
+      'tsconfig.json': JSON.stringify({ compilerOptions: { ...options, strict: true, noEmit: true, types: [] } }),
+      'composer.json': JSON.stringify({ autoload: { 'psr-4': { 'App\\': 'lib' } } }),
+      'lib/Row.php': '<?php namespace App; class Row { public ?float $price = null; }',
+      'a/text.php': library,
+      'b/text.php': `<?php use App\\Row;
+      /** @return array<int, array{Row, 'new'|'old'}> */
+      #[Native\\Export] function slugify(bool $default) { return []; }`,
+      'main.ts': `import path, { slugify, tally, enlarge, sum, $pool, type Size } from './a/text.php?native'
+      import { slugify as other } from './b/text.php?native'
+      // @ts-expect-error
+      import { absent } from './a/text.php?native'
+      const texts: string[] = [path, await slugify('a', 2), ...(await tally(['a'])).unique, await $pool().slugify('')]
+      const size: Size | undefined = (await enlarge({ name: 'a' }))?.parts[0].size
+      const total: bigint = await sum(1, 2n)
+      const [{ price }, age]: [{ price: number | null }, 'new' | 'old'] = (await other(true))[0]
+      // @ts-expect-error
+      await slugify(true)
+      // @ts-expect-error
+      await other('a')
+      // @ts-expect-error
+      const wrong: number = await slugify('a')
+      // @ts-expect-error
+      await enlarge({ name: 'a', size: 'xl' })`,
+    })
+    expect((await runCli(project, ['types'], { env: { CC: 'no-such-compiler' } })).exitCode).toBe(0)
+    expect((await execa('tsc', ['-p', project.root], { preferLocal: true, reject: false })).stdout).toBe('')
+  },
+)
+
+test.each([
+  ['#[Native\\Export] function f(callable $then) {}', 'The type callable cannot pass'],
+  ['#[Native\\Export] function f(int &$n) {}', 'A reference cannot pass'],
+  ['#[Native\\Export] function f(): DateTime {}', 'DateTime cannot pass'],
+  ['#[Native\\Export(fast: true)] function f() {}', 'does not take this argument'],
+  ['class A { #[Native\\Export] static function f() {} }', 'Only a named function'],
+  [
+    'namespace A; #[\\Native\\Export] function f() {} namespace B; #[\\Native\\Export] function f() {}',
+    'already exported',
+  ],
+])('refuses %s', async (code, message) => {
+  const { exitCode, stderr } = await runCli(temporaryProject({ 'main.php': `<?php ${code}` }), ['types', 'main.php'])
+  expect([exitCode, stderr]).toEqual([1, expect.stringContaining(message)])
+})

@@ -1,0 +1,112 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Shop;
+
+use Native\Export;
+
+enum Size: string
+{
+    case Small = 's';
+    case Large = 'l';
+}
+
+final class Item
+{
+    /** @var list<Item> */
+    public array $parts = [];
+    private string $secret = 'hidden';
+
+    public function __construct(public readonly string $name, public Size $size = Size::Small) {}
+}
+
+/** Makes a title fit for a URL. */
+#[Export]
+function slugify(string $title, int $max = 60, string $glue = '-'): string
+{
+    echo "noise on stdout\n";
+    return substr(strtolower(strtr($title, [' ' => $glue])), 0, $max);
+}
+
+#[Export]
+function identity(mixed $value): mixed
+{
+    return $value;
+}
+
+#[Export]
+function twice(int $number): int
+{
+    return 2 * $number;
+}
+
+#[Export(bigint: true)]
+function sum(int ...$numbers): int
+{
+    return array_sum($numbers);
+}
+
+#[Export(binary: true)]
+function reverse(string $bytes): string
+{
+    return strrev($bytes);
+}
+
+#[Export]
+function firstByte(string $text): string
+{
+    return $text[0];
+}
+
+/**
+ * @param list<string> $words
+ * @return array{counts: array<string, int>, unique: list<string>, longest?: string}
+ */
+#[Export]
+function tally(array $words): array
+{
+    return ['counts' => array_count_values($words), 'unique' => array_values(array_unique($words))];
+}
+
+#[Export]
+function enlarge(?Item $item): ?Item
+{
+    foreach ($item === null ? [] : [$item, ...$item->parts] as $part) {
+        $part->size = Size::Large;
+    }
+    return $item;
+}
+
+#[Export]
+function typeOf(mixed $value): string
+{
+    return get_debug_type($value);
+}
+
+#[Export]
+function delete(): void
+{
+    throw new \DomainException('Outer', 7, new \RuntimeException('Inner'));
+}
+
+#[Export]
+function counter(): int
+{
+    static $calls = 0;
+    return ++$calls;
+}
+
+#[Export]
+function processId(int $microseconds = 0): int
+{
+    usleep($microseconds);
+    return getmypid();
+}
+
+#[Export]
+function quit(int $status): never
+{
+    fwrite(STDERR, "last words\n");
+    exit($status);
+}
