@@ -66,6 +66,19 @@ const descriptions: readonly LibraryDescription[] = [
       brew: 'sqlite',
     },
   },
+  {
+    title: 'libxcrypt',
+    header: 'crypt.h',
+    module: 'libxcrypt',
+    name: 'crypt',
+    packages: {
+      apt: 'libcrypt-dev',
+      dnf: 'libxcrypt-devel libxcrypt-static',
+      apk: 'libxcrypt-dev libxcrypt-static',
+      pacman: 'libxcrypt',
+      brew: 'libxcrypt',
+    },
+  },
 ]
 
 export const librariesIncludedBy = (systemIncludes: readonly string[]): LibraryDescription[] =>
@@ -96,7 +109,7 @@ function searchEnvironment(target: Target): Record<string, string> {
   if (!target.isHost) return { PKG_CONFIG_PATH: '', PKG_CONFIG_LIBDIR: `/usr/lib/${target.gnuTriple}/pkgconfig` }
   // Homebrew keeps libraries that macOS also has out of the usual folders.
   const kegs = ['/opt/homebrew', '/usr/local'].flatMap((root) =>
-    ['zlib', 'sqlite'].map((keg) => `${root}/opt/${keg}/lib/pkgconfig`),
+    ['zlib', 'sqlite', 'libxcrypt'].map((keg) => `${root}/opt/${keg}/lib/pkgconfig`),
   )
   return { PKG_CONFIG_PATH: [path, ...(target.format === 'macho' ? kegs : [])].join(delimiter) }
 }

@@ -52,6 +52,7 @@ const __EXTENSIONS = [
     'random' => 'random',
     'reflection' => 'Reflection',
     'tokenizer' => 'tokenizer',
+    'zlib' => 'zlib',
 ];
 
 function extension_loaded(string $extension): bool
