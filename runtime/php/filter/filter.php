@@ -57,7 +57,6 @@ const FILTER_FLAG_GLOBAL_RANGE = 536870912;
 const FILTER_FLAG_HOSTNAME = 1048576;
 const FILTER_FLAG_EMAIL_UNICODE = 1048576;
 
-#[Internal]
 const __FILTERS = [
     'int' => FILTER_VALIDATE_INT,
     'boolean' => FILTER_VALIDATE_BOOL,
@@ -102,8 +101,9 @@ function __filter_scalar(mixed $value, int $filter, int $flags, mixed $options):
     } elseif ($filter >= FILTER_SANITIZE_ENCODED) {
         return __filter_sanitize((string) $value, $filter, $flags);
     } else {
-        $result = __filter_validate($text = (string) $value, $filter, $flags, is_array($options) ? $options : [])
-            ?? __filter_failure($flags, 'filter ' . array_search($filter, __FILTERS) . " not satisfied by '$text'");
+        $result =
+            __filter_validate($text = (string) $value, $filter, $flags, is_array($options) ? $options : []) ??
+            __filter_failure($flags, 'filter ' . array_search($filter, __FILTERS) . " not satisfied by '$text'");
     }
     $hasFailed = $result === ($flags & FILTER_NULL_ON_FAILURE ? null : false);
     return $hasFailed && is_array($options) && array_key_exists('default', $options) ? $options['default'] : $result;
@@ -113,7 +113,7 @@ function __filter_scalar(mixed $value, int $filter, int $flags, mixed $options):
 function __filter_each(mixed $value, int $filter, int $flags, mixed $options): mixed
 {
     return is_array($value)
-        ? array_map(fn (mixed $element): mixed => __filter_each($element, $filter, $flags, $options), $value)
+        ? array_map(fn(mixed $element): mixed => __filter_each($element, $filter, $flags, $options), $value)
         : __filter_scalar($value, $filter, $flags, $options);
 }
 
@@ -154,14 +154,13 @@ function __filter_input(int $type): array
 
 function filter_var(mixed $value, int $filter = FILTER_DEFAULT, array|int $options = 0): mixed
 {
-    return __filter_exists($filter) ? __filter_apply($value, $filter, is_int($options) ? ['flags' => $options] : $options) : false;
+    return __filter_exists($filter)
+        ? __filter_apply($value, $filter, is_int($options) ? ['flags' => $options] : $options)
+        : false;
 }
 
-function filter_var_array(
-    array $array,
-    array|int $options = FILTER_DEFAULT,
-    bool $add_empty = true,
-): array|false|null {
+function filter_var_array(array $array, array|int $options = FILTER_DEFAULT, bool $add_empty = true): array|false|null
+{
     if (is_int($options)) {
         return __filter_exists($options) ? __filter_each($array, $options, 0, null) : false;
     }
@@ -174,7 +173,11 @@ function filter_var_array(
             throw new ValueError(__argument(2, 'cannot contain empty keys'));
         }
         if (array_key_exists($key, $array)) {
-            $results[$key] = __filter_apply($array[$key], FILTER_DEFAULT, is_array($settings) ? $settings : ['filter' => $settings]);
+            $results[$key] = __filter_apply(
+                $array[$key],
+                FILTER_DEFAULT,
+                is_array($settings) ? $settings : ['filter' => $settings],
+            );
         } elseif ($add_empty) {
             $results[$key] = null;
         }
@@ -196,11 +199,8 @@ function filter_input(int $type, string $var_name, int $filter = FILTER_DEFAULT,
     return $options['options']['default'] ?? ($flags & FILTER_NULL_ON_FAILURE ? false : null);
 }
 
-function filter_input_array(
-    int $type,
-    array|int $options = FILTER_DEFAULT,
-    bool $add_empty = true,
-): array|false|null {
+function filter_input_array(int $type, array|int $options = FILTER_DEFAULT, bool $add_empty = true): array|false|null
+{
     return ($input = __filter_input($type)) ? filter_var_array($input, $options, $add_empty) : null;
 }
 

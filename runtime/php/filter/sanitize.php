@@ -6,14 +6,16 @@
 #[Internal]
 function __filter_encode(string $text, string $pattern, string $format): string
 {
-    return preg_replace_callback($pattern, fn (array $match): string => sprintf($format, ord($match[0])), $text);
+    return preg_replace_callback($pattern, fn(array $match): string => sprintf($format, ord($match[0])), $text);
 }
 
 #[Internal]
 function __filter_strip(string $text, int $flags): string
 {
-    $bytes = ($flags & FILTER_FLAG_STRIP_LOW ? '\x00-\x1f' : '') . ($flags & FILTER_FLAG_STRIP_HIGH ? '\x7f-\xff' : '')
-        . ($flags & FILTER_FLAG_STRIP_BACKTICK ? '`' : '');
+    $bytes =
+        ($flags & FILTER_FLAG_STRIP_LOW ? '\x00-\x1f' : '') .
+        ($flags & FILTER_FLAG_STRIP_HIGH ? '\x7f-\xff' : '') .
+        ($flags & FILTER_FLAG_STRIP_BACKTICK ? '`' : '');
     return $bytes === '' ? $text : preg_replace("/[$bytes]/", '', $text);
 }
 
@@ -35,8 +37,10 @@ function __filter_sanitize(string $text, int $filter, int $flags): ?string
         case FILTER_SANITIZE_NUMBER_INT:
             return preg_replace('/[^\d+-]/', '', $text);
         case FILTER_SANITIZE_NUMBER_FLOAT:
-            $kept = ($flags & FILTER_FLAG_ALLOW_FRACTION ? '.' : '') . ($flags & FILTER_FLAG_ALLOW_THOUSAND ? ',' : '')
-                . ($flags & FILTER_FLAG_ALLOW_SCIENTIFIC ? 'eE' : '');
+            $kept =
+                ($flags & FILTER_FLAG_ALLOW_FRACTION ? '.' : '') .
+                ($flags & FILTER_FLAG_ALLOW_THOUSAND ? ',' : '') .
+                ($flags & FILTER_FLAG_ALLOW_SCIENTIFIC ? 'eE' : '');
             return preg_replace("/[^\\d$kept+-]/", '', $text);
         case FILTER_SANITIZE_ADD_SLASHES:
             return addslashes($text);
@@ -44,6 +48,9 @@ function __filter_sanitize(string $text, int $filter, int $flags): ?string
     if ($text === '' && $flags & FILTER_FLAG_EMPTY_STRING_NULL) {
         return null;
     }
-    $bytes = $high . ($flags & FILTER_FLAG_ENCODE_LOW ? '\x00-\x1f' : '') . ($flags & FILTER_FLAG_ENCODE_AMP ? '&' : '');
-    return $bytes === '' ? __filter_strip($text, $flags) : __filter_encode(__filter_strip($text, $flags), "/[$bytes]/", '&#%d;');
+    $bytes =
+        $high . ($flags & FILTER_FLAG_ENCODE_LOW ? '\x00-\x1f' : '') . ($flags & FILTER_FLAG_ENCODE_AMP ? '&' : '');
+    return $bytes === ''
+        ? __filter_strip($text, $flags)
+        : __filter_encode(__filter_strip($text, $flags), "/[$bytes]/", '&#%d;');
 }

@@ -17,7 +17,9 @@ function __filter_validate(string $text, int $filter, int $flags, array $options
         FILTER_VALIDATE_REGEXP => preg_match(
             $options['regexp'] ?? throw new ValueError(__builtin_name() . '(): "regexp" option is missing'),
             $text,
-        ) ? $text : null,
+        )
+            ? $text
+            : null,
         FILTER_VALIDATE_DOMAIN => __is_domain($text, ($flags & FILTER_FLAG_HOSTNAME) !== 0) ? $text : null,
         FILTER_VALIDATE_URL => __is_url($text, $flags) ? $text : null,
         FILTER_VALIDATE_EMAIL => __is_email($text, $flags) ? $text : null,
@@ -31,7 +33,10 @@ function __filter_validate(string $text, int $filter, int $flags, array $options
 function __filter_in_range(int|float|null $number, array $options): int|float|null
 {
     foreach (['min_range' => -1, 'max_range' => 1] as $name => $beyond) {
-        if (isset($number, $options[$name]) && ($number <=> (is_int($number) ? (int) $options[$name] : (float) $options[$name])) === $beyond) {
+        if (
+            isset($number, $options[$name]) &&
+            ($number <=> (is_int($number) ? (int) $options[$name] : (float) $options[$name])) === $beyond
+        ) {
             return null;
         }
     }
@@ -67,7 +72,13 @@ function __filter_float(string $text, int $flags, array $options): ?float
     }
     $separator = $flags & FILTER_FLAG_ALLOW_THOUSAND ? '[' . preg_quote($separators, '/') . ']' : '(?!)';
     $point = preg_quote($point, '/');
-    if (!preg_match("/^([+-]?)(\\d{1,3}(?:(?!$point)$separator\\d{3})+|\\d*)(?:$point(\\d*))?(e[+-]?\\d+)?$/Di", $text, $parts)) {
+    if (
+        !preg_match(
+            "/^([+-]?)(\\d{1,3}(?:(?!$point)$separator\\d{3})+|\\d*)(?:$point(\\d*))?(e[+-]?\\d+)?$/Di",
+            $text,
+            $parts,
+        )
+    ) {
         return null;
     }
     $digits = preg_replace('/\D/', '', $parts[2]) . '.' . ($parts[3] ?? '');
@@ -91,7 +102,10 @@ function __is_domain(string $text, bool $isHostname): bool
 function __is_url(string $text, int $flags): bool
 {
     $url = preg_match('/[^!-~]/', $text) ? false : parse_url($text);
-    if (!isset($url['scheme']) || (!isset($url['host']) && !in_array($url['scheme'], ['mailto', 'news', 'file'], true))) {
+    if (
+        !isset($url['scheme']) ||
+        (!isset($url['host']) && !in_array($url['scheme'], ['mailto', 'news', 'file'], true))
+    ) {
         return false;
     }
     if (in_array(strtolower($url['scheme']), ['http', 'https'], true)) {
@@ -100,9 +114,12 @@ function __is_url(string $text, int $flags): bool
             return false;
         }
     }
-    return preg_match('/^(?:[\w.~!$&\'()*+,;=:-]|%\d[\da-f])*$/Di', ($url['user'] ?? '') . ':' . ($url['pass'] ?? ''))
-        && (isset($url['path']) || !($flags & FILTER_FLAG_PATH_REQUIRED))
-        && (isset($url['query']) || !($flags & FILTER_FLAG_QUERY_REQUIRED));
+    return preg_match(
+        '/^(?:[\w.~!$&\'()*+,;=:-]|%\d[\da-f])*$/Di',
+        ($url['user'] ?? '') . ':' . ($url['pass'] ?? ''),
+    ) &&
+        (isset($url['path']) || !($flags & FILTER_FLAG_PATH_REQUIRED)) &&
+        (isset($url['query']) || !($flags & FILTER_FLAG_QUERY_REQUIRED));
 }
 
 /** The forms of RFC 5321, with at least two labels in a domain. */
@@ -114,8 +131,9 @@ function __is_email(string $text, int $flags): bool
         return false;
     }
     [$letters, $mode] = $flags & FILTER_FLAG_EMAIL_UNICODE ? ['\pL\pN', 'u'] : ['', ''];
-    $word = "(?:[a-zA-Z0-9!#-'*+\\/=?^_`{-~$letters-]+"
-        . "|\"(?:[\\x01-\\x08\\x0b\\x0c\\x0e-\\x1f!#-[\\]-\\x7f$letters]|\\\\[\\x00-\\x7f])*\")";
+    $word =
+        "(?:[a-zA-Z0-9!#-'*+\\/=?^_`{-~$letters-]+" .
+        "|\"(?:[\\x01-\\x08\\x0b\\x0c\\x0e-\\x1f!#-[\\]-\\x7f$letters]|\\\\[\\x00-\\x7f])*\")";
     if (!preg_match("/^$word(?:\\.$word)*$/D$mode", substr($text, 0, $at))) {
         return false;
     }
@@ -130,7 +148,7 @@ function __is_email(string $text, int $flags): bool
 function __ipv4_bytes(string $text): ?string
 {
     $parts = explode('.', $text);
-    $isByte = fn (string $part): bool => (string) ((int) $part & 255) === $part;
+    $isByte = fn(string $part): bool => (string) ((int) $part & 255) === $part;
     return count($parts) === 4 && array_all($parts, $isByte) ? pack('C*', ...$parts) : null;
 }
 
@@ -146,10 +164,13 @@ function __ipv6_bytes(string $text): ?string
         if (!preg_match('/^(?:[\da-f]{1,4}(?::[\da-f]{1,4})*)?$/Di', $half)) {
             return null;
         }
-        $halves[] = $half === '' ? '' : pack('n*', ...array_map(fn (string $group): int => hexdec($group), explode(':', $half)));
+        $halves[] =
+            $half === '' ? '' : pack('n*', ...array_map(fn(string $group): int => hexdec($group), explode(':', $half)));
     }
     $missing = 16 - strlen(implode($halves));
-    return count($halves) === ($missing > 0 ? 2 : 1) && $missing >= 0 ? implode(str_repeat("\0", $missing), $halves) : null;
+    return count($halves) === ($missing > 0 ? 2 : 1) && $missing >= 0
+        ? implode(str_repeat("\0", $missing), $halves)
+        : null;
 }
 
 /** @param list<string> $networks such as "10.0.0.0/8" */
@@ -159,7 +180,7 @@ function __is_in_networks(string $address, array $networks): bool
     foreach ($networks as $network) {
         [$text, $bits] = explode('/', $network);
         $base = __ipv4_bytes($text) ?? __ipv6_bytes($text);
-        $mask = str_repeat("\xff", $bits >> 3) . chr(0xff00 >> ($bits & 7) & 255);
+        $mask = str_repeat("\xff", $bits >> 3) . chr((0xff00 >> ($bits & 7)) & 255);
         if (strlen($base) === strlen($address) && ($base & $mask) === ($address & $mask)) {
             return true;
         }
@@ -179,13 +200,21 @@ function __is_ip(string $text, int $flags): bool
     $private = ['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', 'fc00::/7'];
     $reserved = ['0.0.0.0/8', '127.0.0.0/8', '169.254.0.0/16', '240.0.0.0/4', '::/127', '::ffff:0:0/96', 'fe80::/10'];
     $local = [
-        '100.64.0.0/10', '192.0.0.0/24', '192.0.2.0/24', '198.18.0.0/15', '198.51.100.0/24', '203.0.113.0/24',
-        '100::/64', '2001::/23', '2001:db8::/32', '2002::/16',
+        '100.64.0.0/10',
+        '192.0.0.0/24',
+        '192.0.2.0/24',
+        '198.18.0.0/15',
+        '198.51.100.0/24',
+        '203.0.113.0/24',
+        '100::/64',
+        '2001::/23',
+        '2001:db8::/32',
+        '2002::/16',
     ];
     return !__is_in_networks($address, [
-        ...($flags & (FILTER_FLAG_NO_PRIV_RANGE | FILTER_FLAG_GLOBAL_RANGE) ? $private : []),
-        ...($flags & (FILTER_FLAG_NO_RES_RANGE | FILTER_FLAG_GLOBAL_RANGE) ? $reserved : []),
-        ...($flags & FILTER_FLAG_GLOBAL_RANGE ? $local : []),
+        ...$flags & (FILTER_FLAG_NO_PRIV_RANGE | FILTER_FLAG_GLOBAL_RANGE) ? $private : [],
+        ...$flags & (FILTER_FLAG_NO_RES_RANGE | FILTER_FLAG_GLOBAL_RANGE) ? $reserved : [],
+        ...$flags & FILTER_FLAG_GLOBAL_RANGE ? $local : [],
     ]);
 }
 
@@ -195,6 +224,9 @@ function __is_mac(string $text, ?string $separator): bool
     if ($separator !== null && strlen($separator) !== 1) {
         throw new ValueError(__builtin_name() . '(): "separator" option must be one character long');
     }
-    return preg_match('/^(?|[\da-f]{2}([:-])(?:[\da-f]{2}\1){4}[\da-f]{2}|[\da-f]{4}(\.)[\da-f]{4}\.[\da-f]{4})$/Di', $text, $match)
-        && ($separator ?? $match[1]) === $match[1];
+    return preg_match(
+        '/^(?|[\da-f]{2}([:-])(?:[\da-f]{2}\1){4}[\da-f]{2}|[\da-f]{4}(\.)[\da-f]{4}\.[\da-f]{4})$/Di',
+        $text,
+        $match,
+    ) && ($separator ?? $match[1]) === $match[1];
 }

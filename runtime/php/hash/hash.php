@@ -82,9 +82,11 @@ function __hash_seed(string $name, array $options): int
     }
     $hasSecret = ($name === 'xxh3' || $name === 'xxh128') && array_key_exists('secret', $options);
     if ($hasSecret) {
-        throw new Error(array_key_exists('seed', $options)
-            ? "$name: Only one of seed or secret is to be passed for initialization"
-            : "$name: The secret option is not supported by php-native");
+        throw new Error(
+            array_key_exists('seed', $options)
+                ? "$name: Only one of seed or secret is to be passed for initialization"
+                : "$name: The secret option is not supported by php-native",
+        );
     }
     if (!array_key_exists('seed', $options) || is_int($options['seed'])) {
         return $options['seed'] ?? 0;
@@ -112,7 +114,9 @@ function __hash_add_stream(string &$state, $stream, int $limit): int
 function __hash_add_file(string $state, string $filename, mixed $context = null): string|false
 {
     if (str_contains($filename, "\0")) {
-        throw new ValueError(__argument(str_starts_with(__builtin_name(), 'hash') ? 2 : 1, 'must not contain any null bytes'));
+        throw new ValueError(
+            __argument(str_starts_with(__builtin_name(), 'hash') ? 2 : 1, 'must not contain any null bytes'),
+        );
     }
     $stream = fopen($filename, 'rb', false, $context);
     if ($stream === false) {

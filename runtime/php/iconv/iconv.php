@@ -31,7 +31,10 @@ function iconv_substr(string $string, int $offset, ?int $length = null, ?string 
 
 function iconv_strpos(string $haystack, string $needle, int $offset = 0, ?string $encoding = null): int|false
 {
-    if (($text = __iconv_decode($haystack, $encoding)) === false || ($sought = __iconv_decode($needle, $encoding)) === false) {
+    if (
+        ($text = __iconv_decode($haystack, $encoding)) === false ||
+        ($sought = __iconv_decode($needle, $encoding)) === false
+    ) {
         return false;
     }
     return $sought === '' ? false : mb_strpos($text, $sought, $offset, 'UTF-8');
@@ -63,10 +66,13 @@ function iconv_mime_decode(string $string, int $mode = 0, ?string $encoding = nu
             continue;
         }
         [, $charset, $scheme, $payload] = explode('?', $piece);
-        $bytes = strtoupper($scheme) === 'B' ? base64_decode($payload) : quoted_printable_decode(strtr($payload, '_', ' '));
+        $bytes =
+            strtoupper($scheme) === 'B' ? base64_decode($payload) : quoted_printable_decode(strtr($payload, '_', ' '));
         $charset = explode('*', $charset)[0];
         $lenient = $mode & ICONV_MIME_DECODE_CONTINUE_ON_ERROR;
-        $word = $lenient ? @iconv($charset, $encoding ?? 'UTF-8', $bytes) : iconv($charset, $encoding ?? 'UTF-8', $bytes);
+        $word = $lenient
+            ? @iconv($charset, $encoding ?? 'UTF-8', $bytes)
+            : iconv($charset, $encoding ?? 'UTF-8', $bytes);
         if ($word === false && !$lenient) {
             return false;
         }

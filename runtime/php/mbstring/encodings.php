@@ -94,7 +94,7 @@ final class __Mbstring
         $lowest = INF;
         foreach ($valid ?: ($strict || count($candidates) === 1 ? [] : $candidates) as $rank => $name) {
             // Those listed earlier are favoured.
-            $score = __mb_unlikeliness($bytes, $name) * (1 + 0.3 * $rank / count($candidates));
+            $score = __mb_unlikeliness($bytes, $name) * (1 + (0.3 * $rank) / count($candidates));
             if ($score < $lowest) {
                 [$best, $lowest] = [$name, $score];
             }
@@ -187,8 +187,9 @@ function mb_substitute_character(string|int|null $substitute_character = null): 
         return array_search(__mb_substitute(null), __Mbstring::SUBSTITUTION_MODES) ?: __mb_substitute(null);
     }
     if (is_string($substitute_character)) {
-        $substitute_character = __Mbstring::SUBSTITUTION_MODES[strtolower($substitute_character)]
-            ?? throw new ValueError(__argument(1, 'must be "none", "long", "entity" or a valid codepoint'));
+        $substitute_character =
+            __Mbstring::SUBSTITUTION_MODES[strtolower($substitute_character)] ??
+            throw new ValueError(__argument(1, 'must be "none", "long", "entity" or a valid codepoint'));
     } elseif (mb_chr($substitute_character, 'UTF-8') === false) {
         throw new ValueError(__argument(1, 'is not a valid codepoint'));
     }
@@ -202,7 +203,8 @@ function __mb_to_html_entities(string $text): string
     $names = get_html_translation_table(HTML_ENTITIES);
     $result = '';
     foreach (mb_str_split(__mb_encode($text, 'UTF-8', 2), 1, 'UTF-8') as $character) {
-        $result .= strlen($character) === 1 ? $character : $names[$character] ?? '&#' . mb_ord($character, 'UTF-8') . ';';
+        $result .=
+            strlen($character) === 1 ? $character : $names[$character] ?? '&#' . mb_ord($character, 'UTF-8') . ';';
     }
     return $result;
 }
@@ -218,8 +220,8 @@ function mb_convert_encoding(
     }
     if (is_string($string) && strcasecmp($to_encoding, 'HTML-ENTITIES') === 0) {
         __warn(
-            'Handling HTML entities via mbstring is deprecated; use htmlspecialchars, htmlentities, or '
-                . 'mb_encode_numericentity/mb_decode_numericentity instead',
+            'Handling HTML entities via mbstring is deprecated; use htmlspecialchars, htmlentities, or ' .
+                'mb_encode_numericentity/mb_decode_numericentity instead',
             E_DEPRECATED,
         );
         return __mb_to_html_entities(__Mbstring::convert($string, 'UTF-8', __Mbstring::candidates($from_encoding, 3)));
@@ -255,7 +257,7 @@ function mb_convert_variables(
     if ($from === false) {
         return __warn('Unable to detect encoding');
     }
-    __Mbstring::mapStrings($variables, fn (string $text): string => __Mbstring::convert($text, $to, [$from]), 0);
+    __Mbstring::mapStrings($variables, fn(string $text): string => __Mbstring::convert($text, $to, [$from]), 0);
     return $from;
 }
 

@@ -147,8 +147,8 @@ function mb_str_pad(
         STR_PAD_BOTH => intdiv($missing, 2),
         default => throw new ValueError(__argument(4, 'must be STR_PAD_LEFT, STR_PAD_RIGHT, or STR_PAD_BOTH')),
     };
-    $padding = fn (int $count): string => str_repeat($pad_string, intdiv($count, $padLength))
-        . mb_substr($pad_string, 0, $count % $padLength, $encoding);
+    $padding = fn(int $count): string => str_repeat($pad_string, intdiv($count, $padLength)) .
+        mb_substr($pad_string, 0, $count % $padLength, $encoding);
     return $padding($before) . $string . $padding($missing - $before);
 }
 
@@ -174,10 +174,11 @@ function mb_lcfirst(string $string, ?string $encoding = null): string
 function __mb_trim(string $string, ?string $characters, ?string $encoding, bool $left, bool $right): string
 {
     $text = __mb_decode($string, $encoding, 3);
-    $characters = $characters === null
-        ? " \f\n\r\t\v\0\u{85}\u{a0}\u{1680}\u{180e}\u{2000}\u{2001}\u{2002}\u{2003}\u{2004}\u{2005}\u{2006}\u{2007}"
-            . "\u{2008}\u{2009}\u{200a}\u{2028}\u{2029}\u{202f}\u{205f}\u{3000}"
-        : __mb_decode($characters, $encoding, 3);
+    $characters =
+        $characters === null
+            ? " \f\n\r\t\v\0\u{85}\u{a0}\u{1680}\u{180e}\u{2000}\u{2001}\u{2002}\u{2003}\u{2004}\u{2005}\u{2006}\u{2007}" .
+                "\u{2008}\u{2009}\u{200a}\u{2028}\u{2029}\u{202f}\u{205f}\u{3000}"
+            : __mb_decode($characters, $encoding, 3);
     $start = 0;
     $end = strlen($text);
     // UTF-8 is made so that a whole character is only ever found as itself.
@@ -254,13 +255,17 @@ function mb_decode_numericentity(string $string, array $map, ?string $encoding =
     foreach ($pieces as $piece) {
         $isHex = strncasecmp($piece, 'x', 1) === 0;
         $digits = strspn($piece, $isHex ? '0123456789abcdefABCDEF' : '0123456789', (int) $isHex);
-        $number = $digits > 0 && $digits <= ($isHex ? 8 : 10) ? intval(substr($piece, (int) $isHex, $digits), $isHex ? 16 : 10) : -1;
+        $number =
+            $digits > 0 && $digits <= ($isHex ? 8 : 10)
+                ? intval(substr($piece, (int) $isHex, $digits), $isHex ? 16 : 10)
+                : -1;
         foreach ($number < 0 || $number > 0xffffffff ? [] : $ranges as [$first, $last, $offset]) {
             $code = ($number - $offset) & 0xffffffff;
             if ($code >= $first && $code <= $last) {
                 $end = (int) $isHex + $digits;
                 $character = mb_chr($code, 'UTF-8');
-                $result .= ($character === false ? "\xff" : $character) . substr($piece, $end + strspn($piece, ';', $end, 1));
+                $result .=
+                    ($character === false ? "\xff" : $character) . substr($piece, $end + strspn($piece, ';', $end, 1));
                 continue 2;
             }
         }

@@ -9,9 +9,10 @@ function __attributes_of(array $owner, int $target, ?string $name, int $flags): 
     if ($flags & ~ReflectionAttribute::IS_INSTANCEOF) {
         throw new ValueError(__argument(2, 'must be a valid attribute filter flag'));
     }
-    $base = $name !== null && $flags ? __reflect_find_class($name) ?: throw new Error("Class \"$name\" not found") : 0;
+    $base =
+        $name !== null && $flags ? (__reflect_find_class($name) ?: throw new Error("Class \"$name\" not found")) : 0;
     $records = __reflect_attributes($owner['annotations']);
-    $counts = array_count_values(array_map(fn (array $record): string => strtolower($record['name']), $records));
+    $counts = array_count_values(array_map(fn(array $record): string => strtolower($record['name']), $records));
     $attributes = [];
     foreach ($records as $record) {
         $isWanted = $base
@@ -29,7 +30,10 @@ function __attributes_of(array $owner, int $target, ?string $name, int $flags): 
 function __attribute_target_names(int $targets): string
 {
     $names = ['class', 'function', 'method', 'property', 'class constant', 'parameter', 'constant'];
-    return implode(', ', array_filter($names, fn (int $bit): bool => ($targets >> $bit & 1) === 1, ARRAY_FILTER_USE_KEY));
+    return implode(
+        ', ',
+        array_filter($names, fn(int $bit): bool => (($targets >> $bit) & 1) === 1, ARRAY_FILTER_USE_KEY),
+    );
 }
 
 /** The flags of the class's own #[Attribute]. */
@@ -43,9 +47,15 @@ function __attribute_flags(array $class): int
         $arguments = __reflect_evaluate($marker['arguments'], $class['handle']);
         $flags = $arguments ? array_first($arguments) : Attribute::TARGET_ALL;
         if (!is_int($flags)) {
-            throw new Error('Attribute::__construct(): Argument #1 ($flags) must be of type int, ' . get_debug_type($flags) . ' given');
+            throw new Error(
+                'Attribute::__construct(): Argument #1 ($flags) must be of type int, ' .
+                    get_debug_type($flags) .
+                    ' given',
+            );
         }
-        return $flags & ~(Attribute::TARGET_ALL | Attribute::IS_REPEATABLE) ? throw new Error('Invalid attribute flags specified') : $flags;
+        return $flags & ~(Attribute::TARGET_ALL | Attribute::IS_REPEATABLE)
+            ? throw new Error('Invalid attribute flags specified')
+            : $flags;
     }
     throw new Error("Attempting to use non-attribute class \"$class[name]\" as attribute");
 }
@@ -86,9 +96,16 @@ class ReflectionAttribute implements Reflector
         $class = __reflect_class(__reflect_find_class($name) ?: throw new Error("Attribute class \"$name\" not found"));
         $flags = __attribute_flags($class);
         // The compiler has checked builtin attributes, which a promoted parameter passes on to its property.
-        if (!($flags & $target) && !($class['flags'] & __Reflected::BUILTIN && $record['flags'] & __Reflected::PROMOTED)) {
+        if (
+            !($flags & $target) &&
+            !($class['flags'] & __Reflected::BUILTIN && $record['flags'] & __Reflected::PROMOTED)
+        ) {
             $allowed = __attribute_target_names($flags);
-            throw new Error("Attribute \"$name\" cannot target " . __attribute_target_names($target) . " (allowed targets: $allowed)");
+            throw new Error(
+                "Attribute \"$name\" cannot target " .
+                    __attribute_target_names($target) .
+                    " (allowed targets: $allowed)",
+            );
         }
         if ($record['isRepeated'] && !($flags & Attribute::IS_REPEATABLE)) {
             throw new Error("Attribute \"$name\" must not be repeated");

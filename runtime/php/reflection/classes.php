@@ -31,14 +31,17 @@ function __members_of(ReflectionClass $class, int $kind, ?int $flags = null): ar
 #[Internal]
 function __reflectors(string $class, array $records): array
 {
-    return array_map(fn (array $record): object => __reflector($class, $record), array_values($records));
+    return array_map(fn(array $record): object => __reflector($class, $record), array_values($records));
 }
 
 /** @param list<string> $names */
 #[Internal]
 function __class_reflectors(array $names): array
 {
-    return array_combine($names, array_map(fn (string $name): object => __class_reflector(__class_handle($name)), $names));
+    return array_combine(
+        $names,
+        array_map(fn(string $name): object => __class_reflector(__class_handle($name)), $names),
+    );
 }
 
 /** True too if the class has no such method. */
@@ -62,9 +65,11 @@ function __new_instance(ReflectionClass $class, array $arguments): object
     $object = __reflect_allocate($handle);
     $constructor = __member_of($class, __Reflected::METHODS, '__construct');
     if ($constructor === 0) {
-        return $arguments === [] ? $object : throw new ReflectionException(
-            "Class $name does not have a constructor, so you cannot pass any constructor arguments",
-        );
+        return $arguments === []
+            ? $object
+            : throw new ReflectionException(
+                "Class $name does not have a constructor, so you cannot pass any constructor arguments",
+            );
     }
     if (!__method_is_public($class, '__construct')) {
         throw new ReflectionException("Access to non-public constructor of class $name");
@@ -147,7 +152,9 @@ class ReflectionClass implements Reflector
     #[Tentative]
     public function isCloneable(): bool
     {
-        return __is_concrete($this) && !__has_flag($this, __Reflected::NOT_CLONEABLE) && __method_is_public($this, '__clone');
+        return __is_concrete($this) &&
+            !__has_flag($this, __Reflected::NOT_CLONEABLE) &&
+            __method_is_public($this, '__clone');
     }
 
     #[Tentative]
@@ -183,7 +190,8 @@ class ReflectionClass implements Reflector
     #[Tentative]
     public function hasMethod(string $name): bool
     {
-        return __member_of($this, __Reflected::METHODS, $name) || (self::getName() === 'Closure' && strcasecmp($name, '__invoke') === 0);
+        return __member_of($this, __Reflected::METHODS, $name) ||
+            (self::getName() === 'Closure' && strcasecmp($name, '__invoke') === 0);
     }
 
     #[Tentative]
@@ -219,7 +227,10 @@ class ReflectionClass implements Reflector
             $class = __class_handle(strtolower($qualifier), -1);
             if (!__reflect_is_subclass(__record($this)['handle'], $class)) {
                 $qualified = __reflect_class($class)['name'] . "::\$$name";
-                throw new ReflectionException("Fully qualified property name $qualified does not specify a base class of $this->name", -1);
+                throw new ReflectionException(
+                    "Fully qualified property name $qualified does not specify a base class of $this->name",
+                    -1,
+                );
             }
             $record = __property_record($class, $name);
         }
@@ -246,7 +257,7 @@ class ReflectionClass implements Reflector
     #[Tentative]
     public function getConstants(?int $filter = null): array
     {
-        $valueOf = fn (array $constant): mixed => __reflect_constant_value($constant['handle']);
+        $valueOf = fn(array $constant): mixed => __reflect_constant_value($constant['handle']);
         return array_map($valueOf, __members_of($this, __Reflected::CONSTANTS, $filter));
     }
 
@@ -265,8 +276,8 @@ class ReflectionClass implements Reflector
         }
         __raise(
             E_DEPRECATED,
-            'ReflectionClass::getConstant() for a non-existent constant is deprecated, use '
-                . 'ReflectionClass::hasConstant() to check if the constant exists',
+            'ReflectionClass::getConstant() for a non-existent constant is deprecated, use ' .
+                'ReflectionClass::hasConstant() to check if the constant exists',
         );
         return false;
     }
@@ -340,7 +351,8 @@ class ReflectionClass implements Reflector
     #[Tentative]
     public function isAbstract(): bool
     {
-        return __has_flag($this, __Reflected::ABSTRACT) || (!__is_concrete($this) && __members_of($this, __Reflected::METHODS, __Reflected::ABSTRACT));
+        return __has_flag($this, __Reflected::ABSTRACT) ||
+            (!__is_concrete($this) && __members_of($this, __Reflected::METHODS, __Reflected::ABSTRACT));
     }
 
     #[Tentative]
@@ -357,7 +369,8 @@ class ReflectionClass implements Reflector
     #[Tentative]
     public function getModifiers(): int
     {
-        return __record($this)['flags'] & (__Reflected::FINAL | __Reflected::ABSTRACT) | (self::isReadOnly() ? self::IS_READONLY : 0);
+        return (__record($this)['flags'] & (__Reflected::FINAL | __Reflected::ABSTRACT)) |
+            (self::isReadOnly() ? self::IS_READONLY : 0);
     }
 
     #[Tentative]
@@ -377,8 +390,8 @@ class ReflectionClass implements Reflector
     {
         if (self::isInternal() && self::isFinal() && !self::isEnum() && self::getAttributes() === []) {
             throw new ReflectionException(
-                "Class $this->name is an internal class marked as final that cannot be instantiated without invoking its "
-                    . 'constructor',
+                "Class $this->name is an internal class marked as final that cannot be instantiated without invoking its " .
+                    'constructor',
             );
         }
         return __reflect_allocate(__record($this)['handle']);
@@ -469,13 +482,19 @@ class ReflectionClass implements Reflector
         if ($property === 0) {
             __refuse_property(__record($this)['handle'], $name);
         }
-        throw new Error('Typed property ' . __reflect_property($property)['className'] . "::\$$name must not be accessed before initialization");
+        throw new Error(
+            'Typed property ' .
+                __reflect_property($property)['className'] .
+                "::\$$name must not be accessed before initialization",
+        );
     }
 
     #[Tentative]
     public function setStaticPropertyValue(string $name, mixed $value): void
     {
-        $property = __static_property_of($this, $name) ?: throw new ReflectionException("Class $this->name does not have a property named $name");
+        $property =
+            __static_property_of($this, $name) ?:
+            throw new ReflectionException("Class $this->name does not have a property named $name");
         __reflect_write_static($property, $value);
     }
 
@@ -483,7 +502,9 @@ class ReflectionClass implements Reflector
     public function getDefaultProperties(): array
     {
         __reflect_evaluate_class(__record($this)['handle']);
-        $properties = __members_of($this, __Reflected::PROPERTIES, __Reflected::STATIC) + __members_of($this, __Reflected::PROPERTIES);
+        $properties =
+            __members_of($this, __Reflected::PROPERTIES, __Reflected::STATIC) +
+            __members_of($this, __Reflected::PROPERTIES);
         $defaults = [];
         foreach ($properties as $name => $property) {
             if (__property_has_default($property)) {
@@ -496,7 +517,8 @@ class ReflectionClass implements Reflector
     #[Tentative]
     public function isIterable(): bool
     {
-        return !__has_flag($this, __Reflected::INTERFACE | __Reflected::TRAIT | __Reflected::ABSTRACT) && in_array('Traversable', __record($this)['interfaces'], true);
+        return !__has_flag($this, __Reflected::INTERFACE | __Reflected::TRAIT | __Reflected::ABSTRACT) &&
+            in_array('Traversable', __record($this)['interfaces'], true);
     }
 
     #[Tentative]
@@ -508,7 +530,9 @@ class ReflectionClass implements Reflector
     #[Tentative]
     public function implementsInterface(ReflectionClass|string $interface): bool
     {
-        $record = is_string($interface) ? __reflect_class(__class_handle($interface, 0, 'Interface')) : __record($interface);
+        $record = is_string($interface)
+            ? __reflect_class(__class_handle($interface, 0, 'Interface'))
+            : __record($interface);
         if (!($record['flags'] & __Reflected::INTERFACE)) {
             throw new ReflectionException("$record[name] is not an interface");
         }

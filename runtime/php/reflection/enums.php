@@ -20,11 +20,16 @@ class ReflectionEnum extends ReflectionClass
 
     public function getCase(string $name): ReflectionEnumUnitCase
     {
-        $constant = __member_of($this, __Reflected::CONSTANTS, $name) ?: throw new ReflectionException("Case $this->name::$name does not exist");
+        $constant =
+            __member_of($this, __Reflected::CONSTANTS, $name) ?:
+            throw new ReflectionException("Case $this->name::$name does not exist");
         if (!self::hasCase($name)) {
             throw new ReflectionException("$this->name::$name is not a case");
         }
-        return __reflector(self::isBacked() ? ReflectionEnumBackedCase::class : ReflectionEnumUnitCase::class, __reflect_class_constant($constant));
+        return __reflector(
+            self::isBacked() ? ReflectionEnumBackedCase::class : ReflectionEnumUnitCase::class,
+            __reflect_class_constant($constant),
+        );
     }
 
     public function getCases(): array

@@ -16,7 +16,8 @@ function __function_reflector(array $record, ?Closure $closure): ReflectionFunct
 function __closure_record(Closure $closure): array
 {
     ['function' => $function, 'scope' => $scope] = __reflect_closure($closure);
-    return ['class' => $scope, 'className' => $scope ? __reflect_class($scope)['name'] : null] + __reflect_function($function);
+    return ['class' => $scope, 'className' => $scope ? __reflect_class($scope)['name'] : null] +
+        __reflect_function($function);
 }
 
 #[Internal]
@@ -37,12 +38,20 @@ function __method_record(int $class, string $name, mixed $object = null): array
         $record = __closure_record($object);
         $flags = $record['flags'] & (__Reflected::BY_REFERENCE | __Reflected::VARIADIC | __Reflected::DEPRECATED);
         return [
-            'name' => '__invoke', 'class' => $class, 'className' => 'Closure', 'through' => $class, 'file' => false,
-            'line' => false, 'endLine' => false, 'doc' => false, 'flags' => $flags | __Reflected::PUBLIC | __Reflected::BUILTIN,
+            'name' => '__invoke',
+            'class' => $class,
+            'className' => 'Closure',
+            'through' => $class,
+            'file' => false,
+            'line' => false,
+            'endLine' => false,
+            'doc' => false,
+            'flags' => $flags | __Reflected::PUBLIC | __Reflected::BUILTIN,
         ] + $record;
     }
-    $method = __reflect_find_member($class, __Reflected::METHODS, $name)
-        ?: throw new ReflectionException('Method ' . __reflect_class($class)['name'] . "::$name() does not exist");
+    $method =
+        __reflect_find_member($class, __Reflected::METHODS, $name) ?:
+        throw new ReflectionException('Method ' . __reflect_class($class)['name'] . "::$name() does not exist");
     return __reflect_function($method) + ['through' => $class];
 }
 
@@ -63,7 +72,10 @@ function __prototype_of(array $method): ?array
     $class = __reflect_class($method['through'] ?? $method['class']);
     $parent = $class['parent'] ? __reflect_class($class['parent']) : null;
     $interfaces = array_diff($class['interfaces'], $parent['interfaces'] ?? []);
-    foreach ([...array_map(fn (string $name): int => __reflect_find_class($name), $interfaces), $class['parent']] as $ancestor) {
+    foreach (
+        [...array_map(fn(string $name): int => __reflect_find_class($name), $interfaces), $class['parent']]
+        as $ancestor
+    ) {
         $handle = $ancestor ? __reflect_find_member($ancestor, __Reflected::METHODS, $method['name']) : 0;
         if ($handle === 0 || ($inherited = __reflect_function($handle))['flags'] & __Reflected::PRIVATE) {
             continue;
@@ -94,9 +106,16 @@ function __method_invoke(array $method, ?object $object, array $arguments): mixe
     if ($method['flags'] & __Reflected::STATIC) {
         return __reflect_call($method['handle'], null, $method['through'] ?? $method['class'], $arguments);
     }
-    $object ??= throw new ReflectionException("Trying to invoke non static method $method[className]::$method[name]() without an object");
+    $object ??= throw new ReflectionException(
+        "Trying to invoke non static method $method[className]::$method[name]() without an object",
+    );
     $isInvocation = __method_receiver($method, $object) instanceof Closure && $method['name'] === '__invoke';
-    return __reflect_call($isInvocation ? __reflect_closure($object)['function'] : $method['handle'], $object, 0, $arguments);
+    return __reflect_call(
+        $isInvocation ? __reflect_closure($object)['function'] : $method['handle'],
+        $object,
+        0,
+        $arguments,
+    );
 }
 
 #[NotSerializable, NotCloneable]
@@ -167,13 +186,17 @@ abstract class ReflectionFunctionAbstract implements Reflector
     #[Tentative]
     public function getClosureScopeClass(): ?ReflectionClass
     {
-        return $this->closure && ($scope = __reflect_closure($this->closure)['scope']) ? __class_reflector($scope) : null;
+        return $this->closure && ($scope = __reflect_closure($this->closure)['scope'])
+            ? __class_reflector($scope)
+            : null;
     }
 
     #[Tentative]
     public function getClosureCalledClass(): ?ReflectionClass
     {
-        return $this->closure && ($called = __reflect_closure($this->closure)['called']) ? __class_reflector($called) : null;
+        return $this->closure && ($called = __reflect_closure($this->closure)['called'])
+            ? __class_reflector($called)
+            : null;
     }
 
     public function getClosureUsedVariables(): array
@@ -240,7 +263,10 @@ abstract class ReflectionFunctionAbstract implements Reflector
     {
         $parameters = [];
         for ($function = __record($this), $position = 0; $position < $function['count']; $position++) {
-            $parameters[] = __reflector(ReflectionParameter::class, __parameter_record($function, $this->closure, $position));
+            $parameters[] = __reflector(
+                ReflectionParameter::class,
+                __parameter_record($function, $this->closure, $position),
+            );
         }
         return $parameters;
     }
@@ -261,7 +287,9 @@ abstract class ReflectionFunctionAbstract implements Reflector
     #[Tentative]
     public function getStaticVariables(): array
     {
-        return __has_flag($this, __Reflected::BUILTIN) ? [] : __reflect_variables(__record($this)['handle'], $this->closure, true);
+        return __has_flag($this, __Reflected::BUILTIN)
+            ? []
+            : __reflect_variables(__record($this)['handle'], $this->closure, true);
     }
 
     #[Tentative]
@@ -295,7 +323,12 @@ abstract class ReflectionFunctionAbstract implements Reflector
     public function getAttributes(?string $name = null, int $flags = 0): array
     {
         $isMethod = __record($this)['class'] && !__has_flag($this, __Reflected::CLOSURE);
-        return __attributes_of(__record($this), $isMethod ? Attribute::TARGET_METHOD : Attribute::TARGET_FUNCTION, $name, $flags);
+        return __attributes_of(
+            __record($this),
+            $isMethod ? Attribute::TARGET_METHOD : Attribute::TARGET_FUNCTION,
+            $name,
+            $flags,
+        );
     }
 }
 
@@ -361,16 +394,19 @@ class ReflectionMethod extends ReflectionFunctionAbstract
         if (func_num_args() === 1) {
             __raise(
                 E_DEPRECATED,
-                'Calling ReflectionMethod::__construct() with 1 argument is deprecated, use '
-                    . 'ReflectionMethod::createFromMethodName() instead',
+                'Calling ReflectionMethod::__construct() with 1 argument is deprecated, use ' .
+                    'ReflectionMethod::createFromMethodName() instead',
             );
         }
         if ($method === null && is_object($objectOrMethod)) {
             throw new ValueError(__argument(2, 'cannot be null when argument #1 ($objectOrMethod) is an object'));
         }
-        __reflector_fill($this, $method === null
-            ? __qualified_method_record($objectOrMethod)
-            : __method_record(__class_handle($objectOrMethod), $method, $objectOrMethod));
+        __reflector_fill(
+            $this,
+            $method === null
+                ? __qualified_method_record($objectOrMethod)
+                : __method_record(__class_handle($objectOrMethod), $method, $objectOrMethod),
+        );
         $this->closure = $objectOrMethod instanceof Closure && $this->name === '__invoke' ? $objectOrMethod : null;
     }
 
@@ -433,8 +469,13 @@ class ReflectionMethod extends ReflectionFunctionAbstract
         if ($method['flags'] & __Reflected::STATIC) {
             return __reflect_make_closure($method['handle'], null, $method['class']);
         }
-        __method_receiver($method, $object ?? throw new ValueError(__argument(1, 'cannot be null for non-static methods')));
-        return $object instanceof Closure && $method['name'] === '__invoke' ? $object : __reflect_make_closure($method['handle'], $object, 0);
+        __method_receiver(
+            $method,
+            $object ?? throw new ValueError(__argument(1, 'cannot be null for non-static methods')),
+        );
+        return $object instanceof Closure && $method['name'] === '__invoke'
+            ? $object
+            : __reflect_make_closure($method['handle'], $object, 0);
     }
 
     #[Tentative]
@@ -466,7 +507,9 @@ class ReflectionMethod extends ReflectionFunctionAbstract
     {
         $method = __record($this);
         $class = __reflect_class($method['through'] ?? $method['class'])['name'];
-        $prototype = __prototype_of($method) ?? throw new ReflectionException("Method $class::$method[name] does not have a prototype");
+        $prototype =
+            __prototype_of($method) ??
+            throw new ReflectionException("Method $class::$method[name] does not have a prototype");
         return __reflector(self::class, $prototype);
     }
 

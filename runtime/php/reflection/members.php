@@ -13,9 +13,19 @@ function __property_record(int $class, string $name, mixed $object = null): ?arr
         return null;
     }
     return [
-        'handle' => 0, 'name' => $name, 'key' => $name, 'flags' => __Reflected::PUBLIC, 'annotations' => 0,
-        'doc' => false, 'class' => $class, 'through' => $class, 'className' => $object::class, 'type' => null,
-        'default' => 0, 'get' => 0, 'set' => 0,
+        'handle' => 0,
+        'name' => $name,
+        'key' => $name,
+        'flags' => __Reflected::PUBLIC,
+        'annotations' => 0,
+        'doc' => false,
+        'class' => $class,
+        'through' => $class,
+        'className' => $object::class,
+        'type' => null,
+        'default' => 0,
+        'get' => 0,
+        'set' => 0,
     ];
 }
 
@@ -227,7 +237,8 @@ class ReflectionProperty implements Reflector
     #[Tentative]
     public function getModifiers(): int
     {
-        return __record($this)['flags'] & __Reflected::MODIFIERS | (__has_flag($this, __Reflected::PRIVATE_SET) ? __Reflected::FINAL : 0);
+        return (__record($this)['flags'] & __Reflected::MODIFIERS) |
+            (__has_flag($this, __Reflected::PRIVATE_SET) ? __Reflected::FINAL : 0);
     }
 
     #[Tentative]
@@ -281,8 +292,8 @@ class ReflectionProperty implements Reflector
         }
         __raise(
             E_DEPRECATED,
-            'ReflectionProperty::getDefaultValue() for a property without a default value is deprecated, use '
-                . 'ReflectionProperty::hasDefaultValue() to check if the default value exists',
+            'ReflectionProperty::getDefaultValue() for a property without a default value is deprecated, use ' .
+                'ReflectionProperty::hasDefaultValue() to check if the default value exists',
         );
         return null;
     }
@@ -300,7 +311,10 @@ class ReflectionProperty implements Reflector
     public function getHooks(): array
     {
         $hooks = array_filter(['get' => __record($this)['get'], 'set' => __record($this)['set']]);
-        return array_map(fn (int $hook): ReflectionMethod => __reflector(ReflectionMethod::class, __reflect_function($hook)), $hooks);
+        return array_map(
+            fn(int $hook): ReflectionMethod => __reflector(ReflectionMethod::class, __reflect_function($hook)),
+            $hooks,
+        );
     }
 
     public function hasHook(PropertyHookType $type): bool
@@ -338,8 +352,11 @@ class ReflectionClassConstant implements Reflector
     public function __construct(object|string $class, string $constant)
     {
         $handle = __class_handle($class);
-        $found = __reflect_find_member($handle, __Reflected::CONSTANTS, $constant)
-            ?: throw new ReflectionException('Constant ' . __reflect_class($handle)['name'] . "::$constant does not exist");
+        $found =
+            __reflect_find_member($handle, __Reflected::CONSTANTS, $constant) ?:
+            throw new ReflectionException(
+                'Constant ' . __reflect_class($handle)['name'] . "::$constant does not exist",
+            );
         __reflector_fill($this, __reflect_class_constant($found));
     }
 

@@ -5,14 +5,17 @@
 #[Internal]
 function __parameter_record(array $function, ?Closure $closure, int $position): array
 {
-    return ['function' => $function, 'closure' => $closure, 'class' => $function['class']] + __reflect_parameter($function['handle'], $position);
+    return ['function' => $function, 'closure' => $closure, 'class' => $function['class']] +
+        __reflect_parameter($function['handle'], $position);
 }
 
 #[Internal]
 function __parameter_default(array $parameter): int
 {
-    return ($parameter['isOptional'] ? $parameter['default'] : 0)
-        ?: throw new ReflectionException('Internal error: Failed to retrieve the default value');
+    return ($parameter['isOptional']
+        ? $parameter['default']
+        : 0) ?:
+        throw new ReflectionException('Internal error: Failed to retrieve the default value');
 }
 
 /** The default value's text, if it is just the name of a constant. */
@@ -48,7 +51,9 @@ class ReflectionParameter implements Reflector
             $record = __method_record(__class_handle($function), '__invoke');
         } else {
             $given = is_bool($function) ? var_export($function, true) : get_debug_type($function);
-            throw new ReflectionException(__argument(1, "must be a string, an array(class, method), or a callable object, $given given"));
+            throw new ReflectionException(
+                __argument(1, "must be a string, an array(class, method), or a callable object, $given given"),
+            );
         }
         if (is_int($param)) {
             __check_not_negative(2, $param);
@@ -60,7 +65,9 @@ class ReflectionParameter implements Reflector
                 return;
             }
         }
-        throw new ReflectionException('The parameter specified by its ' . (is_int($param) ? 'offset' : 'name') . ' could not be found');
+        throw new ReflectionException(
+            'The parameter specified by its ' . (is_int($param) ? 'offset' : 'name') . ' could not be found',
+        );
     }
 
     public function __toString(): string
@@ -114,8 +121,12 @@ class ReflectionParameter implements Reflector
         if ($class === 0) {
             throw new ReflectionException("Parameter uses \"$keyword\" as type but function is not a class member");
         }
-        return __class_reflector($keyword === 'self' ? $class : (__reflect_class($class)['parent']
-            ?: throw new ReflectionException('Parameter uses "parent" as type although class does not have a parent')));
+        return __class_reflector(
+            $keyword === 'self'
+                ? $class
+                : (__reflect_class($class)['parent'] ?:
+                throw new ReflectionException('Parameter uses "parent" as type although class does not have a parent')),
+        );
     }
 
     #[Tentative]

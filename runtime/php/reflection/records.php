@@ -152,7 +152,11 @@ function __reflector_fill(object $reflector, array $record): object
 {
     $reflector->reflected = $record;
     $reflector->name = $record['name'];
-    if ($reflector instanceof ReflectionMethod || $reflector instanceof ReflectionProperty || $reflector instanceof ReflectionClassConstant) {
+    if (
+        $reflector instanceof ReflectionMethod ||
+        $reflector instanceof ReflectionProperty ||
+        $reflector instanceof ReflectionClassConstant
+    ) {
         $reflector->class = $record['className'];
     }
     return $reflector;
@@ -174,8 +178,8 @@ function __class_reflector(int $class): ReflectionClass
 #[Internal]
 function __class_handle(object|string $objectOrName, int $code = 0, string $kind = 'Class'): int
 {
-    return __reflect_find_class($objectOrName)
-        ?: throw new ReflectionException("$kind \"$objectOrName\" does not exist", $code);
+    return __reflect_find_class($objectOrName) ?:
+        throw new ReflectionException("$kind \"$objectOrName\" does not exist", $code);
 }
 
 /** @return array{string, string} the namespace, and the rest */

@@ -30,7 +30,9 @@ class Reflection
             __Reflected::STATIC => 'static',
             __Reflected::READONLY | ReflectionClass::IS_READONLY => 'readonly',
         ];
-        return array_values(array_filter($names, fn (int $flag): bool => ($modifiers & $flag) !== 0, ARRAY_FILTER_USE_KEY));
+        return array_values(
+            array_filter($names, fn(int $flag): bool => ($modifiers & $flag) !== 0, ARRAY_FILTER_USE_KEY),
+        );
     }
 }
 
@@ -79,7 +81,10 @@ class ReflectionConstant implements Reflector
 
     public function __construct(string $name)
     {
-        __reflector_fill($this, __reflect_constant($name) ?? throw new ReflectionException("Constant \"$name\" does not exist"));
+        __reflector_fill(
+            $this,
+            __reflect_constant($name) ?? throw new ReflectionException("Constant \"$name\" does not exist"),
+        );
     }
 
     public function getName(): string
@@ -165,7 +170,9 @@ final class ReflectionGenerator
     public function getFunction(): ReflectionFunctionAbstract
     {
         ['function' => $function, 'context' => $context] = __running_generator($this->generator);
-        return $context instanceof Closure ? new ReflectionFunction($context) : __function_reflector(__reflect_function($function), null);
+        return $context instanceof Closure
+            ? new ReflectionFunction($context)
+            : __function_reflector(__reflect_function($function), null);
     }
 
     public function getThis(): ?object
@@ -192,7 +199,8 @@ final class ReflectionGenerator
 #[Internal]
 function __running_generator(Generator $generator): array
 {
-    return __reflect_generator($generator) ?? throw new ReflectionException('Cannot fetch information from a closed Generator');
+    return __reflect_generator($generator) ??
+        throw new ReflectionException('Cannot fetch information from a closed Generator');
 }
 
 #[NotSerializable, NotCloneable]
@@ -202,7 +210,7 @@ class ReflectionExtension implements Reflector
 
     public function __construct(string $name)
     {
-        $names = array_filter(get_loaded_extensions(), fn (string $loaded): bool => strcasecmp($loaded, $name) === 0);
+        $names = array_filter(get_loaded_extensions(), fn(string $loaded): bool => strcasecmp($loaded, $name) === 0);
         $this->name = array_first($names) ?? throw new ReflectionException("Extension \"$name\" does not exist");
     }
 

@@ -5,7 +5,9 @@
 #[Internal]
 function __modifier_text(int $flags): string
 {
-    return implode(array_map(fn (string $name): string => "$name ", Reflection::getModifierNames($flags & __Reflected::MODIFIERS)));
+    return implode(
+        array_map(fn(string $name): string => "$name ", Reflection::getModifierNames($flags & __Reflected::MODIFIERS)),
+    );
 }
 
 #[Internal]
@@ -32,16 +34,26 @@ function __value_text(mixed $value): string
 function __default_text(array $record, bool $isBuiltin): string
 {
     $text = $record['defaultText'];
-    $isLiteral = $text === null || is_numeric($text) || strpbrk($text[0], '\'"[') || in_array(strtolower($text), ['null', 'true', 'false'], true);
-    return $text !== null && ($isBuiltin || !$isLiteral) ? $text : __value_text(__reflect_evaluate($record['default'], $record['class']));
+    $isLiteral =
+        $text === null ||
+        is_numeric($text) ||
+        strpbrk($text[0], '\'"[') ||
+        in_array(strtolower($text), ['null', 'true', 'false'], true);
+    return $text !== null && ($isBuiltin || !$isLiteral)
+        ? $text
+        : __value_text(__reflect_evaluate($record['default'], $record['class']));
 }
 
 #[Internal]
 function __parameter_text(array $parameter): string
 {
     $flags = $parameter['flags'];
-    $text = ($parameter['isOptional'] ? '<optional> ' : '<required> ') . ltrim("$parameter[type] ")
-        . ($flags & __Reflected::BY_REFERENCE ? '&' : '') . ($flags & __Reflected::VARIADIC ? '...' : '') . "\$$parameter[name]";
+    $text =
+        ($parameter['isOptional'] ? '<optional> ' : '<required> ') .
+        ltrim("$parameter[type] ") .
+        ($flags & __Reflected::BY_REFERENCE ? '&' : '') .
+        ($flags & __Reflected::VARIADIC ? '...' : '') .
+        "\$$parameter[name]";
     if ($parameter['isOptional'] && !($flags & __Reflected::VARIADIC)) {
         $text .= ' = ' . ($parameter['default'] ? __default_text($parameter, $parameter['source'] === 0) : '<default>');
     }
@@ -70,15 +82,27 @@ function __method_notes(array $method): array
 function __function_text(ReflectionFunctionAbstract $reflector, string $indent): string
 {
     ['flags' => $flags, 'class' => $class] = $function = __record($reflector);
-    $notes = [$flags & __Reflected::BUILTIN ? 'internal' : 'user', ...($flags & __Reflected::DEPRECATED ? ['deprecated'] : [])];
+    $notes = [
+        $flags & __Reflected::BUILTIN ? 'internal' : 'user',
+        ...$flags & __Reflected::DEPRECATED ? ['deprecated'] : [],
+    ];
     $notes = implode(', ', $class && !$reflector->closure ? [...$notes, ...__method_notes($function)] : $notes);
-    $text = __doc_text($function, $indent) . $indent . ($reflector->closure ? 'Closure' : ($class ? 'Method' : 'Function'))
-        . " [ <$notes> " . __modifier_text($flags & ~__Reflected::VISIBILITY) . ($class ? (__modifier_text($flags & __Reflected::VISIBILITY) ?: 'public ') . 'method ' : 'function ')
-        . ($flags & __Reflected::BY_REFERENCE ? '&' : '') . "$function[name] ] {\n";
+    $text =
+        __doc_text($function, $indent) .
+        $indent .
+        ($reflector->closure ? 'Closure' : ($class ? 'Method' : 'Function')) .
+        " [ <$notes> " .
+        __modifier_text($flags & ~__Reflected::VISIBILITY) .
+        ($class ? (__modifier_text($flags & __Reflected::VISIBILITY) ?: 'public ') . 'method ' : 'function ') .
+        ($flags & __Reflected::BY_REFERENCE ? '&' : '') .
+        "$function[name] ] {\n";
     if ($function['file'] !== false) {
         $text .= "$indent  @@ $function[file] $function[line] - $function[endLine]\n";
     }
-    if ($reflector->closure && ($bound = array_keys(__reflect_variables($function['handle'], $reflector->closure, true)))) {
+    if (
+        $reflector->closure &&
+        ($bound = array_keys(__reflect_variables($function['handle'], $reflector->closure, true)))
+    ) {
         $text .= "\n$indent  - Bound Variables [" . count($bound) . "] {\n";
         foreach ($bound as $position => $name) {
             $text .= "$indent      Variable #$position [ \$$name ]\n";
@@ -93,7 +117,10 @@ function __function_text(ReflectionFunctionAbstract $reflector, string $indent):
         $text .= "$indent  }\n";
     }
     if ($function['type'] !== null) {
-        $text .= "  $indent- " . ($flags & __Reflected::TENTATIVE_TYPE ? 'Tentative return' : 'Return') . " [ $function[type] ]\n";
+        $text .=
+            "  $indent- " .
+            ($flags & __Reflected::TENTATIVE_TYPE ? 'Tentative return' : 'Return') .
+            " [ $function[type] ]\n";
     }
     return "$text$indent}\n";
 }
@@ -102,10 +129,15 @@ function __function_text(ReflectionFunctionAbstract $reflector, string $indent):
 function __property_text(array $property, string $indent): string
 {
     $hooks = ($property['get'] ? 'get; ' : '') . ($property['set'] ? 'set; ' : '');
-    return __doc_text($property, $indent) . "{$indent}Property [ " . ($property['handle'] ? '' : '<dynamic> ')
-        . __modifier_text($property['flags']) . ltrim("$property[type] ") . "\$$property[name]"
-        . (__property_has_default($property) ? ' = ' . __default_text($property, false) : '')
-        . ($hooks ? " { $hooks}" : '') . " ]\n";
+    return __doc_text($property, $indent) .
+        "{$indent}Property [ " .
+        ($property['handle'] ? '' : '<dynamic> ') .
+        __modifier_text($property['flags']) .
+        ltrim("$property[type] ") .
+        "\$$property[name]" .
+        (__property_has_default($property) ? ' = ' . __default_text($property, false) : '') .
+        ($hooks ? " { $hooks}" : '') .
+        " ]\n";
 }
 
 #[Internal]
@@ -118,17 +150,28 @@ function __constant_value_text(mixed $value): string
 function __class_constant_text(array $constant, string $indent): string
 {
     $value = __reflect_constant_value($constant['handle']);
-    return __doc_text($constant, $indent) . "{$indent}Constant [ " . __modifier_text($constant['flags'])
-        . ($constant['type'] ?? get_debug_type($value)) . " $constant[name] ] { " . __constant_value_text($value) . " }\n";
+    return __doc_text($constant, $indent) .
+        "{$indent}Constant [ " .
+        __modifier_text($constant['flags']) .
+        ($constant['type'] ?? get_debug_type($value)) .
+        " $constant[name] ] { " .
+        __constant_value_text($value) .
+        " }\n";
 }
 
 #[Internal]
 function __constant_text(ReflectionConstant $reflector): string
 {
     ['flags' => $flags, 'value' => $value] = __record($reflector);
-    $notes = array_keys(array_filter(['persistent' => $flags & __Reflected::BUILTIN, 'deprecated' => $flags & __Reflected::DEPRECATED]));
-    return 'Constant [ ' . ($notes ? '<' . implode(', ', $notes) . '> ' : '') . get_debug_type($value)
-        . " {$reflector->getName()} ] { " . __constant_value_text($value) . " }\n";
+    $notes = array_keys(
+        array_filter(['persistent' => $flags & __Reflected::BUILTIN, 'deprecated' => $flags & __Reflected::DEPRECATED]),
+    );
+    return 'Constant [ ' .
+        ($notes ? '<' . implode(', ', $notes) . '> ' : '') .
+        get_debug_type($value) .
+        " {$reflector->getName()} ] { " .
+        __constant_value_text($value) .
+        " }\n";
 }
 
 #[Internal]
@@ -136,7 +179,13 @@ function __attribute_text(ReflectionAttribute $attribute): string
 {
     $lines = [];
     foreach ($attribute->getArguments() as $name => $value) {
-        $lines[] = '    Argument #' . count($lines) . ' [ ' . (is_string($name) ? "$name = " : '') . __value_text($value) . " ]\n";
+        $lines[] =
+            '    Argument #' .
+            count($lines) .
+            ' [ ' .
+            (is_string($name) ? "$name = " : '') .
+            __value_text($value) .
+            " ]\n";
     }
     $arguments = $lines ? " {\n  - Arguments [" . count($lines) . "] {\n" . implode($lines) . "  }\n}" : '';
     return "Attribute [ $attribute->name ]$arguments\n";
@@ -152,33 +201,52 @@ function __class_heading(ReflectionClass $reflector): string
         $reflector->isEnum() => 'enum',
         default => 'class',
     };
-    return ($reflector->instance ? 'Object of class' : ucfirst($kind)) . ($flags & __Reflected::BUILTIN ? ' [ <internal> ' : ' [ <user> ')
-        . (in_array('Traversable', $interfaces, true) && $kind === 'class' ? '<iterateable> ' : '')
-        . ($kind === 'class' ? __modifier_text($flags) : '') . "$kind $class[name]" . ($class['type'] ? ": $class[type]" : '')
-        . ($class['parent'] ? ' extends ' . __reflect_class($class['parent'])['name'] : '')
-        . ($interfaces ? ($kind === 'interface' ? ' extends ' : ' implements ') . implode(', ', $interfaces) : '') . ' ]';
+    return ($reflector->instance ? 'Object of class' : ucfirst($kind)) .
+        ($flags & __Reflected::BUILTIN ? ' [ <internal> ' : ' [ <user> ') .
+        (in_array('Traversable', $interfaces, true) && $kind === 'class' ? '<iterateable> ' : '') .
+        ($kind === 'class' ? __modifier_text($flags) : '') .
+        "$kind $class[name]" .
+        ($class['type'] ? ": $class[type]" : '') .
+        ($class['parent'] ? ' extends ' . __reflect_class($class['parent'])['name'] : '') .
+        ($interfaces ? ($kind === 'interface' ? ' extends ' : ' implements ') . implode(', ', $interfaces) : '') .
+        ' ]';
 }
 
 #[Internal]
 function __class_text(ReflectionClass $reflector): string
 {
     $class = __record($reflector);
-    $sections = array_fill_keys(['Constants', 'Static properties', 'Static methods', 'Properties', 'Dynamic properties', 'Methods'], []);
+    $sections = array_fill_keys(
+        ['Constants', 'Static properties', 'Static methods', 'Properties', 'Dynamic properties', 'Methods'],
+        [],
+    );
     foreach (__members_of($reflector, __Reflected::CONSTANTS) as $constant) {
         $sections['Constants'][] = __class_constant_text($constant, '    ');
     }
     foreach ($reflector->getProperties() as $property) {
-        $title = $property->isStatic() ? 'Static properties' : ($property->isDynamic() ? 'Dynamic properties' : 'Properties');
+        $title = $property->isStatic()
+            ? 'Static properties'
+            : ($property->isDynamic()
+                ? 'Dynamic properties'
+                : 'Properties');
         $sections[$title][] = __property_text(__record($property), '    ');
     }
     foreach ($reflector->getMethods() as $method) {
         $sections[$method->isStatic() ? 'Static methods' : 'Methods'][] = __function_text($method, '    ');
     }
-    $text = __doc_text($class, '') . __class_heading($reflector) . " {\n"
-        . ($class['file'] === false ? '' : "  @@ $class[file] $class[line]-$class[endLine]\n");
+    $text =
+        __doc_text($class, '') .
+        __class_heading($reflector) .
+        " {\n" .
+        ($class['file'] === false ? '' : "  @@ $class[file] $class[line]-$class[endLine]\n");
     foreach ($sections as $title => $entries) {
         if ($title !== 'Dynamic properties' || $reflector->instance) {
-            $text .= "\n  - $title [" . count($entries) . "] {\n" . implode(stripos($title, 'methods') !== false ? "\n" : '', $entries) . "  }\n";
+            $text .=
+                "\n  - $title [" .
+                count($entries) .
+                "] {\n" .
+                implode(stripos($title, 'methods') !== false ? "\n" : '', $entries) .
+                "  }\n";
         }
     }
     return "$text}\n";

@@ -53,8 +53,20 @@ class ReflectionNamedType extends ReflectionType
     public function isBuiltin(): bool
     {
         $builtins = [
-            'int', 'float', 'string', 'bool', 'true', 'false', 'null', 'array', 'object', 'callable', 'iterable', 'mixed',
-            'void', 'never',
+            'int',
+            'float',
+            'string',
+            'bool',
+            'true',
+            'false',
+            'null',
+            'array',
+            'object',
+            'callable',
+            'iterable',
+            'mixed',
+            'void',
+            'never',
         ];
         return in_array(ltrim($this->text, '?'), $builtins, true);
     }
@@ -64,7 +76,10 @@ class ReflectionUnionType extends ReflectionType
 {
     public function getTypes(): array
     {
-        return array_map(fn (string $part): ReflectionType => __type_reflector(trim($part, '()')), explode('|', $this->text));
+        return array_map(
+            fn(string $part): ReflectionType => __type_reflector(trim($part, '()')),
+            explode('|', $this->text),
+        );
     }
 }
 
@@ -72,6 +87,6 @@ class ReflectionIntersectionType extends ReflectionType
 {
     public function getTypes(): array
     {
-        return array_map(fn (string $part): ReflectionType => __type_reflector($part), explode('&', $this->text));
+        return array_map(fn(string $part): ReflectionType => __type_reflector($part), explode('&', $this->text));
     }
 }

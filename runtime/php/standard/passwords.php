@@ -70,7 +70,8 @@ function password_needs_rehash(string $hash, string|int|null $algo, array $optio
     if (!__is_bcrypt($algo)) {
         return __warn('Unknown password hashing algorithm: ' . (int) $algo);
     }
-    return (password_get_info($hash)['options']['cost'] ?? null) !== (int) ($options['cost'] ?? PASSWORD_BCRYPT_DEFAULT_COST);
+    return (password_get_info($hash)['options']['cost'] ?? null) !==
+        (int) ($options['cost'] ?? PASSWORD_BCRYPT_DEFAULT_COST);
 }
 
 function password_algos(): array

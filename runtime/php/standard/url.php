@@ -47,9 +47,10 @@ function __query_pairs(array|object $data, ?string $outer, string $numericPrefix
         $name = is_int($key) ? $numericPrefix . $key : ($raw ? rawurlencode($key) : urlencode($key));
         $name = $outer === null ? $name : "$outer%5B$name%5D";
         if ($value instanceof UnitEnum) {
-            $value = $value instanceof BackedEnum
-                ? $value->value
-                : throw new ValueError('Unbacked enum ' . $value::class . ' cannot be converted to a string');
+            $value =
+                $value instanceof BackedEnum
+                    ? $value->value
+                    : throw new ValueError('Unbacked enum ' . $value::class . ' cannot be converted to a string');
         }
         if (is_array($value) || is_object($value)) {
             array_push($pairs, ...__query_pairs($value, $name, '', $raw, $open));
@@ -124,7 +125,10 @@ function parse_str(string $string, &$result): void
             continue;
         }
         if (++$count > $limit) {
-            __raise(E_WARNING, "Input variables exceeded $limit. To increase the limit change max_input_vars in php.ini.");
+            __raise(
+                E_WARNING,
+                "Input variables exceeded $limit. To increase the limit change max_input_vars in php.ini.",
+            );
             break;
         }
         $parts = explode('=', $pair, 2);

@@ -46,7 +46,14 @@ function __zlib_version(): string {}
 function __zlib_error(int $status): string {}
 
 #[Native('zlib_start_deflating'), Internal]
-function __zlib_start_deflating(object $context, int $level, int $window, int $memory, int $strategy, string $dictionary): void {}
+function __zlib_start_deflating(
+    object $context,
+    int $level,
+    int $window,
+    int $memory,
+    int $strategy,
+    string $dictionary,
+): void {}
 
 #[Native('zlib_start_inflating'), Internal]
 function __zlib_start_inflating(object $context, int $window, string $dictionary): void {}
@@ -157,7 +164,9 @@ function __zlib_window(int $encoding, array $options): int
 {
     $shrinking = 15 - __zlib_option($options, 'window', 15, 8, 15);
     if (!__zlib_is_encoding($encoding)) {
-        throw new ValueError(__argument(1, 'must be one of ZLIB_ENCODING_RAW, ZLIB_ENCODING_GZIP, or ZLIB_ENCODING_DEFLATE'));
+        throw new ValueError(
+            __argument(1, 'must be one of ZLIB_ENCODING_RAW, ZLIB_ENCODING_GZIP, or ZLIB_ENCODING_DEFLATE'),
+        );
     }
     return $encoding < 0 ? $encoding + $shrinking : $encoding - $shrinking;
 }
@@ -166,7 +175,7 @@ function __zlib_window(int $encoding, array $options): int
 function __zlib_dictionary(array $options): string
 {
     $dictionary = $options['dictionary'] ?? '';
-    return is_array($dictionary) ? implode(array_map(fn (string $word): string => "$word\0", $dictionary)) : $dictionary;
+    return is_array($dictionary) ? implode(array_map(fn(string $word): string => "$word\0", $dictionary)) : $dictionary;
 }
 
 #[Internal]
@@ -185,7 +194,14 @@ function deflate_init(int $encoding, object|array $options = []): DeflateContext
     $memory = __zlib_option($options, 'memory', 8, 1, 9);
     $strategy = __zlib_option($options, 'strategy', ZLIB_DEFAULT_STRATEGY, ZLIB_DEFAULT_STRATEGY, ZLIB_FIXED);
     $context = new DeflateContext();
-    __zlib_start_deflating($context, $level, __zlib_window($encoding, $options), $memory, $strategy, __zlib_dictionary($options));
+    __zlib_start_deflating(
+        $context,
+        $level,
+        __zlib_window($encoding, $options),
+        $memory,
+        $strategy,
+        __zlib_dictionary($options),
+    );
     return $context;
 }
 
@@ -207,9 +223,11 @@ function inflate_add(InflateContext $context, string $data, int $flush_mode = ZL
 {
     __zlib_check_flush($flush_mode);
     $expanded = __zlib_process($context, $data, $flush_mode, 0, $context->dictionary);
-    return match ($status = inflate_get_status($context)) {
+    return match (($status = inflate_get_status($context))) {
         ZLIB_OK, ZLIB_STREAM_END, ZLIB_BUF_ERROR => $expanded,
-        ZLIB_NEED_DICT => __warn('Inflating this data requires a preset dictionary, please specify it in the options array of inflate_init()'),
+        ZLIB_NEED_DICT => __warn(
+            'Inflating this data requires a preset dictionary, please specify it in the options array of inflate_init()',
+        ),
         default => __warn(__zlib_error($status)),
     };
 }
