@@ -5,7 +5,8 @@ import { nameKinds } from './builtins.ts'
 import { keepUnknown } from './diagnostics.ts'
 import { type NameKind, withoutLeadingBackslash } from './names.ts'
 import { candidateNames, type ProgramFile } from './program.ts'
-import { hole, matcher } from './symbolic-values.ts'
+import { hole, matcher, textOf } from './symbolic-values.ts'
+import { calleeName } from './syntax-queries.ts'
 import { usageOf } from './usage.ts'
 import type { World } from './world.ts'
 
@@ -23,6 +24,17 @@ const coreClasses = [
   'UnhandledMatchError',
   'ValueError',
 ]
+
+/** The names, with holes, by which global constants are looked up at run time. */
+function constantPatterns(world: World): Set<string> {
+  const lookups = world.files.flatMap((file) => usageOf(file).constantLookups)
+  const names = lookups.flatMap(({ node, place }) =>
+    calleeName(node) === 'get_defined_constants' || !node.args[0]
+      ? [hole]
+      : world.evaluator.at({ node: node.args[0].value, place }).map(textOf),
+  )
+  return new Set(names.filter((name) => !name.includes('::')).map(withoutLeadingBackslash))
+}
 
 /** `computedNames` are the texts, perhaps with holes, that the program builds by concatenation. */
 export function reachableBuiltins(world: World, computedNames: Iterable<string>): ProgramFile[] {
@@ -45,8 +57,8 @@ export function reachableBuiltins(world: World, computedNames: Iterable<string>)
   for (const name of computedNames) {
     if (!name.includes(hole)) addAnyKind(withoutLeadingBackslash(name))
   }
-  if (usages.some((usage) => usage.computedConstants)) {
-    for (const name of builtins.visibleNames('constant')) add('constant', name)
+  for (const pattern of constantPatterns(world)) {
+    for (const name of builtins.visibleNames('constant').filter(matcher(pattern))) add('constant', name)
   }
   for (const kept of world.options.keep) {
     const name = withoutLeadingBackslash(toBytes(kept))

@@ -61,6 +61,8 @@ export interface Usage {
   /** Calls that fail unless their first argument is an existing file or folder. */
   readonly reads: Use<Call>[]
   readonly includePaths: Use<Expression>[]
+  /** Calls that look up constants by a name that is not a literal, or list them. */
+  readonly constantLookups: Use<Call>[]
   readonly evals: Use<Eval>[]
   /** Lower-case names and extensions whose existence it asks about. */
   readonly tested: Set<string>
@@ -74,7 +76,6 @@ export interface Usage {
   dynamicGlobals: boolean
   /** Its top level reaches variables by computed name. */
   dynamicTopLevel: boolean
-  computedConstants: boolean
   computedDefines: boolean
 }
 
@@ -104,6 +105,7 @@ class Walk {
     registrations: [],
     reads: [],
     includePaths: [],
+    constantLookups: [],
     evals: [],
     tested: new Set(),
     aliases: new Set(),
@@ -114,7 +116,6 @@ class Walk {
     calledMethods: new Set(),
     dynamicGlobals: false,
     dynamicTopLevel: false,
-    computedConstants: false,
     computedDefines: false,
   }
   #place: Place
@@ -353,7 +354,7 @@ class Walk {
     else if (first !== undefined && (existenceTests.has(name) || name === 'extension_loaded')) {
       usage.tested.add(nameIn(first))
     } else if (first === undefined && (name === 'constant' || name === 'defined' || name === 'get_defined_constants')) {
-      usage.computedConstants = true
+      usage.constantLookups.push(use)
     }
     const visit = stringTests.test(name) ? this.#visitUnnamed : this.visit
     for (const argument of node.args) visit(argument.value)
