@@ -39,3 +39,5 @@
 #include "fast/iteration.h"
 #include "fast/builtins.h"
 #include "fast/text.h"
+
+#include "fast/generated.h"

@@ -43,7 +43,7 @@ function usesOwnValue(node: Node, name: string): boolean {
 }
 
 /** A virtual property has hooks and stores nothing. */
-const isVirtual = ({ owner, name }: PropertyInfo): boolean =>
+export const isVirtual = ({ owner, name }: PropertyInfo): boolean =>
   declarationsOf(owner, name).every(({ hooks }) => hooks.length > 0 && !hooks.some((hook) => usesOwnValue(hook, name)))
 
 /** The nearest declaration that has such a hook. */

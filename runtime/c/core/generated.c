@@ -1,0 +1,44 @@
+// The slow paths of fast/generated.h.
+#include <string.h>
+
+#include "php.h"
+
+static Ref *reference_in(Value object, int64_t slot) {
+    if (object.tag != TAG_OBJECT) return NULL;
+    Value stored = as_object(object)->slots[slot];
+    return stored.tag == TAG_REF ? as_ref(stored) : NULL;
+}
+
+Value slot_property_get(Value object, int64_t slot, String *name, Class *scope, int64_t fetch, const Site *site) {
+    Ref *ref = reference_in(object, slot);
+    return ref ? value_retain(ref->value) : property_get(object, name, NULL, scope, fetch, site);
+}
+
+Value slot_property_borrow(Value object, int64_t slot, String *name, Class *scope, int64_t fetch, const Site *site) {
+    Ref *ref = reference_in(object, slot);
+    return ref ? ref->value : property_borrow(object, name, NULL, scope, fetch, site);
+}
+
+Callee callback_resolve(Value callable, const Site *site) {
+    current_site = site;
+    return callable_invocation(callable, calling_scope(), NULL, site);
+}
+
+void closure_name_resolve(Function *function) {
+    const char *before = function->name->data + 1;
+    const char *after = before + strlen(before) + 1;
+    function->name = string_printf("%s%s%s", before, op_file_path(function->file)->data, after);
+}
+
+String *op_constant_name(Value name, const Site *site) {
+    if (name.tag == TAG_STRING) return string_retain(as_string(name));
+    current_site = site;
+    throw_error(&class_Error, "Cannot use value of type %s as class constant name", value_type_name(name));
+    return NULL;
+}
+
+void op_notice_unless_reference(Value argument, const Site *site) {
+    if (argument.tag != TAG_REF) op_raise(E_NOTICE, LITERAL("Only variables should be passed by reference"), site);
+}
+
+bool op_assertions_enabled(void) { return ini_integer("zend.assertions", 1) > 0; }

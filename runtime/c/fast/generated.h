@@ -1,0 +1,49 @@
+// What only generated code needs: the rest of an operation whose first steps the compiler writes itself.
+#pragma once
+
+// For a property whose slot is known, and holds a reference or nothing.
+Value slot_property_get(Value object, int64_t slot, String *name, Class *scope, int64_t fetch, const Site *site);
+BORROWED Value slot_property_borrow(Value object, int64_t slot, String *name, Class *scope, int64_t fetch,
+                                    const Site *site);
+
+Callee callback_resolve(Value callable, const Site *site);
+void closure_name_resolve(Function *function);
+String *op_constant_name(Value name, const Site *site); // in `A::{$name}`
+void op_notice_unless_reference(Value argument, const Site *site);
+bool op_assertions_enabled(void);
+
+// `$callable(...)` in the library, which sees what its caller can see.
+FAST Callee op_callback(Value callable, const Site *site) {
+    Closure *closure = (Closure *)callable.bits;
+    if (likely(callable.tag == TAG_OBJECT && closure->class == &class_Closure &&
+               (closure->function->flags & IS_CLOSURE)))
+        return callee_of(closure->function, closure);
+    return callback_resolve(callable, site);
+}
+
+// A closure outside any function is named after its file's path. Until the first is made, its name starts with a zero
+// byte, and has another where the path belongs.
+FAST void op_name_closure(Function *function) {
+    if (unlikely(function->name->data[0] == 0)) closure_name_resolve(function);
+}
+
+FAST BORROWED String *op_function_name(Function *function) { return function->name; }
+
+FAST Ref *op_to_reference(OWNED Value value) {
+    return value.tag == TAG_REF ? as_ref(value) : ref_new(value.tag == TAG_UNDEF ? NULL_VALUE : value);
+}
+
+// Gives a function its own count of a parameter that it changes. The frame keeps something for traces to show.
+FAST void op_parameter_take(Frame *frame, int64_t index, Value value) {
+    if (value.tag == TAG_ARRAY) frame->args[index] = value_retain(array_value(&empty_array));
+    else if (value.tag == TAG_OBJECT) frame->args[index] = NULL_VALUE;
+    else value_retain(value);
+}
+
+// `===` with a constant string, whose length and first byte are given as constants too.
+FAST bool op_is_text(Value value, String *text, int64_t length, int64_t first) {
+    String *string = as_string(value);
+    if (value.tag != TAG_STRING || string->length != length) return false;
+    if (length == 0 || (unsigned char)string->data[0] != first) return length == 0;
+    return length == 1 || string == text || __builtin_memcmp(string->data, text->data, length) == 0;
+}

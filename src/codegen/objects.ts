@@ -1,0 +1,118 @@
+// Divides a program into units, and has the toolchain compile those that it has not seen before.
+//
+// In dev mode each file is a unit; in release mode the whole program is one. A builtin that no optimised code refers to
+// is a unit of its own in either mode, compiled quickly and once for all programs.
+
+import { assumptionsOf } from '../ir/assumptions.ts'
+import { digest, World } from '../ir/world.ts'
+import type { Options } from '../options.ts'
+import type { PassRunner } from '../optimize/passes.ts'
+import type { Program, ProgramFile } from '../program/program.ts'
+import type { CompiledObject, Toolchain } from '../toolchain/toolchain.ts'
+import { dependencyKey } from './cache-key.ts'
+import type { Unit } from './lir.ts'
+import { classSymbol, functionSymbol } from './metadata.ts'
+import { addProgramTable, programTableKey } from './program-table.ts'
+import { UnitBuilder } from './unit.ts'
+
+interface PlannedUnit {
+  readonly name: string
+  readonly key: () => string
+  readonly gather: () => UnitBuilder
+}
+
+export class Planner {
+  readonly #program: Program
+  readonly #options: Options
+  readonly #timed: PassRunner
+  readonly #whole: World
+
+  constructor(program: Program, options: Options, timed: PassRunner) {
+    this.#program = program
+    this.#options = options
+    this.#timed = timed
+    this.#whole = new World(program, assumptionsOf(program), null)
+  }
+
+  #builder(home: ProgramFile | null, holds: (file: ProgramFile) => boolean): UnitBuilder {
+    const world = home ? new World(this.#program, this.#whole.actual, home) : this.#whole
+    const positions = this.#options.debug || this.#options.sourceMap
+    return new UnitBuilder(world, { timed: this.#timed, positions }, holds)
+  }
+
+  /** The units of the program's own files and dependencies. */
+  get own(): PlannedUnit[] {
+    const program = this.#program
+    const paths = (files: readonly ProgramFile[]): string => (this.#options.debug ? files.map(({ source }) => source.path).join() : '')
+    const gather = (home: ProgramFile | null, files: readonly ProgramFile[]): UnitBuilder => {
+      const unit = this.#builder(home, (file) => home === null || file === home)
+      for (const file of files) unit.addFile(file)
+      return unit
+    }
+    if (this.#options.mode === 'dev') {
+      return program.files.map((file) => ({
+        name: file.key,
+        key: () => dependencyKey(program, this.#whole.actual, file) + paths([file]),
+        gather: () => gather(file, [file]),
+      }))
+    }
+    const hashes = [...program.files, ...program.builtins.files].map(({ key, hash }) => key + hash)
+    const key = (): string => digest(`${hashes} ${program.preloads.length} ${program.classMap.size} ${paths(program.files)}`, 40)
+    return [{ name: 'program', key, gather: () => gather(null, program.files) }]
+  }
+
+  #library(home: ProgramFile): PlannedUnit {
+    const gather = (): UnitBuilder => {
+      const unit = this.#builder(home, (file) => file === home)
+      unit.addBuiltin(home)
+      return unit
+    }
+    return { name: home.key, key: () => home.key + home.hash, gather }
+  }
+
+  #table(builtins: readonly ProgramFile[]): PlannedUnit {
+    const { heapSize } = this.#options
+    const gather = (): UnitBuilder => {
+      const unit = this.#builder(this.#program.entry, () => false)
+      addProgramTable(unit, unit.world, builtins, heapSize)
+      return unit
+    }
+    return { name: 'table', key: () => digest(programTableKey(this.#program, builtins, heapSize), 40), gather }
+  }
+
+  /** The symbol that stands for a builtin's declaration; a constant has none. */
+  #symbolOf({ functions, topLevelClasses }: ProgramFile): string | undefined {
+    if (functions.length > 0) return functionSymbol(this.#whole.functionProcedure(functions[0]))
+    return topLevelClasses.length > 0 ? classSymbol(this.#program.classOf(topLevelClasses[0])) : undefined
+  }
+
+  #builtinDefining(symbol: string): ProgramFile | undefined {
+    const program = this.#program
+    if (symbol.startsWith('class_')) return program.builtinClassById(symbol.slice('class_'.length))?.file
+    if (!symbol.startsWith('function_')) return undefined
+    const [info] = program.functions(symbol.slice('function_'.length), program.builtins.files[0])
+    return info?.file
+  }
+
+  units(): Unit[] {
+    return this.own.map(({ name, gather }) => gather().finish(name))
+  }
+
+  async compile(toolchain: Toolchain, quick: Toolchain): Promise<CompiledObject[]> {
+    const start = (tools: Toolchain, { name, key, gather }: PlannedUnit): Promise<CompiledObject> =>
+      tools.cachedObject(key(), () => gather().finish(name))
+    const objects = await Promise.all(this.own.map((unit) => start(toolchain, unit)))
+    const defined = new Set(objects.flatMap(({ defines }) => defines))
+    const builtins = new Set<ProgramFile>()
+    // Generated code and C can each need builtins that the source never names.
+    for (let wanted = this.#program.builtins.files; wanted.length > 0; ) {
+      for (const file of wanted) builtins.add(file)
+      const missing = wanted.filter((file) => !defined.has(this.#symbolOf(file) ?? '') && this.#symbolOf(file))
+      objects.push(...(await Promise.all(missing.map((file) => start(quick, this.#library(file))))))
+      const needs = new Set(objects.flatMap((object) => [...object.needs, ...object.defines]))
+      const roots = [...needs, ...(await toolchain.runtimeNeeds(needs))].flatMap((symbol) => this.#builtinDefining(symbol) ?? [])
+      wanted = this.#program.builtinClosure(roots.filter((file) => !builtins.has(file))).filter((file) => !builtins.has(file))
+    }
+    return [...objects, await start(quick, this.#table([...builtins]))]
+  }
+}

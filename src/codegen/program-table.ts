@@ -1,0 +1,62 @@
+// The table from which the runtime starts: the program's files, and the builtins that it can ask for by name.
+
+import type { World } from '../ir/world.ts'
+import { findAttribute, type Program, type ProgramFile } from '../program/program.ts'
+import type { Datum } from './lir.ts'
+import { declarationFlags } from './metadata.ts'
+import { datumOf, fileSymbol, record } from './statics.ts'
+import type { UnitBuilder } from './unit.ts'
+
+function leftOutText({ leftOut }: Program): string {
+  const lines = (kind: string, names: readonly string[]): string[] => names.map((name) => `${kind} ${name}\n`)
+  return ['\n', ...lines('class', leftOut.classes), ...lines('function', leftOut.functions), ...lines('file', leftOut.files)].join('')
+}
+
+/** Everything that the table depends on. */
+export function programTableKey(program: Program, builtins: readonly ProgramFile[], heapSize: number | undefined): string {
+  return JSON.stringify([
+    program.files.map(({ key }) => key),
+    program.preloads.map(({ key }) => key),
+    [...program.classMap].map(([name, { key }]) => [name, key]),
+    builtins.map(({ hash }) => hash),
+    program.embedded,
+    program.leftOut,
+    heapSize,
+  ])
+}
+
+export function addProgramTable(unit: UnitBuilder, world: World, builtins: readonly ProgramFile[], heapSize: number | undefined): void {
+  const { program } = world
+  const { statics, metadata } = unit
+  const file = (source: ProgramFile): Datum => ({ symbol: fileSymbol(source) })
+  const classes = builtins.flatMap(({ topLevelClasses }) => topLevelClasses.map((node) => program.classOf(node)))
+  const functions = builtins.flatMap((source) => source.functions).filter(({ node }) => !findAttribute(node.attributes, 'Internal'))
+  const constants = builtins.flatMap((source) => source.constants)
+  const content = record('Program', {
+    file_count: program.files.length,
+    files: statics.table(program.files.map(file)),
+    preload_count: program.preloads.length,
+    preloads: statics.table(program.preloads.map(file)),
+    class_map_count: program.classMap.size,
+    class_map: statics.table([...program.classMap].flatMap(([name, source]) => record('ClassMapEntry', { name: statics.text(name), file: file(source) }))),
+    class_count: classes.length,
+    classes: statics.table(classes.map((info) => datumOf(statics.meta({ kind: 'class', info })))),
+    function_count: functions.length,
+    functions: statics.table(functions.map((info) => datumOf(statics.meta({ kind: 'function', procedure: world.functionProcedure(info) })))),
+    constant_count: constants.length,
+    constants: statics.table(
+      constants.flatMap((info) =>
+        record('BuiltinConstant', {
+          name: statics.text(info.name),
+          initializer: metadata.initializer(info.value, { file: info.file, owner: null, id: 'constant' }),
+          flags: declarationFlags(0, info, true, {}),
+        }),
+      ),
+    ),
+    embedded_count: program.embedded.length,
+    embedded: statics.table(program.embedded.flatMap(({ key, content: bytes }) => record('EmbeddedFile', { key: statics.text(key), content: statics.text(bytes) }))),
+    left_out: statics.text(leftOutText(program)),
+    heap_size: heapSize,
+  })
+  statics.define('php_program', content, 'exported')
+}

@@ -1,0 +1,290 @@
+// Turns a graph into routines: entry and exit, control flow, the release of values when an exception passes, and the
+// two halves of a generator.
+
+import { type Block, type Instruction, type InstructionOf, terminatorOf } from '../ir/ir.ts'
+import { frameBytes, valueBytes } from '../ir/layouts.ts'
+import { isGenerator } from '../ir/procedure.ts'
+import type { Analysis } from '../types/resolve.ts'
+import { Tag } from '../types/type.ts'
+import type * as lir from './lir.ts'
+import type { Ownership } from './ownership.ts'
+import { hasFrame, parameterRepresentations } from './select/calls.ts'
+import { select } from './select/index.ts'
+import { frame, Selector } from './select/selector.ts'
+import type { Statics } from './statics.ts'
+import { argumentOf, type Held, nothing, plain, type Representation, registersOf, representationOf, tagOf } from './values.ts'
+import { address, immediate, zero } from './writer.ts'
+
+export interface RoutineRequest {
+  readonly symbol: string
+  readonly analysis: Analysis
+  readonly ownership: Ownership
+  readonly statics: Statics
+  readonly cold: boolean
+  /** Mark where the code of each source position starts. */
+  readonly positions: boolean
+}
+
+/** Blocks that only an exception reaches, or that only lead to one. */
+function findColdBlocks({ blocks }: Analysis['graph']): boolean[] {
+  const doomed: boolean[] = []
+  for (const block of blocks.toReversed()) {
+    const { op } = terminatorOf(block)
+    const onward = op === 'catch' ? block.successors.slice(0, 1) : block.successors
+    doomed[block.id] = op !== 'return' && onward.every(({ id }) => doomed[id] === true)
+  }
+  const cold = [false]
+  for (const block of blocks.slice(1)) {
+    const isRare = (from: Block): boolean => from.id >= block.id || cold[from.id] || (terminatorOf(from).op === 'catch' && from.successors[1] === block)
+    cold[block.id] = (doomed[block.id] && !doomed[0]) || block.predecessors.every(isRare)
+  }
+  return cold
+}
+
+class RoutineWriter {
+  readonly #request: RoutineRequest
+  readonly #code: Selector
+  readonly #blocks: lir.Block[]
+  readonly #params: lir.Routine['params'] = []
+  readonly #result: Representation
+  readonly #framed: boolean
+  /** Each releases one value and goes on to another, so that checks share their tails. */
+  readonly #pads = new Map<string, lir.Block>()
+  /** Where a generator continues, by state; and its slots. */
+  readonly #resumptions: lir.Block[] = []
+  readonly #slots: lir.Register
+  readonly #slotCount: { kind: 'word'; value: bigint } = { kind: 'word', value: 0n }
+  /** Blocks that run after a generator's first suspension. */
+  readonly #resumed = new Set<Block>()
+  #inResume = false
+
+  constructor(request: RoutineRequest) {
+    const { analysis, ownership, statics } = request
+    const { instance, graph } = analysis
+    this.#request = request
+    this.#code = new Selector(analysis, ownership, statics)
+    this.#blocks = findColdBlocks(graph).map((cold) => this.#code.block(cold))
+    this.#result = instance ? representationOf(instance.returnType) : 'pair'
+    this.#framed = instance ? hasFrame(instance) : graph.procedure.node !== null
+    this.#slots = this.#code.register()
+  }
+
+  get #function(): lir.Operand {
+    return this.#code.statics.meta({ kind: 'function', procedure: this.#request.analysis.graph.procedure })
+  }
+
+  #enter(): void {
+    const code = this.#code
+    const { instance, graph } = this.#request.analysis
+    let args = [zero, zero]
+    if (instance) {
+      const representations = parameterRepresentations(instance)
+      const received = instance.parameterTypes.map((type, index) => (index === 0 && representations[0] === 'none' ? plain(zero, Tag.Int) : code.allocate(type)))
+      ;[code.context, ...code.parameters] = received
+      this.#params.push(...(received.filter((_, index) => representations[index] !== 'none').map(argumentOf) as lir.Routine['params']))
+    } else {
+      const registers = [code.register(), code.register(), code.register(), code.register()]
+      const context = graph.blocks[0].instructions.find(({ op }) => op === 'context')
+      this.#params.push(...registers)
+      code.context = plain(registers[0], context ? tagOf(context.type)! : Tag.Int)
+      args = registers.slice(1, 3)
+    }
+    if (this.#framed) code.call('op_frame_enter', code.reserve(0, frameBytes), this.#function, code.asWord(code.context), ...args)
+    else if (instance?.recursive) code.call('op_stack_check')
+    code.generator = code.register()
+    code.jump(this.#blocks[0])
+  }
+
+  #leave(value: Held): void {
+    const code = this.#code
+    if (this.#inResume) return code.end({ op: 'return' })
+    const result = this.#result
+    const returned =
+      result === 'none' ? undefined : result === 'pair' ? code.asPair(value) : result === 'double' ? code.asDouble(value) : result === 'bool' ? code.truth(code.asTest(value)) : code.asWord(value)
+    if (this.#framed) code.call(this.#request.analysis.instance ? 'op_frame_leave_direct' : 'op_frame_leave', frame)
+    code.end({ op: 'return', value: returned })
+  }
+
+  #padFor(live: readonly Instruction[]): lir.Block {
+    const code = this.#code
+    const resume = code.current
+    const pad = (key: string, fill: () => void): lir.Block => {
+      let block = this.#pads.get(key)
+      if (!block) {
+        this.#pads.set(key, (code.current = block = code.block(true)))
+        fill()
+      }
+      return block
+    }
+    let next = pad(`${this.#inResume}`, () => this.#leave(nothing))
+    for (const value of live) {
+      const after = next
+      next = pad(`${after.id} ${value.id}`, () => {
+        code.call('value_discard', code.asPair(code.held(value)))
+        code.jump(after)
+      })
+    }
+    code.current = resume
+    return next
+  }
+
+  /** Branches on whether the instruction threw. A callee without a frame is added to the trace here. */
+  #branchOnThrow(guarded: Instruction, thrown: lir.Block, normal: lir.Block): void {
+    const code = this.#code
+    const unframed = guarded.op === 'invoke' && !hasFrame(guarded.data) ? guarded.data : undefined
+    if (!unframed) return code.branch(code.hasThrown(guarded), thrown, normal, normal)
+    code.branch(code.hasThrown(guarded), code.block(true), normal)
+    code.call('op_trace_add', code.statics.meta({ kind: 'function', procedure: unframed.procedure }), code.site(guarded))
+    code.jump(thrown, normal)
+  }
+
+  #suspend({ data: { owned, others } }: InstructionOf<'suspend'>): void {
+    const code = this.#code
+    const context = code.asWord(code.context)
+    const first = !this.#inResume
+    if (first) {
+      const withArguments = this.#framed && !this.#request.analysis.instance ? frame : zero
+      const resume = address(`${this.#request.symbol}_resume`)
+      code.move(code.generator as lir.Register, code.callForWord('op_generator_new', this.#function, context, resume, this.#slotCount, withArguments))
+      code.move(this.#slots, code.callForWord('op_generator_slots', code.generator))
+    }
+    // Owned values are saved whole, for the runtime to release or traverse; the rest as bare registers.
+    const restores: [lir.Register, number][] = []
+    const saved = new Set<lir.Operand>([context, code.generator])
+    owned.forEach((value, index) => {
+      const boxed = code.asPair(code.held(value))
+      code.storePair(this.#slots, index * valueBytes, boxed)
+      for (const [part, offset] of [[boxed.bits, 0], [boxed.tag, 8]] as const) {
+        if (part.kind === 'register' && !saved.has(part)) restores.push([part, index * valueBytes + offset])
+        saved.add(part)
+      }
+    })
+    let offset = owned.length * valueBytes
+    for (const register of others.flatMap((value) => registersOf(code.held(value)))) {
+      if (saved.has(register)) continue
+      saved.add(register)
+      code.store(this.#slots, offset, register)
+      restores.push([register, offset])
+      offset += 8
+    }
+    const slots = BigInt(Math.ceil(offset / valueBytes))
+    if (slots > this.#slotCount.value) this.#slotCount.value = slots
+    code.call('op_generator_suspend', code.generator, immediate(this.#resumptions.length), immediate(owned.length))
+    this.#leave(plain(code.generator, Tag.Object))
+    this.#inResume = true
+    this.#resumptions.push((code.current = code.block()))
+    for (const [to, from] of restores) code.add({ op: 'load', to, address: this.#slots, offset: from, bytes: 8 })
+  }
+
+  #phiOf(phi: Instruction): Held {
+    const code = this.#code
+    if (!code.held(phi)) code.define(phi, code.allocate(phi.type))
+    return code.held(phi)
+  }
+
+  #jump(from: Block, to: Block): void {
+    const code = this.#code
+    const position = to.phis.length > 0 ? to.predecessors.indexOf(from) : 0
+    const moves = to.phis.flatMap((phi) => code.movesInto(this.#phiOf(phi), code.held(phi.args[position]))).filter(([target, source]) => target !== source)
+    // The phis take their values at once, so one that feeds another is read first.
+    const targets = new Set<lir.Operand>(moves.map(([target]) => target))
+    const sources = moves.map(([target, source]) => {
+      if (!targets.has(source)) return source
+      const copy = code.register(target.class)
+      code.move(copy, source)
+      return copy
+    })
+    moves.forEach(([target], index) => void code.move(target, sources[index]))
+    code.jump(this.#blocks[to.id])
+  }
+
+  #writeBlock(block: Block): void {
+    const code = this.#code
+    const { instructions, successors } = block
+    const [first, second] = successors.map(({ id }) => this.#blocks[id])
+    let site: Instruction['site'] = null
+    code.current = this.#blocks[block.id]
+    this.#inResume = this.#resumed.has(block)
+    instructions.forEach((instruction, position) => {
+      if (this.#request.positions && instruction.site?.file && instruction.site !== site) {
+        site = instruction.site
+        const { source } = instruction.site.file
+        const { files } = code.statics
+        if (!files.includes(source.path)) files.push(source.path)
+        code.add({ op: 'position', file: files.indexOf(source.path), line: site.line, column: source.columnAt(site.offset) })
+      }
+      switch (instruction.op) {
+        case 'jump':
+          return this.#jump(block, successors[0])
+        case 'branch':
+          return code.branch(code.asTest(code.held(instruction.args[0])), first, second)
+        case 'catch':
+          return this.#branchOnThrow(instruction.data, second, first)
+        case 'check':
+          return this.#branchOnThrow(instruction.data.guarded, this.#padFor(instruction.data.live), code.block())
+        case 'return':
+          return this.#leave(this.#result === 'pair' ? code.box(instruction.args[0]) : code.held(instruction.args[0]))
+        case 'unwind':
+          return this.#leave(nothing)
+        case 'unreachable':
+          return
+        case 'suspend':
+          return this.#suspend(instruction)
+        default: {
+          const held = select(code, instruction, instructions[position + 1])
+          if (instruction.id >= 0) code.define(instruction, held)
+        }
+      }
+    })
+    if (this.#inResume) for (const successor of successors) this.#resumed.add(successor)
+  }
+
+  write(): lir.Routine[] {
+    const code = this.#code
+    const { symbol, cold, analysis } = this.#request
+    code.statics.beginRoutine(symbol)
+    this.#enter()
+    for (const block of analysis.graph.blocks) this.#writeBlock(block)
+    const returns = ({ none: 'void', bool: 'word', word: 'word', double: 'double', pair: 'pair' } as const)[this.#result]
+    const routine = (entry: lir.Block): Omit<lir.Routine, 'symbol' | 'params' | 'returns'> => ({
+      blocks: reachableFrom(entry),
+      registerCount: code.registerCount,
+      stackBytes: code.stackBytes,
+      exported: !analysis.instance,
+      cold,
+    })
+    if (!isGenerator(analysis.graph.procedure) || this.#resumptions.length === 0) return [{ symbol, params: this.#params, returns, ...routine(code.blocks[0]) }]
+    const context = code.asWord(code.context)
+    const [dispatch, state] = [code.block(false), code.register()]
+    const cases = this.#resumptions.slice(1).map((target, index) => ({ value: BigInt(index + 1), target }))
+    dispatch.terminator = { op: 'switch', value: state, cases, otherwise: this.#resumptions[0] }
+    const params = [code.generator as lir.Register, context.kind === 'register' ? context : code.register(), state, this.#slots]
+    return [
+      { symbol, params: this.#params, returns, ...routine(code.blocks[0]) },
+      { symbol: `${symbol}_resume`, params, returns: 'void', ...routine(dispatch), exported: true },
+    ]
+  }
+}
+
+function successorsOf({ terminator }: lir.Block): lir.Block[] {
+  switch (terminator.op) {
+    case 'jump':
+      return [terminator.target]
+    case 'branch':
+      return [terminator.yes, terminator.no]
+    case 'checked':
+      return [terminator.ok, terminator.overflow]
+    case 'switch':
+      return [terminator.otherwise, ...terminator.cases.map(({ target }) => target)]
+    default:
+      return []
+  }
+}
+
+function reachableFrom(entry: lir.Block): lir.Block[] {
+  const reached = new Set([entry])
+  for (const block of reached) for (const successor of successorsOf(block)) reached.add(successor)
+  return [...reached]
+}
+
+export const writeRoutines = (request: RoutineRequest): lir.Routine[] => new RoutineWriter(request).write()

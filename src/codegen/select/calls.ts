@@ -1,0 +1,157 @@
+// Calls of the three kinds (through the uniform entry, to a version, to C), parameters, and the checks of their types.
+
+import { type Instance, type Instruction, type InstructionOf } from '../../ir/ir.ts'
+import { fields, valueBytes } from '../../ir/layouts.ts'
+import { Effect, type Result } from '../../ir/operations.ts'
+import { attributeOf, attributeText, hasUnknownDefault, type Procedure } from '../../ir/procedure.ts'
+import { symbolPart } from '../../ir/world.ts'
+import { acceptedTags, type DeclaredType, NEVER, VOID } from '../../types/declared.ts'
+import { ARRAY, BOOL, FLOAT, INT, MIXED, OBJECT, REF, STRING, Tag, type Type, typeOf, UNDEF } from '../../types/type.ts'
+import type { Argument, Block, Operand } from '../lir.ts'
+import { type Held, nothing, plain, type Representation, representationOf } from '../values.ts'
+import { address, immediate, zero } from '../writer.ts'
+import { frame, type Selector } from './selector.ts'
+
+export const hasFrame = (instance: Instance): boolean => (instance.effects & Effect.Observes) !== 0
+
+/** A plain function has no context to pass. */
+export const parameterRepresentations = ({ procedure, parameterTypes }: Instance): Representation[] =>
+  parameterTypes.map((type, index) => (index === 0 && procedure.kind === 'function' ? 'none' : representationOf(type)))
+
+const results = { none: 'void', bool: 'word', word: 'word', double: 'double', pair: 'value' } as const
+
+export function selectInvoke(code: Selector, instruction: Instruction & { op: 'invoke' }): Held {
+  const instance = instruction.data
+  const { returnType } = instance
+  const args = parameterRepresentations(instance).flatMap((representation, index) => code.pass(instruction.args[index], representation))
+  if (hasFrame(instance)) code.enterSite(instruction)
+  const representation = representationOf(returnType)
+  const held = code.callFor(results[representation], returnType, address(instance.symbol), args)
+  return representation === 'bool' ? { kind: 'test', condition: 'ne', left: code.asWord(held), right: zero } : held
+}
+
+/** How a declared type crosses into C; docs/runtime.md has the table. */
+function nativeType(declared: DeclaredType | null): Type {
+  if (!declared) return typeOf(MIXED)
+  const { mask, groups } = declared
+  if (groups.length > 0) return typeOf(groups.length === 1 && mask === 0 ? OBJECT : MIXED)
+  return typeOf([INT, FLOAT, BOOL, STRING, ARRAY, OBJECT].includes(mask) ? mask : MIXED)
+}
+
+const nativeSymbol = (procedure: Procedure): string =>
+  attributeText(attributeOf(procedure, 'Native')) ?? `php_${symbolPart(procedure.owner ? `${procedure.owner.name}_${procedure.name}` : procedure.name)}`
+
+function referenceOrNull(code: Selector, value: Instruction): Operand {
+  const pointer = code.register()
+  code.move(pointer, code.word(value))
+  code.when(code.is(value, UNDEF), () => code.move(pointer, zero))
+  return pointer
+}
+
+export function selectNative(code: Selector, instruction: Instruction & { op: 'native' }): Held {
+  const procedure = instruction.data
+  const [context, ...values] = instruction.args
+  const args = procedure.params.flatMap((param, index): Argument[] => {
+    if (param.variadic) return [code.word(values[index])]
+    if (param.byRef) return [referenceOrNull(code, values[index])]
+    const type = nativeType(hasUnknownDefault(procedure, param) ? null : code.world.parameterType(procedure, index))
+    return code.pass(values[index], representationOf(type))
+  })
+  if (procedure.kind === 'method') args.unshift(code.word(context))
+  if (!attributeOf(procedure, 'Pure')) code.enterSite(instruction)
+  const declared = code.world.returnType(procedure)
+  const type = nativeType(declared)
+  const representation = representationOf(type)
+  const result: Result = declared && declared.mask & (VOID | NEVER) ? 'void' : representation === 'bool' ? 'bool' : results[representation]
+  return code.callFor(result, type, address(nativeSymbol(procedure)), args)
+}
+
+export function selectCall(code: Selector, instruction: Instruction): Held {
+  const [callee, , ...args] = instruction.args
+  const { bits: target, tag: context } = code.box(callee)
+  const values = code.spill(args)
+  code.enterSite(instruction)
+  return code.callForPair(code.load(target), context, values, immediate(args.length), target)
+}
+
+/** The tags that pass without the runtime's help. */
+const maskOf = (declared: DeclaredType | null): number => (declared ? declared.mask & MIXED : MIXED)
+
+export function selectParameter(code: Selector, instruction: Instruction & { op: 'parameter' }): Held {
+  const { procedure } = code.analysis.graph
+  const index = instruction.data
+  const declared = code.world.parameterType(procedure, index)
+  const mask = procedure.params[index].byRef ? (maskOf(declared) === MIXED ? REF : 0) : maskOf(declared)
+  const fast = (bail: Block): Held => {
+    code.require({ condition: 'gt', left: code.load(frame, fields.Frame.count), right: immediate(index) }, bail)
+    const value = code.loadPair(code.load(frame, fields.Frame.args), index * valueBytes)
+    code.require(code.tagTest(value.tag, MIXED | UNDEF | REF, mask), bail)
+    return value
+  }
+  const general = (): Held => code.callForPair('op_parameter', frame, immediate(index), immediate(mask))
+  const value = mask === 0 ? general() : code.withFastPath(instruction, typeOf(MIXED | UNDEF | REF), fast, general, !declared?.groups.length)
+  if (code.ownership.isOwned(instruction)) code.call('op_parameter_take', frame, immediate(index), code.asPair(value))
+  return value
+}
+
+export function selectCheck(code: Selector, instruction: Instruction & { op: 'verifyArgument' | 'verifyReturn' }): Held {
+  const [value, called] = instruction.args
+  const { world, statics } = code
+  const [procedure, declared] =
+    instruction.op === 'verifyReturn'
+      ? [instruction.data, world.returnType(instruction.data)!]
+      : [instruction.data.procedure, world.parameterType(instruction.data.procedure, instruction.data.index)!]
+  const runtime = (): Held => {
+    const common = [code.box(value), immediate(maskOf(declared)), statics.meta({ kind: 'function', procedure })]
+    return instruction.op === 'verifyReturn'
+      ? code.callForPair('op_verify_return', ...common, code.word(called), code.site(instruction))
+      : code.callForPair('op_verify_argument', ...common, immediate(instruction.data.index), code.site(instruction))
+  }
+  const accepted = acceptedTags(declared, value.type)
+  if (!(value.type.tags & accepted)) return runtime()
+  const fast = (bail: Block): Held => {
+    code.require(code.is(value, accepted), bail)
+    return code.held(value)
+  }
+  // What fails comes back as null, which must stay recognisable until it has been discarded.
+  const type = typeOf(instruction.type.tags & ~(INT | FLOAT | BOOL) ? MIXED : instruction.type.tags)
+  return code.withFastPath(instruction, type, fast, runtime, declared.groups.length === 0)
+}
+
+export function selectClosure(code: Selector, { data: procedure, args }: InstructionOf<'closure'>): Held {
+  const context = args.slice(0, 3).map((value) => code.word(value))
+  const closure = code.callForWord('op_closure_new', code.statics.meta({ kind: 'function', procedure }), ...context)
+  args.slice(3).forEach((value, index) => void code.storePair(closure, fields.Closure.variables + index * valueBytes, code.box(value)))
+  return plain(closure, Tag.Object)
+}
+
+export function selectSpread(code: Selector, instruction: Instruction): Held {
+  const [gathered, callee, source] = instruction.args
+  const slot = code.spill([source])
+  code.call('op_arguments_spread', code.word(gathered), code.box(callee), slot, code.site(instruction))
+  code.release(code.loadPair(slot), typeOf(MIXED | REF))
+  return code.held(gathered)
+}
+
+export function selectRequireMethod(code: Selector, instruction: Instruction & { op: 'requireMethod' }): Held {
+  const [object, name, scope] = instruction.args
+  const fast = (bail: Block): Held => {
+    code.require(code.is(object, OBJECT), bail)
+    const classes = instruction.data
+    if (!classes) return nothing
+    const [actual, found] = [code.load(code.word(object), fields.Object.class), code.block()]
+    for (const info of classes.slice(0, mostClassTests)) {
+      const next = code.block()
+      code.branch({ condition: 'eq', left: actual, right: code.statics.meta({ kind: 'class', info }) }, found, next, next)
+    }
+    code.jump(bail, found)
+    return nothing
+  }
+  const general = (): Held => {
+    code.callForPair('op_method', code.box(object), code.word(name), code.cache(name, scope), code.word(scope), code.site(instruction))
+    return nothing
+  }
+  return code.withFastPath(instruction, typeOf(0), fast, general, (instruction.data?.length ?? 0) <= mostClassTests)
+}
+
+const mostClassTests = 4

@@ -1,0 +1,148 @@
+// Selects the low-level instructions for one instruction that is not about control.
+
+import type { Instruction } from '../../ir/ir.ts'
+import { fields, valueBytes } from '../../ir/layouts.ts'
+import { INT, NUMBER, only, Tag } from '../../types/type.ts'
+import { type Held, nothing, plain, tagOf, tested } from '../values.ts'
+import { immediate, pair, test } from '../writer.ts'
+import { selectCall, selectCheck, selectClosure, selectInvoke, selectNative, selectParameter, selectRequireMethod, selectSpread } from './calls.ts'
+import { lengthOf, negate, selectArithmetic, selectComparison, selectToBool } from './operators.ts'
+import { counted, selectConcat, selectDefined, selectDeref, selectElement, selectIteration, selectMaybeObject, selectNew, selectProperty } from './reads.ts'
+import { frame, type Selector } from './selector.ts'
+import { selectWrite } from './writes.ts'
+
+export function select(code: Selector, instruction: Instruction, next: Instruction): Held {
+  const { args } = instruction
+  const [first, second, third] = args
+  const array = (runtime: string, ...passed: Parameters<Selector['callForWord']>[1][]): Held => plain(code.callForWord(runtime, ...passed), Tag.Array)
+  switch (instruction.op) {
+    case 'refine':
+    case 'own':
+      return code.held(first)
+    case 'writeResult':
+      return code.held(instruction)
+    case 'keep':
+    case 'abandon':
+      return nothing
+    case 'retain':
+      code.retain(code.held(first), first.type)
+      return nothing
+    case 'release':
+      code.release(code.held(first), first.type)
+      return nothing
+    case 'discard':
+      code.call('value_discard', code.asPair(code.held(first)))
+      return nothing
+    case 'defined':
+      return selectDefined(code, instruction)
+    case 'context':
+      return code.context
+    case 'frame':
+      return plain(frame, Tag.Int)
+    case 'generator':
+      return plain(code.generator, Tag.Int)
+    case 'parameter':
+      return code.parameters[instruction.data] ?? selectParameter(code, instruction)
+    case 'rest':
+      return code.parameters[instruction.data] ?? array('op_parameter_rest', frame, immediate(instruction.data))
+    case 'capture':
+      return code.loadPair(code.word(first), fields.Closure.variables + instruction.data * valueBytes)
+    case 'load':
+      return plain(code.load(code.word(first), instruction.data.offset), tagOf(instruction.data.type)!)
+    case 'address':
+      return plain(code.offset(code.word(first), instruction.data), Tag.Int)
+    case 'classOfObject':
+      return plain(code.load(code.word(first), fields.Object.class), Tag.Int)
+    case 'maybeObject':
+      return selectMaybeObject(code, instruction)
+    case 'sameWord':
+      return tested(test(code.word(first), 'eq', code.word(second)))
+    case 'add':
+    case 'subtract':
+    case 'multiply':
+    case 'divide':
+    case 'modulo':
+    case 'shiftLeft':
+    case 'shiftRight':
+    case 'bitAnd':
+    case 'bitOr':
+    case 'bitXor':
+    case 'increment':
+    case 'decrement':
+      return selectArithmetic(code, instruction)
+    case 'bitNot':
+      return first.type.tags === INT ? plain(code.compute('xor', code.word(first), immediate(-1)), Tag.Int) : code.callRuntime(instruction)
+    case 'equal':
+    case 'identical':
+    case 'less':
+    case 'lessOrEqual':
+      return selectComparison(code, instruction)
+    case 'not':
+      return tested(negate(code, code.asTest(code.held(first))))
+    case 'isType':
+      return tested(code.is(first, instruction.data))
+    case 'toBool':
+      return selectToBool(code, instruction)
+    case 'toFloat':
+      return only(first.type, NUMBER) ? plain(code.number(first), Tag.Float) : code.callRuntime(instruction)
+    case 'length':
+      return lengthOf(code, first)
+    case 'concat':
+    case 'append':
+      return selectConcat(code, instruction)
+    case 'list':
+      return array('op_array_from_list', code.spill(args), immediate(args.length))
+    case 'shape':
+      return array('op_array_from_shape', code.statics.arrayLiteral(instruction.data), code.spill(args))
+    case 'arrayAdd':
+    case 'arraySpread':
+    case 'addArgument': {
+      const owned = array('array_own', code.word(first))
+      const runtime = { arrayAdd: 'op_array_add', arraySpread: 'op_array_spread', addArgument: 'op_arguments_add' }[instruction.op]
+      const key = instruction.op === 'addArgument' ? code.word(second) : code.box(second)
+      code.call(runtime, code.asWord(owned), key, ...(third ? [code.box(third)] : []), code.site(instruction))
+      return owned
+    }
+    case 'element':
+      return selectElement(code, instruction)
+    case 'deref':
+      return selectDeref(code, instruction)
+    case 'slotValue':
+      return counted(code, instruction, code.loadPair(code.word(first)))
+    case 'variable':
+      return counted(code, instruction, code.callForPair('op_variable_get', code.word(first), code.word(second)))
+    case 'write':
+      return selectWrite(code, instruction, next.op === 'writeResult' ? next : undefined)
+    case 'property':
+      return selectProperty(code, instruction)
+    case 'new':
+      return selectNew(code, instruction)
+    case 'callee':
+      return pair(code.word(first), code.word(second))
+    case 'requireMethod':
+      return selectRequireMethod(code, instruction)
+    case 'call':
+      return selectCall(code, instruction)
+    case 'spreadArguments':
+      return selectSpread(code, instruction)
+    case 'callWithArray':
+      return code.callForPair('op_call_array', code.box(first), code.word(third), code.site(instruction))
+    case 'invoke':
+      return selectInvoke(code, instruction)
+    case 'native':
+      return selectNative(code, instruction)
+    case 'verifyArgument':
+    case 'verifyReturn':
+      return selectCheck(code, instruction)
+    case 'closure':
+      return selectClosure(code, instruction)
+    case 'closureFrom':
+      return plain(code.callForWord('op_closure_from', code.box(first)), Tag.Object)
+    case 'iteratorSeek':
+    case 'iteratorValue':
+    case 'iteratorKey':
+      return selectIteration(code, instruction)
+    default:
+      return code.callRuntime(instruction)
+  }
+}

@@ -1,0 +1,135 @@
+// Arithmetic, comparisons and conversions. Known numbers are machine instructions; the rest goes to the runtime.
+//
+// The C compiler inlines the runtime's fast paths. The assembly emitter cannot, so for it ints are tested for here.
+
+import { type Instruction, textOfValue } from '../../ir/ir.ts'
+import { fields } from '../../ir/layouts.ts'
+import { mayBeNumeric } from '../../types/fold.ts'
+import { ARRAY, BOOL, FALSE, FLOAT, INT, may, NULL, NUMBER, OBJECT, only, STRING, Tag, TRUE, typeOf } from '../../types/type.ts'
+import type { Block, Condition, DoubleOperator, WordOperator } from '../lir.ts'
+import { type Held, plain, tested } from '../values.ts'
+import { always, immediate, impossible, isDouble, type Test, test } from '../writer.ts'
+import type { Selector } from './selector.ts'
+
+const wordOperators: Partial<Record<string, WordOperator>> = {
+  add: 'add',
+  increment: 'add',
+  subtract: 'sub',
+  decrement: 'sub',
+  multiply: 'mul',
+  modulo: 'rem',
+  shiftLeft: 'shl',
+  shiftRight: 'sar',
+  bitAnd: 'and',
+  bitOr: 'or',
+  bitXor: 'xor',
+}
+const doubleOperators: Partial<Record<string, DoubleOperator>> = { add: 'fadd', subtract: 'fsub', multiply: 'fmul', divide: 'fdiv' }
+const conditions: Partial<Record<string, Condition>> = { equal: 'eq', identical: 'eq', less: 'lt', lessOrEqual: 'le' }
+const opposites: Record<Condition, Condition> = { eq: 'ne', ne: 'eq', lt: 'ge', ge: 'lt', le: 'gt', gt: 'le', below: 'notBelow', notBelow: 'below' }
+
+const allAre = (values: readonly Instruction[], tags: number): boolean => values.every(({ type }) => only(type, tags))
+
+function intsAreWorthTesting(code: Selector, { args }: Instruction): boolean {
+  return allAre(args, INT) || (args.every(({ type }) => may(type, INT)) && (!code.world.whole || allAre(args, NUMBER | NULL)))
+}
+
+function requireInts(code: Selector, { args }: Instruction, bail: Block): void {
+  for (const value of args) code.require(code.is(value, INT), bail)
+}
+
+/** Leaves for `bail` where the result is no int, or an error. */
+function intArithmetic(code: Selector, instruction: Instruction, operator: WordOperator, bail: Block | null): Held {
+  const [first, second] = instruction.args
+  const [left, right] = [code.word(first), second ? code.word(second) : immediate(1)]
+  if (bail && (operator === 'add' || operator === 'sub' || operator === 'mul') && may(instruction.type, FLOAT)) {
+    const [to, ok] = [code.register(), code.block()]
+    code.end({ op: 'checked', operator, to, left, right, ok, overflow: bail }, ok)
+    return plain(to, Tag.Int)
+  }
+  if (bail && !isSafeOperand(operator, second)) code.require(operator === 'rem' ? test(right, 'gt', 0) : test(right, 'below', 64), bail)
+  return plain(code.compute(operator, left, right), Tag.Int)
+}
+
+function isSafeOperand(operator: WordOperator, right: Instruction): boolean {
+  if (operator === 'rem') return right.type.min > 0n
+  return (operator !== 'shl' && operator !== 'sar') || (right.type.min >= 0n && right.type.max < 64n)
+}
+
+export function selectArithmetic(code: Selector, instruction: Instruction): Held {
+  const { op, args, type } = instruction
+  const [wordOperator, doubleOperator] = [wordOperators[op], doubleOperators[op]]
+  const runtime = (): Held => code.callRuntime(instruction)
+  const inDoubles = (): Held => plain(code.compute(doubleOperator!, code.number(args[0]), code.number(args[1])), Tag.Float)
+  if (doubleOperator && type.tags === FLOAT && allAre(args, NUMBER) && args.some((value) => value.type.tags === FLOAT)) {
+    if (op !== 'divide') return inDoubles()
+    const divide = (bail: Block): Held => {
+      code.require(test(code.number(args[1]), 'ne', { kind: 'double', value: 0 }), bail)
+      return inDoubles()
+    }
+    return code.withFastPath(instruction, type, divide, runtime)
+  }
+  if (!wordOperator || !intsAreWorthTesting(code, instruction)) return runtime()
+  if (allAre(args, INT) && type.tags === INT && isSafeOperand(wordOperator, args[1])) return intArithmetic(code, instruction, wordOperator, null)
+  const fast = (bail: Block): Held => {
+    requireInts(code, instruction, bail)
+    return intArithmetic(code, instruction, wordOperator, bail)
+  }
+  const rarelyFloat = args.every((value) => !may(value.type, FLOAT) || value.type.min !== typeOf(INT).min || !doubleOperator)
+  return code.withFastPath(instruction, type, fast, doubleOperator && allAre(args, NUMBER) ? inDoubles : runtime, rarelyFloat)
+}
+
+/** Against a constant string, the length and first byte usually settle it. */
+function selectTextComparison(code: Selector, { op, args }: Instruction): Held | undefined {
+  const position = args.findIndex((value) => textOfValue(value) !== undefined)
+  if (position < 0 || (op !== 'identical' && op !== 'equal')) return undefined
+  const [text, other] = [textOfValue(args[position])!, args[1 - position]]
+  if (op === 'equal' && (mayBeNumeric(text) || other.type.tags !== STRING)) return undefined
+  const known = [code.word(args[position]), immediate(text.length), immediate(text.charCodeAt(0) || 0)]
+  return code.callFor('bool', typeOf(BOOL), 'op_is_text', [code.box(other), ...known])
+}
+
+export function selectComparison(code: Selector, instruction: Instruction): Held {
+  const { op, args } = instruction
+  const [left, right] = args
+  const condition = conditions[op]
+  const asWords = (): Held => tested(test(code.word(left), condition!, code.word(right)))
+  if (!condition) return code.callRuntime(instruction)
+  if (allAre(args, INT) || (op === 'identical' && allAre(args, OBJECT))) return asWords()
+  if (op === 'identical' ? allAre(args, FLOAT) : allAre(args, NUMBER) && args.some(({ type }) => type.tags === FLOAT)) {
+    return tested(test(code.number(left), condition, code.number(right)))
+  }
+  const text = selectTextComparison(code, instruction)
+  if (text || !intsAreWorthTesting(code, instruction)) return text ?? code.callRuntime(instruction)
+  const fast = (bail: Block): Held => {
+    requireInts(code, instruction, bail)
+    return asWords()
+  }
+  return code.withFastPath(instruction, typeOf(BOOL), fast, () => code.callRuntime(instruction), false)
+}
+
+export function negate(code: Selector, condition: Test): Test {
+  if (condition === always || condition === impossible) return condition === always ? impossible : always
+  // With a NaN, neither an ordering nor its opposite holds.
+  const ordersDoubles = isDouble(condition.left) && condition.condition !== 'eq' && condition.condition !== 'ne'
+  return ordersDoubles ? test(code.truth(condition), 'eq', 0) : { ...condition, condition: opposites[condition.condition] }
+}
+
+export function lengthOf(code: Selector, value: Instruction): Held {
+  const length = may(value.type, STRING) ? code.load(code.word(value), fields.String.length) : code.load(code.word(value), fields.Array.count, 4)
+  return plain(length, Tag.Int)
+}
+
+export function selectToBool(code: Selector, instruction: Instruction): Held {
+  const [value] = instruction.args
+  const { type } = value
+  if (only(type, NULL | BOOL | OBJECT)) return tested(code.is(value, TRUE | OBJECT))
+  if (type.tags === INT) return tested(test(code.word(value), 'ne', 0))
+  if (type.tags === ARRAY) return tested(test(code.asWord(lengthOf(code, value)), 'ne', 0))
+  if (code.world.whole || !may(type, BOOL)) return code.callRuntime(instruction)
+  const fast = (bail: Block): Held => {
+    code.require(code.is(value, NULL | FALSE | TRUE), bail)
+    return tested(code.is(value, TRUE))
+  }
+  return code.withFastPath(instruction, typeOf(BOOL), fast, () => code.callRuntime(instruction), false)
+}

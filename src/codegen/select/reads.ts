@@ -1,0 +1,116 @@
+// Reading variables, elements and properties, and building arrays, strings and objects.
+
+import { constant, type Instruction, type InstructionOf } from '../../ir/ir.ts'
+import { fields, valueBytes } from '../../ir/layouts.ts'
+import { isQuietlyInstantiable } from '../../types/effects.ts'
+import { hierarchyOf } from '../../types/hierarchy.ts'
+import { resolveProperty } from '../../types/resolve.ts'
+import { propertyType } from '../../types/containers.ts'
+import { ARRAY, MIXED, OBJECT, only, REF, Tag, typeOf, UNDEF } from '../../types/type.ts'
+import type { Block, Operand, Pair, Register } from '../lir.ts'
+import { type Held, plain } from '../values.ts'
+import { immediate, test } from '../writer.ts'
+import type { Selector } from './selector.ts'
+
+export const slotOffset = (slot: number): number => fields.Object.slots + slot * valueBytes
+
+/** Gives a value that was read in place a count, if it needs one. */
+export function counted(code: Selector, instruction: Instruction, held: Held): Held {
+  if (code.ownership.isOwned(instruction)) code.retain(held, instruction.type)
+  return held
+}
+
+function copyOf(code: Selector, value: Instruction): Pair<Register> {
+  const copy = code.pair()
+  code.assign(copy, code.held(value))
+  return copy
+}
+
+export function selectDefined(code: Selector, instruction: InstructionOf<'defined'>): Held {
+  const [value] = instruction.args
+  const copy = copyOf(code, value)
+  const replace = (): void => {
+    if (instruction.data !== null) code.call('op_undefined_variable', code.statics.string(instruction.data), code.site(instruction))
+    code.move(copy.tag, immediate(Tag.Null))
+  }
+  code.when(code.is(value, UNDEF), replace, instruction.data !== null)
+  return copy
+}
+
+export function selectDeref(code: Selector, instruction: Instruction): Held {
+  const [value] = instruction.args
+  if (value.type.tags === REF) return counted(code, instruction, code.loadPair(code.word(value), fields.Ref.value))
+  const copy = copyOf(code, value)
+  code.dereference(copy)
+  return counted(code, instruction, copy)
+}
+
+export function selectProperty(code: Selector, instruction: Instruction): Held {
+  const [object, name, scope] = instruction.args
+  const owned = code.ownership.isOwned(instruction)
+  const property = resolveProperty(code.world, object.type, name, scope)
+  const peeks = !owned && !hierarchyOf(code.world).intercepts(object.type, name.type.known as string | undefined)
+  const runtime = (): Held => code.callRuntime(instruction, peeks ? 'op_property_peek' : 'op_property')
+  if (!property) return runtime()
+  const fast = (bail: Block): Held => {
+    code.require(code.is(object, OBJECT), bail)
+    const value = code.loadPair(code.word(object), slotOffset(property.slot))
+    const { tags } = propertyType(code.world, property)
+    code.require(code.tagTest(value.tag, tags | UNDEF | REF, MIXED), bail)
+    return counted(code, instruction, value)
+  }
+  // Passing a property by reference leaves it one, so that is not rare enough for the runtime's slow path.
+  const slow = (): Held => {
+    const args = [code.box(object), immediate(property.slot), code.word(name), code.word(scope), code.word(instruction.args[3])]
+    return code.callForPair(peeks ? 'slot_property_borrow' : 'slot_property_get', ...args, code.site(instruction))
+  }
+  return code.withFastPath(instruction, instruction.type, fast, slow)
+}
+
+export function selectElement(code: Selector, instruction: Instruction): Held {
+  const [container] = instruction.args
+  const peeks = !code.ownership.isOwned(instruction) && (!code.world.assume.arrayAccess || !(container.type.tags & OBJECT))
+  return code.callRuntime(instruction, peeks ? 'op_element_peek' : 'op_element')
+}
+
+export function selectIteration(code: Selector, instruction: Instruction): Held {
+  const [subject, position] = instruction.args
+  if (!only(subject.type, ARRAY)) return code.callRuntime(instruction)
+  const args = [code.word(subject), code.word(position)]
+  if (instruction.op === 'iteratorSeek') return plain(code.callForWord('array_seek', ...args), Tag.Int)
+  return counted(code, instruction, code.callForPair(instruction.op === 'iteratorKey' ? 'array_key_at' : 'array_value_at', ...args))
+}
+
+export function selectConcat(code: Selector, { op, args }: Instruction): Held {
+  let string: Operand
+  if (op === 'append') {
+    string = args.slice(1).reduce((grown, part) => code.callForWord('op_append', grown, code.box(part)), code.word(args[0]))
+  } else if (args.length === 2) string = code.callForWord('op_concat_two', code.box(args[0]), code.box(args[1]))
+  else string = code.callForWord('op_concat', code.spill(args), immediate(args.length))
+  return plain(string, Tag.String)
+}
+
+export function selectNew(code: Selector, instruction: Instruction): Held {
+  const [created] = instruction.args
+  const defaults = isQuietlyInstantiable(code.world, created.type) && hierarchyOf(code.world).defaultsOf(created.type.class!)
+  if (!defaults || defaults.length > mostSlotsFilledInline) return code.callRuntime(instruction)
+  const object = code.callForWord('op_new_plain', code.word(created), immediate(defaults.length))
+  defaults.forEach((value, slot) => {
+    const initial = constant(value)
+    const held = code.held(initial)
+    code.retain(held, initial.type)
+    code.storePair(object, slotOffset(slot), code.asPair(held))
+  })
+  return plain(object, Tag.Object)
+}
+
+const mostSlotsFilledInline = 12
+
+/** An object pointer that may be NULL. */
+export function selectMaybeObject(code: Selector, { args: [pointer] }: Instruction): Held {
+  const bits = code.word(pointer)
+  const result = code.allocate(typeOf(OBJECT | UNDEF))
+  code.assign(result, plain(bits, Tag.Object))
+  code.when(test(bits, 'eq', 0), () => code.assign(result, plain(bits, Tag.Undef)))
+  return result
+}

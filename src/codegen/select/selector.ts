@@ -1,0 +1,111 @@
+// The state of turning one graph into low-level IR, and the rule for an operation that is just a call of the runtime.
+
+import type { Instruction, Site } from '../../ir/ir.ts'
+import { frameBytes, valueBytes } from '../../ir/layouts.ts'
+import { operations, type Result } from '../../ir/operations.ts'
+import type { World } from '../../ir/world.ts'
+import { mayThrow } from '../../types/effects.ts'
+import { type Analysis, scopeOf } from '../../types/resolve.ts'
+import { Tag, type Type, typeOf } from '../../types/type.ts'
+import type { Argument, Block, Operand, Register } from '../lir.ts'
+import type { Ownership } from '../ownership.ts'
+import type { Statics } from '../statics.ts'
+import { type Held, nothing, plain, tagOf, ValueWriter } from '../values.ts'
+import { address, stack, type Test, test, zero } from '../writer.ts'
+
+export const frame = stack(0)
+
+export class Selector extends ValueWriter {
+  readonly analysis: Analysis
+  readonly world: World
+  readonly ownership: Ownership
+  context: Held = nothing
+  generator: Operand = zero
+  /** The arguments of a version, by parameter. */
+  parameters: Held[] = []
+  /** For an instruction with a fast path: zero unless its slow path left an exception pending. */
+  readonly #threw = new Map<Instruction, Register>()
+
+  constructor(analysis: Analysis, ownership: Ownership, statics: Statics) {
+    super(statics)
+    this.analysis = analysis
+    this.world = analysis.world
+    this.ownership = ownership
+  }
+
+  /** Room for values that one instruction needs in memory. Each instruction uses the same room. */
+  scratch(index: number, count = 1): Operand {
+    return this.reserve(frameBytes + index * valueBytes, count * valueBytes)
+  }
+
+  /** The values in a row. */
+  spill(values: readonly Instruction[]): Operand {
+    const base = this.scratch(0, values.length)
+    values.forEach((value, index) => void this.storePair(base, index * valueBytes, this.box(value)))
+    return base
+  }
+
+  site({ site }: { site: Site | null }): Operand {
+    return this.statics.site(site)
+  }
+
+  enterSite(instruction: Instruction): void {
+    this.store(address('current_site'), 0, this.site(instruction))
+  }
+
+  /** A cache for a member whose name is constant. */
+  cache(name: Instruction, scope: Instruction): Operand {
+    if (name.op !== 'const') return zero
+    const cache = this.statics.cache()
+    if (scopeOf(scope) === undefined) this.call('op_cache_for_scope', cache, this.word(scope))
+    return cache
+  }
+
+  callFor(result: Result, type: Type, target: string | Operand, args: Argument[]): Held {
+    if (result === 'void') {
+      this.call(target, ...args)
+      return nothing
+    }
+    if (result === 'value' || result === 'callee') return this.callForPair(target, ...args)
+    const to = this.register(result === 'double' ? 'double' : 'word')
+    this.add({ op: 'call', target, args, to, returnsBool: result === 'bool' })
+    return result === 'bool' ? { kind: 'test', ...test(to, 'ne', 0) } : plain(to, tagOf(type) ?? Tag.Int)
+  }
+
+  /** Calls the function that the table of operations names, or a variant with the same signature. */
+  callRuntime(instruction: Instruction, runtime: string = operations[instruction.op].runtime!): Held {
+    const { parameters, result, tags } = operations[instruction.op]
+    const { args } = instruction
+    let next = 0
+    const passed = parameters.map((parameter): Argument => {
+      if (parameter === 'site') return this.site(instruction)
+      if (parameter === 'cache') return this.cache(args[next - 1], args[next])
+      const value = args[next++]
+      return parameter === 'word' ? this.word(value) : this.box(value)
+    })
+    return this.callFor(result, typeOf(tags), runtime, passed)
+  }
+
+  /** Only the slow path can throw, so only it pays for the check. */
+  withFastPath(instruction: Instruction, type: Type, fast: (bail: Block) => Held, slow: () => Held, cold = true): Held {
+    const result = this.allocate(type)
+    const threw = mayThrow(this.analysis, instruction) ? this.register() : undefined
+    if (threw) this.#threw.set(instruction, threw)
+    this.attempt(
+      (bail) => {
+        this.assign(result, fast(bail))
+        if (threw) this.move(threw, zero)
+      },
+      () => {
+        this.assign(result, slow())
+        if (threw) this.move(threw, this.load(address('pending_exception')))
+      },
+      cold,
+    )
+    return result
+  }
+
+  hasThrown(instruction: Instruction): Test {
+    return test(this.#threw.get(instruction) ?? this.load(address('pending_exception')), 'ne', 0)
+  }
+}

@@ -1,0 +1,196 @@
+// Gathers what one object file holds: some files or builtins, and everything of theirs that they lead to.
+
+import { forEachInstruction, hasLoop } from '../ir/graph.ts'
+import { type Instance, type Instruction, textOfValue } from '../ir/ir.ts'
+import { printGraph } from '../ir/print.ts'
+import { isBuiltin, type Procedure, qualifiedName } from '../ir/procedure.ts'
+import type { World } from '../ir/world.ts'
+import { Optimizer, summarizeEffects } from '../optimize/optimizer.ts'
+import type { PassRunner } from '../optimize/passes.ts'
+import type { ClassInfo, ProgramFile } from '../program/program.ts'
+import { lowerCase } from '../syntax/source.ts'
+import type { Analysis } from '../types/resolve.ts'
+import { describeType } from '../types/type.ts'
+import type { Datum, Routine, Unit } from './lir.ts'
+import { classSymbol, entrySymbol, functionSymbol, Metadata, staticsSymbol } from './metadata.ts'
+import { insertRefcounts } from './refcount.ts'
+import { writeRoutines } from './routine.ts'
+import { type Declarations, datumOf, fileSymbol, record, Statics } from './statics.ts'
+import { address, zero } from './writer.ts'
+
+export interface UnitOptions {
+  readonly timed: PassRunner
+  readonly positions: boolean
+}
+
+/** The runtime calls these by itself. */
+const calledByRuntime = /^(?:__|\$|offset(?:get|set|exists|unset)$|current$|key$|next$|valid$|rewind$|getiterator$|count$|jsonserialize$)/
+
+export class UnitBuilder {
+  readonly statics: Statics
+  readonly metadata: Metadata
+  readonly world: World
+  readonly #options: UnitOptions
+  readonly #holds: (file: ProgramFile) => boolean
+  readonly #optimizer: Optimizer
+  readonly #described = new Set<string>()
+  readonly #work: (() => void)[] = []
+  /** Uniform entries that have been asked for, and not yet optimised. */
+  readonly #entries = new Set<Procedure>()
+  readonly #optimized = new Map<string, { readonly analysis: Analysis; readonly cold: boolean }>()
+  /** Functions and methods that optimised code still calls through their uniform entries; `*` for computed names. */
+  readonly #calledByName = new Set<string>()
+
+  /** Versions have had their counts inserted, so no new code may inline them. */
+  #closed = false
+
+  constructor(world: World, options: UnitOptions, holds: (file: ProgramFile) => boolean) {
+    this.world = world
+    this.#options = options
+    this.#holds = holds
+    this.#optimizer = new Optimizer(world, options.timed)
+    this.statics = new Statics(this.#declaration)
+    this.metadata = new Metadata(world, this.statics, (procedure) => this.#entryOf(procedure))
+  }
+
+  #once(symbol: string, describe: () => void): void {
+    if (this.#described.has(symbol)) return
+    this.#described.add(symbol)
+    this.#work.push(describe)
+  }
+
+  readonly #declaration: Declarations = (meta) => {
+    const linkage = (file: ProgramFile): 'exported' | 'local' => (file.origin === 'builtin' ? 'exported' : 'local')
+    if (meta.kind === 'class') {
+      const { info } = meta
+      if (this.#holds(info.file)) this.#once(classSymbol(info), () => this.metadata.describeClass(info, linkage(info.file)))
+      return address(classSymbol(info))
+    }
+    const { procedure } = meta
+    if (meta.kind === 'annotations') {
+      const datum = this.metadata.annotations(meta, procedure)
+      return typeof datum === 'object' && 'symbol' in datum ? address(datum.symbol) : zero
+    }
+    const home = procedure.owner?.file ?? procedure.file
+    if (this.#holds(home)) this.#once(functionSymbol(procedure), () => this.metadata.describeFunction(procedure, linkage(home)))
+    return address(meta.kind === 'statics' ? staticsSymbol(procedure) : functionSymbol(procedure))
+  }
+
+  #entryOf(procedure: Procedure): Datum {
+    const symbol = entrySymbol(procedure)
+    if (!this.#optimized.has(symbol)) this.#entries.add(procedure)
+    return { symbol }
+  }
+
+  addFile(file: ProgramFile): void {
+    const { statics } = this
+    const main = datumOf(statics.meta({ kind: 'function', procedure: this.world.fileProcedure(file) }))
+    statics.define(fileSymbol(file), record('SourceFile', { key: statics.text(file.key), main }), 'exported')
+  }
+
+  addBuiltin(file: ProgramFile): void {
+    const world = this.world
+    for (const info of file.functions) this.statics.meta({ kind: 'function', procedure: world.functionProcedure(info) })
+    for (const node of file.topLevelClasses) this.addClass(world.program.classOf(node))
+  }
+
+  addClass(info: ClassInfo): void {
+    this.statics.meta({ kind: 'class', info })
+  }
+
+  /** Whether a uniform entry is likely to run much. The others are only there for calls that nobody can foresee. */
+  #isHot(procedure: Procedure): boolean {
+    const { kind } = procedure
+    if (kind !== 'function' && kind !== 'method') return kind === 'closure' || kind === 'file'
+    const name = lowerCase(procedure.name)
+    const { facts } = this.world.program
+    if (this.#calledByName.has(name) || (kind === 'method' && name !== '__construct' && calledByRuntime.test(name))) return true
+    if (isBuiltin(procedure)) return false
+    return facts.namesInStrings.has(name) || (kind === 'method' && this.#calledByName.has('*') && !facts.calledMethods.has(name))
+  }
+
+  #noteCall({ args: [callee] }: Instruction): void {
+    const [first, second] = callee.args
+    const named = first?.op === 'meta' ? first.data : undefined
+    let name: string | undefined = callee.op === 'findConstructor' ? '__construct' : undefined
+    if (callee.op === 'findMethod' || callee.op === 'findStaticMethod') name = textOfValue(second) ?? '*'
+    else if (named?.kind === 'function') name = named.procedure.name
+    else if (named?.kind === 'functionName') name = named.fallback ?? named.name
+    if (name) this.#calledByName.add(lowerCase(name))
+  }
+
+  #include(symbol: string, analysis: Analysis, cold: boolean): void {
+    this.#optimized.set(symbol, { analysis, cold })
+    forEachInstruction(analysis.graph, (instruction) => {
+      for (const value of instruction.args) if (value.op === 'meta' && /^(?:class|function)$/.test(value.data.kind)) this.statics.meta(value.data)
+      if (instruction.op === 'closure') this.statics.meta({ kind: 'function', procedure: instruction.data })
+      else if (instruction.op === 'new' && instruction.type.class) this.addClass(instruction.type.class)
+      else if (!cold && (instruction.op === 'call' || instruction.op === 'callWithArray')) this.#noteCall(instruction)
+      else if (instruction.op === 'invoke') {
+        const instance = instruction.data
+        this.#once(instance.symbol, () => this.#include(instance.symbol, { world: this.world, graph: instance.graph, instance }, false))
+      }
+    })
+  }
+
+  /** Optimises all that has been asked for, the hot first, since only they make others hot. */
+  #optimizeAll(): void {
+    for (;;) {
+      for (let next = this.#work.pop(); next; next = this.#work.pop()) next()
+      if (this.#entries.size === 0) return
+      const hot = [...this.#entries].filter((procedure) => !this.world.whole || (!this.#closed && this.#isHot(procedure)))
+      for (const procedure of hot.length > 0 ? hot : [...this.#entries]) {
+        this.#entries.delete(procedure)
+        const analysis = this.#optimizer.uniform(procedure, hot.length > 0)
+        const runsOnce = procedure.kind === 'file' && !hasLoop(analysis.graph)
+        this.#include(entrySymbol(procedure), analysis, hot.length === 0 || runsOnce)
+      }
+    }
+  }
+
+  /** Recursion made the first summaries assume the worst. This finds the least that is consistent. */
+  #settleEffects(): void {
+    const versions = [...this.#optimized.values()].flatMap(({ analysis }) => (analysis.instance ? [analysis] : [])).reverse()
+    for (const { instance } of versions) instance!.effects = 0
+    for (let changed = true; changed; ) {
+      changed = false
+      for (const analysis of versions) {
+        const effects = summarizeEffects(analysis)
+        changed ||= effects !== analysis.instance!.effects
+        analysis.instance!.effects = effects
+      }
+    }
+  }
+
+  /** The optimised IR of the program's own functions. */
+  printIr(): string {
+    this.#optimizeAll()
+    const title = (instance: Instance | null, procedure: Procedure): string =>
+      `${qualifiedName(procedure) || '{main}'}${instance ? `(${instance.parameterTypes.slice(1).map(describeType).join(', ')})` : ''}`
+    return [...this.#optimized.values()]
+      .filter(({ analysis }) => !isBuiltin(analysis.graph.procedure) || analysis.instance)
+      .map(({ analysis: { graph, instance } }) => printGraph(graph, title(instance, graph.procedure)))
+      .join('\n')
+  }
+
+  finish(name: string): Unit {
+    const { timed, positions } = this.#options
+    const { statics } = this
+    const routines: Routine[] = []
+    const written = new Set<string>()
+    this.#optimizeAll()
+    this.#settleEffects()
+    // Writing a routine can mention a function that is in its traces, whose entry is then needed too.
+    while (written.size < this.#optimized.size) {
+      for (const [symbol, { analysis, cold }] of [...this.#optimized]) {
+        if (written.has(symbol)) continue
+        written.add(symbol)
+        const ownership = timed('refcount', () => insertRefcounts(analysis))
+        routines.push(...timed('codegen', () => writeRoutines({ symbol, analysis, ownership, statics, cold, positions })))
+      }
+      this.#closed = true
+      this.#optimizeAll()
+    }
+    return { name, files: statics.files, routines, data: statics.data }
+  }
+}

@@ -1,0 +1,117 @@
+// What the program as a whole can do behind the back of the code being compiled. The less, the more can be optimised.
+
+import { findAttribute, type Program, type ProgramFile } from '../program/program.ts'
+import { forEachChild, isFunctionLike, type Name, type Node } from '../syntax/ast.ts'
+import { lowerCase } from '../syntax/source.ts'
+
+export interface Assumptions {
+  /** A warning can run PHP code. */
+  readonly errorHandler: boolean
+  /** Releasing a value can run PHP code. */
+  readonly destructors: boolean
+  /** The moment at which an object, resource or reference is freed can be noticed. */
+  readonly lifetimes: boolean
+  readonly arrayAccess: boolean
+  readonly autoloaders: boolean
+  readonly reboundClosures: boolean
+  readonly returnedReferences: boolean
+  readonly reflection: boolean
+  /** The functions and methods marked #[NoDiscard], in lower case. */
+  readonly noDiscard: ReadonlySet<string>
+}
+
+/** For code that is compiled once for any program. */
+export const worstCase: Assumptions = {
+  errorHandler: true,
+  destructors: true,
+  lifetimes: true,
+  arrayAccess: true,
+  autoloaders: true,
+  reboundClosures: true,
+  returnedReferences: true,
+  reflection: true,
+  noDiscard: new Set(),
+}
+
+/** What a file's code mentions. Method names are in lower case. */
+export interface Mentions {
+  readonly functions: Map<string, Name>
+  readonly constants: Map<string, Name>
+  readonly methods: Set<string>
+  readonly noDiscard: Set<string>
+  callsValues: boolean
+  storesReferences: boolean
+  returnsReference: boolean
+  /** It has a destructor, or a generator whose `finally` runs when it is freed. */
+  runsOnRelease: boolean
+}
+
+const mentionsByFile = new WeakMap<ProgramFile, Mentions>()
+
+export function mentionsOf(file: ProgramFile): Mentions {
+  const cached = mentionsByFile.get(file)
+  if (cached) return cached
+  const mentions: Mentions = {
+    functions: new Map(),
+    constants: new Map(),
+    methods: new Set(['__construct']),
+    noDiscard: new Set(),
+    callsValues: false,
+    storesReferences: false,
+    returnsReference: false,
+    runsOnRelease: false,
+  }
+  let inGenerator = false
+  const visit = (node: Node): void => {
+    const wasInGenerator = inGenerator
+    if (node.kind === 'Call') {
+      if (node.callee.kind === 'Name') mentions.functions.set(node.callee.resolved, node.callee)
+      else mentions.callsValues = true
+    } else if (node.kind === 'MethodCall' || node.kind === 'StaticCall') {
+      if (node.name.kind === 'Identifier') mentions.methods.add(lowerCase(node.name.name))
+      else mentions.callsValues = true
+    } else if (node.kind === 'Constant') mentions.constants.set(node.name.resolved, node.name)
+    else if (node.kind === 'AssignRef' || (node.kind === 'ArrayItem' && node.byRef)) mentions.storesReferences = true
+    else if (node.kind === 'Try' && node.finally && inGenerator) mentions.runsOnRelease = true
+    else if (isFunctionLike(node)) {
+      inGenerator = node.isGenerator
+      if (node.byRef) mentions.returnsReference = true
+      if (node.kind === 'Method' && lowerCase(node.name) === '__destruct') mentions.runsOnRelease = true
+      if (findAttribute(node.attributes, 'NoDiscard')) mentions.noDiscard.add(lowerCase(node.name))
+    }
+    forEachChild(node, visit)
+    inGenerator = wasInGenerator
+  }
+  visit(file.script)
+  mentionsByFile.set(file, mentions)
+  return mentions
+}
+
+const noticesLifetimes =
+  /^(?:spl_object_(?:id|hash)|var_dump|debug_zval_\w+|gc_\w+|memory_get_\w+|flock|tmpfile|popen|proc_open|p?fsockopen|gzopen|stream_(?:socket_\w+|wrapper_register|filter_\w+)|get_resources|Weak\w+|Fiber|PDO|SplFileObject)$/
+
+export function assumptionsOf(program: Program): Assumptions {
+  const { builtins, facts } = program
+  const names = [...builtins.functions, ...builtins.classes].map(({ name }) => name)
+  const own = program.files.map(mentionsOf)
+  const all = [...own, ...builtins.files.map(mentionsOf)]
+  // Closing a user stream and freeing a suspended fiber run PHP code too.
+  const destructors =
+    all.some((file) => file.runsOnRelease) || names.includes('stream_wrapper_register') || names.includes('Fiber')
+  const calls = (method: string): boolean =>
+    own.some((file) => file.methods.has(method)) || facts.namesInStrings.has(method)
+  return {
+    errorHandler: names.includes('set_error_handler'),
+    destructors,
+    lifetimes:
+      destructors || names.some((name) => noticesLifetimes.test(name)) || own.some((file) => file.storesReferences),
+    arrayAccess: [...program.userClasses, ...builtins.classes].some(
+      (info) => info.kind === 'class' && (!info.complete || info.isSubclassOf('ArrayAccess')),
+    ),
+    autoloaders: program.classMap.size > 0 || names.includes('spl_autoload_register'),
+    reboundClosures: ['bind', 'bindto', 'call'].some(calls),
+    returnedReferences: all.some((file) => file.returnsReference),
+    noDiscard: new Set(own.flatMap((file) => [...file.noDiscard])),
+    reflection: names.some((name) => name.startsWith('Reflection')),
+  }
+}

@@ -1,0 +1,45 @@
+// The offsets of the runtime's fields that generated code reads or writes. A test holds them to the C headers.
+
+export const wordBytes = 8
+export const valueBytes = 16
+export const classWords = 64
+export const cacheWords = 4
+export const frameBytes = 48
+export const immortalCount = 0x40000000
+
+export const fields = {
+  Value: { bits: 0, tag: 8 },
+  String: { length: 8, data: 16 },
+  Array: { count: 8 },
+  Ref: { value: 8 },
+  Object: { class: 8, slots: 24 },
+  Class: { name: 8 },
+  Closure: { function: 24, this: 32, scope: 40, called: 48, variables: 56 },
+  IncludeContext: { variables: 0, this: 8, scope: 16, called: 24 },
+  Frame: { args: 32, count: 40 },
+} as const
+
+/** The structures of `metadata.h`, whose fields are all words. A Value is two, marked by `+`. */
+export const records = {
+  SourceFile: 'key main path included',
+  Site: 'file line function parent',
+  ClassName: 'class name',
+  FunctionName: 'function name fallback',
+  ConstantName: '+value name fallback',
+  Attribute: 'name +arguments line',
+  Parameter: 'name flags type +initializer annotations',
+  Function:
+    'entry name class flags required_count parameter_count parameters return_type file line end_line annotations ' +
+    'capture_count static_count variable_names statics',
+  PropertyDeclaration: 'name flags type +initializer get set annotations',
+  ConstantDeclaration: 'name flags type +initializer annotations',
+  ClassDeclaration:
+    'name flags parent interface_count interfaces trait_count traits method_count methods property_count properties ' +
+    'constant_count constants backing_type file line end_line annotations on_link native',
+  ClassMapEntry: 'name file',
+  BuiltinConstant: 'name +initializer flags',
+  EmbeddedFile: 'key content',
+  Program:
+    'file_count files preload_count preloads class_map_count class_map class_count classes function_count functions ' +
+    'constant_count constants embedded_count embedded left_out heap_size',
+} as const

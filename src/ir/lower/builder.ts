@@ -1,0 +1,166 @@
+// Appends instructions to a graph, and turns named variables into SSA values.
+//
+// Reading a variable that the block has not set makes a phi whose inputs are looked up only when the graph is complete.
+// So blocks need no sealing, `goto` is nothing special, and long functions need no deep recursion.
+
+import { addEdge, append } from '../graph.ts'
+import { type Block, type Instruction, newBlock, newInstruction, type PayloadOf, type Site, undef } from '../ir.ts'
+import { Effect, type Op, operations } from '../operations.ts'
+
+export interface Emitter {
+  site: Site | null
+  emit<O extends Op>(op: O, args: Instruction[], data?: PayloadOf<O>): Instruction
+}
+
+export class Builder implements Emitter {
+  readonly blocks: Block[] = []
+  current: Block
+  site: Site | null = null
+  /** Where an exception goes; null to leave the function. */
+  handler: Block | null = null
+  readonly #values: Map<string, Instruction>[] = []
+  /** Blocks that may gain predecessors after they have been entered. */
+  readonly #open = new Set<Block>()
+  readonly #incomplete: [Instruction, string][] = []
+  #temporaries = 0
+
+  constructor() {
+    this.current = this.block()
+  }
+
+  block(): Block {
+    const block = newBlock()
+    block.id = this.blocks.push(block) - 1
+    this.#values.push(new Map())
+    return block
+  }
+
+  /** For a loop's header or a label. */
+  openBlock(): Block {
+    const block = this.block()
+    this.#open.add(block)
+    return block
+  }
+
+  /** The name of a variable that PHP code cannot see. */
+  temporary(): string {
+    return `#${this.#temporaries++}`
+  }
+
+  set(name: string, value: Instruction): void {
+    this.#values[this.current.id].set(name, value)
+  }
+
+  get(name: string, from: Block = this.current): Instruction {
+    let block = from
+    let value = this.#values[block.id].get(name)
+    while (!value && block.predecessors.length === 1 && !this.#open.has(block)) {
+      block = block.predecessors[0]
+      value = this.#values[block.id].get(name)
+    }
+    if (!value && block.predecessors.length === 0 && !this.#open.has(block)) value = undef
+    if (!value) {
+      value = newInstruction('phi', [])
+      value.block = block
+      block.phis.push(value)
+      this.#incomplete.push([value, name])
+      this.#values[block.id].set(name, value)
+    }
+    this.#values[from.id].set(name, value)
+    return value
+  }
+
+  /** Appends an instruction, leaving it to the caller to `guard` it. */
+  add<O extends Op>(op: O, args: Instruction[], data?: PayloadOf<O>): Instruction {
+    return append(this.current, newInstruction(op, args, data, this.site))
+  }
+
+  guard(instruction: Instruction): void {
+    if (!this.handler) return
+    const next = this.block()
+    this.#terminate('catch', [], instruction, next, this.handler)
+    this.current = next
+  }
+
+  emit<O extends Op>(op: O, args: Instruction[], data?: PayloadOf<O>): Instruction {
+    const instruction = this.add(op, args, data)
+    if (operations[op].effects & (Effect.Throws | Effect.Warns)) this.guard(instruction)
+    return instruction
+  }
+
+  #terminate<O extends Op>(op: O, args: Instruction[], data: PayloadOf<O> | undefined, ...successors: Block[]): void {
+    this.add(op, args, data)
+    for (const successor of successors) addEdge(this.current, successor)
+  }
+
+  /** Ends the block and continues in `next`, which by default nothing reaches. */
+  jump(target: Block, next: Block = this.block()): void {
+    this.#terminate('jump', [], undefined, target)
+    this.current = next
+  }
+
+  fallInto(block: Block): void {
+    this.jump(block, block)
+  }
+
+  branch(condition: Instruction, yes: Block, no: Block, next: Block = yes): void {
+    this.#terminate('branch', [condition], undefined, yes, no)
+    this.current = next
+  }
+
+  end(op: 'return' | 'unwind' | 'unreachable', ...args: Instruction[]): void {
+    this.#terminate(op, args, undefined)
+    this.current = this.block()
+  }
+
+  /** Passes the pending exception on. */
+  propagate(): void {
+    if (this.handler) this.jump(this.handler)
+    else this.end('unwind')
+  }
+
+  when(condition: Instruction, then: () => void): void {
+    const [yes, done] = [this.block(), this.block()]
+    this.branch(condition, yes, done)
+    then()
+    this.fallInto(done)
+  }
+
+  /** The value of whichever alternative `test` jumps to. */
+  choose(test: Instruction | ((yes: Block, no: Block) => void), yes: () => Instruction, no: () => Instruction): Instruction {
+    const result = this.temporary()
+    const [first, second, done] = [this.block(), this.block(), this.block()]
+    if (typeof test === 'function') test(first, second)
+    else this.branch(test, first, second)
+    this.current = first
+    this.set(result, yes())
+    this.jump(done, second)
+    this.set(result, no())
+    this.fallInto(done)
+    return this.get(result)
+  }
+
+  /** Runs `body` with `onThrow` as the code that an exception passes through. */
+  protect<Result>(body: () => Result, onThrow: () => void): Result {
+    const outer = this.handler
+    const handler = this.block()
+    this.handler = handler
+    const result = body()
+    this.handler = outer
+    if (handler.predecessors.length > 0) {
+      const resume = this.current
+      this.current = handler
+      onThrow()
+      this.propagate()
+      this.current = resume
+    }
+    return result
+  }
+
+  finish(): void {
+    for (let next = this.#incomplete.pop(); next; next = this.#incomplete.pop()) {
+      const [phi, name] = next
+      phi.args = phi.block!.predecessors.map((predecessor) => this.get(name, predecessor))
+    }
+  }
+}

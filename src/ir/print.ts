@@ -1,0 +1,57 @@
+// Prints a graph as text, for --emit ir and for tests.
+
+import { describeConstant } from '../types/constant.ts'
+import { describeType } from '../types/type.ts'
+import { renumber } from './graph.ts'
+import type { Graph, Instruction, Meta } from './ir.ts'
+import { operations } from './operations.ts'
+import { qualifiedName } from './procedure.ts'
+
+function describeMeta(data: Meta): string {
+  if (data.kind === 'word') return String(data.value)
+  if (data.kind === 'class') return `@${data.info.name}`
+  if (data.kind === 'file') return `@${data.file.key}`
+  if ('name' in data) return `@${data.name}`
+  return data.kind === 'function' ? `@${qualifiedName(data.procedure)}` : `@${data.kind}`
+}
+
+function operand(value: Instruction): string {
+  if (value.op === 'const') return describeConstant(value.data)
+  return value.op === 'meta' ? describeMeta(value.data) : `v${value.id}`
+}
+
+function detail(instruction: Instruction): string {
+  switch (instruction.op) {
+    case 'parameter':
+    case 'rest':
+    case 'capture':
+    case 'isType':
+      return ` ${instruction.data}`
+    case 'native':
+    case 'closure':
+      return ` ${qualifiedName(instruction.data)}`
+    case 'invoke':
+      return ` ${instruction.data.symbol}`
+    case 'write':
+      return ` ${[instruction.data.root, ...instruction.data.steps, instruction.data.action].join('.')}`
+    case 'check':
+      return ` [${instruction.data.live.map(operand).join(', ')}]`
+    default:
+      return ''
+  }
+}
+
+export function printGraph(graph: Graph, title: string = qualifiedName(graph.procedure) || '{main}'): string {
+  renumber(graph)
+  const lines = [`function ${title}`]
+  for (const { id, phis, instructions, predecessors, successors } of graph.blocks) {
+    lines.push(`b${id}:${predecessors.length > 0 ? ` from ${predecessors.map((block) => `b${block.id}`).join(', ')}` : ''}`)
+    for (const instruction of [...phis, ...instructions]) {
+      const text = `${instruction.op}${detail(instruction)} ${instruction.args.map(operand).join(', ')}`.trimEnd()
+      const targets = instruction === instructions.at(-1) ? successors.map((block) => ` b${block.id}`).join('') : ''
+      const silent = operations[instruction.op].result === 'void'
+      lines.push(silent ? `  ${text}${targets}` : `  v${instruction.id}: ${describeType(instruction.type)} = ${text}`)
+    }
+  }
+  return `${lines.join('\n')}\n`
+}

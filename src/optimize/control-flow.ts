@@ -1,0 +1,60 @@
+// Removes the edges that cannot be taken, and puts what is left in its simplest shape.
+
+import { append, applyReplacements, keepOnlySuccessor, moveSuccessors, orderBlocks, removePredecessor, removeTrivialPhis } from '../ir/graph.ts'
+import { type Block, constant, newInstruction, terminatorOf } from '../ir/ir.ts'
+import { canTake } from '../types/infer.ts'
+import type { Analysis } from '../types/resolve.ts'
+import { constantOf, isConstant } from '../types/type.ts'
+
+export function pruneBranches(analysis: Analysis): void {
+  const { graph } = analysis
+  for (const block of graph.blocks) {
+    for (const phi of block.phis) if (isConstant(phi.type)) phi.replacement = constant(constantOf(phi.type))
+    if (block.successors.length < 2) continue
+    const live = block.successors.filter((_, position) => canTake(analysis, block, position))
+    if (live.length === 1) keepOnlySuccessor(block, live[0])
+    else if (live.length === 0) {
+      for (const successor of block.successors.splice(0)) removePredecessor(successor, block)
+      block.instructions.pop()
+      append(block, newInstruction('unreachable', []))
+    }
+  }
+  orderBlocks(graph)
+  removeTrivialPhis(graph)
+}
+
+const isEmpty = (block: Block): boolean => block.phis.length === 0 && block.instructions.length === 1 && terminatorOf(block).op === 'jump'
+
+/** The edge by which control from `from` arrives, once a block that only jumps is skipped. */
+const arrival = (from: Block, to: Block): [Block, Block] => (isEmpty(to) ? [to, to.successors[0]] : [from, to])
+
+function foldEmptyBranch(block: Block): void {
+  const [[yesFrom, yes], [noFrom, no]] = block.successors.map((successor) => arrival(block, successor))
+  if (yes !== no) return
+  const [left, right] = [yes.predecessors.indexOf(yesFrom), yes.predecessors.indexOf(noFrom)]
+  if (yes.phis.every(({ args }) => args[left] === args[right])) keepOnlySuccessor(block, block.successors[0])
+}
+
+export function normalizeControlFlow({ graph }: Analysis): void {
+  for (const block of graph.blocks) {
+    const terminator = terminatorOf(block)
+    if (terminator.op !== 'branch') continue
+    while (terminator.args[0].op === 'not') {
+      terminator.args = [terminator.args[0].args[0]]
+      block.successors.reverse()
+    }
+    foldEmptyBranch(block)
+  }
+  orderBlocks(graph)
+  for (const block of graph.blocks) {
+    while (block.successors.length === 1 && block.successors[0].predecessors.length === 1 && block.successors[0] !== block) {
+      const [next] = block.successors
+      block.instructions.pop()
+      for (const phi of next.phis) phi.replacement = phi.args[0]
+      for (const instruction of next.instructions) append(block, instruction)
+      moveSuccessors(next, block)
+    }
+  }
+  orderBlocks(graph)
+  applyReplacements(graph)
+}

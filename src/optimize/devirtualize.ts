@@ -1,0 +1,112 @@
+// Turns calls whose targets are known into direct ones, each to the version of the function for its arguments' types,
+// and copies small versions in.
+
+import { bindArguments, callNative } from '../ir/direct-call.ts'
+import { append, copyBlocks } from '../ir/graph.ts'
+import { type Block, type Instance, type Instruction, type InstructionOf, inlinedSite, meta, nullValue, type Site, terminatorOf } from '../ir/ir.ts'
+import { isGenerator, isNative } from '../ir/procedure.ts'
+import { resolveCallee, type Target } from '../types/resolve.ts'
+import { boundTypes, fitsDirectCall } from '../types/transfer.ts'
+import { OBJECT, sameType } from '../types/type.ts'
+import type { Editor } from './editor.ts'
+
+/** In instructions. */
+const largestInlined = 36
+const largestHost = 2500
+
+function isWorthInlining(editor: Editor, { graph, state, recursive, procedure }: Instance): boolean {
+  if (state !== 'done' || recursive || isGenerator(procedure)) return false
+  if (editor.analysis.graph.blocks.length * 4 > largestHost) return false
+  let size = 0
+  for (const block of graph.blocks) {
+    for (const { op } of block.instructions) if (op !== 'jump' && op !== 'refine' && op !== 'parameter') size += op === 'call' ? 4 : 1
+  }
+  return size <= largestInlined
+}
+
+function inline(editor: Editor, { graph, procedure }: Instance, args: readonly Instruction[]): Instruction {
+  const call = editor.site
+  const sites = new Map<Site | null, Site>()
+  const blocks = copyBlocks(graph, (copy) => {
+    if (copy.op === 'context') return args[0]
+    if (copy.op === 'parameter' || copy.op === 'rest') return args[copy.data + 1]
+    if (!sites.has(copy.site)) sites.set(copy.site, inlinedSite(copy.site, procedure, call))
+    copy.site = sites.get(copy.site)!
+    return undefined
+  })
+  editor.analysis.graph.blocks.push(...blocks)
+  editor.terminate('jump', [], undefined, blocks[0])
+  const ends: [Block, Instruction][] = []
+  for (const block of blocks) {
+    const { instructions, successors } = block
+    const last = terminatorOf(block)
+    block.instructions = []
+    block.successors = []
+    editor.current = block
+    for (const [index, instruction] of instructions.slice(0, -1).entries()) {
+      append(editor.current, instruction)
+      if (instructions[index + 1].op === 'writeResult') continue
+      const thrower = instruction.op === 'writeResult' ? instruction.args[0] : instruction
+      if (last.op !== 'catch' || last.data !== thrower) editor.guard(thrower)
+    }
+    if (last.op === 'return') ends.push([editor.current, last.args[0]])
+    else if (last.op === 'unwind') editor.unwind()
+    else {
+      append(editor.current, last)
+      editor.current.successors = successors
+      for (const { predecessors } of successors) predecessors[predecessors.indexOf(block)] = editor.current
+    }
+  }
+  return editor.merge(ends)
+}
+
+/** Makes sure of the receiver where PHP looks the method up, so that the call itself needs no lookup. */
+export function checkReceiver(editor: Editor, find: InstructionOf<'findMethod'>): Instruction | undefined {
+  const resolution = editor.analysis.instanceFor && resolveCallee(editor.analysis, find)
+  if (!resolution || resolution.certain) return undefined
+  editor.emit('requireMethod', [...find.args], resolution.total ? null : resolution.targets.flatMap(({ classes }) => classes))
+  return editor.emit('findMethod', [...find.args], 'checked', true)
+}
+
+export function callDirectly(editor: Editor, call: InstructionOf<'call'>): Instruction | undefined {
+  const { analysis } = editor
+  const { world, instanceFor } = analysis
+  const [callee, holder, ...args] = call.args
+  const targets = instanceFor ? resolveCallee(analysis, callee)?.targets : undefined
+  if (!targets || args.some(({ type }) => type.tags === 0)) return undefined
+  if (targets.length === 0) return nullValue
+  if (!targets.every(({ procedure }) => fitsDirectCall(world, procedure, args))) return undefined
+  const instances = targets.map((target) => (isNative(target.procedure) ? null : instanceFor!(target.procedure, boundTypes(world, target, args))))
+  if (instances.includes(undefined)) return undefined
+
+  const callOne = ({ procedure, context: given, contextType }: Target, instance: Instance | null | undefined): Instruction => {
+    editor.site = call.site
+    const context = sameType(given.type, contextType) ? given : editor.emit('refine', [given], { bound: contextType })
+    if (!instance) return callNative(world, editor, procedure, context, args)
+    const bound = [context, ...bindArguments(world, editor, procedure, args)]
+    const result = isWorthInlining(editor, instance) ? inline(editor, instance, bound) : editor.emit('invoke', bound, instance)
+    editor.site = call.site
+    return result
+  }
+  const dispatch = (index: number): Instruction => {
+    const target = targets[index]
+    if (index === targets.length - 1) return callOne(target, instances[index])
+    const object = editor.emit('refine', [target.context], { bound: { ...target.contextType, tags: OBJECT, class: null, exact: false } })
+    const actual = editor.emit('classOfObject', [object])
+    const [matched, ends] = [editor.block(), [] as [Block, Instruction][]]
+    for (const info of target.classes) {
+      const next = editor.block()
+      editor.terminate('branch', [editor.emit('sameWord', [actual, meta({ kind: 'class', info })])], undefined, matched, next)
+      editor.current = next
+    }
+    const others = dispatch(index + 1)
+    ends.push([editor.current, others])
+    editor.current = matched
+    const own = callOne(target, instances[index])
+    return editor.merge([[editor.current, own], ...ends])
+  }
+  const result = dispatch(0)
+  // The receiver must outlive an inlined body as it would have outlived the call.
+  if (world.assume.lifetimes && holder.op !== 'const' && holder.op !== 'context') editor.emit('keep', [holder])
+  return result
+}

@@ -1,0 +1,181 @@
+// Decides which versions of each function exist, and brings each to its final graph.
+//
+// A call with known targets asks for the version that fits its arguments' types. That version is optimised on the spot,
+// so its result type and effects are known to the caller. Nothing is assumed about callers that cannot be seen: they use
+// the uniform entry, which is a version like any other.
+
+import { copyBlocks, forEachInstruction, hasLoop, renumber } from '../ir/graph.ts'
+import { type Graph, type Instance, terminatorOf } from '../ir/ir.ts'
+import { lowerProcedure } from '../ir/lower/index.ts'
+import { Effect } from '../ir/operations.ts'
+import { isBuiltin, isGenerator, type Procedure } from '../ir/procedure.ts'
+import { digest, type World } from '../ir/world.ts'
+import { CALLABLE } from '../types/declared.ts'
+import { effectsOf } from '../types/effects.ts'
+import { inferTypes } from '../types/infer.ts'
+import type { Analysis } from '../types/resolve.ts'
+import { contextType, declaredResultType, generalParameterType } from '../types/transfer.ts'
+import { describeType, generalize, never, sameType, type Type, union } from '../types/type.ts'
+import { type PassRunner, runPasses } from './passes.ts'
+
+/** How many instructions the versions of one function may add up to, and how many there may be. */
+const versionBudget = 2400
+const mostVersions = 24
+/** Callees deeper than this wait their turn, which bounds the compiler's own stack. */
+const deepestNesting = 48
+const mostRounds = 4
+
+function copyOf(graph: Graph): Graph {
+  const copy = { ...graph, blocks: copyBlocks(graph, () => undefined) }
+  copy.blocks.forEach((block, id) => {
+    block.id = id
+  })
+  renumber(copy)
+  return copy
+}
+
+function resultOf(graph: Graph): Type {
+  let type = never
+  for (const block of graph.blocks) {
+    const { op, args } = terminatorOf(block)
+    if (op === 'return') type = union(type, args[0].type)
+  }
+  return type
+}
+
+function countOf(graph: Graph, op: string): number {
+  let count = 0
+  forEachInstruction(graph, (instruction) => {
+    if (instruction.op === op) count++
+  })
+  return count
+}
+
+export class Optimizer {
+  readonly world: World
+  readonly #timed: PassRunner
+  readonly #bases = new Map<Procedure, Graph>()
+  readonly #versions = new Map<Procedure, Map<string, Instance>>()
+  readonly #active: Instance[] = []
+  readonly #waiting: Instance[] = []
+
+  constructor(world: World, timed: PassRunner) {
+    this.world = world
+    this.#timed = timed
+  }
+
+  /** What holds for every version. */
+  #baseOf(procedure: Procedure): Graph {
+    let graph = this.#bases.get(procedure)
+    if (!graph) {
+      graph = this.#timed('lower', () => lowerProcedure(this.world, procedure))
+      runPasses({ world: this.world, graph, instance: null }, this.#timed, true)
+      this.#bases.set(procedure, graph)
+    }
+    return graph
+  }
+
+  /** The function as its uniform entry runs it. Unless it is `hot`, its calls are left as they are. */
+  uniform(procedure: Procedure, hot: boolean): Analysis {
+    const { world } = this
+    const base = this.#baseOf(procedure)
+    if (!world.whole) return { world, graph: base, instance: null }
+    if (!hot) return { world, graph: copyOf(base), instance: null }
+    const analysis = this.#optimize(copyOf(base), null)
+    for (let next = this.#waiting.pop(); next; next = this.#waiting.pop()) this.#finish(next)
+    return analysis
+  }
+
+  #optimize(graph: Graph, instance: Instance | null): Analysis {
+    const analysis: Analysis = { world: this.world, graph, instance, instanceFor: this.#instanceFor }
+    for (let round = 1; round <= mostRounds; round++) {
+      const calls = countOf(graph, 'call')
+      runPasses(analysis, this.#timed, false)
+      if (countOf(graph, 'call') >= calls) break
+    }
+    return { ...analysis, instanceFor: undefined }
+  }
+
+  /** A function that calls itself returns what it would if those calls returned nothing more. */
+  #narrowRecursion(instance: Instance): void {
+    const analysis = { world: this.world, graph: instance.graph, instance }
+    for (instance.returnType = never; ; ) {
+      inferTypes(analysis)
+      const found = generalize(union(instance.returnType, resultOf(instance.graph)))
+      if (sameType(found, instance.returnType)) break
+      instance.returnType = found
+    }
+    runPasses(analysis, this.#timed, false)
+  }
+
+  #finish(instance: Instance): void {
+    this.#active.push(instance)
+    const analysis = this.#optimize(instance.graph, instance)
+    if (!isGenerator(instance.procedure)) {
+      if (instance.recursive) this.#narrowRecursion(instance)
+      else instance.returnType = resultOf(instance.graph)
+    }
+    instance.effects = summarizeEffects(analysis)
+    instance.state = 'done'
+    this.#active.pop()
+  }
+
+  /** A callable's name is kept, since it says what will be called. */
+  #keyTypes(procedure: Procedure, types: readonly Type[]): Type[] {
+    return types.map((type, index) => {
+      const callable = index > 0 && (this.world.parameterType(procedure, index - 1)?.mask ?? 0) & CALLABLE
+      return callable && typeof type.known === 'string' ? type : generalize(type)
+    })
+  }
+
+  readonly #instanceFor = (procedure: Procedure, given: readonly Type[]): Instance | undefined => {
+    const { world } = this
+    const base = this.#baseOf(procedure)
+    if (base.needsArguments || given.some(({ tags }) => tags === 0)) return undefined
+    let versions = this.#versions.get(procedure)
+    if (!versions) this.#versions.set(procedure, (versions = new Map()))
+    let types = this.#keyTypes(procedure, given)
+    let key = types.map(describeType).join(', ')
+    const allowed = Math.min(mostVersions, (hasLoop(base) ? versionBudget : versionBudget / 4) / base.instructionCount)
+    // What takes a closure is only worth anything when it knows which.
+    const limit = types.slice(1).some(({ closure }) => closure) ? allowed * 16 : allowed
+    if (!versions.has(key) && versions.size >= limit) {
+      types = [contextType(world, procedure), ...procedure.params.map((_, index) => generalParameterType(world, procedure, index))]
+      key = types.map(describeType).join(', ')
+    }
+    let instance = versions.get(key)
+    if (instance) {
+      if (instance.state !== 'done') instance.recursive = true
+      return instance
+    }
+    instance = {
+      symbol: `call_${procedure.id}_${digest(key, 8)}`,
+      procedure,
+      parameterTypes: types,
+      consumes: types.map((_, index) => base.writtenParameters.has(index - 1)),
+      graph: copyOf(base),
+      returnType: declaredResultType(world, procedure),
+      effects: Effect.Any,
+      state: 'optimizing',
+      recursive: false,
+    }
+    versions.set(key, instance)
+    if (this.#active.length < deepestNesting) this.#finish(instance)
+    else {
+      instance.recursive = true
+      this.#waiting.push(instance)
+    }
+    return instance
+  }
+}
+
+/** What calling the function can do. */
+export function summarizeEffects(analysis: Analysis): number {
+  if (isGenerator(analysis.graph.procedure)) return Effect.Acts | Effect.Throws | Effect.Observes
+  let effects = 0
+  forEachInstruction(analysis.graph, (instruction) => {
+    effects |= instruction.op === 'unwind' ? Effect.Throws : effectsOf(analysis, instruction)
+  })
+  // The library has no sites of its own, so it needs a frame to say where it was called.
+  return isBuiltin(analysis.graph.procedure) && effects & (Effect.Throws | Effect.Warns) ? effects | Effect.Observes : effects
+}

@@ -1,0 +1,222 @@
+// Replaces instructions that types have made needless, and calls of builtins that are simpler than a call.
+
+import { constant, type Instruction, type InstructionOf, isFloating, meta, nullValue, WriteArgument } from '../ir/ir.ts'
+import { applyUpdate, yieldsOldValue } from '../ir/lower/places.ts'
+import { isArray } from '../types/constant.ts'
+import { accepts } from '../types/declared.ts'
+import { foldConcat } from '../types/fold.ts'
+import { type Analysis, scopeOf } from '../types/resolve.ts'
+import {
+  ARRAY,
+  BOOL,
+  constantOf,
+  FLOAT,
+  INT,
+  isConstant,
+  MIXED,
+  may,
+  mayHoldIdentity,
+  NULL,
+  NUMBER,
+  OBJECT,
+  only,
+  REF,
+  SCALAR,
+  STRING,
+  typeOf,
+  UNDEF,
+} from '../types/type.ts'
+import { callDirectly, checkReceiver } from './devirtualize.ts'
+import { Editor } from './editor.ts'
+import { forEachInstruction } from '../ir/graph.ts'
+import { effectsOf } from '../types/effects.ts'
+import { operations } from '../ir/operations.ts'
+
+const typeTests: ReadonlyMap<string, number> = new Map([
+  ['is_null', NULL],
+  ['is_bool', BOOL],
+  ['is_int', INT],
+  ['is_integer', INT],
+  ['is_long', INT],
+  ['is_float', FLOAT],
+  ['is_double', FLOAT],
+  ['is_string', STRING],
+  ['is_array', ARRAY],
+  ['is_object', OBJECT],
+  ['is_scalar', SCALAR & ~NULL],
+])
+
+/** `min` and `max` of two, which for ints is a comparison. */
+function simplifyExtreme(editor: Editor, call: InstructionOf<'native'>): Instruction | undefined {
+  const [context, left, rest] = call.args
+  if (rest.op !== 'list' || rest.args.length !== 1) return undefined
+  const [right] = rest.args
+  const pick = (one: Instruction, other: Instruction): Instruction =>
+    editor.choose(editor.emit('less', call.data.name === 'max' ? [one, other] : [other, one]), () => other, () => one)
+  if (only(left.type, NUMBER) && only(right.type, NUMBER)) return pick(left, right)
+  if (!editor.analysis.instanceFor) return undefined
+  const asInt = (value: Instruction): Instruction => editor.emit('refine', [value], { bound: typeOf(INT) })
+  // The copy of the list has no site, which keeps this from being done to it again.
+  const general = (): Instruction => {
+    editor.site = null
+    const list = editor.emit('list', [right])
+    editor.site = call.site
+    return editor.emit('native', [context, left, list], call.data, true)
+  }
+  const ifInt = (value: Instruction, then: () => Instruction): Instruction => editor.choose(editor.emit('isType', [value], INT), then, general)
+  return rest.site ? ifInt(left, () => ifInt(right, () => pick(asInt(left), asInt(right)))) : undefined
+}
+
+function simplifyNative(editor: Editor, call: InstructionOf<'native'>): Instruction | undefined {
+  if (call.data.kind !== 'function') return undefined
+  const { name } = call.data
+  const [, value, option] = call.args
+  const tested = typeTests.get(name)
+  if (tested !== undefined) return editor.emit('isType', [value], tested)
+  switch (name) {
+    case 'strlen':
+      return editor.emit('length', [value])
+    case 'count':
+    case 'sizeof':
+      return value.type.tags === ARRAY && option.op === 'const' && option.data === 0n ? editor.emit('length', [value]) : undefined
+    case 'min':
+    case 'max':
+      return simplifyExtreme(editor, call)
+    default:
+      return undefined
+  }
+}
+
+/** A write to a variable that turned out to hold no reference. */
+function simplifyWrite(editor: Editor, write: InstructionOf<'write'>, results: Map<Instruction, Instruction>): Instruction | undefined {
+  const { root, steps, action, name } = write.data
+  const old = write.args[WriteArgument.Root]
+  const operand = write.args[WriteArgument.Operand]
+  if (root !== 'local' || steps.length > 0 || may(old.type, REF) || editor.isCaught || action === 'reference') return undefined
+  if (action === 'assign') {
+    editor.emit('keep', [old])
+    results.set(write, operand)
+    return operand
+  }
+  const current = editor.emit('defined', [old], name)
+  const updated = applyUpdate(editor, action, current, operand)
+  results.set(write, yieldsOldValue(action) ? current : updated)
+  return updated
+}
+
+function simplifyConcat(editor: Editor, { args }: Instruction, uses: Int32Array): Instruction | undefined {
+  const parts: Instruction[] = []
+  const add = (part: Instruction): void => {
+    const previous = parts.at(-1)
+    const joined = previous?.op === 'const' && part.op === 'const' ? foldConcat([previous.data, part.data]) : undefined
+    if (joined !== undefined) parts[parts.length - 1] = constant(joined)
+    else if (part.op === 'concat' && uses[part.id] === 1 && part.block === editor.current) part.args.forEach(add)
+    else if (part.op !== 'const' || part.data !== '') parts.push(part)
+  }
+  args.forEach(add)
+  if (parts.length === 1 && parts[0].type.tags === STRING) return parts[0]
+  const same = parts.length === args.length && parts.every((part, index) => part === args[index])
+  return same || parts.length === 0 ? undefined : editor.emit('concat', parts, undefined, true)
+}
+
+function simplifyIdentical(editor: Editor, { args }: Instruction): Instruction | undefined {
+  const position = args.findIndex(({ type }) => only(type, NULL | BOOL) && isConstant(type))
+  return position < 0 ? undefined : editor.emit('isType', [args[1 - position]], args[position].type.tags)
+}
+
+function simplifyCheck(editor: Editor, check: InstructionOf<'verifyArgument'> | InstructionOf<'verifyReturn'>): Instruction | undefined {
+  const { world } = editor.analysis
+  const [value] = check.args
+  const declared = check.op === 'verifyReturn' ? world.returnType(check.data) : world.parameterType(check.data.procedure, check.data.index)
+  if (!declared || accepts(declared, value.type) || (check.type === value.type && value.op === 'context')) return value
+  if (only(value.type, REF) && accepts(declared, typeOf(MIXED))) return value
+  return only(value.type, NUMBER) && (declared.mask & NUMBER) === FLOAT ? editor.emit('toFloat', [value]) : undefined
+}
+
+function simplifyKeep({ world }: Analysis, keep: Instruction): Instruction | undefined {
+  const matters = (value: Instruction): boolean =>
+    !isFloating(value) && value.op !== 'context' && (world.assume.lifetimes ? mayHoldIdentity(value.type) : may(value.type, REF))
+  keep.args = keep.args.filter(keep.op === 'abandon' ? (value) => !isFloating(value) && mayHoldIdentity(value.type) : matters)
+  return keep.args.length === 0 ? nullValue : undefined
+}
+
+const identities = { toBool: BOOL, toInt: INT, toFloat: FLOAT, toString: STRING, toArray: ARRAY, toObject: OBJECT, iterate: ARRAY }
+
+export function simplify(analysis: Analysis): boolean {
+  const uses = new Int32Array(analysis.graph.instructionCount)
+  forEachInstruction(analysis.graph, ({ args }) => {
+    for (const { id } of args) if (id >= 0) uses[id]++
+  })
+  const results = new Map<Instruction, Instruction>()
+  const resultOf = new Map<Instruction, Instruction>()
+  forEachInstruction(analysis.graph, (instruction) => {
+    if (instruction.op === 'writeResult') resultOf.set(instruction.args[0], instruction)
+  })
+
+  const rule = (editor: Editor, instruction: Instruction): Instruction | undefined => {
+    const { args, type } = instruction
+    // An instruction that must stay for its effects still hands its users the constant.
+    for (let index = 0; index < args.length; index++) {
+      const argument = args[index]
+      if (argument.op !== 'const' && isConstant(argument.type) && instruction.op !== 'writeResult') args[index] = constant(constantOf(argument.type))
+    }
+    const [first] = args
+    if (isConstant(type) && operations[instruction.op].result !== 'void' && effectsOf(analysis, instruction) === 0) return constant(constantOf(type))
+    switch (instruction.op) {
+      case 'defined':
+        return may(first.type, UNDEF) ? undefined : first
+      case 'deref':
+        return may(first.type, REF) ? undefined : first
+      case 'toReference':
+        return first.type.tags === REF ? first : undefined
+      case 'toBool':
+      case 'toInt':
+      case 'toFloat':
+      case 'toString':
+      case 'toArray':
+      case 'toObject':
+      case 'iterate':
+        return only(first.type, identities[instruction.op]) ? first : undefined
+      case 'toPrintable':
+        return only(first.type, SCALAR & ~FLOAT) ? first : undefined
+      case 'not':
+        return first.op === 'not' ? first.args[0] : undefined
+      case 'identical':
+        return simplifyIdentical(editor, instruction)
+      case 'equal':
+        if (!args.some(({ type }) => isArray(type.known) && type.known.entries.size === 0) || !args.every(({ type }) => type.tags === ARRAY)) return undefined
+        return editor.emit('identical', args)
+      case 'concat':
+        return simplifyConcat(editor, instruction, uses)
+      case 'keep':
+      case 'abandon':
+        return simplifyKeep(analysis, instruction)
+      case 'verifyArgument':
+      case 'verifyReturn':
+        return simplifyCheck(editor, instruction)
+      case 'checkArgumentCount':
+        return analysis.instance ? nullValue : undefined
+      case 'capture':
+        return first.op === 'closure' ? first.args[3 + instruction.data] : undefined
+      case 'classOfObject':
+        return type.exact && analysis.world.whole ? meta({ kind: 'class', info: type.class! }) : undefined
+      case 'builtinClass':
+        return scopeOf(first) === analysis.graph.procedure.owner ? first : undefined
+      case 'write': {
+        const replacement = simplifyWrite(editor, instruction, results)
+        const result = resultOf.get(instruction)
+        if (replacement && result) result.replacement = results.get(instruction)!
+        return replacement
+      }
+      case 'native':
+        return simplifyNative(editor, instruction)
+      case 'findMethod':
+        return checkReceiver(editor, instruction)
+      case 'call':
+        return callDirectly(editor, instruction)
+      default:
+        return undefined
+    }
+  }
+  return new Editor(analysis, rule).run()
+}
