@@ -76,7 +76,7 @@ function findLiveIn(graph: Graph, tracked: (value: Instruction) => Instruction |
 const byId = (left: Instruction, right: Instruction): number => left.id - right.id
 
 /** Strings that are likely to be extended again. */
-const accumulators: ReadonlySet<Instruction['op']> = new Set(['phi', 'parameter', 'toString', 'concat', 'append'])
+const accumulators: ReadonlySet<Instruction['op']> = new Set(['phi', 'parameter', 'toText', 'concat', 'append'])
 
 class Counter {
   readonly #analysis: Analysis

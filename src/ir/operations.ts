@@ -136,7 +136,7 @@ export const operations = {
   toBool: unary('op_to_bool', BOOL),
   toInt: unary('op_to_int', INT),
   toFloat: unary('op_to_float', FLOAT),
-  toString: unary('op_to_string', STRING),
+  toText: unary('op_to_string', STRING),
   toArray: unary('op_to_array', ARRAY),
   toObject: unary('op_to_object', OBJECT),
   toPrintable: unary('op_to_printable', SCALAR),

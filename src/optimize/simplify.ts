@@ -140,7 +140,7 @@ function simplifyKeep({ world }: Analysis, keep: Instruction): Instruction | und
   return keep.args.length === 0 ? nullValue : undefined
 }
 
-const identities = { toBool: BOOL, toInt: INT, toFloat: FLOAT, toString: STRING, toArray: ARRAY, toObject: OBJECT, iterate: ARRAY }
+const identities = { toBool: BOOL, toInt: INT, toFloat: FLOAT, toText: STRING, toArray: ARRAY, toObject: OBJECT, iterate: ARRAY }
 
 export function simplify(analysis: Analysis): boolean {
   const uses = new Int32Array(analysis.graph.instructionCount)
@@ -172,7 +172,7 @@ export function simplify(analysis: Analysis): boolean {
       case 'toBool':
       case 'toInt':
       case 'toFloat':
-      case 'toString':
+      case 'toText':
       case 'toArray':
       case 'toObject':
       case 'iterate':

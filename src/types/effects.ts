@@ -172,7 +172,7 @@ function ownEffects(analysis: Analysis, instruction: Instruction): number {
       return may(first, FLOAT | STRING | OBJECT) && !isConstant(instruction.type) ? Warns : None
     case 'toFloat':
       return may(first, OBJECT) ? Warns : None
-    case 'toString':
+    case 'toText':
     case 'toPrintable':
       return may(first, OBJECT) ? Any : may(first, ARRAY | FLOAT) ? Warns : None
     case 'arrayAdd':

@@ -265,7 +265,7 @@ export function transfer(analysis: Analysis, instruction: Instruction): Type {
       return first.tags === INT ? first : folded(first, foldToInt, typeOf(INT))
     case 'toFloat':
       return folded(first, foldToFloat, typeOf(FLOAT))
-    case 'toString':
+    case 'toText':
       return folded(first, (value) => foldConcat([value]), typeOf(STRING))
     case 'toArray':
       return first.tags === ARRAY ? first : typeOf(ARRAY)

@@ -48,7 +48,7 @@ export function lowerMemberName(code: Lowering, node: MemberName): () => Instruc
   if (node.kind === 'Identifier') return () => constant(node.name)
   if (node.kind === 'String') return () => constant(node.value)
   const value = delay(code, node)
-  return () => code.emit('toString', [value()])
+  return () => code.emit('toText', [value()])
 }
 
 /** Lowers a chain of accesses as a whole, giving `skipped` if a `?->` in it meets null. */
@@ -300,7 +300,7 @@ function lowerMagicConstant(code: Lowering, { name }: MagicConstant): Instructio
 const casts = {
   int: 'toInt',
   float: 'toFloat',
-  string: 'toString',
+  string: 'toText',
   bool: 'toBool',
   array: 'toArray',
   object: 'toObject',

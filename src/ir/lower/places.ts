@@ -15,7 +15,8 @@ type Operand = () => Instruction
 type Root =
   | { readonly kind: 'variable'; readonly name: string }
   | { readonly kind: 'temporary'; readonly value: Operand }
-  | { readonly kind: 'table' | 'static'; readonly base: Instruction; readonly name: Operand }
+  | { readonly kind: 'table'; readonly base: Instruction; readonly name: Operand }
+  | { readonly kind: 'static'; readonly base: Instruction; readonly name: Operand }
   | { readonly kind: 'slot'; readonly address: Instruction }
 
 export interface Place {
@@ -132,7 +133,7 @@ export function rebind(code: Lowering, name: string, value: Instruction): void {
 
 /** The operation that an update applies. `concat` takes printable operands. */
 export function applyUpdate(code: Pick<Lowering, 'emit'>, action: WritePath['action'], old: Instruction, operand: Instruction): Instruction {
-  if (action === 'concat') return code.emit('concat', [code.emit('toString', [old]), code.emit('toPrintable', [operand])])
+  if (action === 'concat') return code.emit('concat', [code.emit('toText', [old]), code.emit('toPrintable', [operand])])
   if (action === 'preIncrement' || action === 'postIncrement') return code.emit('increment', [old])
   if (action === 'preDecrement' || action === 'postDecrement') return code.emit('decrement', [old])
   return code.emit(action as 'add', [old, operand])
