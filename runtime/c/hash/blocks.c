@@ -6,7 +6,7 @@ void hash_start(HashState *state, const Algorithm *algorithm, uint64_t seed) {
     algorithm->start(state, algorithm, seed);
 }
 
-void hash_add(HashState *state, const Algorithm *algorithm, const void *bytes, int64_t length) {
+void digest_add(HashState *state, const Algorithm *algorithm, const void *bytes, int64_t length) {
     const uint8_t *at = bytes, *end = at + length;
     int64_t size = algorithm->block_size, held = algorithm->holds_last_block;
     state->total += length;
@@ -48,7 +48,7 @@ String *hash_of(const Algorithm *algorithm, String *data, uint64_t seed, bool bi
     HashState state;
     uint8_t digest[LARGEST_DIGEST];
     hash_start(&state, algorithm, seed);
-    hash_add(&state, algorithm, data->data, data->length);
+    digest_add(&state, algorithm, data->data, data->length);
     algorithm->finish(&state, algorithm, digest);
     return hash_output(digest, algorithm->digest_size, binary);
 }

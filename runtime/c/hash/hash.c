@@ -93,9 +93,9 @@ static void context_start(Context *context, int64_t index, uint64_t seed, String
     key = key->length > algorithm->block_size ? hash_of(algorithm, key, 0, true) : string_retain(key);
     uint8_t pad[LARGEST_BLOCK];
     for (int64_t at = 0; at < algorithm->block_size; at++) pad[at] = (at < key->length ? key->data[at] : 0) ^ 0x36;
-    hash_add(&context->inner, algorithm, pad, algorithm->block_size);
+    digest_add(&context->inner, algorithm, pad, algorithm->block_size);
     for (int64_t at = 0; at < algorithm->block_size; at++) pad[at] ^= 0x36 ^ 0x5c;
-    hash_add(&context->outer, algorithm, pad, algorithm->block_size);
+    digest_add(&context->outer, algorithm, pad, algorithm->block_size);
     string_release(key);
 }
 
@@ -103,11 +103,11 @@ static void context_start(Context *context, int64_t index, uint64_t seed, String
 static void context_digest(const Context *context, const void *bytes, int64_t length, uint8_t *digest) {
     const Algorithm *algorithm = algorithms[context->index].algorithm;
     HashState state = context->inner;
-    hash_add(&state, algorithm, bytes, length);
+    digest_add(&state, algorithm, bytes, length);
     algorithm->finish(&state, algorithm, digest);
     if (!context->is_keyed) return;
     state = context->outer;
-    hash_add(&state, algorithm, digest, algorithm->digest_size);
+    digest_add(&state, algorithm, digest, algorithm->digest_size);
     algorithm->finish(&state, algorithm, digest);
 }
 
@@ -121,7 +121,7 @@ String *hash_context_new(int64_t index, int64_t seed, Value key) {
 String *hash_context_add(String *previous, String *data) {
     String *next = string_new(previous->data, previous->length);
     Context *context = (Context *)next->data;
-    hash_add(&context->inner, algorithms[context->index].algorithm, data->data, data->length);
+    digest_add(&context->inner, algorithms[context->index].algorithm, data->data, data->length);
     return next;
 }
 

@@ -37,7 +37,7 @@ extern const uint64_t prime_square_roots[], prime_cube_roots[];
 extern const uint32_t md5_sines[];
 
 void hash_start(HashState *state, const Algorithm *algorithm, uint64_t seed);
-void hash_add(HashState *state, const Algorithm *algorithm, const void *bytes, int64_t length);
+void digest_add(HashState *state, const Algorithm *algorithm, const void *bytes, int64_t length);
 String *hash_output(const uint8_t *digest, int64_t size, bool binary);
 String *hash_of(const Algorithm *algorithm, String *data, uint64_t seed, bool binary);
 // Ends a message as MD5 and SHA do: with a set bit, zeros, and its length.

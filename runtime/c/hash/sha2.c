@@ -98,7 +98,7 @@ static void start_wide(HashState *state, const Algorithm *algorithm, uint64_t se
     if (algorithm->digest_size >= 48) return;
     // A truncated variant starts from the hash of its own name.
     for (int index = 0; index < 8; index++) state->longs[index] ^= 0xa5a5a5a5a5a5a5a5;
-    hash_add(state, algorithm, algorithm->digest_size == 28 ? "SHA-512/224" : "SHA-512/256", 11);
+    digest_add(state, algorithm, algorithm->digest_size == 28 ? "SHA-512/224" : "SHA-512/256", 11);
     hash_pad(state, algorithm, true);
     state->total = state->waiting = 0;
 }
