@@ -1,5 +1,4 @@
 // Development dependencies that the source imports are inlined, because one file loads faster than a package's many.
-import { existsSync } from 'node:fs'
 import { defineConfig, type UserConfig } from 'tsdown'
 
 const bundlers = ['vite', 'rollup', 'rolldown', 'webpack', 'rspack', 'esbuild']
@@ -27,7 +26,7 @@ const runtimePart = (name: string, globalName: string): UserConfig => ({
 })
 
 export default defineConfig([
-  ...(existsSync('src/pipeline.ts') ? [compiler] : []),
+  compiler,
   runtimePart('locate', 'phpNativeLocate'),
   runtimePart('calls', 'phpNativeCalls'),
 ])
