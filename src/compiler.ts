@@ -15,6 +15,8 @@ export interface BuildRequest {
   readonly options: Options
   /** Absolute path that the executable is copied to, atomically; `sourceMap` writes its two files beside it. */
   readonly output?: string
+  /** The folder that `__DIR__` will stand for when the program runs; by default the output's. */
+  readonly root?: string
   /** Stop after the diagnostics; needs no toolchain. */
   readonly checkOnly?: boolean
   /** Told of each slow step, such as compiling the runtime into an empty cache. */

@@ -9,7 +9,7 @@ import { createCompiler } from '../pipeline.ts'
 import { resolveEntry, resolveOutput } from '../request.ts'
 import { formatTimings } from '../summary.ts'
 import type { Invocation } from './arguments.ts'
-import { startProgram } from './program.ts'
+import { rootOf, startProgram } from './program.ts'
 import { ProgressLine, printDiagnostics } from './report.ts'
 
 export function entryOf({ command, operands, options, run }: Invocation): string {
@@ -53,13 +53,18 @@ export async function build(invocation: Invocation): Promise<number> {
 }
 
 export async function check(invocation: Invocation): Promise<number> {
-  const request = { entry: entryOf(invocation), options: invocation.options, checkOnly: true }
+  const entry = entryOf(invocation)
+  const request = { entry, options: invocation.options, root: rootOf(entry), checkOnly: true }
   return (await buildAndReport(createCompiler(), request)).ok ? 0 : 1
 }
 
 export async function run(invocation: Invocation): Promise<number> {
   const entry = entryOf(invocation)
-  const { executable } = await buildAndReport(createCompiler(), { entry, options: invocation.options })
+  const { executable } = await buildAndReport(createCompiler(), {
+    entry,
+    options: invocation.options,
+    root: rootOf(entry),
+  })
   if (!executable) return 1
   const program = startProgram(executable, entry, invocation.operands)
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => program.kill(signal))

@@ -1,11 +1,15 @@
 // Compiles and runs PHP for the tests, in this process and from the compiler's source.
 import { dirname } from 'node:path'
 import { execa } from 'execa'
+import { isError, renderPretty } from '../../src/diagnostics/index.ts'
 import { compile } from '../../src/index.ts'
-import type { UserOptions } from '../../src/options.ts'
+import { resolveOptions, type UserOptions } from '../../src/options.ts'
+import { createCompiler } from '../../src/pipeline.ts'
 import { temporaryProject } from './project.ts'
 
 export { temporaryProject }
+
+const compiler = createCompiler()
 
 export interface RunOptions extends UserOptions {
   args?: string[]
@@ -18,8 +22,13 @@ export interface RunOptions extends UserOptions {
 /** Runs a PHP file as PHP would: warnings on stdout, and __DIR__ the file's own folder. */
 export async function runFile(entry: string, { args = [], input = '', env, files, ...options }: RunOptions = {}) {
   const cwd = dirname(entry)
-  const { executable } = await compile(entry, { mode: 'dev', cwd, ...options })
-  const result = await execa(executable!, args, {
+  const { executable, diagnostics } = await compiler.build({
+    entry,
+    root: cwd,
+    options: resolveOptions({ cwd, ...options }, 'dev'),
+  })
+  if (!executable) throw new Error(renderPretty(diagnostics.filter(isError)))
+  const result = await execa(executable, args, {
     cwd,
     input,
     env: { PHP_NATIVE_DISPLAY_ERRORS: 'stdout', PHP_NATIVE_ROOT: cwd, ...env },
