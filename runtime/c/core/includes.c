@@ -44,6 +44,8 @@ static SourceFile *find(String *path, bool *on_disk) {
     return find_in(op_file_directory(caller)->data, op_file_directory(caller)->length, name, on_disk);
 }
 
+SourceFile *include_resolve(String *path) { return find(path, &(bool){false}); }
+
 // What a trace shows for the construct.
 static Function *construct_of(int64_t flags) {
     static Function constructs[4];

@@ -60,6 +60,7 @@ String *path_normalize(String *base, const char *path, int64_t length); // absol
 String *path_absolute(String *path);
 String *path_from_key(String *key);
 SourceFile *compiled_file(String *absolute_path);
+SourceFile *include_resolve(String *path); // NULL if no compiled file has it
 extern Array *included_files;
 
 extern Array *user_constants, *ini_overrides;
