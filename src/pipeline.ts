@@ -101,7 +101,11 @@ export function createCompiler(): Compiler {
 
   async function build({ entry, options, output, root, checkOnly }: BuildRequest): Promise<BuildResult> {
     const watch = new Stopwatch()
-    const { program, exports } = loadProgramWithExports({ entry, options, root: root ?? (output && dirname(output)) }, cache, watch.time)
+    const { program, exports } = loadProgramWithExports(
+      { entry, options, root: root ?? (output && dirname(output)) },
+      cache,
+      watch.time,
+    )
     const diagnostics = [...program.diagnostics, ...watch.time('check', () => checkProgram(program, options))]
     const result = (fields: Partial<BuildResult>): BuildResult => {
       return { ok: true, diagnostics, exports, inputs: program.inputs, ...fields, timings: watch.timings }

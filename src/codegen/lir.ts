@@ -57,7 +57,15 @@ export type Terminator =
   | { op: 'jump'; target: Block }
   | { op: 'branch'; condition: Condition; left: Operand; right: Operand; yes: Block; no: Block }
   /** `to` differs from both operands, which keep their values; it is meaningless at `overflow`. */
-  | { op: 'checked'; operator: 'add' | 'sub' | 'mul'; to: Register; left: Operand; right: Operand; ok: Block; overflow: Block }
+  | {
+      op: 'checked'
+      operator: 'add' | 'sub' | 'mul'
+      to: Register
+      left: Operand
+      right: Operand
+      ok: Block
+      overflow: Block
+    }
   | { op: 'switch'; value: Operand; cases: { value: bigint; target: Block }[]; otherwise: Block }
   | { op: 'return'; value?: Argument }
   | { op: 'unreachable' }

@@ -77,7 +77,12 @@ interface Declared {
   readonly docComment?: string | null
 }
 
-export function declarationFlags(modifiers: number, { attributes }: Declared, builtin: boolean, set: Partial<Record<keyof typeof Flag, unknown>>): number {
+export function declarationFlags(
+  modifiers: number,
+  { attributes }: Declared,
+  builtin: boolean,
+  set: Partial<Record<keyof typeof Flag, unknown>>,
+): number {
   let flags = (modifiers & ~Modifier.PublicSet) + (builtin ? Flag.builtin : 0)
   for (const [name, on] of Object.entries(set)) if (on) flags += Flag[name as keyof typeof Flag]
   for (const [name, value] of Object.entries(builtin ? { ...attributeFlags, ...libraryFlags } : attributeFlags)) {
@@ -131,7 +136,9 @@ export class Metadata {
     const attributes = declared.attributes.filter(({ name }) =>
       reflection ? !(builtin && name.text in libraryFlags) : /^(?:Deprecated|NoDiscard)$/i.test(name.resolved),
     )
-    const [docComment, source] = reflection ? [builtin ? null : declared.docComment, written && printExpression(written)] : []
+    const [docComment, source] = reflection
+      ? [builtin ? null : declared.docComment, written && printExpression(written)]
+      : []
     if (attributes.length === 0 && !docComment && !source) return 0
     const statics = this.#statics
     const items = attributes.flatMap((attribute) => this.#attribute(attribute, context))
@@ -147,7 +154,8 @@ export class Metadata {
       flags: declarationFlags(0, param, isBuiltin(procedure), set),
       type: this.#type(this.#world.parameterType(procedure, index)),
       // The function computes its own defaults, so for anything but Reflection it is enough to say that there is one.
-      initializer: value && !this.#world.assume.reflection ? this.#statics.value(null) : this.initializer(value, procedure),
+      initializer:
+        value && !this.#world.assume.reflection ? this.#statics.value(null) : this.initializer(value, procedure),
       annotations: this.annotations({ attributes: param.attributes }, procedure, value),
     })
   }
@@ -205,7 +213,10 @@ export class Metadata {
     const known = virtual ? undefined : constantDefault(this.#world, property)
     return record('PropertyDeclaration', {
       name: this.#statics.text(name),
-      flags: declarationFlags(property.modifiers, node, file.origin === 'builtin', { virtual, promoted: node.kind === 'Parameter' }),
+      flags: declarationFlags(property.modifiers, node, file.origin === 'builtin', {
+        virtual,
+        promoted: node.kind === 'Parameter',
+      }),
       type: this.#type(type && declaredType(type, owner.kind === 'trait' ? null : owner)),
       initializer: known === undefined ? this.initializer(property.default, context) : this.#statics.value(known),
       get: hook('get'),
@@ -231,7 +242,12 @@ export class Metadata {
     const builtin = file.origin === 'builtin'
     const names = (list: readonly string[]): Datum => statics.table(list.map((name) => statics.text(name)))
     const native = builtin ? attributeText(findAttribute(node.attributes, 'Native')) : undefined
-    const kinds = { interface: kind === 'interface', trait: kind === 'trait', enum: kind === 'enum', anonymous: info.anonymous }
+    const kinds = {
+      interface: kind === 'interface',
+      trait: kind === 'trait',
+      enum: kind === 'enum',
+      anonymous: info.anonymous,
+    }
     const declaration = record('ClassDeclaration', {
       name: statics.text(runtimeName(info)),
       flags: declarationFlags(info.modifiers, node, builtin, kinds),

@@ -5,8 +5,8 @@
 
 import { assumptionsOf } from '../ir/assumptions.ts'
 import { digest, World } from '../ir/world.ts'
-import type { Options } from '../options.ts'
 import type { PassRunner } from '../optimize/passes.ts'
+import type { Options } from '../options.ts'
 import type { Program, ProgramFile } from '../program/program.ts'
 import type { CompiledObject, Toolchain } from '../toolchain/toolchain.ts'
 import { dependencyKey } from './cache-key.ts'
@@ -43,7 +43,8 @@ export class Planner {
   /** The units of the program's own files and dependencies. */
   get own(): PlannedUnit[] {
     const program = this.#program
-    const paths = (files: readonly ProgramFile[]): string => (this.#options.debug ? files.map(({ source }) => source.path).join() : '')
+    const paths = (files: readonly ProgramFile[]): string =>
+      this.#options.debug ? files.map(({ source }) => source.path).join() : ''
     const gather = (home: ProgramFile | null, files: readonly ProgramFile[]): UnitBuilder => {
       const unit = this.#builder(home, (file) => home === null || file === home)
       for (const file of files) unit.addFile(file)
@@ -57,7 +58,8 @@ export class Planner {
       }))
     }
     const hashes = [...program.files, ...program.builtins.files].map(({ key, hash }) => key + hash)
-    const key = (): string => digest(`${hashes} ${program.preloads.length} ${program.classMap.size} ${paths(program.files)}`, 40)
+    const key = (): string =>
+      digest(`${hashes} ${program.preloads.length} ${program.classMap.size} ${paths(program.files)}`, 40)
     return [{ name: 'program', key, gather: () => gather(null, program.files) }]
   }
 
@@ -110,8 +112,12 @@ export class Planner {
       const missing = wanted.filter((file) => !defined.has(this.#symbolOf(file) ?? '') && this.#symbolOf(file))
       objects.push(...(await Promise.all(missing.map((file) => start(quick, this.#library(file))))))
       const needs = new Set(objects.flatMap((object) => [...object.needs, ...object.defines]))
-      const roots = [...needs, ...(await toolchain.runtimeNeeds(needs))].flatMap((symbol) => this.#builtinDefining(symbol) ?? [])
-      wanted = this.#program.builtinClosure(roots.filter((file) => !builtins.has(file))).filter((file) => !builtins.has(file))
+      const roots = [...needs, ...(await toolchain.runtimeNeeds(needs))].flatMap(
+        (symbol) => this.#builtinDefining(symbol) ?? [],
+      )
+      wanted = this.#program
+        .builtinClosure(roots.filter((file) => !builtins.has(file)))
+        .filter((file) => !builtins.has(file))
     }
     return [...objects, await start(quick, this.#table([...builtins]))]
   }

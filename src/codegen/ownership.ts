@@ -29,7 +29,9 @@ export function consumes(instruction: Instruction, index: number): boolean {
       return instruction.data.consumes[index]
     case 'write': {
       const { root, action } = instruction.data
-      return index === WriteArgument.Root ? root === 'local' : index === WriteArgument.Operand && (action === 'assign' || action === 'bind')
+      return index === WriteArgument.Root
+        ? root === 'local'
+        : index === WriteArgument.Operand && (action === 'assign' || action === 'bind')
     }
     default: {
       const consumed = operations[instruction.op].consumes
@@ -39,7 +41,16 @@ export function consumes(instruction: Instruction, index: number): boolean {
 }
 
 /** These point into their first argument for as long as they are used. */
-const views: ReadonlySet<Instruction['op']> = new Set(['capture', 'load', 'address', 'maybeObject', 'findMethod', 'findConstructor', 'findCallable', 'findCallback'])
+const views: ReadonlySet<Instruction['op']> = new Set([
+  'capture',
+  'load',
+  'address',
+  'maybeObject',
+  'findMethod',
+  'findConstructor',
+  'findCallable',
+  'findCallback',
+])
 
 /** How far a search for the end of a borrow goes. */
 const mostBlocksSearched = 48
@@ -73,7 +84,8 @@ export function findOwnership(analysis: Analysis): Ownership {
   const disturbs = new Uint8Array(count)
   forEachInstruction(graph, (instruction) => {
     all.push(instruction)
-    const mayRelease = world.assume.destructors && instruction.args.some((value) => !isFloating(value) && mayHoldIdentity(value.type))
+    const mayRelease =
+      world.assume.destructors && instruction.args.some((value) => !isFloating(value) && mayHoldIdentity(value.type))
     if (effectsOf(analysis, instruction) & Effect.Writes) disturbs[instruction.id] = 2
     else if (mayRelease && instruction.op !== 'refine') disturbs[instruction.id] = 1
   })
@@ -87,7 +99,9 @@ export function findOwnership(analysis: Analysis): Ownership {
     )
   const isConsumed = (value: Instruction): boolean =>
     users[value.id].some((user) =>
-      user.op === 'refine' || user.op === 'defined' ? isConsumed(user) : user.args.some((argument, index) => argument === value && consumes(user, index)),
+      user.op === 'refine' || user.op === 'defined'
+        ? isConsumed(user)
+        : user.args.some((argument, index) => argument === value && consumes(user, index)),
     )
 
   const isDisturbed = (value: Instruction): boolean => {
@@ -111,7 +125,10 @@ export function findOwnership(analysis: Analysis): Ownership {
 
   /** An array that this function holds, and never writes to, keeps its elements whatever else happens. */
   const isStable = ({ op, args: [array] }: Instruction): boolean =>
-    op !== 'property' && !may(array.type, OBJECT | REF) && array.type.element !== null && (isFloating(unalias(array)) || !isConsumed(unalias(array)))
+    op !== 'property' &&
+    !may(array.type, OBJECT | REF) &&
+    array.type.element !== null &&
+    (isFloating(unalias(array)) || !isConsumed(unalias(array)))
 
   // Backwards, so that what depends on a value is settled before the value.
   for (const instruction of all.reverse()) {
@@ -119,8 +136,13 @@ export function findOwnership(analysis: Analysis): Ownership {
     if (op === 'refine' || op === 'defined' || views.has(op)) dependent[id] = 1
     else if (!may(instruction.type, COUNTED) || operations[op].borrowed) continue
     else if (instruction.op === 'parameter' || instruction.op === 'rest') {
-      owned[id] = Number(instance ? instance.consumes[instruction.data + 1] : op === 'rest' || graph.writtenParameters.has(instruction.data))
-    } else if (isPlainRead(analysis, instruction) && (isStable(instruction) || !isDisturbed(instruction))) dependent[id] = 1
+      owned[id] = Number(
+        instance
+          ? instance.consumes[instruction.data + 1]
+          : op === 'rest' || graph.writtenParameters.has(instruction.data),
+      )
+    } else if (isPlainRead(analysis, instruction) && (isStable(instruction) || !isDisturbed(instruction)))
+      dependent[id] = 1
     else owned[id] = 1
   }
 

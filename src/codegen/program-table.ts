@@ -9,11 +9,20 @@ import type { UnitBuilder } from './unit.ts'
 
 function leftOutText({ leftOut }: Program): string {
   const lines = (kind: string, names: readonly string[]): string[] => names.map((name) => `${kind} ${name}\n`)
-  return ['\n', ...lines('class', leftOut.classes), ...lines('function', leftOut.functions), ...lines('file', leftOut.files)].join('')
+  return [
+    '\n',
+    ...lines('class', leftOut.classes),
+    ...lines('function', leftOut.functions),
+    ...lines('file', leftOut.files),
+  ].join('')
 }
 
 /** Everything that the table depends on. */
-export function programTableKey(program: Program, builtins: readonly ProgramFile[], heapSize: number | undefined): string {
+export function programTableKey(
+  program: Program,
+  builtins: readonly ProgramFile[],
+  heapSize: number | undefined,
+): string {
   return JSON.stringify([
     program.files.map(({ key }) => key),
     program.preloads.map(({ key }) => key),
@@ -25,12 +34,19 @@ export function programTableKey(program: Program, builtins: readonly ProgramFile
   ])
 }
 
-export function addProgramTable(unit: UnitBuilder, world: World, builtins: readonly ProgramFile[], heapSize: number | undefined): void {
+export function addProgramTable(
+  unit: UnitBuilder,
+  world: World,
+  builtins: readonly ProgramFile[],
+  heapSize: number | undefined,
+): void {
   const { program } = world
   const { statics, metadata } = unit
   const file = (source: ProgramFile): Datum => ({ symbol: fileSymbol(source) })
   const classes = builtins.flatMap(({ topLevelClasses }) => topLevelClasses.map((node) => program.classOf(node)))
-  const functions = builtins.flatMap((source) => source.functions).filter(({ node }) => !findAttribute(node.attributes, 'Internal'))
+  const functions = builtins
+    .flatMap((source) => source.functions)
+    .filter(({ node }) => !findAttribute(node.attributes, 'Internal'))
   const constants = builtins.flatMap((source) => source.constants)
   const content = record('Program', {
     file_count: program.files.length,
@@ -38,11 +54,17 @@ export function addProgramTable(unit: UnitBuilder, world: World, builtins: reado
     preload_count: program.preloads.length,
     preloads: statics.table(program.preloads.map(file)),
     class_map_count: program.classMap.size,
-    class_map: statics.table([...program.classMap].flatMap(([name, source]) => record('ClassMapEntry', { name: statics.text(name), file: file(source) }))),
+    class_map: statics.table(
+      [...program.classMap].flatMap(([name, source]) =>
+        record('ClassMapEntry', { name: statics.text(name), file: file(source) }),
+      ),
+    ),
     class_count: classes.length,
     classes: statics.table(classes.map((info) => datumOf(statics.meta({ kind: 'class', info })))),
     function_count: functions.length,
-    functions: statics.table(functions.map((info) => datumOf(statics.meta({ kind: 'function', procedure: world.functionProcedure(info) })))),
+    functions: statics.table(
+      functions.map((info) => datumOf(statics.meta({ kind: 'function', procedure: world.functionProcedure(info) }))),
+    ),
     constant_count: constants.length,
     constants: statics.table(
       constants.flatMap((info) =>
@@ -54,7 +76,11 @@ export function addProgramTable(unit: UnitBuilder, world: World, builtins: reado
       ),
     ),
     embedded_count: program.embedded.length,
-    embedded: statics.table(program.embedded.flatMap(({ key, content: bytes }) => record('EmbeddedFile', { key: statics.text(key), content: statics.text(bytes) }))),
+    embedded: statics.table(
+      program.embedded.flatMap(({ key, content: bytes }) =>
+        record('EmbeddedFile', { key: statics.text(key), content: statics.text(bytes) }),
+      ),
+    ),
     left_out: statics.text(leftOutText(program)),
     heap_size: heapSize,
   })

@@ -4,7 +4,15 @@
 // count if it is the last, and a new one otherwise. So an array that is written at its last use is written in place.
 
 import { forEachInstruction, orderBlocks, renumber, splitEdge } from '../ir/graph.ts'
-import { type Block, type Graph, type Instruction, type InstructionOf, newInstruction, terminatorOf, unalias } from '../ir/ir.ts'
+import {
+  type Block,
+  type Graph,
+  type Instruction,
+  type InstructionOf,
+  newInstruction,
+  terminatorOf,
+  unalias,
+} from '../ir/ir.ts'
 import { isGenerator } from '../ir/procedure.ts'
 import { mayThrow } from '../types/effects.ts'
 import type { Analysis } from '../types/resolve.ts'
@@ -90,7 +98,11 @@ class Counter {
   }
 
   /** The counts around one use of `args`. `live` is updated from after it to before it. */
-  #use(args: readonly Instruction[], isConsumed: (index: number) => boolean, live: Set<Instruction>): [Instruction[], Instruction[]] {
+  #use(
+    args: readonly Instruction[],
+    isConsumed: (index: number) => boolean,
+    live: Set<Instruction>,
+  ): [Instruction[], Instruction[]] {
     const { ownerOf } = this.#ownership
     const retained: Instruction[] = []
     const dying: Instruction[] = []
@@ -107,7 +119,10 @@ class Counter {
       if (last >= 0 && !lent.includes(dying[last])) dying.splice(last, 1)
       else retained.push(value)
     })
-    return [retained.map((value) => newInstruction('retain', [value])), dying.map((value) => newInstruction('release', [value]))]
+    return [
+      retained.map((value) => newInstruction('retain', [value])),
+      dying.map((value) => newInstruction('release', [value])),
+    ]
   }
 
   /** What is live at the end of a block, having put the counts of its edges in place. */
@@ -118,7 +133,11 @@ class Counter {
     if (successors.length === 1) {
       const [{ phis, predecessors }] = successors
       const position = phis.length > 0 ? predecessors.indexOf(block) : 0
-      const [before, after] = this.#use(phis.map(({ args }) => args[position]), (index) => consumes(phis[index], 0), live)
+      const [before, after] = this.#use(
+        phis.map(({ args }) => args[position]),
+        (index) => consumes(phis[index], 0),
+        live,
+      )
       reversed.push(...after.reverse(), ...before)
     } else if (successors.length === 2) {
       const results = terminator.op === 'catch' ? [terminator.data, block.instructions.at(-2)!] : []
@@ -155,7 +174,9 @@ class Counter {
       const caught = terminator.op === 'catch' && terminator.data === instruction
       if (instruction.op === 'suspend') instruction.data.owned = [...live].sort(byId)
       if (!caught && mayThrow(this.#analysis, instruction)) {
-        reversed.push(newInstruction('check', [], { guarded: instruction, live: [...new Set([...live, ...results])].sort(byId) }))
+        reversed.push(
+          newInstruction('check', [], { guarded: instruction, live: [...new Set([...live, ...results])].sort(byId) }),
+        )
       }
       for (const value of results) live.delete(value)
       if (this.#becomesAppend(instruction, live)) (instruction as { op: string }).op = 'append'
@@ -164,7 +185,8 @@ class Counter {
       if (projection) reversed.push(projection)
       reversed.push(instruction, ...before)
     }
-    for (const phi of block.phis) if (this.#ownership.isOwned(phi) && !live.has(phi)) reversed.push(newInstruction('release', [phi]))
+    for (const phi of block.phis)
+      if (this.#ownership.isOwned(phi) && !live.has(phi)) reversed.push(newInstruction('release', [phi]))
     return reversed.reverse()
   }
 }

@@ -12,7 +12,16 @@ import { hasFrame, parameterRepresentations } from './select/calls.ts'
 import { select } from './select/index.ts'
 import { frame, Selector } from './select/selector.ts'
 import type { Statics } from './statics.ts'
-import { argumentOf, type Held, nothing, plain, type Representation, registersOf, representationOf, tagOf } from './values.ts'
+import {
+  argumentOf,
+  type Held,
+  nothing,
+  plain,
+  type Representation,
+  registersOf,
+  representationOf,
+  tagOf,
+} from './values.ts'
 import { address, immediate, zero } from './writer.ts'
 
 export interface RoutineRequest {
@@ -35,7 +44,8 @@ function findColdBlocks({ blocks }: Analysis['graph']): boolean[] {
   }
   const cold = [false]
   for (const block of blocks.slice(1)) {
-    const isRare = (from: Block): boolean => from.id >= block.id || cold[from.id] || (terminatorOf(from).op === 'catch' && from.successors[1] === block)
+    const isRare = (from: Block): boolean =>
+      from.id >= block.id || cold[from.id] || (terminatorOf(from).op === 'catch' && from.successors[1] === block)
     cold[block.id] = (doomed[block.id] && !doomed[0]) || block.predecessors.every(isRare)
   }
   return cold
@@ -79,9 +89,13 @@ class RoutineWriter {
     let args = [zero, zero]
     if (instance) {
       const representations = parameterRepresentations(instance)
-      const received = instance.parameterTypes.map((type, index) => (index === 0 && representations[0] === 'none' ? plain(zero, Tag.Int) : code.allocate(type)))
+      const received = instance.parameterTypes.map((type, index) =>
+        index === 0 && representations[0] === 'none' ? plain(zero, Tag.Int) : code.allocate(type),
+      )
       ;[code.context, ...code.parameters] = received
-      this.#params.push(...(received.filter((_, index) => representations[index] !== 'none').map(argumentOf) as lir.Routine['params']))
+      this.#params.push(
+        ...(received.filter((_, index) => representations[index] !== 'none').map(argumentOf) as lir.Routine['params']),
+      )
     } else {
       const registers = [code.register(), code.register(), code.register(), code.register()]
       const context = graph.blocks[0].instructions.find(({ op }) => op === 'context')
@@ -89,7 +103,8 @@ class RoutineWriter {
       code.context = plain(registers[0], context ? tagOf(context.type)! : Tag.Int)
       args = registers.slice(1, 3)
     }
-    if (this.#framed) code.call('op_frame_enter', code.reserve(0, frameBytes), this.#function, code.asWord(code.context), ...args)
+    if (this.#framed)
+      code.call('op_frame_enter', code.reserve(0, frameBytes), this.#function, code.asWord(code.context), ...args)
     else if (instance?.recursive) code.call('op_stack_check')
     code.generator = code.register()
     code.jump(this.#blocks[0])
@@ -100,7 +115,15 @@ class RoutineWriter {
     if (this.#inResume) return code.end({ op: 'return' })
     const result = this.#result
     const returned =
-      result === 'none' ? undefined : result === 'pair' ? code.asPair(value) : result === 'double' ? code.asDouble(value) : result === 'bool' ? code.truth(code.asTest(value)) : code.asWord(value)
+      result === 'none'
+        ? undefined
+        : result === 'pair'
+          ? code.asPair(value)
+          : result === 'double'
+            ? code.asDouble(value)
+            : result === 'bool'
+              ? code.truth(code.asTest(value))
+              : code.asWord(value)
     if (this.#framed) code.call(this.#request.analysis.instance ? 'op_frame_leave_direct' : 'op_frame_leave', frame)
     code.end({ op: 'return', value: returned })
   }
@@ -134,7 +157,11 @@ class RoutineWriter {
     const unframed = guarded.op === 'invoke' && !hasFrame(guarded.data) ? guarded.data : undefined
     if (!unframed) return code.branch(code.hasThrown(guarded), thrown, normal, normal)
     code.branch(code.hasThrown(guarded), code.block(true), normal)
-    code.call('op_trace_add', code.statics.meta({ kind: 'function', procedure: unframed.procedure }), code.site(guarded))
+    code.call(
+      'op_trace_add',
+      code.statics.meta({ kind: 'function', procedure: unframed.procedure }),
+      code.site(guarded),
+    )
     code.jump(thrown, normal)
   }
 
@@ -145,7 +172,10 @@ class RoutineWriter {
     if (first) {
       const withArguments = this.#framed && !this.#request.analysis.instance ? frame : zero
       const resume = address(`${this.#request.symbol}_resume`)
-      code.move(code.generator as lir.Register, code.callForWord('op_generator_new', this.#function, context, resume, this.#slotCount, withArguments))
+      code.move(
+        code.generator as lir.Register,
+        code.callForWord('op_generator_new', this.#function, context, resume, this.#slotCount, withArguments),
+      )
       code.move(this.#slots, code.callForWord('op_generator_slots', code.generator))
     }
     // Owned values are saved whole, for the runtime to release or traverse; the rest as bare registers.
@@ -154,7 +184,10 @@ class RoutineWriter {
     owned.forEach((value, index) => {
       const boxed = code.asPair(code.held(value))
       code.storePair(this.#slots, index * valueBytes, boxed)
-      for (const [part, offset] of [[boxed.bits, 0], [boxed.tag, 8]] as const) {
+      for (const [part, offset] of [
+        [boxed.bits, 0],
+        [boxed.tag, 8],
+      ] as const) {
         if (part.kind === 'register' && !saved.has(part)) restores.push([part, index * valueBytes + offset])
         saved.add(part)
       }
@@ -185,7 +218,9 @@ class RoutineWriter {
   #jump(from: Block, to: Block): void {
     const code = this.#code
     const position = to.phis.length > 0 ? to.predecessors.indexOf(from) : 0
-    const moves = to.phis.flatMap((phi) => code.movesInto(this.#phiOf(phi), code.held(phi.args[position]))).filter(([target, source]) => target !== source)
+    const moves = to.phis
+      .flatMap((phi) => code.movesInto(this.#phiOf(phi), code.held(phi.args[position])))
+      .filter(([target, source]) => target !== source)
     // The phis take their values at once, so one that feeds another is read first.
     const targets = new Set<lir.Operand>(moves.map(([target]) => target))
     const sources = moves.map(([target, source]) => {
@@ -211,7 +246,12 @@ class RoutineWriter {
         const { source } = instruction.site.file
         const { files } = code.statics
         if (!files.includes(source.path)) files.push(source.path)
-        code.add({ op: 'position', file: files.indexOf(source.path), line: site.line, column: source.columnAt(site.offset) })
+        code.add({
+          op: 'position',
+          file: files.indexOf(source.path),
+          line: site.line,
+          column: source.columnAt(site.offset),
+        })
       }
       switch (instruction.op) {
         case 'jump':
@@ -245,7 +285,9 @@ class RoutineWriter {
     code.statics.beginRoutine(symbol)
     this.#enter()
     for (const block of analysis.graph.blocks) this.#writeBlock(block)
-    const returns = ({ none: 'void', bool: 'word', word: 'word', double: 'double', pair: 'pair' } as const)[this.#result]
+    const returns = ({ none: 'void', bool: 'word', word: 'word', double: 'double', pair: 'pair' } as const)[
+      this.#result
+    ]
     const routine = (entry: lir.Block): Omit<lir.Routine, 'symbol' | 'params' | 'returns'> => ({
       blocks: reachableFrom(entry),
       registerCount: code.registerCount,
@@ -253,12 +295,18 @@ class RoutineWriter {
       exported: !analysis.instance,
       cold,
     })
-    if (!isGenerator(analysis.graph.procedure) || this.#resumptions.length === 0) return [{ symbol, params: this.#params, returns, ...routine(code.blocks[0]) }]
+    if (!isGenerator(analysis.graph.procedure) || this.#resumptions.length === 0)
+      return [{ symbol, params: this.#params, returns, ...routine(code.blocks[0]) }]
     const context = code.asWord(code.context)
     const [dispatch, state] = [code.block(false), code.register()]
     const cases = this.#resumptions.slice(1).map((target, index) => ({ value: BigInt(index + 1), target }))
     dispatch.terminator = { op: 'switch', value: state, cases, otherwise: this.#resumptions[0] }
-    const params = [code.generator as lir.Register, context.kind === 'register' ? context : code.register(), state, this.#slots]
+    const params = [
+      code.generator as lir.Register,
+      context.kind === 'register' ? context : code.register(),
+      state,
+      this.#slots,
+    ]
     return [
       { symbol, params: this.#params, returns, ...routine(code.blocks[0]) },
       { symbol: `${symbol}_resume`, params, returns: 'void', ...routine(dispatch), exported: true },

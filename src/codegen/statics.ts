@@ -17,7 +17,8 @@ const strictFlag = 2 ** 32
 export const lineWord = (line: number, strict: boolean): number => line + (strict ? strictFlag : 0)
 export const fileSymbol = (file: ProgramFile): string => `file_${digest(file.key)}`
 
-export const datumOf = (operand: Operand): Datum => (operand.kind === 'symbol' ? { symbol: operand.name, offset: operand.offset } : 0)
+export const datumOf = (operand: Operand): Datum =>
+  operand.kind === 'symbol' ? { symbol: operand.name, offset: operand.offset } : 0
 
 const floatBits = (value: number): bigint => new BigInt64Array(Float64Array.of(value).buffer)[0]
 
@@ -25,7 +26,9 @@ export type Fields = Record<string, Datum | Datum[] | undefined>
 
 /** A structure of the runtime's, in which a field that is not given is zero. */
 export function record(name: keyof typeof records, values: Fields): Datum[] {
-  return records[name].split(' ').flatMap((field) => values[field.replace('+', '')] ?? (field.startsWith('+') ? [0, 0] : 0))
+  return records[name]
+    .split(' ')
+    .flatMap((field) => values[field.replace('+', '')] ?? (field.startsWith('+') ? [0, 0] : 0))
 }
 
 /** Gives the address of a declaration's data, and sees to it that somebody defines it. */
@@ -71,7 +74,11 @@ export class Statics {
     if (text.length === 1) return address('single_byte_strings', text.charCodeAt(0) * shortStringBytes)
     let operand = this.#strings.get(text)
     if (!operand) {
-      operand = this.define(`string_${digest(text, 20)}`, [immortalCount, text.length, { bytes: `${text}\0` }], 'shared')
+      operand = this.define(
+        `string_${digest(text, 20)}`,
+        [immortalCount, text.length, { bytes: `${text}\0` }],
+        'shared',
+      )
       this.#strings.set(text, operand)
     }
     return operand
@@ -95,7 +102,10 @@ export class Statics {
     let operand = this.#literals.get(array)
     if (!operand) {
       const appends = isList(array)
-      const items = [...array.entries].flatMap(([key, value]) => [...this.value(appends ? undefined : key), ...this.value(value)])
+      const items = [...array.entries].flatMap(([key, value]) => [
+        ...this.value(appends ? undefined : key),
+        ...this.value(value),
+      ])
       this.#literals.set(array, (operand = this.intern('array', [0, array.entries.size, ...items])))
     }
     return operand

@@ -24,7 +24,8 @@ export interface UnitOptions {
 }
 
 /** The runtime calls these by itself. */
-const calledByRuntime = /^(?:__|\$|offset(?:get|set|exists|unset)$|current$|key$|next$|valid$|rewind$|getiterator$|count$|jsonserialize$)/
+const calledByRuntime =
+  /^(?:__|\$|offset(?:get|set|exists|unset)$|current$|key$|next$|valid$|rewind$|getiterator$|count$|jsonserialize$)/
 
 export class UnitBuilder {
   readonly statics: Statics
@@ -63,7 +64,8 @@ export class UnitBuilder {
     const linkage = (file: ProgramFile): 'exported' | 'local' => (file.origin === 'builtin' ? 'exported' : 'local')
     if (meta.kind === 'class') {
       const { info } = meta
-      if (this.#holds(info.file)) this.#once(classSymbol(info), () => this.metadata.describeClass(info, linkage(info.file)))
+      if (this.#holds(info.file))
+        this.#once(classSymbol(info), () => this.metadata.describeClass(info, linkage(info.file)))
       return address(classSymbol(info))
     }
     const { procedure } = meta
@@ -72,7 +74,8 @@ export class UnitBuilder {
       return typeof datum === 'object' && 'symbol' in datum ? address(datum.symbol) : zero
     }
     const home = procedure.owner?.file ?? procedure.file
-    if (this.#holds(home)) this.#once(functionSymbol(procedure), () => this.metadata.describeFunction(procedure, linkage(home)))
+    if (this.#holds(home))
+      this.#once(functionSymbol(procedure), () => this.metadata.describeFunction(procedure, linkage(home)))
     return address(meta.kind === 'statics' ? staticsSymbol(procedure) : functionSymbol(procedure))
   }
 
@@ -104,9 +107,13 @@ export class UnitBuilder {
     if (kind !== 'function' && kind !== 'method') return kind === 'closure' || kind === 'file'
     const name = lowerCase(procedure.name)
     const { facts } = this.world.program
-    if (this.#calledByName.has(name) || (kind === 'method' && name !== '__construct' && calledByRuntime.test(name))) return true
+    if (this.#calledByName.has(name) || (kind === 'method' && name !== '__construct' && calledByRuntime.test(name)))
+      return true
     if (isBuiltin(procedure)) return false
-    return facts.namesInStrings.has(name) || (kind === 'method' && this.#calledByName.has('*') && !facts.calledMethods.has(name))
+    return (
+      facts.namesInStrings.has(name) ||
+      (kind === 'method' && this.#calledByName.has('*') && !facts.calledMethods.has(name))
+    )
   }
 
   #noteCall({ args: [callee] }: Instruction): void {
@@ -122,13 +129,16 @@ export class UnitBuilder {
   #include(symbol: string, analysis: Analysis, cold: boolean): void {
     this.#optimized.set(symbol, { analysis, cold })
     forEachInstruction(analysis.graph, (instruction) => {
-      for (const value of instruction.args) if (value.op === 'meta' && /^(?:class|function)$/.test(value.data.kind)) this.statics.meta(value.data)
+      for (const value of instruction.args)
+        if (value.op === 'meta' && /^(?:class|function)$/.test(value.data.kind)) this.statics.meta(value.data)
       if (instruction.op === 'closure') this.statics.meta({ kind: 'function', procedure: instruction.data })
       else if (instruction.op === 'new' && instruction.type.class) this.addClass(instruction.type.class)
       else if (!cold && (instruction.op === 'call' || instruction.op === 'callWithArray')) this.#noteCall(instruction)
       else if (instruction.op === 'invoke') {
         const instance = instruction.data
-        this.#once(instance.symbol, () => this.#include(instance.symbol, { world: this.world, graph: instance.graph, instance }, false))
+        this.#once(instance.symbol, () =>
+          this.#include(instance.symbol, { world: this.world, graph: instance.graph, instance }, false),
+        )
       }
     })
   }
@@ -138,7 +148,9 @@ export class UnitBuilder {
     for (;;) {
       for (let next = this.#work.pop(); next; next = this.#work.pop()) next()
       if (this.#entries.size === 0) return
-      const hot = [...this.#entries].filter((procedure) => !this.world.whole || (!this.#closed && this.#isHot(procedure)))
+      const hot = [...this.#entries].filter(
+        (procedure) => !this.world.whole || (!this.#closed && this.#isHot(procedure)),
+      )
       for (const procedure of hot.length > 0 ? hot : [...this.#entries]) {
         this.#entries.delete(procedure)
         const analysis = this.#optimizer.uniform(procedure, hot.length > 0)
@@ -150,7 +162,9 @@ export class UnitBuilder {
 
   /** Recursion made the first summaries assume the worst. This finds the least that is consistent. */
   #settleEffects(): void {
-    const versions = [...this.#optimized.values()].flatMap(({ analysis }) => (analysis.instance ? [analysis] : [])).reverse()
+    const versions = [...this.#optimized.values()]
+      .flatMap(({ analysis }) => (analysis.instance ? [analysis] : []))
+      .reverse()
     for (const { instance } of versions) instance!.effects = 0
     for (let changed = true; changed; ) {
       changed = false
@@ -186,7 +200,9 @@ export class UnitBuilder {
         if (written.has(symbol)) continue
         written.add(symbol)
         const ownership = timed('refcount', () => insertRefcounts(analysis))
-        routines.push(...timed('codegen', () => writeRoutines({ symbol, analysis, ownership, statics, cold, positions })))
+        routines.push(
+          ...timed('codegen', () => writeRoutines({ symbol, analysis, ownership, statics, cold, positions })),
+        )
       }
       this.#closed = true
       this.#optimizeAll()

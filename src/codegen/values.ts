@@ -11,12 +11,17 @@ import type { Argument, Operand, Pair, Register } from './lir.ts'
 import type { Statics } from './statics.ts'
 import { address, always, immediate, impossible, isDouble, pair, type Test, test, Writer, zero } from './writer.ts'
 
-export type Held = Pair | { readonly kind: 'plain'; readonly payload: Operand; readonly tag: number } | ({ readonly kind: 'test' } & Test)
+export type Held =
+  | Pair
+  | { readonly kind: 'plain'; readonly payload: Operand; readonly tag: number }
+  | ({ readonly kind: 'test' } & Test)
 export type Representation = 'none' | 'bool' | 'word' | 'double' | 'pair'
 
 export const plain = (payload: Operand, tag: number): Held => ({ kind: 'plain', payload, tag })
 export const tested = (condition: Test): Held =>
-  condition === always || condition === impossible ? plain(zero, condition === always ? Tag.True : Tag.False) : { kind: 'test', ...condition }
+  condition === always || condition === impossible
+    ? plain(zero, condition === always ? Tag.True : Tag.False)
+    : { kind: 'test', ...condition }
 export const nothing = plain(zero, Tag.Null)
 
 /** The tag of a type that has only one. A raw word counts as an int. */
@@ -32,12 +37,14 @@ export function representationOf(type: Type): Representation {
 }
 
 export function registersOf(held: Held): Register[] {
-  const operands = held.kind === 'pair' ? [held.bits, held.tag] : held.kind === 'plain' ? [held.payload] : [held.left, held.right]
+  const operands =
+    held.kind === 'pair' ? [held.bits, held.tag] : held.kind === 'plain' ? [held.payload] : [held.left, held.right]
   return operands.filter((operand) => operand.kind === 'register')
 }
 
 /** The argument that passes what `allocate` made. */
-export const argumentOf = (held: Held): Argument => (held.kind === 'pair' ? held : held.kind === 'plain' ? held.payload : held.left)
+export const argumentOf = (held: Held): Argument =>
+  held.kind === 'pair' ? held : held.kind === 'plain' ? held.payload : held.left
 
 const releasers: Partial<Record<number, string>> = {
   [Tag.String]: 'string_release',
@@ -118,7 +125,13 @@ export class ValueWriter extends Writer {
     if (representation === 'none') return []
     if (representation === 'pair') return [this.box(value)]
     const held = this.held(value)
-    return [representation === 'word' ? this.asWord(held) : representation === 'double' ? this.asDouble(held) : this.truth(this.asTest(held))]
+    return [
+      representation === 'word'
+        ? this.asWord(held)
+        : representation === 'double'
+          ? this.asDouble(held)
+          : this.truth(this.asTest(held)),
+    ]
   }
 
   /** The moves that put a value into what `allocate` made. */
@@ -150,7 +163,8 @@ export class ValueWriter extends Writer {
     if (lowest(yes) > highest(no)) return test(tag, 'notBelow', lowest(yes))
     if (highest(yes) < lowest(no)) return test(tag, 'below', lowest(no))
     const span = (2 << highest(yes)) - (1 << lowest(yes))
-    if ((span & no) === 0) return test(this.compute('sub', tag, immediate(lowest(yes))), 'below', highest(yes) - lowest(yes) + 1)
+    if ((span & no) === 0)
+      return test(this.compute('sub', tag, immediate(lowest(yes))), 'below', highest(yes) - lowest(yes) + 1)
     return test(this.compute('and', this.compute('sar', immediate(yes), tag), immediate(1)), 'ne', 0)
   }
 

@@ -1,6 +1,17 @@
 // Writes the low-level instructions of one routine.
 
-import type { Argument, Block, Condition, DoubleOperator, Instruction, Operand, Pair, Register, Terminator, WordOperator } from './lir.ts'
+import type {
+  Argument,
+  Block,
+  Condition,
+  DoubleOperator,
+  Instruction,
+  Operand,
+  Pair,
+  Register,
+  Terminator,
+  WordOperator,
+} from './lir.ts'
 
 export const immediate = (value: number | bigint): Operand => ({ kind: 'word', value: BigInt(value) })
 export const address = (name: string, offset = 0): Operand => ({ kind: 'symbol', name, offset })
@@ -8,7 +19,8 @@ export const stack = (offset: number): Operand => ({ kind: 'stack', offset })
 export const pair = <Part extends Operand>(bits: Part, tag: Part): Pair<Part> => ({ kind: 'pair', bits, tag })
 export const zero = immediate(0)
 
-export const isDouble = (operand: Operand): boolean => operand.kind === 'double' || (operand.kind === 'register' && operand.class === 'double')
+export const isDouble = (operand: Operand): boolean =>
+  operand.kind === 'double' || (operand.kind === 'register' && operand.class === 'double')
 
 /** A comparison that has not been made yet, so that a branch can make it. */
 export interface Test {

@@ -4,7 +4,15 @@
 import { evaluate } from './evaluate.ts'
 import { constant, type Instruction, inlinedSite, type Site, undef } from './ir.ts'
 import type { Emitter } from './lower/builder.ts'
-import { attributeOf, hasUnknownDefault, isBuiltin, isNative, isVariadic, type Procedure, requiredCount } from './procedure.ts'
+import {
+  attributeOf,
+  hasUnknownDefault,
+  isBuiltin,
+  isNative,
+  isVariadic,
+  type Procedure,
+  requiredCount,
+} from './procedure.ts'
 import type { World } from './world.ts'
 
 function defaultOf(world: World, procedure: Procedure, index: number): Instruction | undefined {
@@ -21,24 +29,39 @@ export function canCallDirectly(world: World, procedure: Procedure, args: readon
   if (args.length < required || (args.length > params.length && !isVariadic(procedure))) return false
   if (args.slice(0, required).includes(undef) || attributeOf(procedure, 'Deprecated')) return false
   if (!isNative(procedure)) return procedure.body !== null
-  return params.every((param, index) => param.variadic || (args[index] ?? undef) !== undef || defaultOf(world, procedure, index))
+  return params.every(
+    (param, index) => param.variadic || (args[index] ?? undef) !== undef || defaultOf(world, procedure, index),
+  )
 }
 
 /** The site of a check of the callee's, made on its behalf at `call`. */
 function siteInCallee(procedure: Procedure, line: number, call: Site | null): Site {
   const { file } = procedure
-  const own = isBuiltin(procedure) ? null : { file, line, offset: 0, strict: file.strictTypes, inlined: null, parent: null }
+  const own = isBuiltin(procedure)
+    ? null
+    : { file, line, offset: 0, strict: file.strictTypes, inlined: null, parent: null }
   return inlinedSite(own, procedure, call)
 }
 
 /** One value for each parameter. An omitted one is undef, except that a native gets its default. */
-export function bindArguments(world: World, code: Emitter, procedure: Procedure, args: readonly Instruction[]): Instruction[] {
+export function bindArguments(
+  world: World,
+  code: Emitter,
+  procedure: Procedure,
+  args: readonly Instruction[],
+): Instruction[] {
   const call = code.site
   const bound = procedure.params.map((param, index) => {
     code.site = siteInCallee(procedure, param.line, call)
     const verify = (value: Instruction, position: number): Instruction =>
-      value === undef || (!param.type && !param.byRef) ? value : code.emit('verifyArgument', [value], { procedure, index: position })
-    if (param.variadic) return code.emit('list', args.slice(index).map((value, extra) => verify(value, index + extra)))
+      value === undef || (!param.type && !param.byRef)
+        ? value
+        : code.emit('verifyArgument', [value], { procedure, index: position })
+    if (param.variadic)
+      return code.emit(
+        'list',
+        args.slice(index).map((value, extra) => verify(value, index + extra)),
+      )
     const given = args[index] ?? undef
     return verify(given === undef && isNative(procedure) ? defaultOf(world, procedure, index)! : given, index)
   })
@@ -46,7 +69,13 @@ export function bindArguments(world: World, code: Emitter, procedure: Procedure,
   return bound
 }
 
-export function callNative(world: World, code: Emitter, procedure: Procedure, context: Instruction, args: readonly Instruction[]): Instruction {
+export function callNative(
+  world: World,
+  code: Emitter,
+  procedure: Procedure,
+  context: Instruction,
+  args: readonly Instruction[],
+): Instruction {
   const call = code.site
   const bound = bindArguments(world, code, procedure, args)
   code.site = inlinedSite(null, procedure, call)

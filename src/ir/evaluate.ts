@@ -68,8 +68,13 @@ function globalConstant(name: Name, { world, file, topLevel }: Context): Constan
 }
 
 /** The value of a member that `scope` is sure to read without a diagnostic. */
-export function classConstantValue(world: World, member: ClassConstantInfo | undefined, scope: Context['scope']): Constant {
-  if (!member || member.node.kind === 'EnumCase' || findAttribute(member.node.attributes, 'Deprecated')) return undefined
+export function classConstantValue(
+  world: World,
+  member: ClassConstantInfo | undefined,
+  scope: Context['scope'],
+): Constant {
+  if (!member || member.node.kind === 'EnumCase' || findAttribute(member.node.attributes, 'Deprecated'))
+    return undefined
   const { node, owner, file } = member
   if (owner.kind === 'trait' || !canAccess(member.modifiers, owner, scope)) return undefined
   const value = evaluateOnce(member, node.value, { world, file, scope: owner })
@@ -151,7 +156,11 @@ export function evaluate(node: Node, context: Context): Constant {
       const condition = evaluate(node.condition, context)
       const truth = condition === undefined ? undefined : truthOf(condition)
       if (truth === undefined) return undefined
-      return truth ? (node.consequent ? evaluate(node.consequent, context) : condition) : evaluate(node.alternate, context)
+      return truth
+        ? node.consequent
+          ? evaluate(node.consequent, context)
+          : condition
+        : evaluate(node.alternate, context)
     }
     default:
       return undefined

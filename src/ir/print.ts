@@ -45,7 +45,9 @@ export function printGraph(graph: Graph, title: string = qualifiedName(graph.pro
   renumber(graph)
   const lines = [`function ${title}`]
   for (const { id, phis, instructions, predecessors, successors } of graph.blocks) {
-    lines.push(`b${id}:${predecessors.length > 0 ? ` from ${predecessors.map((block) => `b${block.id}`).join(', ')}` : ''}`)
+    lines.push(
+      `b${id}:${predecessors.length > 0 ? ` from ${predecessors.map((block) => `b${block.id}`).join(', ')}` : ''}`,
+    )
     for (const instruction of [...phis, ...instructions]) {
       const text = `${instruction.op}${detail(instruction)} ${instruction.args.map(operand).join(', ')}`.trimEnd()
       const targets = instruction === instructions.at(-1) ? successors.map((block) => ` b${block.id}`).join('') : ''

@@ -180,7 +180,14 @@ export class World {
 
   fileProcedure(file: ProgramFile): Procedure {
     const { body } = file.script
-    return this.#intern(`main_${digest(file.key)}`, () => ({ ...bare, kind: 'file', name: '', file, owner: null, body }))
+    return this.#intern(`main_${digest(file.key)}`, () => ({
+      ...bare,
+      kind: 'file',
+      name: '',
+      file,
+      owner: null,
+      body,
+    }))
   }
 
   initializerProcedure(value: Expression, { id, file, owner }: InitializerContext): Procedure {
@@ -191,7 +198,14 @@ export class World {
   }
 
   linkProcedure(owner: ClassInfo): Procedure {
-    return this.#intern(`${owner.id}_link`, () => ({ ...bare, kind: 'link', name: '', file: owner.file, owner, body: [] }))
+    return this.#intern(`${owner.id}_link`, () => ({
+      ...bare,
+      kind: 'link',
+      name: '',
+      file: owner.file,
+      owner,
+      body: [],
+    }))
   }
 
   /** The class that `self` is sure to mean in it; undefined if that is settled at run time. */

@@ -1,6 +1,14 @@
 // Removes the edges that cannot be taken, and puts what is left in its simplest shape.
 
-import { append, applyReplacements, keepOnlySuccessor, moveSuccessors, orderBlocks, removePredecessor, removeTrivialPhis } from '../ir/graph.ts'
+import {
+  append,
+  applyReplacements,
+  keepOnlySuccessor,
+  moveSuccessors,
+  orderBlocks,
+  removePredecessor,
+  removeTrivialPhis,
+} from '../ir/graph.ts'
 import { type Block, constant, newInstruction, terminatorOf } from '../ir/ir.ts'
 import { canTake } from '../types/infer.ts'
 import type { Analysis } from '../types/resolve.ts'
@@ -23,7 +31,8 @@ export function pruneBranches(analysis: Analysis): void {
   removeTrivialPhis(graph)
 }
 
-const isEmpty = (block: Block): boolean => block.phis.length === 0 && block.instructions.length === 1 && terminatorOf(block).op === 'jump'
+const isEmpty = (block: Block): boolean =>
+  block.phis.length === 0 && block.instructions.length === 1 && terminatorOf(block).op === 'jump'
 
 /** The edge by which control from `from` arrives, once a block that only jumps is skipped. */
 const arrival = (from: Block, to: Block): [Block, Block] => (isEmpty(to) ? [to, to.successors[0]] : [from, to])
@@ -47,7 +56,11 @@ export function normalizeControlFlow({ graph }: Analysis): void {
   }
   orderBlocks(graph)
   for (const block of graph.blocks) {
-    while (block.successors.length === 1 && block.successors[0].predecessors.length === 1 && block.successors[0] !== block) {
+    while (
+      block.successors.length === 1 &&
+      block.successors[0].predecessors.length === 1 &&
+      block.successors[0] !== block
+    ) {
       const [next] = block.successors
       block.instructions.pop()
       for (const phi of next.phis) phi.replacement = phi.args[0]

@@ -3,7 +3,17 @@
 
 import { bindArguments, callNative } from '../ir/direct-call.ts'
 import { append, copyBlocks } from '../ir/graph.ts'
-import { type Block, type Instance, type Instruction, type InstructionOf, inlinedSite, meta, nullValue, type Site, terminatorOf } from '../ir/ir.ts'
+import {
+  type Block,
+  type Instance,
+  type Instruction,
+  type InstructionOf,
+  inlinedSite,
+  meta,
+  nullValue,
+  type Site,
+  terminatorOf,
+} from '../ir/ir.ts'
 import { isGenerator, isNative } from '../ir/procedure.ts'
 import { resolveCallee, type Target } from '../types/resolve.ts'
 import { boundTypes, fitsDirectCall } from '../types/transfer.ts'
@@ -19,7 +29,8 @@ function isWorthInlining(editor: Editor, { graph, state, recursive, procedure }:
   if (editor.analysis.graph.blocks.length * 4 > largestHost) return false
   let size = 0
   for (const block of graph.blocks) {
-    for (const { op } of block.instructions) if (op !== 'jump' && op !== 'refine' && op !== 'parameter') size += op === 'call' ? 4 : 1
+    for (const { op } of block.instructions)
+      if (op !== 'jump' && op !== 'refine' && op !== 'parameter') size += op === 'call' ? 4 : 1
   }
   return size <= largestInlined
 }
@@ -64,7 +75,11 @@ function inline(editor: Editor, { graph, procedure }: Instance, args: readonly I
 export function checkReceiver(editor: Editor, find: InstructionOf<'findMethod'>): Instruction | undefined {
   const resolution = editor.analysis.instanceFor && resolveCallee(editor.analysis, find)
   if (!resolution || resolution.certain) return undefined
-  editor.emit('requireMethod', [...find.args], resolution.total ? null : resolution.targets.flatMap(({ classes }) => classes))
+  editor.emit(
+    'requireMethod',
+    [...find.args],
+    resolution.total ? null : resolution.targets.flatMap(({ classes }) => classes),
+  )
   return editor.emit('findMethod', [...find.args], 'checked', true)
 }
 
@@ -76,27 +91,42 @@ export function callDirectly(editor: Editor, call: InstructionOf<'call'>): Instr
   if (!targets || args.some(({ type }) => type.tags === 0)) return undefined
   if (targets.length === 0) return nullValue
   if (!targets.every(({ procedure }) => fitsDirectCall(world, procedure, args))) return undefined
-  const instances = targets.map((target) => (isNative(target.procedure) ? null : instanceFor!(target.procedure, boundTypes(world, target, args))))
+  const instances = targets.map((target) =>
+    isNative(target.procedure) ? null : instanceFor!(target.procedure, boundTypes(world, target, args)),
+  )
   if (instances.includes(undefined)) return undefined
 
-  const callOne = ({ procedure, context: given, contextType }: Target, instance: Instance | null | undefined): Instruction => {
+  const callOne = (
+    { procedure, context: given, contextType }: Target,
+    instance: Instance | null | undefined,
+  ): Instruction => {
     editor.site = call.site
     const context = sameType(given.type, contextType) ? given : editor.emit('refine', [given], { bound: contextType })
     if (!instance) return callNative(world, editor, procedure, context, args)
     const bound = [context, ...bindArguments(world, editor, procedure, args)]
-    const result = isWorthInlining(editor, instance) ? inline(editor, instance, bound) : editor.emit('invoke', bound, instance)
+    const result = isWorthInlining(editor, instance)
+      ? inline(editor, instance, bound)
+      : editor.emit('invoke', bound, instance)
     editor.site = call.site
     return result
   }
   const dispatch = (index: number): Instruction => {
     const target = targets[index]
     if (index === targets.length - 1) return callOne(target, instances[index])
-    const object = editor.emit('refine', [target.context], { bound: { ...target.contextType, tags: OBJECT, class: null, exact: false } })
+    const object = editor.emit('refine', [target.context], {
+      bound: { ...target.contextType, tags: OBJECT, class: null, exact: false },
+    })
     const actual = editor.emit('classOfObject', [object])
     const [matched, ends] = [editor.block(), [] as [Block, Instruction][]]
     for (const info of target.classes) {
       const next = editor.block()
-      editor.terminate('branch', [editor.emit('sameWord', [actual, meta({ kind: 'class', info })])], undefined, matched, next)
+      editor.terminate(
+        'branch',
+        [editor.emit('sameWord', [actual, meta({ kind: 'class', info })])],
+        undefined,
+        matched,
+        next,
+      )
       editor.current = next
     }
     const others = dispatch(index + 1)

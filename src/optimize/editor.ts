@@ -1,6 +1,15 @@
 // Rewrites a graph one instruction at a time. What is emitted in place of an instruction throws to the same handler.
 
-import { addEdge, addEdgeLike, append, applyReplacements, handlerOf, moveSuccessors, orderBlocks, resolve } from '../ir/graph.ts'
+import {
+  addEdge,
+  addEdgeLike,
+  append,
+  applyReplacements,
+  handlerOf,
+  moveSuccessors,
+  orderBlocks,
+  resolve,
+} from '../ir/graph.ts'
 import { type Block, type Instruction, newBlock, newInstruction, type PayloadOf, type Site } from '../ir/ir.ts'
 import type { Emitter } from '../ir/lower/builder.ts'
 import type { Op } from '../ir/operations.ts'
@@ -80,7 +89,10 @@ export class Editor implements Emitter {
       this.terminate('jump', [], undefined, done)
     }
     this.current = done
-    const phi = newInstruction('phi', ends.map(([, value]) => value))
+    const phi = newInstruction(
+      'phi',
+      ends.map(([, value]) => value),
+    )
     phi.type = phi.args.reduce((type, value) => union(type, value.type), never)
     phi.block = done
     done.phis.push(phi)

@@ -140,7 +140,10 @@ export class Optimizer {
     // What takes a closure is only worth anything when it knows which.
     const limit = types.slice(1).some(({ closure }) => closure) ? allowed * 16 : allowed
     if (!versions.has(key) && versions.size >= limit) {
-      types = [contextType(world, procedure), ...procedure.params.map((_, index) => generalParameterType(world, procedure, index))]
+      types = [
+        contextType(world, procedure),
+        ...procedure.params.map((_, index) => generalParameterType(world, procedure, index)),
+      ]
       key = types.map(describeType).join(', ')
     }
     let instance = versions.get(key)
@@ -177,5 +180,7 @@ export function summarizeEffects(analysis: Analysis): number {
     effects |= instruction.op === 'unwind' ? Effect.Throws : effectsOf(analysis, instruction)
   })
   // The library has no sites of its own, so it needs a frame to say where it was called.
-  return isBuiltin(analysis.graph.procedure) && effects & (Effect.Throws | Effect.Warns) ? effects | Effect.Observes : effects
+  return isBuiltin(analysis.graph.procedure) && effects & (Effect.Throws | Effect.Warns)
+    ? effects | Effect.Observes
+    : effects
 }

@@ -24,7 +24,10 @@ function factsOf(analysis: Analysis, condition: Instruction, holds: boolean): Fa
     case 'instanceOfClass':
       return holds ? [{ value, bound: instanceOf(classNamedBy(analysis, other)) }] : []
     case 'identical': {
-      const narrowed = (one: Instruction, to: Instruction): Fact => ({ value: one, bound: to.type.tags === INT ? to.type : typeOf(to.type.tags) })
+      const narrowed = (one: Instruction, to: Instruction): Fact => ({
+        value: one,
+        bound: to.type.tags === INT ? to.type : typeOf(to.type.tags),
+      })
       return holds && !may(other.type, ARRAY) ? [narrowed(value, other)] : []
     }
     case 'less':
@@ -51,7 +54,8 @@ function placeRefinements(analysis: Analysis): Map<Block, Instruction[]> {
     block.successors.forEach((successor, position) => {
       const facts = factsOf(analysis, branch.args[0], position === 0).filter(({ value }) => !isFloating(value))
       if (facts.length === 0) return
-      const target = successor.predecessors.length === 1 && successor.phis.length === 0 ? successor : splitEdge(block, successor)
+      const target =
+        successor.predecessors.length === 1 && successor.phis.length === 0 ? successor : splitEdge(block, successor)
       const aliases = facts.map(({ value, other, bound, relation }) => {
         const alias = newInstruction('refine', other ? [value, other] : [value], { bound, relation })
         alias.block = target
@@ -88,7 +92,8 @@ export function refineBranches(analysis: Analysis): void {
       work.push([original, latest(original)])
       current.set(original, aliases[index])
     })
-    for (const instruction of item.instructions) if (instruction.op !== 'writeResult') instruction.args = instruction.args.map(latest)
+    for (const instruction of item.instructions)
+      if (instruction.op !== 'writeResult') instruction.args = instruction.args.map(latest)
     item.instructions.unshift(...aliases)
     for (const { phis, predecessors } of item.successors) {
       const position = phis.length > 0 ? predecessors.indexOf(item) : -1

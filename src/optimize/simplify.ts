@@ -1,9 +1,12 @@
 // Replaces instructions that types have made needless, and calls of builtins that are simpler than a call.
 
+import { forEachInstruction } from '../ir/graph.ts'
 import { constant, type Instruction, type InstructionOf, isFloating, meta, nullValue, WriteArgument } from '../ir/ir.ts'
 import { applyUpdate, yieldsOldValue } from '../ir/lower/places.ts'
+import { operations } from '../ir/operations.ts'
 import { isArray } from '../types/constant.ts'
 import { accepts } from '../types/declared.ts'
+import { effectsOf } from '../types/effects.ts'
 import { foldConcat } from '../types/fold.ts'
 import { type Analysis, scopeOf } from '../types/resolve.ts'
 import {
@@ -28,9 +31,6 @@ import {
 } from '../types/type.ts'
 import { callDirectly, checkReceiver } from './devirtualize.ts'
 import { Editor } from './editor.ts'
-import { forEachInstruction } from '../ir/graph.ts'
-import { effectsOf } from '../types/effects.ts'
-import { operations } from '../ir/operations.ts'
 
 const typeTests: ReadonlyMap<string, number> = new Map([
   ['is_null', NULL],
@@ -52,7 +52,11 @@ function simplifyExtreme(editor: Editor, call: InstructionOf<'native'>): Instruc
   if (rest.op !== 'list' || rest.args.length !== 1) return undefined
   const [right] = rest.args
   const pick = (one: Instruction, other: Instruction): Instruction =>
-    editor.choose(editor.emit('less', call.data.name === 'max' ? [one, other] : [other, one]), () => other, () => one)
+    editor.choose(
+      editor.emit('less', call.data.name === 'max' ? [one, other] : [other, one]),
+      () => other,
+      () => one,
+    )
   if (only(left.type, NUMBER) && only(right.type, NUMBER)) return pick(left, right)
   if (!editor.analysis.instanceFor) return undefined
   const asInt = (value: Instruction): Instruction => editor.emit('refine', [value], { bound: typeOf(INT) })
@@ -63,7 +67,8 @@ function simplifyExtreme(editor: Editor, call: InstructionOf<'native'>): Instruc
     editor.site = call.site
     return editor.emit('native', [context, left, list], call.data, true)
   }
-  const ifInt = (value: Instruction, then: () => Instruction): Instruction => editor.choose(editor.emit('isType', [value], INT), then, general)
+  const ifInt = (value: Instruction, then: () => Instruction): Instruction =>
+    editor.choose(editor.emit('isType', [value], INT), then, general)
   return rest.site ? ifInt(left, () => ifInt(right, () => pick(asInt(left), asInt(right)))) : undefined
 }
 
@@ -78,7 +83,9 @@ function simplifyNative(editor: Editor, call: InstructionOf<'native'>): Instruct
       return editor.emit('length', [value])
     case 'count':
     case 'sizeof':
-      return value.type.tags === ARRAY && option.op === 'const' && option.data === 0n ? editor.emit('length', [value]) : undefined
+      return value.type.tags === ARRAY && option.op === 'const' && option.data === 0n
+        ? editor.emit('length', [value])
+        : undefined
     case 'min':
     case 'max':
       return simplifyExtreme(editor, call)
@@ -88,11 +95,16 @@ function simplifyNative(editor: Editor, call: InstructionOf<'native'>): Instruct
 }
 
 /** A write to a variable that turned out to hold no reference. */
-function simplifyWrite(editor: Editor, write: InstructionOf<'write'>, results: Map<Instruction, Instruction>): Instruction | undefined {
+function simplifyWrite(
+  editor: Editor,
+  write: InstructionOf<'write'>,
+  results: Map<Instruction, Instruction>,
+): Instruction | undefined {
   const { root, steps, action, name } = write.data
   const old = write.args[WriteArgument.Root]
   const operand = write.args[WriteArgument.Operand]
-  if (root !== 'local' || steps.length > 0 || may(old.type, REF) || editor.isCaught || action === 'reference') return undefined
+  if (root !== 'local' || steps.length > 0 || may(old.type, REF) || editor.isCaught || action === 'reference')
+    return undefined
   if (action === 'assign') {
     editor.emit('keep', [old])
     results.set(write, operand)
@@ -124,10 +136,16 @@ function simplifyIdentical(editor: Editor, { args }: Instruction): Instruction |
   return position < 0 ? undefined : editor.emit('isType', [args[1 - position]], args[position].type.tags)
 }
 
-function simplifyCheck(editor: Editor, check: InstructionOf<'verifyArgument'> | InstructionOf<'verifyReturn'>): Instruction | undefined {
+function simplifyCheck(
+  editor: Editor,
+  check: InstructionOf<'verifyArgument'> | InstructionOf<'verifyReturn'>,
+): Instruction | undefined {
   const { world } = editor.analysis
   const [value] = check.args
-  const declared = check.op === 'verifyReturn' ? world.returnType(check.data) : world.parameterType(check.data.procedure, check.data.index)
+  const declared =
+    check.op === 'verifyReturn'
+      ? world.returnType(check.data)
+      : world.parameterType(check.data.procedure, check.data.index)
   if (!declared || accepts(declared, value.type) || (check.type === value.type && value.op === 'context')) return value
   if (only(value.type, REF) && accepts(declared, typeOf(MIXED))) return value
   return only(value.type, NUMBER) && (declared.mask & NUMBER) === FLOAT ? editor.emit('toFloat', [value]) : undefined
@@ -135,12 +153,24 @@ function simplifyCheck(editor: Editor, check: InstructionOf<'verifyArgument'> | 
 
 function simplifyKeep({ world }: Analysis, keep: Instruction): Instruction | undefined {
   const matters = (value: Instruction): boolean =>
-    !isFloating(value) && value.op !== 'context' && (world.assume.lifetimes ? mayHoldIdentity(value.type) : may(value.type, REF))
-  keep.args = keep.args.filter(keep.op === 'abandon' ? (value) => !isFloating(value) && mayHoldIdentity(value.type) : matters)
+    !isFloating(value) &&
+    value.op !== 'context' &&
+    (world.assume.lifetimes ? mayHoldIdentity(value.type) : may(value.type, REF))
+  keep.args = keep.args.filter(
+    keep.op === 'abandon' ? (value) => !isFloating(value) && mayHoldIdentity(value.type) : matters,
+  )
   return keep.args.length === 0 ? nullValue : undefined
 }
 
-const identities = { toBool: BOOL, toInt: INT, toFloat: FLOAT, toText: STRING, toArray: ARRAY, toObject: OBJECT, iterate: ARRAY }
+const identities = {
+  toBool: BOOL,
+  toInt: INT,
+  toFloat: FLOAT,
+  toText: STRING,
+  toArray: ARRAY,
+  toObject: OBJECT,
+  iterate: ARRAY,
+}
 
 export function simplify(analysis: Analysis): boolean {
   const uses = new Int32Array(analysis.graph.instructionCount)
@@ -158,10 +188,12 @@ export function simplify(analysis: Analysis): boolean {
     // An instruction that must stay for its effects still hands its users the constant.
     for (let index = 0; index < args.length; index++) {
       const argument = args[index]
-      if (argument.op !== 'const' && isConstant(argument.type) && instruction.op !== 'writeResult') args[index] = constant(constantOf(argument.type))
+      if (argument.op !== 'const' && isConstant(argument.type) && instruction.op !== 'writeResult')
+        args[index] = constant(constantOf(argument.type))
     }
     const [first] = args
-    if (isConstant(type) && operations[instruction.op].result !== 'void' && effectsOf(analysis, instruction) === 0) return constant(constantOf(type))
+    if (isConstant(type) && operations[instruction.op].result !== 'void' && effectsOf(analysis, instruction) === 0)
+      return constant(constantOf(type))
     switch (instruction.op) {
       case 'defined':
         return may(first.type, UNDEF) ? undefined : first
@@ -184,7 +216,11 @@ export function simplify(analysis: Analysis): boolean {
       case 'identical':
         return simplifyIdentical(editor, instruction)
       case 'equal':
-        if (!args.some(({ type }) => isArray(type.known) && type.known.entries.size === 0) || !args.every(({ type }) => type.tags === ARRAY)) return undefined
+        if (
+          !args.some(({ type }) => isArray(type.known) && type.known.entries.size === 0) ||
+          !args.every(({ type }) => type.tags === ARRAY)
+        )
+          return undefined
         return editor.emit('identical', args)
       case 'concat':
         return simplifyConcat(editor, instruction, uses)

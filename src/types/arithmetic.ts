@@ -81,7 +81,8 @@ function bitwise(op: ArithmeticOp, left: Type, right: Type): Type {
 }
 
 export function arithmeticType(op: ArithmeticOp, left: Type, right: Type): Type {
-  const folded = isConstant(left) && isConstant(right) ? foldArithmetic(op, constantOf(left), constantOf(right)) : undefined
+  const folded =
+    isConstant(left) && isConstant(right) ? foldArithmetic(op, constantOf(left), constantOf(right)) : undefined
   if (folded !== undefined) return typeOfConstant(folded)
   const both = (tags: number): Type => (may(left, tags) && may(right, tags) ? typeOf(tags) : never)
   switch (op) {
@@ -111,7 +112,8 @@ export function stepType(op: 'increment' | 'decrement', operand: Type): Type {
 }
 
 export function comparisonType(op: ComparisonOp, left: Type, right: Type): Type {
-  const folded = isConstant(left) && isConstant(right) ? foldComparison(op, constantOf(left), constantOf(right)) : undefined
+  const folded =
+    isConstant(left) && isConstant(right) ? foldComparison(op, constantOf(left), constantOf(right)) : undefined
   if (folded !== undefined) return typeOfConstant(folded)
   if (op === 'compare') return intRange(-1n, 1n)
   if (op === 'identical' && (left.tags & right.tags) === 0) return typeOf(FALSE)

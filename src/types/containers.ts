@@ -3,9 +3,9 @@
 import { Fetch, type InstructionOf, type Update, WriteArgument, type WritePath } from '../ir/ir.ts'
 import type { World } from '../ir/world.ts'
 import { arithmeticType, stepType } from './arithmetic.ts'
+import { accepts } from './declared.ts'
 import { foldElement } from './fold.ts'
 import type { ResolvedProperty } from './hierarchy.ts'
-import { accepts } from './declared.ts'
 import { resolveProperty } from './resolve.ts'
 import {
   ARRAY,
@@ -47,9 +47,10 @@ export function keyTags(key: Type): number {
 }
 
 export function elementType(container: Type, key: Type, fetch: number): Type {
-  const folded = isConstant(container) && isConstant(key) && fetch !== Fetch.List
-    ? foldElement(constantOf(container), constantOf(key))
-    : undefined
+  const folded =
+    isConstant(container) && isConstant(key) && fetch !== Fetch.List
+      ? foldElement(constantOf(container), constantOf(key))
+      : undefined
   if (folded !== undefined) return typeOfConstant(folded)
   if (may(container, OBJECT)) return mixed
   // A string's missing byte reads as the empty string.

@@ -1,14 +1,22 @@
 // What an instruction can do besides giving its result, given the types of its arguments and what the program assumes.
 
-import { Fetch, type Instruction, type InstructionOf, isFloating, textOfValue, WriteArgument, wordOf } from '../ir/ir.ts'
+import {
+  Fetch,
+  type Instruction,
+  type InstructionOf,
+  isFloating,
+  textOfValue,
+  WriteArgument,
+  wordOf,
+} from '../ir/ir.ts'
 import { Effect, operations } from '../ir/operations.ts'
 import { attributeOf, attributeText } from '../ir/procedure.ts'
 import type { World } from '../ir/world.ts'
 import { findAttribute } from '../program/program.ts'
 import { Modifier } from '../syntax/ast.ts'
-import { mayBeNumeric } from './fold.ts'
 import { overwrittenType, propertyType, writtenProperty } from './containers.ts'
 import { accepts, CALLABLE, type DeclaredType } from './declared.ts'
+import { mayBeNumeric } from './fold.ts'
 import { hierarchyOf, isPlainClass } from './hierarchy.ts'
 import { type Analysis, resolveCallee, resolveProperty } from './resolve.ts'
 import {
@@ -47,7 +55,8 @@ function arithmeticEffects({ op, args }: Instruction): number {
   if (op === 'divide' || op === 'modulo') {
     return conversion | (positive || (typeof right.known === 'number' && right.known >= 1) ? None : Throws)
   }
-  if (op === 'shiftLeft' || op === 'shiftRight') return conversion | (right.tags === INT && right.min >= 0n ? None : Throws)
+  if (op === 'shiftLeft' || op === 'shiftRight')
+    return conversion | (right.tags === INT && right.min >= 0n ? None : Throws)
   return op === 'power' && !(right.tags === INT && right.min >= 0n) ? conversion | Warns : conversion
 }
 
@@ -82,7 +91,8 @@ function writeEffects(world: World, write: InstructionOf<'write'>): number {
   const { assume } = world
   const operand = args[WriteArgument.Operand].type
   const keys = args.slice(WriteArgument.FirstStep)
-  const frees = (old: Type): number => (!may(old, COUNTED) ? None : assume.destructors && mayHoldIdentity(old) ? Any : Writes)
+  const frees = (old: Type): number =>
+    !may(old, COUNTED) ? None : assume.destructors && mayHoldIdentity(old) ? Any : Writes
   // A typed property, or a reference that one holds, converts an object by its __toString.
   const converts = may(operand, OBJECT) || data.action === 'concat'
 
@@ -101,7 +111,8 @@ function writeEffects(world: World, write: InstructionOf<'write'>): number {
   }
   const hierarchy = hierarchyOf(world)
   const intercepted = data.steps.some((step, index) => {
-    const container = index === 0 && (data.root === 'object' || data.root === 'local') ? args[WriteArgument.Root].type : mixed
+    const container =
+      index === 0 && (data.root === 'object' || data.root === 'local') ? args[WriteArgument.Root].type : mixed
     if (step !== 'element') return hierarchy.intercepts(container, textOfValue(keys[index]))
     const held = index === 1 && property ? propertyType(world, property) : container
     return assume.arrayAccess && may(held, OBJECT | REF)
@@ -118,7 +129,8 @@ function propertyEffects(world: World, { op, args: [object, name, scope, fetch] 
 function nativeEffects({ data: procedure, args }: InstructionOf<'native'>): number {
   if (attributeOf(procedure, 'Pure')) return None
   const leaf = attributeOf(procedure, 'Leaf')
-  if (!leaf || (attributeText(leaf) === 'scalars' && args.slice(1).some(({ type }) => mayHoldIdentity(type)))) return Any
+  if (!leaf || (attributeText(leaf) === 'scalars' && args.slice(1).some(({ type }) => mayHoldIdentity(type))))
+    return Any
   return Acts | Fails | (args.some(({ type }) => may(type, REF)) ? Writes : None)
 }
 
@@ -134,7 +146,9 @@ function ownEffects(analysis: Analysis, instruction: Instruction): number {
     case 'defined':
       return instruction.data !== null && may(first, UNDEF) ? Warns : None
     case 'keep':
-      return world.assume.destructors && args.some((value) => !isFloating(value) && mayHoldIdentity(value.type)) ? Any : Acts
+      return world.assume.destructors && args.some((value) => !isFloating(value) && mayHoldIdentity(value.type))
+        ? Any
+        : Acts
     case 'parameter':
     case 'rest':
       return instance ? None : Any
@@ -151,7 +165,9 @@ function ownEffects(analysis: Analysis, instruction: Instruction): number {
     case 'bitAnd':
     case 'bitOr':
     case 'bitXor':
-      return isConstant(instruction.type) && args.every(({ type }) => only(type, NUMBER) && isConstant(type)) ? None : arithmeticEffects(instruction)
+      return isConstant(instruction.type) && args.every(({ type }) => only(type, NUMBER) && isConstant(type))
+        ? None
+        : arithmeticEffects(instruction)
     case 'bitNot':
       return only(first, INT | STRING) ? None : Fails
     case 'increment':

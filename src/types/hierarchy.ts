@@ -117,7 +117,9 @@ export class Hierarchy {
       const slots = info.parent ? [...this.slotsOf(info.parent)] : []
       for (const property of info.properties) {
         if (property.modifiers & Modifier.Static || isVirtual(property)) continue
-        const inherited = slots.findIndex(({ name, modifiers }) => name === property.name && !(modifiers & Modifier.Private))
+        const inherited = slots.findIndex(
+          ({ name, modifiers }) => name === property.name && !(modifiers & Modifier.Private),
+        )
         slots[inherited < 0 ? slots.length : inherited] = property
       }
       return slots
@@ -137,7 +139,9 @@ export class Hierarchy {
   intercepts(type: Type, name: string | undefined): boolean {
     if (!may(type, OBJECT)) return false
     const test = (info: ClassInfo): boolean => {
-      const own = info.properties.some((property) => property.hooks.length > 0 && (name ?? property.name) === property.name)
+      const own = info.properties.some(
+        (property) => property.hooks.length > 0 && (name ?? property.name) === property.name,
+      )
       return own || hasPropertyMagic(info) || (!!info.parent && test(info.parent))
     }
     const key = `${type.class?.id} ${type.exact} ${name}`
@@ -156,7 +160,8 @@ export class Hierarchy {
       if (!info || slot < 0 || info.hooks.length > 0 || !canAccess(info.modifiers, info.owner, scope)) return undefined
       const classes = this.classesOf(type)
       const hooked = (candidate: ClassInfo | null): boolean =>
-        !!candidate && (candidate.properties.some((own) => own.name === name && own.hooks.length > 0) || hooked(candidate.parent))
+        !!candidate &&
+        (candidate.properties.some((own) => own.name === name && own.hooks.length > 0) || hooked(candidate.parent))
       if (!shadow && (!classes || hooked(base) || classes.some(hooked))) return undefined
       const { modifiers, owner } = info
       const restricted = modifiers & (Modifier.PrivateSet | Modifier.ProtectedSet | Modifier.Readonly)
@@ -177,7 +182,8 @@ export class Hierarchy {
       const own = scope?.findMethod(name)
       const shadow = own && own.owner === scope && own.modifiers & Modifier.Private ? own : undefined
       const classes = this.classesOf(type)
-      if (shadow && type.class?.isSubclassOf(scope!)) return { implementations: [{ method: shadow, classes: [] }], total: true }
+      if (shadow && type.class?.isSubclassOf(scope!))
+        return { implementations: [{ method: shadow, classes: [] }], total: true }
       if (!classes) return undefined
       const implementations: Implementation[] = []
       let total = true
@@ -210,6 +216,8 @@ export function hierarchyOf(world: World): Hierarchy {
 export function isPlainClass(info: ClassInfo): boolean {
   if (info.kind !== 'class' || info.modifiers & Modifier.Abstract || info.isSubclassOf('Throwable')) return false
   const native = (candidate: ClassInfo | null): boolean =>
-    !!candidate && ((candidate.file.origin === 'builtin' && !!findAttribute(candidate.node.attributes, 'Native')) || native(candidate.parent))
+    !!candidate &&
+    ((candidate.file.origin === 'builtin' && !!findAttribute(candidate.node.attributes, 'Native')) ||
+      native(candidate.parent))
   return !native(info) && info.name !== 'Closure' && info.name !== 'Generator'
 }

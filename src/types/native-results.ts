@@ -1,5 +1,6 @@
 // What some builtins return, more exactly than a declaration can say. Arguments are one for each parameter.
 
+import { intMax, intMin } from './constant.ts'
 import { elementsOf, orNull } from './containers.ts'
 import {
   ARRAY,
@@ -17,7 +18,6 @@ import {
   typeOf,
   union,
 } from './type.ts'
-import { intMax, intMin } from './constant.ts'
 
 type Rule = (args: readonly Type[]) => Type | undefined
 
@@ -61,7 +61,12 @@ export const nativeResults: ReadonlyMap<string, Rule> = new Map<string, Rule>([
   [
     'intdiv',
     ([dividend, divisor]) =>
-      divisor.min > 0n ? intRange(dividend.min < 0n ? dividend.min / divisor.min : 0n, dividend.max > 0n ? dividend.max / divisor.min : 0n) : undefined,
+      divisor.min > 0n
+        ? intRange(
+            dividend.min < 0n ? dividend.min / divisor.min : 0n,
+            dividend.max > 0n ? dividend.max / divisor.min : 0n,
+          )
+        : undefined,
   ],
   [
     'abs',

@@ -24,7 +24,12 @@ export function scopeOf(value: Instruction): ClassInfo | null | undefined {
   return value.op === 'meta' && value.data.kind === 'class' ? value.data.info : undefined
 }
 
-export function resolveProperty(world: World, object: Type, name: Instruction, scope: Instruction): ResolvedProperty | undefined {
+export function resolveProperty(
+  world: World,
+  object: Type,
+  name: Instruction,
+  scope: Instruction,
+): ResolvedProperty | undefined {
   const text = textOfValue(name)
   const from = scopeOf(scope)
   if (text === undefined || from === undefined || (from && !world.known(from))) return undefined
@@ -62,27 +67,36 @@ function resolveMethod(world: World, find: Instruction & { op: 'findMethod' }): 
   if (!found) return undefined
   const { implementations, total } = found
   const tests = implementations.slice(0, -1).reduce((sum, { classes }) => sum + classes.length, 0)
-  if (tests > mostClassTests || implementations.some(({ method }) => method.modifiers & Modifier.Static)) return undefined
+  if (tests > mostClassTests || implementations.some(({ method }) => method.modifiers & Modifier.Static))
+    return undefined
   const targets = implementations.map(({ method, classes }): Target => {
-    const inherited = object.type.class?.isSubclassOf(method.owner) ? restrict(object.type, OBJECT) : instanceOf(method.owner)
+    const inherited = object.type.class?.isSubclassOf(method.owner)
+      ? restrict(object.type, OBJECT)
+      : instanceOf(method.owner)
     const contextType = classes.length === 1 && !object.type.exact ? instanceOf(classes[0], true) : inherited
     return { procedure: world.methodProcedure(method), context: object, contextType, classes }
   })
   return { targets, total, certain: find.data === 'checked' || (total && only(object.type, OBJECT)) }
 }
 
-function resolveStaticMethod(world: World, [owner, name, scope, object, forwarded]: Instruction[]): Resolution | undefined {
+function resolveStaticMethod(
+  world: World,
+  [owner, name, scope, object, forwarded]: Instruction[],
+): Resolution | undefined {
   const [text, from, info] = [textOfValue(name), scopeOf(scope), owner.type.class]
   if (text === undefined || from === undefined || !info) return undefined
   const method = info.findMethod(text)
   if (!method?.node.body || !canAccess(method.modifiers, method.owner, from)) return undefined
   if (!owner.type.exact) {
-    const overrides = (other: ClassInfo): boolean => (!other.complete || other.isSubclassOf(info)) && other.findMethod(text) !== method
+    const overrides = (other: ClassInfo): boolean =>
+      (!other.complete || other.isSubclassOf(info)) && other.findMethod(text) !== method
     if (info.file.origin === 'builtin' || world.program.userClasses.some(overrides)) return undefined
   }
   const procedure = world.methodProcedure(method)
   if (isStatic(procedure)) return single(procedure, forwarded === nullPointer ? owner : forwarded)
-  return object.type.tags === OBJECT && object.type.class?.isSubclassOf(info) && owner.type.exact ? single(procedure, object) : undefined
+  return object.type.tags === OBJECT && object.type.class?.isSubclassOf(info) && owner.type.exact
+    ? single(procedure, object)
+    : undefined
 }
 
 function resolveFunction(world: World, graph: Graph, names: readonly string[]): Resolution | undefined {
@@ -98,7 +112,9 @@ export function resolveCallee({ world, graph }: Analysis, callee: Instruction): 
   if (!world.whole) return undefined
   switch (find.op) {
     case 'callee':
-      return first.op === 'meta' && first.data.kind === 'function' ? single(first.data.procedure, find.args[1]) : undefined
+      return first.op === 'meta' && first.data.kind === 'function'
+        ? single(first.data.procedure, find.args[1])
+        : undefined
     case 'findFunction':
       if (first.op !== 'meta' || first.data.kind !== 'functionName') return undefined
       return resolveFunction(world, graph, [first.data.name, first.data.fallback ?? []].flat())
@@ -109,16 +125,24 @@ export function resolveCallee({ world, graph }: Analysis, callee: Instruction): 
     case 'findConstructor': {
       const info = first.type.exact ? first.type.class : null
       const method = info?.findMethod('__construct')
-      if (!info || (!method && info.file.origin === 'builtin' && info.name !== 'stdClass' && !info.parent)) return undefined
+      if (!info || (!method && info.file.origin === 'builtin' && info.name !== 'stdClass' && !info.parent))
+        return undefined
       if (!method) return { targets: [], certain: true, total: true }
-      return canAccess(method.modifiers, method.owner, scopeOf(find.args[1])) ? single(world.methodProcedure(method), first) : undefined
+      return canAccess(method.modifiers, method.owner, scopeOf(find.args[1]))
+        ? single(world.methodProcedure(method), first)
+        : undefined
     }
     case 'findCallable':
     case 'findCallback': {
       const { closure, tags } = first.type
-      if (closure) return only(first.type, OBJECT | NULL) ? single(closure.procedure, first, tags === OBJECT, restrict(first.type, OBJECT)) : undefined
+      if (closure)
+        return only(first.type, OBJECT | NULL)
+          ? single(closure.procedure, first, tags === OBJECT, restrict(first.type, OBJECT))
+          : undefined
       const name = textOfValue(first)
-      return name !== undefined && /^\w+$/.test(name) && !callerBound.test(name) ? resolveFunction(world, graph, [name]) : undefined
+      return name !== undefined && /^\w+$/.test(name) && !callerBound.test(name)
+        ? resolveFunction(world, graph, [name])
+        : undefined
     }
     default:
       return undefined

@@ -1,10 +1,9 @@
 // The type of each instruction's result, given the types of its arguments. Constants are types too, so this folds.
 
 import { canCallDirectly } from '../ir/direct-call.ts'
-import { classConstantValue } from '../ir/evaluate.ts'
+import { classConstantValue, evaluate } from '../ir/evaluate.ts'
 import { handlerOf } from '../ir/graph.ts'
 import { Fetch, type Instruction, type InstructionOf, textOfValue, wordOf } from '../ir/ir.ts'
-import { evaluate } from '../ir/evaluate.ts'
 import { operations } from '../ir/operations.ts'
 import {
   capturesOf,
@@ -20,7 +19,16 @@ import { canAccess, type World } from '../ir/world.ts'
 import { findAttribute } from '../program/program.ts'
 import { arithmeticType, comparisonType, stepType } from './arithmetic.ts'
 import { type Constant, intMax, intMin, isArray, truthOf } from './constant.ts'
-import { definedType, elementsOf, elementType, keyTags, orNull, propertyType, writeResultType, writtenType } from './containers.ts'
+import {
+  definedType,
+  elementsOf,
+  elementType,
+  keyTags,
+  orNull,
+  propertyType,
+  writeResultType,
+  writtenType,
+} from './containers.ts'
 import { acceptedTags, type DeclaredType, declaredType, STATIC } from './declared.ts'
 import { foldConcat, foldToFloat, foldToInt } from './fold.ts'
 import { nativeResults } from './native-results.ts'
@@ -98,14 +106,21 @@ export function checkedType(world: World, procedure: Procedure, declared: Declar
 }
 
 /** The types of a direct call's context and parameters, as `bindArguments` will leave them. */
-export function boundTypes(world: World, { procedure, contextType: context }: Target, args: readonly Instruction[]): Type[] {
+export function boundTypes(
+  world: World,
+  { procedure, contextType: context }: Target,
+  args: readonly Instruction[],
+): Type[] {
   const checked = (index: number): Type => {
     const given = args[index]?.type ?? typeOf(UNDEF)
     return given.tags === UNDEF ? given : checkedType(world, procedure, world.parameterType(procedure, index), given)
   }
   const types = procedure.params.map((param, index) => {
     if (!param.variadic) return checked(index)
-    return arrayOf(args.slice(index).reduce((element, _, extra) => union(element, checked(index + extra)), never), INT)
+    return arrayOf(
+      args.slice(index).reduce((element, _, extra) => union(element, checked(index + extra)), never),
+      INT,
+    )
   })
   return [context, ...types]
 }
@@ -126,23 +141,33 @@ function callType(analysis: Analysis, call: Instruction): Type {
     return declaredResultType(world, named.data.procedure)
   }
   if (!resolution) return typeOf(world.assume.returnedReferences ? MIXED | REF : MIXED)
-  return resolution.targets.reduce((result, target) => {
-    const { procedure } = target
-    const direct = call.op === 'call' && !isNative(procedure) && fitsDirectCall(world, procedure, args)
-    const instance = direct ? instanceFor?.(procedure, boundTypes(world, target, args)) : undefined
-    return union(result, instance?.returnType ?? declaredResultType(world, procedure))
-  }, resolution.targets.length > 0 ? never : typeOf(NULL))
+  return resolution.targets.reduce(
+    (result, target) => {
+      const { procedure } = target
+      const direct = call.op === 'call' && !isNative(procedure) && fitsDirectCall(world, procedure, args)
+      const instance = direct ? instanceFor?.(procedure, boundTypes(world, target, args)) : undefined
+      return union(result, instance?.returnType ?? declaredResultType(world, procedure))
+    },
+    resolution.targets.length > 0 ? never : typeOf(NULL),
+  )
 }
 
 /** 0 by value, 1 by reference, 2 by reference if possible. */
 function passingModeType(analysis: Analysis, [callee, index, name]: Instruction[]): Type {
   const targets = wordOf(name) === 0 ? resolveCallee(analysis, callee)?.targets : undefined
   if (!targets) return intRange(0n, 2n)
-  return targets.reduce((modes, { procedure }) => {
-    const param = parameterAt(procedure, wordOf(index)!)
-    const mode = !param?.byRef ? 0n : isBuiltin(procedure) && findAttribute(param.attributes, 'PreferReference') ? 2n : 1n
-    return union(modes, intRange(mode, mode))
-  }, targets.length > 0 ? never : intRange(0n, 0n))
+  return targets.reduce(
+    (modes, { procedure }) => {
+      const param = parameterAt(procedure, wordOf(index)!)
+      const mode = !param?.byRef
+        ? 0n
+        : isBuiltin(procedure) && findAttribute(param.attributes, 'PreferReference')
+          ? 2n
+          : 1n
+      return union(modes, intRange(mode, mode))
+    },
+    targets.length > 0 ? never : intRange(0n, 0n),
+  )
 }
 
 function refinedType({ args: [value, other], data: { bound, relation } }: InstructionOf<'refine'>): Type {
@@ -163,7 +188,8 @@ function instanceOfType(value: Type, info: Type['class']): Type {
 
 /** The class that an `instanceof` or a lookup by name is about, if it is known. */
 export function classNamedBy({ world, graph }: Analysis, named: Instruction): Type['class'] {
-  if (named.op === 'meta' && named.data.kind === 'className') return world.classNamed(named.data.name, graph.procedure.file)
+  if (named.op === 'meta' && named.data.kind === 'className')
+    return world.classNamed(named.data.name, graph.procedure.file)
   return named.type.exact ? world.known(named.type.class) : null
 }
 
@@ -178,7 +204,9 @@ function classConstantType({ world }: Analysis, [owner, name, scope]: Instructio
 /** The value of a constant that is declared once, whose read then only has to check that it exists. */
 function constantType({ world }: Analysis, named: Instruction): Type {
   if (!world.whole || named.op !== 'meta' || named.data.kind !== 'constantName') return mixed
-  const candidates = [named.data.name, named.data.fallback ?? []].flat().flatMap((name) => world.program.constants(name))
+  const candidates = [named.data.name, named.data.fallback ?? []]
+    .flat()
+    .flatMap((name) => world.program.constants(name))
   const [info] = candidates
   if (candidates.length !== 1 || !info.topLevel) return mixed
   const value = evaluate(info.value, { world, file: info.file, scope: null, topLevel: true })
@@ -196,7 +224,8 @@ function staticPropertyType({ world }: Analysis, [owner, name, scope, fetch]: In
 function toBoolType(operand: Type): Type {
   if (isConstant(operand)) return truth(truthOf(constantOf(operand)))
   if (only(operand, NULL | FALSE)) return truth(false)
-  if (only(operand, TRUE | OBJECT) || (operand.tags === INT && (operand.min > 0n || operand.max < 0n))) return truth(true)
+  if (only(operand, TRUE | OBJECT) || (operand.tags === INT && (operand.min > 0n || operand.max < 0n)))
+    return truth(true)
   return truth(undefined)
 }
 
@@ -272,7 +301,9 @@ export function transfer(analysis: Analysis, instruction: Instruction): Type {
     case 'toPrintable':
       return only(first, SCALAR & ~FLOAT) ? first : union(restrict(first, SCALAR), typeOf(STRING))
     case 'concat': {
-      const text = args.every(({ type }) => isConstant(type)) ? foldConcat(args.map(({ type }) => constantOf(type))) : undefined
+      const text = args.every(({ type }) => isConstant(type))
+        ? foldConcat(args.map(({ type }) => constantOf(type)))
+        : undefined
       return text === undefined ? typeOf(STRING) : typeOfConstant(text)
     }
     case 'length':
@@ -286,7 +317,9 @@ export function transfer(analysis: Analysis, instruction: Instruction): Type {
     case 'arrayAdd':
       return arrayOf(first.element && union(first.element, args[2].type), first.keys | keyTags(second))
     case 'arraySpread':
-      return arrayOf(first.element && only(second, ARRAY) && second.element ? union(first.element, second.element) : null)
+      return arrayOf(
+        first.element && only(second, ARRAY) && second.element ? union(first.element, second.element) : null,
+      )
     case 'element':
       return elementType(first, second, wordOf(args[2])!)
     case 'deref':

@@ -173,7 +173,14 @@ export function restrict(type: Type, tags: number): Type {
 
 type ObjectFacts = Pick<Type, 'class' | 'exact' | 'closure'>
 
-function assemble(tags: number, min: bigint, max: bigint, objects: ObjectFacts, element: Type | null, keys: number): Type {
+function assemble(
+  tags: number,
+  min: bigint,
+  max: bigint,
+  objects: ObjectFacts,
+  element: Type | null,
+  keys: number,
+): Type {
   const { class: info, exact, closure } = objects
   if (!info && !closure && !element && min === intMin && max === intMax) return typeOf(tags)
   return { tags, min, max, class: info, exact, closure, element, keys: element ? keys : INT | STRING, known: undefined }

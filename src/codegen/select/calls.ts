@@ -1,6 +1,6 @@
 // Calls of the three kinds (through the uniform entry, to a version, to C), parameters, and the checks of their types.
 
-import { type Instance, type Instruction, type InstructionOf } from '../../ir/ir.ts'
+import type { Instance, Instruction, InstructionOf } from '../../ir/ir.ts'
 import { fields, valueBytes } from '../../ir/layouts.ts'
 import { Effect, type Result } from '../../ir/operations.ts'
 import { attributeOf, attributeText, hasUnknownDefault, type Procedure } from '../../ir/procedure.ts'
@@ -23,7 +23,9 @@ const results = { none: 'void', bool: 'word', word: 'word', double: 'double', pa
 export function selectInvoke(code: Selector, instruction: Instruction & { op: 'invoke' }): Held {
   const instance = instruction.data
   const { returnType } = instance
-  const args = parameterRepresentations(instance).flatMap((representation, index) => code.pass(instruction.args[index], representation))
+  const args = parameterRepresentations(instance).flatMap((representation, index) =>
+    code.pass(instruction.args[index], representation),
+  )
   if (hasFrame(instance)) code.enterSite(instruction)
   const representation = representationOf(returnType)
   const held = code.callFor(results[representation], returnType, address(instance.symbol), args)
@@ -39,7 +41,8 @@ function nativeType(declared: DeclaredType | null): Type {
 }
 
 const nativeSymbol = (procedure: Procedure): string =>
-  attributeText(attributeOf(procedure, 'Native')) ?? `php_${symbolPart(procedure.owner ? `${procedure.owner.name}_${procedure.name}` : procedure.name)}`
+  attributeText(attributeOf(procedure, 'Native')) ??
+  `php_${symbolPart(procedure.owner ? `${procedure.owner.name}_${procedure.name}` : procedure.name)}`
 
 function referenceOrNull(code: Selector, value: Instruction): Operand {
   const pointer = code.register()
@@ -62,7 +65,11 @@ export function selectNative(code: Selector, instruction: Instruction & { op: 'n
   const declared = code.world.returnType(procedure)
   const type = nativeType(declared)
   const representation = representationOf(type)
-  const result: Result = declared && declared.mask & (VOID | NEVER) ? 'void' : representation === 'bool' ? 'bool' : results[representation]
+  const result: Result = (declared ? declared.mask & (VOID | NEVER) : /^__(?:con|de)struct$/.test(procedure.name))
+    ? 'void'
+    : representation === 'bool'
+      ? 'bool'
+      : results[representation]
   return code.callFor(result, type, address(nativeSymbol(procedure)), args)
 }
 
@@ -89,12 +96,18 @@ export function selectParameter(code: Selector, instruction: Instruction & { op:
     return value
   }
   const general = (): Held => code.callForPair('op_parameter', frame, immediate(index), immediate(mask))
-  const value = mask === 0 ? general() : code.withFastPath(instruction, typeOf(MIXED | UNDEF | REF), fast, general, !declared?.groups.length)
+  const value =
+    mask === 0
+      ? general()
+      : code.withFastPath(instruction, typeOf(MIXED | UNDEF | REF), fast, general, !declared?.groups.length)
   if (code.ownership.isOwned(instruction)) code.call('op_parameter_take', frame, immediate(index), code.asPair(value))
   return value
 }
 
-export function selectCheck(code: Selector, instruction: Instruction & { op: 'verifyArgument' | 'verifyReturn' }): Held {
+export function selectCheck(
+  code: Selector,
+  instruction: Instruction & { op: 'verifyArgument' | 'verifyReturn' },
+): Held {
   const [value, called] = instruction.args
   const { world, statics } = code
   const [procedure, declared] =
@@ -121,7 +134,11 @@ export function selectCheck(code: Selector, instruction: Instruction & { op: 've
 export function selectClosure(code: Selector, { data: procedure, args }: InstructionOf<'closure'>): Held {
   const context = args.slice(0, 3).map((value) => code.word(value))
   const closure = code.callForWord('op_closure_new', code.statics.meta({ kind: 'function', procedure }), ...context)
-  args.slice(3).forEach((value, index) => void code.storePair(closure, fields.Closure.variables + index * valueBytes, code.box(value)))
+  args
+    .slice(3)
+    .forEach(
+      (value, index) => void code.storePair(closure, fields.Closure.variables + index * valueBytes, code.box(value)),
+    )
   return plain(closure, Tag.Object)
 }
 
@@ -142,13 +159,25 @@ export function selectRequireMethod(code: Selector, instruction: Instruction & {
     const [actual, found] = [code.load(code.word(object), fields.Object.class), code.block()]
     for (const info of classes.slice(0, mostClassTests)) {
       const next = code.block()
-      code.branch({ condition: 'eq', left: actual, right: code.statics.meta({ kind: 'class', info }) }, found, next, next)
+      code.branch(
+        { condition: 'eq', left: actual, right: code.statics.meta({ kind: 'class', info }) },
+        found,
+        next,
+        next,
+      )
     }
     code.jump(bail, found)
     return nothing
   }
   const general = (): Held => {
-    code.callForPair('op_method', code.box(object), code.word(name), code.cache(name, scope), code.word(scope), code.site(instruction))
+    code.callForPair(
+      'op_method',
+      code.box(object),
+      code.word(name),
+      code.cache(name, scope),
+      code.word(scope),
+      code.site(instruction),
+    )
     return nothing
   }
   return code.withFastPath(instruction, typeOf(0), fast, general, (instruction.data?.length ?? 0) <= mostClassTests)

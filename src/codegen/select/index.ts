@@ -5,16 +5,36 @@ import { fields, valueBytes } from '../../ir/layouts.ts'
 import { INT, NUMBER, only, Tag } from '../../types/type.ts'
 import { type Held, nothing, plain, tagOf, tested } from '../values.ts'
 import { immediate, pair, test } from '../writer.ts'
-import { selectCall, selectCheck, selectClosure, selectInvoke, selectNative, selectParameter, selectRequireMethod, selectSpread } from './calls.ts'
+import {
+  selectCall,
+  selectCheck,
+  selectClosure,
+  selectInvoke,
+  selectNative,
+  selectParameter,
+  selectRequireMethod,
+  selectSpread,
+} from './calls.ts'
 import { lengthOf, negate, selectArithmetic, selectComparison, selectToBool } from './operators.ts'
-import { counted, selectConcat, selectDefined, selectDeref, selectElement, selectIteration, selectMaybeObject, selectNew, selectProperty } from './reads.ts'
+import {
+  counted,
+  selectConcat,
+  selectDefined,
+  selectDeref,
+  selectElement,
+  selectIteration,
+  selectMaybeObject,
+  selectNew,
+  selectProperty,
+} from './reads.ts'
 import { frame, type Selector } from './selector.ts'
 import { selectWrite } from './writes.ts'
 
 export function select(code: Selector, instruction: Instruction, next: Instruction): Held {
   const { args } = instruction
   const [first, second, third] = args
-  const array = (runtime: string, ...passed: Parameters<Selector['callForWord']>[1][]): Held => plain(code.callForWord(runtime, ...passed), Tag.Array)
+  const array = (runtime: string, ...passed: Parameters<Selector['callForWord']>[1][]): Held =>
+    plain(code.callForWord(runtime, ...passed), Tag.Array)
   switch (instruction.op) {
     case 'refine':
     case 'own':
@@ -71,7 +91,9 @@ export function select(code: Selector, instruction: Instruction, next: Instructi
     case 'decrement':
       return selectArithmetic(code, instruction)
     case 'bitNot':
-      return first.type.tags === INT ? plain(code.compute('xor', code.word(first), immediate(-1)), Tag.Int) : code.callRuntime(instruction)
+      return first.type.tags === INT
+        ? plain(code.compute('xor', code.word(first), immediate(-1)), Tag.Int)
+        : code.callRuntime(instruction)
     case 'equal':
     case 'identical':
     case 'less':
@@ -98,7 +120,9 @@ export function select(code: Selector, instruction: Instruction, next: Instructi
     case 'arraySpread':
     case 'addArgument': {
       const owned = array('array_own', code.word(first))
-      const runtime = { arrayAdd: 'op_array_add', arraySpread: 'op_array_spread', addArgument: 'op_arguments_add' }[instruction.op]
+      const runtime = { arrayAdd: 'op_array_add', arraySpread: 'op_array_spread', addArgument: 'op_arguments_add' }[
+        instruction.op
+      ]
       const key = instruction.op === 'addArgument' ? code.word(second) : code.box(second)
       code.call(runtime, code.asWord(owned), key, ...(third ? [code.box(third)] : []), code.site(instruction))
       return owned

@@ -5,7 +5,22 @@
 import { type Instruction, textOfValue } from '../../ir/ir.ts'
 import { fields } from '../../ir/layouts.ts'
 import { mayBeNumeric } from '../../types/fold.ts'
-import { ARRAY, BOOL, FALSE, FLOAT, INT, may, NULL, NUMBER, OBJECT, only, STRING, Tag, TRUE, typeOf } from '../../types/type.ts'
+import {
+  ARRAY,
+  BOOL,
+  FALSE,
+  FLOAT,
+  INT,
+  may,
+  NULL,
+  NUMBER,
+  OBJECT,
+  only,
+  STRING,
+  Tag,
+  TRUE,
+  typeOf,
+} from '../../types/type.ts'
 import type { Block, Condition, DoubleOperator, WordOperator } from '../lir.ts'
 import { type Held, plain, tested } from '../values.ts'
 import { always, immediate, impossible, isDouble, type Test, test } from '../writer.ts'
@@ -24,14 +39,31 @@ const wordOperators: Partial<Record<string, WordOperator>> = {
   bitOr: 'or',
   bitXor: 'xor',
 }
-const doubleOperators: Partial<Record<string, DoubleOperator>> = { add: 'fadd', subtract: 'fsub', multiply: 'fmul', divide: 'fdiv' }
+const doubleOperators: Partial<Record<string, DoubleOperator>> = {
+  add: 'fadd',
+  subtract: 'fsub',
+  multiply: 'fmul',
+  divide: 'fdiv',
+}
 const conditions: Partial<Record<string, Condition>> = { equal: 'eq', identical: 'eq', less: 'lt', lessOrEqual: 'le' }
-const opposites: Record<Condition, Condition> = { eq: 'ne', ne: 'eq', lt: 'ge', ge: 'lt', le: 'gt', gt: 'le', below: 'notBelow', notBelow: 'below' }
+const opposites: Record<Condition, Condition> = {
+  eq: 'ne',
+  ne: 'eq',
+  lt: 'ge',
+  ge: 'lt',
+  le: 'gt',
+  gt: 'le',
+  below: 'notBelow',
+  notBelow: 'below',
+}
 
 const allAre = (values: readonly Instruction[], tags: number): boolean => values.every(({ type }) => only(type, tags))
 
 function intsAreWorthTesting(code: Selector, { args }: Instruction): boolean {
-  return allAre(args, INT) || (args.every(({ type }) => may(type, INT)) && (!code.world.whole || allAre(args, NUMBER | NULL)))
+  return (
+    allAre(args, INT) ||
+    (args.every(({ type }) => may(type, INT)) && (!code.world.whole || allAre(args, NUMBER | NULL)))
+  )
 }
 
 function requireInts(code: Selector, { args }: Instruction, bail: Block): void {
@@ -47,7 +79,8 @@ function intArithmetic(code: Selector, instruction: Instruction, operator: WordO
     code.end({ op: 'checked', operator, to, left, right, ok, overflow: bail }, ok)
     return plain(to, Tag.Int)
   }
-  if (bail && !isSafeOperand(operator, second)) code.require(operator === 'rem' ? test(right, 'gt', 0) : test(right, 'below', 64), bail)
+  if (bail && !isSafeOperand(operator, second))
+    code.require(operator === 'rem' ? test(right, 'gt', 0) : test(right, 'below', 64), bail)
   return plain(code.compute(operator, left, right), Tag.Int)
 }
 
@@ -60,8 +93,14 @@ export function selectArithmetic(code: Selector, instruction: Instruction): Held
   const { op, args, type } = instruction
   const [wordOperator, doubleOperator] = [wordOperators[op], doubleOperators[op]]
   const runtime = (): Held => code.callRuntime(instruction)
-  const inDoubles = (): Held => plain(code.compute(doubleOperator!, code.number(args[0]), code.number(args[1])), Tag.Float)
-  if (doubleOperator && type.tags === FLOAT && allAre(args, NUMBER) && args.some((value) => value.type.tags === FLOAT)) {
+  const inDoubles = (): Held =>
+    plain(code.compute(doubleOperator!, code.number(args[0]), code.number(args[1])), Tag.Float)
+  if (
+    doubleOperator &&
+    type.tags === FLOAT &&
+    allAre(args, NUMBER) &&
+    args.some((value) => value.type.tags === FLOAT)
+  ) {
     if (op !== 'divide') return inDoubles()
     const divide = (bail: Block): Held => {
       code.require(test(code.number(args[1]), 'ne', { kind: 'double', value: 0 }), bail)
@@ -70,13 +109,22 @@ export function selectArithmetic(code: Selector, instruction: Instruction): Held
     return code.withFastPath(instruction, type, divide, runtime)
   }
   if (!wordOperator || !intsAreWorthTesting(code, instruction)) return runtime()
-  if (allAre(args, INT) && type.tags === INT && isSafeOperand(wordOperator, args[1])) return intArithmetic(code, instruction, wordOperator, null)
+  if (allAre(args, INT) && type.tags === INT && isSafeOperand(wordOperator, args[1]))
+    return intArithmetic(code, instruction, wordOperator, null)
   const fast = (bail: Block): Held => {
     requireInts(code, instruction, bail)
     return intArithmetic(code, instruction, wordOperator, bail)
   }
-  const rarelyFloat = args.every((value) => !may(value.type, FLOAT) || value.type.min !== typeOf(INT).min || !doubleOperator)
-  return code.withFastPath(instruction, type, fast, doubleOperator && allAre(args, NUMBER) ? inDoubles : runtime, rarelyFloat)
+  const rarelyFloat = args.every(
+    (value) => !may(value.type, FLOAT) || value.type.min !== typeOf(INT).min || !doubleOperator,
+  )
+  return code.withFastPath(
+    instruction,
+    type,
+    fast,
+    doubleOperator && allAre(args, NUMBER) ? inDoubles : runtime,
+    rarelyFloat,
+  )
 }
 
 /** Against a constant string, the length and first byte usually settle it. */
@@ -112,11 +160,15 @@ export function negate(code: Selector, condition: Test): Test {
   if (condition === always || condition === impossible) return condition === always ? impossible : always
   // With a NaN, neither an ordering nor its opposite holds.
   const ordersDoubles = isDouble(condition.left) && condition.condition !== 'eq' && condition.condition !== 'ne'
-  return ordersDoubles ? test(code.truth(condition), 'eq', 0) : { ...condition, condition: opposites[condition.condition] }
+  return ordersDoubles
+    ? test(code.truth(condition), 'eq', 0)
+    : { ...condition, condition: opposites[condition.condition] }
 }
 
 export function lengthOf(code: Selector, value: Instruction): Held {
-  const length = may(value.type, STRING) ? code.load(code.word(value), fields.String.length) : code.load(code.word(value), fields.Array.count, 4)
+  const length = may(value.type, STRING)
+    ? code.load(code.word(value), fields.String.length)
+    : code.load(code.word(value), fields.Array.count, 4)
   return plain(length, Tag.Int)
 }
 

@@ -2,10 +2,10 @@
 
 import { constant, type Instruction, type InstructionOf } from '../../ir/ir.ts'
 import { fields, valueBytes } from '../../ir/layouts.ts'
+import { propertyType } from '../../types/containers.ts'
 import { isQuietlyInstantiable } from '../../types/effects.ts'
 import { hierarchyOf } from '../../types/hierarchy.ts'
 import { resolveProperty } from '../../types/resolve.ts'
-import { propertyType } from '../../types/containers.ts'
 import { ARRAY, MIXED, OBJECT, only, REF, Tag, typeOf, UNDEF } from '../../types/type.ts'
 import type { Block, Operand, Pair, Register } from '../lir.ts'
 import { type Held, plain } from '../values.ts'
@@ -30,7 +30,8 @@ export function selectDefined(code: Selector, instruction: InstructionOf<'define
   const [value] = instruction.args
   const copy = copyOf(code, value)
   const replace = (): void => {
-    if (instruction.data !== null) code.call('op_undefined_variable', code.statics.string(instruction.data), code.site(instruction))
+    if (instruction.data !== null)
+      code.call('op_undefined_variable', code.statics.string(instruction.data), code.site(instruction))
     code.move(copy.tag, immediate(Tag.Null))
   }
   code.when(code.is(value, UNDEF), replace, instruction.data !== null)
@@ -61,7 +62,13 @@ export function selectProperty(code: Selector, instruction: Instruction): Held {
   }
   // Passing a property by reference leaves it one, so that is not rare enough for the runtime's slow path.
   const slow = (): Held => {
-    const args = [code.box(object), immediate(property.slot), code.word(name), code.word(scope), code.word(instruction.args[3])]
+    const args = [
+      code.box(object),
+      immediate(property.slot),
+      code.word(name),
+      code.word(scope),
+      code.word(instruction.args[3]),
+    ]
     return code.callForPair(peeks ? 'slot_property_borrow' : 'slot_property_get', ...args, code.site(instruction))
   }
   return code.withFastPath(instruction, instruction.type, fast, slow)
@@ -69,7 +76,8 @@ export function selectProperty(code: Selector, instruction: Instruction): Held {
 
 export function selectElement(code: Selector, instruction: Instruction): Held {
   const [container] = instruction.args
-  const peeks = !code.ownership.isOwned(instruction) && (!code.world.assume.arrayAccess || !(container.type.tags & OBJECT))
+  const peeks =
+    !code.ownership.isOwned(instruction) && (!code.world.assume.arrayAccess || !(container.type.tags & OBJECT))
   return code.callRuntime(instruction, peeks ? 'op_element_peek' : 'op_element')
 }
 
@@ -78,13 +86,19 @@ export function selectIteration(code: Selector, instruction: Instruction): Held 
   if (!only(subject.type, ARRAY)) return code.callRuntime(instruction)
   const args = [code.word(subject), code.word(position)]
   if (instruction.op === 'iteratorSeek') return plain(code.callForWord('array_seek', ...args), Tag.Int)
-  return counted(code, instruction, code.callForPair(instruction.op === 'iteratorKey' ? 'array_key_at' : 'array_value_at', ...args))
+  return counted(
+    code,
+    instruction,
+    code.callForPair(instruction.op === 'iteratorKey' ? 'array_key_at' : 'array_value_at', ...args),
+  )
 }
 
 export function selectConcat(code: Selector, { op, args }: Instruction): Held {
   let string: Operand
   if (op === 'append') {
-    string = args.slice(1).reduce((grown, part) => code.callForWord('op_append', grown, code.box(part)), code.word(args[0]))
+    string = args
+      .slice(1)
+      .reduce((grown, part) => code.callForWord('op_append', grown, code.box(part)), code.word(args[0]))
   } else if (args.length === 2) string = code.callForWord('op_concat_two', code.box(args[0]), code.box(args[1]))
   else string = code.callForWord('op_concat', code.spill(args), immediate(args.length))
   return plain(string, Tag.String)
@@ -92,7 +106,8 @@ export function selectConcat(code: Selector, { op, args }: Instruction): Held {
 
 export function selectNew(code: Selector, instruction: Instruction): Held {
   const [created] = instruction.args
-  const defaults = isQuietlyInstantiable(code.world, created.type) && hierarchyOf(code.world).defaultsOf(created.type.class!)
+  const defaults =
+    isQuietlyInstantiable(code.world, created.type) && hierarchyOf(code.world).defaultsOf(created.type.class!)
   if (!defaults || defaults.length > mostSlotsFilledInline) return code.callRuntime(instruction)
   const object = code.callForWord('op_new_plain', code.word(created), immediate(defaults.length))
   defaults.forEach((value, slot) => {

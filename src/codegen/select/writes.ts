@@ -13,7 +13,8 @@ import { slotOffset } from './reads.ts'
 import type { Selector } from './selector.ts'
 
 /** Where a step starts from. */
-type Container = { readonly kind: 'slot' | 'array'; readonly at: Operand } | { readonly kind: 'object'; readonly value: Argument }
+type Container =
+  { readonly kind: 'slot' | 'array'; readonly at: Operand } | { readonly kind: 'object'; readonly value: Argument }
 
 const Scratch = { Root: 0, Result: 1, Temporary: 2 } as const
 
@@ -40,7 +41,8 @@ class Chain {
   /** How the slot before step `index` is fetched. */
   #fetchFor(index: number): Operand {
     const { steps, action } = this.#write.data
-    if (index === steps.length) return immediate(action === 'reference' ? Fetch.Reference : this.#isUpdate ? Fetch.Update : Fetch.Write)
+    if (index === steps.length)
+      return immediate(action === 'reference' ? Fetch.Reference : this.#isUpdate ? Fetch.Update : Fetch.Write)
     const kind = action === 'unset' ? Fetch.Unset : this.#isUpdate ? Fetch.Update : Fetch.Write
     return immediate(kind | (steps[index] === 'element' ? 0 : Fetch.ForObject))
   }
@@ -75,14 +77,23 @@ class Chain {
     const key = this.#write.args[WriteArgument.FirstStep + index]
     const step = this.#write.data.steps[index]
     const fetch = this.#fetchFor(index + 1)
-    if (container.kind === 'array') return code.callForWord('op_array_slot', container.at, code.box(key), fetch, this.#site)
+    if (container.kind === 'array')
+      return code.callForWord('op_array_slot', container.at, code.box(key), fetch, this.#site)
     if (container.kind === 'slot' && step === 'element') {
       return code.callForWord('op_element_slot', container.at, code.box(key), fetch, this.#temporary, this.#site)
     }
     const flags = step === 'rawProperty' && fetch.kind === 'word' ? immediate(fetch.value | BigInt(Fetch.Raw)) : fetch
     const general = (): Operand =>
-      code.callForWord('op_property_slot', this.#objectOf(container), ...this.#member(key), flags, this.#temporary, this.#site)
-    const property = index === 0 && this.#write.data.steps.length > 1 ? writtenProperty(code.world, this.#write) : undefined
+      code.callForWord(
+        'op_property_slot',
+        this.#objectOf(container),
+        ...this.#member(key),
+        flags,
+        this.#temporary,
+        this.#site,
+      )
+    const property =
+      index === 0 && this.#write.data.steps.length > 1 ? writtenProperty(code.world, this.#write) : undefined
     if (!property?.writable || property.info.modifiers & Modifier.Readonly) return general()
     const object = this.#write.args[WriteArgument.Root]
     const slot = code.register()
@@ -117,10 +128,17 @@ class Chain {
       if (this.#result !== zero) code.retain(this.value, this.#operand.type)
       code.call('op_array_assign', container.at, code.box(key), tail[0], this.#site)
     } else if (container.kind !== 'object' && step === 'element') {
-      code.call(`op_${container.kind === 'array' ? 'array' : 'element'}_${action}`, container.at, code.box(key), ...tail)
+      code.call(
+        `op_${container.kind === 'array' ? 'array' : 'element'}_${action}`,
+        container.at,
+        code.box(key),
+        ...tail,
+      )
     } else {
       const cached = action === 'assign' || action === 'update'
-      const member = cached ? [...this.#member(key), immediate(step === 'rawProperty' ? Fetch.Raw : 0)] : [code.word(key), code.word(this.#scope)]
+      const member = cached
+        ? [...this.#member(key), immediate(step === 'rawProperty' ? Fetch.Raw : 0)]
+        : [code.word(key), code.word(this.#scope)]
       code.call(`op_property_${action}`, this.#objectOf(container), ...member, ...tail)
     }
   }
@@ -163,14 +181,29 @@ class Chain {
     if (data.root === 'local') return this.#fromLocal(root)
     if (data.root === 'object') this.#follow({ kind: 'object', value: code.box(root) })
     else if (data.root === 'slot') this.#follow({ kind: 'slot', at: code.word(root) })
-    else if (data.root === 'table' && acts && data.action === 'unset') code.call('op_variable_unset', code.word(root), code.word(name))
+    else if (data.root === 'table' && acts && data.action === 'unset')
+      code.call('op_variable_unset', code.word(root), code.word(name))
     else if (data.root === 'table') {
-      this.#follow({ kind: 'slot', at: code.callForWord('op_variable_slot', code.word(root), code.word(name), this.#fetchFor(0), this.#site) })
+      this.#follow({
+        kind: 'slot',
+        at: code.callForWord('op_variable_slot', code.word(root), code.word(name), this.#fetchFor(0), this.#site),
+      })
     } else if (!acts) {
-      const slot = code.callForWord('op_static_property_slot', code.word(root), ...this.#member(name), this.#fetchFor(0), this.#site)
+      const slot = code.callForWord(
+        'op_static_property_slot',
+        code.word(root),
+        ...this.#member(name),
+        this.#fetchFor(0),
+        this.#site,
+      )
       this.#follow({ kind: 'slot', at: slot })
     } else if (data.action === 'unset') {
-      code.call('op_throw_error', address('class_Error'), code.statics.string('Attempt to unset static property'), this.#site)
+      code.call(
+        'op_throw_error',
+        address('class_Error'),
+        code.statics.string('Attempt to unset static property'),
+        this.#site,
+      )
     } else {
       const [action, tail] = this.#tail()
       code.call(`op_static_property_${action}`, code.word(root), ...this.#member(name), ...tail)
@@ -183,7 +216,10 @@ class Chain {
     const code = this.#code
     const { steps, action } = this.#write.data
     const inner = action === 'reference' ? steps : steps.slice(0, -1)
-    const onOwnArray = inner.length === 1 && this.#write.args[WriteArgument.Root].type.tags === ARRAY && this.#write.data.root === 'local'
+    const onOwnArray =
+      inner.length === 1 &&
+      this.#write.args[WriteArgument.Root].type.tags === ARRAY &&
+      this.#write.data.root === 'local'
     if (inner.length > 0 && !onOwnArray) {
       this.#temporary = code.scratch(Scratch.Temporary)
       code.store(this.#temporary, 8, immediate(Tag.Undef))
@@ -196,14 +232,23 @@ class Chain {
 }
 
 /** Stores into a slot that is known, if the value fits and nothing special is there. */
-function assignSlot(code: Selector, write: InstructionOf<'write'>, property: ResolvedProperty, wantsResult: boolean, bail: Block): Held {
+function assignSlot(
+  code: Selector,
+  write: InstructionOf<'write'>,
+  property: ResolvedProperty,
+  wantsResult: boolean,
+  bail: Block,
+): Held {
   const [object, operand] = [write.args[WriteArgument.Root], write.args[WriteArgument.Operand]]
   const [base, offset] = [code.word(object), slotOffset(property.slot)]
   const held = propertyType(code.world, property)
   const readonly = property.info.modifiers & Modifier.Readonly
   code.require(code.is(operand, property.type ? acceptedTags(property.type, operand.type) : MIXED), bail)
   const old = code.loadPair(base, offset)
-  code.require(code.tagTest(old.tag, held.tags | UNDEF | REF, readonly ? UNDEF : property.magic ? MIXED : MIXED | UNDEF), bail)
+  code.require(
+    code.tagTest(old.tag, held.tags | UNDEF | REF, readonly ? UNDEF : property.magic ? MIXED : MIXED | UNDEF),
+    bail,
+  )
   if (readonly && property.magic) code.require(test(old.bits, 'eq', 0), bail)
   code.storePair(base, offset, code.box(operand))
   if (wantsResult) code.retain(code.held(operand), operand.type)
@@ -237,14 +282,29 @@ function updateSlot(code: Selector, write: InstructionOf<'write'>, property: Res
   } else {
     if (!steps) code.require(code.is(operand, INT), bail)
     const ok = code.block()
-    code.end({ op: 'checked', operator, to: updated, left: old, right: steps ? immediate(1) : code.word(operand), ok, overflow: bail }, ok)
+    code.end(
+      {
+        op: 'checked',
+        operator,
+        to: updated,
+        left: old,
+        right: steps ? immediate(1) : code.word(operand),
+        ok,
+        overflow: bail,
+      },
+      ok,
+    )
   }
   code.store(base, offset, updated)
   return plain(action.startsWith('post') ? old : updated, isFloat ? Tag.Float : Tag.Int)
 }
 
 /** Defines the write, and its `result` if it has one. */
-export function selectWrite(code: Selector, write: Instruction & { op: 'write' }, result: Instruction | undefined): Held {
+export function selectWrite(
+  code: Selector,
+  write: Instruction & { op: 'write' },
+  result: Instruction | undefined,
+): Held {
   const { steps, action } = write.data
   const general = (): [Held, Held] => {
     const chain = new Chain(code, write, result !== undefined)
@@ -259,7 +319,9 @@ export function selectWrite(code: Selector, write: Instruction & { op: 'write' }
   }
   const fast = (bail: Block): Held => {
     code.require(code.is(write.args[WriteArgument.Root], OBJECT), bail)
-    return action === 'assign' ? assignSlot(code, write, property, result !== undefined, bail) : updateSlot(code, write, property, bail)
+    return action === 'assign'
+      ? assignSlot(code, write, property, result !== undefined, bail)
+      : updateSlot(code, write, property, bail)
   }
   const value = code.withFastPath(write, result?.type ?? typeOf(0), fast, () => general()[1])
   if (result) code.define(result, value)

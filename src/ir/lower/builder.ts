@@ -127,7 +127,11 @@ export class Builder implements Emitter {
   }
 
   /** The value of whichever alternative `test` jumps to. */
-  choose(test: Instruction | ((yes: Block, no: Block) => void), yes: () => Instruction, no: () => Instruction): Instruction {
+  choose(
+    test: Instruction | ((yes: Block, no: Block) => void),
+    yes: () => Instruction,
+    no: () => Instruction,
+  ): Instruction {
     const result = this.temporary()
     const [first, second, done] = [this.block(), this.block(), this.block()]
     if (typeof test === 'function') test(first, second)

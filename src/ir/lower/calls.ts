@@ -77,12 +77,19 @@ function findFunction(code: Lowering, name: Name): Target {
   if (infos.length === 1 && world.alwaysExists(infos[0], caller.file) && world.sees(infos[0].file)) {
     return knownFunction(code, procedures[0])
   }
-  const callee = code.emit('findFunction', [meta({ kind: 'functionName', name: name.resolved, fallback: name.fallback })])
+  const callee = code.emit('findFunction', [
+    meta({ kind: 'functionName', name: name.resolved, fallback: name.fallback }),
+  ])
   const passing: Passing = (argument) => {
     const modes = new Set(procedures.map((procedure) => passingOf(procedure)(argument)))
     return modes.size > 1 ? 'unknown' : ([...modes][0] ?? 'value')
   }
-  return { callee: () => callee, holder: undef, passing, mayInsist: procedures.some((one) => attributeOf(one, 'NoDiscard')) }
+  return {
+    callee: () => callee,
+    holder: undef,
+    passing,
+    mayInsist: procedures.some((one) => attributeOf(one, 'NoDiscard')),
+  }
 }
 
 function findCallable(code: Lowering, value: Instruction): Target {
@@ -109,10 +116,20 @@ function findMethod(code: Lowering, node: MethodCall): Target {
 
 function findStaticMethod(code: Lowering, node: StaticCall): Target {
   const { class: named } = node
-  if (named.kind === 'StaticProperty' && !named.parenthesized && named.class.kind === 'Name' && named.name.kind === 'Identifier') {
+  if (
+    named.kind === 'StaticProperty' &&
+    !named.parenthesized &&
+    named.class.kind === 'Name' &&
+    named.name.kind === 'Identifier'
+  ) {
     const hook = node.name.kind === 'Identifier' ? lowerCase(node.name.name) : ''
     if (lowerCase(named.class.resolved) === 'parent' && (hook === 'get' || hook === 'set')) {
-      const args = [lowerClass(code, named.class), constant(named.name.name), word(Number(hook === 'set')), code.thisPointer()]
+      const args = [
+        lowerClass(code, named.class),
+        constant(named.name.name),
+        word(Number(hook === 'set')),
+        code.thisPointer(),
+      ]
       const callee = code.emit('findParentHook', args)
       return { callee: () => callee, holder: undef, passing: () => 'value' }
     }
@@ -141,10 +158,16 @@ function lowerArgument(code: Lowering, target: Target, { value, name }: Argument
   if (mode !== 'unknown') return pass(mode)
   // The library hands a callback a reference only where it holds one.
   const plainLocal = value.kind === 'Variable' && !code.usage.referenced.has(value.name)
-  if (isBuiltin(code.procedure) && target.holder.op !== 'context' && (plainLocal || value.kind !== 'Variable')) return pass('value')
+  if (isBuiltin(code.procedure) && target.holder.op !== 'context' && (plainLocal || value.kind !== 'Variable'))
+    return pass('value')
   const actual = code.emit('passingMode', [target.callee(), ...position])
   const modeIs = (number: bigint): Instruction => code.emit('identical', [actual, constant(number)])
-  if (isPlace(value)) return code.choose(modeIs(0n), () => pass('value'), () => pass('reference'))
+  if (isPlace(value))
+    return code.choose(
+      modeIs(0n),
+      () => pass('value'),
+      () => pass('reference'),
+    )
   // Any other expression is lowered once, however deeply such calls nest.
   const computed = isCall(value) ? lowerCall(code, value) : lower(code, value)
   const byReference = (): Instruction => {
@@ -161,11 +184,14 @@ function lowerArgument(code: Lowering, target: Target, { value, name }: Argument
 function positionsOf(args: readonly Argument[], procedure: Procedure | undefined): number[] | undefined {
   const positions = args.map(({ name, spread }, index) => {
     if (spread) return -1
-    return name === null ? index : (procedure?.params.findIndex((param) => param.name === name && !param.variadic) ?? -1)
+    return name === null
+      ? index
+      : (procedure?.params.findIndex((param) => param.name === name && !param.variadic) ?? -1)
   })
   if (positions.includes(-1) || new Set(positions).size < positions.length) return undefined
   const skipsOnlyOptional = (procedure?.params ?? []).every(
-    (param, index) => positions.includes(index) || index > Math.max(...positions) || (isNative(procedure!) && param.default),
+    (param, index) =>
+      positions.includes(index) || index > Math.max(...positions) || (isNative(procedure!) && param.default),
   )
   return skipsOnlyOptional && (args.every(({ name }) => name === null) || isNative(procedure!)) ? positions : undefined
 }
@@ -190,16 +216,25 @@ function finishCall(code: Lowering, target: Target, node: CallNode, unused: bool
       values[positions[index]] = lowerArgument(code, target, argument, index)
     })
     beforeCall()
-    return callWith(code, target, Array.from(values, (value) => value ?? undef))
+    return callWith(
+      code,
+      target,
+      Array.from(values, (value) => value ?? undef),
+    )
   }
   let gathered = code.emit('newArray', [word(node.args.length)])
   node.args.forEach((argument, index) => {
     if (!argument.spread) {
       const value = lowerArgument(code, target, argument, index)
-      gathered = code.emit('addArgument', [gathered, argument.name === null ? nullPointer : constant(argument.name), value])
+      gathered = code.emit('addArgument', [
+        gathered,
+        argument.name === null ? nullPointer : constant(argument.name),
+        value,
+      ])
       return
     }
-    const mayBind = argument.value.kind === 'Variable' && [0, 1, 2, 3].some((later) => target.passing(index + later) !== 'value')
+    const mayBind =
+      argument.value.kind === 'Variable' && [0, 1, 2, 3].some((later) => target.passing(index + later) !== 'value')
     const bind = mayBind && isPlace(argument.value) && !isBuiltin(code.procedure)
     const source = bind ? lowerReference(code, argument.value) : lower(code, argument.value)
     gathered = code.emit('spreadArguments', [gathered, target.callee(), source])
@@ -214,7 +249,12 @@ function lowerNew(code: Lowering, node: New): Instruction {
   const object = code.emit('new', [created])
   const construct = (): void => {
     const callee = code.emit('findConstructor', [object, code.scope()])
-    finishCall(code, { callee: () => callee, holder: object, passing: passingOfConstructor(code, created) }, node, false)
+    finishCall(
+      code,
+      { callee: () => callee, holder: object, passing: passingOfConstructor(code, created) },
+      node,
+      false,
+    )
   }
   const { world } = code
   const destructible = isBuiltin(code.procedure) ? false : world.actual.destructors
@@ -239,8 +279,10 @@ export function lowerCallLink(code: Lowering, node: CallNode, unused = false): I
   const value = node.callee.kind === 'Name' ? null : lower(code, node.callee)
   code.at(node)
   const target = value ? findCallable(code, value) : findFunction(code, node.callee as Name)
-  const builtin = target.procedure && isBuiltin(target.procedure) && !node.firstClassCallable ? target.procedure : undefined
-  const special = builtin && lowerSpecialFunction(code, builtin.name, node, (call) => finishCall(code, target, call, unused))
+  const builtin =
+    target.procedure && isBuiltin(target.procedure) && !node.firstClassCallable ? target.procedure : undefined
+  const special =
+    builtin && lowerSpecialFunction(code, builtin.name, node, (call) => finishCall(code, target, call, unused))
   return special ?? finishCall(code, target, node, unused)
 }
 

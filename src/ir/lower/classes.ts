@@ -3,11 +3,11 @@
 import type { ClassInfo } from '../../program/program.ts'
 import type { ClassDeclaration, ClassReference, Instanceof } from '../../syntax/ast.ts'
 import { lowerCase } from '../../syntax/source.ts'
-import { fields } from '../layouts.ts'
 import { runtimeName } from '../../types/declared.ts'
 import { STRING, typeOf } from '../../types/type.ts'
 import { isRelativeClass } from '../evaluate.ts'
 import { constant, type Instruction, meta, nullPointer, word } from '../ir.ts'
+import { fields } from '../layouts.ts'
 import { lower, lowerLink } from './expressions.ts'
 import type { Lowering } from './lowering.ts'
 

@@ -52,7 +52,12 @@ export function lowerMemberName(code: Lowering, node: MemberName): () => Instruc
 }
 
 /** Lowers a chain of accesses as a whole, giving `skipped` if a `?->` in it meets null. */
-export function lowerChain(code: Lowering, node: Expression, skipped: Instruction, chain: () => Instruction): Instruction {
+export function lowerChain(
+  code: Lowering,
+  node: Expression,
+  skipped: Instruction,
+  chain: () => Instruction,
+): Instruction {
   if (!hasNullsafe(node)) return chain()
   const outer = code.shortCircuit
   const result = code.temporary()
@@ -67,7 +72,11 @@ export function lowerChain(code: Lowering, node: Expression, skipped: Instructio
 }
 
 /** What stands left of `->` or `?->`. */
-export function lowerReceiver(code: Lowering, node: { object: Expression; nullsafe: boolean }, fetch?: number): Instruction {
+export function lowerReceiver(
+  code: Lowering,
+  node: { object: Expression; nullsafe: boolean },
+  fetch?: number,
+): Instruction {
   const object = isVariable(node.object, 'this') ? code.thisValue() : lowerLink(code, node.object, fetch)
   if (node.nullsafe) {
     const present = code.block()
@@ -101,7 +110,8 @@ export function lowerLink(code: Lowering, node: Expression, fetch: number = Fetc
     return code.emit('element', [...lowerAccess(code, node, fetch), word(fetch)])
   }
   if (isVariable(node, 'GLOBALS')) return tableContents(code, globals)
-  if (isVariable(node, 'this')) return fetch === Fetch.Quiet ? code.emit('defined', [code.thisOrUndef()], null) : code.thisValue()
+  if (isVariable(node, 'this'))
+    return fetch === Fetch.Quiet ? code.emit('defined', [code.thisOrUndef()], null) : code.thisValue()
   if (!isPlace(node) && node.kind !== 'StaticProperty') return lower(code, node)
   const place = lowerPlace(code, node)
   code.at(node)
@@ -154,7 +164,8 @@ const lowerTruth = (code: Lowering, node: Expression): Instruction =>
 function lowerConcatenation(code: Lowering, node: Binary): Instruction {
   const operands: Expression[] = []
   let leftmost: Expression = node
-  for (; leftmost.kind === 'Binary' && leftmost.operator === '.'; leftmost = leftmost.left) operands.push(leftmost.right)
+  for (; leftmost.kind === 'Binary' && leftmost.operator === '.'; leftmost = leftmost.left)
+    operands.push(leftmost.right)
   const first = delay(code, leftmost)
   const parts: Instruction[] = []
   for (const operand of operands.reverse()) {
@@ -259,7 +270,9 @@ function lowerClosure(code: Lowering, node: FunctionLike): Instruction {
     if (byRef) return writePlace(code, place, 'reference')
     if (node.kind === 'Closure') return readPlace(code, place)
     // An arrow function leaves a variable that is undefined here undefined in it too.
-    return place.root.kind === 'table' ? code.emit('variable', [place.root.base, constant(name)]) : storedValue(code, name)
+    return place.root.kind === 'table'
+      ? code.emit('variable', [place.root.base, constant(name)])
+      : storedValue(code, name)
   })
   if (isNamedAfterPath(procedure)) code.emit('nameClosure', [meta({ kind: 'function', procedure })])
   const object = node.modifiers & Modifier.Static ? nullPointer : code.thisPointer()
@@ -279,7 +292,6 @@ function lowerYield(code: Lowering, node: Yield): Instruction {
   code.at(node)
   return yieldAndResume(code, 'yield', [key, value])
 }
-
 
 function yieldAndResume(code: Lowering, op: 'yield' | 'yieldFrom', args: Instruction[]): Instruction {
   code.emit(op, [code.emit('generator', []), ...args])
@@ -330,7 +342,8 @@ const interpolate = (code: Lowering, parts: readonly Expression[]): Instruction 
   )
 
 export function lower(code: Lowering, node: Expression): Instruction {
-  const known = node.kind === 'Binary' || node.kind === 'Ternary' || node.kind === 'Index' ? undefined : code.evaluate(node)
+  const known =
+    node.kind === 'Binary' || node.kind === 'Ternary' || node.kind === 'Index' ? undefined : code.evaluate(node)
   if (known !== undefined) return constant(known)
   const after = (operand: Expression): Instruction => {
     const value = lower(code, operand)
@@ -358,7 +371,9 @@ export function lower(code: Lowering, node: Expression): Instruction {
       return callBuiltin(code, 'shell_exec', [interpolate(code, node.parts)])
     case 'Constant':
       code.at(node)
-      return code.emit('constant', [meta({ kind: 'constantName', name: node.name.resolved, fallback: node.name.fallback })])
+      return code.emit('constant', [
+        meta({ kind: 'constantName', name: node.name.resolved, fallback: node.name.fallback }),
+      ])
     case 'MagicConstant':
       return lowerMagicConstant(code, node)
     case 'ClassConstant':
@@ -377,7 +392,11 @@ export function lower(code: Lowering, node: Expression): Instruction {
     case 'Update': {
       const place = lowerPlace(code, node.target)
       code.at(node)
-      return writePlace(code, place, `${node.prefix ? 'pre' : 'post'}${node.operator === '++' ? 'Increment' : 'Decrement'}`)
+      return writePlace(
+        code,
+        place,
+        `${node.prefix ? 'pre' : 'post'}${node.operator === '++' ? 'Increment' : 'Decrement'}`,
+      )
     }
     case 'Assign':
       return lowerAssignment(code, node)
@@ -392,7 +411,11 @@ export function lower(code: Lowering, node: Expression): Instruction {
       const { condition, consequent } = node
       const otherwise = (): Instruction => lower(code, node.alternate)
       if (consequent) {
-        return code.choose((yes, no) => lowerCondition(code, condition, yes, no), () => lower(code, consequent), otherwise)
+        return code.choose(
+          (yes, no) => lowerCondition(code, condition, yes, no),
+          () => lower(code, consequent),
+          otherwise,
+        )
       }
       const value = lower(code, condition)
       return code.choose(code.emit('toBool', [value]), () => value, otherwise)

@@ -1,12 +1,12 @@
 // Lowers a procedure from its syntax tree to a graph: what happens on entry, the body, and the one way out.
 
-import { fields } from '../layouts.ts'
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts'
 import type { Parameter } from '../../syntax/ast.ts'
 import { compileTimeNotices, linkDiagnostics } from '../../types/check/index.ts'
 import { MIXED, REF, typeOf, UNDEF } from '../../types/type.ts'
 import { orderBlocks, removeTrivialPhis, renumber } from '../graph.ts'
 import { constant, type Graph, type Instruction, meta, nullPointer, nullValue, undef } from '../ir.ts'
+import { fields } from '../layouts.ts'
 import {
   attributeOf,
   capturesOf,
@@ -79,7 +79,12 @@ function enterFunction(code: Lowering): Instruction[] {
   if (usage.dynamic) code.table = code.emit('newVariables', [])
   const values = procedure.params.map((param, index) => {
     const value = receive(code, param, index)
-    initialize(code, param.name, isGenerator(procedure) ? code.emit('own', [value]) : value, param.byRef && !param.variadic)
+    initialize(
+      code,
+      param.name,
+      isGenerator(procedure) ? code.emit('own', [value]) : value,
+      param.byRef && !param.variadic,
+    )
     return value
   })
   capturesOf(procedure).forEach(({ name, byRef }, index) => {
@@ -106,7 +111,10 @@ function lowerBody(code: Lowering): void {
   if (kind === 'file') enterFile(code)
   const values = node ? enterFunction(code) : []
   if (isNative(procedure)) {
-    code.set(resultVariable, code.emit('native', [kind === 'method' ? code.context : nullPointer, ...values], procedure))
+    code.set(
+      resultVariable,
+      code.emit('native', [kind === 'method' ? code.context : nullPointer, ...values], procedure),
+    )
   } else {
     lowerStatements(code, procedure.body!)
     if (node) code.at({ line: node.endLine, start: node.end - 1 })
@@ -129,7 +137,9 @@ export function lowerProcedure(world: World, procedure: Procedure): Graph {
     lowerBody(code)
     if (known() !== before) continue
     code.finish()
-    const written = procedure.params.flatMap(({ name }, index) => (usage.written.has(name) || usage.dynamic ? [index] : []))
+    const written = procedure.params.flatMap(({ name }, index) =>
+      usage.written.has(name) || usage.dynamic ? [index] : [],
+    )
     const graph: Graph = {
       procedure,
       blocks: code.blocks,

@@ -2,11 +2,11 @@
 
 import type { ClassInfo } from '../../program/program.ts'
 import type { Located, Node } from '../../syntax/ast.ts'
-import { fields } from '../layouts.ts'
 import type { Constant } from '../../types/constant.ts'
 import { instanceOf, isFinal, MIXED, OBJECT, RAW, REF, type Type, typeOf, UNDEF } from '../../types/type.ts'
 import { evaluate } from '../evaluate.ts'
 import { type Block, constant, type Instruction, meta, nullPointer, type Site, undef, word } from '../ir.ts'
+import { fields } from '../layouts.ts'
 import { isBuiltin, isStatic, type Procedure, summaryOf, superglobals } from '../procedure.ts'
 import type { World } from '../world.ts'
 import { Builder } from './builder.ts'
@@ -114,7 +114,8 @@ export class Lowering extends Builder {
   /** The class that `static` means, or NULL. */
   calledClass(): Instruction {
     const { knownScope, procedure } = this
-    if (knownScope === null || procedure.kind === 'initializer' || (knownScope && isFinal(knownScope))) return this.scope()
+    if (knownScope === null || procedure.kind === 'initializer' || (knownScope && isFinal(knownScope)))
+      return this.scope()
     if (procedure.kind !== 'method') return this.#contextField('called')
     return isStatic(procedure) ? this.context : this.emit('classOfObject', [this.context])
   }

@@ -31,14 +31,20 @@ export function isPlace(node: Expression): boolean {
   if (node.kind === 'VariableVariable' || node.kind === 'StaticProperty') return true
   if (node.kind !== 'Index' && node.kind !== 'Property') return false
   const base = node.kind === 'Index' ? node.base : node.object
-  return !hasNullsafe(node) && (node.kind === 'Property' || isVariable(base, 'GLOBALS') || isPlace(base) || isCall(base))
+  return (
+    !hasNullsafe(node) && (node.kind === 'Property' || isVariable(base, 'GLOBALS') || isPlace(base) || isCall(base))
+  )
 }
 
 /** Whether a `?->` further left can cut the whole chain short. */
 export function hasNullsafe(node: Expression): boolean {
   if (node.kind === 'Property' || node.kind === 'MethodCall') return node.nullsafe || hasNullsafe(node.object)
   if (node.kind === 'Index') return hasNullsafe(node.base)
-  return (node.kind === 'StaticProperty' || node.kind === 'StaticCall') && node.class.kind !== 'Name' && hasNullsafe(node.class)
+  return (
+    (node.kind === 'StaticProperty' || node.kind === 'StaticCall') &&
+    node.class.kind !== 'Name' &&
+    hasNullsafe(node.class)
+  )
 }
 
 /** Inside its own hook, `$this->name` means the stored value. */
@@ -47,10 +53,16 @@ export const isRawAccess = ({ procedure }: Lowering, { object, name }: Property)
 
 export function variablePlace(code: Lowering, name: string): Place {
   const table = code.tableOf(name)
-  return { root: table ? { kind: 'table', base: table, name: () => constant(name) } : { kind: 'variable', name }, steps: [] }
+  return {
+    root: table ? { kind: 'table', base: table, name: () => constant(name) } : { kind: 'variable', name },
+    steps: [],
+  }
 }
 
-export const temporaryPlace = (value: Instruction): Place => ({ root: { kind: 'temporary', value: () => value }, steps: [] })
+export const temporaryPlace = (value: Instruction): Place => ({
+  root: { kind: 'temporary', value: () => value },
+  steps: [],
+})
 
 export const extend = ({ root, steps }: Place, kind: Place['steps'][number]['kind'], key: Operand): Place => ({
   root,
@@ -69,7 +81,10 @@ export function lowerPlace(code: Lowering, node: Expression): Place {
     case 'VariableVariable':
       return inTable(code.variables(), node.name)
     case 'StaticProperty':
-      return { root: { kind: 'static', base: lowerClass(code, node.class), name: lowerMemberName(code, node.name) }, steps: [] }
+      return {
+        root: { kind: 'static', base: lowerClass(code, node.class), name: lowerMemberName(code, node.name) },
+        steps: [],
+      }
     case 'Index':
       if (node.index && isVariable(node.base, 'GLOBALS')) return inTable(globals, node.index)
       return extend(lowerPlace(code, node.base), 'element', node.index ? delay(code, node.index) : () => undef)
@@ -132,7 +147,12 @@ export function rebind(code: Lowering, name: string, value: Instruction): void {
 }
 
 /** The operation that an update applies. `concat` takes printable operands. */
-export function applyUpdate(code: Pick<Lowering, 'emit'>, action: WritePath['action'], old: Instruction, operand: Instruction): Instruction {
+export function applyUpdate(
+  code: Pick<Lowering, 'emit'>,
+  action: WritePath['action'],
+  old: Instruction,
+  operand: Instruction,
+): Instruction {
   if (action === 'concat') return code.emit('concat', [code.emit('toText', [old]), code.emit('toPrintable', [operand])])
   if (action === 'preIncrement' || action === 'postIncrement') return code.emit('increment', [old])
   if (action === 'preDecrement' || action === 'postDecrement') return code.emit('decrement', [old])
@@ -142,7 +162,12 @@ export function applyUpdate(code: Pick<Lowering, 'emit'>, action: WritePath['act
 export const yieldsOldValue = (action: WritePath['action']): boolean => action.startsWith('post')
 
 /** Does what needs no `write` to a variable in SSA form. */
-function writeVariable(code: Lowering, name: string, action: WritePath['action'], operand: Instruction): Instruction | undefined {
+function writeVariable(
+  code: Lowering,
+  name: string,
+  action: WritePath['action'],
+  operand: Instruction,
+): Instruction | undefined {
   const { referenced, written } = code.usage
   if (action === 'reference') {
     const reference = code.emit('toReference', [code.get(name)])
@@ -201,7 +226,8 @@ export function lowerReference(code: Lowering, node: Expression, notice?: string
     return writePlace(code, place, 'reference')
   }
   const value = isCall(node) ? lowerCall(code, node) : lower(code, node)
-  if (notice && !isVariable(node, 'this')) code.when(code.emit('not', [code.is(value, REF)]), () => code.raise('Notice', notice))
+  if (notice && !isVariable(node, 'this'))
+    code.when(code.emit('not', [code.is(value, REF)]), () => code.raise('Notice', notice))
   return code.emit('toReference', [value])
 }
 
@@ -215,7 +241,11 @@ export function destructure(code: Lowering, pattern: ArrayLiteral, source: Instr
     const key = item.key ? lower(code, item.key) : constant(BigInt(position))
     code.at(item)
     if (item.byRef || (item.value.kind === 'Array' && takesReference(item.value))) {
-      const reference = writePlace(code, extend(temporaryPlace(source), 'element', () => key), 'reference')
+      const reference = writePlace(
+        code,
+        extend(temporaryPlace(source), 'element', () => key),
+        'reference',
+      )
       if (item.value.kind === 'Array') destructure(code, item.value, reference)
       else writePlace(code, lowerPlace(code, item.value), 'bind', reference)
     } else assign(code, item.value, code.emit('element', [code.emit('deref', [source]), key, word(Fetch.List)]))
@@ -279,4 +309,3 @@ export function lowerCoalescingAssignment(code: Lowering, target: Expression, va
 /** A table's variables as an array. */
 export const tableContents = (code: Lowering, table: Instruction): Instruction =>
   code.assume(code.emit('deref', [table]), ARRAY)
-

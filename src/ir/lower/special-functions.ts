@@ -1,11 +1,11 @@
 // Lowers the builtins that look at their caller: its arguments, its variables or its class.
 
-import { fields } from '../layouts.ts'
 import type { Argument, Call, Expression } from '../../syntax/ast.ts'
 import { printExpression } from '../../syntax/print.ts'
 import { type Constant, isArray, type Key } from '../../types/constant.ts'
 import { sizeType, UNDEF } from '../../types/type.ts'
 import { constant, Fetch, type Instruction, undef, word } from '../ir.ts'
+import { fields } from '../layouts.ts'
 import { isGenerator } from '../procedure.ts'
 import { callBuiltin } from './calls.ts'
 import { lowerClass, nameOfClass } from './classes.ts'
@@ -23,11 +23,13 @@ export function currentArguments(code: Lowering): Instruction {
 function lowerArgumentAccess(code: Lowering, name: string, args: Instruction[]): Instruction {
   const { procedure } = code
   if (!procedure.node) {
-    const where = name === 'func_num_args' ? 'must be called from a function context' : 'cannot be called from the global scope'
+    const where =
+      name === 'func_num_args' ? 'must be called from a function context' : 'cannot be called from the global scope'
     return code.fail('Error', `${name}() ${where}`)
   }
   code.usage.needsArguments = true
-  if (name === 'func_num_args' && !isGenerator(procedure)) return code.field(fields.Frame.count, sizeType, code.emit('frame', []))
+  if (name === 'func_num_args' && !isGenerator(procedure))
+    return code.field(fields.Frame.count, sizeType, code.emit('frame', []))
   const all = code.savedArguments ?? currentArguments(code)
   if (name === 'func_get_args') return all
   if (name === 'func_num_args') return code.emit('length', [all])
@@ -53,21 +55,33 @@ function literalNames(value: Constant): string[] | undefined {
 
 /** With literal names, the variables can stay out of a table. */
 function lowerCompact(code: Lowering, args: readonly Expression[]): Instruction {
-  const names = literalNames({ entries: new Map<Key, Constant>(args.map((node, index) => [BigInt(index), code.evaluate(node)])) })
+  const names = literalNames({
+    entries: new Map<Key, Constant>(args.map((node, index) => [BigInt(index), code.evaluate(node)])),
+  })
   if (!names) {
-    const given = code.emit('list', args.map((node) => lower(code, node)))
+    const given = code.emit(
+      'list',
+      args.map((node) => lower(code, node)),
+    )
     return callBuiltin(code, '__compact', [tableContents(code, code.variables()), given])
   }
   let result = code.emit('newArray', [word(names.length)])
   for (const name of names) {
     const table = code.tableOf(name)
-    const value = name === 'this' ? code.thisOrUndef() : table ? code.emit('variable', [table, constant(name)]) : storedValue(code, name)
+    const value =
+      name === 'this'
+        ? code.thisOrUndef()
+        : table
+          ? code.emit('variable', [table, constant(name)])
+          : storedValue(code, name)
     const before = result
     const missing = (): Instruction => {
       if (name !== 'this') code.raise('Warning', `compact(): Undefined variable $${name}`)
       return before
     }
-    result = code.choose(code.is(value, UNDEF), missing, () => code.emit('arrayAdd', [before, constant(name), code.assume(value)]))
+    result = code.choose(code.is(value, UNDEF), missing, () =>
+      code.emit('arrayAdd', [before, constant(name), code.assume(value)]),
+    )
   }
   return result
 }
@@ -86,13 +100,21 @@ function withDescription(node: Call): Call {
   const [{ value, name, spread }] = node.args
   if (spread) return node
   const text = `assert(${name === null ? '' : `${name}: `}${printExpression(value)})`
-  const description: Argument = { ...node.args[0], name: name && 'description', value: { ...value, kind: 'String', value: text } }
+  const description: Argument = {
+    ...node.args[0],
+    name: name && 'description',
+    value: { ...value, kind: 'String', value: text },
+  }
   return { ...node, args: [...node.args, description] }
 }
 
 function lowerAssert(code: Lowering, node: Call, lowerNormally: (node: Call) => Instruction): Instruction {
   const enabled = code.emit('assertionsEnabled', [])
-  return code.choose(enabled, () => lowerNormally(node.args.length === 1 ? withDescription(node) : node), () => constant(true))
+  return code.choose(
+    enabled,
+    () => lowerNormally(node.args.length === 1 ? withDescription(node) : node),
+    () => constant(true),
+  )
 }
 
 function lowerClassQuery(code: Lowering, name: string, node: Call): Instruction {
@@ -125,7 +147,11 @@ export function lowerSpecialFunction(
     case 'func_num_args':
     case 'func_get_arg':
       if (args.length !== Number(name === 'func_get_arg')) return undefined
-      return lowerArgumentAccess(code, name, args.map((argument) => lower(code, argument)))
+      return lowerArgumentAccess(
+        code,
+        name,
+        args.map((argument) => lower(code, argument)),
+      )
     case 'get_defined_vars':
       return args.length === 0 ? tableContents(code, code.variables()) : undefined
     case 'compact':

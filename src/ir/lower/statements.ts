@@ -2,17 +2,26 @@
 //
 // A `finally` block is lowered once. Each way into it sets a selector, which picks the way out.
 
-import { fields, valueBytes } from '../layouts.ts'
 import type { Expression, Foreach, Node, Return, Statement, StaticVariable, Switch, Try } from '../../syntax/ast.ts'
 import { VOID } from '../../types/declared.ts'
 import { OBJECT, UNDEF } from '../../types/type.ts'
 import { type Block, constant, type Instruction, meta, nullValue, undef } from '../ir.ts'
+import { fields, valueBytes } from '../layouts.ts'
 import { capturesOf, isBuiltin, isGenerator, summaryOf } from '../procedure.ts'
 import { isCall, lowerCall } from './calls.ts'
 import { instanceOfNamed, lowerClassStatement } from './classes.ts'
 import { lower, lowerCondition, lowerMemberName } from './expressions.ts'
 import { type Enclosure, globals, type Lowering } from './lowering.ts'
-import { assign, destructure, lowerPlace, lowerReference, type Place, takesReference, variablePlace, writePlace } from './places.ts'
+import {
+  assign,
+  destructure,
+  lowerPlace,
+  lowerReference,
+  type Place,
+  takesReference,
+  variablePlace,
+  writePlace,
+} from './places.ts'
 
 export const resultVariable = '#result'
 
@@ -148,7 +157,14 @@ function lowerTry(code: Lowering, node: Try): void {
   const outer = code.handler
   const [handler, entry, done] = [code.block(), code.block(), code.openBlock()]
   const continuations: Block[] = []
-  const enclosure: Enclosure = { kind: 'finally', node, handler: outer, entry, selector: code.temporary(), continuations }
+  const enclosure: Enclosure = {
+    kind: 'finally',
+    node,
+    handler: outer,
+    entry,
+    selector: code.temporary(),
+    continuations,
+  }
   const thrown = exceptionVariable(enclosure)
   within(code, enclosure, () => {
     code.handler = handler
@@ -172,7 +188,12 @@ function lowerTry(code: Lowering, node: Try): void {
   )
   continuations.forEach((continuation, index) => {
     const next = code.block()
-    code.branch(code.emit('identical', [code.get(enclosure.selector), constant(BigInt(index + 1))]), continuation, next, next)
+    code.branch(
+      code.emit('identical', [code.get(enclosure.selector), constant(BigInt(index + 1))]),
+      continuation,
+      next,
+      next,
+    )
   })
   code.emit('rethrow', [code.assume(code.get(thrown), OBJECT)])
   code.thrown()
@@ -235,7 +256,12 @@ function lowerGlobal(code: Lowering, node: Expression & { kind: 'Variable' | 'Va
   const name = node.kind === 'Variable' ? constant(node.name) : lowerMemberName(code, node.name)()
   const inTable = (base: Instruction): Place => ({ root: { kind: 'table', base, name: () => name }, steps: [] })
   const reference = writePlace(code, inTable(globals), 'reference')
-  writePlace(code, node.kind === 'Variable' ? variablePlace(code, node.name) : inTable(code.variables()), 'bind', reference)
+  writePlace(
+    code,
+    node.kind === 'Variable' ? variablePlace(code, node.name) : inTable(code.variables()),
+    'bind',
+    reference,
+  )
 }
 
 function lowerIf(code: Lowering, first: Statement & { kind: 'If' }): void {
@@ -308,7 +334,8 @@ function lowerStatement(code: Lowering, node: Statement): void {
       return
     case 'Function': {
       const info = procedure.file.functions.find((candidate) => candidate.node === node)!
-      if (!info.topLevel) code.emit('declareFunction', [meta({ kind: 'function', procedure: world.functionProcedure(info) })])
+      if (!info.topLevel)
+        code.emit('declareFunction', [meta({ kind: 'function', procedure: world.functionProcedure(info) })])
       return
     }
     case 'Class':
