@@ -112,7 +112,10 @@ class RoutineWriter {
 
   #leave(value: Held): void {
     const code = this.#code
-    if (this.#inResume) return code.end({ op: 'return' })
+    if (this.#inResume) {
+      code.end({ op: 'return' })
+      return
+    }
     const result = this.#result
     const returned =
       result === 'none'
@@ -155,7 +158,10 @@ class RoutineWriter {
   #branchOnThrow(guarded: Instruction, thrown: lir.Block, normal: lir.Block): void {
     const code = this.#code
     const unframed = guarded.op === 'invoke' && !hasFrame(guarded.data) ? guarded.data : undefined
-    if (!unframed) return code.branch(code.hasThrown(guarded), thrown, normal, normal)
+    if (!unframed) {
+      code.branch(code.hasThrown(guarded), thrown, normal, normal)
+      return
+    }
     code.branch(code.hasThrown(guarded), code.block(true), normal)
     code.call(
       'op_trace_add',

@@ -156,7 +156,10 @@ export class Writer {
 
   when(condition: Test, then: () => void, cold: boolean = this.current.cold): void {
     if (condition === impossible) return
-    if (condition === always) return then()
+    if (condition === always) {
+      then()
+      return
+    }
     const done = this.block()
     this.branch(condition, this.block(cold), done)
     then()

@@ -42,7 +42,10 @@ function receive(code: Lowering, param: Parameter, index: number): Instruction {
 
 function initialize(code: Lowering, name: string, value: Instruction, byRef: boolean): void {
   if (byRef) code.usage.referenced.add(name)
-  if (!code.table) return code.set(name, value)
+  if (!code.table) {
+    code.set(name, value)
+    return
+  }
   code.when(code.is(value, MIXED | REF), () => {
     writePlace(code, variablePlace(code, name), byRef ? 'bind' : 'assign', code.assume(value))
   })

@@ -153,7 +153,10 @@ function lowerCatches(code: Lowering, node: Try): void {
 
 function lowerTry(code: Lowering, node: Try): void {
   const cleanup = node.finally
-  if (!cleanup) return lowerCatches(code, node)
+  if (!cleanup) {
+    lowerCatches(code, node)
+    return
+  }
   const outer = code.handler
   const [handler, entry, done] = [code.block(), code.block(), code.openBlock()]
   const continuations: Block[] = []
@@ -285,38 +288,49 @@ function lowerStatement(code: Lowering, node: Statement): void {
   code.at(node)
   switch (node.kind) {
     case 'ExpressionStatement':
-      return discard(code, node.expression)
+      discard(code, node.expression)
+      return
     case 'Echo':
       for (const value of node.values) code.emit('echo', [lower(code, value)])
       return
     case 'Block':
     case 'Namespace':
     case 'Declare':
-      return lowerStatements(code, node.body ?? [])
+      lowerStatements(code, node.body ?? [])
+      return
     case 'If':
-      return lowerIf(code, node)
+      lowerIf(code, node)
+      return
     case 'While':
     case 'DoWhile':
     case 'For':
-      return lowerLoop(code, node)
+      lowerLoop(code, node)
+      return
     case 'Foreach':
-      return lowerForeach(code, node)
+      lowerForeach(code, node)
+      return
     case 'Switch':
-      return lowerSwitch(code, node)
+      lowerSwitch(code, node)
+      return
     case 'Break':
     case 'Continue':
-      return lowerBreak(code, node)
+      lowerBreak(code, node)
+      return
     case 'Return':
-      return lowerReturn(code, node)
+      lowerReturn(code, node)
+      return
     case 'Try':
-      return lowerTry(code, node)
+      lowerTry(code, node)
+      return
     case 'Goto': {
       const around = summaryOf(procedure).labels.get(node.label)!
       const depth = code.enclosures.findLastIndex((enclosure) => around.includes(enclosure.node)) + 1
-      return leave(code, depth, () => code.jump(labelBlock(code, node.label)))
+      leave(code, depth, () => code.jump(labelBlock(code, node.label)))
+      return
     }
     case 'Label':
-      return code.fallInto(labelBlock(code, node.name))
+      code.fallInto(labelBlock(code, node.name))
+      return
     case 'Global':
       for (const variable of node.variables) lowerGlobal(code, variable)
       return
@@ -339,7 +353,8 @@ function lowerStatement(code: Lowering, node: Statement): void {
       return
     }
     case 'Class':
-      return lowerClassStatement(code, node)
+      lowerClassStatement(code, node)
+      return
     case 'Use':
     case 'HaltCompiler':
     case 'Ifdef':
