@@ -25,8 +25,8 @@ import {
   union,
 } from './type.ts'
 
-const smallest = (values: bigint[]): bigint => values.reduce((least, value) => Math.min(value, least))
-const largest = (values: bigint[]): bigint => values.reduce((most, value) => Math.max(value, most))
+const smallest = (values: bigint[]): bigint => values.reduce((least, value) => (value < least ? value : least))
+const largest = (values: bigint[]): bigint => values.reduce((most, value) => (value > most ? value : most))
 
 /** The numbers that an operand can become. */
 function numeric(type: Type): Type {

@@ -72,8 +72,8 @@ export const nativeResults: ReadonlyMap<string, Rule> = new Map<string, Rule>([
     'abs',
     ([number]) => {
       const floats = may(number, FLOAT) || number.min === intMin ? typeOf(FLOAT) : never
-      const largest = Math.max(-number.min, number.max)
-      return may(number, INT) ? union(intRange(0n, Math.min(largest, intMax)), floats) : typeOf(FLOAT)
+      const largest = -number.min > number.max ? -number.min : number.max
+      return may(number, INT) ? union(intRange(0n, largest > intMax ? intMax : largest), floats) : typeOf(FLOAT)
     },
   ],
 ])
