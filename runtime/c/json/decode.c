@@ -150,7 +150,7 @@ static Value parse_number(Parser *parser) {
     parser->at = at;
     if (at == integer_end) {
         bool negative = digits > start;
-        if (negative && magnitude == 0 && at - digits == 1) return float_value(-0.0);
+        
         if (at - digits <= 19 && magnitude <= (uint64_t)INT64_MAX + negative) {
             return int_value(negative ? -magnitude : magnitude);
         }

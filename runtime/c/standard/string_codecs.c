@@ -152,8 +152,10 @@ String *php_convert_uuencode(String *string) {
     return builder_finish(&builder);
 }
 
+static Value reject_uuencoded(void) { return WARN_FALSE("Argument #1 ($data) is not a valid uuencoded string"); }
+
 Value php_convert_uudecode(String *string) {
-    if (string->length == 0) return FALSE_VALUE;
+    if (string->length == 0) return reject_uuencoded();
     Builder builder = {0};
     int64_t count = UU_LINE;
     for (const char *at = string->data, *end = string_end(string); at < end && count >= UU_LINE; at++) {
@@ -161,7 +163,7 @@ Value php_convert_uudecode(String *string) {
         for (int64_t left = count; left > 0; left -= 3, at += 4) {
             if (end - at < 4) {
                 builder_discard(&builder);
-                return WARN_FALSE("Argument #1 ($data) is not a valid uuencoded string");
+                return reject_uuencoded();
             }
             uint32_t bits = uu_value(at[0]) << 18 | uu_value(at[1]) << 12 | uu_value(at[2]) << 6 | uu_value(at[3]);
             builder_add(&builder, (char[]){bits >> 16, bits >> 8, bits}, smaller(left, 3));

@@ -13,7 +13,7 @@ String *php_soundex(String *string) {
         else if (digit > '0' && digit != last) key[length++] = digit;
         if (digit != '-') last = digit;
     }
-    return string_new(key, string->length ? 4 : 0);
+    return string_new(key, 4);
 }
 
 static bool is_among(char letter, const char *letters) { return letter && strchr(letters, letter); }
@@ -36,7 +36,7 @@ static Phoneme sound_of_g(const char *at) {
 static Phoneme sound_of(const char *at) {
     bool before_ia = starts(at + 1, "IA"), before_io = starts(at + 1, "IO");
     switch (*at) {
-    case 'B': return (Phoneme){at[-1] == 'M' && !byte_is(at[1], BYTE_ALPHA) ? "" : "B", 0};
+    case 'B': return (Phoneme){at[-1] == 'M' ? "" : "B", 0};
     case 'C':
         if (softens(at[1])) return (Phoneme){before_ia ? "X" : at[-1] == 'S' ? "" : "S", 1};
         return at[1] == 'H' ? (Phoneme){"X", 1} : (Phoneme){"K", 0};
