@@ -26,7 +26,8 @@ final class Mt19937 implements Engine
 
     public function __serialize(): array
     {
-        return [[], [...\__state_words(\substr($this->__state, 0, -8), 4), ...\unpack('V2', \substr($this->__state, -8))]];
+        $words = \__state_words(\substr($this->__state, 0, -8), 4);
+        return [[], [...$words, ...\unpack('V2', \substr($this->__state, -8))]];
     }
 
     public function __unserialize(array $data): void

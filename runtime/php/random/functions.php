@@ -70,7 +70,9 @@ function __state_bytes(object $engine, array $data, int $wordSize, int $count, i
     $state = '';
     for ($index = 0; $isValid && $index < $count + $extra; $index++) {
         $word = $words[$index] ?? null;
-        $isValid = $index < $count ? is_string($word) && strlen($word) === $wordSize * 2 && ctype_xdigit($word) : is_int($word);
+        $isValid = $index < $count
+            ? is_string($word) && strlen($word) === $wordSize * 2 && ctype_xdigit($word)
+            : is_int($word);
         $state .= $isValid && $index < $count ? hex2bin($word) : '';
     }
     return $isValid ? $state : throw __invalid_serialization($engine);

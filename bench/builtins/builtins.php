@@ -1,0 +1,178 @@
+<?php
+// Times the builtins that packages use most. Prints, as JSON, the nanoseconds of processor time for one call on a
+// small input and on a large one. Arguments pick builtins by name.
+
+final class Input
+{
+    public array $ints, $floats, $words, $map, $rows, $some;
+    public string $text, $padded, $digits, $json, $encoded, $serialized, $path, $url;
+
+    public function __construct(public int $size)
+    {
+        mt_srand(1);
+        $this->ints = array_map(fn () => mt_rand(1, $size * 4), range(1, $size));
+        $this->floats = array_map(fn ($number) => $number / 7.0, $this->ints);
+        $this->words = array_map(fn ($number) => 'w' . base_convert((string) ($number * 7919), 10, 36), $this->ints);
+        $this->map = array_combine($this->words, $this->ints);
+        $this->rows = array_map(fn ($id, $name) => ['id' => $id, 'name' => $name], $this->ints, $this->words);
+        $this->some = array_slice($this->words, 0, $size >> 1);
+        $this->text = implode(' ', $this->words) . ' <End>';
+        $this->padded = "  $this->text\n";
+        $this->digits = implode($this->ints);
+        $this->json = json_encode($this->rows);
+        $this->encoded = base64_encode($this->text);
+        $this->serialized = serialize($this->rows);
+        $this->path = '/' . implode('/', $this->words) . '.txt';
+        $this->url = "https://example.org$this->path?page=2#top";
+    }
+}
+
+function cases(): array
+{
+    return [
+        'substr' => fn ($in) => substr($in->text, 3, -2),
+        'strlen' => fn ($in) => strlen($in->text),
+        'strpos' => fn ($in) => strpos($in->text, '<End'),
+        'stripos' => fn ($in) => stripos($in->text, '<end'),
+        'strrpos' => fn ($in) => strrpos($in->text, 'w', -8),
+        'strstr' => fn ($in) => strstr($in->text, '<'),
+        'strpbrk' => fn ($in) => strpbrk($in->text, '<>'),
+        'strspn' => fn ($in) => strspn($in->digits, '0123456789'),
+        'strcspn' => fn ($in) => strcspn($in->text, '<>'),
+        'str_contains' => fn ($in) => str_contains($in->text, 'End>'),
+        'str_starts_with' => fn ($in) => str_starts_with($in->padded, '  w'),
+        'str_ends_with' => fn ($in) => str_ends_with($in->text, 'End>'),
+        'substr_count' => fn ($in) => substr_count($in->text, ' w'),
+        'substr_replace' => fn ($in) => substr_replace($in->text, 'new', 4, 2),
+        'str_replace' => fn ($in) => str_replace(' ', ', ', $in->text),
+        'strtr' => fn ($in) => strtr($in->text, [' ' => '_', '<End>' => '']),
+        'trim' => fn ($in) => trim($in->padded),
+        'ltrim' => fn ($in) => ltrim($in->padded),
+        'rtrim' => fn ($in) => rtrim($in->padded),
+        'strtolower' => fn ($in) => strtolower($in->text),
+        'strtoupper' => fn ($in) => strtoupper($in->text),
+        'ucfirst' => fn ($in) => ucfirst($in->text),
+        'ucwords' => fn ($in) => ucwords($in->text),
+        'strrev' => fn ($in) => strrev($in->text),
+        'strcmp' => fn ($in) => strcmp($in->text, "$in->text!"),
+        'strcasecmp' => fn ($in) => strcasecmp($in->text, "$in->text!"),
+        'str_repeat' => fn ($in) => str_repeat('ab', $in->size),
+        'str_pad' => fn ($in) => str_pad('ab', $in->size * 2, '-'),
+        'str_split' => fn ($in) => str_split($in->text, 4),
+        'explode' => fn ($in) => explode(' ', $in->text),
+        'implode' => fn ($in) => implode(', ', $in->words),
+        'wordwrap' => fn ($in) => wordwrap($in->text, 20),
+        'sprintf' => fn ($in) => sprintf('%s: %05d %.2f', $in->text, $in->size, $in->floats[0]),
+        'number_format' => fn ($in) => number_format($in->floats[0] * 1000, 2),
+        'htmlspecialchars' => fn ($in) => htmlspecialchars($in->text),
+        'addcslashes' => fn ($in) => addcslashes($in->text, '<>'),
+        'rawurlencode' => fn ($in) => rawurlencode($in->text),
+        'base64_encode' => fn ($in) => base64_encode($in->text),
+        'base64_decode' => fn ($in) => base64_decode($in->encoded),
+        'bin2hex' => fn ($in) => bin2hex($in->text),
+        'crc32' => fn ($in) => crc32($in->text),
+        'md5' => fn ($in) => md5($in->text),
+        'ord' => fn ($in) => ord($in->text[1]),
+        'chr' => fn ($in) => chr($in->size & 127),
+        'ctype_digit' => fn ($in) => ctype_digit($in->digits),
+        'mb_strlen' => fn ($in) => mb_strlen($in->text),
+        'mb_substr' => fn ($in) => mb_substr($in->text, 3, -2),
+        'mb_strtolower' => fn ($in) => mb_strtolower($in->text),
+        'mb_str_split' => fn ($in) => mb_str_split($in->text),
+        'basename' => fn ($in) => basename($in->path),
+        'dirname' => fn ($in) => dirname($in->path),
+        'parse_url' => fn ($in) => parse_url($in->url),
+        'version_compare' => fn ($in) => version_compare('8.5.1', "8.5.$in->size"),
+        'preg_match' => fn ($in) => preg_match('/<(\w+)>/', $in->text, $match),
+        'preg_match_all' => fn ($in) => preg_match_all('/w(\w)/', $in->text, $matches),
+        'preg_replace' => fn ($in) => preg_replace('/\s+/', '-', $in->text),
+        'preg_replace_callback' => fn ($in) => preg_replace_callback('/\d+/', fn ($match) => "($match[0])", $in->text),
+        'preg_split' => fn ($in) => preg_split('/ +/', $in->text),
+        'preg_quote' => fn ($in) => preg_quote($in->text),
+        'json_encode' => fn ($in) => json_encode($in->rows),
+        'json_decode' => fn ($in) => json_decode($in->json, true),
+        'serialize' => fn ($in) => serialize($in->rows),
+        'unserialize' => fn ($in) => unserialize($in->serialized),
+        'var_export' => fn ($in) => var_export($in->rows, true),
+        'print_r' => fn ($in) => print_r($in->rows, true),
+        'count' => fn ($in) => count($in->map),
+        'in_array' => fn ($in) => in_array('absent', $in->words, true),
+        'array_search' => fn ($in) => array_search(0, $in->ints),
+        'array_key_exists' => fn ($in) => array_key_exists($in->words[1], $in->map),
+        'array_key_first' => fn ($in) => array_key_first($in->map),
+        'array_keys' => fn ($in) => array_keys($in->map),
+        'array_values' => fn ($in) => array_values($in->map),
+        'array_merge' => fn ($in) => array_merge($in->words, $in->some),
+        'array_replace' => fn ($in) => array_replace($in->map, ['extra' => 1]),
+        'array_slice' => fn ($in) => array_slice($in->words, 1),
+        'array_reverse' => fn ($in) => array_reverse($in->words),
+        'array_flip' => fn ($in) => array_flip($in->words),
+        'array_combine' => fn ($in) => array_combine($in->words, $in->ints),
+        'array_fill' => fn ($in) => array_fill(0, $in->size, 'x'),
+        'array_fill_keys' => fn ($in) => array_fill_keys($in->words, true),
+        'array_column' => fn ($in) => array_column($in->rows, 'name'),
+        'array_unique' => fn ($in) => array_unique($in->words),
+        'array_diff' => fn ($in) => array_diff($in->words, $in->some),
+        'array_diff_key' => fn ($in) => array_diff_key($in->map, [$in->words[0] => 1]),
+        'array_intersect' => fn ($in) => array_intersect($in->words, $in->some),
+        'array_map' => fn ($in) => array_map(fn ($number) => $number + 1, $in->ints),
+        'array_filter' => fn ($in) => array_filter($in->ints, fn ($number) => $number % 2),
+        'array_reduce' => fn ($in) => array_reduce($in->ints, fn ($sum, $number) => $sum + $number, 0),
+        'array_sum' => fn ($in) => array_sum($in->floats),
+        'range' => fn ($in) => range(0, $in->size),
+        'min' => fn ($in) => min($in->ints),
+        'max' => fn ($in) => max($in->floats),
+        'array_pop' => fn ($in) => [array_push($in->words, 'last'), array_pop($in->words)],
+        'array_shift' => fn ($in) => $in->ints[] = array_shift($in->ints),
+        'array_unshift' => fn ($in) => array_unshift($in->ints, array_pop($in->ints)),
+        'array_splice' => fn ($in) => array_splice($in->words, 1, 1, [$in->words[1]]),
+        'end' => fn ($in) => [end($in->map), reset($in->map)],
+        'sort' => fn ($in) => ($copy = $in->words) && sort($copy),
+        'usort' => fn ($in) => ($copy = $in->ints) && usort($copy, fn ($left, $right) => $left <=> $right),
+        'ksort' => fn ($in) => ($copy = $in->map) && ksort($copy),
+        'arsort' => fn ($in) => ($copy = $in->map) && arsort($copy),
+        'array_walk' => fn ($in) => ($copy = $in->ints) && array_walk($copy, fn (&$number) => $number++),
+        'is_numeric' => fn ($in) => is_numeric($in->digits),
+        'intval' => fn ($in) => intval($in->digits),
+        'strval' => fn ($in) => strval($in->floats[0]),
+        'hexdec' => fn ($in) => hexdec('7fff'),
+        'dechex' => fn ($in) => dechex($in->size),
+        'round' => fn ($in) => round($in->floats[0], 2),
+        'floor' => fn ($in) => floor($in->floats[0]),
+        'abs' => fn ($in) => abs($in->ints[0]),
+        'mt_rand' => fn ($in) => mt_rand(0, $in->size),
+    ];
+}
+
+function processor_time(): float
+{
+    $usage = getrusage();
+    $seconds = $usage['ru_utime.tv_sec'] + $usage['ru_stime.tv_sec'];
+    return $seconds * 1e9 + ($usage['ru_utime.tv_usec'] + $usage['ru_stime.tv_usec']) * 1e3;
+}
+
+function time_calls(Closure $case, Input $input, int $calls): float
+{
+    $start = processor_time();
+    for ($call = 0; $call < $calls; $call++) {
+        $case($input);
+    }
+    return processor_time() - $start;
+}
+
+function time_one_call(Closure $case, Input $input): float
+{
+    for ($calls = 1; time_calls($case, $input, $calls) < 2e6; $calls *= 2) {
+    }
+    return min(array_map(fn () => time_calls($case, $input, $calls), range(1, 3))) / $calls;
+}
+
+$chosen = array_slice($argv, 1);
+$inputs = [new Input(6), new Input(5000)];
+$times = [];
+foreach (cases() as $name => $case) {
+    if (!$chosen || in_array($name, $chosen, true)) {
+        $times[$name] = [time_one_call($case, $inputs[0]), time_one_call($case, $inputs[1])];
+    }
+}
+echo json_encode($times), "\n";
