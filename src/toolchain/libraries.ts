@@ -8,6 +8,7 @@ import { findProgram, splitWords, tryTool } from './run.ts'
 import { installCommand, type Packages, type Target } from './targets.ts'
 import type { ToolchainOptions } from './toolchain.ts'
 import type { Tools } from './tools.ts'
+import { findZoneData } from './zone-data.ts'
 
 export interface LibraryDescription {
   readonly title: string
@@ -26,7 +27,16 @@ export interface Library {
   readonly identity: string
 }
 
+const zoneData: LibraryDescription = {
+  title: 'time zone data',
+  header: 'zone-data.h',
+  module: 'tzdata',
+  name: 'tzdata',
+  packages: { apt: 'tzdata', dnf: 'tzdata', apk: 'tzdata', pacman: 'tzdata', brew: 'tzdb' },
+}
+
 const descriptions: readonly LibraryDescription[] = [
+  zoneData,
   {
     title: 'PCRE2',
     header: 'pcre2.h',
@@ -162,6 +172,7 @@ export async function findLibrary(
   options: ToolchainOptions,
   cache: Cache,
 ): Promise<Library> {
+  if (description === zoneData) return findZoneData(description, cache)
   const { libraryPrefix = [], librarySource = [], dynamic = false } = options
   const absent = [...libraryPrefix, ...librarySource].find((folder) => !existsSync(folder))
   if (absent) throw new ToolchainError(`The library folder ${absent} does not exist.`)

@@ -35,13 +35,19 @@ Value offset_call(Value object, OffsetMethod method, Value key, Value value) {
         throw_error(&class_Error, "Cannot use object of type %s as array", value_type_name(object));
         return NULL_VALUE;
     }
-    String *name = method == OFFSET_GET      ? LITERAL("offsetGet")
+    String *name = method <= OFFSET_LEND     ? LITERAL("offsetGet")
                    : method == OFFSET_SET    ? LITERAL("offsetSet")
                    : method == OFFSET_EXISTS ? LITERAL("offsetExists")
                                              : LITERAL("offsetUnset");
     const Site *site = current_site;
     Callee callee = op_method(object, name, (Cache *)caches[method], NULL, site);
     if (!callee_function(callee)) return NULL_VALUE;
+    if (unlikely(callee_function(callee)->flags & IS_BUILTIN) && (method == OFFSET_LEND || method == OFFSET_EXISTS)) {
+        // A builtin container has hidden methods to lend an element by reference, and to count null as not set.
+        Function *own =
+            class_method(as_object(object)->class, method == OFFSET_LEND ? LITERAL("__element") : LITERAL("__has"));
+        if (own && (own->flags & IS_HIDDEN)) callee.bits = (int64_t)own;
+    }
     Value args[] = {key.tag == TAG_UNDEF ? NULL_VALUE : value_retain(key), value_retain(value)};
     value_retain(object);
     Value result = op_call(callee, args, method == OFFSET_SET ? 2 : 1, site);

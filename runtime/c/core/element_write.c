@@ -140,7 +140,7 @@ static COLD Value *misuse_string(Value key, const char *message) {
 // The element of an ArrayAccess, to be changed in place. That has an effect only on a reference or an object.
 static Value *overloaded_slot(Value object, Value key, Value *scratch) {
     Class *class = as_object(object)->class;
-    Value element = offset_call(object, OFFSET_GET, key, NULL_VALUE), old = *scratch;
+    Value element = offset_call(object, OFFSET_LEND, key, NULL_VALUE), old = *scratch;
     *scratch = element;
     if (!pending_exception && element.tag != TAG_REF && element.tag != TAG_OBJECT)
         raise_error(E_NOTICE, "Indirect modification of overloaded element of %s has no effect", class->name->data);

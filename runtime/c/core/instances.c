@@ -182,7 +182,7 @@ void objects_destruct_all(void) {
 }
 
 // A reference that only the original holds is copied as a value.
-static Object *instance_copy(Object *original) {
+Object *instance_copy(Object *original) {
     Class *class = original->class;
     if (class->native && class->native->duplicate) return class->native->duplicate(original);
     Object *copy = instance_allocate(class, original->slots);

@@ -3,7 +3,7 @@
 
 #include "../php.h"
 
-typedef enum { OFFSET_GET, OFFSET_SET, OFFSET_EXISTS, OFFSET_UNSET } OffsetMethod;
+typedef enum { OFFSET_GET, OFFSET_LEND, OFFSET_SET, OFFSET_EXISTS, OFFSET_UNSET } OffsetMethod;
 
 // Throws for an object that is no ArrayAccess. `value` is for OFFSET_SET. The result may be a reference.
 Value offset_call(Value object, OffsetMethod method, Value key, Value value);

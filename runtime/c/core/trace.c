@@ -1,8 +1,9 @@
 // The stack of calls, read from `current_site` with its inlined parents and from the Frames.
 //
 // A trace is first a record: a flat list that holds a mark, the site, and for each Frame its function, call site,
-// owner, argument count and arguments. It becomes PHP's array only if someone asks. The library's own calls are left
-// out.
+// owner, argument count and arguments; for a variadic function, the last is the array of extra named ones. It becomes
+// PHP's array only if someone asks. The library's own calls are left out.
+#include "members.h"
 #include "process.h"
 
 #include <stdio.h>
@@ -117,7 +118,8 @@ Array *trace_record(int64_t options) {
     items[RECORD_SITE] = int_value((int64_t)current_site);
     for (Frame *frame = current_frame; frame; frame = frame->caller) {
         int64_t kept = frame->args && !(options & TRACE_NO_ARGUMENTS) ? frame->count : -1;
-        if (unlikely(count + CALL_HEADER + kept >= capacity)) {
+        bool has_rest = kept >= 0 && (frame->function->flags & IS_VARIADIC);
+        if (unlikely(count + CALL_HEADER + kept + 1 >= capacity)) {
             capacity = 2 * (count + CALL_HEADER + kept);
             items = heap_reallocate(items, capacity * sizeof *items);
         }
@@ -125,12 +127,14 @@ Array *trace_record(int64_t options) {
         call[CALL_FUNCTION] = int_value((int64_t)frame->function);
         call[CALL_SITE] = int_value((int64_t)frame->call_site);
         call[CALL_OWNER] = owner_of(frame, options);
-        call[CALL_COUNT] = int_value(kept);
+        call[CALL_COUNT] = int_value(kept + has_rest);
         count += CALL_HEADER;
         for (int64_t index = 0; index < kept; index++) {
             Value argument = value_deref(frame->args[index]);
             items[count++] = argument.tag == TAG_UNDEF || argument.tag > TAG_REF ? NULL_VALUE : value_retain(argument);
         }
+        if (unlikely(has_rest))
+            items[count++] = array_value(array_retain(named_extras_of(frame->args) ?: &empty_array));
     }
     return op_array_from_list(items, count);
 }
@@ -156,20 +160,24 @@ COLD void trace_record_insert(Value *record, int64_t index, Function *callee, co
 
 static void put(Array *entry, String *key, Value value) { array_set_string(entry, key, value_retain(value)); }
 
+static Value shown_argument(Function *function, int64_t index, Value argument) {
+    if (index >= function->parameter_count && (function->flags & IS_VARIADIC)) index = function->parameter_count - 1;
+    if (index >= function->parameter_count || !(function->parameters[index].flags & IS_SENSITIVE))
+        return value_retain(argument);
+    Object *wrapper = object_new(class_ready(&class_SensitiveParameterValue));
+    wrapper->slots[0] = value_retain(argument);
+    return object_value(wrapper);
+}
+
 static Array *arguments_of(const Frame *call) {
-    Function *function = call->function;
-    Array *list = array_new(call->count);
-    for (int64_t index = 0; index < call->count; index++) {
-        Value argument = value_retain(call->args[index]);
-        int64_t declared = index >= function->parameter_count && (function->flags & IS_VARIADIC)
-                               ? function->parameter_count - 1
-                               : index;
-        if (declared < function->parameter_count && (function->parameters[declared].flags & IS_SENSITIVE)) {
-            Object *wrapper = object_new(class_ready(&class_SensitiveParameterValue));
-            wrapper->slots[0] = argument;
-            argument = object_value(wrapper);
-        }
-        array_push(list, argument);
+    bool has_rest = call->args && (call->function->flags & IS_VARIADIC);
+    Array *list = array_new(call->count), *named = has_rest ? as_array(call->args[call->count - 1]) : &empty_array;
+    for (int64_t index = 0; index < call->count - has_rest; index++) {
+        array_push(list, shown_argument(call->function, index, call->args[index]));
+    }
+    ARRAY_EACH(named, position) {
+        array_set(list, array_key_at(named, position),
+                  shown_argument(call->function, INT64_MAX, array_value_at(named, position)));
     }
     return list;
 }

@@ -8,7 +8,20 @@ bool php___is_overridden(Object *object, String *name) {
     return !(object->class->flags & IS_BUILTIN) && !(class_method(object->class, name)->flags & IS_BUILTIN);
 }
 
-Object *php___new_unconstructed(String *name) { return op_new(class_find(name, true), current_site); }
+Object *php___new_unconstructed(String *name) {
+    Class *class = op_class_of(string_value(name), NULL, NULL, current_site);
+    return class ? op_new(class, current_site) : NULL;
+}
+
+void php___run_constructor(Object *object, Array *arguments) {
+    Function *constructor = object->class->magic[MAGIC_CONSTRUCT];
+    if (!constructor) return;
+    value_discard(op_call_array((Callee){(int64_t)constructor, (uint64_t)object}, array_copy(arguments), current_site));
+}
+
+void php___write_property(Object *object, String *name, Value value) {
+    property_write(object, name, object->class, value_retain(value));
+}
 
 static Property *declared(Object *object, String *key) {
     for (int64_t index = 0; index < object->class->slot_count; index++) {

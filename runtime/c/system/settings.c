@@ -50,3 +50,12 @@ void php___setting_change(String *name, Value text, int64_t number) {
 
 bool php___errors_go_to_stdout(void) { return error_destination() == DISPLAY_STDOUT; }
 int64_t php___heap_size(void) { return php_program.heap_size; }
+
+// A program that has no other use for time zones does not carry them just to check this setting.
+__attribute__((weak)) Value php___zone_spelling(String *name);
+
+bool php___may_be_zone(String *name) {
+    Value spelling = php___zone_spelling ? php___zone_spelling(name) : TRUE_VALUE;
+    value_release(spelling);
+    return spelling.tag != TAG_NULL;
+}

@@ -54,6 +54,9 @@ function __errors_go_to_stdout(): bool {}
 #[Internal, Native, Pure]
 function __heap_size(): int {}
 
+#[Internal, Native, Pure]
+function __may_be_zone(string $name): bool {}
+
 #[Internal]
 function __is_on(string $text): bool
 {
@@ -101,6 +104,9 @@ function ini_set(string $option, string|int|float|bool|null $value): string|fals
         'open_basedir' => throw new Error('ini_set(): open_basedir is not supported by php-native'),
         default => $previous !== false && !isset(__FIXED_SETTINGS[$option]),
     };
+    if ($option === 'date.timezone' && !__may_be_zone($text)) {
+        return __warn("Invalid date.timezone value '$text', using '$previous' instead");
+    }
     if (!$isValid) {
         return false;
     }

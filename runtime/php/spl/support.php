@@ -17,6 +17,10 @@ function __is_overridden(object $object, string $method): bool {}
 #[Internal, Native]
 function __new_unconstructed(string $class): object {}
 
+/** A clone that __clone() does not hear of. */
+#[Internal, Native('instance_copy')]
+function __copy_of(object $object): object {}
+
 /** These three reach a property by its mangled name, past visibility, hooks and magic methods. */
 #[Internal, Native]
 function __raw_property_set(object $object, string $key, mixed $value): void {}

@@ -1,0 +1,269 @@
+<?php
+// Reads a time that follows a format of createFromFormat().
+
+#[Internal]
+final class __FormatScanner
+{
+    /** The field, the most digits, whether all of them are required, and what a failure calls it. */
+    private const array NUMBERS = [
+        'd' => [2, 2, false, 'two digit day'],
+        'j' => [2, 2, false, 'two digit day'],
+        'z' => [2, 3, false, 'three digit day-of-year'],
+        'm' => [1, 2, false, 'two digit month'],
+        'n' => [1, 2, false, 'two digit month'],
+        'y' => [0, 2, true, 'two digit year'],
+        'Y' => [0, 4, true, 'four digit year'],
+        'g' => [3, 2, false, 'two digit hour'],
+        'h' => [3, 2, false, 'two digit hour'],
+        'G' => [3, 2, false, 'two digit hour'],
+        'H' => [3, 2, false, 'two digit hour'],
+        'i' => [4, 2, true, 'two digit minute'],
+        's' => [5, 2, true, 'two digit second'],
+        'u' => [6, 6, false, 'six digit microsecond'],
+        'v' => [6, 3, false, 'three digit millisecond'],
+    ];
+    private const array EPOCH = [1970, 1, 1, 0, 0, 0, 0];
+
+    private __ParsedTime $time;
+    private int $at = 0;
+    private int $start = 0;
+
+    public function __construct(private string $text)
+    {
+        $this->time = new __ParsedTime();
+    }
+
+    public static function scan(string $format, string $text): __ParsedTime
+    {
+        __check_path(2, $text);
+        $scanner = new self($text);
+        $scanner->readAll($format);
+        return $scanner->time;
+    }
+
+    private function readAll(string $format): void
+    {
+        $time = $this->time;
+        [$allowsMore, $fillsRest] = [false, false];
+        for ($index = 0; $index < strlen($format); $index++) {
+            $letter = $format[$index];
+            $this->start = $this->at;
+            if ($letter === '+') {
+                $allowsMore = true;
+            } elseif ($letter === '|') {
+                $fillsRest = true;
+            } elseif ($letter === '!') {
+                [$time->fields, $time->zone] = [self::EPOCH, null];
+            } elseif ($this->at >= strlen($this->text)) {
+                if ($letter !== '*' || $index === 0) {
+                    $this->fail('Not enough data available to satisfy format');
+                }
+                break;
+            } elseif (isset(self::NUMBERS[$letter])) {
+                $this->readNumber($letter);
+            } elseif ($letter !== '\\') {
+                $this->readOther($letter);
+            } elseif (++$index === strlen($format)) {
+                $this->fail('Escaped character expected');
+            } elseif ($this->text[$this->at] === $format[$index]) {
+                $this->at++;
+            } else {
+                $this->fail('The escaped character could not be found');
+            }
+        }
+        $this->start = $this->at;
+        if ($this->at < strlen($this->text)) {
+            $allowsMore ? ($time->warnings[] = [$this->at, 'Trailing data', '']) : $this->fail('Trailing data');
+        }
+        $hasTime = array_slice($time->fields, 3) !== [null, null, null, null];
+        foreach (self::EPOCH as $index => $value) {
+            if ($fillsRest || ($index >= 3 && $hasTime)) {
+                $time->fields[$index] ??= $value;
+            }
+        }
+        $time->checkRanges($this->at);
+    }
+
+    /** The next run of digits, skipping whatever comes first. */
+    private function digits(int $most): string
+    {
+        $this->at += strcspn($this->text, '0123456789', $this->at);
+        return $this->take(strspn($this->text, '0123456789', $this->at, $most));
+    }
+
+    private function take(int $length): string
+    {
+        $this->at += $length;
+        return substr($this->text, $this->at - $length, $length);
+    }
+
+    private function readNumber(string $letter): void
+    {
+        [$field, $most, $needsAll, $name] = self::NUMBERS[$letter];
+        $time = $this->time;
+        if (strspn($this->text, '0123456789', $this->at, 1) === 0) {
+            $this->fail('Unexpected data found.');
+        }
+        if ($letter === 'z' && $time->fields[0] === null) {
+            $this->fail("A 'day of year' can only come after a year has been found");
+            return;
+        }
+        $digits = $this->digits($most);
+        if ($digits === '' || ($needsAll && strlen($digits) < $most)) {
+            $this->fail("A $name could not be found");
+            return;
+        }
+        $time->fields[$field] = match ($letter) {
+            'y' => __TimeScanner::fullYear((int) $digits),
+            'u', 'v' => __TimeScanner::microseconds($digits),
+            default => (int) $digits,
+        };
+        if ($letter === 'z') {
+            $time->fields = array_replace(
+                $time->fields,
+                __calendar_date(__day_number($time->fields[0], 1, (int) $digits + 1)),
+            );
+        }
+        if (($letter === 'g' || $letter === 'h') && $digits > 12) {
+            $this->fail('Hour cannot be higher than 12');
+        }
+    }
+
+    private function word(): string
+    {
+        return strtolower(
+            $this->take(strspn($this->text, 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ', $this->at)),
+        );
+    }
+
+    private function readOther(string $letter): void
+    {
+        $time = $this->time;
+        $byte = $this->text[$this->at];
+        switch ($letter) {
+            case 'D':
+            case 'l':
+                $word = $this->word();
+                $day = __TimeScanner::DAYS[substr($word, 0, 3)] ?? null;
+                if ($day === null || !str_starts_with(strtolower(__DAY_NAMES[$day]) . 's', $word)) {
+                    $this->fail('A textual day could not be found');
+                } else {
+                    [$time->hasRelative, $time->weekday, $time->weekdayRule] = [true, $day, 1];
+                }
+                break;
+            case 'M':
+            case 'F':
+                $word = $this->word();
+                $month =
+                    __TimeScanner::MONTHS[$word === 'sept' ? 'sep' : $word] ??
+                    array_search(ucfirst($word), __MONTH_NAMES, true);
+                if ($month === false) {
+                    $this->fail('A textual month could not be found');
+                } else {
+                    $time->fields[1] = $month;
+                }
+                break;
+            case 'S':
+                if (in_array(strtolower(substr($this->text, $this->at, 2)), ['st', 'nd', 'rd', 'th'], true)) {
+                    $this->at += 2;
+                }
+                break;
+            case 'a':
+            case 'A':
+                $this->readMeridian();
+                break;
+            case 'U':
+            case 'X':
+            case 'x':
+                $sign = substr_count($this->take(strspn($this->text, '+-', $this->at)), '-') % 2 ? '-' : '';
+                $digits = $this->digits($letter === 'U' ? 24 : 19);
+                if ($digits === '') {
+                    $this->fail('Found unexpected data');
+                } elseif ($letter !== 'U') {
+                    $time->fields[0] = (int) "$sign$digits";
+                } else {
+                    [$time->fields, $time->zone, $time->zoneCount] = [
+                        [...__local_fields((int) "$sign$digits"), $time->fields[6]],
+                        __Zones::fixed(0),
+                        1,
+                    ];
+                }
+                break;
+            case 'e':
+            case 'P':
+            case 'p':
+            case 'T':
+            case 'O':
+                $at = $this->at;
+                [$time->zone, $time->zoneCount] = [__Zones::read($this->text, $at), 1];
+                $this->at = $at;
+                if ($time->zone === null) {
+                    $this->fail('The timezone could not be found in the database');
+                }
+                break;
+            case '#':
+                if (str_contains(';:/.,-()', $byte)) {
+                    $this->at++;
+                } else {
+                    $this->fail('The separation symbol ([;:/.,-]) could not be found');
+                }
+                break;
+            case ' ':
+                foreach ([' ', "\t", "\u{a0}", "\u{202f}", ' '] as $space) {
+                    while (substr($this->text, $this->at, strlen($space)) === $space) {
+                        $this->at += strlen($space);
+                    };
+                }
+                break;
+            case '?':
+                $this->at++;
+                break;
+            case '*':
+                $this->at += 1 + strcspn($this->text, " \t.,:;/-0123456789", $this->at + 1);
+                break;
+            default:
+                $isSymbol = str_contains(';:/.,-()', $letter);
+                if ($byte !== $letter) {
+                    $this->fail(
+                        $isSymbol ? 'The separation symbol could not be found' : 'The format separator does not match',
+                    );
+                }
+                if ($byte === $letter || !$isSymbol) {
+                    $this->at++;
+                }
+        }
+    }
+
+    private function readMeridian(): void
+    {
+        $hour = $this->time->fields[3];
+        if ($hour === null || $hour > 12) {
+            $this->fail(
+                $hour === null
+                    ? 'Meridian can only come after an hour has been found'
+                    : 'Hour cannot be higher than 12',
+            );
+            return;
+        }
+        $this->at += strcspn($this->text, 'AaPp', $this->at);
+        foreach (['am', 'pm', 'a.m.', 'p.m.'] as $spelling) {
+            if (strtolower(substr($this->text, $this->at, strlen($spelling))) !== $spelling) {
+                continue;
+            }
+            $this->at += strlen($spelling);
+            $this->time->fields[3] = ($hour % 12) + ($spelling[0] === 'p' ? 12 : 0);
+            return;
+        }
+        $this->fail('A meridian could not be found');
+    }
+
+    private function fail(string $message): void
+    {
+        $this->time->errors[] = [$this->start, $message, $this->text[$this->start] ?? ''];
+    }
+}
+
+function date_parse_from_format(string $format, string $datetime): array
+{
+    return __FormatScanner::scan($format, $datetime)->toArray();
+}

@@ -1,0 +1,299 @@
+<?php
+// DatePeriod. Its properties give copies, so nothing changes it after it is constructed.
+
+class DatePeriod implements IteratorAggregate
+{
+    use __DateObject;
+
+    public const int EXCLUDE_START_DATE = 1;
+    public const int INCLUDE_END_DATE = 2;
+
+    #[Internal]
+    private const array __OWN_KEYS = [];
+
+    #[Internal]
+    public ?DateTimeInterface $start {
+        get => $this->part('start');
+        set {
+            $this->refuseWrite('start');
+        }
+    }
+    public ?DateTimeInterface $current {
+        get => $this->part('current');
+        set {
+            $this->refuseWrite('current');
+        }
+    }
+    public ?DateTimeInterface $end {
+        get => $this->part('end');
+        set {
+            $this->refuseWrite('end');
+        }
+    }
+    public ?DateInterval $interval {
+        get => $this->part('interval');
+        set {
+            $this->refuseWrite('interval');
+        }
+    }
+    public int $recurrences {
+        get => $this->part('recurrences') ?? 0;
+        set {
+            $this->refuseWrite('recurrences');
+        }
+    }
+    public bool $include_start_date {
+        get => $this->part('include_start_date') ?? false;
+        set {
+            $this->refuseWrite('include_start_date');
+        }
+    }
+    public bool $include_end_date {
+        get => $this->part('include_end_date') ?? false;
+        set {
+            $this->refuseWrite('include_end_date');
+        }
+    }
+
+    /** By the names of the properties. A date is kept as its class, timestamp, microsecond and zone. */
+    #[Internal]
+    public array $__parts = [];
+
+    public static function createFromISO8601String(string $specification, int $options = 0): static
+    {
+        $period = __new_unconstructed(static::class);
+        $period->read($specification, $options, DateTimeImmutable::class);
+        return $period;
+    }
+
+    public function __construct($start, $interval = null, $end = null, $options = null)
+    {
+        if (is_string($start) && ($interval === null || is_numeric($interval)) && $end === null) {
+            __raise(
+                E_DEPRECATED,
+                'Calling DatePeriod::__construct(string $isostr, int $options = 0) is deprecated, ' .
+                    'use DatePeriod::createFromISO8601String() instead',
+            );
+            $this->read($start, (int) $interval, DateTime::class);
+        } elseif (
+            $start instanceof DateTimeInterface &&
+            $interval instanceof DateInterval &&
+            ($end instanceof DateTimeInterface || is_numeric($end))
+        ) {
+            $this->define(
+                self::keep($start),
+                $interval->__state() ?: $interval->__refuse(),
+                is_object($end) ? self::keep($end, $start::class) : null,
+                is_object($end) ? 0 : (int) $end,
+                (int) $options,
+            );
+        } else {
+            throw new TypeError(
+                'DatePeriod::__construct() accepts (DateTimeInterface, DateInterval, int [, int]), ' .
+                    'or (DateTimeInterface, DateInterval, DateTime [, int]), or (string [, int]) as arguments',
+            );
+        }
+    }
+
+    #[Tentative]
+    public function getStartDate(): DateTimeInterface
+    {
+        return $this->part('start') ?? $this->__refuse();
+    }
+
+    #[Tentative]
+    public function getEndDate(): ?DateTimeInterface
+    {
+        return $this->part('end');
+    }
+
+    #[Tentative]
+    public function getDateInterval(): DateInterval
+    {
+        return $this->part('interval') ?? $this->__refuse();
+    }
+
+    #[Tentative]
+    public function getRecurrences(): ?int
+    {
+        return $this->recurrences - (int) $this->include_start_date - (int) $this->include_end_date ?: null;
+    }
+
+    public function getIterator(): Iterator
+    {
+        return isset($this->__parts['start']) ? new __PeriodIterator($this) : $this->__refuse();
+    }
+
+    #[Internal]
+    public function __state(): array
+    {
+        $state = [];
+        foreach ($this->__parts as $name => $part) {
+            $state[$name] = $this->part($name);
+        }
+        return $state;
+    }
+
+    #[Internal]
+    public function __load(array $data): bool
+    {
+        $parts = [];
+        foreach (['start', 'current', 'end'] as $name) {
+            $date = array_key_exists($name, $data) ? $data[$name] : false;
+            if ($date !== null && (!($date instanceof DateTimeInterface) || $date->__zone === null)) {
+                return false;
+            }
+            $parts[$name] = $date === null ? null : self::keep($date, $parts['start'][0] ?? null);
+        }
+        $interval = $data['interval'] ?? null;
+        $parts['interval'] =
+            is_object($interval) && $interval::class === DateInterval::class ? $interval->__state() : [];
+        foreach (['recurrences', 'include_start_date', 'include_end_date'] as $name) {
+            $parts[$name] = $data[$name] ?? null;
+        }
+        $isValid =
+            $parts['interval'] !== [] &&
+            is_int($parts['recurrences']) &&
+            $parts['recurrences'] >= 0 &&
+            $parts['recurrences'] <= 2147483647 &&
+            is_bool($parts['include_start_date']) &&
+            is_bool($parts['include_end_date']);
+        if ($isValid) {
+            $this->__parts = $parts;
+        }
+        return $isValid;
+    }
+
+    #[Internal]
+    public function __properties(int $purpose): array
+    {
+        return get_mangled_object_vars($this) + $this->__state();
+    }
+
+    #[Internal]
+    private static function keep(DateTimeInterface $date, ?string $class = null): array
+    {
+        return [$class ?? $date::class, $date->__timestamp, $date->__microsecond, $date->__zone()];
+    }
+
+    #[Internal]
+    private function part(string $name): mixed
+    {
+        $part = $this->__parts[$name] ?? null;
+        if (!is_array($part)) {
+            return $part;
+        }
+        return $name === 'interval'
+            ? DateInterval::__set_state($part)
+            : __new_unconstructed($part[0])->__become($part[1], $part[2], $part[3]);
+    }
+
+    #[Internal]
+    private function refuseWrite(string $name): never
+    {
+        throw new Error("Cannot modify readonly property DatePeriod::\$$name");
+    }
+
+    #[Internal]
+    private function read(string $text, int $options, string $class): void
+    {
+        ['recurrences' => $recurrences, 'dates' => $dates, 'amounts' => $amounts] =
+            __read_period($text) ?? throw new DateMalformedPeriodStringException("Unknown or bad format ($text)");
+        $missing = match (true) {
+            $dates === [] => 'a start date',
+            $amounts === null => 'an interval',
+            count($dates) < 2 && $recurrences < 1 => 'an end date or a recurrence count',
+            default => null,
+        };
+        if ($missing !== null) {
+            throw new DateMalformedPeriodStringException(
+                __builtin_name() . "(): ISO interval must contain $missing, \"$text\" given",
+            );
+        }
+        $interval = __new_unconstructed(DateInterval::class)->__fill($amounts, 0, false)->__state();
+        $this->define(
+            [$class, strtotime($dates[0]), 0, __Zones::fixed(0)],
+            $interval,
+            isset($dates[1]) ? [$class, strtotime($dates[1]), 0, __Zones::fixed(0)] : null,
+            $recurrences ?? 0,
+            $options,
+        );
+    }
+
+    #[Internal]
+    private function define(array $start, array $interval, ?array $end, int $recurrences, int $options): void
+    {
+        if ($end === null && ($recurrences < 1 || $recurrences > 2147483639)) {
+            throw new DateMalformedPeriodStringException(
+                __builtin_name() . '(): Recurrence count must be greater or equal to 1 and lower than 2147483640',
+            );
+        }
+        [$includesStart, $includesEnd] = [
+            !($options & self::EXCLUDE_START_DATE),
+            (bool) ($options & self::INCLUDE_END_DATE),
+        ];
+        $this->__parts = [
+            'start' => $start,
+            'current' => null,
+            'end' => $end,
+            'interval' => $interval,
+            'recurrences' => $recurrences + (int) $includesStart + (int) $includesEnd,
+            'include_start_date' => $includesStart,
+            'include_end_date' => $includesEnd,
+        ];
+    }
+}
+
+#[Internal]
+final class __PeriodIterator implements Iterator
+{
+    private int $index = 0;
+
+    public function __construct(private DatePeriod $period)
+    {
+        $this->rewind();
+    }
+
+    public function rewind(): void
+    {
+        $this->index = 0;
+        $this->period->__parts['current'] = $this->period->__parts['start'];
+        if (!$this->period->__parts['include_start_date']) {
+            $this->next();
+        }
+    }
+
+    public function valid(): bool
+    {
+        $parts = $this->period->__parts;
+        if ($parts['end'] === null) {
+            return $this->index < $parts['recurrences'] + (int) !$parts['include_start_date'];
+        }
+        return (array_slice($parts['current'], 1, 2) <=> array_slice($parts['end'], 1, 2)) <
+            (int) $parts['include_end_date'];
+    }
+
+    public function key(): int
+    {
+        return $this->index;
+    }
+
+    public function current(): DateTimeInterface
+    {
+        [$class, $timestamp, $microsecond, $zone] = $this->period->__parts['current'];
+        return __new_unconstructed(
+            is_a($class, DateTime::class, true) ? DateTime::class : DateTimeImmutable::class,
+        )->__become($timestamp, $microsecond, $zone);
+    }
+
+    public function next(): void
+    {
+        $date = $this->current()->__shift(
+            DateInterval::__set_state(['invert' => 0] + $this->period->__parts['interval']),
+            1,
+        );
+        $this->period->__parts['current'][1] = $date->__timestamp;
+        $this->period->__parts['current'][2] = $date->__microsecond;
+        $this->index++;
+    }
+}

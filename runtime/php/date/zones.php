@@ -1,0 +1,272 @@
+<?php
+// Time zones. One is the list [type, name, offset, isSummer], where the last two are fixed unless it has rules.
+// What holds at one moment is a state: [offset, isSummer, abbreviation].
+
+#[Internal, Native, Pure]
+function __zone_spelling(string $name): ?string {}
+
+#[Internal, Native, Pure]
+function __zone_content(string $name): string {}
+
+#[Internal, Native, Pure]
+function __zone_names(): array {}
+
+#[Internal]
+final class __Zones
+{
+    public const int OFFSET = 1;
+    public const int ABBREVIATION = 2;
+    public const int RULES = 3;
+    public const array UTC = [self::RULES, 'UTC', 0, false];
+
+    public static ?array $chosen = null;
+
+    /** By name: the times of the transitions, the state before the first and after each, and the rule for later years. */
+    private static array $histories = [];
+
+    public static function current(): array
+    {
+        return self::$chosen ??
+            (($name = __setting('date.timezone')) === null ? self::UTC : self::named($name) ?? self::UTC);
+    }
+
+    public static function named(string $name): ?array
+    {
+        $name = __zone_spelling($name);
+        return $name === null ? null : [self::RULES, $name, 0, false];
+    }
+
+    public static function fixed(int $offset): array
+    {
+        return [self::OFFSET, self::offsetText($offset, ':', true), $offset, false];
+    }
+
+    public static function offsetText(int $offset, string $separator, bool $withSeconds = false): string
+    {
+        $size = abs($offset);
+        $text =
+            ($offset < 0 ? '-' : '+') . __pad(intdiv($size, 3600), 2) . $separator . __pad(intdiv($size, 60) % 60, 2);
+        return $withSeconds && $size % 60 !== 0 ? $text . $separator . __pad($size % 60, 2) : $text;
+    }
+
+    /** Reads a zone in any of its forms, and moves past it. */
+    public static function read(string $text, int &$at): ?array
+    {
+        $at += strspn($text, " \t(", $at);
+        $at += in_array(substr($text, $at, 4), ['GMT+', 'GMT-'], true) ? 3 : 0;
+        $sign = strspn($text, '+-', $at, 1);
+        $letters = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/_+-';
+        $word = substr($text, $at, $sign + strspn($text, $sign ? '0123456789:' : $letters, $at + $sign));
+        $at += strlen($word);
+        $at += strspn($text, ')', $at);
+        if ($sign) {
+            return self::fromOffset(substr($word, 1), $word[0] === '-' ? -1 : 1);
+        }
+        $lower = strtolower($word);
+        $known = __ZONE_ABBREVIATIONS[$lower] ?? self::military($lower);
+        return $known === null || $word === 'UTC'
+            ? self::named($word)
+            : [self::ABBREVIATION, strtoupper($word), $known[0], $known[1]];
+    }
+
+    public static function military(string $letter): ?array
+    {
+        $index = strlen($letter) === 1 ? strpos('yxwvutsrqponzabcdefghiklm', $letter) : false;
+        return $index === false ? null : [($index - 12) * 3600, false, null];
+    }
+
+    public static function stateAt(array $zone, int $timestamp): array
+    {
+        if ($zone[0] !== self::RULES || $zone[1] === 'UTC') {
+            return [$zone[2], $zone[3], $zone[1]];
+        }
+        [$times, $states, $rule] = self::history($zone[1]);
+        if ($rule !== null && ($times === [] || $timestamp > $times[count($times) - 1])) {
+            $changes = self::changesIn($rule, __calendar_date(__floor_divide($timestamp, 86400))[0]);
+            return $changes[$timestamp >= $changes[0][0] && $timestamp < $changes[1][0] ? 0 : 1][1];
+        }
+        for ($low = 0, $high = count($times); $low < $high; ) {
+            $middle = ($low + $high) >> 1;
+            if ($times[$middle] <= $timestamp) {
+                $low = $middle + 1;
+            } else {
+                $high = $middle;
+            }
+        }
+        return $states[$low];
+    }
+
+    public static function toLocal(array $zone, int $timestamp): int
+    {
+        return __wrapped($timestamp, 1, self::stateAt($zone, $timestamp)[0]);
+    }
+
+    /** A time that was skipped moves forwards. One that came twice has the `preferred` offset if it can. */
+    public static function toTimestamp(array $zone, int $local, ?int $preferred = null): int
+    {
+        $first = $preferred ?? self::stateAt($zone, $local)[0];
+        $second = self::stateAt($zone, __wrapped($first, -1, $local))[0];
+        if ($second !== $first) {
+            $third = self::stateAt($zone, __wrapped($second, -1, $local))[0];
+            $second = min($second, $third);
+        }
+        return __wrapped($second, -1, $local);
+    }
+
+    /** Each transition between two moments, as its time and the state that follows. */
+    public static function transitions(string $name, int $begin, int $end): array
+    {
+        [$times, $states, $rule] = self::history($name);
+        $all = [];
+        foreach ($times as $index => $time) {
+            $all[] = [$time, $states[$index + 1]];
+        }
+        $last = array_last($times) ?? 0;
+        $lastYear = __local_fields(min($end, 1 << 40))[0];
+        for ($year = __local_fields(max($last, $begin))[0]; $rule !== null && $year <= $lastYear; $year++) {
+            foreach (self::changesIn($rule, $year) as $change) {
+                if ($change[0] > $last) {
+                    $all[] = $change;
+                }
+            };
+        }
+        $wanted = [];
+        foreach ($all as $change) {
+            if ($change[0] > $begin && $change[0] < $end) {
+                $wanted[] = $change;
+            }
+        }
+        return $wanted;
+    }
+
+    public static function states(string $name): array
+    {
+        return self::history($name)[1];
+    }
+
+    /** By name: the country, the coordinates, the name and perhaps a comment. */
+    public static function places(): array
+    {
+        $places = [];
+        foreach (explode("\n", trim(__zone_content('#places'))) as $line) {
+            $fields = explode("\t", $line);
+            $places[$fields[2]] = $fields;
+        }
+        return $places;
+    }
+
+    private static function fromOffset(string $digits, int $sign): ?array
+    {
+        $length = strlen($digits);
+        $parts = match (true) {
+            str_contains($digits, ':') => explode(':', $digits),
+            $length === 3 => [$digits[0], substr($digits, 1)],
+            default => $length === 5 ? [] : str_split($digits, 2),
+        };
+        if (
+            $parts === [] ||
+            count($parts) > 3 ||
+            in_array('', $parts, true) ||
+            max(array_map(strlen(...), $parts)) > 2
+        ) {
+            return null;
+        }
+        return self::fixed($sign * __seconds_of((int) $parts[0], (int) ($parts[1] ?? 0), (int) ($parts[2] ?? 0)));
+    }
+
+    private static function history(string $name): array
+    {
+        return self::$histories[$name] ??= self::decode(__zone_content($name));
+    }
+
+    /** The format is that of RFC 8536. */
+    private static function decode(string $data): array
+    {
+        [1 => $timeCount, 2 => $typeCount] = unpack('N2', $data, 32);
+        $typesAt = 44 + $timeCount * 9;
+        $types = [];
+        for ($index = 0; $index < $typeCount; $index++) {
+            $type = unpack('Noffset/Csummer/Cname', $data, $typesAt + $index * 6);
+            $nameAt = $typesAt + $typeCount * 6 + $type['name'];
+            $types[] = [
+                ($type['offset'] << 32) >> 32,
+                (bool) $type['summer'],
+                substr($data, $nameAt, strcspn($data, "\0", $nameAt)),
+            ];
+        }
+        [$times, $states] = [[], [$types[0]]];
+        for ($index = 0; $index < $timeCount; $index++) {
+            $state = $types[ord($data[44 + $timeCount * 8 + $index])];
+            if ($state !== array_last($states)) {
+                [$times[], $states[]] = [unpack('J', $data, 44 + $index * 8)[1], $state];
+            }
+        }
+        return [$times, $states, self::decodeRule(substr($data, strrpos($data, "\n", -2) + 1, -1))];
+    }
+
+    /** From "CET-1CEST,M3.5.0,M10.5.0/3", two changes: month, week, weekday, time in UTC and the state that follows. */
+    private static function decodeRule(string $text): ?array
+    {
+        $parts = explode(',', $text);
+        if (count($parts) !== 3 || $parts[1][0] !== 'M') {
+            return null;
+        }
+        $states = [];
+        for ($at = 0; count($states) < 2; $at += strlen($offset)) {
+            $name = substr(
+                $text,
+                $at,
+                $text[$at] === '<' ? strcspn($text, '>', $at) + 1 : strcspn($text, '+-0123456789,', $at),
+            );
+            $at += strlen($name);
+            $offset = substr($text, $at, strspn($text, '+-0123456789:', $at));
+            $states[] = [
+                $offset === '' ? $states[0][0] + 3600 : -self::duration($offset),
+                $states !== [],
+                trim($name, '<>'),
+            ];
+        }
+        $rule = [];
+        foreach ([0, 1] as $index) {
+            [$day, $time] = explode('/', substr($parts[$index + 1], 1)) + [1 => '2'];
+            $rule[] = [
+                ...array_map(intval(...), explode('.', $day)),
+                self::duration($time) - $states[$index][0],
+                $states[1 - $index],
+            ];
+        }
+        return $rule;
+    }
+
+    private static function duration(string $text): int
+    {
+        $parts = explode(':', ltrim($text, '+-'));
+        return ($text[0] === '-' ? -1 : 1) *
+            __seconds_of((int) $parts[0], (int) ($parts[1] ?? 0), (int) ($parts[2] ?? 0));
+    }
+
+    private static function changesIn(array $rule, int $year): array
+    {
+        $changes = [];
+        foreach ($rule as [$month, $week, $weekday, $time, $state]) {
+            $earliest = $week === 5 ? __day_number($year, $month + 1, -6) : __day_number($year, $month, $week * 7 - 6);
+            $changes[] = [__wrapped($earliest + (($weekday - __weekday($earliest) + 7) % 7), 86400, $time), $state];
+        }
+        return $changes[0][0] < $changes[1][0] ? $changes : [$changes[1], $changes[0]];
+    }
+}
+
+function date_default_timezone_get(): string
+{
+    return __Zones::current()[1];
+}
+
+function date_default_timezone_set(string $timezoneId): bool
+{
+    $zone = __Zones::named($timezoneId);
+    if ($zone === null) {
+        return __warn("Timezone ID '$timezoneId' is invalid", E_NOTICE);
+    }
+    __Zones::$chosen = $zone;
+    return true;
+}

@@ -1,0 +1,77 @@
+<?php
+// The C that PDO stands on.
+
+const __SQLITE_OPEN_FLAGS = 1000;
+
+const __SQLITE_READ_ONLY = 1001;
+
+const __SQLITE_EXTENDED_CODES = 1002;
+
+const __SQLITE_TRANSACTION_MODE = 1005;
+
+#[Internal, Native]
+function __sqlite_open(string $path, int $flags): mixed {}
+
+#[Internal, Native, Leaf]
+function __sqlite_error_code(mixed $connection, bool $isExtended): int {}
+
+#[Internal, Native, Leaf]
+function __sqlite_error_message(mixed $connection): string {}
+
+#[Internal, Native, Leaf]
+function __sqlite_version(): string {}
+
+#[Internal, Native, Leaf]
+function __sqlite_changes(mixed $connection): int {}
+
+#[Internal, Native, Leaf]
+function __sqlite_last_id(mixed $connection): int {}
+
+#[Internal, Native, Leaf]
+function __sqlite_in_transaction(mixed $connection): bool {}
+
+#[Internal, Native]
+function __sqlite_set_timeout(mixed $connection, int $milliseconds): void {}
+
+#[Internal, Native]
+function __sqlite_execute(mixed $connection, string $sql): bool {}
+
+/** Null if it fails. */
+#[Internal, Native]
+function __sqlite_prepare(mixed $connection, string $sql): mixed {}
+
+#[Internal, Native]
+function __sqlite_bind(mixed $statement, int|string $place, int|string|null $value, bool $isBlob): bool {}
+
+#[Internal, Native]
+function __sqlite_reset(mixed $statement): void {}
+
+#[Internal, Native, Leaf]
+function __sqlite_is_read_only(mixed $statement): bool {}
+
+/** The next row, null after the last, or false on failure. */
+#[Internal, Native]
+function __sqlite_step(mixed $statement): array|false|null {}
+
+#[Internal, Native, Leaf]
+function __sqlite_columns(mixed $statement, bool $asTypes): array {}
+
+#[Internal, Native]
+function __sqlite_define(
+    mixed $connection,
+    string $name,
+    int $count,
+    int $flags,
+    Closure $function,
+    ?Closure $finish,
+): bool {}
+
+#[Internal, Native]
+function __sqlite_define_collation(mixed $connection, string $name, Closure $compare): bool {}
+
+/** These two ignore visibility. */
+#[Internal, Native]
+function __run_constructor(object $object, array $arguments): void {}
+
+#[Internal, Native]
+function __write_property(object $object, string $name, mixed $value): void {}

@@ -1,0 +1,74 @@
+// Packs the build machine's time zones into a header, which the runtime includes as if it were a library's.
+//
+// The pack is a run of entries: a name, a zero byte, the content's length in four bytes, big end first, and the content.
+// A zone's content is the 64-bit part of its TZif file, or "=" and the name of an earlier zone that is the same.
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { type Cache, digestOf } from './cache.ts'
+import { ToolchainError } from './errors.ts'
+import type { Library, LibraryDescription } from './libraries.ts'
+import { installCommand } from './targets.ts'
+
+const headerSize = 44
+/** For each count in a TZif header, the bytes that one item takes in the 32-bit part. */
+const itemSizes = [1, 1, 8, 5, 6, 1]
+
+function modernPart(file: Buffer): Buffer | undefined {
+  if (file.toString('latin1', 0, 4) !== 'TZif' || file[4] === 0) return undefined
+  return file.subarray(
+    itemSizes.reduce((size, item, index) => size + item * file.readUInt32BE(20 + index * 4), headerSize),
+  )
+}
+
+function zoneNames(folder: string, prefix = ''): string[] {
+  return readdirSync(join(folder, prefix), { withFileTypes: true })
+    .filter(({ name }) => /^[A-Z]/.test(name))
+    .flatMap((entry) => (entry.isDirectory() ? zoneNames(folder, `${prefix}${entry.name}/`) : [prefix + entry.name]))
+}
+
+export function packZones(folder: string): Buffer {
+  const textOf = (name: string): string =>
+    existsSync(join(folder, name)) ? readFileSync(join(folder, name), 'utf8') : ''
+  const version = /^# version (\w+)/.exec(textOf('tzdata.zi'))?.[1] ?? textOf('+VERSION').trim()
+  const entries = new Map<string, Buffer>([
+    ['#version', Buffer.from(version)],
+    ['#places', Buffer.from(textOf('zone.tab').replace(/^#.*\n/gm, ''))],
+  ])
+  const firstWith = new Map<string, string>()
+  for (const name of zoneNames(folder).sort()) {
+    const content = modernPart(readFileSync(join(folder, name)))
+    if (!content) continue
+    const twin = firstWith.get(digestOf(content))
+    if (!twin) firstWith.set(digestOf(content), name)
+    entries.set(name, twin ? Buffer.from(`=${twin}`) : content)
+  }
+  return Buffer.concat(
+    [...entries].flatMap(([name, content]) => {
+      const length = Buffer.alloc(4)
+      length.writeUInt32BE(content.length)
+      return [Buffer.from(`${name}\0`), length, content]
+    }),
+  )
+}
+
+export async function findZoneData({ header, packages }: LibraryDescription, cache: Cache): Promise<Library> {
+  const folder = process.env.TZDIR || '/usr/share/zoneinfo'
+  const landmark = join(folder, 'zone.tab')
+  if (!existsSync(landmark)) {
+    throw new ToolchainError(
+      `This program uses time zones, and ${folder} does not have them. Set TZDIR, or install them with:\n  ${installCommand(packages)}`,
+    )
+  }
+  return cache.remember(['zone data', folder], async () => {
+    const pack = packZones(folder)
+    const identity = digestOf(pack)
+    const literal = pack
+      .toString('hex')
+      .replace(/../g, '\\x$&')
+      .replace(/.{1,4000}/g, '"$&"\n')
+    const source = Buffer.from(`static const char zone_pack[] =\n${literal};\n`)
+    const headerFolder = cache.putFolder(identity, new Map([[header, source]]))
+    const value = { compileFlags: ['-isystem', headerFolder], linkFlags: [], identity }
+    return { value, files: [folder, landmark, join(headerFolder, header)] }
+  })
+}
