@@ -51,7 +51,6 @@ const __EXTENSIONS = [
     'pdo' => 'PDO',
     'pdo_sqlite' => 'pdo_sqlite',
     'posix' => 'posix',
-    'zlib' => 'zlib',
     'random' => 'random',
     'reflection' => 'Reflection',
     'tokenizer' => 'tokenizer',

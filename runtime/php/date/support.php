@@ -64,7 +64,8 @@ trait __DateObject
     {
         $subject = static::class . (static::class === self::class ? '' : ' (inheriting ' . self::class . ')');
         throw new DateObjectError(
-            "Object of type $subject has not been correctly initialized by calling parent::__construct() in its constructor",
+            "Object of type $subject has not been correctly initialized " .
+                'by calling parent::__construct() in its constructor',
         );
     }
 

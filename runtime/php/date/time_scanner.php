@@ -76,7 +76,8 @@ final class __TimeScanner
     private const string MONTH_NAME =
         'jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|' .
         'sep(?:tember|t)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?';
-    private const string DAY_NAME = '(?:sun|mon|tues|wednes|thurs|fri|satur)days?|tues?|wed(?:nes)?|thu(?:rs?)?|sun|mon|fri|sat';
+    private const string DAY_NAME =
+        '(?:sun|mon|tues|wednes|thurs|fri|satur)days?|tues?|wed(?:nes)?|thu(?:rs?)?|sun|mon|fri|sat';
     private const string OFFSET =
         '(?-i:GMT)?[+-](?:(?:[01]\d|2[0-4])(?::[0-5]\d:|[0-5]\d)[0-5]\d|' .
         '(?:[01]\d|2[0-4]):?[0-5]\d|\d:?[0-5]\d|(?:2[0-4]|[01]?\d)(?::?\d)?)';
@@ -108,7 +109,8 @@ final class __TimeScanner
             '(?<ordinal>first|second|third|fourth|fifth|sixth|seventh|eighth?|ninth|tenth|eleventh|twelfth|' .
             'next|last|previous|this)',
         '{unit}' =>
-            '(?<unit>(?:(?:milli|micro)?second|(?:[mu]|µ)?sec|minute|min|hour|weekday|day|forth?night|month|year|week)s?|' .
+            '(?<unit>(?:(?:milli|micro)?second|(?:[mu]|µ)?sec|minute|min|hour|weekday|day|forth?night|month|year|' .
+            'week)s?|' .
             'ms|µs|' .
             self::DAY_NAME .
             ')',

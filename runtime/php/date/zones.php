@@ -21,7 +21,7 @@ final class __Zones
 
     public static ?array $chosen = null;
 
-    /** By name: the times of the transitions, the state before the first and after each, and the rule for later years. */
+    /** By name: the transitions' times, the state before the first and after each, and the rule for later years. */
     private static array $histories = [];
 
     public static function current(): array

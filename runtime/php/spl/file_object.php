@@ -345,7 +345,8 @@ class SplFileObject extends SplFileInfo implements RecursiveIterator, SeekableIt
                 'the $escape parameter must be provided' .
                     (str_ends_with(__builtin_name(), 'setCsvControl')
                         ? ' as its default value will change'
-                        : ', as its default value will change, either explicitly or via SplFileObject::setCsvControl()'),
+                        : ', as its default value will change, ' .
+                            'either explicitly or via SplFileObject::setCsvControl()'),
                 E_DEPRECATED,
             );
         }

@@ -96,7 +96,8 @@ function stream_context_set_option(
     if (func_num_args() === 2) {
         __raise(
             E_DEPRECATED,
-            'Calling stream_context_set_option() with 2 arguments is deprecated, use stream_context_set_options() instead',
+            'Calling stream_context_set_option() with 2 arguments is deprecated, ' .
+                'use stream_context_set_options() instead',
         );
     }
     $hasValue = func_num_args() > 3;

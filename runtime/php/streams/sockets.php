@@ -69,7 +69,9 @@ function __open_socket(string $address, int $flags, ?float $timeout, mixed &$cod
     if ($transport === 'unix' || $transport === 'udg') {
         $result = __local_socket($place, $flags, __milliseconds($timeout));
     } elseif ($transport !== 'tcp' && $transport !== 'udp') {
-        $result = $message = "Unable to find the socket transport \"$transport\" - did you forget to enable it when you configured PHP?";
+        $result = $message =
+            "Unable to find the socket transport \"$transport\" - " .
+            "did you forget to enable it when you configured PHP?";
     } elseif (($parts = __split_address($place)) === null) {
         $result = $message = "Failed to parse address \"$place\"";
     } else {
