@@ -306,21 +306,32 @@ static void add_separator(Builder *builder, Value separator, char otherwise) {
     else builder_add_byte(builder, otherwise);
 }
 
-// `number` is an int or a float that has been rounded to `decimals` places.
-String *format_grouped(Value number, int64_t decimals, Value point, Value thousands) {
-    if (number.tag == TAG_FLOAT && !isfinite(as_float(number))) {
+double php_round(Value number, int64_t precision, Value mode);
+
+static uint64_t round_magnitude(int64_t number, int64_t decimals) {
+    uint64_t magnitude = number < 0 ? -number : number, unit = 1;
+    if (decimals < -19) return 0;
+    for (; decimals < 0; decimals++) unit *= 10;
+    return (magnitude + unit / 2) / unit * unit;
+}
+
+String *php_number_format(Value number, int64_t decimals, Value point, Value thousands) {
+    enum { HALF_UP = 1, MOST_DIGITS = 318 };
+    if (number.tag == TAG_FLOAT && !isfinite(as_float(number)))
         return string_from_c(isnan(as_float(number)) ? "nan" : "inf");
-    }
-    decimals = larger(0, smaller(decimals, LARGEST_NUMBER));
-    int64_t printed = number.tag == TAG_INT ? 0 : smaller(decimals, 318);
     Builder digits = {0}, builder = {0};
+    int64_t printed = 0;
     if (number.tag == TAG_INT) {
         char buffer[24], *end = buffer + sizeof buffer;
-        builder_add_span(&digits, write_decimal(end, number.bits < 0 ? -number.bits : number.bits), end);
+        uint64_t magnitude = round_magnitude(number.bits, decimals);
+        builder_add_span(&digits, write_decimal(end, magnitude), end);
+        if (number.bits < 0 && magnitude) builder_add_byte(&builder, '-');
     } else {
-        builder_add_fixed(&digits, fabs(as_float(number)), printed);
+        double rounded = php_round(number, decimals, int_value(HALF_UP));
+        builder_add_fixed(&digits, fabs(rounded), printed = larger(0, smaller(decimals, MOST_DIGITS)));
+        if (rounded < 0) builder_add_byte(&builder, '-');
     }
-    if (value_to_float(number) < 0) builder_add_byte(&builder, '-');
+    decimals = larger(0, smaller(decimals, LARGEST_NUMBER));
     const char *text = digits.string->data;
     int64_t whole = digits.length - (printed ? printed + 1 : 0);
     for (int64_t start = 0, stop = (whole + 2) % 3 + 1; start < whole; start = stop, stop += 3) {

@@ -14,14 +14,11 @@ function printf(string $format, mixed ...$values): int {}
 #[Native]
 function vprintf(string $format, array $values): int {}
 
-#[Native('format_grouped'), Pure, Internal]
-function __format_grouped(int|float $number, int $decimals, ?string $point, ?string $thousands): string {}
-
+/** PHP declares `float`, but keeps every digit of an int. */
+#[Native, Pure]
 function number_format(
-    float $num,
+    int|float $num,
     int $decimals = 0,
     ?string $decimal_separator = '.',
     ?string $thousands_separator = ',',
-): string {
-    return __format_grouped(round($num, $decimals), $decimals, $decimal_separator, $thousands_separator);
-}
+): string {}
