@@ -247,7 +247,7 @@ function parseMatch(cursor: Cursor): Expression {
   cursor.expect('{')
   const arms = cursor.openList((type) => type === 'default' || startsExpression(type), parseMatchArm)
   cursor.expect('}')
-  return cursor.finish(first, { kind: 'Match', subject, arms })
+  return cursor.finish(first, { kind: 'Match', subject, arms }, subject.line)
 }
 
 function parseMatchArm(cursor: Cursor): MatchArm {

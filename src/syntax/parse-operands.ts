@@ -224,7 +224,7 @@ function parseStaticAccess(cursor: Cursor, owner: ClassReference): Expression {
   if (name.kind === 'Identifier' && lowerCase(name.name) === 'class') {
     return cursor.finish(owner, { kind: 'ClassName', class: owner })
   }
-  return cursor.finish(owner, { kind: 'ClassConstant', class: owner, name })
+  return cursor.finish(owner, { kind: 'ClassConstant', class: owner, name }, name.line)
 }
 
 function staticProperty(cursor: Cursor, owner: ClassReference, variable: Variable | VariableVariable): Expression {
@@ -282,9 +282,13 @@ function parseNew(cursor: Cursor): Expression {
     return parseAccesses(cursor, node)
   }
   const target = parseClassReference(cursor, ['class'])
-  if (!cursor.at('(')) return cursor.finish(first, { kind: 'New', class: target, args: [], firstClassCallable: false })
+  if (!cursor.at('('))
+    return cursor.finish(first, { kind: 'New', class: target, args: [], firstClassCallable: false }, target.line)
   const { args, firstClassCallable } = parseArguments(cursor)
-  return parseAccesses(cursor, cursor.finish(first, { kind: 'New', class: target, args, firstClassCallable }))
+  return parseAccesses(
+    cursor,
+    cursor.finish(first, { kind: 'New', class: target, args, firstClassCallable }, target.line),
+  )
 }
 
 export function parseArray(cursor: Cursor): ArrayLiteral {
@@ -297,7 +301,7 @@ export function parseArray(cursor: Cursor): ArrayLiteral {
   if (items.at(-1) === null) items.pop()
   const mayGoOn = items.at(-1)?.byRef && cursor.previous.type !== ','
   cursor.expect(syntax === 'short' ? ']' : ')', mayGoOn ? ['->', '?->', '['] : undefined)
-  return cursor.finish(first, { kind: 'Array', items, syntax })
+  return cursor.finish(first, { kind: 'Array', items, syntax }, (items[0] ?? first).line)
 }
 
 function parseArrayItem(cursor: Cursor): ArrayItem | null {

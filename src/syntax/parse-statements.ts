@@ -314,7 +314,7 @@ function parseForeach(cursor: Cursor): Statement {
   }
   cursor.expect(')', value.kind === 'Array' && value.syntax === 'list' ? undefined : ['->', '?->', '['])
   const body = parseLoopBody(cursor, 'endforeach')
-  return cursor.finish(first, { kind: 'Foreach', subject, key, value, byRef, body })
+  return cursor.finish(first, { kind: 'Foreach', subject, key, value, byRef, body }, subject.line)
 }
 
 function parseForeachTarget(cursor: Cursor, byRef: boolean): Expression {
