@@ -34,7 +34,7 @@ static bool is_valid_class_name(String *name) {
 }
 
 static SourceFile *class_map_find(String *name) {
-    static NameTable files = {.is_exact = true};
+    static NameTable files;
     if (!files.count)
         for (int64_t index = 0; index < php_program.class_map_count; index++)
             names_add(&files, php_program.class_map[index].name, php_program.class_map[index].file);

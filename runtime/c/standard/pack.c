@@ -155,7 +155,7 @@ static bool has_input(Unpacker *unpacker, char code, int64_t size) {
 static Value unpack_number(const char *bytes, NumberFormat format) {
     uint64_t bits = 0;
     int unused = 64 - 8 * format.size;
-    bytes_copy((char *)&bits, bytes, format.size);
+    __builtin_memcpy(&bits, bytes, format.size);
     if (format.is_big_endian) bits = __builtin_bswap64(bits) >> unused;
     if (!format.is_float) return int_value(format.is_signed ? (int64_t)(bits << unused) >> unused : (int64_t)bits);
     float narrow;
