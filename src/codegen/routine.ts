@@ -1,7 +1,7 @@
 // Turns a graph into routines: entry and exit, control flow, the release of values when an exception passes, and the
 // two halves of a generator.
 
-import { type Block, type Instruction, type InstructionOf, terminatorOf } from '../ir/ir.ts'
+import { type Block, type Instruction, type InstructionOf, type Site, terminatorOf } from '../ir/ir.ts'
 import { frameBytes, valueBytes } from '../ir/layouts.ts'
 import { isGenerator } from '../ir/procedure.ts'
 import type { Analysis } from '../types/resolve.ts'
@@ -239,49 +239,62 @@ class RoutineWriter {
     code.jump(this.#blocks[to.id])
   }
 
+  #markPosition({ file, line, offset }: Site): void {
+    const { source } = file!
+    const { files } = this.#code.statics
+    if (!files.includes(source.path)) files.push(source.path)
+    this.#code.add({ op: 'position', file: files.indexOf(source.path), line, column: source.columnAt(offset) })
+  }
+
+  #writeInstruction(block: Block, instruction: Instruction, next: Instruction): void {
+    const code = this.#code
+    const { successors } = block
+    const target = (position: number): lir.Block => this.#blocks[successors[position].id]
+    switch (instruction.op) {
+      case 'jump':
+        this.#jump(block, successors[0])
+        break
+      case 'branch':
+        code.branch(code.asTest(code.held(instruction.args[0])), target(0), target(1))
+        break
+      case 'catch':
+        this.#branchOnThrow(instruction.data, target(1), target(0))
+        break
+      case 'check':
+        this.#branchOnThrow(instruction.data.guarded, this.#padFor(instruction.data.live), code.block())
+        break
+      case 'return':
+        this.#leave(this.#result === 'pair' ? code.box(instruction.args[0]) : code.held(instruction.args[0]))
+        break
+      case 'unwind':
+        this.#leave(nothing)
+        break
+      case 'unreachable':
+        break
+      case 'suspend':
+        this.#suspend(instruction)
+        break
+      default: {
+        const held = select(code, instruction, next)
+        if (instruction.id >= 0) code.define(instruction, held)
+      }
+    }
+  }
+
   #writeBlock(block: Block): void {
     const code = this.#code
     const { instructions, successors } = block
-    const [first, second] = successors.map(({ id }) => this.#blocks[id])
     let site: Instruction['site'] = null
     code.current = this.#blocks[block.id]
     this.#inResume = this.#resumed.has(block)
-    instructions.forEach((instruction, position) => {
+    for (let position = 0; position < instructions.length; position++) {
+      const instruction = instructions[position]
       if (this.#request.positions && instruction.site?.file && instruction.site !== site) {
         site = instruction.site
-        const { source } = instruction.site.file
-        const { files } = code.statics
-        if (!files.includes(source.path)) files.push(source.path)
-        code.add({
-          op: 'position',
-          file: files.indexOf(source.path),
-          line: site.line,
-          column: source.columnAt(site.offset),
-        })
+        this.#markPosition(instruction.site)
       }
-      switch (instruction.op) {
-        case 'jump':
-          return this.#jump(block, successors[0])
-        case 'branch':
-          return code.branch(code.asTest(code.held(instruction.args[0])), first, second)
-        case 'catch':
-          return this.#branchOnThrow(instruction.data, second, first)
-        case 'check':
-          return this.#branchOnThrow(instruction.data.guarded, this.#padFor(instruction.data.live), code.block())
-        case 'return':
-          return this.#leave(this.#result === 'pair' ? code.box(instruction.args[0]) : code.held(instruction.args[0]))
-        case 'unwind':
-          return this.#leave(nothing)
-        case 'unreachable':
-          return
-        case 'suspend':
-          return this.#suspend(instruction)
-        default: {
-          const held = select(code, instruction, instructions[position + 1])
-          if (instruction.id >= 0) code.define(instruction, held)
-        }
-      }
-    })
+      this.#writeInstruction(block, instruction, instructions[position + 1])
+    }
     if (this.#inResume) for (const successor of successors) this.#resumed.add(successor)
   }
 

@@ -1,6 +1,6 @@
 // The types of arithmetic and comparisons, with the ranges of ints. A range that fits 64 bits needs no overflow check.
 
-import { intMax, intMin } from './constant.ts'
+import { intMax, intMin, largest, smallest } from './constant.ts'
 import { type ArithmeticOp, type ComparisonOp, foldArithmetic, foldComparison } from './fold.ts'
 import {
   ARRAY,
@@ -25,9 +25,6 @@ import {
   union,
 } from './type.ts'
 
-const smallest = (values: bigint[]): bigint => values.reduce((least, value) => (value < least ? value : least))
-const largest = (values: bigint[]): bigint => values.reduce((most, value) => (value > most ? value : most))
-
 /** The numbers that an operand can become. */
 function numeric(type: Type): Type {
   if (may(type, STRING)) return typeOf(NUMBER)
@@ -46,7 +43,7 @@ export function exactRange(op: 'add' | 'subtract' | 'multiply', left: Type, righ
   if (op === 'add') return [left.min + right.min, left.max + right.max]
   if (op === 'subtract') return [left.min - right.max, left.max - right.min]
   const corners = [left.min * right.min, left.min * right.max, left.max * right.min, left.max * right.max]
-  return [smallest(corners), largest(corners)]
+  return [smallest(...corners), largest(...corners)]
 }
 
 function overflowing(op: 'add' | 'subtract' | 'multiply', left: Type, right: Type): Type {
@@ -54,29 +51,29 @@ function overflowing(op: 'add' | 'subtract' | 'multiply', left: Type, right: Typ
   if (!may(left, INT) || !may(right, INT)) return floats
   const [min, max] = exactRange(op, left, right)
   if (min >= intMin && max <= intMax) return union(intRange(min, max), floats)
-  return union(intRange(largest([min, intMin]), smallest([max, intMax])), typeOf(FLOAT))
+  return union(intRange(largest(min, intMin), smallest(max, intMax)), typeOf(FLOAT))
 }
 
 function bitwise(op: ArithmeticOp, left: Type, right: Type): Type {
   if (left.tags === 0 || right.tags === 0) return never
   switch (op) {
     case 'modulo': {
-      const bound = largest([-right.min, right.max, 1n]) - 1n
-      return intRange(left.min >= 0n ? 0n : -bound, smallest([bound, largest([left.max, 0n])]))
+      const bound = largest(-right.min, right.max, 1n) - 1n
+      return intRange(left.min >= 0n ? 0n : -bound, smallest(bound, largest(left.max, 0n)))
     }
     case 'shiftRight':
       if (right.min < 0n || right.min > 63n) return typeOf(INT)
-      return intRange(smallest([left.min >> right.min, 0n]), largest([left.max >> right.min, 0n]))
+      return intRange(smallest(left.min >> right.min, 0n), largest(left.max >> right.min, 0n))
     case 'shiftLeft':
       if (left.min < 0n || right.min < 0n || right.max > 62n || left.max << right.max > intMax) return typeOf(INT)
       return intRange(0n, left.max << right.max)
     case 'bitAnd': {
       const limits = [left, right].filter(({ min }) => min >= 0n).map(({ max }) => max)
-      return limits.length > 0 ? intRange(0n, smallest(limits)) : typeOf(INT)
+      return limits.length > 0 ? intRange(0n, smallest(...limits)) : typeOf(INT)
     }
     default:
       if (left.min < 0n || right.min < 0n) return typeOf(INT)
-      return intRange(0n, (1n << BigInt(largest([left.max, right.max]).toString(2).length)) - 1n)
+      return intRange(0n, (1n << BigInt(largest(left.max, right.max).toString(2).length)) - 1n)
   }
 }
 

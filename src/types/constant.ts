@@ -11,6 +11,10 @@ export const intMax = 2n ** 63n - 1n
 export const intMin = -(2n ** 63n)
 export const emptyArray: ConstantArray = { entries: new Map() }
 
+const ascending = (left: bigint, right: bigint): number => (left < right ? -1 : Number(left > right))
+export const smallest = (...values: bigint[]): bigint => values.sort(ascending)[0]
+export const largest = (...values: bigint[]): bigint => values.sort(ascending)[values.length - 1]
+
 export const fitsInt = (value: bigint): boolean => value >= intMin && value <= intMax
 export const isArray = (value: Constant): value is ConstantArray => typeof value === 'object' && value !== null
 

@@ -1,6 +1,6 @@
 // What some builtins return, more exactly than a declaration can say. Arguments are one for each parameter.
 
-import { intMax, intMin } from './constant.ts'
+import { intMax, intMin, largest, smallest } from './constant.ts'
 import { elementsOf, orNull } from './containers.ts'
 import {
   ARRAY,
@@ -72,8 +72,9 @@ export const nativeResults: ReadonlyMap<string, Rule> = new Map<string, Rule>([
     'abs',
     ([number]) => {
       const floats = may(number, FLOAT) || number.min === intMin ? typeOf(FLOAT) : never
-      const largest = -number.min > number.max ? -number.min : number.max
-      return may(number, INT) ? union(intRange(0n, largest > intMax ? intMax : largest), floats) : typeOf(FLOAT)
+      return may(number, INT)
+        ? union(intRange(0n, smallest(largest(-number.min, number.max), intMax)), floats)
+        : typeOf(FLOAT)
     },
   ],
 ])

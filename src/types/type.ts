@@ -5,7 +5,7 @@
 
 import type { Procedure } from '../ir/procedure.ts'
 import type { ClassInfo } from '../program/program.ts'
-import { type Constant, describeConstant, intMax, intMin, isArray } from './constant.ts'
+import { type Constant, describeConstant, intMax, intMin, isArray, largest, smallest } from './constant.ts'
 
 /** The runtime's tags. */
 export const Tag = {
@@ -227,8 +227,8 @@ export function union(left: Type, right: Type): Type {
 /** Holds every value that both types hold. */
 export function intersect(type: Type, bound: Type): Type {
   let tags = type.tags & bound.tags
-  const min = type.min > bound.min ? type.min : bound.min
-  const max = type.max < bound.max ? type.max : bound.max
+  const min = largest(type.min, bound.min)
+  const max = smallest(type.max, bound.max)
   if (min > max) tags &= ~INT
   if (type.known !== undefined) return restrict(type, tags)
   const sharper = bound.class && !type.exact && !type.class?.isSubclassOf(bound.class) ? bound : type

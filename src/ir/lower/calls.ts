@@ -51,8 +51,8 @@ function passingAmong(code: Lowering, name: string | null): Passing {
 }
 
 function passingOfMethod(code: Lowering, name: string | null): Passing {
-  const own = isBuiltin(code.procedure) && name !== null && code.procedure.owner?.findMethod(name)
-  return own && own.node.params.some((param) => param.byRef) ? () => 'unknown' : passingAmong(code, name)
+  const own = isBuiltin(code.procedure) && name !== null ? code.procedure.owner?.findMethod(name) : undefined
+  return own?.node.params.some((param) => param.byRef) ? () => 'unknown' : passingAmong(code, name)
 }
 
 function insists(code: Lowering, name: string | null): boolean {
