@@ -89,7 +89,7 @@ Array *array_copy(Array *array) {
     }
     copy->count = array->count;
     copy->used = array->used;
-    copy->pointer = array->pointer;
+    copy->pointer = array->pointer < used ? array->pointer : 0;
     copy->next_index = array->next_index;
     return copy;
 }
@@ -160,6 +160,7 @@ static bool vector_extend(Array *vector, int64_t index, Value value) {
     else array_words(vector)[index] = value.bits;
     vector->used = (uint32_t)index + 1;
     vector->count++;
+    vector->next_index = NO_NEXT_INDEX; // as in PHP, even if a removal had left it higher
     return true;
 }
 

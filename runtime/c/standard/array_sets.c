@@ -190,7 +190,8 @@ static void intersect_sorted(SetOperation *operation, Order *order, SortedArray 
         }
         do array_remove_at(result, first->next->position);
         while (++first->next < first->end &&
-               (other->next == other->end || order->compare(order, first->next, other->next) < 0));
+               (other->next == other->end ||
+                (operation->keys == IGNORED && order->compare(order, first->next, other->next) < 0)));
     }
 }
 

@@ -18,7 +18,5 @@ extern Class class_Serializable, class___PHP_Incomplete_Class;
 enum { INCOMPLETE_NAME, INCOMPLETE_MEMBERS };
 
 static inline bool forbids_serializing(Class *class) {
-    bool forbids = class->flags & IS_ANONYMOUS;
-    for (; class; class = class->parent) forbids |= (class->flags & IS_NOT_SERIALIZABLE) != 0;
-    return forbids;
+    return class->flags & (IS_ANONYMOUS | IS_NOT_SERIALIZABLE) && !(class->flags & IS_ENUM);
 }
