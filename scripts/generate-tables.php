@@ -169,13 +169,17 @@ $missing = array_merge(...array_map(
     fn (string $name): array => [$name, ...@mb_encoding_aliases($name)],
     array_values(array_diff_key($names, $entries)),
 ));
-$iconvOnly = fn (string $name, string $aliases): string => sprintf(
+$iconvOnly = fn (string $name, string $aliases, ?Closure $decode = null): string => sprintf(
     "{\"%s\", NULL, \"%s\",\n    ENCODING_BYTES, ORDER_MARKED, %s}",
     $name,
     $aliases,
-    upperHalf(fn (string $byte): string => (string) @iconv($name, 'UTF-8', $byte)),
+    upperHalf($decode ?? fn (string $byte): string => (string) @iconv($name, 'UTF-8', $byte)),
 );
-$entries[] = $iconvOnly('Macintosh', 'MacRoman Mac');
+$macRoman = [];
+foreach (characters(0x80, 0xffff) as $code => $character) {
+    $macRoman[html_entity_decode("&#$code;", ENT_QUOTES, 'MacRoman')] = $character;
+}
+$entries[] = $iconvOnly('Macintosh', 'MacRoman Mac', fn (string $byte): string => $macRoman[$byte]);
 $entries[] = $iconvOnly('CP437', 'IBM437');
 $entries[] = $iconvOnly('Windows-1250', 'CP1250');
 $entries[] = $iconvOnly('Windows-1257', 'CP1257');

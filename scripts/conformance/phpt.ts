@@ -33,7 +33,7 @@ export function normalize(output: string): string {
 }
 
 const placeholders: Readonly<Record<string, string>> = {
-  '%0': '\\0',
+  '%0': '\\x00',
   '%a': '.+?',
   '%A': '.*?',
   '%c': '.',

@@ -44,10 +44,10 @@ String *hash_output(const uint8_t *digest, int64_t size, bool binary) {
     return binary ? string_new((const char *)digest, size) : string_hex(digest, size);
 }
 
-String *hash_of(const Algorithm *algorithm, String *data, uint64_t seed, bool binary) {
+String *hash_of(const Algorithm *algorithm, String *data, bool binary) {
     HashState state;
     uint8_t digest[LARGEST_DIGEST];
-    hash_start(&state, algorithm, seed);
+    hash_start(&state, algorithm, 0);
     digest_add(&state, algorithm, data->data, data->length);
     algorithm->finish(&state, algorithm, digest);
     return hash_output(digest, algorithm->digest_size, binary);

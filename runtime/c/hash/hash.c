@@ -72,8 +72,8 @@ Array *hash_names(bool only_cryptographic) {
     return names;
 }
 
-String *hash_once(int64_t index, String *data, int64_t seed, bool binary) {
-    return hash_of(algorithms[index].algorithm, data, seed, binary);
+String *hash_once(int64_t index, String *data, bool binary) {
+    return hash_of(algorithms[index].algorithm, data, binary);
 }
 
 // For HMAC, the inner hash and the outer one, each having consumed its key.
@@ -90,7 +90,7 @@ static void context_start(Context *context, int64_t index, uint64_t seed, String
     hash_start(&context->inner, algorithm, seed);
     if (!key) return;
     context->outer = context->inner;
-    key = key->length > algorithm->block_size ? hash_of(algorithm, key, 0, true) : string_retain(key);
+    key = key->length > algorithm->block_size ? hash_of(algorithm, key, true) : string_retain(key);
     uint8_t pad[LARGEST_BLOCK];
     for (int64_t at = 0; at < algorithm->block_size; at++) pad[at] = (at < key->length ? key->data[at] : 0) ^ 0x36;
     digest_add(&context->inner, algorithm, pad, algorithm->block_size);
@@ -115,6 +115,12 @@ String *hash_context_new(int64_t index, int64_t seed, Value key) {
     String *context = string_allocate(sizeof(Context));
     memset(context->data, 0, sizeof(Context));
     context_start((Context *)context->data, index, seed, key.tag == TAG_STRING ? as_string(key) : NULL);
+    return context;
+}
+
+String *hash_context_with_secret(int64_t index, String *secret) {
+    String *context = hash_context_new(index, 0, NULL_VALUE);
+    xxh3_use_secret(&((Context *)context->data)->inner, secret);
     return context;
 }
 

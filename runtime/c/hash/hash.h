@@ -9,8 +9,8 @@ enum { LARGEST_BLOCK = 256, LARGEST_DIGEST = 64 };
 
 typedef struct {
     union {
-        uint32_t words[80];
-        uint64_t longs[40];
+        uint32_t words[104];
+        uint64_t longs[52];
     };
     uint64_t total, waiting; // in bytes
     uint8_t buffer[LARGEST_BLOCK];
@@ -39,7 +39,8 @@ extern const uint32_t md5_sines[];
 void hash_start(HashState *state, const Algorithm *algorithm, uint64_t seed);
 void digest_add(HashState *state, const Algorithm *algorithm, const void *bytes, int64_t length);
 String *hash_output(const uint8_t *digest, int64_t size, bool binary);
-String *hash_of(const Algorithm *algorithm, String *data, uint64_t seed, bool binary);
+String *hash_of(const Algorithm *algorithm, String *data, bool binary);
+void xxh3_use_secret(HashState *state, String *secret); // of 136 to 256 bytes, in place of a seed
 // Ends a message as MD5 and SHA do: with a set bit, zeros, and its length.
 void hash_pad(HashState *state, const Algorithm *algorithm, bool is_big_endian);
 void hash_finish_big_endian(HashState *state, const Algorithm *algorithm, uint8_t *digest); // of 32-bit words

@@ -33,4 +33,4 @@ static void finish(HashState *state, const Algorithm *algorithm, uint8_t *digest
 
 const Algorithm md5_algorithm = {16, 64, start, consume, finish, .is_cryptographic = true};
 
-String *php_md5(String *string, bool binary) { return hash_of(&md5_algorithm, string, 0, binary); }
+String *php_md5(String *string, bool binary) { return hash_of(&md5_algorithm, string, binary); }

@@ -28,4 +28,4 @@ static void consume(HashState *state, const Algorithm *algorithm, const uint8_t 
 
 const Algorithm sha1_algorithm = {20, 64, start, consume, hash_finish_big_endian, .is_cryptographic = true};
 
-String *php_sha1(String *string, bool binary) { return hash_of(&sha1_algorithm, string, 0, binary); }
+String *php_sha1(String *string, bool binary) { return hash_of(&sha1_algorithm, string, binary); }

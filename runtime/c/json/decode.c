@@ -150,7 +150,7 @@ static Value parse_number(Parser *parser) {
     parser->at = at;
     if (at == integer_end) {
         bool negative = digits > start;
-        
+
         if (at - digits <= 19 && magnitude <= (uint64_t)INT64_MAX + negative) {
             return int_value(negative ? -magnitude : magnitude);
         }
@@ -162,7 +162,7 @@ static Value parse_number(Parser *parser) {
 
 static Value parse_word(Parser *parser, const char *word, Value value) {
     for (; *word; word++) {
-        if ((*parser->at++ | 32) != *word) return fail(parser, JSON_ERROR_SYNTAX);
+        if (*parser->at++ != *word) return fail(parser, JSON_ERROR_SYNTAX);
     }
     return value;
 }
@@ -272,12 +272,9 @@ static Value parse_value(Parser *parser) {
     case '[': return parse_list(parser);
     case '-':
     case '0' ... '9': return parse_number(parser);
-    case 't':
-    case 'T': return parse_word(parser, "true", TRUE_VALUE);
-    case 'f':
-    case 'F': return parse_word(parser, "false", FALSE_VALUE);
-    case 'n':
-    case 'N': return parse_word(parser, "null", NULL_VALUE);
+    case 't': return parse_word(parser, "true", TRUE_VALUE);
+    case 'f': return parse_word(parser, "false", FALSE_VALUE);
+    case 'n': return parse_word(parser, "null", NULL_VALUE);
     default: return fail_unexpected(parser);
     }
 }

@@ -237,7 +237,12 @@ int64_t mb_unlikeliness(String *bytes, String *name) {
                          (code >= 0xa1 && code < 0x180) || (code >= 0x386 && code < 0x492) ||
                          (code >= 0x5d0 && code < 0x6ff) || (code >= 0x2010 && code <= 0x20ac) ||
                          (code >= 0x3000 && code < 0x3100);
-        score += code == MALFORMED ? 1000 : code > 0xffff ? 40 : code > ' ' && code < '0' ? 6 : is_common ? 1 : 30;
+        score += code == MALFORMED                 ? 1000
+                 : code > 0xffff                   ? 40
+                 : code > ' ' && code < '0'        ? 6
+                 : is_common                       ? 1
+                 : code >= 0x4e00 && code < 0xd7a4 ? 10
+                                                   : 30;
     }
     string_release(text);
     return score;

@@ -30,19 +30,11 @@ static bool charset_read(String *specification, Charset *charset) {
     return true;
 }
 
-// Where no order is named, the GNU library takes the machine's.
-static void settle_order(Charset *charset, const char *bytes, int64_t length) {
-    if (charset->encoding.order != ORDER_MARKED || charset->encoding.kind == ENCODING_UCS4) return;
-    bool has_mark = charset->writes_mark && length >= 2 &&
-                    (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0 ||
-                     (length >= 4 && memcmp(bytes, "\0\0\xfe\xff", 4) == 0));
-    if (!has_mark) charset->encoding.order = ORDER_LITTLE;
-}
-
-static void add_spelling(Builder *builder, const Encoding *encoding, int32_t code) {
+static bool add_spelling(Builder *builder, const Encoding *encoding, int32_t code) {
     int index = ENTRIES_UP_TO(ascii_spellings, code) - 1;
-    const char *text = index >= 0 && ascii_spellings[index].code == code ? ascii_spellings[index].text : "?";
-    for (; *text; text++) encoding_add(builder, encoding, *text);
+    if (index < 0 || ascii_spellings[index].code != code) return false;
+    for (const char *at = ascii_spellings[index].text; *at; at++) encoding_add(builder, encoding, *at);
+    return true;
 }
 
 // Returns what is wrong with the text, or NULL.
@@ -54,8 +46,7 @@ static const char *add_converted(Builder *builder, String *text, const Charset *
         if (encoding_add(builder, &to->encoding, code)) continue;
         bool is_cut = from->is_utf8 ? lead >= 0xc2 && lead <= 0xf4 : from->encoding.kind != ENCODING_BYTES;
         if (code == MALFORMED && at == end && is_cut) return "an incomplete multibyte";
-        if (code != MALFORMED && to->transliterates) add_spelling(builder, &to->encoding, code);
-        else if (!to->ignores) return "an illegal";
+        if (!(to->transliterates && add_spelling(builder, &to->encoding, code)) && !to->ignores) return "an illegal";
     }
     return NULL;
 }
@@ -70,8 +61,7 @@ Value php_iconv(String *from_name, String *to_name, String *string) {
         return WARN_FALSE("Wrong encoding, conversion from \"%s\" to \"%s\" is not allowed", from_name->data,
                           to_name->data);
     }
-    settle_order(&from, string->data, string->length);
-    settle_order(&to, "", 0);
+
     String *text = text_decode(string, from.is_utf8 ? UTF8 : &from.encoding);
     if (to.is_utf8 && utf8_is_valid(text->data, string_end(text))) return string_value(text);
     Builder builder = {0};

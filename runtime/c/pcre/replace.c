@@ -57,7 +57,7 @@ static String *replace_matches(Replacing *replacing, String *source, String *tem
     if (!pattern) return NULL;
     Search search = search_start(pattern, subject, 0);
     uint64_t remaining = replacing->limit;
-    if (!search_next(&search) || remaining == 0) return search.failed ? NULL : string_retain(subject);
+    if (remaining == 0 || !search_next(&search)) return search.failed ? NULL : string_retain(subject);
     pattern->users++;
     Builder builder = {0};
     builder_reserve(&builder, subject->length + 16);

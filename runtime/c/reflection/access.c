@@ -17,12 +17,19 @@ static Callee bind(int64_t function, Value object, int64_t called) {
     return is_closure_itself ? object_invocation(target) : callee_of((Function *)function, target);
 }
 
+// The function of a generator can outlive its closure.
+static bool has_context(int64_t function, Value object) {
+    if (object.tag == TAG_OBJECT || !(((Function *)function)->flags & IS_CLOSURE)) return true;
+    throw_error(&class_Error, "The closure no longer exists");
+    return false;
+}
+
 Value reflect_call(int64_t function, Value object, int64_t called, Array *arguments) {
-    return callee_call_array(bind(function, object, called), arguments);
+    return has_context(function, object) ? callee_call_array(bind(function, object, called), arguments) : NULL_VALUE;
 }
 
 Object *reflect_make_closure(int64_t function, Value object, int64_t called) {
-    return op_closure_from(bind(function, object, called));
+    return has_context(function, object) ? op_closure_from(bind(function, object, called)) : NULL;
 }
 
 Object *reflect_allocate(int64_t address) {
@@ -90,7 +97,8 @@ Array *reflect_dynamic_properties(Object *object) {
 // The captured variables of a closure, and with `with_statics` the static variables of any function.
 Array *reflect_variables(int64_t address, Value closure, bool with_statics) {
     Function *function = (Function *)address;
-    Value *values = function->flags & IS_CLOSURE ? ((Closure *)closure.bits)->variables : function->statics;
+    Value *values = closure.tag == TAG_OBJECT && function->flags & IS_CLOSURE ? ((Closure *)closure.bits)->variables
+                                                                              : function->statics;
     Array *variables = array_new(0);
     for (int64_t index = 0; values && index < function->capture_count + with_statics * function->static_count;
          index++) {

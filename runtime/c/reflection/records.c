@@ -8,7 +8,17 @@ enum { MEMBER_METHOD, MEMBER_PROPERTY, MEMBER_CONSTANT };
 
 static Value handle(const void *address) { return int_value((int64_t)address); }
 static Value text_or(String *text, Value otherwise) { return text ? string_value(string_retain(text)) : otherwise; }
-static Value type_text(const Type *type) { return text_or(type ? type->text : NULL, NULL_VALUE); }
+
+// Errors spell `iterable` out, and Reflection does so only within a union.
+static Value type_text(const Type *type) {
+    if (!type) return NULL_VALUE;
+    bool is_iterable = type->mask & TYPE_ITERABLE && !type->group_count;
+    if (is_iterable && string_equals(type->text, LITERAL("Traversable|array")))
+        return text_or(LITERAL("iterable"), NULL_VALUE);
+    if (is_iterable && string_equals(type->text, LITERAL("Traversable|array|null")))
+        return text_or(LITERAL("?iterable"), NULL_VALUE);
+    return text_or(type->text, NULL_VALUE);
+}
 
 // What every declaration has. `class` is its scope, and `source` its file.
 static Array *record_new(const void *address, String *name, int64_t flags, const Annotations *annotations, Class *class,
@@ -120,10 +130,9 @@ Array *reflect_closure(Object *object) {
     return record;
 }
 
-// Null once it has finished.
-Value reflect_generator(Object *object) {
+Array *reflect_generator(Object *object) {
     Generator *generator = (Generator *)object;
-    if (generator->status == GENERATOR_FINISHED) return NULL_VALUE;
+    bool is_finished = generator->status == GENERATOR_FINISHED;
     Function *function = generator->frame.function;
     bool has_object = (function->flags & IS_CLOSURE) || (function->class && !(function->flags & MODIFIER_STATIC));
     const Site *site = generator->source_site;
@@ -131,10 +140,18 @@ Value reflect_generator(Object *object) {
     Array *record = array_new_hash(4);
     PUT(record, "function", handle(function));
     PUT(record, "context",
-        has_object && generator->frame.context ? value_retain(object_value(generator->frame.context)) : NULL_VALUE);
+        has_object && !is_finished && generator->frame.context ? value_retain(object_value(generator->frame.context))
+                                                               : NULL_VALUE);
     PUT(record, "line", int_value((site ? site->line : function->line) & SITE_LINE));
     PUT(record, "inner", delegates ? value_retain(generator->source) : NULL_VALUE);
-    return array_value(record);
+    PUT(record, "isFinished", bool_value(is_finished));
+    Array *arguments = array_new(0);
+    for (int64_t index = 0; !is_finished && index < generator->frame.count; index++) {
+        Value argument = value_deref(generator->frame.args[index]);
+        array_push(arguments, argument.tag == TAG_UNDEF ? NULL_VALUE : value_retain(argument));
+    }
+    PUT(record, "arguments", array_value(arguments));
+    return record;
 }
 
 Array *reflect_attributes(int64_t address) {

@@ -11,6 +11,8 @@ static bool is_among(const char *name, const char *const *names) {
 
 HtmlCharset html_charset(Value name) {
     const char *text = name.tag == TAG_STRING ? as_string(name)->data : "";
+    String *setting = *text ? NULL : ini_override("default_charset");
+    if (setting) text = setting->data;
     if (likely(!*text || strcasecmp(text, "UTF-8") == 0)) return (HtmlCharset){UTF8, false};
     static const char *const spellings[][6] = {
         {"ISO-8859-1", "ISO8859-1"},    {"ISO-8859-15", "ISO8859-15"},

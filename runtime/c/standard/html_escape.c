@@ -75,7 +75,11 @@ static inline const char *replacement_for(Escaper *escaper, const char **cursor,
     }
     bool is_basic = !escaper->entities || code == '"' || code == '\'';
     const char *entity = is_basic ? basic_entity(escaper, code) : named_entity(escaper, code, cursor, end);
-    return entity || !(escaper->flags & ENT_DISALLOWED) || html_allows(code, escaper->doctype) ? entity : substitute;
+    if (entity || !(escaper->flags & ENT_DISALLOWED) || html_allows(code, escaper->doctype)) return entity;
+    // Without the names, only the charsets that number characters as Unicode does are judged beyond ASCII.
+    const Encoding *encoding = escaper->charset.encoding;
+    return code < '~' || escaper->entities || encoding == UTF8 || strcmp(encoding->name, "ISO-8859-1") == 0 ? substitute
+                                                                                                            : NULL;
 }
 
 static Escaper escaper_new(int64_t flags, Value charset, bool uses_names) {
@@ -110,8 +114,8 @@ static inline String *escape(String *string, int64_t flags, Value charset, bool 
     };
     Escaper escaper = escaper_new(flags, charset, uses_names);
     if (uses_names && escaper.charset.is_east_asian) {
-        raise_builtin_error(E_NOTICE,
-                            "Only basic entities substitution is supported for multi-byte encodings other than UTF-8");
+        raise_builtin_error(E_NOTICE, "Only basic entities substitution is supported for multi-byte encodings other "
+                                      "than UTF-8; functionality is equivalent to htmlspecialchars");
     }
     escaper.double_encode = double_encode;
     uint8_t looks =

@@ -147,7 +147,7 @@ static void store(Unpacker *unpacker, int64_t number, OWNED Value value) {
 static bool has_input(Unpacker *unpacker, char code, int64_t size) {
     long long left = unpacker->length - unpacker->position;
     if (size <= left) return true;
-    raise_builtin_error(E_WARNING, "Type %c: not enough input, need %lld values but only %lld %s provided", code,
+    raise_builtin_error(E_WARNING, "Type %c: not enough input values, need %lld values but only %lld %s provided", code,
                         (long long)size, left, left == 1 ? "was" : "were");
     return false;
 }
@@ -178,7 +178,7 @@ static bool unpack_text(Unpacker *unpacker, char code, int64_t count) {
     int64_t size = count == REST ? unpacker->length - unpacker->position : is_hex ? (count + 1) / 2 : count;
     if (!has_input(unpacker, code, size)) return false;
     const char *start = unpacker->data + unpacker->position, *end = start + size;
-    unpacker->position += size;
+    if (!is_hex || count != REST) unpacker->position += size;
     if (is_hex) {
         String *digits = string_allocate(count == REST ? 2 * size : count);
         for (int64_t index = 0; index < digits->length; index++) {
@@ -200,10 +200,14 @@ static bool unpack_move(Unpacker *unpacker, char code, int64_t count) {
         }
         return true;
     }
-    count = count_without_star(code, count);
-    int64_t target = code == '@' ? count : unpacker->position - count;
-    if (target < 0 || target > unpacker->length) warn_outside(code);
-    if (target <= unpacker->length) unpacker->position = larger(target, 0);
+    if (code == 'X') {
+        unpacker->position = larger(0, unpacker->position - count_without_star(code, count));
+    } else if (count == REST || count > unpacker->length) {
+        warn_outside(code);
+        if (count == REST) unpacker->position = 0;
+    } else if (count > 0) {
+        unpacker->position = count;
+    }
     return true;
 }
 

@@ -160,7 +160,7 @@ int64_t php_levenshtein(String *from, String *to, int64_t insertion, int64_t rep
 }
 
 Value php_count_chars(String *string, int64_t mode) {
-    if (mode < 0 || mode > 4) return REJECT_ARGUMENT_VALUE(2, "must be between 1 and 4 (inclusive)");
+    if (mode < 0 || mode > 4) return REJECT_ARGUMENT_VALUE(2, "must be between 0 and 4 (inclusive)");
     int64_t counts[256] = {0};
     for (int64_t index = 0; index < string->length; index++) counts[(uint8_t)string->data[index]]++;
     Array *table = mode < 3 ? array_new(0) : NULL;

@@ -117,7 +117,7 @@ static void add_float(Builder *builder, double number, char conversion, Layout *
         return;
     }
     if (isinf(number)) {
-        builder_add_c(builder, number < 0 ? "-INF" : layout->always_signed ? "+INF" : "INF");
+        builder_add_c(builder, number < 0 ? "-INF" : "INF");
         return;
     }
     char kind = byte_lower(conversion);

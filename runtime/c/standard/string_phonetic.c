@@ -38,7 +38,7 @@ static Phoneme sound_of(const char *at) {
     switch (*at) {
     case 'B': return (Phoneme){at[-1] == 'M' ? "" : "B", 0};
     case 'C':
-        if (softens(at[1])) return (Phoneme){before_ia ? "X" : at[-1] == 'S' ? "" : "S", 1};
+        if (softens(at[1])) return (Phoneme){before_ia ? "X" : at[-1] == 'S' ? "" : "S", 0};
         return at[1] == 'H' ? (Phoneme){"X", 1} : (Phoneme){"K", 0};
     case 'D': return at[1] == 'G' && softens(at[2]) ? (Phoneme){"J", 1} : (Phoneme){"T", 0};
     case 'G': return sound_of_g(at);

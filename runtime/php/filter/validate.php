@@ -84,7 +84,7 @@ function __filter_float(string $text, int $flags, array $options): ?float
     $digits = preg_replace('/\D/', '', $parts[2]) . '.' . ($parts[3] ?? '');
     $number = (float) ($parts[1] . $digits . ($parts[4] ?? ''));
     $hasUnderflowed = $number === 0.0 && strpbrk($text, '123456789');
-    return $digits === '.' || !is_finite($number) || $hasUnderflowed ? null : $number;
+    return $digits === '.' || !is_finite($number) || $hasUnderflowed ? null : ($text === '-0' ? 0.0 : $number);
 }
 
 #[Internal]

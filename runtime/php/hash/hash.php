@@ -4,8 +4,9 @@
 
 const HASH_HMAC = 1;
 
+/** PHP declares `string`, but coerces nothing. */
 #[Native, Leaf]
-function hash_equals(#[SensitiveParameter] string $known_string, #[SensitiveParameter] string $user_string): bool {}
+function hash_equals(#[SensitiveParameter] mixed $known_string, #[SensitiveParameter] mixed $user_string): bool {}
 
 #[Native('hash_find'), Leaf, Internal]
 function __hash_find(string $name, bool $cryptographic): int {}
@@ -14,11 +15,14 @@ function __hash_find(string $name, bool $cryptographic): int {}
 function __hash_names(bool $cryptographic): array {}
 
 #[Native('hash_once'), Pure, Internal]
-function __hash_once(int $algorithm, string $data, int $seed, bool $binary): string {}
+function __hash_once(int $algorithm, string $data, bool $binary): string {}
 
 /** A state is a string that only these functions read. With a key, it is that of an HMAC. */
 #[Native('hash_context_new'), Pure, Internal]
 function __hash_start(int $algorithm, int $seed, ?string $key): string {}
+
+#[Native('hash_context_with_secret'), Pure, Internal]
+function __hash_start_with_secret(int $algorithm, string $secret): string {}
 
 #[Native('hash_context_add'), Pure, Internal]
 function __hash_add(string $state, string $data): string {}
@@ -74,26 +78,43 @@ final class HashContext
 }
 
 #[Internal]
-function __hash_seed(string $name, array $options): int
+function __hash_secret(string $name, mixed $secret): string
 {
-    $name = strtolower($name);
-    if (!str_starts_with($name, 'xxh') && !str_starts_with($name, 'murmur')) {
-        return 0;
-    }
-    $hasSecret = ($name === 'xxh3' || $name === 'xxh128') && array_key_exists('secret', $options);
-    if ($hasSecret) {
-        throw new Error(
-            array_key_exists('seed', $options)
-                ? "$name: Only one of seed or secret is to be passed for initialization"
-                : "$name: The secret option is not supported by php-native",
+    if (!is_string($secret)) {
+        __warn(
+            'Passing a secret of a type other than string is deprecated because it implicitly converts to a string, ' .
+                'potentially hiding bugs',
+            E_DEPRECATED,
         );
     }
-    if (!array_key_exists('seed', $options) || is_int($options['seed'])) {
-        return $options['seed'] ?? 0;
+    $length = strlen($secret = (string) $secret);
+    if ($length < 136) {
+        throw new Error("$name: Secret length must be >= 136 bytes, $length bytes passed");
     }
-    $effect = $name === 'xxh3' || $name === 'xxh128' ? 'ignored' : 'the same as setting the seed to 0';
-    __warn("Passing a seed of a type other than int is deprecated because it is $effect", E_DEPRECATED);
-    return 0;
+    if ($length > 256) {
+        __warn("$name: Secret content exceeding 256 bytes discarded");
+    }
+    return substr($secret, 0, 256);
+}
+
+#[Internal]
+function __hash_start_with_options(string $name, array $options): string
+{
+    $algorithm = __hash_find($name, false);
+    $name = strtolower($name);
+    $isXxh3 = $name === 'xxh3' || $name === 'xxh128';
+    if ($isXxh3 && array_key_exists('secret', $options)) {
+        return array_key_exists('seed', $options)
+            ? throw new Error("$name: Only one of seed or secret is to be passed for initialization")
+            : __hash_start_with_secret($algorithm, __hash_secret($name, $options['secret']));
+    }
+    $takesSeed = str_starts_with($name, 'xxh') || str_starts_with($name, 'murmur');
+    $seed = $takesSeed && array_key_exists('seed', $options) ? $options['seed'] : 0;
+    if (!is_int($seed)) {
+        $effect = $isXxh3 ? 'ignored' : 'the same as setting the seed to 0';
+        __warn("Passing a seed of a type other than int is deprecated because it is $effect", E_DEPRECATED);
+    }
+    return __hash_start($algorithm, is_int($seed) ? $seed : 0, null);
 }
 
 /** @param resource $stream */
@@ -129,12 +150,14 @@ function __hash_add_file(string $state, string $filename, mixed $context = null)
 
 function hash(string $algo, string $data, bool $binary = false, array $options = []): string
 {
-    return __hash_once(__hash_find($algo, false), $data, $options ? __hash_seed($algo, $options) : 0, $binary);
+    return $options === []
+        ? __hash_once(__hash_find($algo, false), $data, $binary)
+        : __hash_finish(__hash_start_with_options($algo, $options), $data, $binary);
 }
 
 function hash_file(string $algo, string $filename, bool $binary = false, array $options = []): string|false
 {
-    $state = __hash_add_file(__hash_start(__hash_find($algo, false), __hash_seed($algo, $options), null), $filename);
+    $state = __hash_add_file(__hash_start_with_options($algo, $options), $filename);
     return $state === false ? false : __hash_finish($state, '', $binary);
 }
 
@@ -169,7 +192,8 @@ function hash_init(
     }
     $context = __new_unconstructed(HashContext::class);
     $context->algorithm = strtolower($algo);
-    $context->state = __hash_start($algorithm, __hash_seed($algo, $options), $flags & HASH_HMAC ? $key : null);
+    $context->state =
+        $flags & HASH_HMAC ? __hash_start($algorithm, 0, $key) : __hash_start_with_options($algo, $options);
     return $context;
 }
 

@@ -92,7 +92,7 @@ final class __Mbstring
         }
         $best = false;
         $lowest = INF;
-        foreach ($valid ?: ($strict || count($candidates) === 1 ? [] : $candidates) as $rank => $name) {
+        foreach ($valid ?: ($strict ? [] : $candidates) as $rank => $name) {
             // Those listed earlier are favoured.
             $score = __mb_unlikeliness($bytes, $name) * (1 + (0.3 * $rank) / count($candidates));
             if ($score < $lowest) {
@@ -140,7 +140,7 @@ final class __Mbstring
             return is_string($value) ? __mb_is_valid($value, $encoding) : $value === null || is_scalar($value);
         }
         if ($depth > 256) {
-            return __warn('Cannot not check circular references');
+            return __warn('Cannot not handle circular references');
         }
         foreach ($value as $key => $element) {
             if (!self::isValid($key, $encoding, 0) || !self::isValid($element, $encoding, $depth + 1)) {

@@ -27,21 +27,26 @@ function __members_of(ReflectionClass $class, int $kind, ?int $flags = null): ar
     return $records;
 }
 
-/** @param array<array> $records */
+/** Like the other lists of reflectors, it is made without a closure, which would take an object id. */
 #[Internal]
 function __reflectors(string $class, array $records): array
 {
-    return array_map(fn(array $record): object => __reflector($class, $record), array_values($records));
+    $reflectors = [];
+    foreach ($records as $record) {
+        $reflectors[] = __reflector($class, $record);
+    }
+    return $reflectors;
 }
 
 /** @param list<string> $names */
 #[Internal]
 function __class_reflectors(array $names): array
 {
-    return array_combine(
-        $names,
-        array_map(fn(string $name): object => __class_reflector(__class_handle($name)), $names),
-    );
+    $reflectors = [];
+    foreach ($names as $name) {
+        $reflectors[$name] = __class_reflector(__class_handle($name));
+    }
+    return $reflectors;
 }
 
 /** True too if the class has no such method. */

@@ -53,6 +53,13 @@ function __instance_property(ReflectionProperty $reflector, string $method): arr
 }
 
 #[Internal]
+function __hook_reflector(ReflectionProperty $property, string $kind): ?ReflectionMethod
+{
+    $hook = __record($property)[$kind];
+    return $hook ? __reflector(ReflectionMethod::class, __reflect_function($hook)) : null;
+}
+
+#[Internal]
 function __property_has_default(array $property): bool
 {
     return $property['default'] !== 0 && !($property['flags'] & (__Reflected::PROMOTED | __Reflected::VIRTUAL));
@@ -310,11 +317,7 @@ class ReflectionProperty implements Reflector
 
     public function getHooks(): array
     {
-        $hooks = array_filter(['get' => __record($this)['get'], 'set' => __record($this)['set']]);
-        return array_map(
-            fn(int $hook): ReflectionMethod => __reflector(ReflectionMethod::class, __reflect_function($hook)),
-            $hooks,
-        );
+        return array_filter(['get' => __hook_reflector($this, 'get'), 'set' => __hook_reflector($this, 'set')]);
     }
 
     public function hasHook(PropertyHookType $type): bool
@@ -324,8 +327,7 @@ class ReflectionProperty implements Reflector
 
     public function getHook(PropertyHookType $type): ?ReflectionMethod
     {
-        $hook = __record($this)[$type->value];
-        return $hook ? __reflector(ReflectionMethod::class, __reflect_function($hook)) : null;
+        return __hook_reflector($this, $type->value);
     }
 
     public function isFinal(): bool

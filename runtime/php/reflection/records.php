@@ -75,7 +75,7 @@ function __reflect_constant(string $name): ?array {}
 function __reflect_closure(Closure $closure): array {}
 
 #[Native('reflect_generator'), Internal]
-function __reflect_generator(Generator $generator): ?array {}
+function __reflect_generator(Generator $generator): array {}
 
 #[Native('reflect_attributes'), Leaf, Internal]
 function __reflect_attributes(int $annotations): array {}

@@ -161,15 +161,25 @@ final class ReflectionGenerator
 
     public function getTrace(int $options = DEBUG_BACKTRACE_PROVIDE_OBJECT): array
     {
-        if (__running_generator($this->generator)['inner'] !== null) {
-            __refuse_reflection('The trace of a delegating generator is');
+        $trace = $place = [];
+        for ($state = __running_generator($this->generator); !$state['isFinished']; ) {
+            $function = __reflect_function($state['function']);
+            $call = $place + ['function' => $function['name']];
+            if ($function['class']) {
+                $object =
+                    $options & DEBUG_BACKTRACE_PROVIDE_OBJECT ? array_filter(['object' => $state['context']]) : [];
+                $call += ['class' => $function['className'], ...$object, 'type' => $state['context'] ? '->' : '::'];
+            }
+            $trace[] = $call + ($options & DEBUG_BACKTRACE_IGNORE_ARGS ? [] : ['args' => $state['arguments']]);
+            $place = ['file' => $function['file'], 'line' => $state['line']];
+            $state = $state['inner'] ? __reflect_generator($state['inner']) : ['isFinished' => true];
         }
-        return [];
+        return array_reverse($trace);
     }
 
     public function getFunction(): ReflectionFunctionAbstract
     {
-        ['function' => $function, 'context' => $context] = __running_generator($this->generator);
+        ['function' => $function, 'context' => $context] = __reflect_generator($this->generator);
         return $context instanceof Closure
             ? new ReflectionFunction($context)
             : __function_reflector(__reflect_function($function), null);
@@ -184,7 +194,7 @@ final class ReflectionGenerator
     public function getExecutingGenerator(): Generator
     {
         $generator = $this->generator;
-        while (($inner = __running_generator($generator)['inner']) && __reflect_generator($inner)) {
+        while (($inner = __running_generator($generator)['inner']) && !__reflect_generator($inner)['isFinished']) {
             $generator = $inner;
         }
         return $generator;
@@ -192,15 +202,17 @@ final class ReflectionGenerator
 
     public function isClosed(): bool
     {
-        return __reflect_generator($this->generator) === null;
+        return __reflect_generator($this->generator)['isFinished'];
     }
 }
 
 #[Internal]
 function __running_generator(Generator $generator): array
 {
-    return __reflect_generator($generator) ??
-        throw new ReflectionException('Cannot fetch information from a closed Generator');
+    $state = __reflect_generator($generator);
+    return $state['isFinished']
+        ? throw new ReflectionException('Cannot fetch information from a closed Generator')
+        : $state;
 }
 
 #[NotSerializable, NotCloneable]

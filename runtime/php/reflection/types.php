@@ -17,6 +17,17 @@ function __type_reflector(?string $text): ?ReflectionType
     return $type;
 }
 
+/** @return list<ReflectionType> */
+#[Internal]
+function __type_parts(string $text, string $separator): array
+{
+    $parts = [];
+    foreach (explode($separator, $text) as $part) {
+        $parts[] = __type_reflector(trim($part, '()'));
+    }
+    return $parts;
+}
+
 #[Internal]
 function __type_allows_null(string $text): bool
 {
@@ -76,10 +87,7 @@ class ReflectionUnionType extends ReflectionType
 {
     public function getTypes(): array
     {
-        return array_map(
-            fn(string $part): ReflectionType => __type_reflector(trim($part, '()')),
-            explode('|', $this->text),
-        );
+        return __type_parts($this->text, '|');
     }
 }
 
@@ -87,6 +95,6 @@ class ReflectionIntersectionType extends ReflectionType
 {
     public function getTypes(): array
     {
-        return array_map(fn(string $part): ReflectionType => __type_reflector($part), explode('&', $this->text));
+        return __type_parts($this->text, '&');
     }
 }

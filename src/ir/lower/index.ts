@@ -77,7 +77,7 @@ function enterFile(code: Lowering): void {
 
 function enterFunction(code: Lowering): Instruction[] {
   const { procedure, usage } = code
-  if (isBuiltin(procedure)) code.emit('checkArgumentCount', [code.emit('frame', [])])
+  if (isBuiltin(procedure) && procedure.kind !== 'closure') code.emit('checkArgumentCount', [code.emit('frame', [])])
   if (attributeOf(procedure, 'Deprecated')) code.emit('deprecatedCall', [meta({ kind: 'function', procedure })])
   if (usage.dynamic) code.table = code.emit('newVariables', [])
   const values = procedure.params.map((param, index) => {
