@@ -145,3 +145,15 @@ Value php___resource_state(Value handle, String *type, int64_t position) {
 
 void php___resource_update(Value handle, Value state) { ref_assign(as_resource(handle)->pointer, value_retain(state)); }
 void php___resource_close(Value handle) { resource_close(as_resource(handle)); }
+
+String *php_get_resource_type(Value handle) {
+    if (handle.tag == TAG_RESOURCE) return string_from_c(as_resource(handle)->type_name);
+    stream_refuse(handle, 1);
+    return NULL;
+}
+
+int64_t php_get_resource_id(Value handle) {
+    if (handle.tag == TAG_RESOURCE) return as_resource(handle)->id;
+    stream_refuse(handle, 1);
+    return 0;
+}

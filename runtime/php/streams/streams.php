@@ -367,6 +367,12 @@ function stream_select(
     return count(array_filter($ready));
 }
 
+#[Native, Leaf]
+function get_resource_type($resource): string {}
+
+#[Native, Leaf]
+function get_resource_id($resource): int {}
+
 function get_resources(?string $type = null): array
 {
     if ($type !== null && $type !== 'stream') {
