@@ -17,6 +17,7 @@ import { isGenerator } from '../ir/procedure.ts'
 import { mayThrow } from '../types/effects.ts'
 import type { Analysis } from '../types/resolve.ts'
 import { COUNTED, may, STRING } from '../types/type.ts'
+import { findLiveBefore, findLiveIn } from './liveness.ts'
 import { consumes, findOwnership, type Ownership } from './ownership.ts'
 
 /** A version owns its arguments from the start, even those that it never looks at. */
@@ -54,31 +55,6 @@ function prepare(analysis: Analysis): void {
   }
   orderBlocks(graph)
   renumber(graph)
-}
-
-/** For each block, the values that are live once its phis have run, and that are defined before it. */
-function findLiveIn(graph: Graph, tracked: (value: Instruction) => Instruction | undefined): Instruction[][] {
-  const usedIn = new Map<Instruction, Block[]>()
-  forEachInstruction(graph, ({ op, args, block }) => {
-    for (let index = 0; index < args.length; index++) {
-      const value = tracked(args[index])
-      const place = op === 'phi' ? block!.predecessors[index] : block!
-      if (!value || value.block === place) continue
-      const places = usedIn.get(value)
-      if (places) places.push(place)
-      else usedIn.set(value, [place])
-    }
-  })
-  const liveIn = graph.blocks.map((): Instruction[] => [])
-  for (const [value, work] of usedIn) {
-    for (let block = work.pop(); block; block = work.pop()) {
-      const live = liveIn[block.id]
-      if (block === value.block || live[live.length - 1] === value) continue
-      live.push(value)
-      work.push(...block.predecessors)
-    }
-  }
-  return liveIn
 }
 
 const byId = (left: Instruction, right: Instruction): number => left.id - right.id
@@ -193,22 +169,8 @@ class Counter {
 
 /** Tells each suspension which values are needed after it. */
 function findSuspendedValues(graph: Graph): void {
-  const liveIn = findLiveIn(graph, (value) => (value.id >= 0 ? value : undefined))
-  for (const block of graph.blocks) {
-    if (!block.instructions.some(({ op }) => op === 'suspend')) continue
-    const live = new Set<Instruction>()
-    for (const { id, phis, predecessors } of block.successors) {
-      for (const value of [...liveIn[id], ...phis.map(({ args }) => args[predecessors.indexOf(block)])]) live.add(value)
-    }
-    for (let position = block.instructions.length - 1; position >= 0; position--) {
-      const instruction = block.instructions[position]
-      live.delete(instruction)
-      if (instruction.op === 'suspend') {
-        const others = [...live].filter(({ id }) => id >= 0)
-        ;(instruction as { data: InstructionOf<'suspend'>['data'] }).data = { owned: [], others }
-      }
-      for (const value of instruction.args) live.add(value)
-    }
+  for (const [instruction, others] of findLiveBefore(graph, ({ op }) => op === 'suspend')) {
+    ;(instruction as { data: InstructionOf<'suspend'>['data'] }).data = { owned: [], others }
   }
 }
 

@@ -4,13 +4,17 @@
 import { type Block, type Instruction, type InstructionOf, type Site, terminatorOf } from '../ir/ir.ts'
 import { frameBytes, valueBytes } from '../ir/layouts.ts'
 import { isGenerator } from '../ir/procedure.ts'
+import { mayThrow } from '../types/effects.ts'
 import type { Analysis } from '../types/resolve.ts'
-import { Tag } from '../types/type.ts'
+import { BOOL, Tag, TRUE } from '../types/type.ts'
 import type * as lir from './lir.ts'
+import { findLiveBefore } from './liveness.ts'
 import type { Ownership } from './ownership.ts'
 import { hasFrame, parameterRepresentations } from './select/calls.ts'
+import { selectGuarded, throwsWhenGuarded } from './select/guards.ts'
 import { select } from './select/index.ts'
 import { frame, Selector } from './select/selector.ts'
+import { applyTypes, type Speculation } from './speculation.ts'
 import type { Statics } from './statics.ts'
 import {
   argumentOf,
@@ -28,6 +32,7 @@ export interface RoutineRequest {
   readonly symbol: string
   readonly analysis: Analysis
   readonly ownership: Ownership
+  readonly speculation: Speculation | undefined
   readonly statics: Statics
   readonly cold: boolean
   /** Mark where the code of each source position starts. */
@@ -54,7 +59,14 @@ function findColdBlocks({ blocks }: Analysis['graph']): boolean[] {
 class RoutineWriter {
   readonly #request: RoutineRequest
   readonly #code: Selector
-  readonly #blocks: lir.Block[]
+  #blocks: lir.Block[] = []
+  /** Those that something jumps to, in the copy being written. */
+  readonly #reached = new Set<Block>()
+  /** For each guard, what is live before it and where the general copy takes over. */
+  readonly #exits = new Map<Instruction, { readonly live: Instruction[]; target?: lir.Block }>()
+  readonly #handedOver = new Set<Instruction>()
+  /** Where the general copy holds its values; set while the optimistic one is written. */
+  #generalPlaces: Held[] | undefined
   readonly #params: lir.Routine['params'] = []
   readonly #result: Representation
   readonly #framed: boolean
@@ -73,7 +85,6 @@ class RoutineWriter {
     const { instance, graph } = analysis
     this.#request = request
     this.#code = new Selector(analysis, ownership, statics)
-    this.#blocks = findColdBlocks(graph).map((cold) => this.#code.block(cold))
     this.#result = instance ? representationOf(instance.returnType) : 'pair'
     this.#framed = instance ? hasFrame(instance) : graph.procedure.node !== null
     this.#slots = this.#code.register()
@@ -107,7 +118,6 @@ class RoutineWriter {
       code.call('op_frame_enter', code.reserve(0, frameBytes), this.#function, code.asWord(code.context), ...args)
     else if (instance?.recursive) code.call('op_stack_check')
     code.generator = code.register()
-    code.jump(this.#blocks[0])
   }
 
   #leave(value: Held): void {
@@ -236,7 +246,81 @@ class RoutineWriter {
       return copy
     })
     moves.forEach(([target], index) => void code.move(target, sources[index]))
-    code.jump(this.#blocks[to.id])
+    code.jump(this.#target(to))
+  }
+
+  #target(block: Block): lir.Block {
+    this.#reached.add(block)
+    return this.#blocks[block.id]
+  }
+
+  #mayThrow(instruction: Instruction): boolean {
+    if (this.#generalPlaces && this.#exits.has(instruction) && !throwsWhenGuarded(instruction)) return false
+    return mayThrow(this.#request.analysis, instruction)
+  }
+
+  /** The way from a guard that fails into the general copy. */
+  #bailFor(guard: Instruction, general: Held[]): lir.Block {
+    const code = this.#code
+    const { live, target } = this.#exits.get(guard)!
+    const [resume, bail] = [code.current, code.block(true)]
+    code.current = bail
+    for (const value of live) code.assign(general[value.id], code.held(value))
+    code.jump(target!, resume)
+    return bail
+  }
+
+  #define(instruction: Instruction, next: Instruction): void {
+    const code = this.#code
+    const exit = this.#exits.get(instruction)
+    const general = this.#generalPlaces
+    if (exit && !general) code.jump((exit.target = code.block()))
+    let held =
+      exit && general
+        ? selectGuarded(code, instruction, this.#bailFor(instruction, general))
+        : select(code, instruction, next)
+    // What is handed over needs registers of its own to be put into.
+    if (!general && this.#handedOver.has(instruction)) {
+      const place = held.kind === 'pair' && instruction.type.tags !== 0 ? code.pair() : code.allocate(instruction.type)
+      code.assign(place, held)
+      held = place
+    }
+    if (instruction.id >= 0) code.define(instruction, held)
+  }
+
+  /** Gives its entry. */
+  #writeCopy(): lir.Block {
+    const code = this.#code
+    const { graph } = this.#request.analysis
+    this.#blocks = findColdBlocks(graph).map((cold) => code.block(cold))
+    this.#pads.clear()
+    this.#reached.clear()
+    code.threw.clear()
+    const entry = this.#target(graph.blocks[0])
+    // Under optimistic types, some blocks are never reached and have no types to be written with.
+    for (const waiting = new Set(graph.blocks); ; ) {
+      const before = waiting.size
+      for (const block of waiting) {
+        if (this.#generalPlaces && !this.#reached.has(block)) continue
+        waiting.delete(block)
+        this.#writeBlock(block)
+      }
+      if (waiting.size === before) return entry
+    }
+  }
+
+  #writeBody(): lir.Block {
+    const { analysis, speculation } = this.#request
+    if (!speculation) return this.#writeCopy()
+    for (const [guard, live] of findLiveBefore(analysis.graph, (instruction) => speculation.guards.has(instruction))) {
+      this.#exits.set(guard, { live })
+      for (const value of live) this.#handedOver.add(value)
+    }
+    this.#writeCopy()
+    this.#generalPlaces = this.#code.places
+    this.#code.places = []
+    applyTypes(speculation.types)
+    return this.#writeCopy()
   }
 
   #markPosition({ file, line, offset }: Site): void {
@@ -249,18 +333,23 @@ class RoutineWriter {
   #writeInstruction(block: Block, instruction: Instruction, next: Instruction): void {
     const code = this.#code
     const { successors } = block
-    const target = (position: number): lir.Block => this.#blocks[successors[position].id]
+    const target = (position: number): lir.Block => this.#target(successors[position])
     switch (instruction.op) {
       case 'jump':
         this.#jump(block, successors[0])
         break
-      case 'branch':
-        code.branch(code.asTest(code.held(instruction.args[0])), target(0), target(1))
+      case 'branch': {
+        const [condition] = instruction.args
+        if (condition.type.tags === BOOL) code.branch(code.asTest(code.held(condition)), target(0), target(1))
+        else if (condition.type.tags !== 0) code.jump(target(condition.type.tags === TRUE ? 0 : 1))
         break
+      }
       case 'catch':
-        this.#branchOnThrow(instruction.data, target(1), target(0))
+        if (this.#mayThrow(instruction.data)) this.#branchOnThrow(instruction.data, target(1), target(0))
+        else code.jump(target(0))
         break
       case 'check':
+        if (!this.#mayThrow(instruction.data.guarded)) break
         this.#branchOnThrow(instruction.data.guarded, this.#padFor(instruction.data.live), code.block())
         break
       case 'return':
@@ -274,10 +363,8 @@ class RoutineWriter {
       case 'suspend':
         this.#suspend(instruction)
         break
-      default: {
-        const held = select(code, instruction, next)
-        if (instruction.id >= 0) code.define(instruction, held)
-      }
+      default:
+        this.#define(instruction, next)
     }
   }
 
@@ -303,7 +390,8 @@ class RoutineWriter {
     const { symbol, cold, analysis } = this.#request
     code.statics.beginRoutine(symbol)
     this.#enter()
-    for (const block of analysis.graph.blocks) this.#writeBlock(block)
+    const prologue = code.current
+    prologue.terminator = { op: 'jump', target: this.#writeBody() }
     const returns = ({ none: 'void', bool: 'word', word: 'word', double: 'double', pair: 'pair' } as const)[
       this.#result
     ]

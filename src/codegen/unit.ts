@@ -15,6 +15,7 @@ import type { Datum, Routine, Unit } from './lir.ts'
 import { classSymbol, entrySymbol, functionSymbol, Metadata, staticsSymbol } from './metadata.ts'
 import { insertRefcounts } from './refcount.ts'
 import { writeRoutines } from './routine.ts'
+import { planSpeculation } from './speculation.ts'
 import { type Declarations, datumOf, fileSymbol, record, Statics } from './statics.ts'
 import { address, zero } from './writer.ts'
 
@@ -199,9 +200,12 @@ export class UnitBuilder {
       for (const [symbol, { analysis, cold }] of [...this.#optimized]) {
         if (written.has(symbol)) continue
         written.add(symbol)
+        const speculation = this.world.whole && !cold ? timed('propagate', () => planSpeculation(analysis)) : undefined
         const ownership = timed('refcount', () => insertRefcounts(analysis))
         routines.push(
-          ...timed('codegen', () => writeRoutines({ symbol, analysis, ownership, statics, cold, positions })),
+          ...timed('codegen', () =>
+            writeRoutines({ symbol, analysis, ownership, speculation, statics, cold, positions }),
+          ),
         )
       }
       this.#closed = true

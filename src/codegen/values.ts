@@ -54,7 +54,8 @@ const releasers: Partial<Record<number, string>> = {
 
 export class ValueWriter extends Writer {
   readonly statics: Statics
-  readonly #held: Held[] = []
+  /** By id. */
+  places: Held[] = []
 
   constructor(statics: Statics) {
     super()
@@ -62,12 +63,12 @@ export class ValueWriter extends Writer {
   }
 
   define(value: Instruction, held: Held): void {
-    this.#held[value.id] = held
+    this.places[value.id] = held
   }
 
   held(value: Instruction): Held {
     if (value.op === 'meta') return plain(this.statics.meta(value.data), tagOf(value.type)!)
-    if (value.op !== 'const') return this.#held[value.id]
+    if (value.op !== 'const') return this.places[value.id]
     const { data } = value
     const tag = tagOf(value.type)!
     if (typeof data === 'bigint') return plain(immediate(data), tag)

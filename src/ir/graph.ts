@@ -58,10 +58,10 @@ export function handlerOf(instruction: Instruction): Block | undefined {
   return terminator?.op === 'catch' && terminator.data === instruction ? instruction.block!.successors[1] : undefined
 }
 
-export function forEachInstruction(graph: Graph, visit: (instruction: Instruction) => void): void {
+export function forEachInstruction(graph: Graph, visit: (instruction: Instruction, block: Block) => void): void {
   for (const block of graph.blocks) {
-    for (const phi of block.phis) visit(phi)
-    for (const instruction of block.instructions) visit(instruction)
+    for (const phi of block.phis) visit(phi, block)
+    for (const instruction of block.instructions) visit(instruction, block)
   }
 }
 

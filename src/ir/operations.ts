@@ -130,6 +130,8 @@ export const operations = {
   less: binary('op_less', BOOL),
   lessOrEqual: binary('op_less_or_equal', BOOL),
   compare: binary('op_compare', INT),
+  min: binary('op_min', MIXED),
+  max: binary('op_max', MIXED),
   not: special(BOOL),
   isType: special(BOOL),
 

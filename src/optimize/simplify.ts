@@ -46,32 +46,6 @@ const typeTests: ReadonlyMap<string, number> = new Map([
   ['is_scalar', SCALAR & ~NULL],
 ])
 
-/** `min` and `max` of two, which for ints is a comparison. */
-function simplifyExtreme(editor: Editor, call: InstructionOf<'native'>): Instruction | undefined {
-  const [context, left, rest] = call.args
-  if (rest.op !== 'list' || rest.args.length !== 1) return undefined
-  const [right] = rest.args
-  const pick = (one: Instruction, other: Instruction): Instruction =>
-    editor.choose(
-      editor.emit('less', call.data.name === 'max' ? [one, other] : [other, one]),
-      () => other,
-      () => one,
-    )
-  if (only(left.type, NUMBER) && only(right.type, NUMBER)) return pick(left, right)
-  if (!editor.analysis.instanceFor) return undefined
-  const asInt = (value: Instruction): Instruction => editor.emit('refine', [value], { bound: typeOf(INT) })
-  // The copy of the list has no site, which keeps this from being done to it again.
-  const general = (): Instruction => {
-    editor.site = null
-    const list = editor.emit('list', [right])
-    editor.site = call.site
-    return editor.emit('native', [context, left, list], call.data, true)
-  }
-  const ifInt = (value: Instruction, then: () => Instruction): Instruction =>
-    editor.choose(editor.emit('isType', [value], INT), then, general)
-  return rest.site ? ifInt(left, () => ifInt(right, () => pick(asInt(left), asInt(right)))) : undefined
-}
-
 function simplifyNative(editor: Editor, call: InstructionOf<'native'>): Instruction | undefined {
   if (call.data.kind !== 'function') return undefined
   const { name } = call.data
@@ -88,7 +62,7 @@ function simplifyNative(editor: Editor, call: InstructionOf<'native'>): Instruct
         : undefined
     case 'min':
     case 'max':
-      return simplifyExtreme(editor, call)
+      return option.op === 'list' && option.args.length === 1 ? editor.emit(name, [value, option.args[0]]) : undefined
     default:
       return undefined
   }

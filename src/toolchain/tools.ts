@@ -23,6 +23,8 @@ export interface Tools {
 const baseFlags = [
   '-std=gnu11',
   '-fwrapv',
+  // Copying a Value through a vector register stalls on the two stores that have just written it.
+  '-fno-tree-slp-vectorize',
   '-fno-strict-aliasing',
   '-ffp-contract=off',
   '-fno-math-errno',

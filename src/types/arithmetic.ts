@@ -108,6 +108,12 @@ export function stepType(op: 'increment' | 'decrement', operand: Type): Type {
   return union(result, restrict(operand, BOOL))
 }
 
+export function extremeType(op: 'min' | 'max', left: Type, right: Type): Type {
+  if (left.tags !== INT || right.tags !== INT) return union(left, right)
+  const pick = op === 'min' ? smallest : largest
+  return intRange(pick(left.min, right.min), pick(left.max, right.max))
+}
+
 export function comparisonType(op: ComparisonOp, left: Type, right: Type): Type {
   const folded =
     isConstant(left) && isConstant(right) ? foldComparison(op, constantOf(left), constantOf(right)) : undefined

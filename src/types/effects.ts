@@ -179,6 +179,8 @@ function ownEffects(analysis: Analysis, instruction: Instruction): number {
     case 'less':
     case 'lessOrEqual':
     case 'compare':
+    case 'min':
+    case 'max':
       return comparisonEffects(first, args[1].type)
     case 'toBool':
     case 'toArray':

@@ -28,7 +28,10 @@ export function canTake(analysis: Analysis, block: Block, position: number): boo
   return terminator.op !== 'catch' || position === 0 || (!!terminator.data.block && mayThrow(analysis, terminator.data))
 }
 
-export function inferTypes(analysis: Analysis): void {
+export function inferTypes(
+  analysis: Analysis,
+  typeOf = (instruction: Instruction): Type => transfer(analysis, instruction),
+): void {
   const { graph } = analysis
   renumber(graph)
   const { blocks, instructionCount } = graph
@@ -74,7 +77,7 @@ export function inferTypes(analysis: Analysis): void {
       if (!isStale(instruction)) continue
       seenAt[instruction.id] = clock
       if (instruction.args.some(({ type }) => type.tags === 0) && instruction.op !== 'writeResult') continue
-      update(instruction, union(instruction.type, transfer(analysis, instruction)))
+      update(instruction, union(instruction.type, typeOf(instruction)))
     }
     block.successors.forEach((successor, position) => {
       if (taken[block.id] & (1 << position) || !canTake(analysis, block, position)) return

@@ -28,7 +28,7 @@ const sameElements: Rule = ([array]) => arrayOf(array.element, array.keys | INT)
 const extreme: Rule = ([first, rest]) => {
   const others = elementsOf(rest)
   if (others.tags === 0) return only(first, ARRAY) ? elementsOf(first) : undefined
-  return only(first, INT | FLOAT) ? union(typeOf(first.tags), others) : undefined
+  return union(union(first, elementsOf(first)), others)
 }
 
 export const nativeResults: ReadonlyMap<string, Rule> = new Map<string, Rule>([

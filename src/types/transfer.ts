@@ -17,7 +17,7 @@ import {
 } from '../ir/procedure.ts'
 import { canAccess, type World } from '../ir/world.ts'
 import { findAttribute } from '../program/program.ts'
-import { arithmeticType, comparisonType, stepType } from './arithmetic.ts'
+import { arithmeticType, comparisonType, extremeType, stepType } from './arithmetic.ts'
 import { type Constant, intMax, intMin, isArray, truthOf } from './constant.ts'
 import {
   definedType,
@@ -284,6 +284,9 @@ export function transfer(analysis: Analysis, instruction: Instruction): Type {
     case 'lessOrEqual':
     case 'compare':
       return comparisonType(instruction.op, first, second)
+    case 'min':
+    case 'max':
+      return extremeType(instruction.op, first, second)
     case 'not':
       return truth(first.tags === BOOL ? undefined : first.tags === FALSE)
     case 'isType':

@@ -42,3 +42,5 @@ void op_notice_unless_reference(Value argument, const Site *site) {
 }
 
 bool op_assertions_enabled(void) { return ini_integer("zend.assertions", 1) > 0; }
+
+Value array_get_elsewhere(Array *array, int64_t index) { return array_get_int(array, index); }

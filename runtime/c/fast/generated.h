@@ -6,6 +6,8 @@ Value slot_property_get(Value object, int64_t slot, String *name, Class *scope, 
 BORROWED Value slot_property_borrow(Value object, int64_t slot, String *name, Class *scope, int64_t fetch,
                                     const Site *site);
 
+LOOKUP BORROWED Value array_get_elsewhere(Array *array, int64_t index);
+Value extreme_of_two(Value left, Value right, int64_t sign, const Site *site);
 Callee callback_resolve(Value callable, const Site *site);
 void closure_name_resolve(Function *function);
 String *op_constant_name(Value name, const Site *site); // in `A::{$name}`
@@ -46,4 +48,22 @@ FAST bool op_is_text(Value value, String *text, int64_t length, int64_t first) {
     if (value.tag != TAG_STRING || string->length != length) return false;
     if (length == 0 || (unsigned char)string->data[0] != first) return length == 0;
     return length == 1 || string == text || __builtin_memcmp(string->data, text->data, length) == 0;
+}
+
+// An element of an array that is known to hold only values of one tag, and no references; UNDEF if absent.
+FAST BORROWED Value op_typed_element(Array *array, int64_t index, int64_t tag) {
+    int64_t kind = tag == TAG_INT ? ARRAY_INTS : tag == TAG_FLOAT ? ARRAY_FLOATS : ARRAY_VALUES;
+    if (unlikely(array->kind != kind)) return array_get_elsewhere(array, index);
+    if (unlikely((uint64_t)index >= array->used)) return UNDEF_VALUE;
+    return kind == ARRAY_VALUES ? array_values(array)[index] : (Value){array_words(array)[index], tag};
+}
+
+FAST Value op_min(Value left, Value right, const Site *site) {
+    if (both_ints(left, right)) return int_value(right.bits < left.bits ? right.bits : left.bits);
+    return extreme_of_two(left, right, -1, site);
+}
+
+FAST Value op_max(Value left, Value right, const Site *site) {
+    if (both_ints(left, right)) return int_value(right.bits > left.bits ? right.bits : left.bits);
+    return extreme_of_two(left, right, 1, site);
 }

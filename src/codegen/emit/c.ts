@@ -45,6 +45,9 @@ const MAX_INLINE_SIZE = 120
 
 const prelude = `#include "php.h"
 #pragma GCC visibility push(hidden)
+// With the usual nine to one, a loop with many guards would seem to end at once.
+#define expect(test, truth) __builtin_expect_with_probability(test, truth, 0.999)
+
 typedef int64_t W;
 typedef uint64_t U;
 #define BITS(number) ((union { double from; W to; }){number}.to)
@@ -294,7 +297,7 @@ class CWriter {
   }
 
   private writeBranch(test: string, yes: Block, no: Block): void {
-    if (this.hot.has(yes) !== this.hot.has(no)) test = `${this.hot.has(yes) ? 'likely' : 'unlikely'}(${test})`
+    if (this.hot.has(yes) !== this.hot.has(no)) test = `expect(${test}, ${Number(this.hot.has(yes))})`
     this.emit(`if (${test}) ${this.goto(yes)} ${this.goto(no)}`)
   }
 

@@ -70,14 +70,20 @@ function requireInts(code: Selector, { args }: Instruction, bail: Block): void {
   for (const value of args) code.require(code.is(value, INT), bail)
 }
 
+/** Adds, subtracts or multiplies ints, and leaves for `overflow` if the result is none. */
+export function checkedArithmetic(code: Selector, { op, args: [first, second] }: Instruction, overflow: Block): Held {
+  const [left, right] = [code.word(first), second ? code.word(second) : immediate(1)]
+  const [to, ok] = [code.register(), code.block()]
+  code.end({ op: 'checked', operator: wordOperators[op] as 'add', to, left, right, ok, overflow }, ok)
+  return plain(to, Tag.Int)
+}
+
 /** Leaves for `bail` where the result is no int, or an error. */
 function intArithmetic(code: Selector, instruction: Instruction, operator: WordOperator, bail: Block | null): Held {
   const [first, second] = instruction.args
   const [left, right] = [code.word(first), second ? code.word(second) : immediate(1)]
   if (bail && (operator === 'add' || operator === 'sub' || operator === 'mul') && may(instruction.type, FLOAT)) {
-    const [to, ok] = [code.register(), code.block()]
-    code.end({ op: 'checked', operator, to, left, right, ok, overflow: bail }, ok)
-    return plain(to, Tag.Int)
+    return checkedArithmetic(code, instruction, bail)
   }
   if (bail && !isSafeOperand(operator, second))
     code.require(operator === 'rem' ? test(right, 'gt', 0) : test(right, 'below', 64), bail)

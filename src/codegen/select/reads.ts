@@ -4,12 +4,12 @@ import { constant, type Instruction, type InstructionOf } from '../../ir/ir.ts'
 import { fields, valueBytes } from '../../ir/layouts.ts'
 import { propertyType } from '../../types/containers.ts'
 import { isQuietlyInstantiable } from '../../types/effects.ts'
-import { hierarchyOf } from '../../types/hierarchy.ts'
+import { hierarchyOf, type ResolvedProperty } from '../../types/hierarchy.ts'
 import { resolveProperty } from '../../types/resolve.ts'
-import { ARRAY, MIXED, OBJECT, only, REF, Tag, typeOf, UNDEF } from '../../types/type.ts'
+import { ARRAY, FLOAT, MIXED, OBJECT, only, REF, Tag, typeOf, UNDEF } from '../../types/type.ts'
 import type { Block, Operand, Pair, Register } from '../lir.ts'
 import { type Held, plain } from '../values.ts'
-import { immediate, test } from '../writer.ts'
+import { immediate, pair, test } from '../writer.ts'
 import type { Selector } from './selector.ts'
 
 export const slotOffset = (slot: number): number => fields.Object.slots + slot * valueBytes
@@ -46,6 +46,16 @@ export function selectDeref(code: Selector, instruction: Instruction): Held {
   return counted(code, instruction, copy)
 }
 
+/** Leaves for `bail` unless the slot holds a plain value. */
+export function readSlot(code: Selector, instruction: Instruction, property: ResolvedProperty, bail: Block): Held {
+  const [object, offset] = [code.word(instruction.args[0]), slotOffset(property.slot)]
+  const { tags } = propertyType(code.world, property)
+  const tag = code.load(object, offset + fields.Value.tag)
+  code.require(code.tagTest(tag, tags | UNDEF | REF, MIXED), bail)
+  if (tags === FLOAT) return plain(code.load(object, offset, 8, 'double'), Tag.Float)
+  return counted(code, instruction, pair(code.load(object, offset), tag))
+}
+
 export function selectProperty(code: Selector, instruction: Instruction): Held {
   const [object, name, scope] = instruction.args
   const owned = code.ownership.isOwned(instruction)
@@ -55,10 +65,7 @@ export function selectProperty(code: Selector, instruction: Instruction): Held {
   if (!property) return runtime()
   const fast = (bail: Block): Held => {
     code.require(code.is(object, OBJECT), bail)
-    const value = code.loadPair(code.word(object), slotOffset(property.slot))
-    const { tags } = propertyType(code.world, property)
-    code.require(code.tagTest(value.tag, tags | UNDEF | REF, MIXED), bail)
-    return counted(code, instruction, value)
+    return readSlot(code, instruction, property, bail)
   }
   // Passing a property by reference leaves it one, so that is not rare enough for the runtime's slow path.
   const slow = (): Held => {
