@@ -175,6 +175,8 @@ export const operations = {
   constant: borrowed(calls('op_constant', 'word site', MIXED, Any)),
   /** The name in `A::{$name}`, which must be a string. */
   constantName: calls('op_constant_name', 'value site', STRING, Throws),
+  /** A constant expression may read only the properties of an enum. */
+  requireEnum: calls('op_require_enum', 'value site', NULL, Throws),
   declareConstant: calls('op_constant_declare', 'word +value word site', NULL, Warns),
 
   declareClass: calls('op_class_declare', 'word site', NULL, Any),

@@ -43,7 +43,9 @@ void op_cannot_pass_by_reference(Callee callee, int64_t index, String *name, con
 // What a parameter gets of a value that C holds, which may or may not be a reference.
 static Value argument_from_c(Function *function, int64_t index, String *name, Value value) {
     int64_t mode = op_passing_mode(callee_of(function, NULL), index, name);
-    if (likely(!mode)) return value_retain(value_deref(value));
+    if (likely(!mode))
+        return value_retain(unlikely(value.tag == TAG_REF) && !is_magic_stand_in(function) ? value_deref(value)
+                                                                                           : value);
     if (value.tag == TAG_REF || mode == 2) return value_retain(value);
     warn_not_reference(function, name ? parameter_index(function, name) : index);
     return ref_value(ref_new(value_retain(value)));
@@ -152,6 +154,13 @@ void op_arguments_spread(Array *arguments, Callee callee, Value *source, const S
     value_release(subject);
 }
 
+// Of the builtin functions, only those that pass their arguments on to a callback take names that they do not know.
+static bool forwards_arguments(Function *function) {
+    if (!(function->flags & IS_BUILTIN) || function->class) return true;
+    Type *first = function->parameters[0].type;
+    return first && first->mask == TYPE_CALLABLE;
+}
+
 // Gives the count of `args` in use. Those that were skipped stay UNDEF.
 static int64_t arguments_place(Function *function, Array *arguments, Value *args, Array **extras) {
     int64_t count = 0;
@@ -161,6 +170,11 @@ static int64_t arguments_place(Function *function, Array *arguments, Value *args
         if (key.tag == TAG_STRING && index == fixed_count(function)) {
             if (!(function->flags & IS_VARIADIC)) {
                 throw_error(&class_Error, "Unknown named parameter $%s", as_string(key)->data);
+                break;
+            }
+            if (!forwards_arguments(function)) {
+                throw_error(&class_ArgumentCountError, "%s() does not accept unknown named parameters",
+                            function->name->data);
                 break;
             }
             if (!*extras) *extras = array_new_hash(0);

@@ -24,10 +24,11 @@ struct Array {
 };
 
 enum {
-    ARRAY_EMBEDDED = 1,  // `data` lies in the block of the Array
-    ARRAY_SHIFTED = 2,   // the word before `data` is its distance from the start of its storage
-    ARRAY_COMPARING = 4, // these two mark an array that is being walked, to detect recursion
-    ARRAY_VISITING = 8,  // the bits above are free; a copy has none of them
+    ARRAY_EMBEDDED = 1,       // `data` lies in the block of the Array
+    ARRAY_SHIFTED = 2,        // the word before `data` is its distance from the start of its storage
+    ARRAY_COMPARING = 4,      // these two mark an array that is being walked, to detect recursion
+    ARRAY_WEAKLY_KEYED = 128, // the entries of a WeakMap, by the handles of their keys
+    ARRAY_VISITING = 8,       // the bits above are free; a copy has none of them
 };
 
 // A hash keeps its buckets in order of insertion. Up to SMALL_HASH_LIMIT of them are searched one by one; more are

@@ -61,6 +61,7 @@ Array *op_array_from_shape(ArrayLiteral *keys, OWNED Value *values) {
 
 void op_array_add(Array *array, Value key, OWNED Value value, const Site *site) {
     current_site = site;
+    if (unlikely(value.tag == TAG_REF)) ref_watch(as_ref(value));
     if (key.tag == TAG_UNDEF) return array_push(array, value);
     key = value_to_key(key);
     if (key.tag == TAG_UNDEF) value_release(value);

@@ -5,9 +5,12 @@ Value initializer_evaluate(Value initializer, Class *scope) {
     if (initializer.tag == TAG_ARRAY_LITERAL)
         return array_value(array_retain(op_array_literal((ArrayLiteral *)initializer.bits)));
     if (initializer.tag != TAG_THUNK) return value_retain(initializer);
-    const Site *site = current_site;
+    static Function shown;
+    shown.name = LITERAL("[constant expression]");
+    Frame frame;
+    op_frame_enter(&frame, &shown, NULL, NULL, 0);
     Value value = ((Entry)initializer.bits)(scope, NULL, 0, NULL);
-    current_site = site;
+    op_frame_leave_direct(&frame);
     return value;
 }
 

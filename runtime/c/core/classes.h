@@ -24,6 +24,8 @@ const char *class_kind(Class *class);                         // "class", "inter
 // The shutdown sequence: runs the destructors of the objects that are still alive, oldest handle first.
 void objects_destruct_all(void);
 int64_t cycles_collect(void);
+void ref_watch(Ref *ref); // before it is put into an array, where it may close a cycle that no object is part of
+void ref_unwatch(Ref *ref);
 
 void op_class_declare(Class *class, const Site *site); // loads its ancestors; does nothing for a linked anonymous class
 Class *op_class_named(ClassName *name, const Site *site); // autoloads or throws
@@ -64,4 +66,4 @@ bool type_coerce(int64_t mask, Value *value, bool is_strict);
 // Coerces a value for a reference that typed properties hold. False if it threw.
 bool ref_coerce(Ref *ref, Value *value);
 bool ref_allows_overflow(Ref *ref, int64_t update); // before `++` or `--` makes an int a float; false if it threw
-bool ref_allows_array(Ref *ref); // before null becomes an array; false if it threw
+bool ref_allows_array(Ref *ref);                    // before null becomes an array; false if it threw

@@ -2,7 +2,8 @@
 // from every count what other objects account for. What still has a count is held from outside, and keeps alive all
 // that it reaches; the rest is garbage.
 //
-// Arrays and references take part when an object reaches them. The top bit of a count says "not yet known to be alive".
+// Arrays and references take part when an object reaches them, or a reference that was put into an array. The top bit
+// of a count says "not yet known to be alive".
 #include "members.h"
 
 #define DOUBTED 0x80000000u
@@ -17,7 +18,9 @@ typedef struct {
     size_t count, capacity;
 } Stack;
 
-static Stack containers, unvisited;
+static Stack containers, unvisited, weak_tables;
+static Stack watched; // a watched reference has its place here, plus one, as its `flags`
+static size_t watched_threshold = MINIMUM_GROWTH;
 static uint64_t visit_count;
 
 static void stack_push(Stack *stack, Value value) {
@@ -81,8 +84,26 @@ static inline void restore_and_trust(Value value) {
 static void trust(Value value) {
     *count_of(value) &= ~DOUBTED;
     for (;; value = unvisited.items[--unvisited.count]) {
-        children_visit(value, restore_and_trust);
+        if (value.tag == TAG_ARRAY && (as_array(value)->flags & ARRAY_WEAKLY_KEYED)) stack_push(&weak_tables, value);
+        else children_visit(value, restore_and_trust);
         if (!unvisited.count) return;
+    }
+}
+
+// A living WeakMap keeps a value alive only once its key is known to be alive.
+static void trust_weak_values(void) {
+    for (bool has_changed = weak_tables.count; has_changed;) {
+        has_changed = false;
+        for (size_t index = 0; index < weak_tables.count; index++) {
+            Array *table = as_array(weak_tables.items[index]);
+            ARRAY_EACH(table, position) {
+                Value value = array_raw_at(table, position);
+                bool has_living_key = !(object_table[array_key_at(table, position).bits]->refcount & DOUBTED);
+                if (!has_living_key || !takes_part(value) || !(*count_of(value) & DOUBTED)) continue;
+                trust(value);
+                has_changed = true;
+            }
+        }
     }
 }
 
@@ -103,6 +124,10 @@ static void subtract_inner_counts(void) {
         if (object_at(handle)) object_table[handle]->refcount |= DOUBTED;
     for (uint32_t handle = 1; handle < object_table_used; handle++)
         if (doubted_at(handle)) children_visit(object_value(object_table[handle]), subtract);
+    for (size_t index = 0; index < watched.count; index++) {
+        subtract(watched.items[index]);
+        restore(watched.items[index]);
+    }
     for (size_t index = 0; index < containers.count; index++) children_visit(containers.items[index], subtract);
 }
 
@@ -114,11 +139,15 @@ static int64_t garbage_find(Stack *garbage, Stack *undestructed) {
         if (doubted_at(handle) && object_table[handle]->refcount != DOUBTED) trust(object_value(object_table[handle]));
     for (size_t index = 0; index < containers.count; index++)
         if (*count_of(containers.items[index]) > DOUBTED) trust(containers.items[index]);
+    trust_weak_values();
     for (uint32_t handle = 1; handle < object_table_used; handle++)
         if (doubted_at(handle) && awaits_destructor(object_table[handle]))
             stack_push(undestructed, object_value(object_table[handle]));
     for (size_t index = 0; index < undestructed->count; index++)
         if (*count_of(undestructed->items[index]) & DOUBTED) trust(undestructed->items[index]);
+
+    trust_weak_values();
+    for (size_t index = 0; index < weak_tables.count; index++) children_visit(weak_tables.items[index], restore);
 
     int64_t array_count = 0;
     for (uint32_t handle = 1; handle < object_table_used; handle++) {
@@ -137,14 +166,16 @@ static int64_t garbage_find(Stack *garbage, Stack *undestructed) {
     for (size_t index = 0; index < garbage->count; index++) *count_of(garbage->items[index]) &= ~DOUBTED;
     stack_free(&containers);
     stack_free(&unvisited);
+    stack_free(&weak_tables);
     return array_count;
 }
 
 // Every cycle passes through an object or a reference, so emptying those lets the counts do the rest.
 static int64_t garbage_free(Stack *garbage) {
     int64_t object_count = 0;
+    for (size_t index = 0; index < garbage->count; index++) value_retain(garbage->items[index]);
     for (size_t index = 0; index < garbage->count; index++) {
-        Value value = value_retain(garbage->items[index]);
+        Value value = garbage->items[index];
         if (value.tag == TAG_OBJECT && (as_object(value)->flags & OBJECT_WEAKLY_HELD))
             weak_holders_notify(as_object(value));
     }
@@ -171,6 +202,7 @@ static void threshold_update(void) {
     for (uint32_t handle = 1; handle < object_table_used; handle++) alive += object_at(handle) != NULL;
     // Waiting in proportion to the work keeps the cost for each new object constant.
     uint64_t next = alive + MINIMUM_GROWTH + 2 * alive + visit_count / 8;
+    watched_threshold = 3 * watched.count + MINIMUM_GROWTH + visit_count / 8;
     cycles_threshold = next < UINT32_MAX ? next : UINT32_MAX;
 }
 
@@ -205,4 +237,17 @@ int64_t cycles_collect(void) { return collect(true); }
 
 void cycles_collect_quietly(void) {
     if (cycles_enabled) collect(false);
+}
+
+void ref_watch(Ref *ref) {
+    if (ref->flags) return;
+    if (watched.count >= watched_threshold) cycles_collect_quietly();
+    stack_push(&watched, ref_value(ref));
+    ref->flags = watched.count;
+}
+
+void ref_unwatch(Ref *ref) {
+    Value last = watched.items[--watched.count];
+    watched.items[ref->flags - 1] = last;
+    as_ref(last)->flags = ref->flags;
 }

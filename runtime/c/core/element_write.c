@@ -250,6 +250,7 @@ void op_element_unset(Value *container, Value key, const Site *site) {
 }
 
 void op_element_bind(Value *container, Value key, OWNED Ref *ref, const Site *site) {
+    ref_watch(ref);
     Value scratch = NULL_VALUE, *slot = element_slot_slow(container, key, FETCH_REFERENCE, &scratch, site);
     if (slot == &scratch) slot = fail("Cannot assign by reference to an array dimension of an object");
     op_slot_bind(slot, ref);

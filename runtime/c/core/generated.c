@@ -37,6 +37,12 @@ String *op_constant_name(Value name, const Site *site) {
     return NULL;
 }
 
+void op_require_enum(Value object, const Site *site) {
+    if (object.tag != TAG_OBJECT || (as_object(object)->class->flags & IS_ENUM)) return;
+    op_throw_error(&class_Error, LITERAL("Fetching properties on non-enums in constant expressions is not allowed"),
+                   site);
+}
+
 void op_notice_unless_reference(Value argument, const Site *site) {
     if (argument.tag != TAG_REF) op_raise(E_NOTICE, LITERAL("Only variables should be passed by reference"), site);
 }

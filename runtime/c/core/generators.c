@@ -124,6 +124,7 @@ static void chain_run(Generator *driver, Generator *member, Frame *caller) {
         body_run(member);
         if (member->status == GENERATOR_RUNNING) {
             current_frame = member == driver ? caller : member->frame.caller;
+            current_site = member->frame.call_site;
             generator_finish(member);
         }
         bool has_inner = inner_of(member);

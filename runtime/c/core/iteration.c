@@ -112,6 +112,8 @@ static bool properties_step(Iteration *iteration) {
     while (iteration->position < listed)
         if (listed_property(object, iteration->position++, iteration->scope)) return true;
     int64_t position = object->dynamic ? array_seek(object->dynamic, iteration->position - listed) : -1;
+    while (position >= 0 && dynamic_is_shadowed(object, position, iteration->scope))
+        position = array_seek(object->dynamic, position + 1);
     iteration->position = listed + position + 1;
     return position >= 0;
 }

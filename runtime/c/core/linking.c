@@ -152,8 +152,13 @@ void class_link(Class *class) {
     const ClassDeclaration *declaration = class->declaration;
     Class *parent = NULL, *interfaces[declaration->interface_count + 1];
     if (declaration->parent && !(parent = class_require(declaration->parent, "Class"))) return;
-    for (int64_t index = 0; index < declaration->trait_count; index++)
-        if (!class_require(declaration->traits[index], "Trait")) return;
+    for (int64_t index = 0; index < declaration->trait_count; index++) {
+        Class *trait = class_require(declaration->traits[index], "Trait");
+        if (!trait) return;
+        if (!(trait->flags & IS_TRAIT))
+            return throw_error(&class_Error, "%s cannot use %s - it is not a trait", declaration->name->data,
+                               trait->name->data);
+    }
     for (int64_t index = 0; index < declaration->interface_count; index++)
         if (!(interfaces[index] = class_require(declaration->interfaces[index], "Interface"))) return;
     if (class->number) return; // an autoloader got there first

@@ -85,7 +85,9 @@ Value property_fetch(Object *object, String *name, Cache *cache, Class *scope, i
 bool magic_is_available(Object *object, String *name, int magic);
 Value magic_call(Object *object, String *name, int magic, const Value *value);
 Value hook_call(Object *object, Function *hook, const Value *value);
-Array *object_own_properties(Object *object, bool makes_keys); // whatever a builtin class would rather show
+Array *object_own_properties(Object *object, bool makes_keys);            // whatever a builtin class would rather show
+Array *object_exported(Object *object);                                   // as `(array)`, but through the hooks
+bool dynamic_is_shadowed(Object *object, int64_t position, Class *scope); // by a private property of the scope
 int64_t listed_property_count(Class *class);
 Property *listed_declaration(Class *class, int64_t index);
 Property *listed_property(Object *object, int64_t index, Class *scope); // NULL unless visible and readable
@@ -118,6 +120,7 @@ Caller calling_code(void);                  // the nearest user code
 String *function_title(Function *function); // "f" or "A::f"
 Function *method_find(Class *class, String *name, Class *scope, bool *is_visible);
 Function *magic_stand_in(Function *magic, String *name);
+bool is_magic_stand_in(Function *function);
 Callee static_fallback(Class *class, String *name, Object *this); // __call or __callStatic
 Callee object_invocation(Object *object);                         // without a Function if it cannot be called
 bool callable_check(Value callable, String **why_not);            // raises no deprecation

@@ -91,6 +91,8 @@ static Value call_magic(void *context, Value *args, int64_t count, Function *fun
     return magic->entry(context, forwarded, 2, magic);
 }
 
+bool is_magic_stand_in(Function *function) { return function->entry == call_magic; }
+
 Function *magic_stand_in(Function *magic, String *name) {
     static Type any = {.mask = ALL_VALUE_TAGS | TYPE_MIXED};
     static Parameter rest = {.flags = IS_VARIADIC, .type = &any};
@@ -186,7 +188,7 @@ COLD static Function *static_search(Class *class, String *name, Cache *cache, Cl
         }
         cache = NULL;
     }
-    Function *target = method->entry == call_magic ? ((StandIn *)method)->target : method;
+    Function *target = is_magic_stand_in(method) ? ((StandIn *)method)->target : method;
     if (!target->entry) {
         throw_error(&class_Error, "Cannot call abstract method %s::%s()", method->class->declaration->name->data,
                     method->name->data);

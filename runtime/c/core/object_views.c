@@ -12,13 +12,21 @@ String *property_key(Property *property) {
     return property->key = builder_finish(&key);
 }
 
+bool dynamic_is_shadowed(Object *object, int64_t position, Class *scope) {
+    Value key = array_key_at(object->dynamic, position);
+    Property *property;
+    return scope && object->class->slot_count && key.tag == TAG_STRING &&
+           property_find(object->class, as_string(key), scope, true, &property) == FOUND_DECLARED;
+}
+
 static void dynamic_copy(Array *target, Object *object, bool makes_keys) {
     Array *dynamic = object->dynamic;
     if (!dynamic) return;
     ARRAY_EACH(dynamic, position) {
         Value key = array_key_at(dynamic, position);
         if (makes_keys && key.tag == TAG_STRING) key = string_to_key(as_string(key));
-        array_set(target, key, value_retain(array_stored_at(dynamic, position)));
+        if (array_get(target, key).tag == TAG_UNDEF)
+            array_set(target, key, value_retain(array_stored_at(dynamic, position)));
     }
 }
 
@@ -92,6 +100,21 @@ Property *listed_property(Object *object, int64_t index, Class *scope) {
         return NULL;
     if (found != listed && !(class->flags & CLASS_HAS_HOOKS)) return NULL;
     return found->get || (found->slot >= 0 && object->slots[found->slot].tag != TAG_UNDEF) ? found : NULL;
+}
+
+Array *object_exported(Object *object) {
+    Class *class = object->class;
+    if (!(class->flags & CLASS_HAS_HOOKS)) return object_to_array(object);
+    Array *properties = array_new(0);
+    for (uint32_t index = 0; index < class->properties.count && !pending_exception; index++) {
+        Property *property = class->properties.entries[index].item;
+        bool is_stored = property->slot >= 0 && object->slots[property->slot].tag != TAG_UNDEF;
+        if ((property->get || is_stored) && !(property->flags & IS_HIDDEN))
+            array_set_string(properties, property_key(property),
+                             property_read(object, property->name, property->class));
+    }
+    dynamic_copy(properties, object, true);
+    return properties;
 }
 
 Array *object_variables(Object *object, Class *scope) {

@@ -8,6 +8,7 @@
 extern int argument_count;
 extern char **arguments;
 extern int exit_status;
+extern bool cycles_enabled;
 
 extern void (*shutdown_hook)(void);       // runs the shutdown functions
 extern void (*entry_finished_hook)(void); // answers calls from JavaScript

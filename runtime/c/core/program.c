@@ -80,7 +80,7 @@ static void release_global_objects(void) {
         for (int64_t position = (int64_t)as_array(global_variables.value)->used - 1; position >= 0; position--) {
             Array *globals = as_array(global_variables.value);
             if (array_seek(globals, position) != position) continue;
-            Value value = array_stored_at(globals, position);
+            Value value = array_raw_at(globals, position);
             if (value.tag != TAG_OBJECT || as_object(value)->refcount != 1) continue;
             String *name = value_to_string(array_key_at(globals, position));
             op_variable_unset(&global_variables, name);

@@ -241,7 +241,8 @@ void op_property_bind(Value subject, String *name, Class *scope, Ref *ref, const
     Property *property;
     Value *slot = direct_slot(object, name, NULL, scope, FETCH_WRITE, &property);
     if (!slot) {
-        value_release(indirect_read(object, name, property, scope, FETCH_WRITE));
+        value_release(indirect_read(object, name, property, scope,
+                                    property && is_hooked(property, 0) ? FETCH_READ : FETCH_WRITE));
         if (!pending_exception) throw_error(&class_Error, "Cannot assign by reference to overloaded object");
     }
     if (pending_exception) value_release(ref_value(ref));

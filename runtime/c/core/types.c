@@ -8,12 +8,19 @@
 
 #define BOOL_TAGS (TAG_BIT(TAG_FALSE) | TAG_BIT(TAG_TRUE))
 
+// In a closure outside any class, `self` and `parent` mean whatever it has been bound to.
+static Class *relative_class(String *name) {
+    int which = relative_class_keyword(name);
+    Class *scope = which < 0 ? NULL : calling_scope();
+    return scope && which == 1 ? scope->parent : scope;
+}
+
 static bool accepts_class(const Type *type, Class *class, Class *called) {
     ClassName *const *name = type->classes;
     for (int64_t group = 0; group < type->group_count; group++, name++) {
         bool matches = true;
         for (; *name; name++) {
-            Class *wanted = (*name)->class ? (*name)->class : class_name_resolve(*name);
+            Class *wanted = (*name)->class ? (*name)->class : class_name_resolve(*name) ?: relative_class((*name)->name);
             matches = matches && wanted && class_is(class, wanted);
         }
         if (matches) return true;
@@ -171,7 +178,8 @@ static Value unless_thrown(OWNED Value value) {
 
 Value argument_check(Value value, Function *function, int64_t index, const Site *site) {
     current_site = site;
-    argument_verify(&value, function, index, site ? site->parent : NULL);
+    bool is_own_frame = current_frame && current_frame->function == function && !(site && site->function);
+    argument_verify(&value, function, index, is_own_frame ? current_frame->call_site : site ? site->parent : NULL);
     return unless_thrown(value);
 }
 

@@ -49,6 +49,7 @@ void value_destroy(Value value) {
     if (value.tag <= TAG_OBJECT) return destroy_nested(value);
     if (value.tag == TAG_RESOURCE) return resource_destroy(as_resource(value));
     Value inner = as_ref(value)->value;
+    if (unlikely(as_ref(value)->flags)) ref_unwatch(as_ref(value));
     heap_free(as_ref(value));
     value_release(inner);
 }

@@ -11,6 +11,7 @@ Value extreme_of_two(Value left, Value right, int64_t sign, const Site *site);
 Callee callback_resolve(Value callable, const Site *site);
 void closure_name_resolve(Function *function);
 String *op_constant_name(Value name, const Site *site); // in `A::{$name}`
+void op_require_enum(Value object, const Site *site);
 void op_notice_unless_reference(Value argument, const Site *site);
 bool op_assertions_enabled(void);
 

@@ -96,11 +96,16 @@ static void map_clone(Object *copy, Object *original) {
     keys_each(copy, php___weak_map_watch);
 }
 
-const NativeClass weak_map_native = {.free = map_free, .clone = map_clone};
+static void map_traverse(Object *map, Visit visit) {
+    (void)visit;
+    Array *values = as_array(value_deref(map->slots[0]));
+    if (values->count) values->flags |= ARRAY_WEAKLY_KEYED;
+}
+
+const NativeClass weak_map_native = {.traverse = map_traverse, .free = map_free, .clone = map_clone};
 
 int64_t php_gc_collect_cycles(void) { return cycles_collect(); }
 bool php_gc_enabled(void) { return cycles_enabled; }
-void php___collector_switch(bool is_on) { cycles_enabled = is_on; }
 
 // This collector has no buffer of roots, and keeps no times.
 Array *php_gc_status(void) {

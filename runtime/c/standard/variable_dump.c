@@ -1,6 +1,7 @@
 // var_dump(), debug_zval_dump(), print_r() and var_export().
 //
 // A container is marked while it is being printed, and held, since __debugInfo() and error handlers can run meanwhile.
+#include "../core/members.h"
 #include "variables.h"
 
 PropertyName property_name_of(String *key) {
@@ -290,7 +291,7 @@ static void export_object(Builder *out, Object *object, int64_t indent) {
     if (object->class->flags & IS_ENUM) return add_case_name(out, object);
     if (!is_plain) builder_add_string(out, object->class->name);
     builder_add_c(out, is_plain ? "(object) array(\n" : "::__set_state(array(\n");
-    Array *properties = object_to_array(object);
+    Array *properties = object_exported(object);
     export_entries(out, properties, indent, true);
     array_release(properties);
     builder_add_c(out, is_plain ? ")" : "))");

@@ -40,6 +40,7 @@ void php___setting_change(String *name, Value text, int64_t number) {
     const char *option = name->data;
     if (!strcmp(option, "precision")) ini_precision = number;
     if (!strcmp(option, "serialize_precision")) ini_serialize_precision = number;
+    if (!strcmp(option, "zend.enable_gc")) cycles_enabled = number;
     if (!strcmp(option, "error_reporting")) error_levels = number;
     if (!strcmp(option, "display_errors")) error_display = number;
     if (!strcmp(option, "log_errors")) log_hook = number ? log_error : NULL;

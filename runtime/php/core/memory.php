@@ -7,17 +7,14 @@ function gc_collect_cycles(): int {}
 #[Native, Leaf]
 function gc_enabled(): bool {}
 
-#[Internal, Native, Leaf]
-function __collector_switch(bool $is_on): void {}
-
 function gc_enable(): void
 {
-    __collector_switch(true);
+    __setting_change('zend.enable_gc', '1', 1);
 }
 
 function gc_disable(): void
 {
-    __collector_switch(false);
+    __setting_change('zend.enable_gc', '0', 0);
 }
 
 /** Freed blocks are reused at once, so there is never a cache to give back. */

@@ -162,10 +162,10 @@ class Chain {
     }
     const slot = code.scratch(Scratch.Root)
     code.storePair(slot, 0, code.box(root))
-    if (this.#isUpdate && name !== null) {
+    if ((this.#isUpdate || action === 'unset') && name !== null) {
       const warn = (): void => {
         code.call('op_undefined_variable', code.statics.string(name), this.#site)
-        code.store(slot, 8, immediate(Tag.Null))
+        if (action !== 'unset') code.store(slot, 8, immediate(Tag.Null))
       }
       code.when(code.is(root, UNDEF), warn, true)
     }

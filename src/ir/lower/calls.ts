@@ -9,9 +9,9 @@ import { isRelativeClass } from '../evaluate.ts'
 import { constant, type Instruction, meta, nullPointer, nullValue, undef, word } from '../ir.ts'
 import { attributeOf, isBuiltin, isNative, type Procedure, parameterAt } from '../procedure.ts'
 import { declareClass, lowerClass } from './classes.ts'
-import { lower, lowerChain, lowerReceiver } from './expressions.ts'
+import { delayReceiver, lower, lowerChain } from './expressions.ts'
 import type { Lowering } from './lowering.ts'
-import { isPlace, lowerReference } from './places.ts'
+import { hasNullsafe, isPipe, isPlace, lowerReference } from './places.ts'
 import { lowerSpecialFunction } from './special-functions.ts'
 
 type CallNode = Call | MethodCall | StaticCall | New
@@ -51,6 +51,7 @@ function passingAmong(code: Lowering, name: string | null): Passing {
 }
 
 function passingOfMethod(code: Lowering, name: string | null): Passing {
+  if (name !== null && lowerCase(name) === '__invoke') return passingAmong(code, null)
   const own = isBuiltin(code.procedure) && name !== null ? code.procedure.owner?.findMethod(name) : undefined
   return own?.node.params.some((param) => param.byRef) ? () => 'unknown' : passingAmong(code, name)
 }
@@ -107,7 +108,7 @@ function lowerMethodName(code: Lowering, node: MethodCall | StaticCall): [Instru
 }
 
 function findMethod(code: Lowering, node: MethodCall): Target {
-  const object = lowerReceiver(code, node)
+  const object = delayReceiver(code, node)()
   const [name, text] = lowerMethodName(code, node)
   code.at(node.name)
   const callee = code.emit('findMethod', [object, name, code.scope()])
@@ -142,12 +143,22 @@ function findStaticMethod(code: Lowering, node: StaticCall): Target {
   return { callee: () => callee, holder: undef, passing: passingOfMethod(code, text), mayInsist: insists(code, text) }
 }
 
+/** An element or property of a value that lives nowhere, such as `[1, 2][0]`. */
+function isInTemporary(node: Expression): boolean {
+  if ((node.kind !== 'Index' && node.kind !== 'Property') || hasNullsafe(node)) return false
+  const base = node.kind === 'Index' ? node.base : node.object
+  if (base.kind === 'Index' || base.kind === 'Property') return isInTemporary(base)
+  return node.kind === 'Index' ? !isPlace(node) : base.kind === 'Array' || base.kind === 'String'
+}
+
 function lowerArgument(code: Lowering, target: Target, { value, name }: Argument, index: number): Instruction {
   const mode = target.passing(name ?? index)
   const position = [word(index), name === null ? nullPointer : constant(name)]
-  const temporary = isCall(value) || value.kind === 'AssignRef' || (value.kind === 'Binary' && value.operator === '|>')
+  const temporary = isCall(value) || value.kind === 'AssignRef' || isPipe(value)
   const pass = (certain: Mode): Instruction => {
     if (certain === 'value') return lower(code, value)
+    if (isInTemporary(value) && certain === 'reference')
+      return code.fail('Error', 'Cannot use temporary expression in write context')
     if (isPlace(value)) return lowerReference(code, value)
     if (certain === 'prefer') return code.emit('toReference', [lower(code, value)])
     if (temporary) return lowerReference(code, value, 'Only variables should be passed by reference')
@@ -162,7 +173,7 @@ function lowerArgument(code: Lowering, target: Target, { value, name }: Argument
     return pass('value')
   const actual = code.emit('passingMode', [target.callee(), ...position])
   const modeIs = (number: bigint): Instruction => code.emit('identical', [actual, constant(number)])
-  if (isPlace(value))
+  if (isPlace(value) || isInTemporary(value))
     return code.choose(
       modeIs(0n),
       () => pass('value'),
@@ -289,6 +300,7 @@ export function lowerCallLink(code: Lowering, node: CallNode, unused = false): I
 export const lowerCall = (code: Lowering, node: CallNode, unused = false): Instruction =>
   lowerChain(code, node, nullValue, () => lowerCallLink(code, node, unused))
 
+/** The result may be a reference. */
 export function lowerPipe(code: Lowering, node: Binary): Instruction {
   const value = lower(code, node.left)
   const { right } = node
@@ -300,7 +312,7 @@ export function lowerPipe(code: Lowering, node: Binary): Instruction {
     const refused = code.emit('identical', [code.emit('passingMode', position), constant(1n)])
     code.when(refused, () => code.emit('cannotPassByReference', position))
   }
-  return code.emit('deref', [callWith(code, target, [value])])
+  return callWith(code, target, [target.passing(0) === 'prefer' ? code.emit('toReference', [value]) : value])
 }
 
 /** Calls a function of the library, hidden or not, on the program's behalf. */

@@ -71,51 +71,79 @@ export function lowerChain(
   return code.get(result)
 }
 
+type Access = Expression & { kind: 'Index' | 'Property' }
+
 /** What stands left of `->` or `?->`. */
-export function lowerReceiver(
+export function delayReceiver(
   code: Lowering,
   node: { object: Expression; nullsafe: boolean },
-  fetch?: number,
-): Instruction {
-  const object = isVariable(node.object, 'this') ? code.thisValue() : lowerLink(code, node.object, fetch)
-  if (node.nullsafe) {
-    const present = code.block()
-    code.branch(code.is(object, NULL), code.shortCircuit!, present, present)
-  }
-  return object
+  fetch: number = Fetch.Read,
+): () => Instruction {
+  const delayed = delayBase(code, node.object, fetch)
+  if (!node.nullsafe) return delayed
+  const [object, present] = [delayed(), code.block()]
+  code.branch(code.is(object, NULL), code.shortCircuit!, present, present)
+  return () => object
 }
 
+const delayBase = (code: Lowering, node: Expression, fetch: number): (() => Instruction) =>
+  isVariable(node, 'this') ? () => code.thisValue() : delayLink(code, node, fetch)
+
 /** The container and key of an element, or the object and name of a property. */
-function lowerAccess(code: Lowering, node: Expression & { kind: 'Index' | 'Property' }, fetch: number): Instruction[] {
-  if (node.kind === 'Property') {
-    const object = lowerReceiver(code, node, fetch)
-    const name = lowerMemberName(code, node.name)()
-    code.at(node.name)
-    return [object, name, code.scope(), word(isRawAccess(code, node) ? fetch | Fetch.Raw : fetch)]
+function delayAccess(code: Lowering, node: Access, fetch: number): () => Instruction[] {
+  if (node.kind === 'Index') {
+    const base = delayBase(code, node.base, fetch)
+    const key = node.index ? delay(code, node.index) : () => code.fail('Error', 'Cannot use [] for reading')
+    return () => {
+      const args = [base(), key()]
+      code.at(node.index ?? node)
+      return args
+    }
   }
-  const early = node.base.kind === 'Variable' ? null : lowerLink(code, node.base, fetch)
-  const key = node.index ? delay(code, node.index) : () => code.fail('Error', 'Cannot use [] for reading')
-  const args = [early ?? lowerLink(code, node.base, fetch), key()]
-  code.at(node.index ?? node)
-  return args
+  const object = delayReceiver(code, node, fetch)
+  const name = lowerMemberName(code, node.name)
+  return () => {
+    const args = [object(), name()]
+    code.at(node.name)
+    if (code.inConstantExpression) code.emit('requireEnum', [args[0]])
+    return [...args, code.scope(), word(isRawAccess(code, node) ? fetch | Fetch.Raw : fetch)]
+  }
 }
 
 const isGlobalsElement = (node: Expression): boolean => node.kind === 'Index' && isVariable(node.base, 'GLOBALS')
 
-/** Lowers one link of a chain, inside the short circuit of the whole. */
-export function lowerLink(code: Lowering, node: Expression, fetch: number = Fetch.Read): Instruction {
-  if (isCall(node)) return code.emit('deref', [lowerCallLink(code, node)])
-  if (node.kind === 'Property') return code.emit('property', lowerAccess(code, node, fetch))
-  if (node.kind === 'Index' && !isGlobalsElement(node)) {
-    return code.emit('element', [...lowerAccess(code, node, fetch), word(fetch)])
+/** PHP evaluates all the keys and names along a chain before it fetches anything, which the result then does. */
+function delayLink(code: Lowering, node: Expression, fetch: number): () => Instruction {
+  if (node.kind === 'Property' || (node.kind === 'Index' && !isGlobalsElement(node))) {
+    const args = delayAccess(code, node, fetch)
+    return () =>
+      node.kind === 'Property' ? code.emit('property', args()) : code.emit('element', [...args(), word(fetch)])
   }
-  if (isVariable(node, 'GLOBALS')) return tableContents(code, globals)
+  if (isVariable(node, 'GLOBALS')) return () => tableContents(code, globals)
   if (isVariable(node, 'this'))
-    return fetch === Fetch.Quiet ? code.emit('defined', [code.thisOrUndef()], null) : code.thisValue()
-  if (!isPlace(node) && node.kind !== 'StaticProperty') return lower(code, node)
+    return () => (fetch === Fetch.Quiet ? code.emit('defined', [code.thisOrUndef()], null) : code.thisValue())
+  if (!isPlace(node)) {
+    const value = isCall(node) ? code.emit('deref', [lowerCallLink(code, node)]) : lower(code, node)
+    return () => value
+  }
   const place = lowerPlace(code, node)
-  code.at(node)
-  return readPlace(code, place, fetch)
+  return () => {
+    code.at(node)
+    return readPlace(code, place, fetch)
+  }
+}
+
+/** Lowers one link of a chain, inside the short circuit of the whole. */
+export const lowerLink = (code: Lowering, node: Expression, fetch: number = Fetch.Read): Instruction =>
+  delayLink(code, node, fetch)()
+
+/** The value of a constant, or a default. */
+export function lowerConstantExpression(code: Lowering, node: Expression): Instruction {
+  const outer = code.inConstantExpression
+  code.inConstantExpression = true
+  const value = lower(code, node)
+  code.inConstantExpression = outer
+  return value
 }
 
 const lowerQuietly = (code: Lowering, node: Expression): Instruction =>
@@ -125,10 +153,10 @@ function lowerPresence(code: Lowering, node: Expression, test: 'isset' | 'empty'
   const isset = test === 'isset'
   return lowerChain(code, node, constant(!isset), () => {
     if (node.kind === 'Property') {
-      return code.emit(isset ? 'propertyIsset' : 'propertyEmpty', lowerAccess(code, node, Fetch.Quiet))
+      return code.emit(isset ? 'propertyIsset' : 'propertyEmpty', delayAccess(code, node, Fetch.Quiet)())
     }
     if (node.kind === 'Index' && !isGlobalsElement(node)) {
-      return code.emit(isset ? 'elementIsset' : 'elementEmpty', lowerAccess(code, node, Fetch.Quiet))
+      return code.emit(isset ? 'elementIsset' : 'elementEmpty', delayAccess(code, node, Fetch.Quiet)())
     }
     const value = lowerLink(code, node, Fetch.Quiet)
     return isset ? code.is(value, MIXED & ~NULL) : code.emit('not', [code.emit('toBool', [value])])
@@ -179,7 +207,7 @@ function lowerBinary(code: Lowering, node: Binary): Instruction {
   const { operator } = node
   if (operator === '.') return lowerConcatenation(code, node)
   if (operator === '&&' || operator === '||') return lowerTruth(code, node)
-  if (operator === '|>') return lowerPipe(code, node)
+  if (operator === '|>') return code.emit('deref', [lowerPipe(code, node)])
   if (operator === '??') {
     const value = lowerQuietly(code, node.left)
     return code.choose(

@@ -19,11 +19,11 @@ import {
 } from '../procedure.ts'
 import type { World } from '../world.ts'
 import { hoistClass } from './classes.ts'
-import { lower, suspend } from './expressions.ts'
+import { lowerConstantExpression, suspend } from './expressions.ts'
 import { globals, Lowering, type Usage } from './lowering.ts'
 import { extend, temporaryPlace, variablePlace, writePlace } from './places.ts'
 import { currentArguments } from './special-functions.ts'
-import { lowerStatements, resultVariable, verifyResult } from './statements.ts'
+import { finishResult, lowerStatements, resultVariable } from './statements.ts'
 
 function receive(code: Lowering, param: Parameter, index: number): Instruction {
   const { procedure } = code
@@ -33,7 +33,7 @@ function receive(code: Lowering, param: Parameter, index: number): Instruction {
   const absenceIsVisible = hasUnknownDefault(procedure, param) || (param.byRef && isNative(procedure))
   if (index < requiredCount(procedure) || absenceIsVisible) return given
   const useDefault = (): Instruction => {
-    const value = lower(code, param.default!)
+    const value = lowerConstantExpression(code, param.default!)
     const checked = param.type ? code.emit('verifyArgument', [value], { procedure, index }) : value
     return param.byRef ? code.emit('toReference', [checked]) : checked
   }
@@ -121,7 +121,7 @@ function lowerBody(code: Lowering): void {
   } else {
     lowerStatements(code, procedure.body!)
     if (node) code.at({ line: node.endLine, start: node.end - 1 })
-    code.set(resultVariable, kind === 'file' ? constant(1n) : verifyResult(code, undef))
+    code.set(resultVariable, kind === 'file' ? constant(1n) : finishResult(code, undef))
   }
   code.fallInto(code.exit)
   const result = code.get(resultVariable)

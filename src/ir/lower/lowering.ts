@@ -46,6 +46,7 @@ export class Lowering extends Builder {
   table: Instruction | null = null
   /** What func_get_args() gives in a generator, whose frame is gone. */
   savedArguments: Instruction | null = null
+  inConstantExpression: boolean
   readonly #sites = new Map<number, Site>()
 
   constructor(world: World, procedure: Procedure, usage: Usage) {
@@ -53,6 +54,7 @@ export class Lowering extends Builder {
     this.world = world
     this.procedure = procedure
     this.usage = usage
+    this.inConstantExpression = procedure.kind === 'initializer'
     this.knownScope = world.scopeOf(procedure)
     this.isEntry = procedure.kind === 'file' && procedure.file === world.program.entry
     this.context = this.add('context', [])

@@ -2,10 +2,21 @@
 //
 // As in PHP, the keys and names along a place are evaluated first, then the value, and only then is anything looked up.
 
-import type { ArrayLiteral, Expression, Property } from '../../syntax/ast.ts'
+import type { ArrayLiteral, Binary, Expression, Property } from '../../syntax/ast.ts'
 import { ARRAY, NULL, REF, UNDEF } from '../../types/type.ts'
-import { constant, Fetch, type Instruction, nullPointer, undef, type WritePath, word } from '../ir.ts'
-import { isCall, lowerCall } from './calls.ts'
+import {
+  constant,
+  Fetch,
+  type Instruction,
+  nullPointer,
+  type Update,
+  undef,
+  updates,
+  type WritePath,
+  word,
+} from '../ir.ts'
+import { superglobals } from '../procedure.ts'
+import { isCall, lowerCall, lowerPipe } from './calls.ts'
 import { lowerClass } from './classes.ts'
 import { delay, lower, lowerMemberName } from './expressions.ts'
 import { globals, type Lowering } from './lowering.ts'
@@ -53,8 +64,9 @@ export const isRawAccess = ({ procedure }: Lowering, { object, name }: Property)
 
 export function variablePlace(code: Lowering, name: string): Place {
   const table = code.tableOf(name)
+  const written = superglobals.has(name) ? 'global' : undefined
   return {
-    root: table ? { kind: 'table', base: table, name: () => constant(name) } : { kind: 'variable', name },
+    root: table ? { kind: 'table', base: table, name: () => constant(name), written } : { kind: 'variable', name },
     steps: [],
   }
 }
@@ -71,7 +83,12 @@ export const extend = ({ root, steps }: Place, kind: Place['steps'][number]['kin
 
 export function lowerPlace(code: Lowering, node: Expression): Place {
   const inTable = (base: Instruction, name: Expression): Place => ({
-    root: { kind: 'table', base, name: lowerMemberName(code, name) },
+    root: {
+      kind: 'table',
+      base,
+      name: lowerMemberName(code, name),
+      written: node.kind === 'Index' ? 'global' : 'computed',
+    },
     steps: [],
   })
   switch (node.kind) {
@@ -113,19 +130,41 @@ function readRoot(code: Lowering, root: Root, fetch: number): Instruction {
       return code.emit('deref', [code.emit('slotValue', [root.address])])
     case 'static':
       return code.emit('staticProperty', [root.base, root.name(), code.scope(), word(fetch)])
-    case 'table': {
-      const name = root.name()
-      const value = code.emit('variable', [root.base, name])
-      if (fetch === Fetch.Quiet) return code.emit('defined', [value], null)
-      if (name.op === 'const' && root.base === code.table) return code.emit('defined', [value], name.data as string)
-      const global = root.base === globals && code.procedure.kind !== 'file'
-      code.when(code.is(value, UNDEF), () => {
-        if (!global) code.emit('undefinedVariable', [name])
-        else code.emit('raise', [word(2), code.emit('concat', [constant('Undefined global variable $'), name])])
-      })
-      return code.emit('defined', [value], null)
-    }
+    case 'table':
+      return readFromTable(code, root, root.name(), fetch)
   }
+}
+
+const isThis = (code: Lowering, name: Instruction): Instruction => code.emit('identical', [name, constant('this')])
+
+function readFromTable(code: Lowering, root: Root & { kind: 'table' }, name: Instruction, fetch: number): Instruction {
+  const stored = (): Instruction => code.emit('variable', [root.base, name])
+  const value =
+    root.written === 'computed' ? code.choose(isThis(code, name), () => code.thisOrUndef(), stored) : stored()
+  if (fetch === Fetch.Quiet) return code.emit('defined', [value], null)
+  if (name.op === 'const' && !root.written) return code.emit('defined', [value], name.data as string)
+  const subject = constant(root.written === 'global' ? 'Undefined global variable $' : 'Undefined variable $')
+  code.when(code.is(value, UNDEF), () => code.emit('raise', [word(2), code.emit('concat', [subject, name])]))
+  return code.emit('defined', [value], null)
+}
+
+/** Evaluates the name, and raises what a write to the variable itself calls for. */
+function prepareTableWrite(
+  code: Lowering,
+  root: Root & { kind: 'table' },
+  { steps }: Place,
+  action: WritePath['action'],
+): Instruction {
+  const name = root.name()
+  if (root.written === 'computed' && steps.length === 0 && action === 'assign') {
+    code.when(isThis(code, name), () => code.fail('Error', 'Cannot re-assign $this'))
+  } else if (root.written === 'global' && updates.includes(action as Update)) {
+    code.when(code.is(code.emit('variable', [root.base, name]), UNDEF), () => {
+      const empty = readFromTable(code, root, name, Fetch.Read)
+      writePlace(code, { root: { ...root, name: () => name }, steps: [] }, 'assign', empty)
+    })
+  }
+  return name
 }
 
 export function readPlace(code: Lowering, { root, steps }: Place, fetch: number = Fetch.Read): Instruction {
@@ -199,7 +238,8 @@ export function writePlace(code: Lowering, place: Place, action: WritePath['acti
   const keys = steps.map(({ key }) => key())
   let kind: WritePath['root']
   let rootArgs: Instruction[]
-  if (root.kind === 'table' || root.kind === 'static') [kind, rootArgs] = [root.kind, [root.base, root.name()]]
+  if (root.kind === 'table') [kind, rootArgs] = ['table', [root.base, prepareTableWrite(code, root, place, action)]]
+  else if (root.kind === 'static') [kind, rootArgs] = ['static', [root.base, root.name()]]
   else if (root.kind === 'slot') [kind, rootArgs] = ['slot', [root.address, undef]]
   else if (steps.length > 0 && steps[0].kind !== 'element') {
     const quiet = action === 'assign' || action === 'bind' || action === 'reference'
@@ -218,16 +258,27 @@ export function writePlace(code: Lowering, place: Place, action: WritePath['acti
   return result
 }
 
-/** A reference to what an expression names. A call that returns no reference gives a new one, and the notice. */
+export const isPipe = (node: Expression): node is Binary => node.kind === 'Binary' && node.operator === '|>'
+
+/** A reference to what an expression names, or its value if it names nothing. */
+export function lowerReferenceOrValue(code: Lowering, node: Expression): Instruction {
+  if (isVariable(node, 'this')) return code.emit('toReference', [code.thisValue()])
+  if (isPipe(node)) return lowerPipe(code, node)
+  if (!isPlace(node)) return isCall(node) ? lowerCall(code, node) : lower(code, node)
+  const place = lowerPlace(code, node)
+  code.at(node)
+  return writePlace(code, place, 'reference')
+}
+
+export function noticeUnlessReference(code: Lowering, value: Instruction, notice: string): void {
+  code.when(code.emit('not', [code.is(value, REF)]), () => code.raise('Notice', notice))
+}
+
+/** A call that returns no reference gives a new one, and the notice. */
 export function lowerReference(code: Lowering, node: Expression, notice?: string): Instruction {
-  if (isPlace(node) && !isVariable(node, 'this')) {
-    const place = lowerPlace(code, node)
-    code.at(node)
-    return writePlace(code, place, 'reference')
-  }
-  const value = isCall(node) ? lowerCall(code, node) : lower(code, node)
-  if (notice && !isVariable(node, 'this'))
-    code.when(code.emit('not', [code.is(value, REF)]), () => code.raise('Notice', notice))
+  const value = lowerReferenceOrValue(code, node)
+  if (isPlace(node)) return value
+  if (notice) noticeUnlessReference(code, value, notice)
   return code.emit('toReference', [value])
 }
 

@@ -10,13 +10,15 @@ import { fields, valueBytes } from '../layouts.ts'
 import { capturesOf, isBuiltin, isGenerator, summaryOf } from '../procedure.ts'
 import { isCall, lowerCall } from './calls.ts'
 import { instanceOfNamed, lowerClassStatement } from './classes.ts'
-import { lower, lowerCondition, lowerMemberName } from './expressions.ts'
+import { lower, lowerCondition, lowerConstantExpression, lowerMemberName } from './expressions.ts'
 import { type Enclosure, globals, type Lowering } from './lowering.ts'
 import {
   assign,
   destructure,
   lowerPlace,
   lowerReference,
+  lowerReferenceOrValue,
+  noticeUnlessReference,
   type Place,
   takesReference,
   variablePlace,
@@ -204,25 +206,35 @@ function lowerTry(code: Lowering, node: Try): void {
 }
 
 /** `value` is undef at the end of the body. */
-export function verifyResult(code: Lowering, value: Instruction): Instruction {
+function verifyResult(code: Lowering, value: Instruction): Instruction {
   const { procedure, world } = code
   const type = isGenerator(procedure) || isBuiltin(procedure) ? null : world.returnType(procedure)
   if (type && !(type.mask & VOID)) return code.emit('verifyReturn', [value, code.calledClass()], procedure)
   return value === undef ? nullValue : value
 }
 
+const notAReference = 'Only variable references should be returned by reference'
+const returnsReference = ({ procedure }: Lowering): boolean => !!procedure.node?.byRef && !isGenerator(procedure)
+
+/** Checks a result, and makes it a reference if the function returns one. */
+export function finishResult(code: Lowering, value: Instruction): Instruction {
+  const result = verifyResult(code, value)
+  if (!returnsReference(code)) return result
+  if (!isBuiltin(code.procedure)) noticeUnlessReference(code, result, notAReference)
+  return code.emit('toReference', [result])
+}
+
 function lowerReturn(code: Lowering, node: Return): void {
-  const { procedure } = code
-  let value = nullValue
-  if (node.value && procedure.node?.byRef && !isGenerator(procedure)) {
-    value = lowerReference(code, node.value, 'Only variable references should be returned by reference')
-  } else if (node.value) value = lower(code, node.value)
+  const byReference = returnsReference(code)
+  const value = node.value ? (byReference ? lowerReferenceOrValue : lower)(code, node.value) : nullValue
   code.at(node)
   const saved = code.temporary()
-  code.set(saved, verifyResult(code, value))
+  code.set(saved, finishResult(code, value))
   const passesFinally = code.enclosures.some(({ kind }) => kind === 'finally')
   leave(code, 0, () => {
-    code.set(resultVariable, passesFinally ? code.assume(code.get(saved)) : code.get(saved))
+    const result = passesFinally ? code.assume(code.get(saved)) : code.get(saved)
+    // A `finally` block may have changed what the reference holds.
+    code.set(resultVariable, passesFinally && byReference ? verifyResult(code, result) : result)
     code.jump(code.exit)
   })
 }
@@ -343,7 +355,7 @@ function lowerStatement(code: Lowering, node: Statement): void {
     case 'Const':
       for (const { resolved, value } of node.items) {
         const annotations = meta({ kind: 'annotations', attributes: node.attributes, procedure })
-        code.emit('declareConstant', [constant(resolved), lower(code, value), annotations])
+        code.emit('declareConstant', [constant(resolved), lowerConstantExpression(code, value), annotations])
       }
       return
     case 'Function': {
