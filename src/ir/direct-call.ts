@@ -29,6 +29,9 @@ export function canCallDirectly(world: World, procedure: Procedure, args: readon
   if (args.length < required || (args.length > params.length && !isVariadic(procedure))) return false
   if (args.slice(0, required).includes(undef) || attributeOf(procedure, 'Deprecated')) return false
   if (!isNative(procedure)) return procedure.body !== null
+  // Traces in dev mode show the arguments of a builtin that may run PHP code, which takes a frame.
+  const isLight = ['Pure', 'Leaf', 'Internal'].some((name) => attributeOf(procedure, name))
+  if (world.home && world.home.origin !== 'builtin' && !isLight) return false
   return params.every(
     (param, index) => param.variadic || (args[index] ?? undef) !== undef || defaultOf(world, procedure, index),
   )

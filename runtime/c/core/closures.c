@@ -94,7 +94,7 @@ COLD static Array *closure_properties(Object *object, int purpose) {
     Function *function = closure->function;
     Array *info = array_new(0);
     if (!(function->flags & IS_CLOSURE)) {
-        array_set_string(info, LITERAL("function"), string_value(function_title(function)));
+        array_set_string(info, LITERAL("function"), string_value(function_full_name(function)));
     } else if (function->file) {
         array_set_string(info, LITERAL("name"), string_value(string_retain(function->name)));
         array_set_string(info, LITERAL("file"), string_value(string_retain(op_file_path(function->file))));

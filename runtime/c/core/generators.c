@@ -288,7 +288,8 @@ static void generator_traverse(Object *object, Visit visit) {
 COLD static Array *generator_properties(Object *object, int purpose) {
     if (purpose != PURPOSE_DEBUG) return NULL;
     Array *info = array_new(0);
-    array_set_string(info, LITERAL("function"), string_value(function_title(((Generator *)object)->frame.function)));
+    array_set_string(info, LITERAL("function"),
+                     string_value(function_full_name(((Generator *)object)->frame.function)));
     return info;
 }
 

@@ -116,8 +116,9 @@ typedef struct {
 
 #define NO_CALLEE ((Callee){0, 0})
 
-Caller calling_code(void);                  // the nearest user code
-String *function_title(Function *function); // "f" or "A::f"
+Caller calling_code(void);                      // the nearest user code
+String *function_title(Function *function);     // "f" or "A::f"
+String *function_full_name(Function *function); // the same, with the whole name of an anonymous class
 Function *method_find(Class *class, String *name, Class *scope, bool *is_visible);
 Function *magic_stand_in(Function *magic, String *name);
 bool is_magic_stand_in(Function *function);

@@ -99,6 +99,12 @@ String *function_title(Function *function) {
     return string_printf("%s::%s", function->class->declaration->name->data, function->name->data);
 }
 
+String *function_full_name(Function *function) {
+    if (!function->class) return string_retain(function->name);
+    Value class_name = string_value(function->class->declaration->name);
+    return op_concat((Value[]){class_name, string_value(LITERAL("::")), string_value(function->name)}, 3);
+}
+
 Parameter *parameter_at(Function *function, int64_t index) {
     if (index < function->parameter_count) return &function->parameters[index];
     bool has_rest = (function->flags & IS_VARIADIC) && function->parameter_count;
@@ -119,7 +125,7 @@ void parameter_error(Class *error, Function *function, int64_t index, const char
     vsnprintf(detail->data, detail->length + 1, format, arguments);
     va_end(again);
     va_end(arguments);
-    String *title = function_title(function), *parameter = parameter_title(function, index);
+    String *title = function_full_name(function), *parameter = parameter_title(function, index);
     throw_error(error, "%s(): Argument %s %s", title->data, parameter->data, detail->data);
     string_release(title);
     string_release(parameter);

@@ -6,7 +6,7 @@ static String *callable_name(Value callable) {
         Closure *closure = (Closure *)callable.bits;
         if (closure->class != &class_Closure) return string_printf("%s::__invoke", closure->class->name->data);
         Function *function = closure->function;
-        return function->flags & IS_CLOSURE ? string_retain(function->name) : function_title(function);
+        return function->flags & IS_CLOSURE ? string_retain(function->name) : function_full_name(function);
     }
     if (callable.tag != TAG_ARRAY) return value_to_string(callable);
     Array *pair = as_array(callable);
@@ -33,9 +33,14 @@ bool php_is_callable(Value value, bool is_syntax_only, Ref *name_target) {
 Value php_call_user_func_array(Value callable, Array *arguments) {
     Callee callee;
     if (!callable_resolve(callable, &callee, NULL)) return NULL_VALUE;
-    const Site *site = current_site;
-    if (site && site->function && site->parent && !site_is_strict(site->parent)) current_site = site->parent;
+    const Site *site = current_site, *call = site ? site->parent : current_frame->call_site;
+    Frame *frame = current_frame;
+    if (!site_is_internal(call) && !site_is_strict(call)) {
+        current_site = call;
+        if (!site) current_frame = frame->caller;
+    }
     Value result = callee_call_array(callee, arguments);
+    current_frame = frame;
     current_site = site;
     return result;
 }

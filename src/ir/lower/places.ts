@@ -26,7 +26,13 @@ type Operand = () => Instruction
 type Root =
   | { readonly kind: 'variable'; readonly name: string }
   | { readonly kind: 'temporary'; readonly value: Operand }
-  | { readonly kind: 'table'; readonly base: Instruction; readonly name: Operand }
+  /** `written` says how the name was given, if not as a plain variable. */
+  | {
+      readonly kind: 'table'
+      readonly base: Instruction
+      readonly name: Operand
+      readonly written?: 'computed' | 'global'
+    }
   | { readonly kind: 'static'; readonly base: Instruction; readonly name: Operand }
   | { readonly kind: 'slot'; readonly address: Instruction }
 

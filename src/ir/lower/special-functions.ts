@@ -120,13 +120,15 @@ function lowerAssert(code: Lowering, node: Call, lowerNormally: (node: Call) => 
 function lowerClassQuery(code: Lowering, name: string, node: Call): Instruction {
   const relative = (text: string): Instruction =>
     nameOfClass(code, lowerClass(code, { ...node, kind: 'Name', text, resolved: text, qualification: 'unqualified' }))
-  if (name !== 'get_called_class') code.raise('Deprecated', `Calling ${name}() without arguments is deprecated`)
+  const deprecate = (): void => code.raise('Deprecated', `Calling ${name}() without arguments is deprecated`)
+  if (name === 'get_parent_class') deprecate()
   const outside = (): Instruction => {
     if (name === 'get_parent_class') return constant(false)
     const how = name === 'get_class' ? ' without arguments' : ''
     return code.fail('Error', `${name}()${how} must be called from within a class`)
   }
   return code.choose(code.emit('sameWord', [code.scope(), word(0)]), outside, () => {
+    if (name === 'get_class') deprecate()
     const own = relative(name === 'get_called_class' ? 'static' : 'self')
     return name === 'get_parent_class' ? callBuiltin(code, name, [own]) : own
   })
