@@ -61,6 +61,8 @@ function setUp(builder: Builder, esbuild: PluginBuild): void {
   const assets = new Map<string, Binary>()
   const entries = builder.entries(host.root)
   let entryBuilds: Build[] = []
+  // esbuild does not write again what its last build wrote.
+  let lastWritten = new Set<string>()
   // It is the only record of the names that esbuild gives to assets.
   options.metafile = true
 
@@ -84,7 +86,8 @@ function setUp(builder: Builder, esbuild: PluginBuild): void {
 
   esbuild.onLoad({ filter: /./, namespace: assetNamespace }, ({ path }) => {
     const binary = assets.get(path)!
-    const earlierCopy = writes && findBinary(outputFolder, binary, (options.assetNames ?? '').split('/').length - 1)
+    const willWrite = writes && !lastWritten.has(path)
+    const earlierCopy = willWrite && findBinary(outputFolder, binary, (options.assetNames ?? '').split('/').length - 1)
     if (earlierCopy) detachFromProcesses(earlierCopy)
     return { contents: binary.bytes, loader: 'file' }
   })
@@ -111,6 +114,7 @@ function setUp(builder: Builder, esbuild: PluginBuild): void {
 
   const written = new WrittenBinaries()
   esbuild.onEnd((result) => {
+    lastWritten = new Set(result.errors.length > 0 ? [] : assets.keys())
     if (result.errors.length > 0 || !result.metafile) return
     const files = entryBuilds.map(({ binary }, index) => emitEntry(result, entries[index][0], binary!))
     for (const [path, { inputs, imports, exports }] of Object.entries(result.metafile.outputs)) {
