@@ -158,7 +158,7 @@ static bool encode_members(Encoder *encoder, Array *members, bool of_object) {
     if ((char *)__builtin_frame_address(0) < stack_limit) return fail(encoder, JSON_ERROR_DEPTH, "null");
     bool is_list = !of_object && !(encoder->flags & JSON_FORCE_OBJECT) && array_is_list(members), is_empty = true;
     builder_add_byte(&encoder->out, is_list ? '[' : '{');
-    if (++encoder->depth > encoder->max_depth && !fail(encoder, JSON_ERROR_DEPTH, "")) return false;
+    encoder->depth++;
     ARRAY_EACH(members, position) {
         Value key = is_list ? NULL_VALUE : array_key_at(members, position);
         if (of_object && is_mangled(key)) continue;
@@ -168,7 +168,7 @@ static bool encode_members(Encoder *encoder, Array *members, bool of_object) {
         if (!is_list && !encode_key(encoder, key)) return false;
         if (!encode_value(encoder, array_stored_at(members, position))) return false;
     }
-    encoder->depth--;
+    if (encoder->depth-- > encoder->max_depth && !fail(encoder, JSON_ERROR_DEPTH, "")) return false;
     if (!is_empty) break_line(encoder);
     builder_add_byte(&encoder->out, is_list ? ']' : '}');
     return true;

@@ -112,11 +112,7 @@ class ReflectionAttribute implements Reflector
         }
         $arguments = __reflect_evaluate($record['arguments'], $record['class']) ?? [];
         $object = __reflect_allocate($class['handle']);
-        $constructor = __reflect_find_member($class['handle'], __Reflected::METHODS, '__construct');
-        if ($constructor && !(__reflect_function($constructor)['flags'] & __Reflected::PUBLIC)) {
-            throw new Error("Attribute constructor of class $class[name] must be public");
-        }
-        if ($constructor) {
+        if (__reflect_find_member($class['handle'], __Reflected::METHODS, '__construct')) {
             __reflect_construct_attribute($object, $arguments, $record['source'], $record['line']);
         } elseif ($arguments) {
             throw new Error("Attribute class $class[name] does not have a constructor, cannot pass arguments");
