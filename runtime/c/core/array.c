@@ -160,7 +160,7 @@ static bool vector_extend(Array *vector, int64_t index, Value value) {
     else array_words(vector)[index] = value.bits;
     vector->used = (uint32_t)index + 1;
     vector->count++;
-    vector->next_index = NO_NEXT_INDEX; // as in PHP, even if a removal had left it higher
+    vector->next_index = 0; // as in PHP, even if a removal had left it higher
     return true;
 }
 
@@ -202,22 +202,16 @@ Value *array_slot_at(Array *array, int64_t position) {
     return boxed_at(array, position);
 }
 
-Value *array_slot(Array *array, Value key) {
-    if (array->kind != ARRAY_HASH) {
-        if (key.tag == TAG_INT && (array_find(array, key) >= 0 || vector_extend(array, key.bits, NULL_VALUE)))
-            return array_slot_at(array, key.bits);
-        array_make_hash(array);
-    }
-    return hash_slot(array, key);
+Value *vector_slot(Array *vector, Value key) {
+    if (key.tag == TAG_INT && (array_find(vector, key) >= 0 || vector_extend(vector, key.bits, NULL_VALUE)))
+        return array_slot_at(vector, key.bits);
+    array_make_hash(vector);
+    return hash_slot(vector, key);
 }
 
-void array_set(Array *array, Value key, OWNED Value value) {
-    if (key.tag == TAG_INT && array->kind != ARRAY_HASH) {
-        if (array_try_assign(array, key, value) || vector_extend(array, key.bits, value)) return;
-    }
-    Value *slot = array_slot(array, key), old = *slot;
-    *slot = value;
-    value_release(old);
+void vector_set(Array *vector, Value key, OWNED Value value) {
+    if (key.tag == TAG_INT && (array_try_assign(vector, key, value) || vector_extend(vector, key.bits, value))) return;
+    slot_replace(vector_slot(vector, key), value);
 }
 
 void array_set_int(Array *array, int64_t index, OWNED Value value) { array_set(array, int_value(index), value); }

@@ -79,26 +79,26 @@ Array *hash_copy(Array *hash) {
         return NULL;                                                                                                   \
     } while (0)
 
-Bucket *hash_find_int(Array *hash, int64_t index) {
+static inline Bucket *find_int(Array *hash, int64_t index) {
     uint32_t code = int_hash(index);
     SEARCH(hash, code, bucket->key == index);
 }
+
+Bucket *hash_find_int(Array *hash, int64_t index) { return find_int(hash, index); }
 
 static inline bool same_text(String *left, String *right) {
     return left == right || (left->length == right->length && bytes_equal(left->data, right->data, left->length));
 }
 
 static __attribute__((noinline)) Bucket *find_by_text(Array *hash, String *key) {
-    uint32_t code = string_hash(key);
+    uint32_t code = key->hash;
     SEARCH(hash, code, same_text((String *)bucket->key, key));
 }
 
 static inline Bucket *find_by_hash(Array *hash, uint32_t code) { SEARCH(hash, code, true); }
 
-// This makes no call that returns, so it saves no registers.
-Bucket *hash_find_string(Array *hash, String *key) {
-    if (unlikely(hash->kind != ARRAY_HASH)) return NULL;
-    if (unlikely(!key->hash)) return find_by_text(hash, key);
+// The key has its hash. This makes no call that returns, so it saves no registers.
+static inline __attribute__((always_inline)) Bucket *find_string(Array *hash, String *key) {
     Bucket *bucket = find_by_hash(hash, key->hash);
     if (!bucket || likely(bucket->key == (int64_t)key)) return bucket;
     String *found = (String *)bucket->key;
@@ -113,6 +113,16 @@ Bucket *hash_find_string(Array *hash, String *key) {
         if (likely(same)) return bucket;
     }
     return find_by_text(hash, key);
+}
+
+static __attribute__((noinline)) Bucket *find_fresh_string(Array *hash, String *key) {
+    string_compute_hash(key);
+    return find_string(hash, key);
+}
+
+Bucket *hash_find_string(Array *hash, String *key) {
+    if (unlikely(hash->kind != ARRAY_HASH)) return NULL;
+    return likely(key->hash) ? find_string(hash, key) : find_fresh_string(hash, key);
 }
 
 static void squeeze_holes(Array *hash) {
@@ -168,7 +178,7 @@ void array_make_hash(Array *array) {
     hash_reindex(array);
 }
 
-static inline Value *add_bucket(Array *hash, Value key, Value value) {
+static inline __attribute__((always_inline)) Value *add_bucket(Array *hash, Value key, Value value) {
     if (unlikely(hash->used == hash->capacity)) hash_grow(hash);
     uint32_t code;
     if (key.tag == TAG_STRING) {
@@ -188,8 +198,13 @@ static inline Value *add_bucket(Array *hash, Value key, Value value) {
 void hash_add(Array *hash, Value key, OWNED Value value) { add_bucket(hash, key, value); }
 
 Value *hash_slot(Array *hash, Value key) {
-    Bucket *bucket = key.tag == TAG_INT ? hash_find_int(hash, key.bits) : hash_find_string(hash, as_string(key));
-    return bucket ? &bucket->value : add_bucket(hash, key, NULL_VALUE);
+    if (key.tag == TAG_INT) {
+        Bucket *bucket = find_int(hash, key.bits);
+        return bucket ? &bucket->value : add_bucket(hash, int_value(key.bits), NULL_VALUE);
+    }
+    string_hash(as_string(key));
+    Bucket *bucket = find_string(hash, as_string(key));
+    return bucket ? &bucket->value : add_bucket(hash, string_value(as_string(key)), NULL_VALUE);
 }
 
 void hash_unlink(Array *hash, Bucket *bucket) {

@@ -48,7 +48,7 @@ Value vector_take_first(Array *flat); // in constant time; the others are renumb
 
 void array_make_hash(Array *array);
 Array *hash_copy(Array *hash);
-void hash_reindex(Array *hash);                           // after its buckets were rearranged
-Value *hash_slot(Array *hash, Value key);                 // adds null if absent
+void hash_reindex(Array *hash); // after its buckets were rearranged
+
 void hash_add(Array *hash, Value key, OWNED Value value); // the key must be absent
 void hash_unlink(Array *hash, Bucket *bucket);

@@ -58,9 +58,8 @@ Value *array_slot_slow(Array *array, Value key, int64_t fetch, const Site *site)
     return slot_for_key(array, key_for_write(array, key), fetch & FETCH_KIND);
 }
 
-static inline __attribute__((always_inline)) void assign_in_array(Array *array, Value key, OWNED Value value,
-                                                                  Value *result, const Site *site) {
-    current_site = site;
+static __attribute__((noinline)) void assign_any_key(Array *array, Value key, OWNED Value value, Value *result,
+                                                     const Site *site) {
     key = key_for_write(array, key);
     if (key.tag == TAG_UNDEF) {
         give(result, value);
@@ -71,6 +70,15 @@ static inline __attribute__((always_inline)) void assign_in_array(Array *array, 
     } else {
         op_slot_assign(key.tag == TAG_FAILED ? &failed_slot : array_slot(array, key), value, result, site);
     }
+}
+
+static inline __attribute__((always_inline)) void assign_in_array(Array *array, Value key, OWNED Value value,
+                                                                  Value *result, const Site *site) {
+    current_site = site;
+    bool is_key = key.tag == TAG_INT || (key.tag == TAG_STRING && !string_may_be_index(as_string(key)));
+    if (is_key && array->kind == ARRAY_HASH) op_slot_assign(hash_slot(array, key), value, result, site);
+    else if (key.tag == TAG_UNDEF && !result) array_push(array, value);
+    else assign_any_key(array, key, value, result, site);
 }
 
 void array_assign_slow(Array *array, Value key, OWNED Value value, const Site *site) {

@@ -100,6 +100,7 @@ void typed_slot_assign(Property *property, Value *slot, OWNED Value value, Value
 void typed_slot_update(Property *property, Value *slot, int64_t update, Value operand, Value *result);
 void typed_slot_bind(Property *property, Value *slot, OWNED Ref *ref);
 Value *typed_slot_prepare(Property *property, Value *slot, int64_t fetch);
+bool ref_fits(Property *property, Ref *ref, bool is_strict); // false if it threw
 void ref_bind(Ref *ref, Property *property);
 void ref_unbind(Ref *ref, Property *property);
 

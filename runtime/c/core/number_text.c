@@ -171,6 +171,8 @@ static inline bool is_digit(char byte) { return (unsigned char)(byte - '0') <= 9
 static inline bool is_space(char byte) { return byte == ' ' || (unsigned char)(byte - '\t') <= '\r' - '\t'; }
 
 static COLD double long_decimal_to_float(const char *start, const char *end, int64_t exponent) {
+    while (start < end - 1 && *start == '0') start++;
+    if (exponent >= 0 && end - start > 310 && !memchr(start, '.', (size_t)(end - start))) return __builtin_inf();
     char *digits = heap_allocate((size_t)(end - start));
     int64_t count = 0;
     for (; start < end; start++)

@@ -65,12 +65,8 @@ Ref *op_slot_reference(Value *slot) {
 }
 
 void op_slot_bind(Value *slot, OWNED Ref *ref) {
-    Value old = ref_value(ref);
-    if (likely(slot->tag != TAG_FAILED)) {
-        old = *slot;
-        *slot = ref_value(ref);
-    }
-    value_release(old);
+    if (likely(slot->tag != TAG_FAILED)) slot_replace(slot, ref_value(ref));
+    else value_release(ref_value(ref));
 }
 
 Ref global_variables = {.refcount = IMMORTAL_COUNT, .value = {(int64_t)&empty_array, TAG_ARRAY}};

@@ -133,8 +133,7 @@ void typed_slot_update(Property *property, Value *slot, int64_t update, Value op
 }
 
 // A reference that other properties hold cannot be coerced for this one.
-static bool ref_fits(Property *property, Ref *ref) {
-    bool is_strict = site_is_strict(current_site);
+bool ref_fits(Property *property, Ref *ref, bool is_strict) {
     if (!ref->bindings) return property_coerce_as(property, &ref->value, is_strict);
     if (!property->type || type_accepts(property->type, ref->value, NULL)) return true;
     Value coerced = value_retain(ref->value);
@@ -148,7 +147,7 @@ static bool ref_fits(Property *property, Ref *ref) {
 }
 
 void typed_slot_bind(Property *property, Value *slot, Ref *ref) {
-    if (!ref_fits(property, ref)) return value_release(ref_value(ref));
+    if (!ref_fits(property, ref, site_is_strict(current_site))) return value_release(ref_value(ref));
     if (slot->tag == TAG_REF) ref_unbind(as_ref(*slot), property);
     ref_bind(ref, property);
     op_slot_bind(slot, ref);

@@ -141,8 +141,9 @@ COLD static void argument_refuse(Value value, Function *function, int64_t index,
                         type->mask & TAG_BIT(TAG_NULL) ? " or null" : "", why_not->data);
         string_release(why_not);
     } else if (is_builtin || site_is_internal(call) || !call->file) {
-        parameter_error(&class_TypeError, function, index, "must be of type %s, %s given", type->text->data,
-                        value_given_name(value));
+        bool takes_any_table = is_builtin && type->mask == (TAG_BIT(TAG_ARRAY) | TAG_BIT(TAG_OBJECT));
+        parameter_error(&class_TypeError, function, index, "must be of type %s, %s given",
+                        takes_any_table ? "array" : type->text->data, value_given_name(value));
     } else {
         parameter_error(&class_TypeError, function, index, "must be of type %s, %s given, called in %s on line %d",
                         type->text->data, value_given_name(value), op_file_path(call->file)->data,

@@ -9,6 +9,9 @@ LOOKUP Bucket *hash_find_string(Array *hash, String *key);
 LOOKUP BORROWED Value array_get_numeric(Array *array, String *text);
 LOOKUP BORROWED Value numeric_string_to_key(String *string);
 LOOKUP int64_t array_skip_holes(Array *array, int64_t position);
+Value *hash_slot(Array *hash, Value key);
+Value *vector_slot(Array *vector, Value key);
+void vector_set(Array *vector, Value key, OWNED Value value);
 void array_push_slow(Array *array, OWNED Value value);
 void array_destroy(Array *array);
 Array *array_literal_build(ArrayLiteral *literal);
@@ -93,6 +96,21 @@ FAST bool array_try_push(Array *array, Value value) {
 
 FAST void array_push(Array *array, OWNED Value value) {
     if (unlikely(!array_try_push(array, value))) array_push_slow(array, value);
+}
+
+FAST Value *array_slot(Array *array, Value key) {
+    return array->kind == ARRAY_HASH ? hash_slot(array, key) : vector_slot(array, key);
+}
+
+FAST void slot_replace(Value *slot, OWNED Value value) {
+    Value old = *slot;
+    *slot = value;
+    value_release(old);
+}
+
+FAST void array_set(Array *array, Value key, OWNED Value value) {
+    if (array->kind == ARRAY_HASH) slot_replace(hash_slot(array, key), value);
+    else vector_set(array, key, value);
 }
 
 // The position must be below `used`. A hole is UNDEF.

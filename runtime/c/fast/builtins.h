@@ -28,6 +28,7 @@ FAST Value php_array_pop(Ref *reference) {
     if (unlikely(last.tag == TAG_REF)) return array_pop_slow(reference);
     array_set_length(array, array->used - 1);
     array->pointer = 0;
+    array->next_index = 0;
     return last;
 }
 

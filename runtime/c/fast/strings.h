@@ -75,4 +75,9 @@ FAST void builder_add_byte(Builder *builder, char byte) {
 }
 
 FAST void builder_add_string(Builder *builder, String *string) { builder_add(builder, string->data, string->length); }
-FAST void builder_add_c(Builder *builder, const char *text) { builder_add(builder, text, __builtin_strlen(text)); }
+FAST void builder_add_c(Builder *builder, const char *text) {
+    size_t length = __builtin_strlen(text);
+    if (!__builtin_constant_p(length)) return builder_add(builder, text, length);
+    __builtin_memcpy(builder_reserve(builder, length), text, length);
+    builder->length += length;
+}

@@ -52,14 +52,38 @@ static bool is_fresh_list(Array *array) {
     return array_is_flat(array) && array->next_index <= array->used && !array->pointer;
 }
 
+// The keys or the values of a hash, as a list of the kind of the first, for as long as the others are of that kind.
+static inline __attribute__((always_inline)) Array *list_of_buckets(Array *hash, bool keys) {
+    Bucket *bucket = array_buckets(hash) + array_seek(hash, 0), *end = array_buckets(hash) + hash->used;
+    Value first = keys ? bucket_key(bucket) : bucket->value;
+    Array *list = array_new_of_kind(vector_kind_for(first), hash->count);
+    bool boxed = list->kind == ARRAY_VALUES;
+    int64_t count = 0, *words = list->data;
+    for (Value *values = list->data; bucket < end; bucket++) {
+        if (unlikely(bucket->value.tag == TAG_UNDEF)) continue;
+        Value item = keys ? bucket_key(bucket) : value_unshared(bucket->value);
+        if (boxed) values[count++] = value_retain(item);
+        else if (likely(item.tag == first.tag)) words[count++] = item.bits;
+        else break;
+    }
+    array_set_length(list, count);
+    for (; bucket < end; bucket++)
+        if (bucket->value.tag != TAG_UNDEF)
+            array_push(list, value_retain(keys ? bucket_key(bucket) : value_unshared(bucket->value)));
+    return list;
+}
+
 Array *php_array_values(Array *array) {
     if (is_fresh_list(array)) return array_retain(array);
+    if (array->kind == ARRAY_HASH && array->count) return list_of_buckets(array, false);
     Array *values = array_new(array->count);
     ARRAY_EACH(array, position) array_push(values, element_copy(array, position));
     return values;
 }
 
 Array *php_array_keys(Array *array, Value wanted, bool strict) {
+    if (wanted.tag == TAG_UNDEF && array->kind == ARRAY_HASH && array->count) return list_of_buckets(array, true);
+    if (wanted.tag == TAG_UNDEF && array_is_flat(array)) return int_sequence(0, 1, array->count);
     Array *keys = array_new(wanted.tag == TAG_UNDEF ? array->count : 0);
     if (wanted.tag == TAG_UNDEF) {
         ARRAY_EACH(array, position) array_push(keys, value_retain(array_key_at(array, position)));
@@ -153,12 +177,25 @@ Array *php_array_replace(Array *array, Array *replacements) {
     return result;
 }
 
+static bool replace_recursively(Array *target, Array *source);
+
+static bool replace_nested(Value *slot, Array *source) {
+    if (source->flags & ARRAY_COMPARING) {
+        throw_error(&class_Error, "Recursion detected");
+        return false;
+    }
+    source->flags |= ARRAY_COMPARING;
+    bool succeeded = combine_nested(slot, source, replace_recursively);
+    source->flags &= ~ARRAY_COMPARING;
+    return succeeded;
+}
+
 static bool replace_recursively(Array *target, Array *source) {
     ARRAY_EACH(source, position) {
         Value key = array_key_at(source, position), value = array_value_at(source, position);
         if (value.tag != TAG_ARRAY || value_deref(array_get(target, key)).tag != TAG_ARRAY)
             copy_element(target, source, position, KEEP_ALL_KEYS);
-        else if (!combine_nested(array_slot(target, key), as_array(value), replace_recursively)) return false;
+        else if (!replace_nested(array_slot(target, key), as_array(value))) return false;
     }
     return true;
 }
@@ -171,11 +208,16 @@ Array *php_array_replace_recursive(Array *array, Array *replacements) {
 }
 
 Array *php_array_reverse(Array *array, bool preserve_keys) {
-    if (!preserve_keys && array->kind <= ARRAY_FLOATS) {
-        int64_t count = array->count, *words = array->data;
+    if (!preserve_keys && array_is_flat(array)) {
+        int64_t count = array->count;
         Array *reversed = array_like(array, count);
-        for (int64_t index = 0, *target = reversed->data; index < count; index++)
-            target[index] = words[count - 1 - index];
+        if (array->kind == ARRAY_VALUES) {
+            for (Value *first = array->data, *source = first + count, *target = reversed->data; source > first;)
+                *target++ = value_retain(value_unshared(*--source));
+        } else {
+            for (int64_t *first = array->data, *source = first + count, *target = reversed->data; source > first;)
+                *target++ = *--source;
+        }
         array_set_length(reversed, count);
         return reversed;
     }
@@ -243,9 +285,10 @@ static Array *keyed_by(Array *keys) {
 }
 
 // Unlike an offset, a key that is no int is taken as a string.
-static inline void set_by_text(Array *array, Value key, OWNED Value value) {
-    if (key.tag == TAG_INT) return array_set(array, key, value);
-    String *text = string_of_value(key);
+static inline __attribute__((always_inline)) void set_by_text(Array *array, Value key, OWNED Value value) {
+    if (key.tag == TAG_STRING) key = string_to_key(as_string(key));
+    if (likely(key.tag == TAG_INT || key.tag == TAG_STRING)) return array_set(array, key, value);
+    String *text = value_to_string(key);
     array_set(array, string_to_key(text), value);
     string_release(text);
 }
@@ -340,4 +383,27 @@ Array *php_array_column(Array *rows, Value column_key, Value index_key) {
         if (pending_exception) break;
     }
     return columns;
+}
+
+bool holds_references(Array *array) {
+    if (array->kind < ARRAY_VALUES) return false;
+    ARRAY_EACH(array, position) if (array_stored_at(array, position).tag == TAG_REF) return true;
+    return false;
+}
+
+// A list of the first elements of the arrays, then one of the second, and so on. Those that run out give null.
+Array *zip_arrays(Array *arrays) {
+    Array *rows = array_new(0);
+    ARRAY_EACH(arrays, index) {
+        while (rows->count < array_argument(arrays, index)->count)
+            array_push(rows, array_value(array_new(arrays->count)));
+    }
+    ARRAY_EACH(arrays, index) {
+        Array *array = array_argument(arrays, index);
+        for (int64_t row = 0, position = -1; row < rows->count; row++) {
+            if (row < array->count) position = array_seek(array, position + 1);
+            array_push(array_argument(rows, row), row < array->count ? element_copy(array, position) : NULL_VALUE);
+        }
+    }
+    return rows;
 }

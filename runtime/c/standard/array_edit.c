@@ -34,7 +34,7 @@ static void splice(Ref *variable, int64_t offset, int64_t length, Array *inserte
     for (int64_t index = offset; index < offset + length; index++) value_release(array_raw_at(array, index));
     memmove(gap + inserted->count * size, gap + (size_t)length * size, (size_t)tail * size);
     array_set_length(array, offset);
-    array->next_index = NO_NEXT_INDEX;
+    array->next_index = 0;
     copy_elements(array, inserted, 0, inserted->count, KEEP_NO_KEYS);
     array_set_length(array, count);
     array->pointer = 0;
@@ -60,7 +60,7 @@ Value php_array_shift(Ref *variable) {
     if (as_array(variable->value)->count == 0) return NULL_VALUE;
     Array *array = array_own_slot(&variable->value);
     if (likely(array_is_flat(array))) {
-        array->next_index = NO_NEXT_INDEX;
+        array->next_index = 0;
         array->pointer = 0;
         return dereference_owned(vector_take_first(array));
     }
@@ -83,7 +83,7 @@ Value array_pop_slow(Ref *variable) {
     array_remove_at(array, position);
     array_trim_holes(array);
     if (key.tag == TAG_INT && key.bits == next_index - 1)
-        array->next_index = array_is_flat(array) && key.bits == array->used ? NO_NEXT_INDEX : key.bits;
+        array->next_index = array_is_flat(array) && key.bits == array->used ? 0 : key.bits;
     array->pointer = 0;
     return last;
 }

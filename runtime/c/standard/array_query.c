@@ -156,6 +156,12 @@ static inline __attribute__((always_inline)) Value accumulate(Array *array, int6
         for (Value next; start < array->used; start++, total = next)
             if ((next = int_update(update, total.bits, array_words(array)[start])).tag == TAG_UNDEF) break;
     }
+    if (array->kind == ARRAY_FLOATS && array->used) {
+        double real = number_to_float(total);
+        for (double *next = array->data, *end = next + array->used; next < end; next++)
+            real = update == UPDATE_ADD ? real + *next : real * *next;
+        return float_value(real);
+    }
     for (int64_t position = start; (position = array_seek(array, position)) >= 0; position++) {
         Value element = array_value_at(array, position);
         total = value_is_number(element) ? arithmetic(update, total, element, current_site)

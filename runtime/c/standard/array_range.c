@@ -72,11 +72,7 @@ static Array *int_range(int64_t start, int64_t end, int64_t signed_step) {
             (unsigned long long)steps, ARRAY_SIZE_LIMIT);
         return NULL;
     }
-    Array *list = array_new_of_kind(ARRAY_INTS, (int64_t)steps + 1);
-    array_set_length(list, (int64_t)steps + 1);
-    if (start > end) step = -step;
-    for (int64_t *word = list->data, *last = word + steps; word <= last; start += step) *word++ = start;
-    return list;
+    return int_sequence(start, start > end ? -step : step, (int64_t)steps + 1);
 }
 
 static Array *byte_range(uint8_t start, uint8_t end, int64_t step) {

@@ -5,20 +5,21 @@
 #include "arrays.h"
 
 // The slot of the value in a set of texts, null if it was absent; or NULL if it is absent and not to be added.
-static inline Value *text_entry(Array *set, Value value, bool add) {
-    String *text = value.tag == TAG_INT ? NULL : string_of_value(value);
-    Value key = text ? string_to_key(text) : value;
+static inline __attribute__((always_inline)) Value *text_entry(Array *set, Value value, bool add) {
+    String *text = likely(value.tag == TAG_INT || value.tag == TAG_STRING) ? NULL : value_to_string(value);
+    Value key = value.tag == TAG_INT ? value : string_to_key(text ? text : as_string(value));
     Value *entry = add ? hash_slot(set, key) : array_probe_slot(set, key);
     if (text) string_release(text);
     return entry;
 }
 
-static inline void keep_element(Array *kept, Array *array, int64_t position) {
+static inline __attribute__((always_inline)) void keep_element(Array *kept, Array *array, int64_t position) {
     array_add(kept, array_key_at(array, position), element_copy(array, position));
 }
 
 static Array *subset_of(Array *array) {
-    return array->kind == ARRAY_HASH ? array_new_hash(SMALL_HASH_LIMIT) : array_new(0);
+    return array->kind == ARRAY_HASH ? array_new_hash(smaller(array->count, SMALL_HASH_LIMIT))
+                                     : array_new(smaller(array->count, 16));
 }
 
 static Array *unique_by_sorting(Array *array, int64_t flags) {
@@ -44,7 +45,7 @@ Array *php_array_unique(Array *array, int64_t flags) {
     if (array->count <= 1) return array_retain(array);
     if (flags != SORT_STRING && (flags != SORT_REGULAR || array->kind != ARRAY_INTS))
         return unique_by_sorting(array, flags);
-    Array *seen = array_new_hash(smaller(array->count, 1024)), *unique = subset_of(array);
+    Array *seen = array_new_hash(smaller(array->count, 1 << 16)), *unique = subset_of(array);
     ARRAY_EACH(array, position) {
         Value *entry = text_entry(seen, array_value_at(array, position), true);
         if (entry->tag == TAG_NULL) keep_element(unique, array, position);

@@ -171,7 +171,7 @@ static bool apply_sort_flag(Column *column, int64_t flag, int64_t position) {
     int64_t kind = flag & ~SORT_FLAG_CASE;
     if (kind < SORT_REGULAR || kind > SORT_NATURAL) return REJECT_ARGUMENT(position, "must be a valid sort flag");
     bool is_direction = kind == SORT_ASC || kind == SORT_DESC;
-    if (is_direction ? column->has_direction : column->has_flags) {
+    if (!column || (is_direction ? column->has_direction : column->has_flags)) {
         throw_argument_error(&class_TypeError, position,
                              "must be an array or a sort flag that has not already been specified");
         return false;
@@ -191,7 +191,7 @@ static bool read_columns(Column *columns, Value first, Array *rest) {
             last->array = array_retain(as_array(argument));
             last->variable = given.tag == TAG_REF ? as_ref(given) : NULL;
             last->order = order_by_flags(SORT_REGULAR, false);
-        } else if (argument.tag != TAG_INT || index == 0) {
+        } else if (argument.tag != TAG_INT) {
             throw_argument_error(&class_TypeError, index + 1, "must be an array or a sort flag");
             return false;
         } else if (!apply_sort_flag(last, argument.bits, index + 1)) {

@@ -18,10 +18,18 @@ static inline Array *array_like(Array *model, int64_t capacity) {
     return model->kind == ARRAY_HASH ? array_new_hash(capacity) : array_new_of_kind(model->kind, capacity);
 }
 
+static inline Array *int_sequence(int64_t start, int64_t step, int64_t count) {
+    Array *list = array_new_of_kind(ARRAY_INTS, count);
+    array_set_length(list, count);
+    for (int64_t *word = list->data, *end = word + count; word < end; start += step) *word++ = start;
+    return list;
+}
+
 // The key must be absent.
 static inline void array_add(Array *array, Value key, OWNED Value value) {
     if (array->kind == ARRAY_HASH) hash_add(array, key, value);
-    else array_set(array, key, value);
+    else if (key.tag != TAG_INT || key.bits != array->used || !array_try_push(array, value))
+        vector_set(array, key, value);
 }
 
 typedef enum { KEEP_NO_KEYS, KEEP_STRING_KEYS, KEEP_ALL_KEYS } KeptKeys;

@@ -53,7 +53,8 @@ static bool store(Reader *reader, Place place, OWNED Value value) {
         return true;
     }
     Property *property = place.property;
-    if (property->type && !property_coerce_as(property, value.tag == TAG_REF ? &as_ref(value)->value : &value, true)) {
+    if (property->type && !(value.tag == TAG_REF ? ref_fits(property, as_ref(value), true)
+                                                 : property_coerce_as(property, &value, true))) {
         hold(reader->session, value);
         return false;
     }
@@ -205,7 +206,8 @@ static bool place_property(Object *object, String *key, Place *place) {
     const char *name = property_name_of(key).bytes;
     if (class->flags & MODIFIER_READONLY)
         throw_error(&class_Error, "Cannot create dynamic property %s::$%s", class->name->data, name);
-    else if (class != &class_stdClass && !(class->flags & ALLOWS_DYNAMIC_PROPERTIES))
+    else if (class != &class_stdClass && !(class->flags & ALLOWS_DYNAMIC_PROPERTIES) &&
+             !(object->dynamic && hash_find_string(object->dynamic, key)))
         raise_error(E_DEPRECATED, "Creation of dynamic property %s::$%s is deprecated", class->name->data, name);
     if (!object->dynamic) object->dynamic = array_new_hash(0);
     *place = (Place){object->dynamic, NULL, string_value(key)};

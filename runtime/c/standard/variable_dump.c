@@ -48,7 +48,8 @@ static void add_case_name(Builder *out, Object *object) {
 }
 
 // `quote` is what surrounds names.
-static void add_key(Builder *out, Value key, bool is_property, const char *quote) {
+static inline __attribute__((always_inline)) void add_key(Builder *out, Value key, bool is_property,
+                                                          const char *quote) {
     builder_add_byte(out, '[');
     if (key.tag == TAG_INT) {
         builder_add_int(out, key.bits);
@@ -199,6 +200,7 @@ void php_var_dump(Value value, Array *values) { dump_all(value, values, false); 
 void php_debug_zval_dump(Value value, Array *values) { dump_all(value, values, true); }
 
 static void print_value(Builder *out, Value value, int64_t indent) {
+    if (value.tag == TAG_INT) return builder_add_int(out, value.bits);
     if (value.tag != TAG_ARRAY && value.tag != TAG_OBJECT) {
         String *text = string_of_value(value);
         builder_add_string(out, text);

@@ -164,9 +164,8 @@ trait __ArrayStorage
             $this->__isSelf ? null : $this->__source ?? $this->__items,
             get_mangled_object_vars($this),
         ];
-        if ($this instanceof ArrayObject) {
-            $state[] = $this->__iteratorClass === ArrayIterator::class ? null : $this->__iteratorClass;
-        }
+        $isCustom = $this instanceof ArrayObject && $this->__iteratorClass !== ArrayIterator::class;
+        $state[] = $isCustom ? $this->__iteratorClass : null;
         return $state;
     }
 

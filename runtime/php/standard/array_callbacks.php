@@ -28,21 +28,22 @@ function __map_together(?callable $callback, array $arrays): array
     if (count($arrays) === 1) {
         return $arrays[0];
     }
-    $length = 0;
-    foreach ($arrays as $index => $array) {
-        $arrays[$index] = array_values($array);
-        $length = max($length, count($array));
+    $rows = __zip($arrays);
+    if ($callback === null) {
+        return $rows;
     }
     $mapped = [];
-    for ($position = 0; $position < $length; $position++) {
-        $row = [];
-        foreach ($arrays as $array) {
-            $row[] = $array[$position] ?? null;
-        }
-        $mapped[] = $callback === null ? $row : $callback(...$row);
+    foreach ($rows as $row) {
+        $mapped[] = $callback(...$row);
     }
     return $mapped;
 }
+
+#[Internal, Native('zip_arrays'), Pure]
+function __zip(array $arrays): array {}
+
+#[Internal, Native('holds_references'), Leaf]
+function __holds_references(array $array): bool {}
 
 function array_filter(array $array, ?callable $callback = null, int $mode = 0): array
 {
@@ -59,7 +60,7 @@ function array_filter(array $array, ?callable $callback = null, int $mode = 0): 
             $kept[$key] = $value;
         }
     }
-    return $kept;
+    return __holds_references($array) ? array_intersect_key($array, $kept) : $kept;
 }
 
 function array_reduce(array $array, callable $callback, mixed $initial = null): mixed
