@@ -39,6 +39,14 @@ static bool generator_may_iterate(Generator *generator, bool is_by_reference) {
     return !pending_exception;
 }
 
+// A builtin iterator can give each loop a generator of its own, unless a subclass has changed how it iterates.
+static bool has_own_loop(Class *class) {
+    for (int index = REWIND; index <= NEXT; index++)
+        if (!(class->iterator_methods[index]->flags & IS_BUILTIN)) return false;
+    Function *method = class_method(class, LITERAL("__iterate"));
+    return method && (method->flags & IS_HIDDEN);
+}
+
 static Value traversable_iterate(Object *object, bool is_by_reference) {
     Class *class = object->class;
     if (class == &class_Generator) {
@@ -54,7 +62,8 @@ static Value traversable_iterate(Object *object, bool is_by_reference) {
         String *names[] = {LITERAL("rewind"), LITERAL("valid"), LITERAL("current"), LITERAL("key"), LITERAL("next")};
         for (int index = REWIND; !class->iterator_methods[NEXT]; index++)
             class->iterator_methods[index] = class_method(class, names[index]);
-        return iteration_new(OVER_ITERATOR, object_value(object_retain(object)), NULL);
+        if (!has_own_loop(class)) return iteration_new(OVER_ITERATOR, object_value(object_retain(object)), NULL);
+        return iteration_new(OVER_GENERATOR, method_call(object, LITERAL("__iterate"), 0, NULL), NULL);
     }
     Value inner = method_call(object, LITERAL("getIterator"), 0, NULL), subject;
     if (op_instance_of_class(inner, &class_Traversable) && as_object(inner) != object) {

@@ -24,21 +24,19 @@ final class __FormatScanner
     ];
     private const array EPOCH = [1970, 1, 1, 0, 0, 0, 0];
 
-    private __ParsedTime $time;
     private int $at = 0;
     private int $start = 0;
 
-    public function __construct(private string $text)
-    {
-        $this->time = new __ParsedTime();
-    }
+    public function __construct(private string $text, private __ParsedTime $time) {}
 
     public static function scan(string $format, string $text): __ParsedTime
     {
         __check_path(2, $text);
-        $scanner = new self($text);
+        // Made first and freed last, so that the program's objects keep PHP's ids.
+        $time = new __ParsedTime();
+        $scanner = new self($text, $time);
         $scanner->readAll($format);
-        return $scanner->time;
+        return $time;
     }
 
     private function readAll(string $format): void

@@ -158,24 +158,22 @@ final class __TimeScanner
     ];
 
     private static array $patterns = [];
-    private __ParsedTime $time;
     private int $at = 0;
 
-    public function __construct(private string $text)
-    {
-        $this->time = new __ParsedTime();
-    }
+    public function __construct(private string $text, private __ParsedTime $time) {}
 
     public static function scan(string $text): __ParsedTime
     {
-        $scanner = new self(trim($text, " \t\n\r\v\f"));
+        // Made first and freed last, so that the program's objects keep PHP's ids.
+        $time = new __ParsedTime();
+        $scanner = new self(trim($text, " \t\n\r\v\f"), $time);
         if ($text === '') {
             $scanner->fail('Empty string');
         } elseif ($text !== 'now' && !$scanner->readPlain()) {
             $scanner->readAll();
         }
-        $scanner->time->checkRanges(strlen($scanner->text) + 1);
-        return $scanner->time;
+        $time->checkRanges(strlen($scanner->text) + 1);
+        return $time;
     }
 
     /** "2024-01-31" and "2024-01-31 12:00:00" are most of what programs pass, and need no patterns. */
@@ -266,7 +264,7 @@ final class __TimeScanner
                     0,
                     [1970, 1, 1, 0, 0, 0, 0],
                 ];
-                if (!is_int($match['sign'] . $match['amount'] + 0)) {
+                if (!is_int(($match['sign'] . $match['amount']) + 0)) {
                     $this->fail('Number out of range');
                 }
                 $time->relative[5] = __wrapped($amount, 1, $time->relative[5]);

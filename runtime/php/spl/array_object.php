@@ -17,7 +17,7 @@ class ArrayObject implements IteratorAggregate, ArrayAccess, Serializable, Count
             $this->useIterator(3, $iteratorClass);
         }
         $this->__flags = $flags & 0xffff;
-        $this->wrap($array, $flags === 0);
+        $this->wrap($array, func_num_args() === 1, __FUNCTION__);
     }
 
     #[Tentative]
@@ -34,7 +34,7 @@ class ArrayObject implements IteratorAggregate, ArrayAccess, Serializable, Count
     {
         $this->writableOwner();
         $previous = $this->__table();
-        $this->wrap($array, true);
+        $this->wrap($array, true, __FUNCTION__);
         return $previous;
     }
 
@@ -84,7 +84,7 @@ class ArrayIterator implements SeekableIterator, ArrayAccess, Serializable, Coun
     {
         $this->__flags = $flags & 0xffff;
         $this->position = 0;
-        $this->wrap($array, $flags === 0);
+        $this->wrap($array, func_num_args() === 1, __FUNCTION__);
     }
 
     #[Tentative]

@@ -29,10 +29,7 @@ trait __ArrayStorage
     #[Tentative]
     public function offsetGet(mixed $key): mixed
     {
-        if (!is_int($key) && !is_string($key)) {
-            $key = $this->toKey($key);
-        }
-        return $this->__table()[$key];
+        return $this->__table()[$this->toKey($key)];
     }
 
     #[Tentative]
@@ -185,7 +182,7 @@ trait __ArrayStorage
         if ($data[0] & 0x1000000) {
             [$this->__items, $this->__source, $this->__isSelf] = [[], null, true];
         } elseif (is_array($data[1]) || is_object($data[1])) {
-            $this->wrap($data[1], false);
+            $this->wrap($data[1], false, __FUNCTION__);
         } else {
             throw new InvalidArgumentException('Passed variable is not an array or object');
         }
@@ -353,7 +350,7 @@ trait __ArrayStorage
     }
 
     #[Internal]
-    private function wrap(array|object $array, bool $takesFlags): void
+    private function wrap(array|object $array, bool $takesFlags, string $method): void
     {
         if (is_array($array)) {
             $this->__source = null;
@@ -361,11 +358,11 @@ trait __ArrayStorage
             $this->__items = $array;
             return;
         }
-        __warn(
-            'Using an object as a backing array for ' .
-                self::class .
-                ' is deprecated, as it allows violating class constraints and invariants',
+        $class = self::class;
+        __raise(
             E_DEPRECATED,
+            "$class::$method(): Using an object as a backing array for $class is deprecated, " .
+                'as it allows violating class constraints and invariants',
         );
         if ($array instanceof UnitEnum) {
             throw new InvalidArgumentException('Enums are not compatible with ' . static::class);

@@ -14,6 +14,8 @@ class SplDoublyLinkedList implements Iterator, Countable, ArrayAccess, Serializa
     private int $head = 0;
     #[Internal]
     private int $tail = 0;
+    #[Internal]
+    private int $shifted = 0;
 
     /** The IT_MODE_ flags, and 4 if the direction cannot be changed. */
     #[Internal]
@@ -55,6 +57,7 @@ class SplDoublyLinkedList implements Iterator, Countable, ArrayAccess, Serializa
             throw new RuntimeException("Can't shift from an empty datastructure");
         }
         $value = $this->take($this->head++);
+        $this->shifted++;
         if ($this->cursor >= 0) {
             $this->cursor--;
         }
@@ -80,6 +83,7 @@ class SplDoublyLinkedList implements Iterator, Countable, ArrayAccess, Serializa
             $this->tail += $room;
         }
         $this->items[--$this->head] = $value;
+        $this->shifted--;
         if ($this->cursor >= 0) {
             $this->cursor++;
         }
@@ -246,6 +250,29 @@ class SplDoublyLinkedList implements Iterator, Countable, ArrayAccess, Serializa
         $this->__mode = $data[0];
         $this->reset([...self::toArray(), ...array_values($data[1])]);
         __restore_properties($this, $data[2]);
+    }
+
+    /** A loop has its own position and direction, so loops over one list can nest. */
+    #[Internal]
+    public function __iterate(): Generator
+    {
+        $deletes = $this->__mode & self::IT_MODE_DELETE;
+        if ($this->__mode & self::IT_MODE_LIFO) {
+            for ($index = self::count() - 1; $index >= 0 && $index < self::count(); $index--) {
+                yield $index => $this->items[$this->head + $index];
+                $deletes && self::count() > 0 && self::pop();
+            }
+            return;
+        }
+        for ($index = 0; $index < self::count(); $index += $deletes ? 0 : 1) {
+            $removed = $this->shifted;
+            yield $index => $this->items[$this->head + $index];
+            $deletes && self::count() > 0 && self::shift();
+            // What was shifted off meanwhile has moved the rest forwards, or has taken this element away.
+            if (!$deletes && ($index -= $this->shifted - $removed) < 0) {
+                return;
+            }
+        }
     }
 
     /** Lets go of an element that has left the window. Numbers stay, so that a list of them keeps its compact form. */

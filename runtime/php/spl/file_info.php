@@ -551,7 +551,7 @@ class GlobIterator extends FilesystemIterator implements Countable
     {
         return count(
             $this->__entries ??
-                throw new Error('The parent constructor was not called: the object is in an invalid state'),
+                throw new Error('GlobIterator is not initialized'),
         );
     }
 }

@@ -156,7 +156,7 @@ class RegexIterator extends FilterIterator
         $count = match ($this->mode) {
             self::MATCH => preg_match($this->pattern, $subject),
             self::GET_MATCH => preg_match($this->pattern, $subject, $result, $this->pregFlags),
-            self::ALL_MATCHES => 1 + preg_match_all($this->pattern, $subject, $result, $this->pregFlags),
+            self::ALL_MATCHES => preg_match_all($this->pattern, $subject, $result, $this->pregFlags),
             self::SPLIT => count($result = preg_split($this->pattern, $subject, -1, $this->pregFlags)) - 1,
             self::REPLACE => 0,
         };

@@ -144,12 +144,6 @@ class SplFixedArray implements IteratorAggregate, ArrayAccess, Countable, JsonSe
     }
 
     #[Internal]
-    public function &__element(mixed $index): mixed
-    {
-        return $this->items[$this->locate($index)];
-    }
-
-    #[Internal]
     private function locate(mixed $index): int
     {
         if (!is_int($index)) {

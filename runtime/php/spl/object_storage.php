@@ -243,12 +243,6 @@ class SplObjectStorage implements Countable, SeekableIterator, Serializable, Arr
     }
 
     #[Internal]
-    public function __has(mixed $object): bool
-    {
-        return isset($this->infos[$this->keyOf($object)]);
-    }
-
-    #[Internal]
     public function __compare(object $other): int
     {
         return $other instanceof SplObjectStorage && $this->infos == $other->infos
@@ -396,7 +390,7 @@ class MultipleIterator implements Iterator
     private function gather(string $method): array
     {
         if ($this->iterators === []) {
-            throw new RuntimeException("Called $method() on invalid iterator");
+            throw new RuntimeException("Called $method() on an invalid iterator");
         }
         $values = [];
         foreach ($this->iterators as $id => $iterator) {
