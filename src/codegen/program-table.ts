@@ -72,6 +72,7 @@ export function addProgramTable(
           name: statics.text(info.name),
           initializer: metadata.initializer(info.value, { file: info.file, owner: null, id: 'constant' }),
           flags: declarationFlags(0, info, true, {}),
+          annotations: metadata.annotations(info, { file: info.file, owner: null, id: 'constant' }),
         }),
       ),
     ),

@@ -37,7 +37,7 @@ export const records = {
     'name flags parent interface_count interfaces trait_count traits method_count methods property_count properties ' +
     'constant_count constants backing_type file line end_line annotations on_link native',
   ClassMapEntry: 'name file',
-  BuiltinConstant: 'name +initializer flags',
+  BuiltinConstant: 'name +initializer flags annotations',
   EmbeddedFile: 'key content',
   Program:
     'file_count files preload_count preloads class_map_count class_map class_count classes function_count functions ' +

@@ -42,7 +42,7 @@ static BORROWED Value find_by_key(String *key) {
     if (!builtin) return UNDEF_VALUE;
     value = initializer_evaluate(builtin->initializer, NULL);
     remember(&by_key, key, value);
-    if (builtin->flags & IS_DEPRECATED) remember(&deprecations, key, int_value(0));
+    if (builtin->flags & IS_DEPRECATED) remember(&deprecations, key, int_value((int64_t)builtin->annotations));
     return value;
 }
 

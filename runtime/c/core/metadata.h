@@ -210,6 +210,7 @@ typedef struct {
     String *name;
     Value initializer;
     int64_t flags;
+    Annotations *annotations;
 } BuiltinConstant;
 
 typedef struct {

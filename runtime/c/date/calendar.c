@@ -113,8 +113,9 @@ static void add_letter(Builder *text, char letter, const Moment *moment) {
     case 'v': return add_padded(text, moment->microsecond / 1000, 3);
     case 'e': return builder_add_string(text, moment->zone);
     case 'T':
-        return moment->zone->data[0] < 'A' ? add_offset(text, moment->offset, ":")
-                                           : builder_add_string(text, moment->abbreviation);
+        if (moment->zone->data[0] >= 'A') return builder_add_string(text, moment->abbreviation);
+        builder_add_c(text, "GMT");
+        return add_offset(text, moment->offset, "");
     case 'I': return builder_add_int(text, moment->is_summer);
     case 'O': return add_offset(text, moment->offset, "");
     case 'P': return add_offset(text, moment->offset, ":");

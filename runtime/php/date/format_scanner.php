@@ -193,7 +193,7 @@ final class __FormatScanner
             case 'T':
             case 'O':
                 $at = $this->at;
-                [$time->zone, $time->zoneCount] = [__Zones::read($this->text, $at), 1];
+                [$time->zone, $time->zoneCount] = [__read_zone($this->text, $at), 1];
                 $this->at = $at;
                 if ($time->zone === null) {
                     $this->fail('The timezone could not be found in the database');

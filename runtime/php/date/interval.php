@@ -112,7 +112,7 @@ class DateInterval
             [$time->weekday, $time->dayOfMonth] = [null, 0];
         }
         // A difference moves by the days that it counted, since months differ in length.
-        if (is_int($this->days)) {
+        if ($direction > 0 && is_int($this->days)) {
             $amounts = [0, 0, $amounts[3] === 24 ? $this->days - 1 : $this->days] + $amounts;
         }
         $sign = $time->isSpecial() ? 1 : ($this->invert ? -$direction : $direction);
@@ -120,7 +120,7 @@ class DateInterval
             $time->relative[$index] = __wrapped($amount, $sign, 0);
         }
         $time->fields = array_fill(0, 7, null);
-        $time->hasRelative = true;
+        $time->countsElapsedTime = $this->source === null && $this->days === false;
         return $time;
     }
 
@@ -258,15 +258,20 @@ function __difference(DateTimeInterface $from, DateTimeInterface $to, bool $isAb
     $elapsed = __wrapped($early->__timestamp, -1, $end);
     $days = intdiv(max(0, __wrapped($elapsed, 1, $clockChange)), 86400);
     $rest = $elapsed - $days * 86400;
-    if ($zone !== null && $days > 0) {
+    if ($clockChange < 0 && $days > 0) {
+        $rest += $clockChange;
+    } elseif ($clockChange > 0 && $days > 0) {
         $rest = $end - __Zones::toTimestamp($zone, $start + $days * 86400, $offset);
         if ($rest < 0) {
             $rest = $elapsed + $clockChange - $days * 86400;
         }
     }
     [$year, $month, $day] = __local_fields($start);
-    [$endYear, $endMonth, $endDay] = __calendar_date(__floor_divide($start, 86400) + $days);
-    [$months, $leftDays] = [($endYear - $year) * 12 + $endMonth - $month, $endDay - $day];
+    // Counting backwards, a last day that is not complete is borrowed before its month is looked at.
+    $lastDay = __floor_divide($start, 86400) + $days;
+    $partial = $isInverted ? __floor_divide(__Zones::toLocal($late->__zone, $late->__timestamp), 86400) - $lastDay : 0;
+    [$endYear, $endMonth, $endDay] = __calendar_date($lastDay + $partial);
+    [$months, $leftDays] = [($endYear - $year) * 12 + $endMonth - $month, $endDay - $day - $partial];
     for ($borrowed = 0; $leftDays < 0; $borrowed++, $months--) {
         $leftDays += $isInverted
             ? __days_in_month($year, $month + $borrowed)

@@ -251,7 +251,7 @@ trait __Moment
             __wrapped($second, 1, __floor_divide($microsecond, 1000000)),
         );
         return $this->__become(
-            __Zones::toTimestamp($this->__zone, $local),
+            __Zones::toTimestamp($this->__zone, $local, self::getOffset()),
             __floor_modulo($microsecond, 1000000),
             $this->__zone,
         );

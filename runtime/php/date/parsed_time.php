@@ -13,6 +13,8 @@ final class __ParsedTime
     /** What to add to the same seven. */
     public array $relative = [0, 0, 0, 0, 0, 0, 0];
     public bool $hasRelative = false;
+    /** Otherwise hours, minutes and seconds move the clock on the wall. */
+    public bool $countsElapsedTime = false;
     public bool $hasDate = false;
     public int $timeCount = 0;
     public int $zoneCount = 0;
@@ -96,13 +98,11 @@ final class __ParsedTime
         if ($this->businessDays !== null) {
             $dayNumber = self::addBusinessDays($dayNumber, $this->businessDays);
         }
-        $timestamp = __Zones::toTimestamp(
-            $zone,
-            __wrapped($dayNumber, 86400, __floor_modulo($local, 86400)),
-            $this->hasRelative ? $preferredOffset : null,
-        );
         $microsecond = __wrapped($microseconds, 1, $microsecond);
-        $elapsed = __seconds_of($hours, $minutes, __wrapped($seconds, 1, __floor_divide($microsecond, 1000000)));
+        $shift = __seconds_of($hours, $minutes, __wrapped($seconds, 1, __floor_divide($microsecond, 1000000)));
+        $elapsed = $this->countsElapsedTime ? $shift : 0;
+        $local = __wrapped($dayNumber, 86400, __wrapped($shift - $elapsed, 1, __floor_modulo($local, 86400)));
+        $timestamp = __Zones::toTimestamp($zone, $local, $preferredOffset);
         return [__wrapped($elapsed, 1, $timestamp), __floor_modulo($microsecond, 1000000)];
     }
 
@@ -117,7 +117,8 @@ final class __ParsedTime
             $this->clearTime();
         }
         $zone = $this->zone ?? $home;
-        return [...$this->resolve($base, $zone, __Zones::stateAt($zone, $timestamp)[0]), $zone];
+        $preferredOffset = $this->hasRelative ? __Zones::stateAt($zone, $timestamp)[0] : null;
+        return [...$this->resolve($base, $zone, $preferredOffset), $zone];
     }
 
     /** As date_parse() gives it. */

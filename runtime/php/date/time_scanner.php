@@ -400,7 +400,7 @@ final class __TimeScanner
             $this->time->warnings[] = [$this->at, 'Double timezone specification', ''];
         } elseif ($this->time->zoneCount > 2) {
             $this->fail('Double timezone specification');
-        } elseif (($this->time->zone = __Zones::read($text, $at)) === null) {
+        } elseif (($this->time->zone = __read_zone($text, $at)) === null) {
             $this->fail('The timezone could not be found in the database');
         }
     }

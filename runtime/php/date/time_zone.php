@@ -30,7 +30,7 @@ class DateTimeZone
     {
         __check_path(1, $timezone);
         $at = 0;
-        $zone = __Zones::read($timezone, $at);
+        $zone = __read_zone($timezone, $at);
         $problem =
             $zone === null || $at < strlen($timezone)
                 ? 'Unknown or bad timezone'

@@ -49,26 +49,6 @@ final class __Zones
         return $withSeconds && $size % 60 !== 0 ? $text . $separator . __pad($size % 60, 2) : $text;
     }
 
-    /** Reads a zone in any of its forms, and moves past it. */
-    public static function read(string $text, int &$at): ?array
-    {
-        $at += strspn($text, " \t(", $at);
-        $at += in_array(substr($text, $at, 4), ['GMT+', 'GMT-'], true) ? 3 : 0;
-        $sign = strspn($text, '+-', $at, 1);
-        $letters = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/_+-';
-        $word = substr($text, $at, $sign + strspn($text, $sign ? '0123456789:' : $letters, $at + $sign));
-        $at += strlen($word);
-        $at += strspn($text, ')', $at);
-        if ($sign) {
-            return self::fromOffset(substr($word, 1), $word[0] === '-' ? -1 : 1);
-        }
-        $lower = strtolower($word);
-        $known = __ZONE_ABBREVIATIONS[$lower] ?? self::military($lower);
-        return $known === null || $word === 'UTC'
-            ? self::named($word)
-            : [self::ABBREVIATION, strtoupper($word), $known[0], $known[1]];
-    }
-
     public static function military(string $letter): ?array
     {
         $index = strlen($letter) === 1 ? strpos('yxwvutsrqponzabcdefghiklm', $letter) : false;
@@ -155,7 +135,7 @@ final class __Zones
         return $places;
     }
 
-    private static function fromOffset(string $digits, int $sign): ?array
+    public static function fromOffset(string $digits, int $sign): ?array
     {
         $length = strlen($digits);
         $parts = match (true) {
@@ -254,6 +234,27 @@ final class __Zones
         }
         return $changes[0][0] < $changes[1][0] ? $changes : [$changes[1], $changes[0]];
     }
+}
+
+/** Reads a zone in any of its forms, and moves past it. */
+#[Internal]
+function __read_zone(string $text, int &$at): ?array
+{
+    $at += strspn($text, " \t(", $at);
+    $at += in_array(substr($text, $at, 4), ['GMT+', 'GMT-'], true) ? 3 : 0;
+    $sign = strspn($text, '+-', $at, 1);
+    $letters = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/_+-';
+    $word = substr($text, $at, $sign + strspn($text, $sign ? '0123456789:' : $letters, $at + $sign));
+    $at += strlen($word);
+    $at += strspn($text, ')', $at);
+    if ($sign) {
+        return __Zones::fromOffset(substr($word, 1), $word[0] === '-' ? -1 : 1);
+    }
+    $lower = strtolower($word);
+    $known = __ZONE_ABBREVIATIONS[$lower] ?? __Zones::military($lower);
+    return $known === null || $word === 'UTC'
+        ? __Zones::named($word)
+        : [__Zones::ABBREVIATION, strtoupper($word), $known[0], $known[1]];
 }
 
 function date_default_timezone_get(): string
