@@ -17,6 +17,7 @@ export interface Entry<Value> {
   readonly value: Value
 }
 
+const USE_RESOLUTION_MILLISECONDS = 120_000
 const LOCK_POLL_MILLISECONDS = 40
 const LOCK_LIFE_MILLISECONDS = 120_000
 
@@ -94,11 +95,14 @@ export class Cache {
   get<Value>(key: string): Entry<Value> | undefined {
     for (const folder of this.readable) {
       const path = this.pathOf(key, folder)
+      // Looking first is much cheaper than the error that reading an absent file makes.
+      const usedAt = attempt(() => fs.statSync(`${path}.json`, { throwIfNoEntry: false }))?.mtimeMs
+      if (usedAt === undefined) continue
       const text = attempt(() => fs.readFileSync(`${path}.json`, 'utf8'))
       const body = text?.slice(text.indexOf('\n') + 1)
       if (!body || !text?.startsWith(digestOf(body))) continue
       const now = new Date()
-      attempt(() => fs.utimesSync(`${path}.json`, now, now))
+      if (now.getTime() - usedAt > USE_RESOLUTION_MILLISECONDS) attempt(() => fs.utimesSync(`${path}.json`, now, now))
       return { path, ...JSON.parse(body) }
     }
     return undefined
@@ -115,20 +119,22 @@ export class Cache {
 
   putRecord(key: string, value: unknown, digest = ''): void {
     const body = JSON.stringify({ digest, value })
-    const temporary = this.temporaryPath()
-    fs.writeFileSync(temporary, `${digestOf(body)}\n${body}`)
-    fs.renameSync(temporary, `${this.pathOf(key)}.json`)
+    fs.renameSync(this.writeTemporary(`${digestOf(body)}\n${body}`), `${this.pathOf(key)}.json`)
   }
 
   /** `write` creates the file at the path it is given, and returns the value to keep with it. */
   async putFile<Value>(key: string, write: (path: string) => Promise<Value>): Promise<Entry<Value>> {
-    return this.withTemporary(async (temporary) => {
+    const temporary = this.temporaryPath()
+    try {
       const value = await write(temporary)
       const entry = { path: this.pathOf(key), digest: digestOf(fs.readFileSync(temporary)), value }
       fs.renameSync(temporary, entry.path)
       this.putRecord(key, value, entry.digest)
       return entry
-    })
+    } catch (error) {
+      fs.rmSync(temporary, { force: true })
+      throw error
+    }
   }
 
   /** Like `putFile`, but if another process is already at it, waits for its result. */
@@ -159,26 +165,30 @@ export class Cache {
   putFolder(key: string, files: ReadonlyMap<string, Buffer>): string {
     const folder = this.pathOf(key)
     fs.mkdirSync(folder, { recursive: true })
-    for (const [name, content] of files) {
-      const temporary = this.temporaryPath()
-      fs.writeFileSync(temporary, content)
-      fs.renameSync(temporary, join(folder, name))
-    }
+    for (const [name, content] of files) fs.renameSync(this.writeTemporary(content), join(folder, name))
     return folder
   }
 
   private temporaryPath(): string {
-    // The folder may have been cleaned while a watcher was running.
-    fs.mkdirSync(join(this.folder, 'entries'), { recursive: true })
     return this.pathOf(`${randomUUID()}.tmp`)
   }
 
-  async withTemporary<Result>(use: (path: string) => Promise<Result>, extension = ''): Promise<Result> {
+  /** The folder may have been deleted while a watcher was running. */
+  private writeTemporary(content: string | Buffer, extension = ''): string {
     const path = this.temporaryPath() + extension
+    if (attempt(() => fs.writeFileSync(path, content) ?? true)) return path
+    fs.mkdirSync(join(this.folder, 'entries'), { recursive: true })
+    fs.writeFileSync(path, content)
+    return path
+  }
+
+  /** Keeps the text in a file while a tool reads it. */
+  async withInput<Result>(text: string, extension: string, use: (path: string) => Promise<Result>): Promise<Result> {
+    const path = this.writeTemporary(text, extension)
     try {
       return await use(path)
     } finally {
-      fs.rmSync(path, { force: true })
+      attempt(() => fs.unlinkSync(path))
     }
   }
 

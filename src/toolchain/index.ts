@@ -1,8 +1,6 @@
 // The toolchain that toolchain.ts describes. Tools are looked for at the first build that needs them.
 import { existsSync } from 'node:fs'
-import { availableParallelism } from 'node:os'
 import { basename, join } from 'node:path'
-import pLimit from 'p-limit'
 import { emitAssembly } from '../codegen/emit/assembly.ts'
 import { mapToSource } from '../codegen/emit/source-map.ts'
 import type { Unit } from '../codegen/lir.ts'
@@ -24,9 +22,6 @@ export { cleanCache } from './eviction.ts'
 export type { CompiledObject, Executable, Toolchain, ToolchainOptions } from './toolchain.ts'
 
 const MAX_REMEMBERED_OBJECTS = 20_000
-
-/** One more than the tools that can run, so that the next unit is lowered while they do. */
-const lowerInTurn = pLimit(availableParallelism() + 1)
 
 function combine(parts: readonly UnitObject[]): CompiledObject {
   const defines = new Set(parts.flatMap(({ value }) => value.defines))
@@ -61,7 +56,7 @@ class Builder {
     const key = keyOf('unit', this.identity, callerKey)
     let parts = cache.get<string[]>(key)?.value.map((part): UnitObject | undefined => cache.getIntact(part))
     if (!parts?.every((part) => part !== undefined)) {
-      const built = await lowerInTurn(() => this.units.compile(build()))
+      const built = await this.units.compile(build)
       cache.putRecord(
         key,
         built.map(({ value }) => value.key),

@@ -10,6 +10,7 @@ export type Command = readonly string[]
 
 export interface RunOptions {
   readonly cwd?: string
+  readonly input?: string
   readonly env?: Record<string, string>
 }
 
@@ -35,7 +36,7 @@ export const splitWords = (text = ''): string[] => text.split(/\s+/).filter(Bool
 export async function tryTool([program, ...args]: Command, options: RunOptions = {}): Promise<ToolResult> {
   // A build that finds everything in the cache does not pay for loading this.
   const { execa } = await import('execa')
-  const result = await execa(program, args, { ...options, stdin: 'ignore', reject: false })
+  const result = await execa(program, args, { ...options, stdin: options.input ? 'pipe' : 'ignore', reject: false })
   return { ok: !result.failed, stdout: result.stdout ?? '', stderr: result.stderr || result.shortMessage || '' }
 }
 

@@ -1,12 +1,14 @@
 // Compiles units of low-level IR to objects. Each object is cached under the text that it was made from.
-import { readFileSync, writeFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { setImmediate } from 'node:timers/promises'
+import pLimit from 'p-limit'
 import { emitAssembly } from '../codegen/emit/assembly.ts'
 import { type CFile, type COptions, emitC } from '../codegen/emit/c.ts'
 import type { LineTables } from '../codegen/emit/output.ts'
 import type { Listing } from '../codegen/emit/source-map.ts'
 import { splitUnit } from '../codegen/emit/split.ts'
 import type { Routine, Unit } from '../codegen/lir.ts'
+import { Batch } from './batch.ts'
 import { digestOf, type Entry, objectKeyOf } from './cache.ts'
 import { readObjectSymbols } from './object-file.ts'
 import { type Command, inTurn, runTool, type ToolResult } from './run.ts'
@@ -39,11 +41,14 @@ export class UnitCompiler {
   private readonly environment: RuntimeEnvironment
   private readonly options: ToolchainOptions
   private readonly declared: ReadonlySet<string>
+  private readonly inOrder = pLimit(1)
+  private readonly assembler: Batch
 
   constructor(environment: RuntimeEnvironment, options: ToolchainOptions) {
     this.environment = environment
     this.options = options
     this.declared = new Set(environment.index.declared)
+    this.assembler = new Batch('assemble the program', environment.tools.assembler, () => this.inOrder.activeCount > 0)
   }
 
   /** Lazily, so that a tool can start on one part while the next is written. */
@@ -66,15 +71,18 @@ export class UnitCompiler {
     yield { text: emitAssembly(assembled, { platform, debug, promoted, separateSections: true }) }
   }
 
-  async compile(unit: Unit): Promise<UnitObject[]> {
-    const objects = []
-    for (const part of this.partsOf(unit, this.options.debug && 'lines')) {
-      const object = this.translate(part)
-      // A failure is reported below, however early it comes.
-      object.catch(() => {})
-      objects.push(object)
-      if (part.level) await setImmediate()
-    }
+  /** Units are built one at a time, with pauses in which tools that have finished are seen to. */
+  async compile(build: () => Unit): Promise<UnitObject[]> {
+    const objects: Promise<UnitObject>[] = []
+    await this.inOrder(async () => {
+      for (const part of this.partsOf(build(), this.options.debug && 'lines')) {
+        const object = this.translate(part)
+        // A failure is reported below, however early it comes.
+        object.catch(() => {})
+        objects.push(object)
+        await setImmediate()
+      }
+    })
     return Promise.all(objects)
   }
 
@@ -82,7 +90,7 @@ export class UnitCompiler {
   list(unit: Unit): Promise<Listing[]> {
     const listPart = async (part: Part): Promise<Listing> => {
       if (!part.level) return { text: part.text, files: unit.files }
-      const { stdout } = await inTurn(() => this.run([...this.commandFor(part), '-g1', '-S'], part, '-'))
+      const { stdout } = await this.compileC([...this.commandFor(part), '-g1', '-S'], part.text, '-')
       return { text: stdout, files: unit.files }
     }
     return Promise.all(Array.from(this.partsOf(unit, 'marks'), listPart))
@@ -95,13 +103,11 @@ export class UnitCompiler {
     return [...compiler, level, '-w', '-Wno-int-conversion', '-I.', ...flags, ...debug, ...userFlags, '-c']
   }
 
-  private run(command: Command, { text, level }: Part, output: string): Promise<ToolResult> {
-    const { cache, folder } = this.environment
-    const write = async (input: string): Promise<ToolResult> => {
-      writeFileSync(input, text)
-      return runTool('compile the program', [...command, input, '-o', output], { cwd: folder })
-    }
-    return cache.withTemporary(write, level ? '.c' : '.s')
+  private compileC(command: Command, text: string, output: string): Promise<ToolResult> {
+    const { cache, folder: cwd } = this.environment
+    const compile = (input: string): Promise<ToolResult> =>
+      runTool('compile the program', [...command, input, '-o', output], { cwd })
+    return inTurn(() => cache.withInput(text, '.c', compile))
   }
 
   private async translate(part: Part): Promise<UnitObject> {
@@ -109,11 +115,12 @@ export class UnitCompiler {
     const command = this.commandFor(part)
     const key = objectKeyOf(tools.identity, command.slice(1), part.level && index.header.digest, digestOf(part.text))
     const write = async (output: string): Promise<UnitObject['value']> => {
-      await this.run(command, part, output)
+      if (part.level) await this.compileC(command, part.text, output)
+      else await cache.withInput(part.text, '.s', (input) => this.assembler.run([input, '-o', output]))
       const symbols = readObjectSymbols(readFileSync(output), false)
       const needs = symbols.undefined.filter((symbol) => !symbols.optional.includes(symbol))
       return { key, defines: Object.keys(symbols.defines), needs }
     }
-    return cache.getIntact(key) ?? inTurn(() => cache.putFile(key, write))
+    return cache.getIntact(key) ?? cache.putFile(key, write)
   }
 }

@@ -198,7 +198,13 @@ class RandomRoutine extends RoutineBuilder {
 
   control(choice, depth) {
     const [yes, no] = [this.newBlock(this.random(4) === 0), this.newBlock(this.random(4) === 0)]
-    if (choice === 0) this.fork({ op: 'branch', ...this.comparison(), yes, no }, [yes, no], depth)
+    if (choice === 0 && this.random(3) === 0) {
+      const left = this.emit({ op: 'move', to: this.target(), from: word(this.random(2)) })
+      const test = this.newBlock()
+      this.arithmetic(7)
+      this.end({ op: 'jump', target: test }, test)
+      this.fork({ op: 'branch', condition: this.pick(['eq', 'ne']), left, right: word(0), yes, no }, [yes, no], depth)
+    } else if (choice === 0) this.fork({ op: 'branch', ...this.comparison(), yes, no }, [yes, no], depth)
     else if (choice === 1) {
       const left = this.emit({ op: 'load', to: this.register(), ...this.memory() })
       this.fork(

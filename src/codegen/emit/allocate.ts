@@ -15,6 +15,7 @@ export interface Allocation {
   readonly calleeSaved: readonly MachineRegister[]
   /** Outgoing arguments and spilled registers take this much at the bottom of the frame. */
   readonly bytes: number
+  isDead(block: number, step: number): boolean
   /** The caller-saved registers that hold a value just after a step, each with the place to keep it during a call. */
   liveAfter(block: number, step: number): [MachineRegister, Place][]
 }
@@ -94,6 +95,7 @@ class Allocator {
   private readonly code: Code
   private readonly convention: Convention
   private readonly firstSteps: Int32Array
+  private readonly deadSteps: Uint8Array
   private readonly candidates: (Candidate | undefined)[]
   /** By step, the weight of all calls before it. */
   private readonly callWeightBefore: Float64Array
@@ -104,11 +106,12 @@ class Allocator {
   private bytes = 0
 
   constructor(code: Code, convention: Convention) {
-    const { lifetimes, firstSteps } = analyzeLiveness(code)
+    const { lifetimes, firstSteps, deadSteps } = analyzeLiveness(code)
     const stepCount = firstSteps[code.blocks.length]
     this.code = code
     this.convention = convention
     this.firstSteps = firstSteps
+    this.deadSteps = deadSteps
     this.candidates = lifetimes.map(
       (lifetime) =>
         lifetime && {
@@ -140,6 +143,7 @@ class Allocator {
       places: this.candidates.map((candidate) => candidate && representative(candidate).place),
       calleeSaved: this.calleeSaved,
       bytes: this.bytes,
+      isDead: (block, step) => this.deadSteps[this.firstSteps[block] + step] === 1,
       liveAfter: (block, step) => this.liveAfter(2 * (this.firstSteps[block] + step) + 1),
     }
   }
@@ -184,7 +188,7 @@ class Allocator {
 
   private measure(candidate: Candidate): void {
     const { ranges } = candidate
-    let length = 0
+    let length = 1
     for (let index = 0; index < ranges.length; index += 2) {
       length += ranges[index] - ranges[index + 1] + 1
       const firstCrossed = (ranges[index + 1] + 1) >> 1

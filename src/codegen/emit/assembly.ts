@@ -18,6 +18,6 @@ export function emitAssembly(unit: Unit, options: AssemblyOptions): string {
     }
   }
   for (const routine of unit.routines) new Writer(output, routine).write()
-  for (const data of unit.data) emitData(output, data)
+  emitData(output, unit.data)
   return output.finish()
 }

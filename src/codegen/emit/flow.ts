@@ -2,7 +2,7 @@
 //
 // Empty blocks are jumped over, loops are contiguous, and cold blocks come last. The routine itself is not changed.
 import type { Block, Routine, Terminator } from '../lir.ts'
-import { hotBlocks, type Step, successorsOf } from './operands.ts'
+import { hotBlocks, type Step, signedWord, successorsOf } from './operands.ts'
 
 export interface FlowBlock {
   /** Its place in the output. */
@@ -33,6 +33,22 @@ function skipEmpty(block: Block): Block {
   return block
 }
 
+/** Where a test with nothing before it leads, if `steps` have just given its register a constant. */
+function skipDecidedTest(steps: readonly Step[], target: Block): Block {
+  const { terminator: test, instructions } = target
+  if (test.op !== 'branch' || instructions.length > 0 || test.right.kind !== 'word') return target
+  if (test.condition !== 'eq' && test.condition !== 'ne') return target
+  for (let index = steps.length - 1; index >= 0; index--) {
+    const step = steps[index]
+    if (step.op !== 'move') break
+    if (step.to !== test.left) continue
+    if (step.from.kind !== 'word') break
+    const isEqual = signedWord(step.from.value) === signedWord(test.right.value)
+    return skipEmpty(isEqual === (test.condition === 'eq') ? test.yes : test.no)
+  }
+  return target
+}
+
 function createBlock(steps: readonly Step[], terminator: Terminator, cold: boolean): FlowBlock {
   return { index: -1, steps, terminator, successors: [], predecessors: [], cold, loopDepth: 0, isLoopHeader: false }
 }
@@ -44,7 +60,8 @@ function buildGraph(routine: Routine): FlowBlock[] {
   const blocks = [createBlock([], { op: 'jump', target: routine.blocks[0] }, false)]
   for (const block of blocks) {
     for (const written of successorsOf(block.terminator)) {
-      const target = skipEmpty(written)
+      const target =
+        block.terminator.op === 'jump' ? skipDecidedTest(block.steps, skipEmpty(written)) : skipEmpty(written)
       let successor = known.get(target)
       if (!successor) {
         successor = createBlock(target.instructions, target.terminator, !hot.has(target))

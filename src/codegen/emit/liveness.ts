@@ -22,6 +22,8 @@ export interface Liveness {
   readonly lifetimes: (Lifetime | undefined)[]
   /** By block, the number of its first step; one more entry ends the last block. */
   readonly firstSteps: Int32Array
+  /** By step: it is a move whose result is overwritten or forgotten before any read. */
+  readonly deadSteps: Uint8Array
 }
 
 // Together these keep the time linear in the size of the routine.
@@ -99,6 +101,8 @@ export function analyzeLiveness(code: Code): Liveness {
   firstSteps[0] = 1
   for (const { index, steps } of blocks) firstSteps[index + 1] = firstSteps[index] + steps.length + 1
 
+  const deadSteps = new Uint8Array(firstSteps[blocks.length])
+
   // Going backwards, a range opens as far back as the block's start, and a write then cuts it short.
   const liveIn = new Int32Array(registerCount).fill(-1)
   let current = 0
@@ -131,13 +135,19 @@ export function analyzeLiveness(code: Code): Liveness {
     point = 2 * firstSteps[current + 1] - 1
     for (const id of liveOut[current]) open(id, lifetimes[id]!.ranges)
     for (let index = block.steps.length; index >= 0; index--) {
-      forEachWrite(stepAt(block, index), write)
+      const step = stepAt(block, index)
+      if (step.op === 'move' && liveIn[step.to.id] !== current && !lifetimes[step.to.id]?.unbounded) {
+        deadSteps[point >> 1] = 1
+        point -= 2
+        continue
+      }
+      forEachWrite(step, write)
       point--
-      forEachRead(stepAt(block, index), read)
+      forEachRead(step, read)
       point--
     }
   }
   current = 0
   for (const param of code.params) forEachPart(param, write)
-  return { lifetimes, firstSteps }
+  return { lifetimes, firstSteps, deadSteps }
 }

@@ -56,6 +56,15 @@ export class Output {
     this.lines.push(text)
   }
 
+  get lineCount(): number {
+    return this.lines.length
+  }
+
+  /** Puts a label before a line that has been written. */
+  labelLine(index: number, label: string): void {
+    this.lines[index] = `${label}:\n${this.lines[index]}`
+  }
+
   newLabel(): string {
     return this.labelPrefix + this.labelCount++
   }
@@ -85,17 +94,17 @@ export class Output {
   }
 
   /** Starts a routine or a datum. */
-  define(symbol: string, kind: SectionKind, linkage: 'local' | 'exported' | 'shared'): void {
+  define(symbol: string, kind: SectionKind, linkage: 'local' | 'exported' | 'shared', isAligned = false): void {
     const name = this.name(symbol)
     if (this.isElf && this.options.separateSections) {
       this.line(`.section .${kind}.${symbol},${elfSectionFlags[kind]}`)
-      if (kind !== 'text') this.line('.p2align 3')
+      this.line(kind === 'text' ? '.p2align 2' : '.p2align 3')
     } else if (this.section !== kind) {
       this.line(`.${kind}`)
-      if (kind !== 'text') this.line('.p2align 3')
+      this.line(kind === 'text' ? '.p2align 2' : '.p2align 3')
     }
     this.section = kind
-    if (kind === 'text') this.line('.p2align 4')
+    if (isAligned) this.line('.p2align 4')
     if (linkage === 'shared') this.line(this.isElf ? `.weak ${name}` : `.globl ${name}\n.weak_definition ${name}`)
     else if (linkage === 'exported' || this.options.promoted?.has(symbol)) this.line(`.globl ${name}`)
     if (kind === 'text' && this.isElf) this.line(`.type ${name},%function`)

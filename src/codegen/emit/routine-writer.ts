@@ -48,7 +48,8 @@ export abstract class RoutineWriter {
   protected readonly localBytes: number
   private readonly routine: Routine
   private readonly convention: Convention
-  private readonly labels: string[]
+  /** By block, for those that something jumps to. */
+  private readonly labels: (string | undefined)[]
   private epilogueLabel?: string
 
   constructor(output: Output, routine: Routine, convention: Convention) {
@@ -58,7 +59,7 @@ export abstract class RoutineWriter {
     this.code = simplify(routine, layOut(routine))
     this.allocation = allocate(this.code, convention)
     this.localBytes = this.allocation.bytes + Math.ceil(routine.stackBytes / 8) * 8
-    this.labels = this.code.blocks.map(() => output.newLabel())
+    this.labels = this.code.blocks.map(() => undefined)
   }
 
   /** Returns the distance from the stack pointer to the arguments on the stack. */
@@ -93,14 +94,15 @@ export abstract class RoutineWriter {
 
   write(): void {
     const { output, routine } = this
-    output.define(routine.symbol, 'text', routine.exported ? 'exported' : 'local')
+    output.define(routine.symbol, 'text', routine.exported ? 'exported' : 'local', !routine.cold)
     this.unwindNote('startproc')
     const firstPosition = routine.blocks[0].instructions.find((step) => step.op === 'position')
     if (firstPosition) this.writeStep(firstPosition)
     const moves: Move[] = []
     placeArguments(this.convention, routine.params, this.prologue(), (param, from) => this.receive(moves, param, from))
     this.moveAtOnce(moves)
-    for (const block of this.code.blocks) this.writeBlock(block)
+    const starts = this.code.blocks.map((block) => this.writeBlock(block))
+    for (const [index, label] of this.labels.entries()) if (label) output.labelLine(starts[index], label)
     this.unwindNote('endproc')
     output.endRoutine(routine.symbol)
   }
@@ -130,26 +132,32 @@ export abstract class RoutineWriter {
   /** Ends `block` by going to the first target if the flags hold, and else to the second. */
   protected branch(block: FlowBlock, flags: Flags, yes: FlowBlock, no: FlowBlock): void {
     if (yes.index === block.index + 1 || (no.cold && !yes.cold)) {
-      this.jumpIf(flags[1], this.labels[no.index])
-      if (yes.index !== block.index + 1) this.jump(this.labels[yes.index])
+      this.jumpIf(flags[1], this.labelOf(no))
+      if (yes.index !== block.index + 1) this.jump(this.labelOf(yes))
     } else {
-      this.jumpIf(flags[0], this.labels[yes.index])
-      if (no.index !== block.index + 1) this.jump(this.labels[no.index])
+      this.jumpIf(flags[0], this.labelOf(yes))
+      if (no.index !== block.index + 1) this.jump(this.labelOf(no))
     }
   }
 
-  private writeBlock(block: FlowBlock): void {
+  private labelOf({ index }: FlowBlock): string {
+    return (this.labels[index] ??= this.output.newLabel())
+  }
+
+  /** Returns the number of its first line. */
+  private writeBlock(block: FlowBlock): number {
     if (block.isLoopHeader && !block.cold) this.emit('.p2align 4')
-    this.emit(`${this.labels[block.index]}:`)
+    const start = this.output.lineCount
     let index = 0
     while (index < block.steps.length) {
-      const fused = this.fuse(block, index)
       const step = block.steps[index]
+      const fused = step.op === 'load' ? this.fuse(block, index) : 0
       if (fused === 0 && step.op === 'call') this.writeCall(step, this.allocation.liveAfter(block.index, index))
-      else if (fused === 0) this.writeStep(step as Exclude<Step, Call>)
+      else if (fused === 0 && !this.allocation.isDead(block.index, index)) this.writeStep(step as Exclude<Step, Call>)
       index += fused || 1
     }
     if (index === block.steps.length) this.writeTerminator(block, block)
+    return start
   }
 
   private writeStep(step: Exclude<Step, Call>): void {
@@ -205,7 +213,7 @@ export abstract class RoutineWriter {
         // Repeating a loop's test at its end saves a jump on every turn.
         const isBareTest = target.terminator.op === 'branch' && target.steps.length === 0
         if (isBareTest && !block.cold) this.writeTerminator(block, target)
-        else this.jump(this.labels[target.index])
+        else this.jump(this.labelOf(target))
         break
       }
       case 'branch':
@@ -218,7 +226,7 @@ export abstract class RoutineWriter {
         break
       }
       case 'switch': {
-        const label = (index: number): string => this.labels[successors[index].index]
+        const label = (index: number): string => this.labelOf(successors[index])
         const cases = terminator.cases.map(({ value }, index) => ({ value: signedWord(value), label: label(index) }))
         cases.sort((left, right) => Number(left.value - right.value))
         const distinct = cases.filter(({ value }, index) => index === 0 || value !== cases[index - 1].value)
