@@ -10,13 +10,14 @@ import {
   type Instruction,
   type InstructionOf,
   newInstruction,
+  type Site,
   terminatorOf,
   unalias,
 } from '../ir/ir.ts'
 import { isGenerator } from '../ir/procedure.ts'
 import { mayThrow } from '../types/effects.ts'
 import type { Analysis } from '../types/resolve.ts'
-import { COUNTED, may, STRING } from '../types/type.ts'
+import { COUNTED, may, mayHoldIdentity, STRING } from '../types/type.ts'
 import { findLiveBefore, findLiveIn } from './liveness.ts'
 import { consumes, findOwnership, type Ownership } from './ownership.ts'
 
@@ -163,7 +164,20 @@ class Counter {
     }
     for (const phi of block.phis)
       if (this.#ownership.isOwned(phi) && !live.has(phi)) reversed.push(newInstruction('release', [phi]))
-    return reversed.reverse()
+    reversed.reverse()
+    if (this.#analysis.world.actual.destructors) placeReleases(reversed)
+    return reversed
+  }
+}
+
+/** A destructor is called from the place of whatever came before the release, and not from inside a builtin. */
+function placeReleases(instructions: readonly Instruction[]): void {
+  const placeOf = ({ op, site }: Instruction): Site | null =>
+    site && (op === 'native' || op === 'verifyArgument') ? (site.parent ?? site) : site
+  let site = instructions.map(placeOf).find(Boolean) ?? null
+  for (const instruction of instructions) {
+    if (instruction.op === 'release' && mayHoldIdentity(instruction.args[0].type)) instruction.site = site
+    else site = placeOf(instruction) ?? site
   }
 }
 

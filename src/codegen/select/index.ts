@@ -48,6 +48,7 @@ export function select(code: Selector, instruction: Instruction, next: Instructi
       code.retain(code.held(first), first.type)
       return nothing
     case 'release':
+      if (instruction.site) code.enterSite(instruction)
       code.release(code.held(first), first.type)
       return nothing
     case 'discard':
