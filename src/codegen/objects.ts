@@ -69,7 +69,9 @@ export class Planner {
       unit.addBuiltin(home)
       return unit
     }
-    return { name: home.key, key: () => home.key + home.hash, gather }
+    // Its code relies on the layouts, signatures and constants of the builtins that it reaches.
+    const reached = (): string[] => this.#program.builtinClosure([home]).map(({ hash }) => hash)
+    return { name: home.key, key: () => home.key + digest(reached().join(), 40), gather }
   }
 
   #table(builtins: readonly ProgramFile[]): PlannedUnit {

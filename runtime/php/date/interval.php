@@ -262,7 +262,7 @@ function __difference(DateTimeInterface $from, DateTimeInterface $to, bool $isAb
         $rest += $clockChange;
     } elseif ($clockChange > 0 && $days > 0) {
         $rest = $end - __Zones::toTimestamp($zone, $start + $days * 86400, $offset);
-        if ($rest < 0) {
+        if ($rest < 0 || __Zones::stateAt($zone, $end - $rest)[0] !== $offset) {
             $rest = $elapsed + $clockChange - $days * 86400;
         }
     }

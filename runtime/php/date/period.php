@@ -10,51 +10,18 @@ class DatePeriod implements IteratorAggregate
 
     #[Internal]
     private const array __OWN_KEYS = [];
+    #[Internal]
+    private const array NAMES = [
+        'start',
+        'current',
+        'end',
+        'interval',
+        'recurrences',
+        'include_start_date',
+        'include_end_date',
+    ];
 
     #[Internal]
-    public ?DateTimeInterface $start {
-        get => $this->part('start');
-        set {
-            $this->refuseWrite('start');
-        }
-    }
-    public ?DateTimeInterface $current {
-        get => $this->part('current');
-        set {
-            $this->refuseWrite('current');
-        }
-    }
-    public ?DateTimeInterface $end {
-        get => $this->part('end');
-        set {
-            $this->refuseWrite('end');
-        }
-    }
-    public ?DateInterval $interval {
-        get => $this->part('interval');
-        set {
-            $this->refuseWrite('interval');
-        }
-    }
-    public int $recurrences {
-        get => $this->part('recurrences') ?? 0;
-        set {
-            $this->refuseWrite('recurrences');
-        }
-    }
-    public bool $include_start_date {
-        get => $this->part('include_start_date') ?? false;
-        set {
-            $this->refuseWrite('include_start_date');
-        }
-    }
-    public bool $include_end_date {
-        get => $this->part('include_end_date') ?? false;
-        set {
-            $this->refuseWrite('include_end_date');
-        }
-    }
-
     /** By the names of the properties. A date is kept as its class, timestamp, microsecond and zone. */
     #[Internal]
     public array $__parts = [];
@@ -66,7 +33,7 @@ class DatePeriod implements IteratorAggregate
         return $period;
     }
 
-    public function __construct($start, $interval = null, $end = null, $options = null)
+    public function __construct($start = null, $interval = null, $end = null, $options = null)
     {
         if (is_string($start) && ($interval === null || is_numeric($interval)) && $end === null) {
             __raise(
@@ -116,7 +83,8 @@ class DatePeriod implements IteratorAggregate
     #[Tentative]
     public function getRecurrences(): ?int
     {
-        return $this->recurrences - (int) $this->include_start_date - (int) $this->include_end_date ?: null;
+        $ends = (int) $this->part('include_start_date') + (int) $this->part('include_end_date');
+        return (int) $this->part('recurrences') - $ends ?: null;
     }
 
     public function getIterator(): Iterator
@@ -189,9 +157,35 @@ class DatePeriod implements IteratorAggregate
     }
 
     #[Internal]
-    private function refuseWrite(string $name): never
+    public function __get(string $name): mixed
     {
-        throw new Error("Cannot modify readonly property DatePeriod::\$$name");
+        if (!in_array($name, self::NAMES, true)) {
+            __raise(E_WARNING, 'Undefined property: ' . static::class . "::\$$name");
+        }
+        return $this->part($name);
+    }
+
+    #[Internal]
+    public function __isset(string $name): bool
+    {
+        return isset($this->__parts[$name]);
+    }
+
+    #[Internal]
+    public function __set(string $name, mixed $value): void
+    {
+        if (in_array($name, self::NAMES, true)) {
+            throw new Error("Cannot modify readonly property DatePeriod::\$$name");
+        }
+        $this->$name = $value;
+    }
+
+    #[Internal]
+    public function __unset(string $name): void
+    {
+        if (in_array($name, self::NAMES, true)) {
+            throw new Error("Cannot unset DatePeriod::\$$name");
+        }
     }
 
     #[Internal]
