@@ -2,10 +2,11 @@
 //
 // Members wait on one stack until their container closes, which is then allocated at its exact size. Keys repeat, so
 // recent ones are shared, with their hashes.
+#include "../core/array_storage.h"
 #include "json.h"
 
 enum { JSON_OBJECT_AS_ARRAY = 1, JSON_BIGINT_AS_STRING = 2 };
-enum { KEY_CACHE_SIZE = 1024, LONGEST_CACHED_KEY = 32 };
+enum { KEY_CACHE_SIZE = 1024, LONGEST_CACHED_KEY = 16 };
 
 typedef struct {
     const char *at, *end;
@@ -15,9 +16,10 @@ typedef struct {
     int64_t top, capacity;
 } Parser;
 
-static const bool ends_plain_text[256] = {[0 ... 31] = true, ['"'] = true, ['\\'] = true, [128 ... 255] = true};
-
-static String *recent_keys[KEY_CACHE_SIZE];
+static struct {
+    uint64_t words[2]; // its bytes, and then zeros
+    String *key;
+} recent_keys[KEY_CACHE_SIZE];
 
 static Value parse_value(Parser *parser);
 
@@ -26,11 +28,13 @@ static COLD Value fail(Parser *parser, JsonError error) {
     return UNDEF_VALUE;
 }
 
+static inline bool is_blank(char byte) { return byte == ' ' || byte == '\n' || byte == '\t' || byte == '\r'; }
+
 static inline char peek(Parser *parser) {
     const char *at = parser->at;
-    while ((uint8_t)*at <= ' ' && (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r')) {
-        at++;
-        while (parser->end - at >= 4 && memcmp(at, "    ", 4) == 0) at += 4;
+    while ((uint8_t)*at <= ' ' && is_blank(*at)) {
+        // Indentation comes in runs of spaces.
+        if (*++at == ' ') at += __builtin_ctz(~block_mask(block_load_last(at, parser->end) == ' '));
     }
     parser->at = at;
     return *at;
@@ -74,14 +78,17 @@ static JsonError add_escape(Parser *parser, Builder *text) {
 // Over well-formed text that needs no decoding.
 static inline const char *skip_plain_text(const char *at, const char *end) {
     for (;;) {
-        while (!ends_plain_text[(uint8_t)*at]) at++;
+        Block bytes = block_load_last(at, end);
+        uint32_t stops = block_mask((bytes < ' ') | (bytes == '"') | (bytes == '\\'));
+        at += stops ? __builtin_ctz(stops) : 16;
+        if (!stops) continue;
         const char *next = at;
         if (likely((uint8_t)*at < 0x80) || utf8_read(&next, end) == MALFORMED) return at;
         at = next;
     }
 }
 
-static Value parse_escaped_string(Parser *parser, const char *start) {
+static __attribute__((noinline)) Value parse_escaped_string(Parser *parser, const char *start) {
     static Builder text; // kept between calls, so that the result is allocated once
     text.length = 0;
     for (;; start = parser->at, parser->at = skip_plain_text(start, parser->end)) {
@@ -107,19 +114,21 @@ static Value parse_escaped_string(Parser *parser, const char *start) {
     return string_value(string_of_bytes(text.length ? text.string->data : "", text.length));
 }
 
-static String *shared_key(const char *bytes, int64_t length) {
-    uint64_t ends = length >= 8
-                        ? load_word(bytes) ^ load_word(bytes + length - 8) * 31
-                        : (uint8_t)bytes[0] | (uint8_t)bytes[length / 2] << 8 | (uint64_t)bytes[length - 1] << 16;
-    String **slot = &recent_keys[((ends + length) * 0x9e3779b97f4a7c15 >> 40) % KEY_CACHE_SIZE];
-    if (!*slot || (*slot)->length != length || memcmp((*slot)->data, bytes, length) != 0) {
-        if (*slot) string_release(*slot);
-        *slot = string_new(bytes, length);
+static inline String *shared_key(const char *bytes, int64_t length) {
+    static const Block places = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    Block text = block_load_last(bytes, bytes + length) & (places < (int8_t)length);
+    uint64_t first = load_word(&text), second = load_word((char *)&text + 8);
+    __auto_type slot = &recent_keys[((first ^ second * 31) * 0x9e3779b97f4a7c15 >> 54) % KEY_CACHE_SIZE];
+    if (slot->words[0] != first || slot->words[1] != second) {
+        if (slot->key) string_release(slot->key);
+        slot->key = string_of_span(bytes, bytes + length);
+        slot->words[0] = first;
+        slot->words[1] = second;
     }
-    return string_retain(*slot);
+    return string_retain(slot->key);
 }
 
-static inline Value parse_string(Parser *parser, bool is_key) {
+static inline __attribute__((always_inline)) Value parse_string(Parser *parser, bool is_key) {
     const char *start = parser->at + 1, *stop = skip_plain_text(start, parser->end);
     parser->at = stop;
     if (*stop != '"') return parse_escaped_string(parser, start);
@@ -222,11 +231,13 @@ static Value parse_list(Parser *parser) {
     return array_value(count ? op_array_from_list(parser->stack + base, count) : array_retain(&empty_array));
 }
 
-static bool parse_member(Parser *parser) {
+static inline __attribute__((always_inline)) bool parse_member(Parser *parser) {
     Value key = peek(parser) == '"' ? parse_string(parser, true) : fail_unexpected(parser);
     if (key.tag == TAG_UNDEF) return false;
     push(parser, key);
-    Value value = accept(parser, ':') ? parse_value(parser) : fail_unexpected(parser);
+    Value value = !accept(parser, ':')  ? fail_unexpected(parser)
+                  : peek(parser) == '"' ? parse_string(parser, false)
+                                        : parse_value(parser);
     if (value.tag == TAG_UNDEF) return false;
     push(parser, value);
     if (parser->flags & JSON_OBJECT_AS_ARRAY || as_string(key)->data[0] || !as_string(key)->length) return true;
@@ -235,12 +246,25 @@ static bool parse_member(Parser *parser) {
 }
 
 static Array *take_members(Parser *parser, int64_t first, bool as_array) {
-    Array *members = array_new_hash((parser->top - first) / 2);
+    int64_t count = (parser->top - first) / 2;
+    bool is_small = count <= SMALL_HASH_LIMIT;
+    Array *members = is_small ? array_allocate(ARRAY_HASH, count, count * sizeof(Bucket)) : array_new_hash(count);
+    uint64_t seen[4] = {0}; // a bit for each hash: most keys are known to be new without a search
     for (Value *pair = parser->stack + first; pair < parser->stack + parser->top; pair += 2) {
-        if (as_array && as_string(pair[0])->data[0] <= '9')
-            array_set(members, string_to_key(as_string(pair[0])), pair[1]);
-        else array_set_string(members, as_string(pair[0]), pair[1]);
-        value_release(pair[0]);
+        String *key = as_string(pair[0]);
+        uint32_t hash = string_hash(key);
+        bool is_new = !(seen[hash >> 6 & 3] >> (hash & 63) & 1);
+        seen[hash >> 6 & 3] |= 1ULL << (hash & 63);
+        if (unlikely(!is_new || (as_array && string_may_be_index(key)))) {
+            array_set(members, as_array ? string_to_key(key) : pair[0], pair[1]);
+        } else if (is_small) {
+            array_buckets(members)[members->used++] = (Bucket){pair[1], pair[0].bits, hash, 0};
+            members->count++;
+            continue;
+        } else {
+            hash_add(members, pair[0], pair[1]);
+        }
+        string_release(key);
     }
     return members;
 }
@@ -252,7 +276,7 @@ static Value parse_object(Parser *parser) {
     push(parser, NULL_VALUE);
     if (has_members && !parse_member(parser)) return UNDEF_VALUE;
     // An object takes its id once its first member has been read.
-    Object *object = as_array ? NULL : object_new(class_ready(&class_stdClass));
+    Object *object = as_array ? NULL : object_new(&class_stdClass);
     if (object) parser->stack[base] = object_value(object);
     while (has_members && accept(parser, ',')) {
         if (!parse_member(parser)) return UNDEF_VALUE;
@@ -289,6 +313,7 @@ static Value decode(String *json, int64_t depth, int64_t depth_position, int64_t
     }
     Parser parser = {
         .at = json->data, .end = string_end(json), .flags = flags, .depth_left = depth - 1, .capacity = 32};
+    class_ready(&class_stdClass);
     parser.stack = heap_allocate(parser.capacity * sizeof(Value));
     Value result = parse_value(&parser);
     if (!parser.error && (peek(&parser) || parser.at < parser.end)) {

@@ -18,6 +18,7 @@ enum {
     JSON_PARTIAL_OUTPUT_ON_ERROR = 512,
     JSON_PRESERVE_ZERO_FRACTION = 1024,
     JSON_UNESCAPED_LINE_TERMINATORS = 2048,
+    HEX_FLAGS = JSON_HEX_TAG | JSON_HEX_AMP | JSON_HEX_APOS,
     ALWAYS = 128, // in `escape_when`, where no flag of the caller's is tested
 };
 
@@ -85,11 +86,32 @@ static char *write_non_ascii(char *out, int32_t code, int64_t flags) {
     return write_code_unit(write_code_unit(out, high_surrogate(code)), low_surrogate(code));
 }
 
+static inline uint32_t special_bytes(Encoder *encoder, Block bytes) {
+    int8_t slash = encoder->escaping & JSON_UNESCAPED_SLASHES ? '/' : '"';
+    return block_mask((bytes < ' ') | (bytes == '"') | (bytes == '\\') | (bytes == slash));
+}
+
+// Up to the next byte that needs attention, which may be the zero that ends the string. May write a block too much.
+static inline char *copy_plain(Encoder *encoder, char *out, const char **cursor, const char *end) {
+    const char *at = *cursor;
+    if (encoder->escaping & HEX_FLAGS) {
+        while (!(escape_when[(uint8_t)*at] & encoder->escaping)) *out++ = *at++;
+    } else {
+        for (int plain = sizeof(Block); plain == sizeof(Block); at += plain, out += plain) {
+            Block bytes = block_load_last(at, end);
+            block_store(out, bytes);
+            plain = __builtin_ctz(special_bytes(encoder, bytes) | 1 << 16);
+        }
+    }
+    *cursor = at;
+    return out;
+}
+
 // Goes on from `at`, the first byte that needs attention, and closes the quotes.
 static bool add_escaped(Encoder *encoder, const char *at, const char *end) {
     Builder *builder = &encoder->out;
     while (at < end) {
-        char *start = builder_reserve(builder, end - at + 12), *out = start;
+        char *start = builder_reserve(builder, end - at + 12 + sizeof(Block)), *out = start;
         if ((uint8_t)*at < 0x80) {
             out = write_ascii_escape(out, *at++, encoder->flags);
         } else {
@@ -99,28 +121,38 @@ static bool add_escaped(Encoder *encoder, const char *at, const char *end) {
             else if (!(encoder->flags & JSON_INVALID_UTF8_IGNORE))
                 out = write_non_ascii(out, REPLACEMENT_CHARACTER, encoder->flags);
         }
-        while (!(escape_when[(uint8_t)*at] & encoder->escaping)) *out++ = *at++;
-        builder->length += out - start;
+        builder->length += copy_plain(encoder, out, &at, end) - start;
     }
     builder_add_byte(builder, '"');
     return true;
 }
 
-static inline bool encode_text(Encoder *encoder, String *text, const char *stand_in) {
-    int64_t before = encoder->out.length, plain = 0;
-    uint8_t escaping = encoder->escaping;
-    char *out = builder_reserve(&encoder->out, text->length + 2);
-    *out++ = '"';
-    // The zero byte that ends the string stops this loop.
-    for (char byte; !(escape_when[(uint8_t)(byte = text->data[plain])] & escaping); plain++) out[plain] = byte;
-    out[plain] = '"';
-    encoder->out.length = before + plain + 1 + (plain == text->length);
-    if (plain == text->length || add_escaped(encoder, text->data + plain, string_end(text))) return true;
+static __attribute__((noinline)) bool encode_any_text(Encoder *encoder, String *text, const char *stand_in) {
+    int64_t before = encoder->out.length;
+    char *start = builder_reserve(&encoder->out, text->length + 1 + sizeof(Block));
+    const char *at = text->data;
+    *start = '"';
+    encoder->out.length += copy_plain(encoder, start + 1, &at, string_end(text)) - start;
+    if (add_escaped(encoder, at, string_end(text))) return true;
     encoder->out.length = before;
     return fail(encoder, JSON_ERROR_UTF8, stand_in);
 }
 
-static bool encode_string(Encoder *encoder, String *text) {
+// Most texts fit in a block, and have nothing to escape.
+static inline __attribute__((always_inline)) bool encode_text(Encoder *encoder, String *text, const char *stand_in) {
+    int64_t length = text->length;
+    Block bytes = block_load_last(text->data, string_end(text));
+    if (encoder->escaping & HEX_FLAGS || __builtin_ctz(special_bytes(encoder, bytes) | 1 << 16) != length) {
+        return encode_any_text(encoder, text, stand_in);
+    }
+    char *out = builder_reserve(&encoder->out, 2 + sizeof(Block));
+    block_store(out + 1, bytes);
+    out[0] = out[length + 1] = '"';
+    encoder->out.length += length + 2;
+    return true;
+}
+
+static inline bool encode_string(Encoder *encoder, String *text) {
     if (unlikely(encoder->flags & JSON_NUMERIC_CHECK)) {
         bool whole;
         Value number = string_to_number(text->data, text->length, &whole);
@@ -137,7 +169,7 @@ static inline void break_line(Encoder *encoder) {
     encoder->out.length += 1 + 4 * encoder->depth;
 }
 
-static bool encode_key(Encoder *encoder, Value key) {
+static inline bool encode_key(Encoder *encoder, Value key) {
     if (key.tag == TAG_STRING) {
         if (!encode_text(encoder, as_string(key), "\"\"")) return false;
     } else {
@@ -166,7 +198,9 @@ static bool encode_members(Encoder *encoder, Array *members, bool of_object) {
         is_empty = false;
         break_line(encoder);
         if (!is_list && !encode_key(encoder, key)) return false;
-        if (!encode_value(encoder, array_stored_at(members, position))) return false;
+        Value member = array_stored_at(members, position);
+        if (!(member.tag == TAG_STRING ? encode_string(encoder, as_string(member)) : encode_value(encoder, member)))
+            return false;
     }
     if (encoder->depth-- > encoder->max_depth && !fail(encoder, JSON_ERROR_DEPTH, "")) return false;
     if (!is_empty) break_line(encoder);
@@ -224,12 +258,16 @@ static bool encode_guarded(Encoder *encoder, Value value) {
     return goes_on;
 }
 
+static inline void builder_add_word(Builder *out, const char *word) {
+    builder_add_span(out, word, word + strlen(word));
+}
+
 static bool encode_value(Encoder *encoder, Value value) {
     Builder *out = &encoder->out;
     switch (value.tag) {
-    case TAG_NULL: builder_add(out, "null", 4); return true;
-    case TAG_FALSE: builder_add(out, "false", 5); return true;
-    case TAG_TRUE: builder_add(out, "true", 4); return true;
+    case TAG_NULL: builder_add_word(out, "null"); return true;
+    case TAG_FALSE: builder_add_word(out, "false"); return true;
+    case TAG_TRUE: builder_add_word(out, "true"); return true;
     case TAG_INT: builder_add_int(out, value.bits); return true;
     case TAG_FLOAT:
         if (!isfinite(as_float(value))) return fail(encoder, JSON_ERROR_INF_OR_NAN, "0");

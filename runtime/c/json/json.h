@@ -1,6 +1,7 @@
 // The flags and errors that the encoder and the decoder share.
 #pragma once
 
+#include "../standard/blocks.h"
 #include "../standard/utf8.h"
 
 enum {

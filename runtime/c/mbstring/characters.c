@@ -51,7 +51,7 @@ Array *php_mb_str_split(String *string, int64_t length, Value name) {
     if (!encoding) return NULL;
     int64_t width = encoding_width(encoding);
     String *text = width ? string_retain(string) : text_decode(string, encoding);
-    Array *pieces = array_new(length_in(string, encoding) / length + 1);
+    Array *pieces = array_new_of_kind(ARRAY_VALUES, length_in(string, encoding) / length + 1);
     for (int64_t start = 0, stop = 0; start < text->length; start = stop) {
         stop += width * length;
         for (int64_t count = 0; !width && count < length && stop < text->length; count++)

@@ -1,4 +1,5 @@
 // Matching, splitting and filtering, and the arrays that describe a match.
+#include "../core/array_storage.h"
 #include "pattern.h"
 
 enum { PREG_SPLIT_NO_EMPTY = 1, PREG_SPLIT_DELIM_CAPTURE = 2, PREG_SPLIT_OFFSET_CAPTURE = 4, PREG_GREP_INVERT = 1 };
@@ -8,10 +9,14 @@ static Value with_offset(OWNED Value text, int64_t offset) {
     return array_value(op_array_from_list(pair, 2));
 }
 
-static inline Value group_value(Search *search, int64_t group, int64_t flags) {
+static inline __attribute__((always_inline)) Value part_of(String *subject, size_t start, size_t end) {
+    if (end - start == (size_t)subject->length) return string_value(string_retain(subject));
+    return span_value(subject->data + start, subject->data + end);
+}
+
+static inline __attribute__((always_inline)) Value group_value(Search *search, int64_t group, int64_t flags) {
     size_t start = group < search->count ? search->offsets[2 * group] : PCRE2_UNSET;
-    Value text = start != PCRE2_UNSET
-                     ? string_value(string_slice(search->subject, start, search->offsets[2 * group + 1] - start))
+    Value text = start != PCRE2_UNSET             ? part_of(search->subject, start, search->offsets[2 * group + 1])
                  : flags & PREG_UNMATCHED_AS_NULL ? NULL_VALUE
                                                   : string_value(string_of_bytes("", 0));
     return flags & PREG_OFFSET_CAPTURE ? with_offset(text, start) : text;
@@ -60,10 +65,14 @@ static Array *label_groups(Search *search, OWNED Value *groups, int64_t listed) 
 
 Array *search_groups(Search *search, int64_t flags) {
     int64_t listed = flags & PREG_UNMATCHED_AS_NULL ? search->pattern->group_count : search->count;
-    Value groups[listed];
+    // The groups of a pattern without names are written straight into their list.
+    bool has_names = search->pattern->names;
+    Array *result = has_names ? NULL : array_allocate(ARRAY_VALUES, listed, listed * sizeof(Value));
+    Value unlabelled[has_names ? listed : 1], *groups = has_names ? unlabelled : array_values(result);
     for (int64_t group = 0; group < listed; group++) groups[group] = group_value(search, group, flags);
-    Array *result = label_groups(search, groups, listed);
-    Value mark = search_mark();
+    if (has_names) result = label_groups(search, groups, listed);
+    else array_set_length(result, listed);
+    Value mark = search->pattern->has_marks ? search_mark() : UNDEF_VALUE;
     if (mark.tag != TAG_UNDEF) array_set_string(result, LITERAL("MARK"), mark);
     return result;
 }
@@ -100,7 +109,8 @@ static Array *gather_by_group(Search *search, int64_t flags, int64_t *count) {
     Value lists[listed];
     Array *marks = NULL;
     bool found = search_next(search);
-    for (int64_t group = 0; group < listed; group++) lists[group] = found ? array_value(array_new(4)) : no_matches();
+    for (int64_t group = 0; group < listed; group++)
+        lists[group] = found ? array_value(array_new_of_kind(ARRAY_VALUES, 4)) : no_matches();
     for (; found; found = search_next(search), ++*count) {
         for (int64_t group = 0; group < listed; group++) {
             array_push(as_array(lists[group]), group_value(search, group, flags));
@@ -121,7 +131,7 @@ Value php_preg_match_all(String *source, String *subject, Ref *matches, int64_t 
     if (!matches) {
         while (search_next(&search)) count++;
     } else if (flags & PREG_SET_ORDER) {
-        Array *sets = array_new(0);
+        Array *sets = array_new_of_kind(ARRAY_VALUES, 4);
         for (; search_next(&search); count++) array_push(sets, array_value(search_groups(&search, flags)));
         ref_assign(matches, array_value(sets));
     } else {
@@ -132,7 +142,7 @@ Value php_preg_match_all(String *source, String *subject, Ref *matches, int64_t 
 
 static inline bool add_piece(Array *pieces, String *subject, size_t start, size_t end, int64_t flags) {
     if (start == end && flags & PREG_SPLIT_NO_EMPTY) return false;
-    Value text = string_value(string_slice(subject, start, end - start));
+    Value text = part_of(subject, start, end);
     array_push(pieces, flags & PREG_SPLIT_OFFSET_CAPTURE ? with_offset(text, start) : text);
     return true;
 }
@@ -141,7 +151,7 @@ Value php_preg_split(String *source, String *subject, int64_t limit, int64_t fla
     Pattern *pattern = pattern_find(source);
     if (!pattern) return FALSE_VALUE;
     Search search = search_start(pattern, subject, 0);
-    Array *pieces = array_new(8);
+    Array *pieces = array_new_of_kind(ARRAY_VALUES, 8);
     size_t start = 0;
     if (limit == 0 || limit == -1) limit = INT64_MAX;
     while (limit > 1 && search_next(&search)) {

@@ -149,6 +149,7 @@ static COLD Pattern *compile(String *source) {
     *pattern = (Pattern){
         .code = code,
         .users = 1,
+        .has_marks = bytes_find(source->data, string_end(source), "(*", 2),
         .group_count = pattern_number(code, PCRE2_INFO_CAPTURECOUNT) + 1,
         .is_utf = pattern_number(code, PCRE2_INFO_ALLOPTIONS) & PCRE2_UTF,
     };

@@ -31,7 +31,7 @@ typedef struct {
     int64_t group_count;   // with the whole match
     String **names;        // by group; NULL if none has a name
     ArrayLiteral **shapes; // the keys of a match, by how many groups it lists; each made on first use
-    bool is_utf, is_jitted, has_duplicate_names;
+    bool is_utf, is_jitted, has_duplicate_names, has_marks;
 } Pattern;
 
 typedef struct {

@@ -1,4 +1,4 @@
-// Bytes as text: hexadecimal, Base64, quoted-printable and uuencoding; and Latin-1 as UTF-8.
+// Bytes as text: hexadecimal, quoted-printable and uuencoding; and Latin-1 as UTF-8.
 #include "utf8.h"
 
 String *php_bin2hex(String *string) { return string_hex(string->data, string->length); }
@@ -15,75 +15,6 @@ Value php_hex2bin(String *string) {
         result->data[index] = hex_pair_value(pair);
     }
     return string_value(result);
-}
-
-static const char base64_digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-
-// Up to three bytes as one number, padded with zeros.
-static uint32_t read_triple(const char *at, const char *end) {
-    return (uint8_t)at[0] << 16 | (end - at > 1 ? (uint8_t)at[1] << 8 : 0) | (end - at > 2 ? (uint8_t)at[2] : 0);
-}
-
-String *php_base64_encode(String *string) {
-    static char pairs[4096][2];
-    const char *at = string->data, *end = string_end(string);
-    String *result = string_allocate((string->length + 2) / 3 * 4);
-    char *out = result->data;
-    if (string->length >= 256 && !pairs[0][0]) {
-        for (int bits = 0; bits < 4096; bits++) {
-            pairs[bits][0] = base64_digits[bits >> 6];
-            pairs[bits][1] = base64_digits[bits & 63];
-        }
-    }
-    for (bool has_pairs = pairs[0][0]; has_pairs && end - at >= 8; at += 6, out += 8) {
-        uint64_t bits = __builtin_bswap64(load_word(at));
-#pragma GCC unroll 4
-        for (int pair = 0; pair < 4; pair++) memcpy(out + 2 * pair, pairs[bits >> (52 - 12 * pair) & 4095], 2);
-    }
-    for (; at < end; at += 3) {
-        uint32_t bits = read_triple(at, end);
-        *out++ = base64_digits[bits >> 18];
-        *out++ = base64_digits[bits >> 12 & 63];
-        *out++ = end - at > 1 ? base64_digits[bits >> 6 & 63] : '=';
-        *out++ = end - at > 2 ? base64_digits[bits & 63] : '=';
-    }
-    return result;
-}
-
-Value php_base64_decode(String *string, bool strict) {
-    static int8_t values[256];
-    if (!values[0]) {
-        memset(values, -1, sizeof values);
-        for (int value = 0; value < 64; value++) values[(int)base64_digits[value]] = value;
-    }
-    const uint8_t *at = (const uint8_t *)string->data, *end = at + string->length;
-    String *result = string_allocate(string->length / 4 * 3 + 3);
-    char *out = result->data;
-    int64_t digits = 0, padding = 0;
-    uint32_t bits = 0;
-    for (; at < end; at++) {
-        for (; digits == 0 && !padding && end - at > 4; at += 4, out += 3) {
-            int32_t group = values[at[0]] * (1 << 18) | values[at[1]] * (1 << 12) | values[at[2]] * 64 | values[at[3]];
-            if (group < 0) break;
-            uint32_t ordered = __builtin_bswap32((uint32_t)group << 8);
-            memcpy(out, &ordered, 4);
-        }
-        if (*at == '=') {
-            padding++;
-        } else if (values[*at] < 0) {
-            if (strict && *at != ' ' && *at != '\t' && *at != '\r' && *at != '\n') break;
-        } else {
-            if (strict && padding) break;
-            bits = bits << 6 | values[*at];
-            if (digits) *out++ = bits >> (6 - 2 * digits);
-            digits = (digits + 1) % 4;
-        }
-    }
-    if (!strict || (at == end && digits != 1 && (!padding || (padding <= 2 && digits + padding == 4)))) {
-        return string_value(string_truncate(result, out));
-    }
-    string_release(result);
-    return FALSE_VALUE;
 }
 
 String *php_quoted_printable_encode(String *string) {

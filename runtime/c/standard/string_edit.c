@@ -1,5 +1,5 @@
 // Trimming, padding, repeating, reversing and changing case. A string that does not change is returned itself.
-#include "text.h"
+#include "blocks.h"
 
 enum { SIDE_LEFT = 1, SIDE_RIGHT = 2 };
 enum { PAD_LEFT, PAD_RIGHT, PAD_BOTH };
@@ -20,25 +20,27 @@ String *php_trim(String *string, String *characters) { return trim(string, chara
 String *php_ltrim(String *string, String *characters) { return trim(string, characters, SIDE_LEFT); }
 String *php_rtrim(String *string, String *characters) { return trim(string, characters, SIDE_RIGHT); }
 
-typedef uint8_t Bytes16 __attribute__((vector_size(16), aligned(1)));
+// The bit that tells the cases apart, for each of the 26 letters that start at `first`.
+static inline Block case_bits(Block bytes, int8_t first) {
+    return (bytes >= first) & (bytes < (int8_t)(first + 26)) & 32;
+}
 
-// Flips the case of the 26 letters that start at `first`.
-static inline String *change_case(String *string, char first) {
-    const char *in = string->data;
+static inline String *change_case(String *string, int8_t first) {
+    const char *in = string->data, *end = string_end(string);
     int64_t length = string->length, index = 0;
-    for (; index + 16 <= length; index += 16) {
-        Bytes16 letters = (Bytes16)(*(const Bytes16 *)(in + index) - (uint8_t)first < 26);
-        if (load_word(&letters) | load_word((char *)&letters + 8)) break;
+    for (; index + 16 <= length && !block_mask(case_bits(block_load(in + index), first) != 0);) index += 16;
+    if (index + 16 > length) {
+        uint32_t letters = block_mask(case_bits(block_load_last(in + index, end), first) != 0);
+        if (!(letters & ((1 << (length - index)) - 1))) return string_retain(string);
     }
-    while (index < length && (uint8_t)(in[index] - first) >= 26) index++;
-    if (index == length) return string_retain(string);
     String *result = string_allocate(length);
-    bytes_copy(result->data, in, index);
+    if (index) memcpy(result->data, in, index);
     for (; index + 16 <= length; index += 16) {
-        Bytes16 bytes = *(const Bytes16 *)(in + index);
-        *(Bytes16 *)(result->data + index) = bytes ^ ((Bytes16)(bytes - (uint8_t)first < 26) & 32);
+        block_store(result->data + index, block_load(in + index) ^ case_bits(block_load(in + index), first));
     }
-    for (; index < length; index++) result->data[index] = in[index] ^ ((uint8_t)(in[index] - first) < 26) << 5;
+    Block last = block_load_last(in + index, end);
+    last ^= case_bits(last, first);
+    bytes_copy(result->data + index, (const char *)&last, (length - index) & 15);
     return result;
 }
 
@@ -65,10 +67,9 @@ String *php_ucwords(String *string, String *separators) {
     if (string->length == 0) return string_retain(string);
     ByteSet set = byte_set_of_ranges(separators);
     String *result = writable_copy(string);
-    for (int64_t index = 0; index < result->length; index++) {
-        if (index == 0 || byte_set_has(&set, result->data[index - 1])) {
-            result->data[index] = byte_upper(result->data[index]);
-        }
+    *result->data = byte_upper(*result->data);
+    for (char *at = result->data + 1, *end = result->data + result->length; at < end; at++) {
+        if (byte_set_has(&set, at[-1])) *at = byte_upper(*at);
     }
     return result;
 }

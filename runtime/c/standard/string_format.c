@@ -266,7 +266,7 @@ static Array *without_holes(Array *values) {
     return list;
 }
 
-String *format_values(String *format, Array *values, int64_t preceding) {
+static __attribute__((noinline)) String *interpret(String *format, Array *values, int64_t preceding) {
     Reader reader = {format->data, values->used == values->count ? values : without_holes(values), 0, -1};
     const char *end = string_end(format);
     Builder builder = {0};
@@ -286,6 +286,11 @@ String *format_values(String *format, Array *values, int64_t preceding) {
     if (!pending_exception) return builder_finish(&builder);
     builder_discard(&builder);
     return NULL;
+}
+
+String *format_values(String *format, Array *values, int64_t preceding) {
+    String *text = format_by_plan(format, values);
+    return text ? text : interpret(format, values, preceding);
 }
 
 static int64_t print(OWNED String *text) {

@@ -91,6 +91,12 @@ static Value replace(Value search, Value replacement, Value subject, Ref *count_
 }
 
 Value php_str_replace(Value search, Value replacement, Value subject, Ref *count) {
+    if (search.tag == TAG_STRING && replacement.tag == TAG_STRING && subject.tag == TAG_STRING && !count) {
+        String *needle = as_string(search), *text = as_string(subject);
+        if (needle->length == 0 || !memchr(text->data, needle->data[0], text->length)) return value_retain(subject);
+        int64_t unused = 0;
+        return string_value(replace_all(text, text, needle, as_string(replacement), &unused));
+    }
     return replace(search, replacement, subject, count, false);
 }
 

@@ -1,5 +1,5 @@
 // Finding and comparing strings.
-#include "text.h"
+#include "blocks.h"
 
 static Value reject_offset(void) { return REJECT_ARGUMENT_VALUE(3, "must be contained in argument #1 ($haystack)"); }
 
@@ -20,13 +20,14 @@ static int64_t compare_ignoring_case(const char *left, const char *right, int64_
     return 0;
 }
 
-// Looks for both cases of the first byte, in windows, so that an absent case is not sought to the end on every call.
+// Looks for both cases of the first byte, in growing windows, so that an absent case is not sought to the end on every
+// call.
 static const char *find_ignoring_case(String *haystack, String *needle, int64_t offset) {
     const char *at = haystack->data + offset, *limit = string_end(haystack) - needle->length + 1;
     if (needle->length == 0) return at;
     char lower = byte_lower(needle->data[0]), upper = byte_upper(lower);
     while (at < limit) {
-        const char *stop = at + smaller(limit - at, 512);
+        const char *stop = at + smaller(limit - at, 256 + (at - haystack->data - offset));
         const char *next_lower = memchr(at, lower, stop - at);
         const char *next_upper = lower == upper ? NULL : memchr(at, upper, stop - at);
         while (next_lower || next_upper) {
@@ -102,6 +103,14 @@ static inline int64_t span_length(const char *bytes, int64_t length, String *cha
         while (count < length && bytes[count] == only) count++;
         return count;
     }
+    // Short spans and few characters are the rule, and comparing blocks needs no table.
+    for (; count < length && characters->length * count <= 8 * count + 256; count += sizeof(Block)) {
+        Block block = block_load_last(bytes + count, bytes + length), found = {0};
+        for (int64_t index = 0; index < characters->length; index++) found |= block == (int8_t)characters->data[index];
+        uint32_t stops = block_mask(among ? ~found : found);
+        if (stops) return smaller(count + __builtin_ctz(stops), length);
+    }
+    if (count >= length) return length;
     bool listed[256] = {0};
     for (int64_t index = 0; index < characters->length; index++) listed[(uint8_t)characters->data[index]] = true;
     while (count < length && listed[(uint8_t)bytes[count]] == among) count++;

@@ -8,7 +8,7 @@ Array *php_explode(String *separator, String *string, int64_t limit) {
     int64_t count = limit >= 0 && limit <= 16 ? larger(limit, 1) : bytes_count(at, end, separator) + 1;
     count = limit < 0 ? count + limit : smaller(count, larger(limit, 1));
     if (count <= 0) return array_retain(&empty_array);
-    Array *pieces = array_new(count);
+    Array *pieces = array_new_of_kind(ARRAY_VALUES, count);
     for (int64_t cuts = limit < 0 ? count : count - 1; cuts > 0; cuts--) {
         const char *found = bytes_find(at, end, separator->data, separator->length);
         if (!found) break;
@@ -41,7 +41,7 @@ static String *join(String *separator, Array *pieces) {
     int64_t count = pieces->count;
     if (count == 0) return string_of_bytes("", 0);
     if (count == 1) return string_of_value(array_value_at(pieces, array_seek(pieces, 0)));
-    if (pieces->kind != ARRAY_VALUES || pieces->used != count) return join_converting(separator, pieces);
+    if (pieces->kind != ARRAY_VALUES || !array_is_flat(pieces)) return join_converting(separator, pieces);
     const Value *values = pieces->data;
     int64_t length = separator->length * (count - 1);
     for (int64_t index = 0; index < count; index++) {
@@ -76,7 +76,7 @@ Array *php_str_split(String *string, int64_t length) {
     if (length < 1) return REJECT_ARGUMENT(2, "must be greater than 0");
     if (string->length == 0) return array_retain(&empty_array);
     length = smaller(length, string->length);
-    Array *pieces = array_new((string->length + length - 1) / length);
+    Array *pieces = array_new_of_kind(ARRAY_VALUES, (string->length + length - 1) / length);
     for (int64_t offset = 0; offset < string->length; offset += length) {
         array_push(pieces, string_value(string_slice(string, offset, smaller(length, string->length - offset))));
     }

@@ -1,6 +1,6 @@
 // Classes of bytes, searching, and the slow paths of the inline string builtins.
 #define _GNU_SOURCE
-#include "text.h"
+#include "blocks.h"
 
 #define VISIBLE(classes) (BYTE_PRINTABLE | (classes))
 
@@ -64,14 +64,34 @@ ByteSet byte_set_of_ranges(String *list) {
     return set;
 }
 
+// Tests the first and the last byte of the needle in sixteen places at once.
+static const char *find_by_ends(const char *start, const char *end, const char *needle, int64_t length) {
+    const char *at = start;
+    int64_t compared = 0;
+    for (; end - at >= length + 15 && compared <= 256 + 4 * (at - start); at += sizeof(Block)) {
+        uint32_t places = block_mask((block_load(at) == (int8_t)needle[0]) &
+                                     (block_load(at + length - 1) == (int8_t)needle[length - 1]));
+        for (; places; places &= places - 1, compared += length) {
+            const char *place = at + __builtin_ctz(places);
+            if (length == 2 || memcmp(place, needle, length) == 0) return place;
+        }
+    }
+    // Repetitive text ends up here early: memmem is slow to start, but never quadratic.
+    if (end - at >= length + 15) return memmem(at, end - at, needle, length);
+    for (; end - at >= length; at++) {
+        if (*at == *needle && at[length - 1] == needle[length - 1] && memcmp(at, needle, length) == 0) return at;
+    }
+    return NULL;
+}
+
 const char *bytes_find(const char *start, const char *end, const char *needle, int64_t length) {
     if (length <= 1) return length ? memchr(start, *needle, end - start) : start;
     const char *limit = end - length + 1;
     int64_t misses = 0;
+    // Nothing beats memchr while the first byte is rare.
     for (const char *at = start; at < limit && (at = memchr(at, *needle, limit - at)); at++) {
         if (at[length - 1] == needle[length - 1] && (length == 2 || memcmp(at, needle, length) == 0)) return at;
-        // Where the first byte is common, the tables of memmem pay for themselves, and it is never quadratic.
-        if (++misses > 16 + (at - start) / (16 + length)) return memmem(at, end - at, needle, length);
+        if (++misses > 1 + (at - start) / (128 + length)) return find_by_ends(at + 1, end, needle, length);
     }
     return NULL;
 }

@@ -13,8 +13,19 @@ static inline bool is_hex_pair(const char *pair) { return byte_is(pair[0], BYTE_
 static inline int64_t smaller(int64_t left, int64_t right) { return left < right ? left : right; }
 static inline int64_t larger(int64_t left, int64_t right) { return left > right ? left : right; }
 static inline const char *string_end(String *string) { return string->data + string->length; }
-static inline Value span_value(const char *start, const char *end) {
-    return string_value(string_of_bytes(start, end - start));
+
+static inline String *string_of_span(const char *start, const char *end) {
+    if (end - start <= 1) return string_retain(end > start ? string_of_byte(*start) : (String *)&empty_string);
+    String *string = string_allocate(end - start);
+    bytes_copy(string->data, start, end - start);
+    return string;
+}
+
+static inline Value span_value(const char *start, const char *end) { return string_value(string_of_span(start, end)); }
+
+// Up to three bytes as one number, padded with zeros.
+static inline uint32_t read_triple(const char *at, const char *end) {
+    return (uint8_t)at[0] << 16 | (end - at > 1 ? (uint8_t)at[1] << 8 : 0) | (end - at > 2 ? (uint8_t)at[2] : 0);
 }
 
 static inline void write_upper_hex(char *out, uint8_t byte) {
@@ -83,6 +94,7 @@ int64_t natural_compare(String *left, String *right, bool ignore_case);
 
 // The printf family. `preceding` counts the builtin's parameters before the values, or is -1 if they came as one array.
 String *format_values(String *format, Array *values, int64_t preceding); // NULL if it throws
+String *format_by_plan(String *format, Array *values);                   // NULL if it is not that simple
 // `number` is finite and not negative; it is rounded half to even on its exact value.
 void builder_add_fixed(Builder *builder, double number, int64_t decimals);
 Value scan_string(String *string, String *format, Array *references); // sscanf()

@@ -5,13 +5,16 @@
 #include <strings.h>
 
 static inline String *encode(String *string, bool raw) {
+    static const bool is_unreserved[256] = {
+        ['0' ... '9'] = true, ['A' ... 'Z'] = true, ['a' ... 'z'] = true, ['-'] = true,
+        ['_'] = true,         ['.'] = true,         ['~'] = true};
     const char *at = string->data, *end = string_end(string);
-    while (byte_is(*at, BYTE_ALNUM)) at++;
+    while (is_unreserved[(uint8_t)*at] && *at != '~') at++;
     if (at == end) return string_retain(string);
     String *result = string_allocate(string->length + 2 * (end - at));
     char *out = bytes_copy(result->data, string->data, at - string->data);
     for (; at < end; at++) {
-        if (byte_is(*at, BYTE_ALNUM) || *at == '-' || *at == '_' || *at == '.' || (raw && *at == '~')) {
+        if (likely(is_unreserved[(uint8_t)*at]) && (raw || *at != '~')) {
             *out++ = *at;
         } else if (*at == ' ' && !raw) {
             *out++ = '+';
