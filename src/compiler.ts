@@ -49,6 +49,8 @@ export interface BuildResult {
   readonly emitted?: string
   /** The program's `#[Native\Export]` functions, if it has any. */
   readonly exports?: Exports
+  /** With `checkOnly`: a text that lists the gaps in dependencies and the embedded files, if there are any. */
+  readonly contents?: string
   /** Also known on failure, so that a watcher sees the fix. */
   readonly inputs: BuildInputs
   readonly timings: readonly PhaseTiming[]

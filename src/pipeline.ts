@@ -9,6 +9,7 @@ import { isError } from './diagnostics/diagnostic.ts'
 import { loadProgramWithExports } from './exports/load.ts'
 import type { PassRunner } from './optimize/passes.ts'
 import type { Mode, Options } from './options.ts'
+import { describeContents } from './program/contents.ts'
 import { createProgramCache } from './program/load.ts'
 import type { Program } from './program/program.ts'
 import { dumpAst, dumpTokens } from './syntax/dump.ts'
@@ -111,7 +112,7 @@ export function createCompiler(): Compiler {
       return { ok: true, diagnostics, exports, inputs: program.inputs, ...fields, timings: watch.timings }
     }
     if (diagnostics.some(isError)) return result({ ok: false })
-    if (checkOnly) return result({})
+    if (checkOnly) return result({ contents: describeContents(program) })
 
     const toolchain = toolchainFor(options, options.mode)
     const planner = new Planner(program, options, watch.time)

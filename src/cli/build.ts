@@ -55,7 +55,9 @@ export async function build(invocation: Invocation): Promise<number> {
 export async function check(invocation: Invocation): Promise<number> {
   const entry = entryOf(invocation)
   const request = { entry, options: invocation.options, root: rootOf(entry), checkOnly: true }
-  return (await buildAndReport(createCompiler(), request)).ok ? 0 : 1
+  const { ok, contents } = await buildAndReport(createCompiler(), request)
+  if (contents && invocation.options.diagnostics === 'pretty') process.stdout.write(contents)
+  return ok ? 0 : 1
 }
 
 export async function run(invocation: Invocation): Promise<number> {

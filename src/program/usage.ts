@@ -80,6 +80,7 @@ export interface Usage {
 }
 
 const namePattern = /^\\?([a-z_\x80-\xff][\w\x80-\xff]*(?:\\[\w\x80-\xff]+)*)(?:::([\w\x80-\xff]+))?$/i
+const serializedClass = /[OCE]:\d+:"([\w\x80-\xff\\]+)/g
 const namespacePattern = /^\\?(?:[a-z_\x80-\xff][\w\x80-\xff]*\\)+$/i
 
 const fileTests = new Set(['file_exists', 'is_file', 'is_readable', 'is_dir', 'stream_resolve_include_path'])
@@ -304,8 +305,12 @@ class Walk {
   }
 
   #string(node: StringLiteral): void {
-    if (this.#isBuiltin || node.value.length > 255) return
+    if (this.#isBuiltin) return
     const use = { node, place: this.#place }
+    if (node.value.includes(':"')) {
+      for (const [, name] of node.value.matchAll(serializedClass)) this.usage.strings.set(name, use)
+    }
+    if (node.value.length > 255) return
     const [, name, member] = namePattern.exec(node.value) ?? []
     if (name && !this.usage.strings.has(name)) this.usage.strings.set(name, use)
     if (member) this.usage.strings.set(member, use)

@@ -1,5 +1,6 @@
 import { symlinkSync } from 'node:fs'
 import { expect, test } from 'vitest'
+import { describeContents } from '../../src/program/contents.ts'
 import { type InstalledPackage, installed, keys, load, messages, projectOf } from './load.ts'
 
 const app = { autoload: { 'psr-4': { 'App\\': 'src/' } } }
@@ -58,6 +59,7 @@ test('PSR-4, PSR-0 and class maps are followed from the nearest composer.json, w
 
 test.each([
   ['a table of strings', `$table = ['a' => 'App\\\\Jobs\\\\Mail']; new $table[$argv[1]];`, ['Mail']],
+  ['a serialized object', `unserialize('O:13:"App\\\\Jobs\\\\Mail":0:{}');`, ['Mail']],
   ['a static callable', `call_user_func('App\\\\Jobs\\\\Mail::run');`, ['Mail']],
   ['a concatenated prefix', `namespace App; new (__NAMESPACE__ . '\\\\Jobs\\\\' . $argv[1]);`, ['Mail', 'SyncJob']],
   ['an interpolated name', `$name = "App\\\\Jobs\\\\{$argv[1]}Job"; new $name;`, ['SyncJob']],
@@ -150,7 +152,7 @@ test('a required extension that the runtime lacks fails the build unless it is p
 test('the unguarded gaps of a package give one warning, and each has its chain', () => {
   const program = withLibrary(`curl_init(); eval($x); other_package(); if (function_exists('gmp_add')) gmp_mul(1, 2);`)
   expect(messages(program)).toEqual(['warning: acme/lib uses eval(), curl_init(), which compiled programs do not have'])
-  expect(program.gaps[0].chain).toEqual(['main.php', 'vendor/acme/lib/src/Tool.php'])
+  expect(describeContents(program)).toContain('  eval(), in acme/lib\n    main.php -> vendor/acme/lib/src/Tool.php:1\n')
 })
 
 test('a polyfill for something that the runtime has is not compiled in', () => {
