@@ -115,8 +115,8 @@ static __attribute__((noinline)) Value parse_escaped_string(Parser *parser, cons
 }
 
 static inline String *shared_key(const char *bytes, int64_t length) {
-    static const Block places = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    Block text = block_load_last(bytes, bytes + length) & (places < (int8_t)length);
+
+    Block text = block_load_last(bytes, bytes + length) & block_prefix(length);
     uint64_t first = load_word(&text), second = load_word((char *)&text + 8);
     __auto_type slot = &recent_keys[((first ^ second * 31) * 0x9e3779b97f4a7c15 >> 54) % KEY_CACHE_SIZE];
     if (slot->words[0] != first || slot->words[1] != second) {

@@ -9,6 +9,11 @@ typedef int8_t Block __attribute__((vector_size(16), aligned(1)));
 static inline Block block_load(const void *bytes) { return *(const Block *)bytes; }
 static inline void block_store(void *out, Block block) { *(Block *)out = block; }
 
+// All ones in the first bytes, of which there are at most sixteen.
+static inline Block block_prefix(int8_t length) {
+    return (Block){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15} < length;
+}
+
 // A bit for each negative byte.
 static inline uint32_t block_mask(Block block) {
 #ifdef __SSE2__

@@ -67,9 +67,11 @@ String *php_ucwords(String *string, String *separators) {
     if (string->length == 0) return string_retain(string);
     ByteSet set = byte_set_of_ranges(separators);
     String *result = writable_copy(string);
-    *result->data = byte_upper(*result->data);
-    for (char *at = result->data + 1, *end = result->data + result->length; at < end; at++) {
-        if (byte_set_has(&set, at[-1])) *at = byte_upper(*at);
+    bool starts_word = true;
+    for (char *at = result->data, *end = at + result->length; at < end; at++) {
+        char byte = *at;
+        if (starts_word) *at = byte = byte_upper(byte);
+        starts_word = byte_set_has(&set, byte);
     }
     return result;
 }

@@ -1,5 +1,22 @@
 // Cutting strings into pieces, and joining pieces.
-#include "text.h"
+#include "blocks.h"
+
+static Array *explode_at_byte(String *string, char separator, int64_t count) {
+    Array *pieces = array_new_of_kind(ARRAY_VALUES, count);
+    Value *piece = array_values(pieces), *last = piece + count - 1;
+    const char *start = string->data, *end = string_end(string);
+    for (const char *at = start; piece < last; at += sizeof(Block)) {
+        uint32_t places = block_mask(block_load_last(at, end) == (int8_t)separator);
+        for (; places && piece < last; places &= places - 1) {
+            const char *stop = at + __builtin_ctz(places);
+            *piece++ = span_value(start, stop);
+            start = stop + 1;
+        }
+    }
+    *last = string_value(string_slice(string, start - string->data, end - start));
+    array_set_length(pieces, count);
+    return pieces;
+}
 
 Array *php_explode(String *separator, String *string, int64_t limit) {
     if (separator->length == 0) return REJECT_ARGUMENT(1, "must not be empty");
@@ -8,6 +25,7 @@ Array *php_explode(String *separator, String *string, int64_t limit) {
     int64_t count = limit >= 0 && limit <= 16 ? larger(limit, 1) : bytes_count(at, end, separator) + 1;
     count = limit < 0 ? count + limit : smaller(count, larger(limit, 1));
     if (count <= 0) return array_retain(&empty_array);
+    if (limit > 16 && separator->length == 1) return explode_at_byte(string, separator->data[0], count);
     Array *pieces = array_new_of_kind(ARRAY_VALUES, count);
     for (int64_t cuts = limit < 0 ? count : count - 1; cuts > 0; cuts--) {
         const char *found = bytes_find(at, end, separator->data, separator->length);
@@ -122,17 +140,16 @@ Value php_strtok(String *string, Value token) {
 static String *wrap_in_place(String *string, int64_t width, char line_break) {
     String *result = string_allocate(string->length);
     memcpy(result->data, string->data, string->length);
-    int64_t line = 0, space = 0;
-    for (int64_t index = 0; index < string->length; index++) {
-        if (string->data[index] == line_break) {
-            line = space = index + 1;
-        } else {
-            if (string->data[index] == ' ') space = index;
-            else if (line == space) continue;
-            if (index - line < width || space < line) continue;
-            result->data[space] = line_break;
-            line = space + 1;
+    const char *text = string->data, *end = string_end(string);
+    for (const char *line = text; end - line > width && line < end;) {
+        const char *limit = line + larger(width, 0), *stop = bytes_find_last(line, limit + 1, &line_break, 1);
+        if (!stop) stop = *limit == ' ' ? limit : bytes_find_last(line + 1, limit, " ", 1);
+        // A word that is too long ends at the next space or break.
+        if (!stop) {
+            for (stop = limit; stop < end && *stop != ' ' && *stop != line_break;) stop++;
         }
+        if (stop < end) result->data[stop - text] = line_break;
+        line = stop + 1;
     }
     return result;
 }

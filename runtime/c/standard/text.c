@@ -115,15 +115,20 @@ const char *bytes_find_last(const char *start, const char *end, const char *need
     return NULL;
 }
 
-static int64_t count_byte(const char *start, const char *end, char byte) {
-    const uint64_t ones = 0x0101010101010101, low_bits = 0x7f * ones;
+// Baseline x86-64 has no instruction that counts bits, so bytes count instead, and are summed before they overflow.
+static int64_t count_byte(const char *at, const char *end, int8_t byte) {
+
     int64_t count = 0;
-    for (; end - start >= 8; start += 8) {
-        uint64_t difference = load_word(start) ^ (uint8_t)byte * ones;
-        uint64_t equal = ~(((difference & low_bits) + low_bits) | difference | low_bits);
-        count += (equal >> 7) * ones >> 56;
+    while (at < end) {
+        Block counts = {0};
+        int rounds = 15;
+        for (; rounds > 0 && end - at >= 16; rounds--, at += 16) counts -= block_load(at) == byte;
+        if (rounds > 0 && at < end) {
+            counts -= (block_load_last(at, end) == byte) & block_prefix(end - at);
+            at = end;
+        }
+        count += (load_word(&counts) + load_word((char *)&counts + 8)) * 0x0101010101010101 >> 56;
     }
-    for (; start < end; start++) count += *start == byte;
     return count;
 }
 
