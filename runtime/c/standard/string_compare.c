@@ -102,9 +102,20 @@ Value php_version_compare(String *left, String *right, Value relation) {
     static const struct {
         char name[3], holds;
     } relations[] = {
-        {"<", LESS},    {"lt", LESS},   {"<=", LESS | EQUAL}, {"le", LESS | EQUAL},    {"==", EQUAL},
-        {"eq", EQUAL},  {">", GREATER}, {"gt", GREATER},      {">=", GREATER | EQUAL}, {"ge", GREATER | EQUAL},
-        {"!=", ~EQUAL}, {"<>", ~EQUAL}, {"ne", ~EQUAL},
+        {"<", LESS},
+        {"lt", LESS},
+        {"<=", LESS | EQUAL},
+        {"le", LESS | EQUAL},
+        {"==", EQUAL},
+        {"eq", EQUAL},
+        {">", GREATER},
+        {"gt", GREATER},
+        {">=", GREATER | EQUAL},
+        {"ge", GREATER | EQUAL},
+        {"!=", ~EQUAL},
+        {"<>", ~EQUAL},
+        {"ne", ~EQUAL},
+        {"=", EQUAL},
     };
     for (size_t index = 0; index < sizeof relations / sizeof *relations; index++) {
         if (strcmp(relations[index].name, as_string(relation)->data) == 0) {
