@@ -1,5 +1,5 @@
 // The adapter for Rollup and Rolldown, and the part of Vite's that builds.
-import { dirname, isAbsolute, join, posix, resolve } from 'node:path'
+import { dirname, join, posix, resolve } from 'node:path'
 import MagicString from 'magic-string'
 import type { NormalizedOutputOptions, OutputBundle, OutputOptions, Plugin, PluginContext } from 'rollup'
 import type { Binary } from '../src/plugin/binary.ts'
@@ -87,6 +87,17 @@ export function buildHooks(
       }
     },
 
+    resolveId: {
+      filter: { id: nativeRequest },
+      async handler(source, importer) {
+        const { file, query } = parseRequest(source)
+        const resolved = await this.resolve(file, importer)
+        if (resolved) return resolved.external ? null : resolved.id + query
+        // A missing file is left for `load` to report, which also watches for it.
+        return file.startsWith('.') ? resolve(dirname(importer ?? '.'), file) + query : null
+      },
+    },
+
     load: {
       filter: { id: nativeRequest },
       async handler(id) {
@@ -152,18 +163,8 @@ export function rollupAdapter(builder: Builder): Adapter {
       return hooks.buildStart.call(this)
     },
   } satisfies Omit<Plugin, 'name'>
-  const resolveId: Plugin['resolveId'] = {
-    filter: { id: nativeRequest },
-    async handler(source, importer, options) {
-      const { file, query } = parseRequest(source)
-      const resolved = await this.resolve(file, importer, options)
-      if (resolved) return resolved.external ? null : resolved.id + query
-      // A missing file is left for `load` to report, which also watches for it.
-      return isAbsolute(file) || file.startsWith('.') ? resolve(dirname(importer ?? '.'), file) + query : null
-    },
-  }
   return {
-    plugin: { rollup: { ...plugin, resolveId }, rolldown: { ...plugin, resolveId } as object },
+    plugin: { rollup: plugin, rolldown: plugin as object },
     hostOf: () => ({ platform }),
     scripts: scriptOrComponent,
   }

@@ -6,6 +6,7 @@ import type { DevEnvironment, Environment, Plugin } from 'vite'
 import type { Builder } from '../src/plugin/builder.ts'
 import { type Adapter, pluginsFor, scriptOrComponent } from '../src/plugin/core.ts'
 import { moduleCode } from '../src/plugin/module.ts'
+import { pluginName } from '../src/plugin/options.ts'
 import { nativeRequest, parseRequest } from '../src/plugin/request.ts'
 import { binaryOrThrow } from './report.ts'
 import { buildHooks, type RollupHost } from './rollup.ts'
@@ -31,6 +32,15 @@ function hostOf(context: unknown): RollupHost {
     emitsEntries: !isServing && !isWorker && !(hasServerBuild && consumer === 'client'),
     log: (line) => environment.getTopLevelConfig().logger.info(`[php-native] ${line}`),
   }
+}
+
+/** Keeps a package's PHP imports out of the development server's pre-bundled dependencies. */
+const leaveForServer: Plugin = {
+  name: `${pluginName}:dependencies`,
+  resolveId: {
+    filter: { id: /^\..*\.php\?native$/ },
+    handler: (source, importer) => ({ id: resolve(dirname(importer!), source), external: 'absolute' }),
+  },
 }
 
 export function viteAdapter(builder: Builder, everEmitted = new Set<string>()): Adapter {
@@ -59,6 +69,7 @@ export function viteAdapter(builder: Builder, everEmitted = new Set<string>()): 
     config: () => ({
       worker: { plugins: () => [createVitePlugin(() => pluginsFor(builder, viteAdapter(builder, everEmitted)))()] },
     }),
+    configEnvironment: () => ({ optimizeDeps: { rolldownOptions: { plugins: [leaveForServer] } } }),
     configureServer(server) {
       const devServer = new DevServer(server)
       for (const environment of Object.values(server.environments)) devServers.set(environment, devServer)

@@ -4,7 +4,7 @@ import type { UnpluginBuildContext, UnpluginFactory, UnpluginOptions } from 'unp
 import { labelScheme } from './binary.ts'
 import { Builder, type Host } from './builder.ts'
 import { type PluginOptions, pluginName } from './options.ts'
-import { rewriteReferences } from './rewrite.ts'
+import { mentionsNative, rewriteReferences } from './rewrite.ts'
 
 export interface Adapter {
   readonly plugin: Omit<UnpluginOptions, 'name'>
@@ -22,7 +22,7 @@ export function pluginsFor(builder: Builder, adapter: Adapter): UnpluginOptions[
   const rewrite: UnpluginOptions = {
     name: `${pluginName}:references`,
     transform: {
-      filter: { id: adapter.scripts, code: ['.php?native', labelScheme] },
+      filter: { id: adapter.scripts, code: [mentionsNative, labelScheme] },
       handler(code, id) {
         const host = adapter.hostOf(this)
         return rewriteReferences(code, id.replace(/\?.*/, ''), builder.platformOf(host), host.isServing ?? false)

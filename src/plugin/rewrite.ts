@@ -12,6 +12,7 @@ import type { Platform } from './options.ts'
 import { prebuiltRequest } from './request.ts'
 
 const urlExpression = /\bnew\s+URL\s*\(\s*(['"`])((?:(?!\1).)*)\1\s*,\s*import\.meta\.url\s*,?\s*\)/dg
+export const mentionsNative = /\.php\?([^'"`\s]*&)?native\b/
 const moduleSyntax = /\bimport\.meta\b|\bexport\s*(\{|\*|default\b|const\b|function\b)/
 
 /** Looks through ever larger folders, as far as the package's own. */
@@ -64,7 +65,10 @@ export function rewriteReferences(code: string, file: string, platform: Platform
       // How an earlier webpack or Rspack build finds its output folder. Bundled again, it would pass for an asset.
       edited.appendLeft(bare.indexOf('URL', match.index), 'globalThis.')
     }
-    if (!written.endsWith('.php?native')) continue
+    if (!mentionsNative.test(written)) continue
+    if (!written.endsWith('.php?native')) {
+      throw new Error(`${file}: "${written}" would ship the PHP source. Its query must be exactly ?native.`)
+    }
     if (match[1] === '`' && written.includes('${')) {
       throw new Error(
         `${file}: the path in new URL(\`${written}\`) must be a plain string, so that it can be compiled.`,

@@ -73,6 +73,14 @@ describe.each(bundlers)('$name', ({ name, build }) => {
       expect(log.join('\n')).toMatch(/tool\.php: built \(dev, \w+-\w+, [\d.]+ [kM]B\).*becomes public/)
   })
 
+  test.each(["'./second/tool.php?native&v=1'", `\`./\${process.title}.php?native\``])(
+    'refuses new URL(%s)',
+    async (path) => {
+      const { root } = fixtureProject({ 'src/main.js': `console.log(new URL(${path}, import.meta.url))` })
+      await expect(build({ root, browser: true })).rejects.toThrow(/exactly \?native|plain string/)
+    },
+  )
+
   test('reports every error with its file, line and frame', async () => {
     const project = fixtureProject({ 'src/first/name.php': '<?php\n$one = ;\necho 1;\n$two = ;\n' })
     const { message } = await build({ root: project.root }).catch((error) => error)

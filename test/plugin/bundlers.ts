@@ -48,6 +48,9 @@ function describeLog(entry): string {
   return `${loc ? `${loc.file}:${loc.line}` : ''} ${message}\n${frame}`
 }
 
+// Rolldown remarks on any plugin that takes its time, as a first build does.
+const isWarning = (level: string, entry) => level === 'warn' && entry.code !== 'PLUGIN_TIMINGS'
+
 const rethrow = (error) => Promise.reject(new Error(describeLog(error)))
 
 function listen(watcher, onBuild: OnBuild) {
@@ -64,7 +67,7 @@ function rollupFamily(name: string, bundler, plugin): Bundler {
     input: inputOf(setup),
     external: [/^node:/],
     plugins: [plugin({ ...(setup.browser && { platform: 'browser' }), ...optionsOf(setup) })],
-    onLog: (level, entry) => (level === 'warn' ? warnings.push(describeLog(entry)) : log.push(entry.message)),
+    onLog: (level, entry) => (isWarning(level, entry) ? warnings.push(describeLog(entry)) : log.push(entry.message)),
     output: {
       dir: `${setup.root}/dist`,
       format: setup.format ?? 'es',
@@ -106,7 +109,7 @@ export function viteConfig(setup: Setup, warnings: string[] = []): vite.InlineCo
       rolldownOptions: {
         input: inputOf(setup),
         output: { format: setup.format ?? 'es', entryFileNames: outputName(setup) },
-        onLog: (level, entry) => level === 'warn' && warnings.push(describeLog(entry)),
+        onLog: (level, entry) => isWarning(level, entry) && warnings.push(describeLog(entry)),
       },
     },
   }

@@ -93,6 +93,22 @@ test('the development server serves the executable, and not the source', async (
   for (const path of sources) expect((await get(path)).status).toBe(403)
 })
 
+test('the development server compiles the PHP of a pre-bundled dependency', async () => {
+  const project = fixtureProject({
+    'node_modules/helper/package.json': '{ "type": "module", "exports": "./index.js" }',
+    'node_modules/helper/index.js': "export { default } from './helper.php?native'",
+    'node_modules/helper/helper.php': '<?php echo 1;',
+    'src/main.js': "export { default } from 'helper'",
+  })
+  const server = await (await devServer(project.root, { optimizeDeps: { include: ['helper'] } })).listen()
+  let path = '/src/main.js'
+  for (const step of [/"(.*\/deps\/helper.*?)"/, /"(.*helper\.php.*?)"/, /"(\/@php-native\/.*?)"/]) {
+    const code = await (await fetch(new URL(path, server.resolvedUrls!.local[0]))).text()
+    expect(code).toMatch(step)
+    path = step.exec(code)![1]
+  }
+})
+
 test('Vitest gets a path in every environment, and runs again when a PHP file appears', async () => {
   const project = fixtureProject({
     'src/first/tool.php': `${tool}echo class_exists(App\\Extra::class) ? '!' : '.';`,

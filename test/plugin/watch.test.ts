@@ -44,6 +44,11 @@ describe.each(bundlers)('$name', (bundler) => {
     project.write('other/Text/Greeter.php', greeter('moved'))
     project.write('composer.json', JSON.stringify({ autoload: { 'psr-4': { 'App\\': 'other/' } } }))
     await shows('moved world')
+
+    project.remove('src/second/tool.php')
+    await shows('tool.php')
+    project.write('src/second/tool.php', "<?php echo 'restored';")
+    await shows('restored')
   })
 
   test('follows an entry that nothing imports', async () => {
