@@ -35,7 +35,7 @@ static Array *builtin_view(Object *object, int purpose) {
     Class *class = object->class;
     if (class->flags & CLASS_IS_THROWABLE) throwable_expose(object);
     if (class->native && class->native->properties) return class->native->properties(object, purpose);
-    if (!class->magic[MAGIC_PROPERTIES]) return NULL;
+    if (!class->magic[MAGIC_PROPERTIES] || purpose == PURPOSE_VARIABLES) return NULL;
     // The method may itself ask for the ordinary properties.
     static Mark *viewing;
     for (Mark *mark = viewing; mark; mark = mark->next)

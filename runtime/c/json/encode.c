@@ -210,9 +210,10 @@ static bool encode_members(Encoder *encoder, Array *members, bool of_object) {
 
 static bool encode_properties(Encoder *encoder, Object *object) {
     bool is_plain = object->class == &class_stdClass;
-    Array *properties = is_plain ? array_retain(object->dynamic ? object->dynamic : &empty_array)
-                        : object->class->declaration->native ? object_to_array(object)
-                                                             : object_variables(object, NULL);
+    bool has_own_view = object->class->declaration->native || object->class->magic[MAGIC_PROPERTIES];
+    Array *properties = is_plain       ? array_retain(object->dynamic ? object->dynamic : &empty_array)
+                        : has_own_view ? object_to_array(object)
+                                       : object_variables(object, NULL);
     bool goes_on = !pending_exception && encode_members(encoder, properties, true);
     if (properties) array_release(properties);
     return goes_on;

@@ -296,7 +296,7 @@ trait __Moment
     #[Internal]
     public function __properties(int $purpose): array
     {
-        return array_replace(get_mangled_object_vars($this), $purpose === 2 ? [] : $this->__state());
+        return array_replace(get_mangled_object_vars($this), $this->__state());
     }
 
     #[Internal]

@@ -121,7 +121,7 @@ class DateTimeZone
     #[Internal]
     public function __properties(int $purpose): array
     {
-        return array_replace(get_mangled_object_vars($this), $purpose === 2 ? [] : $this->__state());
+        return array_replace(get_mangled_object_vars($this), $this->__state());
     }
 
     #[Internal]

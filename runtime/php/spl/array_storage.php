@@ -209,7 +209,7 @@ trait __ArrayStorage
     #[Internal]
     public function __properties(int $purpose): array
     {
-        return $purpose === 2 || $this->__flags & self::STD_PROP_LIST
+        return $this->__flags & self::STD_PROP_LIST
             ? get_mangled_object_vars($this)
             : $this->__table();
     }
