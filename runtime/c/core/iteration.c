@@ -9,6 +9,7 @@ static void iteration_traverse(Object *object, Visit visit) { visit(((Iteration 
 static void iteration_free(Object *object) {
     Iteration *iteration = (Iteration *)object;
     Value now = value_deref(iteration->subject);
+    if (iteration->kind == OVER_PROPERTIES && as_object(now)->dynamic) now = array_value(as_object(now)->dynamic);
     if (now.tag == TAG_ARRAY && as_array(now) == iteration->array && iteration->array->iterators)
         iteration->array->iterators--;
     value_release(iteration->element);
@@ -114,12 +115,19 @@ static bool iterator_step(Iteration *iteration, bool is_first) {
     return is_valid;
 }
 
+// Keeps the positions in an array from changing as it grows.
+static void array_follow(Iteration *iteration, Array *array) {
+    if (array != iteration->array || !array->iterators) array->iterators++;
+    iteration->array = array;
+}
+
 // Positions are those of the listed properties, then those of the dynamic ones. `position` is one past the current.
 static bool properties_step(Iteration *iteration) {
     Object *object = as_object(iteration->subject);
     int64_t listed = listed_property_count(object->class);
     while (iteration->position < listed)
         if (listed_property(object, iteration->position++, iteration->scope)) return true;
+    if (object->dynamic) array_follow(iteration, object->dynamic);
     int64_t position = object->dynamic ? array_seek(object->dynamic, iteration->position - listed) : -1;
     while (position >= 0 && dynamic_is_shadowed(object, position, iteration->scope))
         position = array_seek(object->dynamic, position + 1);
@@ -154,8 +162,7 @@ static bool references_step(Iteration *iteration) {
     int64_t position = array_seek(as_array(*variable), position_recover(iteration, as_array(*variable)));
     if (position < 0) return false;
     Array *array = array_own_slot(variable);
-    if (array != iteration->array || !array->iterators) array->iterators++;
-    iteration->array = array;
+    array_follow(iteration, array);
     iteration->extent = array->used;
     iteration->position = position + 1;
     Value previous = iteration->element;

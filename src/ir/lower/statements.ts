@@ -15,6 +15,7 @@ import { type Enclosure, globals, type Lowering } from './lowering.ts'
 import {
   assign,
   destructure,
+  isPlace,
   lowerPlace,
   lowerReference,
   lowerReferenceOrValue,
@@ -125,6 +126,7 @@ function lowerSwitch(code: Lowering, node: Switch): void {
     })
   })
   code.fallInto(exit)
+  if (code.world.actual.destructors && !isPlace(node.subject)) code.emit('keep', [subject])
 }
 
 function lowerCatches(code: Lowering, node: Try): void {
