@@ -19,6 +19,7 @@ Object *op_generator_new(Function *function, void *context, Resume resume, int64
                              .class = &class_Generator,
                              .received = NULL_VALUE,
                              .largest_key = -1,
+                             .is_special = true,
                              .resume = resume,
                              .frame = {.function = function, .context = context, .count = count}};
     if (frame && frame->args) generator->frame.args = generator->slots + slot_count;
@@ -68,6 +69,7 @@ static inline void body_run(Generator *generator) {
 
 static void take_over(Generator *driver, Generator *member, Generator *delegator) {
     if (member->driver && member->driver != driver) member->driver->innermost = NULL;
+    member->is_special = true;
     member->driver = driver;
     member->delegator = delegator;
     if (!delegator) return;
@@ -144,12 +146,20 @@ __attribute__((noinline)) static void chain_resume(Generator *driver, Frame *cal
     chain_run(driver, member, caller);
 }
 
-// After the body of a generator without a source did anything but yield.
-__attribute__((noinline)) static void lone_continue(Generator *generator, Frame *caller) {
+void generator_settle(Generator *generator, const Site *site) {
+    Frame *caller = current_frame;
+    current_site = site;
     if (generator->status == GENERATOR_RUNNING) return generator_finish(generator);
+    if (generator->source.tag == TAG_UNDEF && !pending_exception) {
+        bool yields_references = generator->frame.function->flags & IS_BY_REFERENCE;
+        generator->is_special = yields_references || generator->driver;
+        return;
+    }
     Generator *member = innermost_find(generator);
     bool has_element = member != generator && member->status != GENERATOR_FINISHED && member->value.tag != TAG_UNDEF;
     if (pending_exception || !has_element) chain_run(generator, member, caller);
+    current_frame = caller;
+    current_site = site;
 }
 
 void generator_resume(Generator *generator) {
@@ -157,21 +167,11 @@ void generator_resume(Generator *generator) {
     const Site *site = current_site;
     op_stack_check();
     generator->is_past_first_yield = true;
-    if (likely(generator->status == GENERATOR_SUSPENDED && generator->source.tag == TAG_UNDEF && !generator->driver)) {
-        generator->frame.caller = caller;
-        generator->frame.call_site = site;
-        body_run(generator);
-        current_frame = caller;
-        current_site = site;
-        if (likely(generator->status == GENERATOR_SUSPENDED && generator->source.tag == TAG_UNDEF &&
-                   !pending_exception))
-            return;
-        lone_continue(generator, caller);
-    } else if (generator->status == GENERATOR_RUNNING) {
-        refuse_running();
-    } else if (generator->status == GENERATOR_SUSPENDED) {
-        chain_resume(generator, caller);
-    }
+    if (generator->driver == generator && generator->source.tag == TAG_UNDEF) generator->driver = NULL;
+    if (generator->status == GENERATOR_RUNNING) refuse_running();
+    else if (generator->status == GENERATOR_FINISHED) return;
+    else if (generator->source.tag == TAG_UNDEF && !generator->driver) generator_step(generator, site);
+    else chain_resume(generator, caller);
     current_frame = caller;
     current_site = site;
 }
@@ -181,6 +181,7 @@ static void generator_start(Generator *generator) {
     if (generator->status == GENERATOR_FINISHED) return;
     generator_resume(generator);
     generator->is_past_first_yield = false;
+    generator->is_special = true;
 }
 
 Generator *generator_current(Generator *generator) {
@@ -233,6 +234,7 @@ static Value source_open(Generator *generator, Value source, const Site *site) {
 
 void op_yield_from(Generator *generator, Value source, const Site *site) {
     current_site = site;
+    generator->is_special = true;
     generator->source_site = site;
     generator->position = 0;
     generator->source = source_open(generator, source, site);
@@ -303,10 +305,9 @@ const NativeClass generator_native = {
 };
 
 void php_Generator_rewind(Object *this) { generator_rewind((Generator *)this); }
-bool php_Generator_valid(Object *this) { return generator_current((Generator *)this); }
 
-Value php_Generator_current(Object *this) {
-    Generator *member = generator_current((Generator *)this);
+Value generator_element(Generator *generator) {
+    Generator *member = generator_current(generator);
     return member && member->value.tag != TAG_UNDEF ? value_retain(value_deref(member->value)) : NULL_VALUE;
 }
 
@@ -315,9 +316,9 @@ Value php_Generator_key(Object *this) {
     return member && member->key.tag != TAG_UNDEF ? value_retain(member->key) : NULL_VALUE;
 }
 
-void php_Generator_next(Object *this) {
-    generator_start((Generator *)this);
-    if (likely(!pending_exception)) generator_resume((Generator *)this);
+void generator_advance(Generator *generator) {
+    generator_start(generator);
+    if (likely(!pending_exception)) generator_resume(generator);
 }
 
 Value php_Generator_send(Object *this, Value value) {

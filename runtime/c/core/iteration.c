@@ -171,20 +171,19 @@ static bool references_step(Iteration *iteration) {
     return true;
 }
 
+int64_t iteration_settle(Iteration *iteration, int64_t position) {
+    Generator *generator = (Generator *)iteration->subject.bits;
+    iteration->yielder = generator->is_special ? NULL : generator;
+    return !pending_exception && generator_current(generator) ? position : -1;
+}
+
 int64_t iteration_seek(Iteration *iteration, int64_t position, const Site *site) {
     current_site = site;
     bool has_element;
-    if (likely(iteration->kind == OVER_GENERATOR)) {
-        Generator *generator = (Generator *)iteration->subject.bits;
-        if (likely(position)) generator_resume(generator);
-        else generator_rewind(generator);
-        if (unlikely(pending_exception)) return -1;
-        if (unlikely(generator->status != GENERATOR_SUSPENDED || generator->source.tag != TAG_UNDEF)) {
-            iteration->yielder = NULL;
-            return generator_current(generator) ? position : -1;
-        }
-        iteration->yielder = generator->value.tag == TAG_REF ? NULL : generator;
-        return position;
+    if (iteration->kind == OVER_GENERATOR) {
+        if (position) generator_resume((Generator *)iteration->subject.bits);
+        else generator_rewind((Generator *)iteration->subject.bits);
+        return iteration_settle(iteration, position);
     }
     if (iteration->kind == OVER_ITERATOR) has_element = iterator_step(iteration, position == 0);
     else has_element = iteration->kind == OVER_PROPERTIES ? properties_step(iteration) : references_step(iteration);

@@ -40,13 +40,14 @@ struct Generator {
     Resume resume;
     int32_t state, live;
     uint8_t status;
+    bool is_special; // it may be new, yield references, or be part of a chain
     bool is_closing, is_past_first_yield;
     Frame frame;  // its `args` are a copy, after the slots
     Value result; // UNDEF unless it has returned
     // `yield from`: an array or an Iteration with its position, or a Generator; otherwise UNDEF.
     Value source;
     int64_t position;
-    const Site *source_site; // of the last `yield` or `yield from`
+    const Site *source_site;                   // of the last `yield` or `yield from`
     Generator *driver, *delegator, *innermost; // see generators.c
     Value slots[];
 };
@@ -56,7 +57,7 @@ typedef struct {
     uint32_t refcount, handle_and_flags;
     Class *class;
     Array *dynamic;
-    Generator *yielder; // the one that holds the current element, if it is known to and that is no reference
+    Generator *yielder; // the subject, while that is a generator that is not special
     int kind;
     Value subject;
     int64_t position;

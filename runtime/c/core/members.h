@@ -136,10 +136,10 @@ Value callee_enter(Callee callee, int64_t count, const Value *args); // as `call
 BORROWED Array *named_extras_of(Value *args);                        // or NULL
 
 // Generators.
-Generator *generator_current(Generator *generator); // starts it; the one that holds its element, or NULL at the end
+
 void generator_resume(Generator *generator);
 bool generator_rewind(Generator *generator);
-Value php_Generator_current(Object *this);
+
 Value php_Generator_key(Object *this);
 
 // The cycle collector.

@@ -7,13 +7,55 @@ Value iteration_value(Iteration *iteration, const Site *site);
 Value iteration_key(Iteration *iteration, const Site *site);
 void yield_with_key(Generator *generator, OWNED Value key, OWNED Value value, const Site *site);
 
+void generator_settle(Generator *generator, const Site *site);
+int64_t iteration_settle(Iteration *iteration, int64_t position);
+Generator *generator_current(Generator *generator); // starts it; the one that holds its element, or NULL at the end
+Value generator_element(Generator *generator);
+void generator_advance(Generator *generator);
+
+FAST bool generator_is_plain(Generator *generator) {
+    return likely(generator->status == GENERATOR_SUSPENDED) && likely(!generator->is_special);
+}
+
+// Runs a generator that stands alone to its next `yield`. False if anything else happened, which is then dealt with.
+// Being inlined gives each loop its own indirect call, which the processor predicts.
+FAST bool generator_step(Generator *generator, const Site *site) {
+    Frame *caller = current_frame;
+    generator->frame.caller = caller;
+    generator->frame.call_site = site;
+    generator->status = GENERATOR_RUNNING;
+    current_frame = &generator->frame;
+    generator->resume(generator, generator->frame.context, generator->state, generator->slots);
+    current_frame = caller;
+    if (likely(generator_is_plain(generator) && !pending_exception)) return true;
+    generator_settle(generator, site);
+    return false;
+}
+
+FAST bool php_Generator_valid(Object *this) {
+    return generator_is_plain((Generator *)this) || generator_current((Generator *)this);
+}
+
+FAST Value php_Generator_current(Object *this) {
+    Generator *generator = (Generator *)this;
+    return generator_is_plain(generator) ? value_retain(generator->value) : generator_element(generator);
+}
+
+FAST void php_Generator_next(Object *this) {
+    if (generator_is_plain((Generator *)this)) generator_step((Generator *)this, current_site);
+    else generator_advance((Generator *)this);
+}
+
 FAST Value op_iterate(Value iterable, Class *scope, const Site *site) {
     return likely(iterable.tag == TAG_ARRAY) ? value_retain(iterable) : iteration_start(iterable, scope, site);
 }
 
 FAST int64_t op_iterator_seek(Value subject, int64_t position, const Site *site) {
     if (likely(subject.tag == TAG_ARRAY)) return array_seek(as_array(subject), position);
-    return iteration_seek((Iteration *)subject.bits, position, site);
+    Iteration *iteration = (Iteration *)subject.bits;
+    if (!iteration->yielder || !generator_is_plain(iteration->yielder))
+        return iteration_seek(iteration, position, site);
+    return generator_step(iteration->yielder, site) ? position : iteration_settle(iteration, position);
 }
 
 FAST Value op_iterator_value(Value subject, int64_t position, const Site *site) {
