@@ -44,7 +44,7 @@ void array_replace_storage(Array *array, void *data) {
     array->flags &= ~(ARRAY_EMBEDDED | ARRAY_SHIFTED);
 }
 
-static inline __attribute__((always_inline)) void release_contents(Array *array) {
+INLINED void release_contents(Array *array) {
     if (array->kind == ARRAY_VALUES) {
         for (Value *value = array->data, *end = value + array->used; value < end; value++) value_release(*value);
     } else if (array->kind == ARRAY_HASH) {
@@ -217,7 +217,7 @@ void vector_set(Array *vector, Value key, OWNED Value value) {
 void array_set_int(Array *array, int64_t index, OWNED Value value) { array_set(array, int_value(index), value); }
 void array_set_string(Array *array, String *key, OWNED Value value) { array_set(array, string_value(key), value); }
 
-void array_push_slow(Array *array, OWNED Value value) {
+OUTLINED void push_anywhere(Array *array, OWNED Value value) {
     int64_t index = array_next_index(array);
     if (array->kind != ARRAY_HASH) {
         if (vector_extend(array, index, value)) return;
@@ -226,6 +226,16 @@ void array_push_slow(Array *array, OWNED Value value) {
     if (likely(index != INT64_MAX || !hash_find_int(array, index))) return hash_add(array, int_value(index), value);
     throw_error(&class_Error, "Cannot add element to the array as the next element is already occupied");
     value_release(value);
+}
+
+void array_push_slow(Array *array, OWNED Value value) {
+    bool is_new =
+        array->used == 0 && array->flags == ARRAY_EMBEDDED && array->kind == ARRAY_INTS && array->next_index <= 0;
+    size_t room = is_new ? (heap_block_size(array) - sizeof(Array)) / vector_element_size(vector_kind_for(value)) : 0;
+    if (room == 0) return push_anywhere(array, value);
+    array->kind = (uint8_t)vector_kind_for(value);
+    array->capacity = (uint32_t)room;
+    array_try_push(array, value);
 }
 
 void array_trim_holes(Array *array) {

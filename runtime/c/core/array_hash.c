@@ -5,16 +5,21 @@
 
 #define HOLE_HASH 0x7fffffffu
 
-// Runs of neighbouring keys stay neighbours, for the cache, while multiples of a power of two are spread out.
+#define GOLDEN_RATIO 0x9e3779b97f4a7c15
+
 static inline uint32_t int_hash(int64_t index) {
-    uint64_t run = (uint64_t)index >> 8;
-    return (uint32_t)((uint64_t)index + ((run ^ run >> 28) * 0x9e3779b97f4a7c15 >> 34)) & 0x3fffffff;
+    return (uint32_t)((uint64_t)index + (((uint64_t)index >> 30) * GOLDEN_RATIO >> 34)) & 0x3fffffff;
 }
 
 static inline bool is_small(Array *hash) { return hash->capacity <= SMALL_HASH_LIMIT; }
 static inline uint32_t *chain_heads(Array *hash) { return (uint32_t *)(array_buckets(hash) + hash->capacity); }
+
+// Ints below the number of chains get one each, in order, which suits the cache. Higher bits shift such runs at random,
+// so that multiples of a power of two are spread out.
 static inline uint32_t *chain_head(Array *hash, uint32_t code) {
-    return &chain_heads(hash)[code & (hash->capacity * 2 - 1)];
+    uint32_t mask = hash->capacity * 2 - 1;
+    if (!(code & STRING_HASH_BIT)) code += (uint32_t)((code & ~mask) * GOLDEN_RATIO >> 37);
+    return &chain_heads(hash)[code & mask];
 }
 
 static inline size_t storage_size(int64_t capacity) {
@@ -90,15 +95,27 @@ static inline bool same_text(String *left, String *right) {
     return left == right || (left->length == right->length && bytes_equal(left->data, right->data, left->length));
 }
 
-static __attribute__((noinline)) Bucket *find_by_text(Array *hash, String *key) {
+OUTLINED Bucket *find_by_text(Array *hash, String *key) {
     uint32_t code = key->hash;
     SEARCH(hash, code, same_text((String *)bucket->key, key));
 }
 
-static inline Bucket *find_by_hash(Array *hash, uint32_t code) { SEARCH(hash, code, true); }
+static inline Bucket *scan_for_hash(Array *hash, uint32_t code) { SEARCH(hash, code, true); }
+
+// Small hashes are mostly records of a few shapes, so a key is first sought where it was last found in any of them.
+static inline Bucket *find_by_hash(Array *hash, uint32_t code) {
+    static uint8_t last_positions[1024];
+    if (!(code & STRING_HASH_BIT)) __builtin_unreachable();
+    if (!is_small(hash)) return scan_for_hash(hash, code);
+    uint8_t *last = &last_positions[code % sizeof last_positions];
+    if (likely(*last < hash->used && array_buckets(hash)[*last].hash == code)) return &array_buckets(hash)[*last];
+    Bucket *bucket = scan_for_hash(hash, code);
+    if (bucket) *last = (uint8_t)(bucket - array_buckets(hash));
+    return bucket;
+}
 
 // The key has its hash. This makes no call that returns, so it saves no registers.
-static inline __attribute__((always_inline)) Bucket *find_string(Array *hash, String *key) {
+INLINED Bucket *find_string(Array *hash, String *key) {
     Bucket *bucket = find_by_hash(hash, key->hash);
     if (!bucket || likely(bucket->key == (int64_t)key)) return bucket;
     String *found = (String *)bucket->key;
@@ -115,7 +132,7 @@ static inline __attribute__((always_inline)) Bucket *find_string(Array *hash, St
     return find_by_text(hash, key);
 }
 
-static __attribute__((noinline)) Bucket *find_fresh_string(Array *hash, String *key) {
+OUTLINED Bucket *find_fresh_string(Array *hash, String *key) {
     string_compute_hash(key);
     return find_string(hash, key);
 }
@@ -136,7 +153,7 @@ static void squeeze_holes(Array *hash) {
     hash->pointer = pointer;
 }
 
-static __attribute__((noinline)) void hash_grow(Array *hash) {
+OUTLINED void hash_grow(Array *hash) {
     if (hash->count < hash->used && !hash->iterators) squeeze_holes(hash);
     if (hash->used >= hash->capacity - hash->capacity / 8) {
         int64_t capacity = hash->capacity < SMALL_HASH_LIMIT ? SMALL_HASH_LIMIT : (int64_t)hash->capacity * 2;
@@ -178,7 +195,7 @@ void array_make_hash(Array *array) {
     hash_reindex(array);
 }
 
-static inline __attribute__((always_inline)) Value *add_bucket(Array *hash, Value key, Value value) {
+INLINED Value *add_bucket(Array *hash, Value key, Value value) {
     if (unlikely(hash->used == hash->capacity)) hash_grow(hash);
     uint32_t code;
     if (key.tag == TAG_STRING) {

@@ -37,7 +37,7 @@ Array *op_array_from_list(OWNED Value *values, int64_t count) {
     return array;
 }
 
-static __attribute__((noinline)) Array *from_any_shape(Array *shape, OWNED Value *values) {
+OUTLINED Array *from_any_shape(Array *shape, OWNED Value *values) {
     Array *array = array_copy(shape);
     ARRAY_EACH(array, position) * array_slot_at(array, position) = *values++;
     return array;

@@ -58,8 +58,7 @@ Value *array_slot_slow(Array *array, Value key, int64_t fetch, const Site *site)
     return slot_for_key(array, key_for_write(array, key), fetch & FETCH_KIND);
 }
 
-static __attribute__((noinline)) void assign_any_key(Array *array, Value key, OWNED Value value, Value *result,
-                                                     const Site *site) {
+OUTLINED void assign_any_key(Array *array, Value key, OWNED Value value, Value *result, const Site *site) {
     key = key_for_write(array, key);
     if (key.tag == TAG_UNDEF) {
         give(result, value);
@@ -72,8 +71,7 @@ static __attribute__((noinline)) void assign_any_key(Array *array, Value key, OW
     }
 }
 
-static inline __attribute__((always_inline)) void assign_in_array(Array *array, Value key, OWNED Value value,
-                                                                  Value *result, const Site *site) {
+INLINED void assign_in_array(Array *array, Value key, OWNED Value value, Value *result, const Site *site) {
     current_site = site;
     bool is_key = key.tag == TAG_INT || (key.tag == TAG_STRING && !string_may_be_index(as_string(key)));
     if (is_key && array->kind == ARRAY_HASH) op_slot_assign(hash_slot(array, key), value, result, site);
@@ -109,7 +107,7 @@ static COLD void deprecate_false_to_array(void) {
     raise_error(E_DEPRECATED, "Automatic conversion of false to array is deprecated");
 }
 
-static __attribute__((noinline)) Value *open_scalar(Value *container, Ref *ref, bool unsetting) {
+OUTLINED Value *open_scalar(Value *container, Ref *ref, bool unsetting) {
     if (container->tag > TAG_FALSE)
         return fail(unsetting ? "Cannot unset offset in a non-array variable"
                               : "Cannot use a scalar value as an array");

@@ -105,7 +105,7 @@ static COLD void commit_more(size_t request) {
     committed_end += COMMIT_BYTES;
 }
 
-static __attribute__((noinline)) void refill(size_t words) {
+OUTLINED void refill(size_t words) {
     size_t size = words * 8;
     if (unthreaded[words].next == unthreaded[words].end) {
         if (pages_end == committed_end) commit_more(size);

@@ -108,10 +108,17 @@ int64_t string_compare(String *left, String *right) {
     return order ? int_compare(order, 0) : int_compare(left->length, right->length);
 }
 
+enum { FIRST_CAPACITY = 240 };
+
 // A builder's capacity includes the terminator.
 void builder_grow(Builder *builder, int64_t extra) {
+    if (!builder->string && (uint64_t)extra < FIRST_CAPACITY) {
+        builder->string = heap_allocate(sizeof(String) + FIRST_CAPACITY);
+        builder->capacity = FIRST_CAPACITY;
+        return;
+    }
     size_t needed = (size_t)builder->length + (size_t)extra + 1, doubled = (size_t)builder->capacity * 2;
-    if (doubled < 112) doubled = 112;
+
     builder->string = heap_reallocate(builder->string, sizeof(String) + (needed > doubled ? needed : doubled));
     builder->capacity = (int64_t)(heap_block_size(builder->string) - sizeof(String));
 }
@@ -163,6 +170,11 @@ String *builder_finish(Builder *builder) {
     int64_t length = builder->length;
     *builder = (Builder){0};
     if (!string) return string_retain((String *)&empty_string);
+    if (length < FIRST_CAPACITY) {
+        String *exact = string_new(string->data, length);
+        heap_free(string);
+        return exact;
+    }
     string->refcount = 1;
     return string_resize(string, length);
 }
@@ -179,7 +191,7 @@ static int64_t scalar_format(char *text, Value scalar) {
     return scalar.tag == TAG_TRUE;
 }
 
-static __attribute__((noinline)) String *concat_with_builder(Value *parts, int64_t count) {
+OUTLINED String *concat_with_builder(Value *parts, int64_t count) {
     Builder builder = {0};
     for (Value *part = parts; part < parts + count; part++) {
         if (part->tag == TAG_STRING) builder_add_string(&builder, as_string(*part));
@@ -231,7 +243,7 @@ String *op_concat_two(Value left, Value right) {
 }
 
 // `bytes` may be the string's own.
-static __attribute__((noinline)) String *append_with_growth(OWNED String *string, const char *bytes, int64_t extra) {
+OUTLINED String *append_with_growth(OWNED String *string, const char *bytes, int64_t extra) {
     int64_t length = string->length;
     size_t size = sizeof(String) + (size_t)(length + extra) + 1;
     String *grown;
@@ -251,8 +263,7 @@ static __attribute__((noinline)) String *append_with_growth(OWNED String *string
     return grown;
 }
 
-static inline __attribute__((always_inline)) String *append_bytes(OWNED String *string, const char *bytes,
-                                                                  int64_t extra) {
+INLINED String *append_bytes(OWNED String *string, const char *bytes, int64_t extra) {
     int64_t length = string->length;
     if (unlikely(string->refcount != 1 || sizeof(String) + (size_t)(length + extra) >= heap_block_size(string)))
         return extra ? append_with_growth(string, bytes, extra) : string;
@@ -263,7 +274,7 @@ static inline __attribute__((always_inline)) String *append_bytes(OWNED String *
     return string;
 }
 
-static __attribute__((noinline)) String *append_scalar(OWNED String *string, Value scalar) {
+OUTLINED String *append_scalar(OWNED String *string, Value scalar) {
     char text[FLOAT_TEXT_SIZE];
     return append_bytes(string, text, scalar_format(text, scalar));
 }

@@ -31,14 +31,14 @@ static COLD void destroy_deep(Value value) {
     destroy_depth--;
 }
 
-static __attribute__((noinline)) void destroy_nested(Value value) {
+OUTLINED void destroy_nested(Value value) {
     if (unlikely(destroy_depth >= DESTROY_DEPTH_LIMIT)) return destroy_deep(value);
     destroy_depth++;
     destroy_container(value);
     destroy_depth--;
 }
 
-static __attribute__((noinline)) void resource_destroy(Resource *resource) {
+OUTLINED void resource_destroy(Resource *resource) {
     resource->refcount = 1; // closing may run PHP code that handles it
     resource_close(resource);
     if (--resource->refcount == 0) heap_free(resource);

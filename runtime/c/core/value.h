@@ -10,6 +10,8 @@
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 #define COLD __attribute__((cold, noinline))
+#define INLINED static inline __attribute__((always_inline))
+#define OUTLINED static __attribute__((noinline)) // so that its caller stays lean
 #define PRINTF(format_index) __attribute__((format(printf, format_index, format_index + 1)))
 
 // A fast path is inlined into C. One file defines FAST as nothing, which gives assembly a copy to call.

@@ -4,7 +4,7 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-static __attribute__((noinline)) void twister_refill(Twister *twister) {
+OUTLINED void twister_refill(Twister *twister) {
     uint32_t *words = twister->words;
     for (int index = 0, next = 1, far = 397; index < TWISTER_WORDS; index++, next++, far++) {
         if (next == TWISTER_WORDS) next = 0;

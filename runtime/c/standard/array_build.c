@@ -53,7 +53,7 @@ static bool is_fresh_list(Array *array) {
 }
 
 // The keys or the values of a hash, as a list of the kind of the first, for as long as the others are of that kind.
-static inline __attribute__((always_inline)) Array *list_of_buckets(Array *hash, bool keys) {
+INLINED Array *list_of_buckets(Array *hash, bool keys) {
     Bucket *bucket = array_buckets(hash) + array_seek(hash, 0), *end = array_buckets(hash) + hash->used;
     Value first = keys ? bucket_key(bucket) : bucket->value;
     Array *list = array_new_of_kind(vector_kind_for(first), hash->count);
@@ -285,7 +285,7 @@ static Array *keyed_by(Array *keys) {
 }
 
 // Unlike an offset, a key that is no int is taken as a string.
-static inline __attribute__((always_inline)) void set_by_text(Array *array, Value key, OWNED Value value) {
+INLINED void set_by_text(Array *array, Value key, OWNED Value value) {
     if (key.tag == TAG_STRING) key = string_to_key(as_string(key));
     if (likely(key.tag == TAG_INT || key.tag == TAG_STRING)) return array_set(array, key, value);
     String *text = value_to_string(key);

@@ -128,7 +128,7 @@ static COLD Value move_in_object(Object *object, Move move, bool key) {
     return result;
 }
 
-static inline __attribute__((always_inline)) Value move_pointer(Value *subject, Move move, bool key) {
+INLINED Value move_pointer(Value *subject, Move move, bool key) {
     if (unlikely(subject->tag == TAG_OBJECT)) return move_in_object(as_object(*subject), move, key);
     Array *array = as_array(*subject);
     uint32_t pointer = moved_pointer(array, array->pointer, move);

@@ -150,7 +150,7 @@ static COLD Value accumulate_unusual(int64_t update, Value total, Value element)
     return counts ? value_update(update, total, number) : total;
 }
 
-static inline __attribute__((always_inline)) Value accumulate(Array *array, int64_t update, Value total) {
+INLINED Value accumulate(Array *array, int64_t update, Value total) {
     int64_t start = 0;
     if (array->kind == ARRAY_INTS) {
         for (Value next; start < array->used; start++, total = next)

@@ -5,7 +5,7 @@
 #include "arrays.h"
 
 // The slot of the value in a set of texts, null if it was absent; or NULL if it is absent and not to be added.
-static inline __attribute__((always_inline)) Value *text_entry(Array *set, Value value, bool add) {
+INLINED Value *text_entry(Array *set, Value value, bool add) {
     String *text = likely(value.tag == TAG_INT || value.tag == TAG_STRING) ? NULL : value_to_string(value);
     Value key = value.tag == TAG_INT ? value : string_to_key(text ? text : as_string(value));
     Value *entry = add ? hash_slot(set, key) : array_probe_slot(set, key);
@@ -13,7 +13,7 @@ static inline __attribute__((always_inline)) Value *text_entry(Array *set, Value
     return entry;
 }
 
-static inline __attribute__((always_inline)) void keep_element(Array *kept, Array *array, int64_t position) {
+INLINED void keep_element(Array *kept, Array *array, int64_t position) {
     array_add(kept, array_key_at(array, position), element_copy(array, position));
 }
 

@@ -1,4 +1,5 @@
 // The sorting builtins, and the orders that their flags and callbacks stand for.
+#include "../core/offsets.h"
 #include "arrays.h"
 
 enum { SORT_BY_CALLBACK = -1 };
@@ -49,7 +50,12 @@ Order order_by_flags(int64_t flags, bool descending) {
 
 static inline Value ask(Order *order, const SortItem *left, const SortItem *right) {
     if (unlikely(pending_exception)) return int_value(0);
-    return callee_call(order->callback, 2, (Value[]){item_value(left), item_value(right)});
+    Value args[] = {item_value(left), item_value(right)};
+    Function *function = callee_function(order->callback);
+    if (unlikely(function->flags & HAS_REFERENCE_PARAMETER)) return callee_call(order->callback, 2, args);
+    value_retain(args[0]);
+    value_retain(args[1]);
+    return dereference_owned(op_call(order->callback, args, 2, order->site));
 }
 
 static int64_t answer_to_int(OWNED Value answer) {
@@ -60,6 +66,7 @@ static int64_t answer_to_int(OWNED Value answer) {
 
 static int64_t compare_by_callback(Order *order, const SortItem *left, const SortItem *right) {
     Value answer = ask(order, left, right);
+    current_site = order->site;
     if (likely(answer.tag == TAG_INT)) return answer.bits;
     if (!order->stable || !php_is_bool(answer)) return answer_to_int(answer);
     if (!order->warned)
@@ -70,7 +77,11 @@ static int64_t compare_by_callback(Order *order, const SortItem *left, const Sor
 }
 
 Order order_by_callback(Callee callback) {
-    return (Order){.compare = compare_by_callback, .flags = SORT_BY_CALLBACK, .stable = true, .callback = callback};
+    return (Order){.compare = compare_by_callback,
+                   .flags = SORT_BY_CALLBACK,
+                   .stable = true,
+                   .callback = callback,
+                   .site = current_site};
 }
 
 SortItem *sort_items_of(Array *array, bool keys) {

@@ -79,6 +79,7 @@ struct Order {
     bool stable; // ties go by position
     bool warned;
     Callee callback;
+    const Site *site;
     void *context;
 };
 

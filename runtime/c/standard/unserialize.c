@@ -34,7 +34,7 @@ typedef struct {
 // While Serializable::unserialize() runs, calls to unserialize() are part of the outer one.
 static Session *shared_session;
 
-static bool read_value(Reader *reader, Place place);
+INLINED bool read_value(Reader *reader, Place place);
 
 static Value *slot_of(Place place) {
     return place.property ? &((Object *)place.container)->slots[place.property->slot]
@@ -45,13 +45,8 @@ static void hold(Session *session, OWNED Value value) {
     if (value.tag >= TAG_STRING) array_push(session->held, value);
 }
 
-static bool store(Reader *reader, Place place, OWNED Value value) {
-    Value old = place.property ? *slot_of(place) : array_get(place.container, place.key);
-    if (!place.property) {
-        hold(reader->session, value_retain(old));
-        array_set(place.container, place.key, value);
-        return true;
-    }
+static bool store_property(Reader *reader, Place place, OWNED Value value) {
+    Value old = *slot_of(place);
     Property *property = place.property;
     if (property->type && !(value.tag == TAG_REF ? ref_fits(property, as_ref(value), true)
                                                  : property_coerce_as(property, &value, true))) {
@@ -65,6 +60,19 @@ static bool store(Reader *reader, Place place, OWNED Value value) {
     return true;
 }
 
+INLINED bool store(Reader *reader, Place place, OWNED Value value) {
+    if (place.property) return store_property(reader, place, value);
+    Array *array = place.container;
+    if (place.key.tag == TAG_INT && place.key.bits == array->used && array->kind != ARRAY_HASH) {
+        array_push(array, value);
+        return true;
+    }
+    Value *slot = array_slot(array, place.key);
+    hold(reader->session, *slot);
+    *slot = value;
+    return true;
+}
+
 static void remember(Session *session, Place place) {
     if (session->place_count == session->place_capacity) {
         session->place_capacity = session->place_capacity * 2 + 16;
@@ -74,14 +82,14 @@ static void remember(Session *session, Place place) {
     session->places[session->place_count++] = place;
 }
 
-static bool skip(Reader *reader, char expected) {
+INLINED bool skip(Reader *reader, char expected) {
     if (reader->cursor >= reader->end || *reader->cursor != expected) return false;
     reader->cursor++;
     return true;
 }
 
 // Gives the end of the digits at `text`. Too many of them saturate.
-static const char *scan_int(const char *text, int64_t *number) {
+INLINED const char *scan_int(const char *text, int64_t *number) {
     const char *digits = text + (*text == '-' || *text == '+'), *end = digits;
     uint64_t magnitude = 0;
     for (; byte_is(*end, BYTE_DIGIT); end++) magnitude = magnitude * 10 + (uint64_t)(*end - '0');
@@ -94,7 +102,7 @@ static const char *scan_int(const char *text, int64_t *number) {
 }
 
 // Reads "x:12" and then `ending`. Only an int has a sign.
-static bool read_head(Reader *reader, const char *ending, int64_t *number) {
+INLINED bool read_head(Reader *reader, const char *ending, int64_t *number) {
     const char *start = reader->cursor + 2;
     if (start[-1] != ':' || (start[-2] != 'i' && !byte_is(*start, BYTE_DIGIT))) return false;
     const char *end = scan_int(start, number);
@@ -104,7 +112,7 @@ static bool read_head(Reader *reader, const char *ending, int64_t *number) {
     return true;
 }
 
-static String *read_escaped(Reader *reader, int64_t length) {
+static COLD String *read_escaped(Reader *reader, int64_t length) {
     String *text = string_allocate(length);
     const char *cursor = reader->cursor;
     for (int64_t index = 0; index < length; index++, cursor++) {
@@ -119,7 +127,7 @@ static String *read_escaped(Reader *reader, int64_t length) {
 }
 
 // Reads `x:3:"abc"` and then `ending`.
-static String *read_quoted(Reader *reader, char ending) {
+INLINED String *read_quoted(Reader *reader, char ending) {
     const char *start = reader->cursor;
     int64_t length;
     if (!read_head(reader, ":\"", &length)) return NULL;
@@ -134,7 +142,7 @@ static String *read_quoted(Reader *reader, char ending) {
     return NULL;
 }
 
-static Value read_float(Reader *reader) {
+OUTLINED Value read_float(Reader *reader) {
     const char *start = reader->cursor + 2,
                *end = start[-1] == ':' ? memchr(start, ';', (size_t)(reader->end - start)) : NULL;
     if (!end || byte_is(*start, BYTE_SPACE) || byte_is(end[-1], BYTE_SPACE)) return UNDEF_VALUE;
@@ -149,7 +157,7 @@ static Value read_float(Reader *reader) {
 }
 
 // UNDEF if there is none.
-static Value read_scalar(Reader *reader) {
+INLINED Value read_scalar(Reader *reader) {
     const char *start = reader->cursor;
     int64_t number;
     switch (start < reader->end ? *start : 0) {
@@ -187,7 +195,7 @@ static Property *declared_property(Class *class, String *key) {
     return property;
 }
 
-static bool place_property(Object *object, String *key, Place *place) {
+OUTLINED bool place_property(Object *object, String *key, Place *place) {
     Class *class = object->class;
     if (key->length && !key->data[0] && !property_name_of(key).owner) {
         raise_error(E_NOTICE, key->length < 3 ? "Illegal member variable name" : "Corrupt member variable name");
@@ -258,7 +266,7 @@ static bool read_array(Reader *reader, Place place) {
     return store(reader, place, array) && read_entries(reader, array, count);
 }
 
-static bool read_repetition(Reader *reader, Place place, bool is_reference) {
+OUTLINED bool read_repetition(Reader *reader, Place place, bool is_reference) {
     Session *session = reader->session;
     int64_t number;
     if (!read_head(reader, ";", &number) || number < 1 || number > session->place_count) return false;
@@ -363,7 +371,7 @@ static bool read_members(Reader *reader, Object *object, int64_t count) {
     return true;
 }
 
-static bool read_object(Reader *reader, Place place) {
+OUTLINED bool read_object(Reader *reader, Place place) {
     const char *start = reader->cursor;
     String *name = read_quoted(reader, ':');
     if (!name) return false;
@@ -392,7 +400,7 @@ static Class *enum_named(const char *bytes, int64_t length) {
     return class && class->flags & IS_ENUM ? class : NULL;
 }
 
-static bool read_enum_case(Reader *reader, Place place) {
+OUTLINED bool read_enum_case(Reader *reader, Place place) {
     const char *start = reader->cursor;
     String *text = read_quoted(reader, ';');
     if (!text) return false;
@@ -414,7 +422,7 @@ static bool read_enum_case(Reader *reader, Place place) {
     return found.tag == TAG_OBJECT && store(reader, place, value_retain(found));
 }
 
-static bool read_value(Reader *reader, Place place) {
+INLINED bool read_value(Reader *reader, Place place) {
     char type = *reader->cursor;
     if (reader->session->keeps_places && type != 'R') remember(reader->session, place);
     switch (type) {
@@ -445,10 +453,18 @@ static void finish(Session *session) {
     array_release(session->held);
 }
 
+// Whether "R:", "r:" or "C:" occurs, judged sixteen positions at a time.
 static bool may_refer_back(String *text) {
-    for (const char *colon = text->data; (colon = memchr(colon + 1, ':', (size_t)(string_end(text) - colon)));)
-        if ((colon[-1] | 32) == 'r' || colon[-1] == 'C') return true;
-    return false;
+    typedef char Bytes __attribute__((vector_size(16), aligned(1)));
+    const char *cursor = text->data;
+    Bytes found = {0};
+    for (; string_end(text) - cursor >= 16; cursor += 16) {
+        Bytes types = *(Bytes *)cursor;
+        found |= (Bytes)((((types | 32) == 'r') | (types == 'C')) & (*(Bytes *)(cursor + 1) == ':'));
+    }
+    for (; cursor < string_end(text); cursor++)
+        found[0] |= cursor[1] == ':' && ((*cursor | 32) == 'r' || *cursor == 'C');
+    return bytes_load_word((char *)&found) || bytes_load_word((char *)&found + 8);
 }
 
 // `allowed` and `depth_limit` are null unless the options give them.

@@ -48,8 +48,7 @@ static void add_case_name(Builder *out, Object *object) {
 }
 
 // `quote` is what surrounds names.
-static inline __attribute__((always_inline)) void add_key(Builder *out, Value key, bool is_property,
-                                                          const char *quote) {
+INLINED void add_key(Builder *out, Value key, bool is_property, const char *quote) {
     builder_add_byte(out, '[');
     if (key.tag == TAG_INT) {
         builder_add_int(out, key.bits);
