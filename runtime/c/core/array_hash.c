@@ -16,7 +16,7 @@ static inline uint32_t *chain_heads(Array *hash) { return (uint32_t *)(array_buc
 
 // Ints below the number of chains get one each, in order, which suits the cache. Higher bits shift such runs at random,
 // so that multiples of a power of two are spread out.
-static inline uint32_t *chain_head(Array *hash, uint32_t code) {
+INLINED uint32_t *chain_head(Array *hash, uint32_t code) {
     uint32_t mask = hash->capacity * 2 - 1;
     if (!(code & STRING_HASH_BIT)) code += (uint32_t)((code & ~mask) * GOLDEN_RATIO >> 37);
     return &chain_heads(hash)[code & mask];
@@ -84,7 +84,7 @@ Array *hash_copy(Array *hash) {
         return NULL;                                                                                                   \
     } while (0)
 
-static inline Bucket *find_int(Array *hash, int64_t index) {
+INLINED Bucket *find_int(Array *hash, int64_t index) {
     uint32_t code = int_hash(index);
     SEARCH(hash, code, bucket->key == index);
 }
@@ -100,10 +100,10 @@ OUTLINED Bucket *find_by_text(Array *hash, String *key) {
     SEARCH(hash, code, same_text((String *)bucket->key, key));
 }
 
-static inline Bucket *scan_for_hash(Array *hash, uint32_t code) { SEARCH(hash, code, true); }
+INLINED Bucket *scan_for_hash(Array *hash, uint32_t code) { SEARCH(hash, code, true); }
 
 // Small hashes are mostly records of a few shapes, so a key is first sought where it was last found in any of them.
-static inline Bucket *find_by_hash(Array *hash, uint32_t code) {
+INLINED Bucket *find_by_hash(Array *hash, uint32_t code) {
     static uint8_t last_positions[1024];
     if (!(code & STRING_HASH_BIT)) __builtin_unreachable();
     if (!is_small(hash)) return scan_for_hash(hash, code);

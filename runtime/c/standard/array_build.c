@@ -347,12 +347,8 @@ Array *php_array_change_key_case(Array *array, int64_t to_upper) {
     return changed;
 }
 
-// UNDEF if the row has no such column.
-static Value column_of(Value row, Value name) {
-    if (row.tag == TAG_ARRAY)
-        return value_retain(value_deref(name.tag == TAG_INT ? array_get(as_array(row), name)
-                                                            : array_get_text(as_array(row), as_string(name))));
-    if (row.tag != TAG_OBJECT) return UNDEF_VALUE;
+// These two give UNDEF if the row has no such column.
+static Value property_column(Value row, Value name) {
     String *property = string_of_value(name);
     Class *scope = calling_scope();
     Value column = UNDEF_VALUE;
@@ -365,6 +361,13 @@ static Value column_of(Value row, Value name) {
     }
     string_release(property);
     return column;
+}
+
+INLINED Value column_of(Value row, Value name) {
+    if (row.tag != TAG_ARRAY) return row.tag == TAG_OBJECT ? property_column(row, name) : UNDEF_VALUE;
+    Array *array = as_array(row);
+    return value_retain(
+        value_deref(name.tag == TAG_INT ? array_get_int(array, name.bits) : array_get_text(array, as_string(name))));
 }
 
 Array *php_array_column(Array *rows, Value column_key, Value index_key) {

@@ -13,13 +13,38 @@ INLINED Value *text_entry(Array *set, Value value, bool add) {
     return entry;
 }
 
-INLINED void keep_element(Array *kept, Array *array, int64_t position) {
-    array_add(kept, array_key_at(array, position), element_copy(array, position));
+// Some elements of an array, gathered first so that the result is made once, in the right kind and size.
+typedef struct {
+    Array *array;
+    uint32_t *positions;
+    int64_t count;
+} Subset;
+
+static Subset subset_of(Array *array) { return (Subset){array, heap_allocate(array->count * sizeof(uint32_t)), 0}; }
+static inline void subset_add(Subset *subset, int64_t position) {
+    subset->positions[subset->count++] = (uint32_t)position;
 }
 
-static Array *subset_of(Array *array) {
-    return array->kind == ARRAY_HASH ? array_new_hash(smaller(array->count, SMALL_HASH_LIMIT))
-                                     : array_new(smaller(array->count, 16));
+static Array *subset_finish(Subset subset) {
+    Array *array = subset.array, *result;
+    int64_t extent = subset.count ? subset.positions[subset.count - 1] + 1 : 0;
+    if (array->kind == ARRAY_HASH || extent > subset.count * 3) {
+        result = array_new_hash(subset.count);
+        for (uint32_t *next = subset.positions; next < subset.positions + subset.count; next++)
+            hash_add(result, array_key_at(array, *next), element_copy(array, *next));
+    } else if (extent == subset.count) {
+        result = array_like(array, extent);
+        copy_elements(result, array, 0, extent, KEEP_NO_KEYS);
+    } else {
+        result = array_new_of_kind(ARRAY_VALUES, extent);
+        Value *values = memset(result->data, 0, (size_t)extent * sizeof(Value));
+        for (uint32_t *next = subset.positions; next < subset.positions + subset.count; next++)
+            values[*next] = element_copy(array, *next);
+        result->used = (uint32_t)extent;
+        result->count = (uint32_t)subset.count;
+    }
+    heap_free(subset.positions);
+    return result;
 }
 
 static Array *unique_by_sorting(Array *array, int64_t flags) {
@@ -45,14 +70,15 @@ Array *php_array_unique(Array *array, int64_t flags) {
     if (array->count <= 1) return array_retain(array);
     if (flags != SORT_STRING && (flags != SORT_REGULAR || array->kind != ARRAY_INTS))
         return unique_by_sorting(array, flags);
-    Array *seen = array_new_hash(smaller(array->count, 1 << 16)), *unique = subset_of(array);
+    Array *seen = array_new_hash(smaller(array->count, 1 << 16));
+    Subset unique = subset_of(array);
     ARRAY_EACH(array, position) {
         Value *entry = text_entry(seen, array_value_at(array, position), true);
-        if (entry->tag == TAG_NULL) keep_element(unique, array, position);
+        if (entry->tag == TAG_NULL) subset_add(&unique, position);
         *entry = TRUE_VALUE;
     }
     array_release(seen);
-    return unique;
+    return subset_finish(unique);
 }
 
 static Array *difference_of_one(Array *array, Array *others) {
@@ -77,16 +103,17 @@ Array *php_array_diff(Array *array, Array *others) {
     int64_t total = 0;
     ARRAY_EACH(others, index) total += array_argument(others, index)->count;
     if (total == 0) return array_retain(array);
-    Array *excluded = array_new_hash(total), *kept = subset_of(array);
+    Array *excluded = array_new_hash(total);
+    Subset kept = subset_of(array);
     ARRAY_EACH(others, index) {
         Array *other = array_argument(others, index);
         ARRAY_EACH(other, position) text_entry(excluded, array_value_at(other, position), true);
     }
     ARRAY_EACH(array, position) {
-        if (!text_entry(excluded, array_value_at(array, position), false)) keep_element(kept, array, position);
+        if (!text_entry(excluded, array_value_at(array, position), false)) subset_add(&kept, position);
     }
     array_release(excluded);
-    return kept;
+    return subset_finish(kept);
 }
 
 typedef enum { IGNORED, BUILT_IN, BY_CALLBACK } Matching;
@@ -144,7 +171,8 @@ static bool values_match(SetOperation *operation, Value left, Value right) {
 }
 
 static Array *filter_by_keys(SetOperation *operation) {
-    Array *array = operation->array, *kept = subset_of(array);
+    Array *array = operation->array;
+    Subset kept = subset_of(array);
     ARRAY_EACH(array, position) {
         bool keeps = true;
         for (int64_t index = 0; keeps && index < operation->other_count; index++) {
@@ -153,9 +181,9 @@ static Array *filter_by_keys(SetOperation *operation) {
                 operation->intersects == (other.tag != TAG_UNDEF &&
                                           values_match(operation, array_value_at(array, position), value_deref(other)));
         }
-        if (keeps) keep_element(kept, array, position);
+        if (keeps) subset_add(&kept, position);
     }
-    return kept;
+    return subset_finish(kept);
 }
 
 static bool entries_match(SetOperation *operation, SortedArray *first, SortedArray *other, SortItem *item) {
@@ -250,7 +278,8 @@ Array *php_array_intersect(Array *array, Array *others) {
     ARRAY_EACH(others, index) scalars = scalars && holds_only_scalars(array_argument(others, index));
     if (!scalars || others->count == 0) return filter(array, others, true, IGNORED, BUILT_IN);
     // Each text of the first of the others, with the index of the last array in an unbroken series that has it.
-    Array *texts = array_new_hash(array_argument(others, 0)->count), *result = subset_of(array);
+    Array *texts = array_new_hash(array_argument(others, 0)->count);
+    Subset kept = subset_of(array);
     ARRAY_EACH(others, index) {
         Array *other = array_argument(others, index);
         ARRAY_EACH(other, position) {
@@ -260,9 +289,10 @@ Array *php_array_intersect(Array *array, Array *others) {
     }
     ARRAY_EACH(array, position) {
         Value *entry = text_entry(texts, array_value_at(array, position), false);
-        if (entry && entry->bits == others->count - 1) keep_element(result, array, position);
+        if (entry && entry->bits == others->count - 1) subset_add(&kept, position);
     }
     array_release(texts);
+    Array *result = subset_finish(kept);
     if (result->kind == ARRAY_HASH || array->kind != ARRAY_HASH) result->next_index = array_next_index(array);
     return result;
 }

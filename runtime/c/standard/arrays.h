@@ -25,13 +25,6 @@ static inline Array *int_sequence(int64_t start, int64_t step, int64_t count) {
     return list;
 }
 
-// The key must be absent.
-static inline void array_add(Array *array, Value key, OWNED Value value) {
-    if (array->kind == ARRAY_HASH) hash_add(array, key, value);
-    else if (key.tag != TAG_INT || key.bits != array->used || !array_try_push(array, value))
-        vector_set(array, key, value);
-}
-
 typedef enum { KEEP_NO_KEYS, KEEP_STRING_KEYS, KEEP_ALL_KEYS } KeptKeys;
 
 static inline void copy_element(Array *target, Array *source, int64_t position, KeptKeys kept) {
