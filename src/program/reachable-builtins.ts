@@ -27,7 +27,10 @@ const coreClasses = [
 
 /** The names, with holes, by which global constants are looked up at run time. */
 function constantPatterns(world: World): Set<string> {
-  const lookups = world.files.flatMap((file) => usageOf(file).constantLookups)
+  const usages = world.files.map(usageOf)
+  // Passed around as a callable, `constant` can be given any name.
+  if (usages.some(({ strings }) => strings.has('constant'))) return new Set([hole])
+  const lookups = usages.flatMap((usage) => usage.constantLookups)
   const names = lookups.flatMap(({ node, place }) =>
     calleeName(node) === 'get_defined_constants' || !node.args[0]
       ? [hole]
