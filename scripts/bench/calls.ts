@@ -2,9 +2,9 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { build } from 'esbuild'
 import { execaSync } from 'execa'
-import { findPhp, importBuilt, millisecondsOf, scratch } from './measure.ts'
+import { packageRoot } from '../../src/paths.ts'
+import { findPhp, millisecondsOf, scratch } from './measure.ts'
 
 const source = join(scratch, 'text.php')
 writeFileSync(
@@ -18,8 +18,12 @@ if (isset($argv[1])) echo slugify($argv[1]);
 `,
 )
 const outfile = join(scratch, 'dist/text.mjs')
-const plugins = [(await importBuilt('esbuild')).default()]
-await build({ entryPoints: [`${source}?native`], outfile, bundle: true, platform: 'node', format: 'esm', plugins })
+// In another process, so that the compiler's memory is not counted.
+const buildScript = `import phpNative from 'unplugin-php-native/esbuild'
+  import { build } from 'esbuild'
+  await build({ ...JSON.parse(process.argv[1]), bundle: true, platform: 'node', format: 'esm', plugins: [phpNative()] })`
+const paths = JSON.stringify({ entryPoints: [`${source}?native`], outfile })
+execaSync(process.execPath, ['--input-type=module', '-e', buildScript, paths], { cwd: packageRoot })
 const { slugify, processId } = await import(pathToFileURL(outfile).href)
 
 const residentMegabytes = (id: number) =>

@@ -96,6 +96,11 @@ test('refuses a value that contains itself', async () => {
   await expect(php.identity(cycle)).rejects.toThrow('($value) contains itself')
 })
 
+test('refuses a result that cannot arrive whole', async () => {
+  await expect(php.opaque(true)).rejects.toThrow('contains itself')
+  await expect(php.opaque(false)).rejects.toThrow('Closure cannot be returned')
+})
+
 test('an exception rejects with all that PHP knows of it, and the child lives on', async () => {
   await php.counter()
   const error = await php.delete().catch((reason) => reason)

@@ -91,6 +91,14 @@ function delete(): void
 }
 
 #[Export]
+function opaque(bool $isCycle): mixed
+{
+    $cycle = new \stdClass();
+    $cycle->self = $cycle;
+    return $isCycle ? $cycle : [fn() => 1];
+}
+
+#[Export]
 function counter(): int
 {
     static $calls = 0;

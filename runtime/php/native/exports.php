@@ -162,23 +162,24 @@ namespace {
                 $this->writeItems(array_is_list($value) ? 'l' : 'm', $value, $depth + 1);
             } elseif ($value instanceof BackedEnum) {
                 $this->write($value->value, $depth);
-            } elseif (self::isData($value)) {
+            } else {
+                $this->writeItems('p', $this->propertiesOf($value), $depth + 1);
+            }
+        }
+
+        /** Refuses what keeps its content anywhere but in public properties, and would arrive empty. */
+        private function propertiesOf(mixed $value): array
+        {
+            if (is_object($value) && !($value instanceof Traversable || $value instanceof UnitEnum)) {
                 $properties = [];
                 foreach ($value as $name => $property) {
                     $properties[$name] = $property;
                 }
-                $this->writeItems('p', $properties, $depth + 1);
-            } else {
-                throw new TypeError('A value of type ' . get_debug_type($value) . ' cannot be returned to JavaScript');
+                if ($properties !== [] || $value instanceof stdClass || in_array($value::class, $this->classes, true)) {
+                    return $properties;
+                }
             }
-        }
-
-        /** False for what keeps its content anywhere but in public properties, and would arrive empty. */
-        private static function isData(mixed $value): bool
-        {
-            return is_object($value)
-                && !($value instanceof Closure || $value instanceof Traversable || $value instanceof UnitEnum)
-                && !($value instanceof DateTimeInterface || $value instanceof Throwable);
+            throw new TypeError('A value of type ' . get_debug_type($value) . ' cannot be returned to JavaScript');
         }
 
         private function writeItems(string $tag, array $items, int $depth): void
