@@ -83,7 +83,11 @@ export function declarationFlags(
   builtin: boolean,
   set: Partial<Record<keyof typeof Flag, unknown>>,
 ): number {
-  let flags = (modifiers & ~Modifier.PublicSet) + (builtin ? Flag.builtin : 0)
+  const impliesProtectedSet =
+    (modifiers & (Modifier.Readonly | Modifier.Public | Modifier.SetVisibility)) ===
+    (Modifier.Readonly | Modifier.Public)
+  let flags =
+    (modifiers & ~Modifier.PublicSet) + (impliesProtectedSet ? Modifier.ProtectedSet : 0) + (builtin ? Flag.builtin : 0)
   for (const [name, on] of Object.entries(set)) if (on) flags += Flag[name as keyof typeof Flag]
   for (const [name, value] of Object.entries(builtin ? { ...attributeFlags, ...libraryFlags } : attributeFlags)) {
     if (attributes.length > 0 && findAttribute(attributes, name)) flags += value

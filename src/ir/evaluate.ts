@@ -105,6 +105,7 @@ function evaluateArray({ items }: ArrayLiteral, context: Context): Constant {
     if (item.spread) {
       if (!isArray(value)) return undefined
       for (const [key, element] of value.entries) add(typeof key === 'string' ? key : (next ?? 0n), element)
+      if ((next ?? 0n) > intMax + 1n) return undefined
       continue
     }
     const key = item.key ? keyOf(evaluate(item.key, context)) : (next ?? 0n)

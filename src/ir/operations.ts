@@ -94,6 +94,8 @@ export const operations = {
   /** The same value with a count of its own, for one that outlives what it was borrowed from. */
   own: special(STORED, None, [0]),
   keep: special(NULL, Any),
+  /** Where an exception from the destructor of a temporary is noticed, at the latest. */
+  settle: special(NULL, Any),
   /** Keeps values to the end of the process. */
   abandon: special(NULL, Acts),
 

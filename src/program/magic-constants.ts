@@ -3,7 +3,7 @@
 // The others stay: paths are bound when the program starts, the names of closures and anonymous classes hold a path,
 // and a trait, a closure or a file's top level learns its class only when it runs.
 
-import type { ClassDeclaration, FunctionLike, MagicConstant, Node, Script } from '../syntax/ast.ts'
+import type { ClassDeclaration, FunctionLike, MagicConstant, Name, Node, Script, Statement } from '../syntax/ast.ts'
 import { forEachChild, isFunctionLike } from '../syntax/walk.ts'
 import { qualify } from './names.ts'
 
@@ -12,6 +12,7 @@ interface Scope {
   readonly class: ClassDeclaration | null
   readonly function: FunctionLike | null
   readonly property: string
+  readonly haltOffset: number | undefined
 }
 
 const isClosure = (node: FunctionLike | null): boolean => node?.kind === 'Closure' || node?.kind === 'ArrowFunction'
@@ -63,8 +64,19 @@ function scopeInside(node: Node, scope: Scope): Scope {
   return isFunctionLike(node) ? { ...scope, function: node } : scope
 }
 
+const namesHaltOffset = ({ text, qualification }: Name, { namespace }: Scope): boolean =>
+  text === '__COMPILER_HALT_OFFSET__' && (qualification !== 'relative' || namespace === '')
+
+function haltOffsetOf(body: readonly Statement[]): number | undefined {
+  const last = body.at(-1)
+  if (last?.kind === 'Namespace') return haltOffsetOf(last.body)
+  return last?.kind === 'HaltCompiler' ? last.offset : undefined
+}
+
 function lower(node: Node, scope: Scope): void {
-  if (node.kind !== 'MagicConstant') {
+  if (node.kind === 'Constant' && scope.haltOffset !== undefined && namesHaltOffset(node.name, scope)) {
+    Object.assign(node, { kind: 'Int', value: BigInt(scope.haltOffset) })
+  } else if (node.kind !== 'MagicConstant') {
     const inner = scopeInside(node, scope)
     forEachChild(node, (child) => lower(child, inner))
   } else if (node.name === '__LINE__') {
@@ -77,6 +89,6 @@ function lower(node: Node, scope: Scope): void {
 
 /** Changes the freshly parsed tree in place. */
 export function lowerMagicConstants(script: Script, text: string): void {
-  if (!/__(?:LINE|FUNCTION|CLASS|TRAIT|METHOD|PROPERTY|NAMESPACE)__/i.test(text)) return
-  lower(script, { namespace: '', class: null, function: null, property: '' })
+  if (!/__(?:LINE|FUNCTION|CLASS|TRAIT|METHOD|PROPERTY|NAMESPACE|COMPILER_HALT_OFFSET)__/i.test(text)) return
+  lower(script, { namespace: '', class: null, function: null, property: '', haltOffset: haltOffsetOf(script.body) })
 }

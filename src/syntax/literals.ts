@@ -25,7 +25,9 @@ export function parseNumber(cursor: Cursor): IntLiteral | FloatLiteral {
 function overflowedValue(text: string): number {
   const radix = { b: 2, o: 8, x: 16 }[(text[1] as string).toLowerCase()]
   if (!radix) return Number(text)
-  return [...text.slice(2)].reduce((value, digit) => value * radix + Number.parseInt(digit, radix), 0)
+  // Below 16 it adds each digit's character code and then subtracts that of 0, and so rounds twice.
+  const bias = radix < 16 ? 48 : 0
+  return [...text.slice(2)].reduce((value, digit) => value * radix + (Number.parseInt(digit, radix) + bias) - bias, 0)
 }
 
 /** The key in `"$array[12]"`: an integer only if it is written as PHP would print it. */

@@ -25,7 +25,7 @@ export function keyOf(value: Constant): Key | undefined {
   if (typeof value !== 'string') return undefined
   if (!/^(?:0|-?[1-9]\d{0,18})$/.test(value)) return value
   const number = BigInt(value)
-  return fitsInt(number) && number !== intMin ? number : value
+  return fitsInt(number) ? number : value
 }
 
 export function isList(array: ConstantArray): boolean {

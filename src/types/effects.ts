@@ -16,7 +16,7 @@ import { findAttribute } from '../program/program.ts'
 import { Modifier } from '../syntax/ast.ts'
 import { overwrittenType, propertyType, writtenProperty } from './containers.ts'
 import { accepts, CALLABLE, type DeclaredType } from './declared.ts'
-import { mayBeNumeric } from './fold.ts'
+import { foldArithmetic, mayBeNumeric } from './fold.ts'
 import { hierarchyOf, isPlainClass } from './hierarchy.ts'
 import { type Analysis, resolveCallee, resolveProperty } from './resolve.ts'
 import {
@@ -165,7 +165,9 @@ function ownEffects(analysis: Analysis, instruction: Instruction): number {
     case 'bitAnd':
     case 'bitOr':
     case 'bitXor':
-      return isConstant(instruction.type) && args.every(({ type }) => only(type, NUMBER) && isConstant(type))
+      // A known result is not enough: the range of `1 % 0` is one number too.
+      return args.every(({ type }) => only(type, NUMBER) && isConstant(type)) &&
+        foldArithmetic(instruction.op, first.known, args[1].type.known) !== undefined
         ? None
         : arithmeticEffects(instruction)
     case 'bitNot':

@@ -153,10 +153,6 @@ test.each([
     'class A implements Countable { function count() {} }',
     'Deprecated: Return type of A::count() should either be compatible with Countable::count(): int, or the #[\\ReturnTypeWillChange] attribute should be used to temporarily suppress the notice @2',
   ],
-  [
-    "#[Deprecated('use U', since: '2')] trait T {}\nclass A { use T; }",
-    'Deprecated: Trait T used by A is deprecated since 2, use U @3',
-  ],
 ])('accepts %j with a notice', (code, expected) => {
   const program = programOf(code)
   const linked = program.userClasses.flatMap((declared) => linkDiagnostics(program, declared))

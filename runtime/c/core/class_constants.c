@@ -127,10 +127,11 @@ Value class_constant_fetch(Class *class, String *name, Cache *cache, Class *scop
         static int nesting;
         if (class->declaration->backing_type && !nesting) {
             nesting++;
-            class_evaluate(class);
+            if (!class->cases) enum_index_cases(class);
             nesting--;
         }
-        if (pending_exception && constant->value.tag == TAG_UNDEF) return NULL_VALUE;
+        if (pending_exception && (constant->value.tag == TAG_UNDEF || class->declaration->backing_type))
+            return NULL_VALUE;
         Value value = class_constant_value(constant);
         if (cache && constant->value.tag != TAG_UNDEF && !(flags & IS_DEPRECATED)) {
             cache->class = class;

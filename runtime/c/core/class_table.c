@@ -136,13 +136,18 @@ void op_class_declare(Class *class, const Site *site) {
     if (declaration->on_link) value_release(declaration->on_link(class, NULL, 0, NULL));
 }
 
+// `which` is 0 for self, 1 for parent and 2 for static, plus 3 if only the name is wanted.
 Class *op_class_relative(Class *scope, Class *called, int64_t which, const Site *site) {
+    bool is_for_name = which >= 3;
+    which %= 3;
     Class *class = which == 0 ? scope : which == 2 ? called : scope ? scope->parent : NULL;
     if (likely(class)) return class;
     current_site = site;
     const char *keyword = which == 0 ? "self" : which == 1 ? "parent" : "static";
     if (scope && which == 1)
-        throw_error(&class_Error, "Cannot access \"parent\" when current class scope has no parent");
+        throw_error(&class_Error, "Cannot %s \"parent\" when current class scope has no parent",
+                    is_for_name ? "use" : "access");
+    else if (is_for_name) throw_error(&class_Error, "Cannot use \"%s\" in the global scope", keyword);
     else throw_error(&class_Error, "Cannot access \"%s\" when no class scope is active", keyword);
     return NULL;
 }

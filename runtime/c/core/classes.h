@@ -50,6 +50,7 @@ void op_static_property_assign(Class *class, String *name, Cache *cache, Class *
                                const Site *site);
 void op_static_property_update(Class *class, String *name, Cache *cache, Class *scope, int64_t update, Value operand,
                                Value *result, const Site *site);
+void op_static_property_unset(Class *class, String *name, const Site *site); // always throws
 void op_static_property_bind(Class *class, String *name, Cache *cache, Class *scope, OWNED Ref *ref, const Site *site);
 void op_cache_for_scope(Cache *cache, Class *scope); // empties it if a closure now runs in another scope
 

@@ -37,7 +37,7 @@ static Array *cases_list(Class *class) {
 
 static Value backing_key(Value value) { return value.tag == TAG_STRING ? string_to_key(as_string(value)) : value; }
 
-COLD static bool cases_index(Class *class) {
+COLD bool enum_index_cases(Class *class) {
     if (!class_evaluate(class)) return false;
     Array *cases = cases_list(class), *by_value = array_new_hash(cases->count);
     ARRAY_EACH(cases, position) {
@@ -84,7 +84,8 @@ static Value enum_from(void *context, Value *args, int64_t count, Function *func
     op_frame_enter(&frame, function, context, args, count);
     Class *class = function->class;
     Value value = backing_argument(&frame, class->declaration->backing_type), found = UNDEF_VALUE;
-    if (!pending_exception && (class->cases || cases_index(class))) found = array_get(class->cases, backing_key(value));
+    if (!pending_exception && (class->cases || enum_index_cases(class)))
+        found = array_get(class->cases, backing_key(value));
     bool must_exist = !(function->return_type->mask & TAG_BIT(TAG_NULL));
     if (found.tag == TAG_UNDEF && must_exist && !pending_exception) {
         if (value.tag == TAG_INT)

@@ -209,11 +209,20 @@ Value iteration_value(Iteration *iteration, const Site *site) {
     return property_read(object, listed_declaration(object->class, iteration->position - 1)->name, iteration->scope);
 }
 
+// An array cast to an object can give it a property named "\0Class\0name".
+static String *without_mangling(OWNED String *name) {
+    const char *end = name->length && !name->data[0] ? __builtin_memchr(name->data + 1, 0, name->length - 1) : NULL;
+    if (!end) return name;
+    String *plain = string_new(end + 1, name->data + name->length - end - 1);
+    string_release(name);
+    return plain;
+}
+
 Value iteration_key(Iteration *iteration, const Site *site) {
     current_site = site;
     if (iteration->kind == OVER_GENERATOR) return php_Generator_key(as_object(iteration->subject));
     if (iteration->kind == OVER_ITERATOR) return iterator_call(iteration, KEY);
-    if (iteration->kind == OVER_PROPERTIES) return string_value(current_property_name(iteration));
+    if (iteration->kind == OVER_PROPERTIES) return string_value(without_mangling(current_property_name(iteration)));
     Value now = as_ref(iteration->subject)->value;
     int64_t position = iteration->position - 1;
     bool exists = now.tag == TAG_ARRAY && array_seek(as_array(now), position) == position;

@@ -79,8 +79,6 @@ static void property_add(Class *class, const PropertyDeclaration *declaration) {
                            .root = inherited ? inherited->root : class,
                            .declaration = declaration,
                            .slot = inherited ? inherited->slot : -1};
-    if ((property->flags & (RESTRICTS_WRITES | MODIFIER_PUBLIC)) == (MODIFIER_READONLY | MODIFIER_PUBLIC))
-        property->flags |= MODIFIER_PROTECTED_SET;
     if (property->slot < 0 && !(property->flags & (MODIFIER_STATIC | MODIFIER_VIRTUAL)))
         property->slot = class->slot_count++;
     if (property->slot >= 0) {

@@ -35,6 +35,7 @@ COLD void class_refuse_name(String *name, Class *taken, int64_t level);
 Class *class_require(String *name, const char *kind); // autoloads or throws
 int relative_class_keyword(String *name);             // as `op_class_relative` numbers them, or -1
 void enum_add_methods(Class *class);
+bool enum_index_cases(Class *class); // by value; throws if two share one
 Object *enum_case_new(ClassConstant *constant);
 
 // Visibility.

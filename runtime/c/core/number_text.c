@@ -240,5 +240,6 @@ BORROWED Value numeric_string_to_key(String *string) {
         if (!is_digit(digits[index])) return string_value(string);
         number = number * 10 + (uint64_t)(digits[index] - '0');
     }
-    return number > INT64_MAX ? string_value(string) : int_value((int64_t)(negative ? -number : number));
+    return number > (uint64_t)INT64_MAX + negative ? string_value(string)
+                                                   : int_value((int64_t)(negative ? -number : number));
 }

@@ -5,8 +5,7 @@ static Property *property_lookup(Class *class, String *name, Class *scope) {
     // A private property of the running class wins over whatever a subclass declares.
     if (scope && scope != class && class_is(class, scope)) {
         Property *own = names_find(&scope->properties, name);
-        if (own && own->class == scope && (own->flags & (MODIFIER_PRIVATE | MODIFIER_STATIC)) == MODIFIER_PRIVATE)
-            return own;
+        if (own && own->class == scope && (own->flags & MODIFIER_PRIVATE)) return own;
     }
     return names_find(&class->properties, name);
 }

@@ -76,6 +76,11 @@ void op_static_property_update(Class *class, String *name, Cache *cache, Class *
     else result_set(result, NULL_VALUE);
 }
 
+COLD void op_static_property_unset(Class *class, String *name, const Site *site) {
+    current_site = site;
+    throw_error(&class_Error, "Attempt to unset static property %s::$%s", class->name->data, name->data);
+}
+
 void op_static_property_bind(Class *class, String *name, Cache *cache, Class *scope, Ref *ref, const Site *site) {
     Property *property = static_find(class, name, cache, scope, FETCH_WRITE, site);
     if (static_is_writable(property, scope, "indirectly modify")) typed_slot_bind(property, &property->value, ref);

@@ -235,6 +235,8 @@ COLD Array *trace_expand(Array *record, int64_t options, int64_t skipped, int64_
     Cursor cursor = {(const Site *)items[RECORD_SITE].bits, frame_count ? frames : NULL};
     for (Frame call; (limit <= 0 || trace->count < limit) && next_call(&cursor, &call);) {
         if (!is_shown(&call, cursor)) continue;
+        // Only the expression that is itself at fault has a frame.
+        if (trace->count && string_equals(call.function->name, LITERAL("[constant expression]"))) continue;
         if (skipped > 0 && is_library(call.function)) skipped = 0;
         else array_push(trace, array_value(describe_call(&call, cursor, options, !trace->count)));
     }

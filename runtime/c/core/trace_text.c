@@ -24,6 +24,9 @@ COLD void describe_value(Builder *text, Value value) {
     case TAG_FALSE: return builder_add_c(text, "false");
     case TAG_TRUE: return builder_add_c(text, "true");
     case TAG_STRING: return add_quoted(text, as_string(value));
+    case TAG_FLOAT:
+        if (__builtin_isnan(as_float(value))) return builder_add_c(text, "NAN"); // converting it would warn
+        break;
     case TAG_ARRAY: return builder_add_c(text, "Array");
     case TAG_OBJECT: {
         Object *object = as_object(value);

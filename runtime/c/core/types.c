@@ -136,7 +136,8 @@ COLD static void argument_refuse(Value value, Function *function, int64_t index,
     Type *type = parameter_at(function, index)->type;
     bool is_builtin = function->flags & IS_BUILTIN;
     String *why_not = NULL;
-    if (is_builtin && (type->mask & ~TAG_BIT(TAG_NULL)) == TYPE_CALLABLE && !callable_check(value, &why_not)) {
+    if (is_builtin && (type->mask & ~TAG_BIT(TAG_NULL)) == TYPE_CALLABLE &&
+        !callable_resolve(value, &(Callee){0}, &why_not)) {
         parameter_error(&class_TypeError, function, index, "must be a valid callback%s, %s",
                         type->mask & TAG_BIT(TAG_NULL) ? " or null" : "", why_not->data);
         string_release(why_not);

@@ -175,7 +175,9 @@ Value php_Fiber_getReturn(Object *this) {
 
 bool php_Fiber_isStarted(Object *this) { return state_of(this)->status != FIBER_NEW; }
 bool php_Fiber_isSuspended(Object *this) { return state_of(this)->status == FIBER_SUSPENDED; }
-bool php_Fiber_isRunning(Object *this) { return state_of(this)->status == FIBER_RUNNING; }
+bool php_Fiber_isRunning(Object *this) {
+    return state_of(this)->status == FIBER_RUNNING || state_of(this)->status == FIBER_WAITING;
+}
 bool php_Fiber_isTerminated(Object *this) { return state_of(this)->status >= FIBER_RETURNED; }
 
 Value php_Fiber_getCurrent(Class *called) {

@@ -20,10 +20,12 @@ void php___throw_warnings(Value class_name) {
 }
 
 void php_exit(Value status) {
-    if (status.tag == TAG_STRING) output_write(as_string(status)->data, as_string(status)->length);
-    else exit_status = (int)status.bits;
     Object *replaced = op_exception_take();
     if (replaced) object_release(replaced);
+    if (status.tag == TAG_STRING) output_write(as_string(status)->data, as_string(status)->length);
+    else exit_status = (int)status.bits;
+    if (pending_exception) return; // an output handler threw
+
     pending_exception = object_retain(&exit_signal);
 }
 

@@ -42,6 +42,7 @@ export function select(code: Selector, instruction: Instruction, next: Instructi
     case 'writeResult':
       return code.held(instruction)
     case 'keep':
+    case 'settle':
     case 'abandon':
       return nothing
     case 'retain':

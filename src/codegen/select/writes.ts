@@ -8,7 +8,7 @@ import type { ResolvedProperty } from '../../types/hierarchy.ts'
 import { ARRAY, FLOAT, INT, MIXED, NUMBER, OBJECT, only, REF, Tag, typeOf, UNDEF } from '../../types/type.ts'
 import type { Argument, Block, Operand } from '../lir.ts'
 import { type Held, nothing, plain } from '../values.ts'
-import { address, immediate, test, zero } from '../writer.ts'
+import { immediate, test, zero } from '../writer.ts'
 import { slotOffset } from './reads.ts'
 import type { Selector } from './selector.ts'
 
@@ -198,12 +198,7 @@ class Chain {
       )
       this.#follow({ kind: 'slot', at: slot })
     } else if (data.action === 'unset') {
-      code.call(
-        'op_throw_error',
-        address('class_Error'),
-        code.statics.string('Attempt to unset static property'),
-        this.#site,
-      )
+      code.call('op_static_property_unset', code.word(root), code.word(name), this.#site)
     } else {
       const [action, tail] = this.#tail()
       code.call(`op_static_property_${action}`, code.word(root), ...this.#member(name), ...tail)

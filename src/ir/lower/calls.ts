@@ -58,7 +58,12 @@ function passingOfMethod(code: Lowering, name: string | null): Passing {
 
 function insists(code: Lowering, name: string | null): boolean {
   const { noDiscard } = code.world.actual
-  return !isBuiltin(code.procedure) && (name === null ? noDiscard.size > 0 : noDiscard.has(lowerCase(name)))
+  return (
+    !isBuiltin(code.procedure) &&
+    (name === null
+      ? noDiscard.size > 0
+      : [lowerCase(name), '__call', '__callstatic'].some((candidate) => noDiscard.has(candidate)))
+  )
 }
 
 function knownFunction(code: Lowering, procedure: Procedure): Target {

@@ -20,7 +20,8 @@ function classByName(code: Lowering, name: string): Instruction {
   return code.emit('classNamed', [meta({ kind: 'className', name })])
 }
 
-export function lowerClass(code: Lowering, node: ClassReference): Instruction {
+/** PHP words its errors differently where only the name is wanted, as in `self::class`. */
+export function lowerClass(code: Lowering, node: ClassReference, forName = false): Instruction {
   if (node.kind !== 'Name') {
     const value = lowerLink(code, node)
     code.at(node)
@@ -33,7 +34,11 @@ export function lowerClass(code: Lowering, node: ClassReference): Instruction {
   if (knownScope && relative === 0) return code.scope()
   if (knownScope && relative === 2) return code.calledClass()
   if (knownScope?.parentName) return classByName(code, knownScope.parentName)
-  return code.emit('relativeClass', [code.scope(), code.calledClass(), word(relative)])
+  return code.emit('relativeClass', [
+    code.scope(),
+    code.calledClass(),
+    word(relative + (forName ? relatives.length : 0)),
+  ])
 }
 
 export function nameOfClass(code: Lowering, pointer: Instruction): Instruction {

@@ -350,6 +350,12 @@ function lowerClassConstant(code: Lowering, node: Expression & { kind: 'ClassCon
   const owner = lowerClass(code, node.class)
   const name = node.name.kind === 'Identifier' ? constant(node.name.name) : lower(code, node.name)
   code.at(node)
+  // A constant expression names the class as it is written.
+  const isOwn = code.procedure.kind === 'initializer' && node.class.kind === 'Name' && node.class.text === 'self'
+  const scope = isOwn ? code.world.known(code.knownScope) : null
+  if (scope?.complete && node.name.kind === 'Identifier' && !scope.findConstant(node.name.name)) {
+    return code.fail('Error', `Undefined constant self::${node.name.name}`)
+  }
   const checked = node.name.kind === 'Identifier' ? name : code.emit('constantName', [name])
   return code.emit('classConstant', [owner, checked, code.scope()])
 }
@@ -407,7 +413,7 @@ export function lower(code: Lowering, node: Expression): Instruction {
     case 'ClassConstant':
       return lowerClassConstant(code, node)
     case 'ClassName':
-      if (node.class.kind === 'Name') return nameOfClass(code, lowerClass(code, node.class))
+      if (node.class.kind === 'Name') return nameOfClass(code, lowerClass(code, node.class, true))
       return code.assume(code.emit('classNameOf', [after(node.class)]), STRING)
     case 'Array':
       return lowerArray(code, node)

@@ -29,6 +29,9 @@ import {
 export const resultVariable = '#result'
 
 function discard(code: Lowering, node: Expression): void {
+  // PHP does not even look at a variable whose value is dropped.
+  if (node.kind === 'Variable' && node.name !== 'this') return
+
   const value = isCall(node) ? lowerCall(code, node, true) : lower(code, node)
   // The value of an assignment lives on in its target.
   if (!/Assign|Update/.test(node.kind)) code.emit('keep', [value])
@@ -134,6 +137,7 @@ function lowerCatches(code: Lowering, node: Try): void {
   const [handler, done] = [code.block(), code.block()]
   if (node.catches.length > 0) code.handler = handler
   lowerStatements(code, node.body)
+  if (!isBuiltin(code.procedure) && code.world.actual.destructors) code.emit('settle', [])
   code.handler = outer
   code.jump(done, handler)
   const exception = code.emit('takeException', [])

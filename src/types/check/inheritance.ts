@@ -4,7 +4,6 @@ import type { Diagnostic } from '../../diagnostics/diagnostic.ts'
 import type { ClassConstantInfo, ClassInfo } from '../../program/program.ts'
 import { Modifier } from '../../syntax/ast.ts'
 import { lowerCase } from '../../syntax/source.ts'
-import { attributeNamed } from './attributes.ts'
 import { waysOut } from './catalogue.ts'
 import { type DeclaredType, declaredType, typeToString } from './declared-type.ts'
 import {
@@ -21,7 +20,6 @@ import {
   propertyTable,
 } from './inherit-properties.ts'
 import { accessLevelMessage, allInterfaces, isLessVisible, Linker, memberTable } from './linker.ts'
-import { literalValue } from './literal-value.ts'
 import { magicSignatures } from './magic-methods.ts'
 import { type ClassLookup, isSubtype } from './variance.ts'
 
@@ -35,7 +33,6 @@ export function linkClass(linked: ClassInfo, lookup: ClassLookup): Diagnostic[] 
   }
   checkAncestorKinds(linker)
   if (linker.diagnostics.length) return linker.diagnostics
-  for (const trait of linked.traits) checkTraitDeprecation(linker, trait)
   if (linked.parent) checkMembersAgainst(linker, linked.parent)
   for (const required of linked.traitRequirements) checkTraitRequirement(linker, required)
   for (const implemented of linked.interfaces) checkMembersAgainst(linker, implemented)
@@ -77,24 +74,6 @@ function checkAncestorKinds(linker: Linker): void {
       refuse(`${linker.title} cannot implement previously implemented interface ${implemented.name}`)
     }
   }
-}
-
-function checkTraitDeprecation(linker: Linker, trait: ClassInfo): void {
-  const attribute = attributeNamed(trait.node.attributes, 'deprecated')
-  if (!attribute) return
-  const part = (name: string, position: number, prefix: string): string => {
-    const argument = attribute.args.find(
-      (candidate, index) => (candidate.name ?? index) === (candidate.name ? name : position),
-    )
-    const text = argument && literalValue(argument.value)
-    return typeof text === 'string' && text ? prefix + text : ''
-  }
-  const details = part('since', 1, ' since ') + part('message', 0, ', ')
-  linker.report(
-    'Deprecated',
-    'deprecated-declaration',
-    `Trait ${trait.name} used by ${linker.class.name} is deprecated${details}`,
-  )
 }
 
 function checkMembersAgainst(linker: Linker, ancestor: ClassInfo): void {
