@@ -247,7 +247,14 @@ function parseMatch(cursor: Cursor): Expression {
   cursor.expect('{')
   const arms = cursor.openList((type) => type === 'default' || startsExpression(type), parseMatchArm)
   cursor.expect('}')
-  return cursor.finish(first, { kind: 'Match', subject, arms }, subject.line)
+  // When no arm matches, PHP is at the last condition, unless they are literals and it made a table of them.
+  const conditions = arms.flatMap((arm) => arm.conditions ?? [])
+  const isTable = conditions.length > 1 && conditions.every(({ kind }) => kind === 'Int' || kind === 'String')
+  return cursor.finish(
+    first,
+    { kind: 'Match', subject, arms },
+    (isTable ? subject : (conditions.at(-1) ?? subject)).line,
+  )
 }
 
 function parseMatchArm(cursor: Cursor): MatchArm {
