@@ -90,6 +90,8 @@ export interface Routine {
   exported: boolean
   /** Runs once or only to fail, so it is not worth optimising. */
   cold: boolean
+  /** The only functions of the runtime to inline; any if absent. None is inlined in a cold block. */
+  inlines?: ReadonlySet<string>
 }
 
 export type Datum = bigint | number | { readonly symbol: string; readonly offset?: number } | { readonly bytes: string }

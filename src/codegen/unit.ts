@@ -3,8 +3,9 @@
 import { forEachInstruction, hasLoop } from '../ir/graph.ts'
 import { type Instance, type Instruction, textOfValue } from '../ir/ir.ts'
 import { printGraph } from '../ir/print.ts'
-import { isBuiltin, type Procedure, qualifiedName } from '../ir/procedure.ts'
+import { isBuiltin, isNative, type Procedure, qualifiedName } from '../ir/procedure.ts'
 import type { World } from '../ir/world.ts'
+import { deservesCode, shortFastPaths } from '../optimize/budget.ts'
 import { Optimizer, summarizeEffects } from '../optimize/optimizer.ts'
 import type { PassRunner } from '../optimize/passes.ts'
 import type { ClassInfo, ProgramFile } from '../program/program.ts'
@@ -26,7 +27,10 @@ export interface UnitOptions {
 
 /** The runtime calls these by itself. */
 const calledByRuntime =
-  /^(?:__|\$|offset(?:get|set|exists|unset)$|current$|key$|next$|valid$|rewind$|getiterator$|count$|jsonserialize$)/
+  /^(?:__(?!construct)|\$|offset(?:get|set|exists|unset)$|current$|key$|next$|valid$|rewind$|getiterator$|count$|jsonserialize$)/
+
+/** In instructions. The library's larger functions spend their time in C. */
+const largestHotBuiltin = 200
 
 export class UnitBuilder {
   readonly statics: Statics
@@ -40,7 +44,7 @@ export class UnitBuilder {
   /** Uniform entries that have been asked for, and not yet optimised. */
   readonly #entries = new Set<Procedure>()
   readonly #optimized = new Map<string, { readonly analysis: Analysis; readonly cold: boolean }>()
-  /** Functions and methods that optimised code still calls through their uniform entries; `*` for computed names. */
+  /** The ids or names of what optimised code still calls through uniform entries; `*` for computed names. */
   readonly #calledByName = new Set<string>()
 
   /** Versions have had their counts inserted, so no new code may inline them. */
@@ -108,9 +112,9 @@ export class UnitBuilder {
     if (kind !== 'function' && kind !== 'method') return kind === 'closure' || kind === 'file'
     const name = lowerCase(procedure.name)
     const { facts } = this.world.program
-    if (this.#calledByName.has(name) || (kind === 'method' && name !== '__construct' && calledByRuntime.test(name)))
-      return true
-    if (isBuiltin(procedure)) return false
+    const called = this.#calledByName.has(procedure.id) || this.#calledByName.has(name) || (kind === 'method' && calledByRuntime.test(name))
+    if (isBuiltin(procedure)) return called && !isNative(procedure) && this.#optimizer.sizeOf(procedure) <= largestHotBuiltin
+    if (called) return true
     return (
       facts.namesInStrings.has(name) ||
       (kind === 'method' && this.#calledByName.has('*') && !facts.calledMethods.has(name))
@@ -120,9 +124,9 @@ export class UnitBuilder {
   #noteCall({ args: [callee] }: Instruction): void {
     const [first, second] = callee.args
     const named = first?.op === 'meta' ? first.data : undefined
-    let name: string | undefined = callee.op === 'findConstructor' ? '__construct' : undefined
+    let name: string | undefined
     if (callee.op === 'findMethod' || callee.op === 'findStaticMethod') name = textOfValue(second) ?? '*'
-    else if (named?.kind === 'function') name = named.procedure.name
+    else if (named?.kind === 'function') this.#calledByName.add(named.procedure.id)
     else if (named?.kind === 'functionName') name = named.fallback ?? named.name
     if (name) this.#calledByName.add(lowerCase(name))
   }
@@ -200,13 +204,13 @@ export class UnitBuilder {
       for (const [symbol, { analysis, cold }] of [...this.#optimized]) {
         if (written.has(symbol)) continue
         written.add(symbol)
-        const speculation = this.world.whole && !cold ? timed('propagate', () => planSpeculation(analysis)) : undefined
+        const isFrugal = !this.world.whole || cold || !deservesCode(analysis)
+        const speculation = !isFrugal ? timed('propagate', () => planSpeculation(analysis)) : undefined
         const ownership = timed('refcount', () => insertRefcounts(analysis))
-        routines.push(
-          ...timed('codegen', () =>
-            writeRoutines({ symbol, analysis, ownership, speculation, statics, cold, positions }),
-          ),
-        )
+        const request = { symbol, analysis, ownership, speculation, statics, cold, positions }
+        for (const routine of timed('codegen', () => writeRoutines(request))) {
+          routines.push(isFrugal ? { ...routine, inlines: shortFastPaths } : routine)
+        }
       }
       this.#closed = true
       this.#optimizeAll()

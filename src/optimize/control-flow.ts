@@ -1,6 +1,7 @@
 // Removes the edges that cannot be taken, and puts what is left in its simplest shape.
 
 import {
+  addEdge,
   append,
   applyReplacements,
   keepOnlySuccessor,
@@ -9,7 +10,7 @@ import {
   removePredecessor,
   removeTrivialPhis,
 } from '../ir/graph.ts'
-import { type Block, constant, newInstruction, terminatorOf } from '../ir/ir.ts'
+import { type Block, constant, newInstruction, terminatorOf, textOfValue } from '../ir/ir.ts'
 import { canTake } from '../types/infer.ts'
 import type { Analysis } from '../types/resolve.ts'
 import { constantOf, isConstant } from '../types/type.ts'
@@ -37,14 +38,41 @@ const isEmpty = (block: Block): boolean =>
 /** The edge by which control from `from` arrives, once a block that only jumps is skipped. */
 const arrival = (from: Block, to: Block): [Block, Block] => (isEmpty(to) ? [to, to.successors[0]] : [from, to])
 
+function haveSameInputs({ phis, predecessors }: Block, one: Block, other: Block): boolean {
+  const [left, right] = [predecessors.indexOf(one), predecessors.indexOf(other)]
+  return phis.every(({ args }) => args[left] === args[right])
+}
+
 function foldEmptyBranch(block: Block): void {
   const [[yesFrom, yes], [noFrom, no]] = block.successors.map((successor) => arrival(block, successor))
-  if (yes !== no) return
-  const [left, right] = [yes.predecessors.indexOf(yesFrom), yes.predecessors.indexOf(noFrom)]
-  if (yes.phis.every(({ args }) => args[left] === args[right])) keepOnlySuccessor(block, block.successors[0])
+  if (yes === no && haveSameInputs(yes, yesFrom, noFrom)) keepOnlySuccessor(block, block.successors[0])
+}
+
+/** What a block that only prints constants does; such blocks are common, and where they stand does not matter. */
+function printedBy({ phis, instructions }: Block): string | undefined {
+  const texts = instructions.slice(0, -1).map(({ op, args }) => (op === 'echo' ? textOfValue(args[0]) : undefined))
+  return phis.length > 0 || texts.includes(undefined) ? undefined : JSON.stringify(texts)
+}
+
+/** Of the blocks that do the same and then jump here with the same values, all but one become a jump to that one. */
+function mergeIdenticalPredecessors(block: Block): void {
+  const first = new Map<string, Block>()
+  for (const from of [...block.predecessors]) {
+    const printed = from.successors.length === 1 && from.instructions.length > 1 ? printedBy(from) : undefined
+    if (printed === undefined) continue
+    const twin = first.get(printed)
+    if (!twin) first.set(printed, from)
+    else if (haveSameInputs(block, twin, from)) {
+      removePredecessor(block, from)
+      from.instructions = from.instructions.slice(-1)
+      from.successors = []
+      addEdge(from, twin)
+    }
+  }
 }
 
 export function normalizeControlFlow({ graph }: Analysis): void {
+  for (const block of graph.blocks) if (block.predecessors.length > 1) mergeIdenticalPredecessors(block)
   for (const block of graph.blocks) {
     const terminator = terminatorOf(block)
     if (terminator.op !== 'branch') continue

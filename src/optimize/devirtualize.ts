@@ -14,14 +14,16 @@ import {
   type Site,
   terminatorOf,
 } from '../ir/ir.ts'
-import { isGenerator, isNative } from '../ir/procedure.ts'
+import { isBuiltin, isGenerator, isNative } from '../ir/procedure.ts'
 import { resolveCallee, type Target } from '../types/resolve.ts'
 import { boundTypes, fitsDirectCall } from '../types/transfer.ts'
 import { OBJECT, sameType } from '../types/type.ts'
+import { isComputational, isLavish } from './budget.ts'
 import type { Editor } from './editor.ts'
 
 /** In instructions. */
 const largestInlined = 36
+const largestFrugallyInlined = 10
 const largestHost = 2500
 
 function isWorthInlining(editor: Editor, { graph, state, recursive, procedure }: Instance): boolean {
@@ -32,7 +34,9 @@ function isWorthInlining(editor: Editor, { graph, state, recursive, procedure }:
     for (const { op } of block.instructions)
       if (op !== 'jump' && op !== 'refine' && op !== 'parameter') size += op === 'call' ? 4 : 1
   }
-  return size <= largestInlined
+  const { world, graph: host } = editor.analysis
+  const isLavishHost = isLavish(world, host.procedure) || (isBuiltin(host.procedure) && procedure.kind === 'closure') || isComputational(host)
+  return size <= (isLavishHost ? largestInlined : largestFrugallyInlined)
 }
 
 function inline(editor: Editor, { graph, procedure }: Instance, args: readonly Instruction[]): Instruction {
@@ -90,11 +94,12 @@ export function callDirectly(editor: Editor, call: InstructionOf<'call'>): Instr
   const targets = instanceFor ? resolveCallee(analysis, callee)?.targets : undefined
   if (!targets || args.some(({ type }) => type.tags === 0)) return undefined
   if (targets.length === 0) return nullValue
-  if (!targets.every(({ procedure }) => fitsDirectCall(world, procedure, args))) return undefined
-  const instances = targets.map((target) =>
-    isNative(target.procedure) ? null : instanceFor!(target.procedure, boundTypes(world, target, args)),
-  )
-  if (instances.includes(undefined)) return undefined
+  // Null for a native, and undefined for a function that is entered through its uniform entry.
+  const instances = targets.map((target) => {
+    if (!fitsDirectCall(world, target.procedure, args)) return undefined
+    return isNative(target.procedure) ? null : instanceFor!(target.procedure, boundTypes(world, target, args))
+  })
+  if (callee.op === 'callee' && instances[0] === undefined) return undefined
 
   const callOne = (
     { procedure, context: given, contextType }: Target,
@@ -102,6 +107,10 @@ export function callDirectly(editor: Editor, call: InstructionOf<'call'>): Instr
   ): Instruction => {
     editor.site = call.site
     const context = sameType(given.type, contextType) ? given : editor.emit('refine', [given], { bound: contextType })
+    if (instance === undefined) {
+      const known = editor.emit('callee', [meta({ kind: 'function', procedure }), context])
+      return editor.emit('call', [known, holder, ...args], undefined, true)
+    }
     if (!instance) return callNative(world, editor, procedure, context, args)
     const bound = [context, ...bindArguments(world, editor, procedure, args)]
     const result = isWorthInlining(editor, instance)

@@ -16,11 +16,9 @@ import { inferTypes } from '../types/infer.ts'
 import type { Analysis } from '../types/resolve.ts'
 import { contextType, declaredResultType, generalParameterType } from '../types/transfer.ts'
 import { describeType, generalize, never, sameType, type Type, union } from '../types/type.ts'
+import { isSmall, versionLimit } from './budget.ts'
 import { type PassRunner, runPasses } from './passes.ts'
 
-/** How many instructions the versions of one function may add up to, and how many there may be. */
-const versionBudget = 2400
-const mostVersions = 24
 /** Callees deeper than this wait their turn, which bounds the compiler's own stack. */
 const deepestNesting = 48
 const mostRounds = 4
@@ -73,6 +71,10 @@ export class Optimizer {
       this.#bases.set(procedure, graph)
     }
     return graph
+  }
+
+  sizeOf(procedure: Procedure): number {
+    return this.#baseOf(procedure).instructionCount
   }
 
   /** The function as its uniform entry runs it. Unless it is `hot`, its calls are left as they are. */
@@ -136,10 +138,9 @@ export class Optimizer {
     if (!versions) this.#versions.set(procedure, (versions = new Map()))
     let types = this.#keyTypes(procedure, given)
     let key = types.map(describeType).join(', ')
-    const allowed = Math.min(mostVersions, (hasLoop(base) ? versionBudget : versionBudget / 4) / base.instructionCount)
-    // What takes a closure is only worth anything when it knows which.
-    const limit = types.slice(1).some(({ closure }) => closure) ? allowed * 16 : allowed
-    if (!versions.has(key) && versions.size >= limit) {
+    if (!versions.has(key) && versions.size >= versionLimit(world, base, types)) {
+      // Any other version of a large function would only repeat its uniform entry.
+      if (!isSmall(base)) return undefined
       types = [
         contextType(world, procedure),
         ...procedure.params.map((_, index) => generalParameterType(world, procedure, index)),
@@ -175,9 +176,11 @@ export class Optimizer {
 /** What calling the function can do. */
 export function summarizeEffects(analysis: Analysis): number {
   if (isGenerator(analysis.graph.procedure)) return Effect.Acts | Effect.Throws | Effect.Observes
-  let effects = 0
+  // A loop might never end, which is something that a program can count on.
+  let effects: number = hasLoop(analysis.graph) ? Effect.Acts : Effect.None
   forEachInstruction(analysis.graph, (instruction) => {
-    effects |= instruction.op === 'unwind' ? Effect.Throws : effectsOf(analysis, instruction)
+    if (instruction.op === 'unwind') effects |= Effect.Throws
+    else if (!/^(?:jump|branch|return)$/.test(instruction.op)) effects |= effectsOf(analysis, instruction)
   })
   // The library has no sites of its own, so it needs a frame to say where it was called.
   return isBuiltin(analysis.graph.procedure) && effects & (Effect.Throws | Effect.Warns)

@@ -1,10 +1,13 @@
-// Records what a branch has learnt about a value, by giving the code that it dominates an alias with a narrower type.
+// Hands what is already known down the dominator tree. What a branch has learnt about a value becomes an alias with a
+// narrower type, and an instruction that repeats an earlier one gives way to it. Together they remove a guard that an
+// enclosing guard implies or contradicts.
 
-import { findDominators, orderBlocks, splitEdge } from '../ir/graph.ts'
+import { findDominators, handlerOf, orderBlocks, renumber, resolve, splitEdge } from '../ir/graph.ts'
 import { type Block, type Instruction, isFloating, newInstruction, type PayloadOf, terminatorOf } from '../ir/ir.ts'
 import type { Analysis } from '../types/resolve.ts'
 import { classNamedBy } from '../types/transfer.ts'
 import { ARRAY, FALSE, INT, instanceOf, MIXED, may, NULL, OBJECT, REF, TRUE, typeOf, UNDEF } from '../types/type.ts'
+import { valueKey } from './common-values.ts'
 
 type Fact = { readonly value: Instruction; readonly other?: Instruction } & PayloadOf<'refine'>
 
@@ -15,7 +18,7 @@ function factsOf(analysis: Analysis, condition: Instruction, holds: boolean): Fa
   const only = (tags: number): Fact[] => (may(value.type, ~tags) ? [{ value, bound: typeOf(tags & ANY) }] : [])
   switch (condition.op) {
     case 'not':
-      return factsOf(analysis, value, !holds)
+      return [...factsOf(analysis, value, !holds), ...only(holds ? FALSE : TRUE)]
     case 'isType':
       return only(holds ? condition.data : ~condition.data)
     case 'toBool':
@@ -52,7 +55,10 @@ function placeRefinements(analysis: Analysis): Map<Block, Instruction[]> {
     if (branch.op !== 'branch' || branch.data) continue
     block.instructions[block.instructions.length - 1] = { ...branch, data: 'refined' }
     block.successors.forEach((successor, position) => {
-      const facts = factsOf(analysis, branch.args[0], position === 0).filter(({ value }) => !isFloating(value))
+      const facts: Fact[] = [
+...factsOf(analysis, branch.args[0], position === 0),
+{ value: branch.args[0], bound: typeOf(position === 0 ? TRUE : FALSE) },
+].filter(({ value }) => !isFloating(value))
       if (facts.length === 0) return
       const target =
         successor.predecessors.length === 1 && successor.phis.length === 0 ? successor : splitEdge(block, successor)
@@ -71,30 +77,43 @@ function placeRefinements(analysis: Analysis): Map<Block, Instruction[]> {
 export function refineBranches(analysis: Analysis): void {
   const { graph } = analysis
   const placed = placeRefinements(analysis)
-  if (placed.size === 0) return
   orderBlocks(graph)
+  renumber(graph)
   const dominators = findDominators(graph)
   const children = graph.blocks.map((): Block[] => [])
   for (const block of graph.blocks.slice(1)) children[dominators[block.id]].push(block)
 
-  const current = new Map<Instruction, Instruction>()
-  const latest = (value: Instruction): Instruction => current.get(value) ?? value
-  const work: (Block | [Instruction, Instruction])[] = [graph.blocks[0]]
+  const aliasOf = new Map<Instruction, Instruction>()
+  const computed = new Map<string, Instruction>()
+  const latest = (value: Instruction): Instruction => aliasOf.get(resolve(value)) ?? resolve(value)
+  // A function undoes what a block added, once the blocks that it dominates are done.
+  const work: (Block | (() => unknown))[] = [graph.blocks[0]]
+  const visit = (instruction: Instruction): void => {
+    if (instruction.op !== 'writeResult') instruction.args = instruction.args.map(latest)
+    const key = valueKey(analysis, instruction)
+    if (key === undefined) return
+    instruction.replacement = computed.get(key) ?? null
+    // One that throws to a handler has no value there.
+    if (instruction.replacement || handlerOf(instruction)) return
+    computed.set(key, instruction)
+    work.push(() => computed.delete(key))
+  }
   for (let item = work.pop(); item; item = work.pop()) {
-    if (Array.isArray(item)) {
-      current.set(...item)
+    if (typeof item === 'function') {
+      item()
       continue
     }
     const aliases = placed.get(item) ?? []
-    const originals = aliases.map(({ args }) => args[0])
+    const originals = aliases.map(({ args }) => resolve(args[0]))
     for (const alias of aliases) alias.args = alias.args.map(latest)
     originals.forEach((original, index) => {
-      work.push([original, latest(original)])
-      current.set(original, aliases[index])
+      const outer = latest(original)
+      work.push(() => aliasOf.set(original, outer))
+      aliasOf.set(original, aliases[index])
     })
-    for (const instruction of item.instructions)
-      if (instruction.op !== 'writeResult') instruction.args = instruction.args.map(latest)
-    item.instructions.unshift(...aliases)
+    item.instructions.forEach(visit)
+    for (const instruction of item.instructions) if (instruction.replacement) instruction.block = null
+    item.instructions = [...aliases, ...item.instructions.filter(({ replacement }) => !replacement)]
     for (const { phis, predecessors } of item.successors) {
       const position = phis.length > 0 ? predecessors.indexOf(item) : -1
       for (const phi of phis) phi.args[position] = latest(phi.args[position])

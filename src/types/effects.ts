@@ -231,7 +231,7 @@ function ownEffects(analysis: Analysis, instruction: Instruction): number {
     case 'findCallback':
       return resolveCallee(analysis, instruction)?.certain ? None : operations[instruction.op].effects
     case 'invoke':
-      return instruction.data.effects | Acts
+      return instruction.data.effects | (instruction.data.recursive ? Acts : None)
     case 'native':
       return nativeEffects(instruction)
     case 'verifyArgument':

@@ -68,3 +68,9 @@ FAST Value op_max(Value left, Value right, const Site *site) {
     if (both_ints(left, right)) return int_value(right.bits > left.bits ? right.bits : left.bits);
     return extreme_of_two(left, right, 1, site);
 }
+
+// A list of borrowed values in the caller's memory, for a builtin that only looks at its variadic arguments.
+FAST BORROWED Array *op_borrowed_list(Array *room, Value *values, int64_t count) {
+    *room = (Array){IMMORTAL_COUNT, ARRAY_VALUES, .count = count, .used = count, .data = values, .capacity = count};
+    return room;
+}

@@ -106,6 +106,9 @@ class CWriter {
   private hot = new Set<Block>()
   private labels = new Map<Block, string>()
   private position = ''
+  /** Functions of the runtime that are called under a second name, so that they are not inlined. */
+  private readonly outlined = new Set<string>()
+  private mayInline: (name: string) => boolean = () => true
 
   constructor(file: CFile, options: COptions) {
     this.file = file
@@ -124,6 +127,7 @@ class CWriter {
       this.options.callsFastPaths ? '#define FAST extern inline __attribute__((gnu_inline, noinline))' : '',
       prelude,
       ...Array.from(this.used, ([symbol, call]) => this.declaration(symbol, call, specifiers.get(symbol) ?? '')),
+      ...Array.from(this.outlined, (name) => `extern __typeof__(${name}) outlined_${name} ${this.label(name)};`),
       assembly ? `__asm__(\n${assembly.replace(/.*\n/g, (line) => `${quoteBytes(line)}\n`)});` : '',
       this.lines.join('\n'),
       '',
@@ -147,10 +151,14 @@ class CWriter {
     return `g_${symbol.replaceAll('.', '$')}`
   }
 
-  private declaration(symbol: string, call: Call | undefined, specifiers: string): string {
+  private label(symbol: string): string {
     const { platform, promoted } = this.options
+    return `__asm__("${platform.format === 'elf' ? '' : '_'}${checkedSymbol(promoted?.get(symbol) ?? symbol)}")`
+  }
+
+  private declaration(symbol: string, call: Call | undefined, specifiers: string): string {
     const name = this.identifier(symbol)
-    const label = `__asm__("${platform.format === 'elf' ? '' : '_'}${checkedSymbol(promoted?.get(symbol) ?? symbol)}")`
+    const label = this.label(symbol)
     const routine = this.file.known.get(symbol)
     if (routine) {
       return `${specifiers}${types[routine.returns]} ${name}(${parameterList(routine.params.map(shapeOf))}) ${label};`
@@ -180,6 +188,7 @@ class CWriter {
     for (const [index, param] of routine.params.entries()) this.emit(this.assignment(param, `p${index}`))
     for (const block of blocks) {
       this.lines.push(`${this.labels.get(block)}:`)
+      this.mayInline = (callee) => this.hot.has(block) && (routine.inlines?.has(callee) ?? true)
       for (const instruction of block.instructions) this.writeInstruction(instruction)
       this.writeTerminator(block.terminator, routine)
     }
@@ -244,9 +253,13 @@ class CWriter {
 
   private callee(call: Call): string {
     const { target } = call
-    if (typeof target === 'string') return this.identifier(target, call)
-    if (target.kind === 'symbol' && target.offset === 0) return this.identifier(target.name, call)
-    return `((${resultType(call)} (*)(${parameterList(call.args.map(shapeOf))}))${this.value(target)})`
+    const name = typeof target === 'string' ? target : target.kind === 'symbol' && target.offset === 0 && target.name
+    if (name && this.isDeclared(name) && !this.mayInline(name)) {
+      this.outlined.add(name)
+      return `outlined_${name}`
+    }
+    if (name) return this.identifier(name, call)
+    return `((${resultType(call)} (*)(${parameterList(call.args.map(shapeOf))}))${this.value(target as Operand)})`
   }
 
   private writeInstruction(step: Instruction): void {
