@@ -7,7 +7,7 @@ import { context, type Plugin } from 'esbuild'
 import { importBuilt, median, millisecondsOf, scratch } from './measure.ts'
 
 const rounds = 21
-const ruleCount = 10
+const ruleCount = 11
 
 const rule = (index: number, weight: number): string => `<?php
 namespace Tool;

@@ -2,6 +2,7 @@
 import type { Diagnostic } from '../diagnostics/diagnostic.ts'
 import { renderJson, renderPhp, renderPretty } from '../diagnostics/render.ts'
 import type { DiagnosticFormat } from '../options.ts'
+import { sparingly } from '../summary.ts'
 
 /** JSON goes to stdout unless that carries something else: emitted text, or a program's output. */
 export function printDiagnostics(diagnostics: readonly Diagnostic[], format: DiagnosticFormat, isStdoutTaken: boolean) {
@@ -16,14 +17,16 @@ export function printDiagnostics(diagnostics: readonly Diagnostic[], format: Dia
 
 const clearLine = '\r\x1b[K'
 
-/** One line that is rewritten on a terminal; in a log, a line for each step. */
+/** One line that is rewritten on a terminal; in a log, a line now and then. */
 export class ProgressLine {
   #isShown = false
+  readonly #log = sparingly(console.error)
 
   show(text: string): void {
     const { stderr } = process
     this.#isShown = stderr.isTTY
-    stderr.write(stderr.isTTY ? clearLine + text.slice(0, (stderr.columns || 80) - 1) : `${text}\n`)
+    if (stderr.isTTY) stderr.write(clearLine + text.slice(0, (stderr.columns || 80) - 1))
+    else this.#log(text)
   }
 
   clear(): void {

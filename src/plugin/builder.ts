@@ -6,7 +6,7 @@ import type { BuildInputs } from '../compiler.ts'
 import { refreshDeclarations } from '../exports/declarations.ts'
 import type { Message } from '../message.ts'
 import { type Options, resolveOptions } from '../options.ts'
-import { formatSize, formatTimings } from '../summary.ts'
+import { formatSize, formatTimings, sparingly } from '../summary.ts'
 import { BuildStart, Snapshot } from '../watch/snapshot.ts'
 import { type Binary, readBinary } from './binary.ts'
 import { checkPluginOptions, type Platform, type PluginOptions } from './options.ts'
@@ -94,7 +94,7 @@ export class Builder {
     const entryName = relative(host.root, entry)
     const log = (text: string) => host.log(`${entryName}: ${text}`)
     const timer = setTimeout(log, slowBuildMilliseconds, `compiling in ${options.mode} mode...`)
-    const result = await compileInThread(entry, options, log).finally(() => clearTimeout(timer))
+    const result = await compileInThread(entry, options, sparingly(log)).finally(() => clearTimeout(timer))
     const binary = result.executable
       ? { ...readBinary(result.executable, entryName), exports: result.exports }
       : undefined
