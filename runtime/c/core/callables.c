@@ -21,7 +21,7 @@ static Caller caller_in(Function *function, void *context) {
 Caller calling_code(void) {
     const Site *site = current_site;
     for (Frame *frame = current_frame;; site = frame->call_site, frame = frame->caller) {
-        for (; site && site->function && (site->parent || !site->file); site = site->parent)
+        for (; site && site->function; site = site->parent)
             if (!(site->function->flags & IS_BUILTIN)) return caller_in(site->function, NULL);
         if (!frame) return (Caller){0};
         if (!(frame->function->flags & IS_BUILTIN)) return caller_in(frame->function, frame->context);

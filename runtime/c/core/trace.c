@@ -26,7 +26,7 @@ typedef struct {
 // Steps outwards. A call that was inlined has no context or arguments.
 static bool next_call(Cursor *cursor, Frame *call) {
     const Site *site = cursor->site;
-    if (site && site->function && (site->parent || !site->file)) {
+    if (site && site->function) {
         *call = (Frame){.function = site->function, .call_site = site->parent};
     } else if (cursor->frame) {
         *call = *cursor->frame;
