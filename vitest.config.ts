@@ -7,6 +7,6 @@ export default defineConfig(({ mode }) => ({
     // The first test to need the runtime compiles it.
     testTimeout: 180_000,
     hookTimeout: 180_000,
-    env: { PHP_NATIVE_CFLAGS: '-Wall -Wextra -Werror' },
+    env: { PHP_NATIVE_CFLAGS: '-Wall -Wextra -Werror', PHP_NATIVE_VERIFY: '1' },
   },
 }))

@@ -112,8 +112,12 @@ export class UnitBuilder {
     if (kind !== 'function' && kind !== 'method') return kind === 'closure' || kind === 'file'
     const name = lowerCase(procedure.name)
     const { facts } = this.world.program
-    const called = this.#calledByName.has(procedure.id) || this.#calledByName.has(name) || (kind === 'method' && calledByRuntime.test(name))
-    if (isBuiltin(procedure)) return called && !isNative(procedure) && this.#optimizer.sizeOf(procedure) <= largestHotBuiltin
+    const called =
+      this.#calledByName.has(procedure.id) ||
+      this.#calledByName.has(name) ||
+      (kind === 'method' && calledByRuntime.test(name))
+    if (isBuiltin(procedure))
+      return called && !isNative(procedure) && this.#optimizer.sizeOf(procedure) <= largestHotBuiltin
     if (called) return true
     return (
       facts.namesInStrings.has(name) ||

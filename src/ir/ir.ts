@@ -116,6 +116,7 @@ interface Payloads {
   write: WritePath
   closure: Procedure
   native: Procedure
+  spreadNative: Procedure
   invoke: Instance
   verifyArgument: { readonly procedure: Procedure; readonly index: number }
   verifyReturn: Procedure

@@ -222,6 +222,8 @@ export const operations = {
   /** The context and the arguments, already checked. */
   invoke: special(MIXED | REF, Any),
   native: special(MIXED, Any),
+  /** A `native` whose variadic arguments follow the others, and are never made into an array that could be kept. */
+  spreadNative: special(MIXED, Any),
   verifyArgument: special(MIXED | REF, Any, [0]),
   verifyReturn: special(MIXED | REF, Any, [0]),
   /** `$this`, the scope, the called class, and the captures. */

@@ -28,6 +28,7 @@ function detail(instruction: Instruction): string {
     case 'isType':
       return ` ${instruction.data}`
     case 'native':
+    case 'spreadNative':
     case 'closure':
       return ` ${qualifiedName(instruction.data)}`
     case 'invoke':

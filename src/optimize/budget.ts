@@ -22,7 +22,10 @@ const ownBytes = new WeakMap<World, number>()
 export function isLavish(world: World, { file, owner }: Procedure): boolean {
   if (!ownBytes.has(world)) {
     const own = world.program.files.filter(({ origin }) => origin === 'own')
-    ownBytes.set(world, own.reduce((sum, { source }) => sum + source.text.length, 0))
+    ownBytes.set(
+      world,
+      own.reduce((sum, { source }) => sum + source.text.length, 0),
+    )
   }
   return (owner?.file ?? file).origin === 'own' && ownBytes.get(world)! <= mostLavishBytes
 }
@@ -36,7 +39,9 @@ const arithmetic = /^(?:add|subtract|multiply|divide|modulo|shift|bit|less|incre
 /** At least a sixth of what it does is arithmetic. */
 export function isComputational(graph: Graph): boolean {
   if (!computational.has(graph)) {
-    const count = graph.blocks.flatMap(({ instructions }) => instructions).filter(({ op }) => arithmetic.test(op)).length
+    const count = graph.blocks
+      .flatMap(({ instructions }) => instructions)
+      .filter(({ op }) => arithmetic.test(op)).length
     computational.set(graph, count * 6 >= graph.instructionCount)
   }
   return computational.get(graph)!
@@ -53,7 +58,10 @@ export function versionLimit(world: World, base: Graph, types: readonly Type[]):
   const size = base.instructionCount
   const takesClosure = types.slice(1).some(({ closure }) => closure)
   if (isLavish(world, base.procedure) || (types.some(isNumeric) && isComputational(base))) {
-    const limit = Math.min(mostVersions, Math.max(2, (hasLoop(base) ? lavishVersionBudget : lavishVersionBudget / 4) / size))
+    const limit = Math.min(
+      mostVersions,
+      Math.max(2, (hasLoop(base) ? lavishVersionBudget : lavishVersionBudget / 4) / size),
+    )
     return takesClosure ? limit * 16 : limit
   }
   // What takes a closure is only worth anything when it knows which.
@@ -84,5 +92,6 @@ export const shortFastPaths: ReadonlySet<string> = new Set([
   'op_stack_check',
   'op_exception_take',
   'op_typed_element',
+  'op_borrowed_list',
   'php_ord',
 ])

@@ -27,7 +27,12 @@ export function valueKey(analysis: Analysis, instruction: Instruction): string |
   const repeats =
     op === 'classNamed' ||
     classifications.test(op) ||
-    (computations.test(op) && !may(type, COUNTED) && !args.some((value) => mayHoldIdentity(value.type)) && effectsOf(analysis, instruction) === 0)
+    (computations.test(op) &&
+      !may(type, COUNTED) &&
+      !args.some((value) => mayHoldIdentity(value.type)) &&
+      effectsOf(analysis, instruction) === 0)
   const operands = repeats ? args.map(operandKey) : [undefined]
-  return operands.includes(undefined) ? undefined : `${op} ${instruction.op === 'isType' ? instruction.data : ''} ${operands.join(' ')}`
+  return operands.includes(undefined)
+    ? undefined
+    : `${op} ${instruction.op === 'isType' ? instruction.data : ''} ${operands.join(' ')}`
 }

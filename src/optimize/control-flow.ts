@@ -71,7 +71,9 @@ function mergeIdenticalPredecessors(block: Block): void {
   }
 }
 
-export function normalizeControlFlow({ graph }: Analysis): void {
+/** Tells whether a branch went. */
+export function normalizeControlFlow({ graph }: Analysis): boolean {
+  let folded = false
   for (const block of graph.blocks) if (block.predecessors.length > 1) mergeIdenticalPredecessors(block)
   for (const block of graph.blocks) {
     const terminator = terminatorOf(block)
@@ -81,6 +83,7 @@ export function normalizeControlFlow({ graph }: Analysis): void {
       block.successors.reverse()
     }
     foldEmptyBranch(block)
+    folded ||= block.successors.length === 1
   }
   orderBlocks(graph)
   for (const block of graph.blocks) {
@@ -98,4 +101,5 @@ export function normalizeControlFlow({ graph }: Analysis): void {
   }
   orderBlocks(graph)
   applyReplacements(graph)
+  return folded
 }

@@ -35,7 +35,10 @@ function isWorthInlining(editor: Editor, { graph, state, recursive, procedure }:
       if (op !== 'jump' && op !== 'refine' && op !== 'parameter') size += op === 'call' ? 4 : 1
   }
   const { world, graph: host } = editor.analysis
-  const isLavishHost = isLavish(world, host.procedure) || (isBuiltin(host.procedure) && procedure.kind === 'closure') || isComputational(host)
+  const isLavishHost =
+    isLavish(world, host.procedure) ||
+    (isBuiltin(host.procedure) && procedure.kind === 'closure') ||
+    isComputational(host)
   return size <= (isLavishHost ? largestInlined : largestFrugallyInlined)
 }
 

@@ -13,6 +13,9 @@ export interface Pass {
   readonly run: (analysis: Analysis) => unknown
 }
 
+/** A branch that goes leaves its condition unused. */
+const normalize = (analysis: Analysis): unknown => normalizeControlFlow(analysis) && removeDeadCode(analysis)
+
 export const passes: readonly Pass[] = [
   { name: 'refine', run: refineBranches }, // uses the conditions that the previous round laid bare
   { name: 'propagate', run: inferTypes }, // constants are types
@@ -20,7 +23,7 @@ export const passes: readonly Pass[] = [
   { name: 'simplify', run: simplify }, // also devirtualises, specialises and inlines
   { name: 'prune', run: pruneBranches }, // handlers of instructions that have gone
   { name: 'dead code', run: removeDeadCode },
-  { name: 'normalize', run: normalizeControlFlow }, // last, when the most blocks are empty
+  { name: 'normalize', run: normalize }, // last, when the most blocks are empty
 ]
 
 /** Runs a pass, and can time it. */

@@ -56,9 +56,9 @@ function placeRefinements(analysis: Analysis): Map<Block, Instruction[]> {
     block.instructions[block.instructions.length - 1] = { ...branch, data: 'refined' }
     block.successors.forEach((successor, position) => {
       const facts: Fact[] = [
-...factsOf(analysis, branch.args[0], position === 0),
-{ value: branch.args[0], bound: typeOf(position === 0 ? TRUE : FALSE) },
-].filter(({ value }) => !isFloating(value))
+        ...factsOf(analysis, branch.args[0], position === 0),
+        { value: branch.args[0], bound: typeOf(position === 0 ? TRUE : FALSE) },
+      ].filter(({ value }) => !isFloating(value))
       if (facts.length === 0) return
       const target =
         successor.predecessors.length === 1 && successor.phis.length === 0 ? successor : splitEdge(block, successor)

@@ -4,6 +4,7 @@ import { forEachInstruction } from '../ir/graph.ts'
 import { constant, type Instruction, type InstructionOf, isFloating, meta, nullValue, WriteArgument } from '../ir/ir.ts'
 import { applyUpdate, yieldsOldValue } from '../ir/lower/places.ts'
 import { operations } from '../ir/operations.ts'
+import { attributeOf, isVariadic } from '../ir/procedure.ts'
 import { isArray } from '../types/constant.ts'
 import { accepts } from '../types/declared.ts'
 import { effectsOf } from '../types/effects.ts'
@@ -46,6 +47,19 @@ const typeTests: ReadonlyMap<string, number> = new Map([
   ['is_scalar', SCALAR & ~NULL],
 ])
 
+/** A leaf that returns a scalar has nowhere to keep the list of its arguments. */
+function spreadVariadic(
+  editor: Editor,
+  { data: procedure, args, type }: InstructionOf<'native'>,
+): Instruction | undefined {
+  const rest = args[args.length - 1]
+  if (!isVariadic(procedure) || rest.op !== 'list' || !attributeOf(procedure, 'Leaf') || !only(type, SCALAR))
+    return undefined
+  return args.some((value) => may(value.type, REF))
+    ? undefined
+    : editor.emit('spreadNative', [...args.slice(0, -1), ...rest.args], procedure)
+}
+
 function simplifyNative(editor: Editor, call: InstructionOf<'native'>): Instruction | undefined {
   if (call.data.kind !== 'function') return undefined
   const { name } = call.data
@@ -64,7 +78,7 @@ function simplifyNative(editor: Editor, call: InstructionOf<'native'>): Instruct
     case 'max':
       return option.op === 'list' && option.args.length === 1 ? editor.emit(name, [value, option.args[0]]) : undefined
     default:
-      return undefined
+      return spreadVariadic(editor, call)
   }
 }
 

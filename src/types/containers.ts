@@ -48,7 +48,7 @@ export function keyTags(key: Type): number {
 
 export function elementType(container: Type, key: Type, fetch: number): Type {
   const folded =
-    isConstant(container) && isConstant(key) && fetch !== Fetch.List
+    isConstant(container) && isConstant(key) && (fetch !== Fetch.List || container.tags === ARRAY)
       ? foldElement(constantOf(container), constantOf(key))
       : undefined
   if (folded !== undefined) return typeOfConstant(folded)

@@ -126,7 +126,7 @@ function propertyEffects(world: World, { op, args: [object, name, scope, fetch] 
   return op !== 'property' || wordOf(fetch) === Fetch.Quiet ? (property ? None : Fails) : Fails
 }
 
-function nativeEffects({ data: procedure, args }: InstructionOf<'native'>): number {
+function nativeEffects({ data: procedure, args }: InstructionOf<'native' | 'spreadNative'>): number {
   if (attributeOf(procedure, 'Pure')) return None
   const leaf = attributeOf(procedure, 'Leaf')
   if (!leaf || (attributeText(leaf) === 'scalars' && args.slice(1).some(({ type }) => mayHoldIdentity(type))))
@@ -233,6 +233,7 @@ function ownEffects(analysis: Analysis, instruction: Instruction): number {
     case 'invoke':
       return instruction.data.effects | (instruction.data.recursive ? Acts : None)
     case 'native':
+    case 'spreadNative':
       return nativeEffects(instruction)
     case 'verifyArgument':
       return checkEffects(world, world.parameterType(instruction.data.procedure, instruction.data.index), first)

@@ -97,5 +97,10 @@ export function foldElement(container: Constant, index: Constant): Constant {
   const key = keyOf(index)
   if (key === undefined) return undefined
   if (isArray(container)) return container.entries.get(key)
-  return typeof container === 'string' && typeof key === 'bigint' && typeof index !== 'boolean' && typeof index !== 'number' ? container.at(Number(key)) : undefined
+  return typeof container === 'string' &&
+    typeof key === 'bigint' &&
+    typeof index !== 'boolean' &&
+    typeof index !== 'number'
+    ? container.at(Number(key))
+    : undefined
 }

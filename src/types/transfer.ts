@@ -362,6 +362,8 @@ export function transfer(analysis: Analysis, instruction: Instruction): Type {
       return callType(analysis, instruction)
     case 'invoke':
       return instruction.data.returnType
+    case 'spreadNative':
+      return declaredResultType(world, instruction.data)
     case 'native': {
       const rule = instruction.data.kind === 'function' ? nativeResults.get(instruction.data.name) : undefined
       return rule?.(args.slice(1).map(({ type }) => type)) ?? declaredResultType(world, instruction.data)

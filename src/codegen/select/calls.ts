@@ -1,7 +1,7 @@
 // Calls of the three kinds (through the uniform entry, to a version, to C), parameters, and the checks of their types.
 
 import type { Instance, Instruction, InstructionOf } from '../../ir/ir.ts'
-import { fields, valueBytes } from '../../ir/layouts.ts'
+import { arrayBytes, fields, valueBytes } from '../../ir/layouts.ts'
 import { Effect, type Result } from '../../ir/operations.ts'
 import { attributeOf, attributeText, hasUnknownDefault, type Procedure } from '../../ir/procedure.ts'
 import { symbolPart } from '../../ir/world.ts'
@@ -51,11 +51,17 @@ function referenceOrNull(code: Selector, value: Instruction): Operand {
   return pointer
 }
 
-export function selectNative(code: Selector, instruction: Instruction & { op: 'native' }): Held {
+function borrowedList(code: Selector, values: readonly Instruction[]): Operand {
+  const room = code.scratch(values.length, arrayBytes / valueBytes)
+  return code.callForWord('op_borrowed_list', room, code.spill(values), immediate(values.length))
+}
+
+export function selectNative(code: Selector, instruction: Instruction & { op: 'native' | 'spreadNative' }): Held {
   const procedure = instruction.data
   const [context, ...values] = instruction.args
   const args = procedure.params.flatMap((param, index): Argument[] => {
-    if (param.variadic) return [code.word(values[index])]
+    if (param.variadic)
+      return [instruction.op === 'native' ? code.word(values[index]) : borrowedList(code, values.slice(index))]
     if (param.byRef) return [referenceOrNull(code, values[index])]
     const type = nativeType(hasUnknownDefault(procedure, param) ? null : code.world.parameterType(procedure, index))
     return code.pass(values[index], representationOf(type))

@@ -156,6 +156,7 @@ export function select(code: Selector, instruction: Instruction, next: Instructi
     case 'invoke':
       return selectInvoke(code, instruction)
     case 'native':
+    case 'spreadNative':
       return selectNative(code, instruction)
     case 'verifyArgument':
     case 'verifyReturn':

@@ -1,0 +1,43 @@
+// The compiler's idea of the runtime's structures, checked by the C compiler against the headers.
+import { join } from 'node:path'
+import { execa } from 'execa'
+import { expect, test } from 'vitest'
+import { Fetch, updates } from '../../src/ir/ir.ts'
+import * as layouts from '../../src/ir/layouts.ts'
+import { runtimeDirectory } from '../../src/paths.ts'
+import { Tag } from '../../src/types/type.ts'
+
+const macroCase = (name) => name.replace(/(?<=[a-z])[A-Z]/g, '_$&').toUpperCase()
+
+function claims() {
+  const all = [
+    `sizeof(Value) == ${layouts.valueBytes}`,
+    `sizeof(Frame) == ${layouts.frameBytes}`,
+    `sizeof(Array) <= ${layouts.arrayBytes}`,
+    `CLASS_WORDS == ${layouts.classWords}`,
+    `CACHE_WORDS == ${layouts.cacheWords}`,
+    `IMMORTAL_COUNT == ${layouts.immortalCount}`,
+    ...Object.entries(Tag).map(([name, tag]) => `TAG_${macroCase(name)} == ${tag}`),
+    ...Object.entries(Fetch).map(([name, fetch]) => `FETCH_${macroCase(name)} == ${fetch}`),
+    ...updates.map((name, index) => `UPDATE_${macroCase(name)} == ${index}`),
+  ]
+  for (const [structure, offsets] of Object.entries(layouts.fields)) {
+    for (const [field, offset] of Object.entries(offsets)) all.push(`offsetof(${structure}, ${field}) == ${offset}`)
+  }
+  for (const [structure, fields] of Object.entries(layouts.records)) {
+    let offset = 0
+    for (const field of fields.split(' ')) {
+      all.push(`offsetof(${structure}, ${field.replace('+', '')}) == ${offset}`)
+      offset += field.startsWith('+') ? layouts.valueBytes : layouts.wordBytes
+    }
+    all.push(`sizeof(${structure}) == ${offset}`)
+  }
+  return all
+}
+
+test('offsets, sizes and tags are those of the C headers', async () => {
+  const input = ['#include "php.h"', ...claims().map((claim) => `_Static_assert(${claim}, "${claim}");`)].join('\n')
+  const flags = ['-fsyntax-only', '-D_GNU_SOURCE', '-I', join(runtimeDirectory, 'c'), '-x', 'c', '-']
+  const { stderr } = await execa(process.env.CC ?? 'cc', flags, { input, reject: false })
+  expect(stderr).toBe('')
+})
