@@ -4,6 +4,8 @@
 enum { OVER_GENERATOR, OVER_ITERATOR, OVER_PROPERTIES, OVER_REFERENCES };
 enum { REWIND, VALID, CURRENT, KEY, NEXT };
 
+Iteration *reference_loops;
+
 static void iteration_traverse(Object *object, Visit visit) { visit(((Iteration *)object)->subject); }
 
 static void iteration_free(Object *object) {
@@ -12,6 +14,9 @@ static void iteration_free(Object *object) {
     if (iteration->kind == OVER_PROPERTIES && as_object(now)->dynamic) now = array_value(as_object(now)->dynamic);
     if (now.tag == TAG_ARRAY && as_array(now) == iteration->array && iteration->array->iterators)
         iteration->array->iterators--;
+    Iteration **link = &reference_loops;
+    while (iteration->kind == OVER_REFERENCES && *link != iteration) link = &(*link)->next;
+    if (*link == iteration) *link = iteration->next;
     value_release(iteration->element);
     value_release(iteration->subject);
 }
@@ -99,7 +104,10 @@ Value iteration_start(Value iterable, Class *scope, const Site *site) {
 Value op_iterate_by_reference(Ref *iterable, Class *scope, const Site *site) {
     current_site = site;
     if (iterable->value.tag != TAG_ARRAY) return start(iterable->value, scope, true);
-    return iteration_new(OVER_REFERENCES, value_retain(ref_value(iterable)), scope);
+    Value subject = iteration_new(OVER_REFERENCES, value_retain(ref_value(iterable)), scope);
+    ((Iteration *)subject.bits)->next = reference_loops;
+    reference_loops = (Iteration *)subject.bits;
+    return subject;
 }
 
 static Value iterator_call(Iteration *iteration, int which) {
@@ -140,17 +148,36 @@ static bool holds_element(Array *array, int64_t position, Value element) {
     return stored.tag == TAG_REF && stored.bits == element.bits;
 }
 
-// The body may have copied, renumbered or replaced the array. The reference to the last element tells which.
+// The body may have copied the array, or replaced it. The reference to the last element tells which.
 static int64_t position_recover(Iteration *iteration, Array *array) {
     int64_t last = iteration->position - 1;
-    bool is_same = array == iteration->array && array->iterators;
-    if (last < 0) return 0;
-    if (last < array->used &&
-        (holds_element(array, last, iteration->element) || array_raw_at(array, last).tag == TAG_UNDEF))
-        return last + 1;
+    if (last < 0 || (array == iteration->array && array->iterators)) return last + 1;
+    bool is_copy = last < array->used &&
+                   (holds_element(array, last, iteration->element) || array_raw_at(array, last).tag == TAG_UNDEF);
+    if (is_copy) return last + 1;
     ARRAY_EACH(array, position) if (holds_element(array, position, iteration->element)) return position + 1;
-    if (!is_same) return array->pointer;
-    return array->used < iteration->extent ? last : last + 1;
+    return array->pointer;
+}
+
+void reference_loops_adjust(Ref *variable, int64_t offset, int64_t removed, int64_t inserted) {
+    Array *array = as_array(variable->value);
+    for (Iteration *loop = reference_loops; loop; loop = loop->next) {
+        if (as_ref(loop->subject) != variable) continue;
+        int64_t next = position_recover(loop, array), passed = array_is_flat(array) ? next : 0;
+        if (!array_is_flat(array)) ARRAY_EACH(array, position) passed += position < next;
+        if (passed >= offset) passed = (passed < offset + removed ? offset : passed - removed) + inserted;
+        loop->position = passed;
+        array_follow(loop, array);
+    }
+}
+
+void reference_loops_clamp(Ref *variable) {
+    Array *array = as_array(variable->value);
+    for (Iteration *loop = reference_loops; loop; loop = loop->next) {
+        if (as_ref(loop->subject) != variable) continue;
+        if (loop->position > array->used) loop->position = array->used;
+        array_follow(loop, array);
+    }
 }
 
 static bool references_step(Iteration *iteration) {
@@ -163,7 +190,7 @@ static bool references_step(Iteration *iteration) {
     if (position < 0) return false;
     Array *array = array_own_slot(variable);
     array_follow(iteration, array);
-    iteration->extent = array->used;
+
     iteration->position = position + 1;
     Value previous = iteration->element;
     iteration->element = ref_value(op_slot_reference(array_slot_at(array, position)));

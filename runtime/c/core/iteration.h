@@ -53,7 +53,7 @@ struct Generator {
 };
 
 // The subject of a loop over anything but an array by value.
-typedef struct {
+typedef struct Iteration {
     uint32_t refcount, handle_and_flags;
     Class *class;
     Array *dynamic;
@@ -62,7 +62,13 @@ typedef struct {
     Value subject;
     int64_t position;
     Class *scope;
-    Array *array;   // not counted: the one that a loop by reference saw last
-    int64_t extent; // how many positions that had
-    Value element;  // the reference to its current element
+    Array *array;           // not counted: the one that a loop by reference saw last
+    struct Iteration *next; // in `reference_loops`
+    Value element;          // the reference to its current element
 } Iteration;
+
+// A builtin that removes or inserts elements first tells the loops by reference over the variable, if there are any.
+// `offset` counts elements, and afterwards the array has no holes.
+extern Iteration *reference_loops;
+void reference_loops_adjust(Ref *variable, int64_t offset, int64_t removed, int64_t inserted);
+void reference_loops_clamp(Ref *variable); // after its end was cut off

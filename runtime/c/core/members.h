@@ -54,8 +54,34 @@ typedef struct {
 
 enum { LOOKUP_COUNT = 2048 };
 
+static inline size_t lookup_index(Class *class, String *name) {
+    return (class->number * 37 + ((uintptr_t)name >> 3)) % LOOKUP_COUNT;
+}
+
 static inline Lookup *lookup_entry(Lookup *table, Class *class, String *name) {
-    return &table[(class->number * 37 + ((uintptr_t)name >> 3)) % LOOKUP_COUNT];
+    return &table[lookup_index(class, name)];
+}
+
+// What the caches of all places have learnt of a property, for a place that meets a class for the second time.
+typedef struct {
+    String *name;
+    Cache cache;
+} SharedCache;
+
+extern SharedCache shared_caches[LOOKUP_COUNT];
+
+static inline SharedCache *shared_cache(Class *class, String *name) {
+    return &shared_caches[lookup_index(class, name)];
+}
+
+// Whether the cache was for another class, and now fits the object.
+static inline bool cache_refill(Cache *cache, Value object, String *name, Class *scope) {
+    if (!cache || object.tag != TAG_OBJECT || cache->class == as_object(object)->class) return false;
+    SharedCache *shared = shared_cache(as_object(object)->class, name);
+    if (shared->cache.class != as_object(object)->class || shared->name != name || shared->cache.scope != scope)
+        return false;
+    __builtin_memcpy(cache, &shared->cache, offsetof(Cache, scope));
+    return true;
 }
 
 // Something that is going on with `subject`. Marks live on the C stack, which may be that of a suspended fiber.
@@ -78,7 +104,7 @@ typedef enum { FOUND_DECLARED, FOUND_DYNAMIC, FOUND_FORBIDDEN } Found;
 
 Found property_find(Class *class, String *name, Class *scope, bool is_quiet, Property **property);
 COLD void property_refuse(Class *class, String *name, Property *property);
-void property_remember(Cache *cache, Class *class, Property *property, Class *scope);
+void property_remember(Cache *cache, Class *class, String *name, Property *property, Class *scope);
 bool property_is_writable(Property *property, Class *scope); // by its set visibility
 COLD void property_refuse_write(Property *property, Class *scope, const char *action);
 COLD void property_refuse_uninitialized(Property *property);

@@ -50,8 +50,10 @@ bool property_is_writable(Property *property, Class *scope) {
     return member_is_visible(MODIFIER_PROTECTED, property->class, property->root, scope);
 }
 
-void property_remember(Cache *cache, Class *class, Property *property, Class *scope) {
-    if (!cache || property->get || property->set) return;
+SharedCache shared_caches[LOOKUP_COUNT];
+
+void property_remember(Cache *cache, Class *class, String *name, Property *property, Class *scope) {
+    if (!cache || cache->class == class || property->get || property->set) return;
     int64_t mask = !property->type || (property->type->mask & TYPE_MIXED) ? ALL_VALUE_TAGS : property->type->mask;
     bool is_writable = property_is_writable(property, scope);
     cache->class = class;
@@ -61,6 +63,10 @@ void property_remember(Cache *cache, Class *class, Property *property, Class *sc
     // An empty slot may have been unset, and then belongs to __set.
     if (is_writable && !class->magic[MAGIC_SET]) cache->replaced |= TAG_BIT(TAG_UNDEF);
     cache->accepted_class = NULL;
+    if ((property->flags & IS_HIDDEN) && !(scope && (scope->flags & IS_BUILTIN))) return;
+    SharedCache *shared = shared_cache(class, name);
+    *shared = (SharedCache){name, *cache};
+    shared->cache.scope = scope;
 }
 
 static Mark *guards[MAGIC_UNSET - MAGIC_GET + 1];
@@ -158,7 +164,7 @@ Value property_fetch(Object *object, String *name, Cache *cache, Class *scope, i
     Found found = property_find(class, name, scope, is_quiet || class->magic[MAGIC_GET], &property);
     if (found == FOUND_DECLARED) {
         if (property->get || property->set) return hooked_read(object, property, fetch);
-        property_remember(cache, class, property, scope);
+        property_remember(cache, class, name, property, scope);
     }
     Value value = stored_value(object, name, found, property);
     if (likely(value.tag != TAG_UNDEF)) return value_retain(value);
@@ -177,6 +183,8 @@ Value property_fetch(Object *object, String *name, Cache *cache, Class *scope, i
 }
 
 Value property_get(Value object, String *name, Cache *cache, Class *scope, int64_t fetch, const Site *site) {
+    if (cache_refill(cache, object, name, scope) && cache_has_value(cache, object))
+        return value_retain(*cached_slot(cache, object));
     current_site = site;
     if (likely(object.tag == TAG_OBJECT))
         return dereference_owned(property_fetch(as_object(object), name, cache, scope, fetch));
@@ -205,6 +213,8 @@ static bool passes_test(OWNED Value value, bool must_be_true) {
 bool property_test(Value subject, String *name, Cache *cache, Class *scope, int64_t fetch, bool must_be_true,
                    const Site *site) {
     if (subject.tag != TAG_OBJECT) return false;
+    cache_refill(cache, subject, name, scope);
+    if (cache_has_value(cache, subject)) return passes_test(value_retain(*cached_slot(cache, subject)), must_be_true);
     current_site = site;
     Object *object = as_object(subject);
     Property *property;
@@ -212,7 +222,7 @@ bool property_test(Value subject, String *name, Cache *cache, Class *scope, int6
     if (found == FOUND_DECLARED) {
         if (property->get || property->set)
             return passes_test(hooked_read(object, property, FETCH_QUIET | (fetch & FETCH_RAW)), must_be_true);
-        property_remember(cache, object->class, property, scope);
+        property_remember(cache, object->class, name, property, scope);
     }
     Value value = stored_value(object, name, found, property);
     if (value.tag != TAG_UNDEF) return passes_test(value_retain(value), must_be_true);

@@ -78,7 +78,7 @@ static bool may_add_dynamic(Object *object, String *name) {
 }
 
 // These take the value and set the result only if they give true.
-static bool declared_store(Object *object, Property *property, Cache *cache, Class *scope, Value *value,
+static bool declared_store(Object *object, String *name, Property *property, Cache *cache, Class *scope, Value *value,
                            Value *result) {
     if (!may_replace(object, property, scope, "modify")) return false;
     Class *class = object->class, *given = value->tag == TAG_OBJECT ? as_object(*value)->class : NULL;
@@ -91,7 +91,7 @@ static bool declared_store(Object *object, Property *property, Cache *cache, Cla
     }
     object_release(object);
     if (!fits) return false;
-    if (cache && cache->class != class) property_remember(cache, class, property, scope);
+    property_remember(cache, class, name, property, scope);
     if (cache && cache->class == class && value->tag == TAG_OBJECT) cache->accepted_class = given;
     bool *is_spent = property->flags & MODIFIER_READONLY ? rewrite_permit(object, property) : NULL;
     if (is_spent) *is_spent = true;
@@ -102,7 +102,8 @@ static bool declared_store(Object *object, Property *property, Cache *cache, Cla
 static bool hooked_store(Object *object, Property *property, Class *scope, int64_t fetch, Value *value, Value *result) {
     const char *class_name = object->class->name->data, *name = property->name->data;
     if (fetch & FETCH_RAW) throw_error(&class_Error, "Must not write to virtual property %s::$%s", class_name, name);
-    else if (!property->set && property->slot >= 0) return declared_store(object, property, NULL, scope, value, result);
+    else if (!property->set && property->slot >= 0)
+        return declared_store(object, property->name, property, NULL, scope, value, result);
     else if (!property->set) throw_error(&class_Error, "Property %s::$%s is read-only", class_name, name);
     else if (!property_is_writable(property, scope)) property_refuse_write(property, scope, "modify");
     else value_release(hook_call(object, property->set, value));
@@ -116,7 +117,7 @@ static bool store(Object *object, String *name, Cache *cache, Class *scope, int6
     if (found == FOUND_DECLARED && is_hooked(property, fetch))
         return hooked_store(object, property, scope, fetch, value, result);
     if (found == FOUND_DECLARED && slot_is_in_charge(object, property, MAGIC_SET))
-        return declared_store(object, property, cache, scope, value, result);
+        return declared_store(object, name, property, cache, scope, value, result);
     bool exists = found == FOUND_DYNAMIC && has_dynamic(object, name);
     if (!exists && magic_is_available(object, name, MAGIC_SET)) {
         value_release(magic_call(object, name, MAGIC_SET, value));
@@ -129,8 +130,20 @@ static bool store(Object *object, String *name, Cache *cache, Class *scope, int6
     return false;
 }
 
+// The cache knows one class of value, and the type that it stands for may take many.
+static bool cached_type_accepts(Cache *cache, Value value) {
+    if (cache_accepts(cache, value)) return true;
+    size_t slot = (cache->offset - offsetof(Object, slots)) / sizeof(Value);
+    if (!type_starts_with_class_of(cache->class->slot_properties[slot]->type, value)) return false;
+    cache->accepted_class = as_object(value)->class;
+    return true;
+}
+
 void property_set(Value object, String *name, Cache *cache, Class *scope, int64_t fetch, Value value, Value *result,
                   const Site *site) {
+    cache_refill(cache, object, name, scope);
+    if (cache_may_replace(cache, object) && cached_type_accepts(cache, value))
+        return op_slot_assign(cached_slot(cache, object), value, result, site);
     current_site = site;
     if (is_object(object, name, "assign") && store(as_object(object), name, cache, scope, fetch, &value, result))
         return;
@@ -162,7 +175,7 @@ static Value *direct_slot(Object *object, String *name, Cache *cache, Class *sco
         if ((property->flags & MODIFIER_READONLY) || !property_is_writable(property, scope)) return NULL;
         if (slot->tag == TAG_UNDEF && is_update) warn_undefined(object, name);
         if (slot->tag == TAG_UNDEF && !property->type) *slot = NULL_VALUE;
-        property_remember(cache, object->class, property, scope);
+        property_remember(cache, object->class, name, property, scope);
         return slot;
     }
     *declared = NULL;
@@ -195,6 +208,8 @@ static Value *release_holder(Object *object, Value *slot) {
 
 Value *property_slot(Value subject, String *name, Cache *cache, Class *scope, int64_t fetch, Value *scratch,
                      const Site *site) {
+    if (cache_refill(cache, subject, name, scope))
+        return op_property_slot(subject, name, cache, scope, fetch, scratch, site);
     current_site = site;
     if (subject.tag != TAG_OBJECT && (fetch & FETCH_KIND) == FETCH_UNSET) return &failed_slot;
     if (!is_object(subject, name, "modify")) return &failed_slot;
@@ -221,6 +236,11 @@ static void update_by_parts(Object *object, String *name, Class *scope, int64_t 
 
 void property_update(Value subject, String *name, Cache *cache, Class *scope, int64_t fetch, int64_t update,
                      Value operand, Value *result, const Site *site) {
+    cache_refill(cache, subject, name, scope);
+    // Appending to a string keeps its type.
+    if (update == UPDATE_CONCAT && cache_may_replace(cache, subject) &&
+        cached_slot(cache, subject)->tag == TAG_STRING && operand.tag == TAG_STRING)
+        return op_slot_update(cached_slot(cache, subject), update, operand, result, site);
     current_site = site;
     if (!is_object(subject, name, update >= UPDATE_PRE_INCREMENT ? "increment/decrement" : "assign"))
         return result_set(result, NULL_VALUE);

@@ -18,6 +18,7 @@ void array_take_over(Ref *variable, OWNED Array *replacement) {
 static void splice(Ref *variable, int64_t offset, int64_t length, Array *inserted) {
     Array *array = as_array(variable->value);
     int64_t tail = array->count - offset - length, count = array->count - length + inserted->count;
+    if (unlikely(reference_loops)) reference_loops_adjust(variable, offset, length, inserted->count);
     if (!array_is_flat(array)) {
         Array *result = array_new(count);
         copy_elements(result, array, 0, offset, KEEP_STRING_KEYS);
@@ -60,6 +61,7 @@ Value php_array_shift(Ref *variable) {
     if (as_array(variable->value)->count == 0) return NULL_VALUE;
     Array *array = array_own_slot(&variable->value);
     if (likely(array_is_flat(array))) {
+        if (unlikely(reference_loops)) reference_loops_adjust(variable, 0, 1, 0);
         array->next_index = 0;
         array->pointer = 0;
         return dereference_owned(vector_take_first(array));
@@ -82,6 +84,7 @@ Value array_pop_slow(Ref *variable) {
     Value key = array_key_at(array, position), last = value_copy_at(array, position);
     array_remove_at(array, position);
     array_trim_holes(array);
+    if (unlikely(reference_loops)) reference_loops_clamp(variable);
     if (key.tag == TAG_INT && key.bits == next_index - 1)
         array->next_index = array_is_flat(array) && key.bits == array->used ? 0 : key.bits;
     array->pointer = 0;
