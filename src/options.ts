@@ -44,6 +44,10 @@ export interface Options {
   readonly heapSize?: number
   /** Link the system's shared libraries. */
   readonly dynamic: boolean
+  /** C libraries for `extern` functions, such as `m` for libm. */
+  readonly link: readonly string[]
+  /** Folders to look for them in. */
+  readonly linkPath: readonly string[]
   /** Folders that hold the target's PCRE2, zlib or SQLite, in include/ and lib/. */
   readonly libraryPrefix: readonly string[]
   /** Unpacked source releases of those libraries, to compile for the target. */
@@ -78,6 +82,8 @@ export const optionSchema: Readonly<Record<keyof Options, OptionSpec>> = {
   ignoreExtension: { kind: 'list', placeholder: 'name', help: 'Build although a package requires this extension' },
   heapSize: { kind: 'bytes', placeholder: 'bytes', help: 'Cap the heap' },
   dynamic: { kind: 'flag', help: 'Link the shared libraries of the system' },
+  link: { kind: 'list', placeholder: 'name', help: 'Link a C library for extern functions' },
+  linkPath: { kind: 'list', placeholder: 'folder', help: 'Look for those libraries in this folder' },
   libraryPrefix: {
     kind: 'list',
     placeholder: 'folder',
@@ -150,6 +156,8 @@ export function checkOptions(given: unknown, schema: Readonly<Record<string, Opt
 
 export function resolveOptions(given: UserOptions = {}, defaultMode: Mode = 'release'): Options {
   checkOptions(given, optionSchema)
+  const absolute = (folders: readonly string[] = []): string[] =>
+    folders.map((folder) => resolve(given.cwd ?? '.', folder))
   return {
     ...given,
     mode: given.mode ?? defaultMode,
@@ -164,8 +172,10 @@ export function resolveOptions(given: UserOptions = {}, defaultMode: Mode = 'rel
     external: given.external ?? [],
     ignoreExtension: given.ignoreExtension ?? [],
     dynamic: given.dynamic ?? false,
-    libraryPrefix: (given.libraryPrefix ?? []).map((folder) => resolve(given.cwd ?? '.', folder)),
-    librarySource: (given.librarySource ?? []).map((folder) => resolve(given.cwd ?? '.', folder)),
+    link: given.link ?? [],
+    linkPath: absolute(given.linkPath),
+    libraryPrefix: absolute(given.libraryPrefix),
+    librarySource: absolute(given.librarySource),
     diagnostics: given.diagnostics ?? 'pretty',
     cwd: resolve(given.cwd ?? '.'),
   }

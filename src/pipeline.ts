@@ -13,7 +13,7 @@ import { describeContents } from './program/contents.ts'
 import { createProgramCache } from './program/load.ts'
 import type { Program } from './program/program.ts'
 import { dumpAst, dumpTokens } from './syntax/dump.ts'
-import { createToolchain, type Toolchain } from './toolchain/index.ts'
+import { createToolchain, type ForeignLibraries, type Toolchain } from './toolchain/index.ts'
 import { checkProgram } from './types/check/index.ts'
 
 /** In order. The first seven take turns as files are found, and the next nine run on each function. */
@@ -77,6 +77,11 @@ async function install(executable: string, output: string): Promise<void> {
   await rename(temporary, output)
 }
 
+function foreignLibraries({ files }: Program, { link, linkPath }: Options): ForeignLibraries {
+  const declared = files.flatMap(({ functions }) => functions.flatMap(({ node }) => node.foreign?.library ?? []))
+  return { names: [...declared, ...link], folders: linkPath }
+}
+
 async function emit(program: Program, options: Options, planner: Planner, toolchain: Toolchain): Promise<string> {
   const form = options.emit!
   if (form === 'tokens') return dumpTokens(program.entry.source)
@@ -120,7 +125,7 @@ export function createCompiler(): Compiler {
     if (options.emit) return result({ emitted: await emit(program, options, planner, toolchain) })
     const objects = await planner.compile(toolchain, toolchainFor(options, 'dev'))
     watch.switchTo('link')
-    const { path, hash } = await toolchain.link(objects)
+    const { path, hash } = await toolchain.link(objects, foreignLibraries(program, options))
     if (output) await install(path, output)
     if (output && options.sourceMap) {
       const { assembly, map } = await toolchain.sourceMap(new Planner(program, options, watch.time).units())

@@ -5,6 +5,7 @@ import { type ClassInfo, findAttribute, type ProgramFile } from '../program/prog
 import {
   type Attribute,
   type Expression,
+  type Foreign,
   type FunctionLike,
   forEachChild,
   isFunctionLike,
@@ -62,7 +63,11 @@ export const isNamedAfterPath = (procedure: Procedure): boolean => procedure.nam
 export const attributeOf = (procedure: Procedure, name: string): Attribute | undefined =>
   findAttribute(procedure.node?.attributes ?? [], name)
 
-export const isNative = (procedure: Procedure): boolean => isBuiltin(procedure) && !!attributeOf(procedure, 'Native')
+export const foreignOf = ({ node }: Procedure): Foreign | undefined =>
+  node?.kind === 'Function' ? node.foreign : undefined
+
+export const isNative = (procedure: Procedure): boolean =>
+  isBuiltin(procedure) ? !!attributeOf(procedure, 'Native') : !!foreignOf(procedure)
 
 export function attributeText(attribute: Attribute | undefined): string | undefined {
   const value = attribute?.args[0]?.value

@@ -7,6 +7,7 @@ import type { ClassDeclaration, FunctionDeclaration, Node } from '../syntax/ast.
 import { parse } from '../syntax/parser.ts'
 import type { SourceFile } from '../syntax/source.ts'
 import { forEachChild } from '../syntax/walk.ts'
+import { expandForeign, mayBeForeign } from './foreign.ts'
 import { applyIfdefs } from './ifdef.ts'
 import { lowerMagicConstants } from './magic-constants.ts'
 import { resolveNames, withoutLeadingBackslash } from './names.ts'
@@ -25,6 +26,8 @@ export interface FileSettings {
   readonly key: string
   readonly origin: Origin
   readonly define: readonly string[]
+  /** Absent for a builtin. */
+  readonly isBuiltinFunction?: (name: string) => boolean
   /** Given for a dependency, whose dead branches are removed. */
   readonly platform?: Platform & { readonly hash: string }
 }
@@ -86,6 +89,7 @@ export function prepareFile(source: SourceFile, settings: FileSettings, timer: T
   timer('ifdef', () => applyIfdefs(script, source.text, define))
   return timer('names', () => {
     resolveNames(script)
+    if (settings.isBuiltinFunction && mayBeForeign(source.text)) expandForeign(script, settings.isBuiltinFunction)
     if (platform) prunePlatformTests(script, platform)
     const file: ProgramFile & Declarations = {
       source,

@@ -191,7 +191,8 @@ export class World {
     const origin = text === undefined ? this.originOf(path) : 'dependency'
     const { define } = this.options
     const platform = origin === 'dependency' ? this.builtins : undefined
-    const settings: FileSettings = { key: this.keyOf(location), origin, define, platform }
+    const isBuiltinFunction = (name: string): boolean => this.builtins.provides('function', name)
+    const settings: FileSettings = { key: this.keyOf(location), origin, define, platform, isBuiltinFunction }
     const purpose = `program ${origin} ${define.join()} ${settings.key}`
     const prepare = (content: string, previous?: ProgramFile): ProgramFile =>
       previous?.source.text === content ? previous : prepareFile(new SourceFile(path, content), settings, timer)

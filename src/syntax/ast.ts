@@ -47,6 +47,8 @@ export interface Name extends Located {
   resolved: string
   /** The global name to try next, for an unqualified function or constant in a namespace. */
   fallback?: string
+  /** The type `buffer<Name>`. */
+  isBuffer?: boolean
 }
 
 /** A member name or label, written as a bare word. */
@@ -268,7 +270,24 @@ interface FunctionShape<Kind extends string> extends Operand, Declared {
   endLine: number
 }
 
-export type FunctionDeclaration = FunctionShape<'Function'>
+export type CType = 'int' | 'int32' | 'uint32' | 'ptr' | 'float' | 'bool' | 'string' | 'buffer' | 'void'
+
+/** The C side of an `extern` function, whose body is empty. */
+export interface Foreign {
+  readonly symbol: string
+  readonly library: string | null
+  readonly params: readonly CType[]
+  readonly result: CType
+  /** For those that a packed class expands to, which work on its memory and call nothing. */
+  readonly access?: 'allocate' | 'read' | 'write'
+}
+
+export interface PackedField {
+  readonly name: string
+  readonly type: CType
+}
+
+export type FunctionDeclaration = FunctionShape<'Function'> & { foreign?: Foreign }
 export type Method = FunctionShape<'Method'>
 export type Hook = FunctionShape<'Hook'> & { hasParameterList: boolean }
 export type Closure = FunctionShape<'Closure'>
@@ -317,6 +336,8 @@ export interface ClassDeclaration extends Located, Declared {
   interfaces: Name[]
   backingType: TypeNode | null
   members: ClassMember[]
+  /** For a `packed class`, until it is expanded. */
+  packed?: PackedField[]
   endLine: number
 }
 

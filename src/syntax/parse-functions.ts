@@ -19,6 +19,7 @@ import {
 } from './ast.ts'
 import type { Cursor } from './cursor.ts'
 import { parseExpression } from './parse-expressions.ts'
+import { parseBufferType } from './parse-foreign.ts'
 import { parseArguments, parseIdentifier, parseName, startsName } from './parse-operands.ts'
 import { parseBlock } from './parse-statements.ts'
 import { lowerCase } from './source.ts'
@@ -148,7 +149,7 @@ function parseIntersection(cursor: Cursor, head: TypeNode, allowsStatic: boolean
 
 function parseSimpleType(cursor: Cursor, allowsStatic: boolean): TypeNode {
   if (!startsSimpleType(cursor.token.type) && !(allowsStatic && cursor.at('static'))) cursor.unexpected()
-  const name = parseName(cursor)
+  const name = parseBufferType(cursor) ?? parseName(cursor)
   const word = lowerCase(name.text)
   if (name.qualification !== 'unqualified' || !isBuiltinTypeName(word)) return name
   return cursor.finish(name, { kind: 'BuiltinType', name: word })
@@ -246,14 +247,17 @@ function parseOptionalBody(cursor: Cursor, expected: readonly TokenType[]): Stat
   return null
 }
 
-export function parseFunctionDeclaration(cursor: Cursor, attributes: Attribute[]): FunctionDeclaration {
-  const first = cursor.next()
+export function parseFunctionHead(cursor: Cursor, attributes: Attribute[] = []): FunctionDeclaration {
+  const first = cursor.expect('function')
   const byRef = cursor.accept('&')
   const name = cursor.text(cursor.next())
   const node = startFunction(cursor, 'Function', first, { name, modifiers: 0, byRef, attributes, line: first.line })
   parseSignature(cursor, node)
-  return finishFunction(cursor, node, () => parseBlock(cursor))
+  return node
 }
+
+export const parseFunctionDeclaration = (cursor: Cursor, attributes: Attribute[]): FunctionDeclaration =>
+  finishFunction(cursor, parseFunctionHead(cursor, attributes), () => parseBlock(cursor))
 
 export function parseMethod(cursor: Cursor, first: Located, attributes: Attribute[], modifiers: number): Method {
   const { line } = cursor.next()

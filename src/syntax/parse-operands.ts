@@ -26,6 +26,7 @@ import {
   parseParenthesized,
   startsExpression,
 } from './parse-expressions.ts'
+import { parseBufferNew } from './parse-foreign.ts'
 import { parseInterpolatedString } from './parse-strings.ts'
 import { lowerCase } from './source.ts'
 import { memberNameTypes, type Token, type TokenType } from './tokens.ts'
@@ -113,7 +114,7 @@ export function parseOperand(cursor: Cursor): Expression {
     case 'namespace-relative name':
     case 'static':
     case 'readonly':
-      return parseAccesses(cursor, parseNamedOperand(cursor))
+      return parseAccesses(cursor, parseBufferNew(cursor) ?? parseNamedOperand(cursor))
     case '(': {
       const inner = parseParenthesized(cursor)
       inner.parenthesized = true

@@ -26,6 +26,7 @@ import {
   parseParenthesized,
   startsExpression,
 } from './parse-expressions.ts'
+import { parseForeignDeclaration } from './parse-foreign.ts'
 import { parseAttributes, parseFunctionDeclaration } from './parse-functions.ts'
 import {
   parseArray,
@@ -92,6 +93,8 @@ function parseDeclarationOrStatement(cursor: Cursor, level: Level): Statement | 
   if (first.type === 'use') return parseUse(cursor)
   if (first.type === '__halt_compiler') return parseHaltCompiler(cursor, level)
   if (atIfdef(cursor)) return parseIfdef(cursor, level)
+  const foreign = first.type === 'identifier' && parseForeignDeclaration(cursor)
+  if (foreign) return foreign
   const attributes = parseAttributes(cursor)
   if (atFunctionDeclaration(cursor)) return parseFunctionDeclaration(cursor, attributes)
   if (atClassDeclaration(cursor)) return parseClassDeclaration(cursor, attributes)

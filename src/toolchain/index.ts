@@ -1,4 +1,5 @@
 // The toolchain that toolchain.ts describes. Tools are looked for at the first build that needs them.
+
 import { existsSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { emitAssembly } from '../codegen/emit/assembly.ts'
@@ -7,19 +8,20 @@ import type { Unit } from '../codegen/lir.ts'
 import { runtimeDirectory } from '../paths.ts'
 import { Cache, keyOf, stampOf } from './cache.ts'
 import { evictIfDue, holdWhileRunning } from './eviction.ts'
+import { findForeignLibraries } from './foreign-libraries.ts'
 import { findLibrary, librariesIncludedBy } from './libraries.ts'
 import { Linker } from './linker.ts'
 import { findProgram } from './run.ts'
 import { Runtime, type RuntimeEnvironment } from './runtime.ts'
 import { compilerDigest, loadRuntimeIndex } from './runtime-index.ts'
 import { resolveTarget } from './targets.ts'
-import type { CompiledObject, Executable, Toolchain, ToolchainOptions } from './toolchain.ts'
+import type { CompiledObject, Executable, ForeignLibraries, Toolchain, ToolchainOptions } from './toolchain.ts'
 import { findTools } from './tools.ts'
 import { UnitCompiler, type UnitObject, unitAsC, usesAssembly } from './units.ts'
 
 export { ToolchainError } from './errors.ts'
 export { cleanCache } from './eviction.ts'
-export type { CompiledObject, Executable, Toolchain, ToolchainOptions } from './toolchain.ts'
+export type { CompiledObject, Executable, ForeignLibraries, Toolchain, ToolchainOptions } from './toolchain.ts'
 
 const MAX_REMEMBERED_OBJECTS = 20_000
 
@@ -33,18 +35,18 @@ class Builder {
   readonly runtime: Runtime
   readonly units: UnitCompiler
   private readonly environment: RuntimeEnvironment
-  private readonly linker: Linker
+  private readonly options: ToolchainOptions
   /** What an object depends on besides the caller's key. */
   private readonly identity: string
   private readonly remembered = new Map<string, CompiledObject>()
 
   constructor(environment: RuntimeEnvironment, options: ToolchainOptions, compiler: string) {
-    const { tools, index, cache } = environment
+    const { tools, index } = environment
     const usesHeaders = options.mode === 'release' || !usesAssembly(tools.target)
     this.environment = environment
     this.runtime = new Runtime(environment)
     this.units = new UnitCompiler(environment, options)
-    this.linker = new Linker(tools, options, cache)
+    this.options = options
     const headers = usesHeaders && index.header.digest
     this.identity = keyOf(compiler, tools.identity, options.mode, !!options.debug, usesAssembly(tools.target), headers)
   }
@@ -69,8 +71,13 @@ class Builder {
     return object
   }
 
-  async link(objects: readonly CompiledObject[]): Promise<Executable> {
+  async link(
+    objects: readonly CompiledObject[],
+    named: ForeignLibraries = { names: [], folders: [] },
+  ): Promise<Executable> {
     const { cache, index, tools } = this.environment
+    const foreign = await findForeignLibraries(named, tools, cache)
+    const linker = new Linker(tools, { ...this.options, dynamic: this.options.dynamic || foreign.isShared }, cache)
     const provided = new Set(objects.flatMap(({ defines }) => defines))
     const { files } = await this.runtime.reach(new Set(objects.flatMap(({ needs }) => needs)), provided)
     const descriptions = librariesIncludedBy(files.flatMap(({ systemIncludes }) => systemIncludes))
@@ -78,16 +85,16 @@ class Builder {
     const paths = [...new Set(objects.flatMap((object) => object.paths))]
     const key = keyOf(
       'executable',
-      [tools.identity, index.digest, await this.linker.command()],
+      [tools.identity, index.digest, foreign.identity, await linker.command()],
       paths.map((path) => basename(path)),
       libraries.map(({ identity, linkFlags }) => [identity, linkFlags.map((flag) => basename(flag))]),
-      (await this.linker.staticLibraries()).map(stampOf),
+      (await linker.staticLibraries()).map(stampOf),
     )
     let executable = cache.getIntact(key)
     if (!executable || !findProgram(executable.path)) {
       const runtimeObjects = await Promise.all(files.map((file) => this.runtime.objectPath(file)))
-      const inputs = [...paths, ...runtimeObjects, ...libraries.flatMap(({ linkFlags }) => linkFlags)]
-      executable = await cache.putFile(key, (output) => this.linker.link(inputs, output))
+      const inputs = [...paths, ...runtimeObjects, ...foreign.flags, ...libraries.flatMap(({ linkFlags }) => linkFlags)]
+      executable = await cache.putFile(key, (output) => linker.link(inputs, output))
       evictIfDue(cache.folder)
     }
     holdWhileRunning(cache.folder, executable.path)
@@ -132,7 +139,7 @@ export function createToolchain(
     sourceMap,
     cachedObject: async (key, build) => (await builder()).cachedObject(key, build),
     runtimeNeeds: async (symbols) => (await (await builder()).runtime.reach(symbols)).unresolved,
-    link: async (objects) => (await builder()).link(objects),
+    link: async (objects, foreign) => (await builder()).link(objects, foreign),
     async emitText(unit, form) {
       const platform = resolveTarget(options.target)
       if (form === 'asm' && options.mode === 'release') return (await sourceMap([unit])).assembly

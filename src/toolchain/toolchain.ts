@@ -35,6 +35,13 @@ export interface Executable {
   readonly hash: string
 }
 
+export interface ForeignLibraries {
+  /** Such as `m` for libm. */
+  readonly names: readonly string[]
+  /** Absolute folders to look in first. */
+  readonly folders: readonly string[]
+}
+
 export interface Toolchain {
   /** `key` is a hash of everything that `build` depends on; `build` is not called if that key was seen before. */
   cachedObject(key: string, build: () => Unit): Promise<CompiledObject>
@@ -47,5 +54,5 @@ export interface Toolchain {
   /** The assembly of the units as this mode compiles them, and the JSON that maps its lines to the source. */
   sourceMap(units: readonly Unit[]): Promise<{ readonly assembly: string; readonly map: string }>
   /** Adds the parts of the runtime, and the libraries, that `main` and the objects reach. */
-  link(objects: readonly CompiledObject[]): Promise<Executable>
+  link(objects: readonly CompiledObject[], foreign?: ForeignLibraries): Promise<Executable>
 }

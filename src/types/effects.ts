@@ -10,7 +10,7 @@ import {
   wordOf,
 } from '../ir/ir.ts'
 import { Effect, operations } from '../ir/operations.ts'
-import { attributeOf, attributeText } from '../ir/procedure.ts'
+import { attributeOf, attributeText, foreignOf } from '../ir/procedure.ts'
 import type { World } from '../ir/world.ts'
 import { findAttribute } from '../program/program.ts'
 import { Modifier } from '../syntax/ast.ts'
@@ -128,6 +128,7 @@ function propertyEffects(world: World, { op, args: [object, name, scope, fetch] 
 
 function nativeEffects({ data: procedure, args }: InstructionOf<'native' | 'spreadNative'>): number {
   if (attributeOf(procedure, 'Pure')) return None
+  if (foreignOf(procedure)) return Acts
   const leaf = attributeOf(procedure, 'Leaf')
   if (!leaf || (attributeText(leaf) === 'scalars' && args.slice(1).some(({ type }) => mayHoldIdentity(type))))
     return Any

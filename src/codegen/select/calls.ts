@@ -3,13 +3,14 @@
 import type { Instance, Instruction, InstructionOf } from '../../ir/ir.ts'
 import { arrayBytes, fields, valueBytes } from '../../ir/layouts.ts'
 import { Effect, type Result } from '../../ir/operations.ts'
-import { attributeOf, attributeText, hasUnknownDefault, type Procedure } from '../../ir/procedure.ts'
+import { attributeOf, attributeText, foreignOf, hasUnknownDefault, type Procedure } from '../../ir/procedure.ts'
 import { symbolPart } from '../../ir/world.ts'
 import { acceptedTags, type DeclaredType, NEVER, VOID } from '../../types/declared.ts'
 import { ARRAY, BOOL, FLOAT, INT, MIXED, OBJECT, REF, STRING, Tag, type Type, typeOf, UNDEF } from '../../types/type.ts'
 import type { Argument, Block, Operand } from '../lir.ts'
 import { type Held, nothing, plain, type Representation, representationOf } from '../values.ts'
 import { address, immediate, zero } from '../writer.ts'
+import { selectForeign } from './foreign.ts'
 import { frame, type Selector } from './selector.ts'
 
 export const hasFrame = (instance: Instance): boolean => (instance.effects & Effect.Observes) !== 0
@@ -59,6 +60,8 @@ function borrowedList(code: Selector, values: readonly Instruction[]): Operand {
 export function selectNative(code: Selector, instruction: Instruction & { op: 'native' | 'spreadNative' }): Held {
   const procedure = instruction.data
   const [context, ...values] = instruction.args
+  const foreign = foreignOf(procedure)
+  if (foreign) return selectForeign(code, foreign, values)
   const args = procedure.params.flatMap((param, index): Argument[] => {
     if (param.variadic)
       return [instruction.op === 'native' ? code.word(values[index]) : borrowedList(code, values.slice(index))]
