@@ -6,6 +6,7 @@ import { constant, type Instruction, inlinedSite, type Site, undef } from './ir.
 import type { Emitter } from './lower/builder.ts'
 import {
   attributeOf,
+  foreignOf,
   hasUnknownDefault,
   isBuiltin,
   isNative,
@@ -30,7 +31,7 @@ export function canCallDirectly(world: World, procedure: Procedure, args: readon
   if (args.slice(0, required).includes(undef) || attributeOf(procedure, 'Deprecated')) return false
   if (!isNative(procedure)) return procedure.body !== null
   // Traces in dev mode show the arguments of a builtin that may run PHP code, which takes a frame.
-  const isLight = ['Pure', 'Leaf', 'Internal'].some((name) => attributeOf(procedure, name))
+  const isLight = foreignOf(procedure) || ['Pure', 'Leaf', 'Internal'].some((name) => attributeOf(procedure, name))
   if (world.home && world.home.origin !== 'builtin' && !isLight) return false
   return params.every(
     (param, index) => param.variadic || (args[index] ?? undef) !== undef || defaultOf(world, procedure, index),
