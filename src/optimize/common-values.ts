@@ -11,9 +11,10 @@ const computations =
   /^(?:add|subtract|multiply|modulo|shiftLeft|shiftRight|bit\w+|equal|identical|less|lessOrEqual|toBool|length|elementIsset)$/
 const classifications = /^(?:isType|not|instanceOfClass|classOfObject)$/
 
-function operandKey(value: Instruction): string | undefined {
+function operandKey(operand: Instruction): string | undefined {
+  const value = unrefined(operand)
   if (value.op === 'const') return isArray(value.data) ? undefined : describeConstant(value.data)
-  if (value.op !== 'meta') return `v${unrefined(value).id}`
+  if (value.op !== 'meta') return value.id < 0 ? undefined : `v${value.id}`
   const { data } = value
   return data.kind === 'class' ? data.info.id : data.kind === 'className' ? data.name : undefined
 }
