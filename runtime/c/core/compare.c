@@ -4,7 +4,9 @@
 #include <string.h>
 
 static inline Value whole_number(String *string) {
-    if ((unsigned char)string->data[0] > '9') return UNDEF_VALUE;
+    if (string->length == 0 || (unsigned char)string->data[0] > '9') return UNDEF_VALUE;
+    char last = string->data[string->length - 1];
+    if (last > '9' || (string->length == 1 && last < '0')) return UNDEF_VALUE;
     bool whole;
     Value number = string_to_number(string->data, string->length, &whole);
     return whole ? number : UNDEF_VALUE;

@@ -166,7 +166,7 @@ bool element_isset_slow(Value container, Value key, const Site *site) {
     return container.tag == TAG_OBJECT ? offset_exists(container, key) : inspect(container, key, site).tag != TAG_NULL;
 }
 
-bool op_element_empty(Value container, Value key, const Site *site) {
+bool element_empty_slow(Value container, Value key, const Site *site) {
     if (container.tag != TAG_OBJECT) return !op_to_bool(inspect(container, key, site), site);
     Value element = element_slow(container, key, FETCH_QUIET, site);
     bool truth = op_to_bool(element, site);

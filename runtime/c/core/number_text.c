@@ -170,7 +170,46 @@ int64_t float_format(char *text, double number, int64_t precision) {
 static inline bool is_digit(char byte) { return (unsigned char)(byte - '0') <= 9; }
 static inline bool is_space(char byte) { return byte == ' ' || (unsigned char)(byte - '\t') <= '\r' - '\t'; }
 
-static COLD double long_decimal_to_float(const char *start, const char *end, int64_t exponent) {
+enum { POWER_LIMIT = 280 };
+
+// Ten to some power lies between `mantissa` and `mantissa + 2`, times two to the power of `exponent`.
+typedef struct {
+    uint64_t mantissa;
+    int exponent;
+} Power;
+
+static Power power_of_ten(int64_t power) {
+    static Power known[2 * POWER_LIMIT + 1];
+    Power *entry = &known[power + POWER_LIMIT];
+    if (likely(entry->mantissa)) return *entry;
+    Wide mantissa = (Wide)1 << 126;
+    int exponent = -62;
+    for (; power != 0; power += power > 0 ? -1 : 1) {
+        mantissa = power > 0 ? mantissa / 16 * 10 : mantissa / 10;
+        exponent += power > 0 ? 4 : 0;
+        for (; mantissa < (Wide)1 << 126; exponent--) mantissa *= 2;
+    }
+    return *entry = (Power){(uint64_t)(mantissa >> 64), exponent};
+}
+
+// Bounds the number from its first digits. That settles the nearest float, unless it lies close to halfway.
+static bool estimate_decimal(const char *cursor, const char *end, int64_t exponent, double *number) {
+    uint64_t leading = 0;
+    for (; cursor < end && leading < 1000000000000000000; cursor++)
+        if (*cursor != '.') leading = leading * 10 + (uint64_t)(*cursor - '0');
+    exponent += end - cursor - (memchr(cursor, '.', (size_t)(end - cursor)) != NULL);
+    if (leading == 0 || exponent < -POWER_LIMIT || exponent > POWER_LIMIT) return false;
+    Power power = power_of_ten(exponent);
+    int shift = __builtin_clzll(leading + 1);
+    uint64_t low = (uint64_t)((Wide)(leading << shift) * power.mantissa >> 64);
+    uint64_t high = (uint64_t)((Wide)((leading + (cursor < end)) << shift) * (power.mantissa + 2) >> 64) + 1;
+    *number = (double)low * as_float((Value){(int64_t)(1023 + 64 + power.exponent - shift) << 52, TAG_FLOAT});
+    return (double)low == (double)high;
+}
+
+OUTLINED double long_decimal_to_float(const char *start, const char *end, int64_t exponent) {
+    double estimate;
+    if (likely(estimate_decimal(start, end, exponent, &estimate))) return estimate;
     while (start < end - 1 && *start == '0') start++;
     if (exponent >= 0 && end - start > 310 && !memchr(start, '.', (size_t)(end - start))) return __builtin_inf();
     char *digits = heap_allocate((size_t)(end - start));
@@ -194,6 +233,19 @@ static const char *read_exponent(const char *start, const char *end, int64_t *ex
     return cursor;
 }
 
+// Appends a run of digits to `mantissa`, which may wrap around, and gives its end. It takes eight at a time.
+INLINED const char *read_digits(const char *cursor, const char *end, uint64_t *mantissa) {
+    for (; end - cursor >= 8; cursor += 8) {
+        uint64_t digits = bytes_load_word(cursor) ^ 0x3030303030303030;
+        if ((digits | (digits + 0x0606060606060606)) & 0xf0f0f0f0f0f0f0f0) break;
+        digits = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ff;
+        digits = (digits * 100 + (digits >> 16)) & 0x0000ffff0000ffff;
+        *mantissa = *mantissa * 100000000 + (uint32_t)(digits * 10000 + (digits >> 32));
+    }
+    for (; cursor < end && is_digit(*cursor); cursor++) *mantissa = *mantissa * 10 + (uint64_t)(*cursor - '0');
+    return cursor;
+}
+
 Value string_to_number(const char *bytes, int64_t length, bool *whole) {
     const char *cursor = bytes, *end = bytes + length;
     while (cursor < end && is_space(*cursor)) cursor++;
@@ -203,12 +255,12 @@ Value string_to_number(const char *bytes, int64_t length, bool *whole) {
     while (cursor < end && *cursor == '0') cursor++;
     const char *significant = cursor;
     uint64_t mantissa = 0;
-    for (; cursor < end && is_digit(*cursor); cursor++) mantissa = mantissa * 10 + (uint64_t)(*cursor - '0');
-    const char *integer_end = cursor;
+    const char *integer_end = cursor = read_digits(cursor, end, &mantissa);
     int64_t exponent = 0;
-    if (cursor < end && *cursor == '.')
-        for (cursor++; cursor < end && is_digit(*cursor); cursor++, exponent--)
-            mantissa = mantissa * 10 + (uint64_t)(*cursor - '0');
+    if (cursor < end && *cursor == '.') {
+        cursor = read_digits(cursor + 1, end, &mantissa);
+        exponent = integer_end + 1 - cursor;
+    }
     if (integer_end == start && exponent == 0) {
         if (whole) *whole = false;
         return UNDEF_VALUE;

@@ -6,6 +6,7 @@
 Value element_slow(Value container, Value key, int64_t fetch, const Site *site);
 BORROWED Value element_peek_slow(Value container, Value key, int64_t fetch, const Site *site);
 bool element_isset_slow(Value container, Value key, const Site *site);
+bool element_empty_slow(Value container, Value key, const Site *site);
 Value *element_slot_slow(Value *container, Value key, int64_t fetch, Value *scratch, const Site *site);
 void element_assign_slow(Value *container, Value key, OWNED Value value, Value *result, const Site *site);
 void element_update_slow(Value *container, Value key, int64_t update, Value operand, Value *result, const Site *site);
@@ -44,6 +45,11 @@ FAST Value op_element(Value container, Value key, int64_t fetch, const Site *sit
 FAST bool op_element_isset(Value container, Value key, const Site *site) {
     Value element = element_probe(container, key, FETCH_QUIET);
     return likely(value_is_plain(element)) ? element.tag != TAG_NULL : element_isset_slow(container, key, site);
+}
+
+FAST bool op_element_empty(Value container, Value key, const Site *site) {
+    Value element = element_probe(container, key, FETCH_QUIET);
+    return likely(value_is_plain(element)) ? !op_to_bool(element, site) : element_empty_slow(container, key, site);
 }
 
 FAST bool slot_owns_array(Value *slot) {

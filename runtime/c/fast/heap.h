@@ -24,6 +24,7 @@ FAST void *heap_allocate(size_t size) {
         void *block = *list;
         if (likely(block)) {
             *list = *(void **)block;
+            __builtin_prefetch(*list, 1); // freed blocks lie scattered
             return block;
         }
     }
