@@ -176,8 +176,8 @@ function __mb_trim(string $string, ?string $characters, ?string $encoding, bool 
     $text = __mb_decode($string, $encoding, 3);
     $characters =
         $characters === null
-            ? " \f\n\r\t\v\0\u{85}\u{a0}\u{1680}\u{180e}\u{2000}\u{2001}\u{2002}\u{2003}\u{2004}\u{2005}\u{2006}\u{2007}" .
-                "\u{2008}\u{2009}\u{200a}\u{2028}\u{2029}\u{202f}\u{205f}\u{3000}"
+            ? " \f\n\r\t\v\0\u{85}\u{a0}\u{1680}\u{180e}\u{2000}\u{2001}\u{2002}\u{2003}\u{2004}\u{2005}" .
+                "\u{2006}\u{2007}\u{2008}\u{2009}\u{200a}\u{2028}\u{2029}\u{202f}\u{205f}\u{3000}"
             : __mb_decode($characters, $encoding, 3);
     $start = 0;
     $end = strlen($text);

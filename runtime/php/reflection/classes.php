@@ -395,8 +395,8 @@ class ReflectionClass implements Reflector
     {
         if (self::isInternal() && self::isFinal() && !self::isEnum() && self::getAttributes() === []) {
             throw new ReflectionException(
-                "Class $this->name is an internal class marked as final that cannot be instantiated without invoking its " .
-                    'constructor',
+                "Class $this->name is an internal class marked as final that cannot be instantiated without " .
+                    'invoking its constructor',
             );
         }
         return __reflect_allocate(__record($this)['handle']);

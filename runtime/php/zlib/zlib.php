@@ -226,7 +226,8 @@ function inflate_add(InflateContext $context, string $data, int $flush_mode = ZL
     return match (($status = inflate_get_status($context))) {
         ZLIB_OK, ZLIB_STREAM_END, ZLIB_BUF_ERROR => $expanded,
         ZLIB_NEED_DICT => __warn(
-            'Inflating this data requires a preset dictionary, please specify it in the options array of inflate_init()',
+            'Inflating this data requires a preset dictionary, please specify it ' .
+                'in the options array of inflate_init()',
         ),
         default => __warn(__zlib_error($status)),
     };
