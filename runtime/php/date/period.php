@@ -250,18 +250,18 @@ final class __PeriodIterator implements Iterator
 
     public function rewind(): void
     {
-        $this->index = 0;
         $this->period->__parts['current'] = $this->period->__parts['start'];
         if (!$this->period->__parts['include_start_date']) {
             $this->next();
         }
+        $this->index = 0;
     }
 
     public function valid(): bool
     {
         $parts = $this->period->__parts;
         if ($parts['end'] === null) {
-            return $this->index < $parts['recurrences'] + (int) !$parts['include_start_date'];
+            return $this->index < $parts['recurrences'];
         }
         return (array_slice($parts['current'], 1, 2) <=> array_slice($parts['end'], 1, 2)) <
             (int) $parts['include_end_date'];

@@ -1,14 +1,13 @@
 <?php
 // getopt(). Parsing stops at the first word that is no option, and options that were not asked for are skipped.
 
+#[Internal, Native('argument_array'), Pure]
+function __command_line(): array {}
+
 function getopt(string $short_options, array $long_options = [], &$rest_index = null): array|false
 {
     $rest_index = 1;
-    $words = $_SERVER['argv'] ?? null;
-    if (!is_array($words)) {
-        return false;
-    }
-    $words = array_map(strval(...), array_values($words));
+    $words = __command_line();
     // By name, the number of colons: 1 if a value is required, 2 if it is optional.
     [$short, $long, $found] = [[], [], []];
     for ($at = 0; $at < strlen($short_options); $at += 1 + $colons) {

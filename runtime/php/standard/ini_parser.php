@@ -131,26 +131,23 @@ final class __IniParser
             strspn($word, '0123456789.', (int) ($word[0] === '-')) >= strlen(ltrim($word, '-'))
         ) {
             $hasPoint = str_contains($word, '.');
-            return ($hasPoint ? $word[0] !== '-' : is_int($word + 0)) &&
-                ($word[0] !== '0' || $word === '0' || $hasPoint)
-                ? $word + 0
-                : $word;
+            return ($hasPoint ? $word[0] !== '-' : is_int($word + 0)) ? $word + 0 : $word;
         }
         $this->at = $start;
         $value = $this->expression();
         if (!str_contains("\r\n;", $this->skip(" \t"))) {
             $this->fail();
         }
-        return $value;
+        return $isTyped ? $value : (string) $value;
     }
 
-    private function expression(): string
+    private function expression(): int|string
     {
         $value = $this->operand();
         while (($operator = $this->skip(" \t")) !== '' && str_contains('|&^', $operator)) {
             $this->at++;
             [$left, $right] = [(int) $value, (int) $this->operand()];
-            $value = (string) match ($operator) {
+            $value = match ($operator) {
                 '|' => $left | $right,
                 '&' => $left & $right,
                 '^' => $left ^ $right,
@@ -159,14 +156,14 @@ final class __IniParser
         return $value;
     }
 
-    private function operand(): string
+    private function operand(): int|string
     {
         $this->skip(" \t");
         if ($this->accept('~')) {
-            return (string) ~(int) $this->operand();
+            return ~(int) $this->operand();
         }
         if ($this->accept('!')) {
-            return (string) (int) !(int) $this->operand();
+            return (int) !(int) $this->operand();
         }
         if (!$this->accept('(')) {
             return $this->pieces("\r\n;=&|^~()!", true) ?? $this->fail();

@@ -151,6 +151,16 @@ function fpassthru($stream): int
     return $total;
 }
 
+/** Before it reads a whole stream, PHP asks the program's wrapper for the size. */
+#[Internal]
+function __measured(mixed $stream): mixed
+{
+    if (__wrapper_of($stream) !== null) {
+        fstat($stream);
+    }
+    return $stream;
+}
+
 function stream_get_contents($stream, ?int $length = null, int $offset = -1): string|false
 {
     $position = ftell($stream);
@@ -164,7 +174,7 @@ function stream_get_contents($stream, ?int $length = null, int $offset = -1): st
     ) {
         return __warn("Failed to seek to position $offset in the stream");
     }
-    return __read_all($stream, $length ?? -1);
+    return __read_all(($length ?? -1) < 0 ? __measured($stream) : $stream, $length ?? -1);
 }
 
 function stream_copy_to_stream($from, $to, ?int $length = null, int $offset = 0): int|false

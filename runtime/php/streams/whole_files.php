@@ -17,7 +17,7 @@ function file_get_contents(
     if ($offset !== 0 && fseek($stream, $offset, $offset > 0 ? SEEK_SET : SEEK_END) < 0) {
         return __warn("Failed to seek to position $offset in the stream");
     }
-    return __read_all($stream, $length ?? -1);
+    return __read_all($length === null ? __measured($stream) : $stream, $length ?? -1);
 }
 
 function file(string $filename, int $flags = 0, $context = null): array|false
@@ -29,7 +29,7 @@ function file(string $filename, int $flags = 0, $context = null): array|false
     $stream = __open($filename, 'rb', (bool) ($flags & FILE_USE_INCLUDE_PATH), __context(3, $context));
     return $stream === false
         ? false
-        : __read_lines($stream, (bool) ($flags & FILE_IGNORE_NEW_LINES), (bool) ($flags & FILE_SKIP_EMPTY_LINES));
+        : __read_lines(__measured($stream), (bool) ($flags & FILE_IGNORE_NEW_LINES), (bool) ($flags & FILE_SKIP_EMPTY_LINES));
 }
 
 function readfile(string $filename, bool $use_include_path = false, $context = null): int|false

@@ -214,9 +214,12 @@ function lowerTry(code: Lowering, node: Try): void {
 /** `value` is undef at the end of the body. */
 function verifyResult(code: Lowering, value: Instruction): Instruction {
   const { procedure, world } = code
-  const type = isGenerator(procedure) || isBuiltin(procedure) ? null : world.returnType(procedure)
-  if (type && !(type.mask & VOID)) return code.emit('verifyReturn', [value, code.calledClass()], procedure)
-  return value === undef ? nullValue : value
+  const type = isGenerator(procedure) ? null : world.returnType(procedure)
+  if (!type || type.mask & VOID) return value === undef ? nullValue : value
+  if (!isBuiltin(procedure)) return code.emit('verifyReturn', [value, code.calledClass()], procedure)
+  if (value === undef || procedure.node?.byRef) return value === undef ? nullValue : value
+  // Callers have relied on the declared type, so what is inferred later must be no wider.
+  return code.emit('refine', [value], { bound: world.latticeType(type, procedure.file) })
 }
 
 const notAReference = 'Only variable references should be returned by reference'
