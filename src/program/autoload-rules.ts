@@ -6,7 +6,17 @@ import type { Call, Expression, Foreach, FunctionLike, Statement } from '../synt
 import { lowerCase } from '../syntax/source.ts'
 import { withoutLeadingBackslash } from './names.ts'
 import { type Evaluator, type Frame, isThis, type Routine } from './symbolic.ts'
-import { commonTruth, concatenate, isExact, isTable, textOf, union, unknown, type Values } from './symbolic-values.ts'
+import {
+  commonTruth,
+  concatenate,
+  hole,
+  isExact,
+  isTable,
+  textOf,
+  union,
+  unknown,
+  type Values,
+} from './symbolic-values.ts'
 import { calleeName, forEachDescendant } from './syntax-queries.ts'
 import type { Place, Use } from './usage.ts'
 
@@ -157,7 +167,12 @@ class Activation implements Frame {
           )
         }
         const routine = this.#runner.evaluator.routineCalled(node, this.place)
-        if (!routine) return undefined
+        if (!routine) {
+          // What is called through a value or on another object may include any file.
+          const isOpaque = node.kind === 'MethodCall' || (node.kind === 'Call' && node.callee.kind !== 'Name')
+          if (isOpaque && node.args.length > 0) this.#runner.attempts.push({ path: hole, place: this.place })
+          return undefined
+        }
         return this.#depth < maxCallDepth
           ? new Activation(this.#runner, routine, this.#depth + 1).call(args())
           : unknown

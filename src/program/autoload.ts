@@ -2,18 +2,18 @@
 //
 // A name in a string or built by concatenation is only a guess, so its file is taken only if it declares that class.
 
-import { basename } from 'node:path'
+import { basename, dirname } from 'node:path'
 import type { Call } from '../syntax/ast.ts'
 import { fromBytes, lowerCase } from '../syntax/source.ts'
 import { type Attempt, defaultRulePaths, type Rule, RuleRunner, ruleOf } from './autoload-rules.ts'
 import { classesDeclaredIn } from './class-scan.ts'
-import { append } from './collections.ts'
+import { append, remember } from './collections.ts'
 import { type Includes, isPhpPath, isVague } from './includes.ts'
 import { withoutLeadingBackslash } from './names.ts'
 import type { ProgramFile } from './program.ts'
 import { hole, isExact, matcher } from './symbolic-values.ts'
 import { type Place, type Use, usageOf } from './usage.ts'
-import type { World } from './world.ts'
+import type { Location, World } from './world.ts'
 
 interface Wanted {
   /** May have holes. */
@@ -38,7 +38,7 @@ export class Autoload {
   readonly #progress = new Map<object, number>()
   readonly #rules: { readonly rule: Rule; readonly place: Place }[] = []
   #unresolved: Use<Call>[] = []
-  #filesByName: Map<string, string[]> | undefined
+  readonly #filesByStem = new Map<string, Map<string, string[]>>()
 
   constructor(world: World, includes: Includes) {
     this.#world = world
@@ -134,20 +134,17 @@ export class Autoload {
     return (rule === 'default' ? defaultRulePaths(name) : [hole]).map((path) => ({ path, place }))
   }
 
+  #locate({ path, place }: Attempt, name: string, isWatched = true): Location[] {
+    if (isExact(path)) return [this.#includes.find(path, place.file) ?? []].flat()
+    if (isExact(name)) return this.#namedLike(name, place.file).map((found) => ({ path: found, rooted: true }))
+    return isVague(path) ? [] : this.#includes.matching(path, place.file, isWatched)
+  }
+
   #follow({ path, place }: Attempt, { name, from, speculative }: Wanted): void {
     const world = this.#world
-    const found = isExact(path) ? this.#includes.find(path, place.file) : undefined
-    const locations = isExact(path)
-      ? [found].filter((location) => location !== undefined)
-      : isExact(name)
-        ? this.#namedLike(name).map((candidate) => ({ path: candidate, rooted: true }))
-        : isVague(path)
-          ? []
-          : this.#includes.matching(path, place.file, true)
-    if (isExact(path) && !found && !speculative && place.file.origin === 'own') {
-      const missing = world.locate(path)
-      if (missing) world.disk.expect(missing.path)
-    }
+    const locations = this.#locate({ path, place }, name)
+    const missing = locations.length === 0 && isExact(path) && world.locate(path)
+    if (missing && !speculative && place.file.origin === 'own') world.disk.expect(missing.path)
     for (const location of locations) {
       const isGuess = speculative || !isExact(path)
       if (isGuess && !this.#declares(location.path, name)) continue
@@ -155,19 +152,22 @@ export class Autoload {
     }
   }
 
-  /** Where a rule's path cannot be worked out, the project's files that are named after the class. */
-  #namedLike(name: string): string[] {
+  /** Where a rule's path cannot be worked out: the files named after the class, in the project or the rule's package. */
+  #namedLike(name: string, ruleFile: ProgramFile): string[] {
     const world = this.#world
     const stem = (text: string): string => text.toLowerCase().replace(/^class[.-]|\..*/g, '')
-    if (!this.#filesByName) {
-      this.#filesByName = new Map()
-      const top = world.autoloaders[0]?.project.root?.folder ?? world.root
-      for (const path of world.disk.filesUnder(top, (folder) => world.isInVendor(folder)).filter(isPhpPath)) {
-        append(this.#filesByName, stem(basename(path)), path)
-      }
-    }
+    const filesByStem = (top: string): Map<string, string[]> =>
+      remember(this.#filesByStem, top, () => {
+        const groups = new Map<string, string[]>()
+        const paths = world.disk.filesUnder(top, (folder) => world.isInVendor(folder) && !world.isInVendor(top))
+        for (const path of paths.filter(isPhpPath)) append(groups, stem(basename(path)), path)
+        return groups
+      })
+    const { path } = ruleFile.source
+    const tops = new Set([world.autoloaders[0]?.project.root?.folder ?? world.root])
+    if (ruleFile.origin !== 'own') tops.add(world.packageOf(path)?.folder ?? dirname(path))
     const stems = new Set([/[^\\]*$/, /[^\\_]*$/].map((last) => stem(fromBytes(last.exec(name)?.[0] ?? ''))))
-    return [...stems].flatMap((key) => this.#filesByName?.get(key) ?? [])
+    return [...tops].flatMap((top) => [...stems].flatMap((key) => filesByStem(top).get(key) ?? []))
   }
 
   /** Lists what the rules could load for any class, so that the program can tell what was left out from what is absent. */
@@ -176,11 +176,8 @@ export class Autoload {
       const { rule } = registered
       const attempts = this.#attempts(registered, hole)
       for (const { path, place } of typeof rule === 'object' ? attempts : []) {
-        const found = isExact(path)
-          ? [this.#includes.find(path, place.file)]
-          : this.#includes.matching(path, place.file, false)
-        for (const location of found) {
-          if (location && !this.#world.fileAt(location.path)) this.loadable.add(this.#world.keyOf(location))
+        for (const location of this.#locate({ path, place }, hole, false)) {
+          if (!this.#world.fileAt(location.path)) this.loadable.add(this.#world.keyOf(location))
         }
       }
     }

@@ -85,6 +85,8 @@ describe('autoload rules', () => {
         }
       }
       spl_autoload_register([Loader::class, 'load']);`,
+    'a closure that does the including': `$load = fn ($class) => is_file($file = getenv($class)) && require $file;
+      spl_autoload_register(fn ($class) => $load($class));`,
     'state that is set at run time': `class Loader {
         function __construct(private $folder) {}
         function load($class) { require $this->folder . preg_replace('/^App|\\\\\\\\/', '/', $class) . '.php'; }

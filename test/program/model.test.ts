@@ -124,9 +124,9 @@ test('only the builtins that are called, named or kept are linked', () => {
 })
 
 test('own code may use what the runtime lacks only after testing for it', () => {
-  expect(messages(loadSource('curl_init(); new PDO(""); typo(); function f(SQLite3 $unused) {}'))).toEqual([
+  expect(messages(loadSource('curl_init(); new DOMDocument; typo(); function f(SoapClient $unused) {}'))).toEqual([
     "error: PHP's curl_init() (curl) is not available in compiled programs",
-    "error: PHP's class PDO (pdo) is not available in compiled programs",
+    "error: PHP's class DOMDocument (dom) is not available in compiled programs",
     'warning: Nothing declares typo(), so this throws an Error when it runs',
   ])
   expect(messages(loadSource(`if (extension_loaded('curl')) curl_init();`))).toEqual([])

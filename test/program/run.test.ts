@@ -1,0 +1,45 @@
+import { execa } from 'execa'
+import { expect, test } from 'vitest'
+import { compile } from '../../src/index.ts'
+import { temporaryProject } from '../helpers/project.ts'
+import { installed, projectOf } from './load.ts'
+
+test('a Composer project runs with its sources gone, and says what was left out', async () => {
+  const project = projectOf({
+    'composer.json': { autoload: { 'psr-4': { 'App\\': 'src/' } } },
+    'main.php': String.raw`<?php
+      echo "entry\n";
+      require __DIR__ . '/vendor/autoload.php';
+      foreach (['Add', 'Double'] as $step) echo (new ('App\\Steps\\' . $step))->run(4), "\n";
+      echo Lib\Old::word('fr'), Lib\Words::banner(), (int) class_exists('App\Absent'), (int) isset($leak), "\n";
+      spl_autoload_register(function ($class) {
+        if (file_exists($file = __DIR__ . '/legacy/' . strtr($class, '_', '/') . '.php')) require $file;
+      });
+      echo Old_Thing::NAME, "\n";
+      class_exists($argv[1]);
+      echo "not reached\n";`,
+    'legacy/Old/Thing.php': `<?php class Old_Thing { const NAME = 'thing'; }`,
+    'src/Steps/Add.php': String.raw`<?php namespace App\Steps; echo "loading\n"; class Add { function run($n) { return $n + 1; } }`,
+    'src/Steps/Double.php': String.raw`<?php namespace App\Steps; class Double { function run($n) { return $n * 2; } }`,
+    'src/Unused.php': '<?php namespace App; class Unused {}',
+    ...installed({
+      'acme/lib': {
+        autoload: { 'psr-4': { 'Lib\\': 'src' }, files: ['start.php'] },
+        sources: {
+          'start.php': String.raw`<?php $leak = 1; echo "files\n";`,
+          'src/Old.php': '<?php namespace Lib; class_alias(Words::class, Old::class);',
+          'src/Words.php': `<?php namespace Lib; class Words {
+            static function word($language) { return require __DIR__ . "/../lang/$language.php"; }
+            static function banner() { return file_get_contents(dirname(__DIR__) . '/banner.txt'); } }`,
+          'lang/fr.php': `<?php return 'bonjour';`,
+          'banner.txt': '!',
+        },
+      },
+    }),
+  })
+  const { executable } = await compile('main.php', { mode: 'dev', cwd: project.root })
+  for (const folder of ['src', 'vendor', 'legacy']) project.remove(folder)
+  const result = await execa(executable!, ['App\\Unused'], { cwd: temporaryProject().root, reject: false })
+  expect(result.stdout).toBe('entry\nfiles\nloading\n5\n8\nbonjour!00\nthing')
+  expect(result.stderr).toMatch(/App\\Unused.*include/is)
+})
