@@ -7,7 +7,11 @@ final class Closure
     private function __construct() {}
 
     #[Native]
-    public static function bind(Closure $closure, ?object $newThis, object|string|null $newScope = 'static'): ?Closure {}
+    public static function bind(
+        Closure $closure,
+        ?object $newThis,
+        object|string|null $newScope = 'static',
+    ): ?Closure {}
 
     #[Native]
     public function bindTo(?object $newThis, object|string|null $newScope = 'static'): ?Closure {}
