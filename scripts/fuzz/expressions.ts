@@ -96,7 +96,10 @@ export class Expressions {
     const uses = (container: Kind): number => (this.#palette.includes(container) ? 4 : 0)
     return random.choose([
       [8, () => this.variable(kind)],
-      [uses('array'), () => `${depth > 0 ? this.place('array', depth - 1) : this.variable('array')}[${this.key(depth)}]`],
+      [
+        uses('array'),
+        () => `${depth > 0 ? this.place('array', depth - 1) : this.variable('array')}[${this.key(depth)}]`,
+      ],
       [uses('object'), () => `${this.variable('object')}->${kind === 'bool' ? 'either' : kind}`],
       [uses('mixed') / 4, () => `${this.variable('mixed')}[${this.key(depth)}]`],
       [uses('object') / 4, () => (kind === 'int' ? 'Box::$total' : `Box::$shared->${random.word('mixed either')}`)],
@@ -104,7 +107,9 @@ export class Expressions {
   }
 
   call({ name, parameters }: Helper, depth: number): string {
-    const args = parameters.map(({ kind, byReference }) => (byReference ? this.place(kind) : this.value(kind, depth - 1)))
+    const args = parameters.map(({ kind, byReference }) =>
+      byReference ? this.place(kind) : this.value(kind, depth - 1),
+    )
     return `${name}(${args.join(', ')})`
   }
 
@@ -121,7 +126,11 @@ export class Expressions {
       [2, () => `(${this.value('bool', depth - 1)} ? ${same()} : ${same()})`],
       [2, () => `(${this.place(kind, 0)} ${random.word('?? ?? ?: = ??=')} ${same()})`],
       [2, () => `${random.word('trace trace risky')}(${same()})`],
-      [1, () => `match (${this.value(this.kind(), 0)}) { 0, 'a' => ${same()}, 1, null => ${same()}, default => ${same()} }`],
+      [
+        1,
+        () =>
+          `match (${this.value(this.kind(), 0)}) { 0, 'a' => ${same()}, 1, null => ${same()}, default => ${same()} }`,
+      ],
       [1, () => `(fn($m) => ${same()})(${this.value('mixed', 0)})`],
       [this.references ? 1 : 0, () => `put(${this.place(kind)}, ${same()})`],
       [helpers.length > 0 ? 8 : 0, () => this.call(random.pick(helpers), depth)],
@@ -162,7 +171,14 @@ const operations: Record<Kind, readonly string[]> = {
     'count({array})',
     '{$object}->size()',
   ],
-  float: ['{float} {+,-,*,/} {float}', '{int} {/,**} {int}', '{float} {+,*} {int}', '(float) {any}', '{abs,floor,-}({float})', '{min,max}({float}, {int})'],
+  float: [
+    '{float} {+,-,*,/} {float}',
+    '{int} {/,**} {int}',
+    '{float} {+,*} {int}',
+    '(float) {any}',
+    '{abs,floor,-}({float})',
+    '{min,max}({float}, {int})',
+  ],
   bool: [
     '{int} {<,<=,>,>=,==,!=,===,!==} {int}',
     '{$int} {<,<=,>,>=,===} {int}',
@@ -201,6 +217,18 @@ const operations: Record<Kind, readonly string[]> = {
     'array_map(fn($m) => {any}, {array})',
     '{$object}->rename({&array})',
   ],
-  object: ['new {Box,Wide,Named}({mixed})', 'clone {object}', '{Box,Wide,Named}::make()', '{$object}->grow({int})', '{$object}?->object ?? {object}'],
-  mixed: ['{$object}->swap({mixed})', '{array_pop,array_shift}({&array})', '{$object}->object?->mixed', '{$object}->{either,missing}', '{$array}[{key}]'],
+  object: [
+    'new {Box,Wide,Named}({mixed})',
+    'clone {object}',
+    '{Box,Wide,Named}::make()',
+    '{$object}->grow({int})',
+    '{$object}?->object ?? {object}',
+  ],
+  mixed: [
+    '{$object}->swap({mixed})',
+    '{array_pop,array_shift}({&array})',
+    '{$object}->object?->mixed',
+    '{$object}->{either,missing}',
+    '{$array}[{key}]',
+  ],
 }

@@ -38,11 +38,27 @@ const byKind: Record<Kind, readonly string[]> = {
     '[{$array}[0], {$array}[1]] = [{$array}[1], {$array}[0]];',
     '{array_pop,ksort,next}({&array});',
   ],
-  object: ['{&object} = {object};', '{$object}->{int,float,string,either,mixed} = {any};', 'unset({$object}->{int,mixed,array});'],
-  mixed: ['{&mixed} = {mixed};', '{$mixed} = {mixed};', '{&mixed}{++,--};', 'unset({$mixed});', '{$mixed}[] = {mixed};'],
+  object: [
+    '{&object} = {object};',
+    '{$object}->{int,float,string,either,mixed} = {any};',
+    'unset({$object}->{int,mixed,array});',
+  ],
+  mixed: [
+    '{&mixed} = {mixed};',
+    '{$mixed} = {mixed};',
+    '{&mixed}{++,--};',
+    'unset({$mixed});',
+    '{$mixed}[] = {mixed};',
+  ],
 }
 
-const bindings = ['{$int} = &{&int};', '{&mixed} = &{&any};', '{$array} = [&{$any}, {any}];', '{$string} = &{&string};', '{$mixed} = &pick({$array});']
+const bindings = [
+  '{$int} = &{&int};',
+  '{&mixed} = &{&any};',
+  '{$array} = [&{$any}, {any}];',
+  '{$string} = &{&string};',
+  '{$mixed} = &pick({$array});',
+]
 
 class Generator {
   readonly #random: Random
@@ -75,13 +91,19 @@ class Generator {
       [1, () => [`${counter} = 0; do`, body, ` while (++${counter} < 3 && ${this.#fill('{bool}')});`]],
       [3, () => [this.#fill('foreach ({array} as {$m,$j=>$m,$n=>$i,$i,$t=>$s})'), body]],
       [references ? 2 : 0, () => bounded(this.#fill('foreach ({$array} as &{$m,$i})'))],
-      [generators.length > 0 ? 8 : 0, () => bounded(`foreach (${this.#values.call(random.pick(generators), 2)} as $n => $m)`)],
+      [
+        generators.length > 0 ? 8 : 0,
+        () => bounded(`foreach (${this.#values.call(random.pick(generators), 2)} as $n => $m)`),
+      ],
     ])
   }
 
   #try(scope: Scope): Statement {
     const random = this.#random
-    const caught: Statement = [` catch (${random.word('Throwable Throwable Error Exception')} $error)`, [['report($error);'], ...this.#block(scope, 0, 1)]]
+    const caught: Statement = [
+      ` catch (${random.word('Throwable Throwable Error Exception')} $error)`,
+      [['report($error);'], ...this.#block(scope, 0, 1)],
+    ]
     const cleanup = (): Statement => [' finally', this.#block({ ...scope, breakable: 0 }, 1, 2)]
     const rest = random.choose<Statement>([
       [4, () => caught],
@@ -96,7 +118,11 @@ class Generator {
     const byReference = (): string => (this.#values.references && this.#random.percent(30) ? '&' : '')
     const captures = '$i $j $s $a $b $o $p $n'.split(' ').map((name) => byReference() + name)
     const between = this.#fill(this.#random.pick(byKind[this.#values.kind()]))
-    return [`$c = function ($m, $k = 2) use (${captures.join(', ')})`, body, `; ${between} ${this.#fill('show($c({mixed}), $c({any}, {int}));')}`]
+    return [
+      `$c = function ($m, $k = 2) use (${captures.join(', ')})`,
+      body,
+      `; ${between} ${this.#fill('show($c({mixed}), $c({any}, {int}));')}`,
+    ]
   }
 
   #leave({ result, breakable }: Scope): string {
@@ -119,12 +145,35 @@ class Generator {
       [2, () => [this.#fill('show({$any}, {$any});')]],
       [2, () => [`if (${this.#fill('{bool}')}) ${this.#leave(scope)}`]],
       [values.references && values.features.has('bindings') ? 4 : 0, () => [this.#fill(random.pick(bindings))]],
-      [scope.result === 'generator' ? 6 : 0, () => [this.#fill(random.pick(['yield {any};', '$m = yield {key} => {any};', 'yield from {array};', 'show({any}, yield {any});']))]],
+      [
+        scope.result === 'generator' ? 6 : 0,
+        () => [
+          this.#fill(
+            random.pick([
+              'yield {any};',
+              '$m = yield {key} => {any};',
+              'yield from {array};',
+              'show({any}, yield {any});',
+            ]),
+          ),
+        ],
+      ],
       [3 * nested, () => [`if (${this.#fill('{bool}')})`, this.#block(scope), ' else', this.#block(scope, 0, 2)]],
       [scope.loops < 2 ? 7 * nested : 0, () => this.#loop(scope)],
       [3 * nested, () => this.#try(scope)],
       [nested, () => this.#closure(scope)],
-      [nested, () => [`switch (${this.#fill('({any})')}) { case 1: case 'a':`, inSwitch(), ' case 0:', inSwitch(), ' break; default:', inSwitch(), ' }']],
+      [
+        nested,
+        () => [
+          `switch (${this.#fill('({any})')}) { case 1: case 'a':`,
+          inSwitch(),
+          ' case 0:',
+          inSwitch(),
+          ' break; default:',
+          inSwitch(),
+          ' }',
+        ],
+      ],
     ])
   }
 
@@ -132,10 +181,17 @@ class Generator {
     const random = this.#random
     const values = this.#values
     const result = !isMain && random.percent(20) ? 'generator' : values.kind()
-    const given = new Map(random.several(0, isMain ? 0 : 3, () => values.kind()).map((kind) => [values.variable(kind), kind]))
-    const parameters = [...given.values()].map((kind) => ({ kind, byReference: values.references && random.percent(25) }))
+    const given = new Map(
+      random.several(0, isMain ? 0 : 3, () => values.kind()).map((kind) => [values.variable(kind), kind]),
+    )
+    const parameters = [...given.values()].map((kind) => ({
+      kind,
+      byReference: values.references && random.percent(25),
+    }))
     const typed = (kind: Kind): string => (random.percent(40) ? `${kind === 'object' ? 'Box' : kind} ` : '')
-    const list = [...given].map(([variable, kind], index) => `${typed(kind)}${parameters[index].byReference ? '&' : ''}${variable}`)
+    const list = [...given].map(
+      ([variable, kind], index) => `${typed(kind)}${parameters[index].byReference ? '&' : ''}${variable}`,
+    )
     const scope: Scope = { result, depth: 3, loops: 0, breakable: 0 }
     // Small functions are inlined.
     const isTiny = !isMain && result !== 'generator' && random.percent(40)
@@ -143,7 +199,9 @@ class Generator {
     const last: Statement = [result === 'generator' ? this.#fill('yield {any};') : `return ${values.value(result)};`]
     const text = JSON.stringify([body, last])
     const used = kinds.flatMap((kind) =>
-      variables[kind].split(' ').flatMap((variable) => (new RegExp(`\\${variable}\\b`).test(text) ? [{ variable, kind }] : [])),
+      variables[kind]
+        .split(' ')
+        .flatMap((variable) => (new RegExp(`\\${variable}\\b`).test(text) ? [{ variable, kind }] : [])),
     )
     const initial = used
       .filter(({ variable }) => !given.has(variable) && random.percent(98))
@@ -155,7 +213,10 @@ class Generator {
   }
 
   program(): Block {
-    return [...this.#random.several(0, 3, (index) => this.#function(`helper§_${index}`, false)), this.#function('main§', true)]
+    return [
+      ...this.#random.several(0, 3, (index) => this.#function(`helper§_${index}`, false)),
+      this.#function('main§', true),
+    ]
   }
 }
 

@@ -57,7 +57,10 @@ async function outputsOf(engine: Engine, entry: string, folder: string, count: n
       reject: false,
     })
     if (code === 'ENOENT') throw new Error(shortMessage)
-    const printed = stdout.replaceAll(entry, 'main.php').split(/\n<<\d+\n/).slice(1)
+    const printed = stdout
+      .replaceAll(entry, 'main.php')
+      .split(/\n<<\d+\n/)
+      .slice(1)
     for (const text of printed) outputs.push(text.includes('\n>>\n') ? text.split('\n>>\n')[0] : text + unfinished)
     if (printed.length === 0) throw new Error(`${engine} ran nothing: ${stdout}`)
   }

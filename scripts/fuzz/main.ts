@@ -28,7 +28,11 @@ const { values } = parseArgs({
 })
 const engines = values.engines.split(',') as Engine[]
 const [first, files, size] = [values.seed, values.files, values.programs].map(Number)
-if (values.help || !engines.every((engine) => allEngines.includes(engine)) || ![first, files, size].every(Number.isInteger)) {
+if (
+  values.help ||
+  !engines.every((engine) => allEngines.includes(engine)) ||
+  ![first, files, size].every(Number.isInteger)
+) {
   console.log(usage)
   process.exit(values.help ? 0 : 2)
 }
@@ -42,7 +46,9 @@ function firstDifference({ expected, actual }: Difference): string {
 async function shrink(seed: number, program: Block, { engine }: Difference): Promise<void> {
   const differencesIn = async (candidates: Block[]): Promise<readonly Difference[]> =>
     (await judge(candidates, featuresOf(seed), [engines[0], engine], folder)).differences
-  const least = await reduce(program, async (candidates) => (await differencesIn(candidates)).map(({ number }) => number))
+  const least = await reduce(program, async (candidates) =>
+    (await differencesIn(candidates)).map(({ number }) => number),
+  )
   console.log(print(least).replaceAll('§', ''), ...(await differencesIn([least])).map(firstDifference))
 }
 

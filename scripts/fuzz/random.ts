@@ -34,7 +34,10 @@ export class Random {
   }
 
   choose<Result>(choices: Weighted<Result>): Result {
-    let rest = this.between(1, choices.reduce((sum, [weight]) => sum + weight, 0))
+    let rest = this.between(
+      1,
+      choices.reduce((sum, [weight]) => sum + weight, 0),
+    )
     return choices.find(([weight]) => (rest -= weight) <= 0)![1]()
   }
 }

@@ -149,11 +149,10 @@ class Counter {
       const results = [instruction, ...(projection ? [projection] : [])].filter(this.#ownership.isOwned)
       for (const value of results) if (!live.has(value)) reversed.push(newInstruction('release', [value]))
       const caught = terminator.op === 'catch' && terminator.data === instruction
-      if (instruction.op === 'suspend') instruction.data.owned = [...live].sort(byId)
+      // As arguments, they stay live even where only their aliases are used afterwards.
+      if (instruction.op === 'suspend') instruction.args = instruction.data.owned = [...live].sort(byId)
       if (!caught && mayThrow(this.#analysis, instruction)) {
-        reversed.push(
-          newInstruction('check', [], { guarded: instruction, live: [...new Set([...live, ...results])].sort(byId) }),
-        )
+        reversed.push(newInstruction('check', [...new Set([...live, ...results])].sort(byId), { guarded: instruction }))
       }
       for (const value of results) live.delete(value)
       if (this.#becomesAppend(instruction, live)) (instruction as { op: string }).op = 'append'

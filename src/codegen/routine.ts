@@ -6,7 +6,7 @@ import { frameBytes, valueBytes } from '../ir/layouts.ts'
 import { isGenerator } from '../ir/procedure.ts'
 import { mayThrow } from '../types/effects.ts'
 import type { Analysis } from '../types/resolve.ts'
-import { BOOL, Tag, TRUE } from '../types/type.ts'
+import { BOOL, mayHoldIdentity, Tag, TRUE } from '../types/type.ts'
 import type * as lir from './lir.ts'
 import { findLiveBefore } from './liveness.ts'
 import type { Ownership } from './ownership.ts'
@@ -152,11 +152,17 @@ class RoutineWriter {
       }
       return block
     }
-    let next = pad(`${this.#inResume}`, () => this.#leave(nothing))
+    // The chain meets the newest value first, and PHP destroys the oldest first, so destructors wait for its end.
+    const waits = (value: Instruction): boolean => code.world.actual.destructors && mayHoldIdentity(value.type)
+    const flushes = live.some(waits)
+    let next = pad(`${this.#inResume} ${flushes}`, () => {
+      if (flushes) code.call('op_discard_deferred')
+      this.#leave(nothing)
+    })
     for (const value of live) {
       const after = next
       next = pad(`${after.id} ${value.id}`, () => {
-        code.call('value_discard', code.asPair(code.held(value)))
+        code.call(waits(value) ? 'op_defer_discard' : 'value_discard', code.asPair(code.held(value)))
         code.jump(after)
       })
     }
@@ -350,7 +356,7 @@ class RoutineWriter {
         break
       case 'check':
         if (!this.#mayThrow(instruction.data.guarded)) break
-        this.#branchOnThrow(instruction.data.guarded, this.#padFor(instruction.data.live), code.block())
+        this.#branchOnThrow(instruction.data.guarded, this.#padFor(instruction.args), code.block())
         break
       case 'return':
         this.#leave(this.#result === 'pair' ? code.box(instruction.args[0]) : code.held(instruction.args[0]))

@@ -122,8 +122,8 @@ interface Payloads {
   verifyReturn: Procedure
   /** The live values, which a generator saves. */
   suspend: { owned: Instruction[]; others: Instruction[] }
-  /** What to release if `guarded` threw. */
-  check: { readonly guarded: Instruction; readonly live: readonly Instruction[] }
+  /** Its arguments are what to release if `guarded` threw. */
+  check: { readonly guarded: Instruction }
   /** Set once a `requireMethod` has made sure that it cannot fail. */
   findMethod: 'checked' | undefined
   /** The classes that have the method; null for any object. */

@@ -35,8 +35,6 @@ function detail(instruction: Instruction): string {
       return ` ${instruction.data.symbol}`
     case 'write':
       return ` ${[instruction.data.root, ...instruction.data.steps, instruction.data.action].join('.')}`
-    case 'check':
-      return ` [${instruction.data.live.map(operand).join(', ')}]`
     default:
       return ''
   }

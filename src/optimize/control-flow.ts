@@ -59,7 +59,8 @@ function mergeIdenticalPredecessors(block: Block): void {
   const first = new Map<string, Block>()
   for (const from of [...block.predecessors]) {
     const printed = from.successors.length === 1 && from.instructions.length > 1 ? printedBy(from) : undefined
-    if (printed === undefined) continue
+    // Nothing may jump to the entry.
+    if (printed === undefined || from.predecessors.length === 0) continue
     const twin = first.get(printed)
     if (!twin) first.set(printed, from)
     else if (haveSameInputs(block, twin, from)) {

@@ -175,7 +175,10 @@ export class Optimizer {
 
 /** What calling the function can do. */
 export function summarizeEffects(analysis: Analysis): number {
-  if (isGenerator(analysis.graph.procedure)) return Effect.Acts | Effect.Throws | Effect.Observes
+  const { procedure } = analysis.graph
+  // Of a generator, only the defaults of its parameters run during the call.
+  if (isGenerator(procedure))
+    return procedure.params.some((param) => param.default) ? Effect.Any : Effect.Acts | Effect.Throws | Effect.Observes
   // A loop might never end, which is something that a program can count on.
   let effects: number = hasLoop(analysis.graph) ? Effect.Acts : Effect.None
   forEachInstruction(analysis.graph, (instruction) => {
@@ -183,7 +186,5 @@ export function summarizeEffects(analysis: Analysis): number {
     else if (!/^(?:jump|branch|return)$/.test(instruction.op)) effects |= effectsOf(analysis, instruction)
   })
   // The library has no sites of its own, so it needs a frame to say where it was called.
-  return isBuiltin(analysis.graph.procedure) && effects & (Effect.Throws | Effect.Warns)
-    ? effects | Effect.Observes
-    : effects
+  return isBuiltin(procedure) && effects & (Effect.Throws | Effect.Warns) ? effects | Effect.Observes : effects
 }

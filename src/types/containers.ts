@@ -123,7 +123,9 @@ export function writeResultType(world: World, write: InstructionOf<'write'>): Ty
   const operand = write.args[WriteArgument.Operand].type
   const property = steps.length === 1 ? writtenProperty(world, write) : undefined
   if (property && !property.magic) {
-    return action === 'assign' && accepts(property.type, operand) ? operand : propertyType(world, property)
+    // The property may be a reference that another, more narrowly typed one shares, which converts scalars.
+    const isKept = action === 'assign' && accepts(property.type, operand) && !may(operand, BOOL | NUMBER | STRING)
+    return isKept ? operand : propertyType(world, property)
   }
   const old = overwrittenType(write)
   if (!old) return mixed

@@ -53,7 +53,10 @@ function arithmeticEffects({ op, args }: Instruction): number {
   const conversion = quiet ? None : args.every(({ type }) => only(type, QUIET_NUMBER)) ? Warns : Fails
   const positive = right?.tags === INT && right.min > 0n
   if (op === 'divide' || op === 'modulo') {
-    return conversion | (positive || (typeof right.known === 'number' && right.known >= 1) ? None : Throws)
+    return (
+      conversion |
+      (positive || (op === 'divide' && typeof right.known === 'number' && right.known >= 1) ? None : Throws)
+    )
   }
   if (op === 'shiftLeft' || op === 'shiftRight')
     return conversion | (right.tags === INT && right.min >= 0n ? None : Throws)
@@ -89,6 +92,7 @@ function checkEffects(world: World, declared: DeclaredType | null, given: Type):
 function writeEffects(world: World, write: InstructionOf<'write'>): number {
   const { data, args } = write
   const { assume } = world
+  const hierarchy = hierarchyOf(world)
   const operand = args[WriteArgument.Operand].type
   const keys = args.slice(WriteArgument.FirstStep)
   const frees = (old: Type): number =>
@@ -107,9 +111,10 @@ function writeEffects(world: World, write: InstructionOf<'write'>): number {
     const held = propertyType(world, property)
     if (converts && !accepts(property.type, operand) && may(held, STRING)) return Any
     if (data.action === 'concat' && (may(held, OBJECT) || may(operand, OBJECT))) return Any
-    return Acts | Fails | (property.info.modifiers & Modifier.Readonly ? None : frees(held))
+    // A readonly property has no old value, except while __clone() runs.
+    const isFirst = property.info.modifiers & Modifier.Readonly && !hierarchy.mayRunClone(args[WriteArgument.Root].type)
+    return Acts | Fails | (isFirst ? None : frees(held))
   }
-  const hierarchy = hierarchyOf(world)
   const intercepted = data.steps.some((step, index) => {
     const container =
       index === 0 && (data.root === 'object' || data.root === 'local') ? args[WriteArgument.Root].type : mixed

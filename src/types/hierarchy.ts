@@ -148,6 +148,10 @@ export class Hierarchy {
     return memoize(this.#intercepted, key, () => this.classesOf(type)?.some(test) ?? true)
   }
 
+  mayRunClone(type: Type): boolean {
+    return this.classesOf(type)?.some((info) => info.findMethod('__clone')) ?? true
+  }
+
   /** A stored property without hooks that every object of the type has, and that `scope` can read. */
   property(type: Type, name: string, scope: ClassInfo | null): ResolvedProperty | undefined {
     const base = type.class

@@ -2,6 +2,7 @@
 
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts'
 import type { Parameter } from '../../syntax/ast.ts'
+import { toBytes } from '../../syntax/source.ts'
 import { compileTimeNotices, linkDiagnostics } from '../../types/check/index.ts'
 import { MIXED, REF, typeOf, UNDEF } from '../../types/type.ts'
 import { orderBlocks, removeTrivialPhis, renumber } from '../graph.ts'
@@ -55,7 +56,11 @@ function raiseAll(code: Lowering, diagnostics: readonly Diagnostic[]): void {
   for (const { at, phpLevel, message } of diagnostics) {
     const file = code.world.program.files.find(({ source }) => source === at.file) ?? code.procedure.file
     code.site = { file, line: at.line, offset: at.start, strict: false, inlined: null, parent: null }
-    code.raise(phpLevel ?? 'Fatal error', message)
+    // A closure is named after its file, whose path is known only at run time.
+    const [first, ...rest] = message.split(`{closure:${toBytes(file.source.path)}:`)
+    const path = (): Instruction => code.emit('filePath', [meta({ kind: 'file', file })])
+    const parts = rest.flatMap((text) => [constant('{closure:'), path(), constant(`:${text}`)])
+    code.raise(phpLevel ?? 'Fatal error', code.emit('concat', [constant(first), ...parts]))
   }
 }
 

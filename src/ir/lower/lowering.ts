@@ -166,8 +166,8 @@ export class Lowering extends Builder {
     return this.thrown()
   }
 
-  raise(level: keyof typeof errorLevels, message: string): void {
-    this.emit('raise', [word(errorLevels[level]), constant(message)])
+  raise(level: keyof typeof errorLevels, message: string | Instruction): void {
+    this.emit('raise', [word(errorLevels[level]), typeof message === 'string' ? constant(message) : message])
     if (level === 'Fatal error' || level === 'Parse error') this.end('unreachable')
   }
 }
