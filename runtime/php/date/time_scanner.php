@@ -157,7 +157,17 @@ final class __TimeScanner
         ['nothing', '{ }|[\0\n.,]'],
     ];
 
+    private const array PLAIN_SHAPES = [
+        '0000-00-00',
+        '0000-00-00 00:00:00',
+        '0000-00-00 00:00:00Z',
+        '0000-00-00 00:00:00-00:00',
+    ];
+    private const int MOST_RECENT = 256;
+
     private static array $patterns = [];
+    /** By text, its pieces: programs pass the same few again and again. */
+    private static array $recent = [];
     private int $at = 0;
 
     public function __construct(private string $text, private __ParsedTime $time) {}
@@ -176,44 +186,64 @@ final class __TimeScanner
         return $time;
     }
 
-    /** "2024-01-31" and "2024-01-31 12:00:00" are most of what programs pass, and need no patterns. */
+    /** "2024-01-31", with a time and an offset or without, is most of what programs pass, and needs no patterns. */
     private function readPlain(): bool
     {
-        $shape = strtr($this->text, '123456789T', '000000000 ');
-        if ($shape !== '0000-00-00' && $shape !== '0000-00-00 00:00:00') {
+        $text = $this->text;
+        $shape = strtr($text, '123456789T+', '000000000 -');
+        if (!in_array($shape, self::PLAIN_SHAPES, true) || $text[4] !== '-' || $text[7] !== '-') {
             return false;
         }
-        $fields = [(int) substr($this->text, 0, 4)];
-        foreach ([5 => 12, 8 => 31, 11 => 24, 14 => 59, 17 => 60] as $start => $highest) {
-            if (($fields[] = (int) substr($this->text, $start, 2)) > $highest) {
+        $fields = [(int) substr($text, 0, 4)];
+        foreach ([5 => 12, 8 => 31, 11 => 24, 14 => 59, 17 => 60, 20 => 24, 23 => 59] as $start => $highest) {
+            if (($fields[] = (int) substr($text, $start, 2)) > $highest) {
                 return false;
             }
         }
+        $hasTime = strlen($text) > 10;
         $this->time->hasDate = true;
-        $this->time->timeCount = (int) (strlen($shape) > 10);
-        $this->time->fields = strlen($shape) > 10 ? [...$fields, 0] : array_slice($fields, 0, 3) + $this->time->fields;
+        $this->time->timeCount = (int) $hasTime;
+        $this->time->fields = $hasTime
+            ? [$fields[0], $fields[1], $fields[2], $fields[3], $fields[4], $fields[5], 0]
+            : [$fields[0], $fields[1], $fields[2], null, null, null, null];
+        if (strlen($text) > 19) {
+            $offset = ($text[19] === '-' ? -60 : 60) * ($fields[6] * 60 + $fields[7]);
+            $this->time->zoneCount = 1;
+            $this->time->zone = $text[19] === 'Z' ? [__Zones::ABBREVIATION, 'Z', 0, false] : __Zones::fixed($offset);
+        }
         return true;
     }
 
     private function readAll(): void
     {
+        if (count(self::$recent) > self::MOST_RECENT) {
+            self::$recent = [];
+        }
+        foreach (self::$recent[$this->text] ??= self::split($this->text) as $at => [$action, $match]) {
+            $this->at = $at;
+            $this->apply($action, $match);
+        }
+    }
+
+    /** By position, each format's action and match. */
+    private static function split(string $text): array
+    {
         if (self::$patterns === []) {
             foreach (self::FORMATS as [, $pattern]) {
                 self::$patterns[] = '~(?J)' . strtr($pattern, self::PARTS) . '~Ai';
-            };
+            }
         }
-        for ($subject = "$this->text\0"; $this->at < strlen($this->text); $this->at += max(1, strlen($best[0]))) {
-            [$best, $action] = [[''], null];
+        [$subject, $pieces] = ["$text\0", []];
+        for ($at = 0; $at < strlen($text); $at += max(1, $longest)) {
+            [$pieces[$at], $longest] = [[null, []], 0];
             foreach (self::$patterns as $index => $pattern) {
-                if (
-                    preg_match($pattern, $subject, $match, PREG_UNMATCHED_AS_NULL, $this->at) &&
-                    strlen($match[0]) > strlen($best[0])
-                ) {
-                    [$best, $action] = [$match, self::FORMATS[$index][0]];
+                $isFound = preg_match($pattern, $subject, $match, PREG_UNMATCHED_AS_NULL, $at);
+                if ($isFound && strlen($match[0]) > $longest) {
+                    [$pieces[$at], $longest] = [[self::FORMATS[$index][0], $match], strlen($match[0])];
                 }
             }
-            $this->apply($action, $best);
         }
+        return $pieces;
     }
 
     private function apply(?string $action, array $match): void

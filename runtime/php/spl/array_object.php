@@ -145,7 +145,8 @@ class ArrayIterator implements SeekableIterator, ArrayAccess, Serializable, Coun
     #[Internal]
     private function elements(): array
     {
-        return $this->__source === null && !$this->__isSelf ? $this->__items : $this->__visible();
+        $owner = $this->__source instanceof ArrayObject ? $this->__source : $this;
+        return $owner->__source === null && !$owner->__isSelf ? $owner->__items : $this->__visible();
     }
 }
 

@@ -29,12 +29,19 @@ trait __ArrayStorage
     #[Tentative]
     public function offsetGet(mixed $key): mixed
     {
+        if ((is_int($key) || is_string($key)) && $this->__source === null && !$this->__isSelf) {
+            return $this->__items[$key];
+        }
         return $this->__table()[$this->toKey($key)];
     }
 
     #[Tentative]
     public function offsetSet(mixed $key, mixed $value): void
     {
+        if ((is_int($key) || is_string($key)) && $this->__source === null && !$this->__isSelf && !$this->__isSorting) {
+            $this->__items[$key] = $value;
+            return;
+        }
         $owner = $this->writableOwner();
         $object = $owner->__object();
         if ($object !== null) {

@@ -186,7 +186,7 @@ final class __IniParser
                 $text .= $this->variable();
             } elseif ($byte === ' ' || $byte === "\t") {
                 $start = $this->at;
-                if (!str_contains("\r\n;\"", $this->skip(" \t"))) {
+                if ($this->skip(" \t") === '' || !str_contains("\r\n;\"", $this->peek())) {
                     $text .= substr($this->text, $start, $this->at - $start);
                 }
             } else {
