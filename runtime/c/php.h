@@ -41,3 +41,4 @@
 #include "fast/text.h"
 
 #include "fast/generated.h"
+#include "fast/statics.h"

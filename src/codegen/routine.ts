@@ -5,16 +5,17 @@ import { type Block, type Instruction, type InstructionOf, type Site, terminator
 import { frameBytes, valueBytes } from '../ir/layouts.ts'
 import { isGenerator } from '../ir/procedure.ts'
 import { mayThrow } from '../types/effects.ts'
+import { applyTyping } from '../types/hints.ts'
 import type { Analysis } from '../types/resolve.ts'
 import { BOOL, mayHoldIdentity, Tag, TRUE } from '../types/type.ts'
 import type * as lir from './lir.ts'
 import { findLiveBefore } from './liveness.ts'
 import type { Ownership } from './ownership.ts'
 import { hasFrame, parameterRepresentations } from './select/calls.ts'
-import { selectGuarded, throwsWhenGuarded } from './select/guards.ts'
+import { selectGuarded } from './select/guards.ts'
 import { select } from './select/index.ts'
 import { frame, Selector } from './select/selector.ts'
-import { applyTypes, type Speculation } from './speculation.ts'
+import type { Speculation } from './speculation.ts'
 import type { Statics } from './statics.ts'
 import {
   argumentOf,
@@ -261,8 +262,8 @@ class RoutineWriter {
   }
 
   #mayThrow(instruction: Instruction): boolean {
-    if (this.#generalPlaces && this.#exits.has(instruction) && !throwsWhenGuarded(instruction)) return false
-    return mayThrow(this.#request.analysis, instruction)
+    const guard = this.#generalPlaces && this.#request.speculation?.guards.get(instruction)
+    return !guard?.total && mayThrow(this.#request.analysis, guard?.narrowed ?? instruction)
   }
 
   /** The way from a guard that fails into the general copy. */
@@ -283,7 +284,13 @@ class RoutineWriter {
     if (exit && !general) code.jump((exit.target = code.block()))
     let held =
       exit && general
-        ? selectGuarded(code, instruction, this.#bailFor(instruction, general))
+        ? selectGuarded(
+            code,
+            instruction,
+            this.#request.speculation!.guards.get(instruction)!,
+            next,
+            this.#bailFor(instruction, general),
+          )
         : select(code, instruction, next)
     // What is handed over needs registers of its own to be put into.
     if (!general && this.#handedOver.has(instruction)) {
@@ -325,7 +332,7 @@ class RoutineWriter {
     this.#writeCopy()
     this.#generalPlaces = this.#code.places
     this.#code.places = []
-    applyTypes(speculation.types)
+    applyTyping(speculation.types)
     return this.#writeCopy()
   }
 

@@ -6,32 +6,23 @@
 
 import { forEachInstruction, hasLoop } from '../ir/graph.ts'
 import type { Graph, Instruction } from '../ir/ir.ts'
-import { guardedType } from '../types/guards.ts'
+import { type Guard, guardFor } from '../types/guards.ts'
+import { applyTyping, type Typing, typingOf } from '../types/hints.ts'
 import { inferTypes } from '../types/infer.ts'
 import type { Analysis } from '../types/resolve.ts'
 import { transfer } from '../types/transfer.ts'
-import { COUNTED, may, type Type } from '../types/type.ts'
+import { COUNTED, may } from '../types/type.ts'
 
 export interface Speculation {
-  readonly types: ReadonlyMap<Instruction, Type>
-  readonly guards: ReadonlySet<Instruction>
+  readonly types: Typing
+  readonly guards: ReadonlyMap<Instruction, Guard>
 }
 
 /** Larger functions would cost the C compiler more than they gain. */
 const mostInstructions = 1500
-const mostGuards = 120
+const mostGuards = 200
 /** Loops must have one guard that unboxes a value for at most this many of their instructions. */
 const instructionsPerGain = 30
-
-function typesOf(graph: Graph): Map<Instruction, Type> {
-  const types = new Map<Instruction, Type>()
-  forEachInstruction(graph, (instruction) => void types.set(instruction, instruction.type))
-  return types
-}
-
-export function applyTypes(types: ReadonlyMap<Instruction, Type>): void {
-  for (const [instruction, type] of types) instruction.type = type
-}
 
 /** Whether some loop gains enough. The blocks of a loop lie between its header and its last edge back. */
 function isWorthwhile({ blocks }: Graph, gains: (instruction: Instruction) => boolean): boolean {
@@ -43,24 +34,25 @@ function isWorthwhile({ blocks }: Graph, gains: (instruction: Instruction) => bo
   )
 }
 
-export function planSpeculation(analysis: Analysis): Speculation | undefined {
+export function planSpeculation(analysis: Analysis, hints: Typing): Speculation | undefined {
   const { graph } = analysis
   if (!hasLoop(graph) || graph.instructionCount > mostInstructions) return undefined
-  const general = typesOf(graph)
-  const guards = new Set<Instruction>()
-  inferTypes(analysis, (instruction) => {
-    const type = transfer(analysis, instruction)
-    const guarded = guardedType(analysis, instruction, type)
-    if (guarded) guards.add(instruction)
-    else guards.delete(instruction)
-    return guarded ?? type
+  const general = typingOf(analysis)
+  inferTypes(
+    analysis,
+    (instruction) => guardFor(analysis, instruction, hints)?.narrowed.type ?? transfer(analysis, instruction),
+  )
+  const guards = new Map<Instruction, Guard>()
+  forEachInstruction(graph, (instruction) => {
+    const guard = instruction.args.every(({ type }) => type.tags !== 0) && guardFor(analysis, instruction, hints)
+    if (guard) guards.set(instruction, guard)
   })
-  const types = typesOf(graph)
+  const types = typingOf(analysis)
   const gains = (instruction: Instruction): boolean =>
     guards.has(instruction) &&
     !may(instruction.type, COUNTED) &&
     instruction.type.tags !== general.get(instruction)!.tags
   const worthwhile = guards.size <= mostGuards && isWorthwhile(graph, gains)
-  applyTypes(general)
+  applyTyping(general)
   return worthwhile ? { types, guards } : undefined
 }

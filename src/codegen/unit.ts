@@ -10,6 +10,7 @@ import { Optimizer, summarizeEffects } from '../optimize/optimizer.ts'
 import type { PassRunner } from '../optimize/passes.ts'
 import type { ClassInfo, ProgramFile } from '../program/program.ts'
 import { lowerCase } from '../syntax/source.ts'
+import { guessTypes } from '../types/hints.ts'
 import type { Analysis } from '../types/resolve.ts'
 import { describeType } from '../types/type.ts'
 import type { Datum, Routine, Unit } from './lir.ts'
@@ -203,17 +204,21 @@ export class UnitBuilder {
     const written = new Set<string>()
     this.#optimizeAll()
     this.#settleEffects()
+    const deserving = [...this.#optimized.values()].filter(
+      ({ analysis, cold }) => this.world.whole && !cold && deservesCode(analysis),
+    )
+    const hints = timed('propagate', () => guessTypes(deserving.map(({ analysis }) => analysis)))
     // Writing a routine can mention a function that is in its traces, whose entry is then needed too.
     while (written.size < this.#optimized.size) {
       for (const [symbol, { analysis, cold }] of [...this.#optimized]) {
         if (written.has(symbol)) continue
         written.add(symbol)
-        const isFrugal = !this.world.whole || cold || !deservesCode(analysis)
-        const speculation = !isFrugal ? timed('propagate', () => planSpeculation(analysis)) : undefined
+        const guessed = hints.get(analysis)
+        const speculation = guessed && timed('propagate', () => planSpeculation(analysis, guessed))
         const ownership = timed('refcount', () => insertRefcounts(analysis))
         const request = { symbol, analysis, ownership, speculation, statics, cold, positions }
         for (const routine of timed('codegen', () => writeRoutines(request))) {
-          routines.push(isFrugal ? { ...routine, inlines: shortFastPaths } : routine)
+          routines.push(guessed ? routine : { ...routine, inlines: shortFastPaths })
         }
       }
       this.#closed = true

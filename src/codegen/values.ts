@@ -6,8 +6,8 @@
 import type { Instruction } from '../ir/ir.ts'
 import { fields } from '../ir/layouts.ts'
 import { isArray } from '../types/constant.ts'
-import { BOOL, CALLEE, COUNTED, FLOAT, may, NULL, only, RAW, Tag, type Type, UNDEF } from '../types/type.ts'
-import type { Argument, Operand, Pair, Register } from './lir.ts'
+import { BOOL, CALLEE, COUNTED, FLOAT, may, NULL, only, RAW, REF, Tag, type Type, UNDEF } from '../types/type.ts'
+import type { Argument, Block, Operand, Pair, Register } from './lir.ts'
 import type { Statics } from './statics.ts'
 import { address, always, immediate, impossible, isDouble, pair, type Test, test, Writer, zero } from './writer.ts'
 
@@ -202,6 +202,21 @@ export class ValueWriter extends Writer {
       if (releaser) this.call(releaser, this.asWord(held))
       else this.call('value_release', this.asPair(held))
     })
+  }
+
+  /** Continues if the value has one of the `wanted` tags, or is a reference to such a value, which it then becomes. */
+  requireThroughReference(value: Pair<Register>, possible: number, wanted: number, bail: Block): void {
+    const fits = (tags: number): Test => this.tagTest(value.tag, tags, wanted)
+    if (!(possible & REF)) {
+      this.require(fits(possible), bail)
+      return
+    }
+    const followReference = (): void => {
+      this.require(test(value.tag, 'eq', Tag.Ref), bail)
+      this.assign(value, this.loadPair(value.bits, fields.Ref.value))
+      this.require(fits(possible & ~(REF | UNDEF)), bail)
+    }
+    this.attempt((other) => this.require(fits(possible), other), followReference)
   }
 
   /** Looks through a reference, into registers that may be written. */

@@ -132,8 +132,8 @@ export const operations = {
   less: binary('op_less', BOOL),
   lessOrEqual: binary('op_less_or_equal', BOOL),
   compare: binary('op_compare', INT),
-  min: binary('op_min', MIXED),
-  max: binary('op_max', MIXED),
+  min: special(MIXED, Any),
+  max: special(MIXED, Any),
   not: special(BOOL),
   isType: special(BOOL),
 

@@ -91,7 +91,7 @@ export const shortFastPaths: ReadonlySet<string> = new Set([
   'op_frame_leave_direct',
   'op_stack_check',
   'op_exception_take',
-  'op_typed_element',
+  'op_parameter',
   'op_borrowed_list',
   'php_ord',
 ])

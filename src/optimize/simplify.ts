@@ -5,7 +5,7 @@ import { constant, type Instruction, type InstructionOf, isFloating, meta, nullV
 import { applyUpdate, yieldsOldValue } from '../ir/lower/places.ts'
 import { operations } from '../ir/operations.ts'
 import { attributeOf, isVariadic } from '../ir/procedure.ts'
-import { isArray } from '../types/constant.ts'
+import { isArray, keyOf } from '../types/constant.ts'
 import { accepts } from '../types/declared.ts'
 import { effectsOf } from '../types/effects.ts'
 import { foldConcat } from '../types/fold.ts'
@@ -76,7 +76,7 @@ function simplifyNative(editor: Editor, call: InstructionOf<'native'>): Instruct
         : undefined
     case 'min':
     case 'max':
-      return option.op === 'list' && option.args.length === 1 ? editor.emit(name, [value, option.args[0]]) : undefined
+      return option.op === 'list' && option.args.length > 0 ? editor.emit(name, [value, ...option.args]) : undefined
     default:
       return spreadVariadic(editor, call)
   }
@@ -117,6 +117,16 @@ function simplifyConcat(editor: Editor, { args }: Instruction, uses: Int32Array)
   if (parts.length === 1 && parts[0].type.tags === STRING) return parts[0]
   const same = parts.length === args.length && parts.every((part, index) => part === args[index])
   return same || parts.length === 0 ? undefined : editor.emit('concat', parts, undefined, true)
+}
+
+/** So `[$a, $b] = [$b, $a]` makes no array. */
+function elementOfLiteral({ args: [array, index] }: Instruction): Instruction | undefined {
+  const key = index.op === 'const' ? keyOf(index.data) : undefined
+  if (key === undefined) return undefined
+  if (array.op === 'shape') return array.args[[...array.data.entries.keys()].indexOf(key)]
+  return array.op === 'list' && typeof key === 'bigint' && !may(array.args[Number(key)]?.type ?? typeOf(REF), REF)
+    ? array.args[Number(key)]
+    : undefined
 }
 
 function simplifyIdentical(editor: Editor, { args }: Instruction): Instruction | undefined {
@@ -210,6 +220,8 @@ export function simplify(analysis: Analysis): boolean {
         )
           return undefined
         return editor.emit('identical', args)
+      case 'element':
+        return elementOfLiteral(instruction)
       case 'concat':
         return simplifyConcat(editor, instruction, uses)
       case 'keep':

@@ -11,7 +11,7 @@ export interface Directives {
   readonly includes: string[]
   readonly systemIncludes: string[]
   readonly macros: Map<string, Macro>
-  /** It defines FAST as nothing, and so holds the out-of-line copies of the fast paths. */
+  /** It defines FAST without `extern`, and so holds the out-of-line copies of the fast paths. */
   readonly instantiatesFastPaths: boolean
   /** The rest, without comments and with literals emptied. */
   readonly code: string
@@ -41,7 +41,7 @@ export function readDirectives(source: string): Directives {
     includes: captures(/^[ \t]*#\s*include\s*"([^"]*)"/gm),
     systemIncludes: captures(/^[ \t]*#\s*include\s*<([^>]*)>/gm),
     macros,
-    instantiatesFastPaths: /^[ \t]*#\s*define\s+FAST\s*$/m.test(text),
+    instantiatesFastPaths: /^[ \t]*#\s*define\s+FAST[ \t]*(?:$|inline)/m.test(text),
     code: text.replace(/^\s*#.*/gm, ''),
   }
 }

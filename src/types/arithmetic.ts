@@ -11,6 +11,7 @@ import {
   INT,
   intRange,
   isConstant,
+  isEmptyArray,
   may,
   NULL,
   NUMBER,
@@ -118,6 +119,7 @@ export function comparisonType(op: ComparisonOp, left: Type, right: Type): Type 
   const folded =
     isConstant(left) && isConstant(right) ? foldComparison(op, constantOf(left), constantOf(right)) : undefined
   if (folded !== undefined) return typeOfConstant(folded)
+  if (op === 'identical' && isEmptyArray(left) && isEmptyArray(right)) return typeOf(TRUE)
   if (op === 'compare') return intRange(-1n, 1n)
   if (op === 'identical' && (left.tags & right.tags) === 0) return typeOf(FALSE)
   if (left.tags !== INT || right.tags !== INT) return typeOf(BOOL)

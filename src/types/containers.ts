@@ -69,8 +69,11 @@ function updatedType(update: Update, old: Type, operand: Type): Type {
 const isUpdate = (action: WritePath['action']): action is Update =>
   action !== 'assign' && action !== 'unset' && action !== 'reference' && action !== 'bind'
 
-/** What a slot that held `old` holds once the write has gone through it from step `depth` on. */
-function typeAfter(write: InstructionOf<'write'>, old: Type, depth: number): Type {
+/**
+ * What a slot that held `old` holds once the write has gone through it from step `depth` on.
+ * A `hopeful` answer takes it that ints do not overflow.
+ */
+export function typeAfter(write: InstructionOf<'write'>, old: Type, depth: number, hopeful = false): Type {
   const { steps, action } = write.data
   const operand = write.args[WriteArgument.Operand].type
   const plain = restrict(old, ~REF)
@@ -79,6 +82,13 @@ function typeAfter(write: InstructionOf<'write'>, old: Type, depth: number): Typ
     if (action === 'unset') return never
     if (action === 'reference' || action === 'bind') return typeOf(REF)
     if (plain.tags === 0) return reference
+    if (
+      hopeful &&
+      /^(?:add|subtract|multiply|.*crement)$/.test(action) &&
+      only(plain, INT | NULL) &&
+      only(operand, INT | UNDEF)
+    )
+      return typeOf(INT)
     return union(reference, action === 'assign' ? operand : updatedType(action, definedType(plain), operand))
   }
   if (steps[depth] !== 'element') return old
@@ -86,7 +96,10 @@ function typeAfter(write: InstructionOf<'write'>, old: Type, depth: number): Typ
   if (may(old, ARRAY | NULL | FALSE | UNDEF)) {
     const elements = may(old, ARRAY) ? old.element : never
     const keys = (may(old, ARRAY) ? old.keys : 0) | keyTags(write.args[WriteArgument.FirstStep + depth].type)
-    result = union(result, arrayOf(elements && union(elements, typeAfter(write, orNull(elements), depth + 1)), keys))
+    result = union(
+      result,
+      arrayOf(elements && union(elements, typeAfter(write, orNull(elements), depth + 1, hopeful)), keys),
+    )
   }
   return result
 }

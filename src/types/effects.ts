@@ -187,9 +187,14 @@ function ownEffects(analysis: Analysis, instruction: Instruction): number {
     case 'less':
     case 'lessOrEqual':
     case 'compare':
+      return comparisonEffects(first, args[1].type)
     case 'min':
     case 'max':
-      return comparisonEffects(first, args[1].type)
+      return args.every(({ type }) => only(type, NUMBER))
+        ? None
+        : args.some(({ type }) => mayHoldIdentity(type))
+          ? Any
+          : Warns
     case 'toBool':
     case 'toArray':
     case 'toObject':

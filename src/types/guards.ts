@@ -1,13 +1,77 @@
-// The instructions whose types are spoilt only by an outcome that working programs avoid: an int that overflows, a
-// missing element, a property of null. codegen/speculation.ts compiles a copy of a function in which none happens.
+// What a guard can make sure of before an instruction runs: that its operands have their likely types (hints.ts), and
+// that it avoids what working programs avoid, such as an int that overflows, a missing element or a property of null.
 
-import { Fetch, type Instruction, wordOf } from '../ir/ir.ts'
+import { handlerOf } from '../ir/graph.ts'
+import { Fetch, type Instruction, WriteArgument, wordOf } from '../ir/ir.ts'
 import { elementsOf, propertyType } from './containers.ts'
+import type { Typing } from './hints.ts'
 import { type Analysis, resolveProperty } from './resolve.ts'
-import { ARRAY, FLOAT, INT, may, OBJECT, only, restrict, STRING, type Type, typeOf, union } from './type.ts'
+import { transfer } from './transfer.ts'
+import {
+  ARRAY,
+  FLOAT,
+  INT,
+  instanceOf,
+  intersect,
+  may,
+  NULL,
+  NUMBER,
+  OBJECT,
+  only,
+  REF,
+  restrict,
+  STRING,
+  type Type,
+  typeOf,
+  union,
+} from './type.ts'
 
-/** The instruction's type when it goes well, if it is one that a guard can make sure of. */
-export function guardedType({ world }: Analysis, { op, args }: Instruction, general: Type): Type | undefined {
+export interface Guard {
+  /** A stand-in for the instruction, with the types that the guard has made sure of. */
+  readonly narrowed: Instruction
+  /** Whatever would go wrong in the instruction fails the guard, so it neither warns nor throws. */
+  readonly total: boolean
+}
+
+const numeric =
+  /^(?:add|subtract|multiply|divide|modulo|shiftLeft|shiftRight|bitAnd|bitOr|bitXor|increment|decrement|toFloat)$/
+const comparing = /^(?:equal|less|lessOrEqual|compare|min|max)$/
+
+/** The kinds of value worth telling apart in an operand. With NULL among them, null is taken not to happen. */
+function kindsFor(instruction: Instruction, index: number): readonly number[] {
+  const { op } = instruction
+  if (numeric.test(op)) return [NULL, INT, FLOAT, NUMBER]
+  if (comparing.test(op)) return [INT, FLOAT, NUMBER]
+  if (op === 'element') return [[NULL, ARRAY, STRING], [INT], []][index]
+  if (op === 'property') return index === 0 ? [NULL, OBJECT] : []
+  if (op === 'iteratorSeek' || op === 'iteratorValue' || op === 'iteratorKey')
+    return index === 0 && instruction.args[0].op !== 'iterateByReference' ? [ARRAY] : []
+  if (instruction.op !== 'write' || handlerOf(instruction)) return []
+  const { root, steps } = instruction.data
+  if (index === WriteArgument.Root)
+    return steps.length === 0 ? [] : root === 'local' ? [ARRAY] : root === 'object' ? [NULL, OBJECT] : []
+  return index === WriteArgument.Operand
+    ? [INT, FLOAT]
+    : steps[index - WriteArgument.FirstStep] === 'element'
+      ? [INT]
+      : []
+}
+
+function likelyOperand(instruction: Instruction, index: number, hints: Typing): Instruction {
+  const value = instruction.args[index]
+  const hint = hints.get(value)
+  const kinds = hint && !may(value.type, REF) ? kindsFor(instruction, index) : []
+  const tags = kinds.includes(NULL) ? hint!.tags & ~NULL : hint?.tags
+  if (!tags || !kinds.includes(tags) || !may(value.type, tags)) return value
+  const exact = tags === OBJECT && hint!.exact && !value.type.class
+  if (!exact && only(value.type, tags)) return value
+  return { ...value, type: exact ? instanceOf(hint!.class, true) : restrict(value.type, tags) }
+}
+
+const elementKinds = [INT, FLOAT, NUMBER, STRING, ARRAY, OBJECT]
+
+/** The instruction's type when it goes well, if a guard can make sure that it does. */
+function successType({ world }: Analysis, { op, args, type }: Instruction, hint: Type | undefined): Type | undefined {
   const first = args[0]?.type
   switch (op) {
     case 'add':
@@ -15,20 +79,32 @@ export function guardedType({ world }: Analysis, { op, args }: Instruction, gene
     case 'multiply':
     case 'increment':
     case 'decrement':
-      return may(general, FLOAT) && args.every(({ type }) => type.tags === INT) ? restrict(general, INT) : undefined
+      return may(type, FLOAT) && args.every((value) => value.type.tags === INT) ? restrict(type, INT) : undefined
     case 'element': {
-      const fetch = wordOf(args[2])
       const isPlain = may(first, OBJECT) ? !world.assume.arrayAccess : may(first, ARRAY | STRING)
-      if (fetch === Fetch.Quiet || !isPlain || !may(args[1].type, INT | STRING)) return undefined
-      return union(elementsOf(first), typeOf(first.tags & STRING))
+      if (wordOf(args[2]) === Fetch.Quiet || !isPlain || !may(args[1].type, INT | STRING)) return undefined
+      const present = union(elementsOf(first), typeOf(first.tags & STRING))
+      return hint && elementKinds.includes(hint.tags) && may(present, hint.tags)
+        ? intersect(present, typeOf(hint.tags))
+        : present
     }
     case 'property': {
       const property = wordOf(args[3]) === Fetch.Read ? resolveProperty(world, first, args[1], args[2]) : undefined
-      if (!property || property.magic) return undefined
-      const type = propertyType(world, property)
-      return only(first, OBJECT) && may(type, ARRAY) ? undefined : type
+      return property && !property.magic ? propertyType(world, property) : undefined
     }
     default:
       return undefined
   }
+}
+
+export function guardFor(analysis: Analysis, instruction: Instruction, hints: Typing): Guard | undefined {
+  const args = instruction.args.map((_, index) => likelyOperand(instruction, index, hints))
+  const narrowsOperands = args.some((value, index) => value !== instruction.args[index])
+  if (!narrowsOperands && !/^(?:add|subtract|multiply|increment|decrement|element|property)$/.test(instruction.op))
+    return undefined
+  const narrowed = { ...instruction, args }
+  narrowed.type = transfer(analysis, narrowed)
+  const type = successType(analysis, narrowed, hints.get(instruction))
+  if (type) return { narrowed: { ...narrowed, type }, total: true }
+  return narrowsOperands ? { narrowed, total: false } : undefined
 }

@@ -31,6 +31,8 @@ export function canTake(analysis: Analysis, block: Block, position: number): boo
 export function inferTypes(
   analysis: Analysis,
   typeOf = (instruction: Instruction): Type => transfer(analysis, instruction),
+  /** Takes every edge, and lets an instruction see arguments of which nothing is known. */
+  guessing = false,
 ): void {
   const { graph } = analysis
   renumber(graph)
@@ -76,11 +78,16 @@ export function inferTypes(
     for (const instruction of block.instructions) {
       if (!isStale(instruction)) continue
       seenAt[instruction.id] = clock
-      if (instruction.args.some(({ type }) => type.tags === 0) && instruction.op !== 'writeResult') continue
+      if (
+        instruction.args.some(({ type }) => type.tags === 0) &&
+        instruction.op !== 'writeResult' &&
+        !(guessing && /^(?:write|invoke|closure)$/.test(instruction.op))
+      )
+        continue
       update(instruction, union(instruction.type, typeOf(instruction)))
     }
     block.successors.forEach((successor, position) => {
-      if (taken[block.id] & (1 << position) || !canTake(analysis, block, position)) return
+      if (taken[block.id] & (1 << position) || !(guessing || canTake(analysis, block, position))) return
       taken[block.id] |= 1 << position
       reached[successor.id] = 1
       clock++

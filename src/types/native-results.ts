@@ -52,6 +52,11 @@ export const nativeResults: ReadonlyMap<string, Rule> = new Map<string, Rule>([
   ['array_keys', ([array]) => arrayOf(typeOf(array.keys), INT)],
   ['array_key_first', ([array]) => orNull(typeOf(array.keys))],
   ['array_key_last', ([array]) => orNull(typeOf(array.keys))],
+  // Only a guess ever knows what a reference holds.
+  ...['array_pop', 'array_shift'].map((name): [string, Rule] => [
+    name,
+    ([array]) => (only(array, ARRAY) ? elementsOf(array) : undefined),
+  ]),
   ['array_slice', sameElements],
   ['array_reverse', sameElements],
   ['array_fill', ([, , value]) => arrayOf(value, INT)],

@@ -46,6 +46,7 @@ import {
   intersect,
   intRange,
   isConstant,
+  isEmptyArray,
   MIXED,
   may,
   mixed,
@@ -223,7 +224,7 @@ function staticPropertyType({ world }: Analysis, [owner, name, scope, fetch]: In
 
 function toBoolType(operand: Type): Type {
   if (isConstant(operand)) return truth(truthOf(constantOf(operand)))
-  if (only(operand, NULL | FALSE)) return truth(false)
+  if (only(operand, NULL | FALSE) || isEmptyArray(operand)) return truth(false)
   if (only(operand, TRUE | OBJECT) || (operand.tags === INT && (operand.min > 0n || operand.max < 0n)))
     return truth(true)
   return truth(undefined)
@@ -286,7 +287,7 @@ export function transfer(analysis: Analysis, instruction: Instruction): Type {
       return comparisonType(instruction.op, first, second)
     case 'min':
     case 'max':
-      return extremeType(instruction.op, first, second)
+      return args.slice(1).reduce((type, value) => extremeType(instruction.op, type, value.type), first)
     case 'not':
       return truth(first.tags === BOOL ? undefined : first.tags === FALSE)
     case 'isType':
@@ -310,6 +311,7 @@ export function transfer(analysis: Analysis, instruction: Instruction): Type {
       return text === undefined ? typeOf(STRING) : typeOfConstant(text)
     }
     case 'length':
+      if (isEmptyArray(first)) return intRange(0n, 0n)
       return folded(first, (value) => BigInt(isArray(value) ? value.entries.size : (value as string).length), sizeType)
     case 'list':
       return arrayOf(unionOf(args), args.length > 0 ? INT : 0)

@@ -94,6 +94,8 @@ export const mixed = typeOf(MIXED)
 export const may = (type: Type, tags: number): boolean => (type.tags & tags) !== 0
 export const only = (type: Type, tags: number): boolean => (type.tags & ~tags) === 0
 
+export const isEmptyArray = (type: Type): boolean => type.tags === ARRAY && type.element?.tags === 0
+
 export const intRange = (min: bigint, max: bigint): Type => (min > max ? never : { ...typeOf(INT), min, max })
 /** Of a length, a count or a position, which memory bounds. */
 export const sizeType = intRange(0n, 2n ** 48n)

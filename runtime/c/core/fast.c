@@ -1,3 +1,3 @@
 // The copies of the fast paths that assembly calls.
-#define FAST
+#define FAST inline __attribute__((gnu_inline, always_inline))
 #include "../php.h"

@@ -58,7 +58,7 @@ void slot_update_slow(Value *slot, int64_t update, Value operand, Value *result,
     }
 }
 
-Ref *op_slot_reference(Value *slot) {
+Ref *slot_reference_slow(Value *slot) {
     if (unlikely(slot->tag == TAG_FAILED)) return ref_new(NULL_VALUE);
     if (slot->tag != TAG_REF) *slot = ref_value(ref_new(slot->tag == TAG_UNDEF ? NULL_VALUE : *slot));
     return as_ref(value_retain(*slot));

@@ -50,8 +50,7 @@ Value static_property_read(Class *class, String *name, Cache *cache, Class *scop
     return property && property->value.tag != TAG_UNDEF ? value_retain(value_deref(property->value)) : NULL_VALUE;
 }
 
-Value *op_static_property_slot(Class *class, String *name, Cache *cache, Class *scope, int64_t fetch,
-                               const Site *site) {
+Value *static_property_slot(Class *class, String *name, Cache *cache, Class *scope, int64_t fetch, const Site *site) {
     Property *property = static_find(class, name, cache, scope, fetch, site);
     if (!property) return &failed_slot;
     bool only_reaches_object = property->value.tag == TAG_OBJECT && (fetch & FETCH_KIND) != FETCH_REFERENCE;
@@ -59,8 +58,8 @@ Value *op_static_property_slot(Class *class, String *name, Cache *cache, Class *
     return typed_slot_prepare(property, &property->value, fetch);
 }
 
-void op_static_property_assign(Class *class, String *name, Cache *cache, Class *scope, Value value, Value *result,
-                               const Site *site) {
+void static_property_assign(Class *class, String *name, Cache *cache, Class *scope, Value value, Value *result,
+                            const Site *site) {
     Property *property = static_find(class, name, cache, scope, FETCH_WRITE, site);
     if (static_is_writable(property, scope, "modify"))
         return typed_slot_assign(property, &property->value, value, result);
@@ -68,8 +67,8 @@ void op_static_property_assign(Class *class, String *name, Cache *cache, Class *
     result_set(result, NULL_VALUE);
 }
 
-void op_static_property_update(Class *class, String *name, Cache *cache, Class *scope, int64_t update, Value operand,
-                               Value *result, const Site *site) {
+void static_property_update(Class *class, String *name, Cache *cache, Class *scope, int64_t update, Value operand,
+                            Value *result, const Site *site) {
     Property *property = static_find(class, name, cache, scope, FETCH_UPDATE, site);
     if (static_is_writable(property, scope, "indirectly modify"))
         typed_slot_update(property, &property->value, update, operand, result);

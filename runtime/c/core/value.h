@@ -14,7 +14,7 @@
 #define OUTLINED static __attribute__((noinline)) // so that its caller stays lean
 #define PRINTF(format_index) __attribute__((format(printf, format_index, format_index + 1)))
 
-// A fast path is inlined into C. One file defines FAST as nothing, which gives assembly a copy to call.
+// A fast path is inlined into C. One file defines FAST without `extern`, which gives assembly a copy to call.
 #ifndef FAST
 #define FAST extern inline __attribute__((gnu_inline, always_inline))
 #endif

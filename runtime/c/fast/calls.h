@@ -75,7 +75,7 @@ FAST void op_check_argument_count(Frame *frame) {
 }
 
 FAST Value op_verify_argument(OWNED Value value, int64_t mask, Function *function, int64_t index, const Site *site) {
-    if (likely(mask >> value.tag & 1)) return value;
+    if (likely(mask >> value_deref(value).tag & 1)) return value;
     if (index < function->parameter_count && type_starts_with_class_of(function->parameters[index].type, value))
         return value;
     return argument_check(value, function, index, site);

@@ -13,6 +13,7 @@ void element_update_slow(Value *container, Value key, int64_t update, Value oper
 Value *array_slot_slow(Array *array, Value key, int64_t fetch, const Site *site);
 void array_assign_slow(Array *array, Value key, OWNED Value value, const Site *site);
 void array_update_slow(Array *array, Value key, int64_t update, Value operand, Value *result, const Site *site);
+Ref *slot_reference_slow(Value *slot);
 void slot_assign_slow(Value *slot, OWNED Value value, Value *result, const Site *site);
 void slot_update_slow(Value *slot, int64_t update, Value operand, Value *result, const Site *site);
 
@@ -52,8 +53,10 @@ FAST bool op_element_empty(Value container, Value key, const Site *site) {
     return likely(value_is_plain(element)) ? !op_to_bool(element, site) : element_empty_slow(container, key, site);
 }
 
-FAST bool slot_owns_array(Value *slot) {
-    return likely(slot->tag == TAG_ARRAY) && likely(as_array(*slot)->refcount == 1);
+// The array in a slot, or in the reference there, if it can be written in place; otherwise NULL.
+FAST Array *slot_own_array(Value *slot) {
+    Value held = value_deref(*slot);
+    return likely(held.tag == TAG_ARRAY) && likely(as_array(held)->refcount == 1) ? as_array(held) : NULL;
 }
 
 // The slot of an element that is present and boxed, or NULL.
@@ -72,14 +75,16 @@ FAST Value *op_array_slot(Array *array, Value key, int64_t fetch, const Site *si
 }
 
 FAST Value *op_element_slot(Value *container, Value key, int64_t fetch, Value *scratch, const Site *site) {
-    Value *slot = slot_owns_array(container) ? array_probe_slot(as_array(*container), key) : NULL;
+    Array *array = slot_own_array(container);
+    Value *slot = likely(array) ? array_probe_slot(array, key) : NULL;
     return likely(slot) ? slot : element_slot_slow(container, key, fetch, scratch, site);
 }
 
 // Stores into a vector where nothing has to be released; otherwise the value stays with the caller.
 FAST bool array_try_assign(Array *array, Value key, Value value) {
     if (key.tag == TAG_UNDEF) return array_try_push(array, value);
-    if (key.tag != TAG_INT || unlikely((uint64_t)key.bits >= array->used)) return false;
+    if (key.tag != TAG_INT) return false;
+    if (unlikely((uint64_t)key.bits >= array->used)) return key.bits == array->used && array_try_push(array, value);
     if (array_holds_unboxed(array, value)) {
         array_words(array)[key.bits] = value.bits;
         return true;
@@ -96,9 +101,8 @@ FAST void op_array_assign(Array *array, Value key, OWNED Value value, const Site
 }
 
 FAST void op_element_assign(Value *container, Value key, OWNED Value value, Value *result, const Site *site) {
-    if (!slot_owns_array(container)) return element_assign_slow(container, key, value, result, site);
-    Array *array = as_array(*container);
-    if (likely(array_try_assign(array, key, value))) {
+    Array *array = slot_own_array(container);
+    if (likely(array && array_try_assign(array, key, value))) {
         if (result) *result = value_retain(value);
     } else {
         element_assign_slow(container, key, value, result, site);
@@ -141,7 +145,8 @@ FAST void op_array_update(Array *array, Value key, int64_t update, Value operand
 
 FAST void op_element_update(Value *container, Value key, int64_t update, Value operand, Value *result,
                             const Site *site) {
-    if (!slot_owns_array(container) || !array_try_update(as_array(*container), key, update, operand, result))
+    Array *array = slot_own_array(container);
+    if (!array || !array_try_update(array, key, update, operand, result))
         element_update_slow(container, key, update, operand, result, site);
 }
 
@@ -155,4 +160,8 @@ FAST void op_slot_assign(Value *slot, OWNED Value value, Value *result, const Si
     *slot = value;
     if (result) *result = value_retain(value);
     value_release_at(old, site);
+}
+
+FAST Ref *op_slot_reference(Value *slot) {
+    return likely(slot->tag == TAG_REF) ? as_ref(value_retain(*slot)) : slot_reference_slow(slot);
 }

@@ -51,7 +51,7 @@ FAST bool op_is_text(Value value, String *text, int64_t length, int64_t first) {
     return length == 1 || string == text || __builtin_memcmp(string->data, text->data, length) == 0;
 }
 
-// An element of an array that is known to hold only values of one tag, and no references; UNDEF if absent.
+// An element, as it is stored, of an array that is expected to hold values of one tag; UNDEF if absent.
 FAST BORROWED Value op_typed_element(Array *array, int64_t index, int64_t tag) {
     int64_t kind = tag == TAG_INT ? ARRAY_INTS : tag == TAG_FLOAT ? ARRAY_FLOATS : ARRAY_VALUES;
     if (unlikely(array->kind != kind)) return array_get_elsewhere(array, index);
@@ -59,14 +59,10 @@ FAST BORROWED Value op_typed_element(Array *array, int64_t index, int64_t tag) {
     return kind == ARRAY_VALUES ? array_values(array)[index] : (Value){array_words(array)[index], tag};
 }
 
-FAST Value op_min(Value left, Value right, const Site *site) {
-    if (both_ints(left, right)) return int_value(right.bits < left.bits ? right.bits : left.bits);
-    return extreme_of_two(left, right, -1, site);
-}
-
-FAST Value op_max(Value left, Value right, const Site *site) {
-    if (both_ints(left, right)) return int_value(right.bits > left.bits ? right.bits : left.bits);
-    return extreme_of_two(left, right, 1, site);
+// max() of two for a `sign` of 1, and min() for -1.
+FAST Value op_extreme(Value left, Value right, int64_t sign, const Site *site) {
+    if (left.tag != TAG_FLOAT || right.tag != TAG_FLOAT) return extreme_of_two(left, right, sign, site);
+    return (sign > 0 ? as_float(right) <= as_float(left) : as_float(left) < as_float(right)) ? left : right;
 }
 
 // A list of borrowed values in the caller's memory, for a builtin that only looks at its variadic arguments.

@@ -188,7 +188,7 @@ class CWriter {
     for (const [index, param] of routine.params.entries()) this.emit(this.assignment(param, `p${index}`))
     for (const block of blocks) {
       this.lines.push(`${this.labels.get(block)}:`)
-      this.mayInline = (callee) => this.hot.has(block) && (routine.inlines?.has(callee) ?? true)
+      this.mayInline = (callee) => !block.cold && (routine.inlines?.has(callee) ?? true)
       for (const instruction of block.instructions) this.writeInstruction(instruction)
       this.writeTerminator(block.terminator, routine)
     }

@@ -52,7 +52,7 @@ function referenceOrNull(code: Selector, value: Instruction): Operand {
   return pointer
 }
 
-function borrowedList(code: Selector, values: readonly Instruction[]): Operand {
+export function borrowedList(code: Selector, values: readonly Instruction[]): Operand {
   const room = code.scratch(values.length, arrayBytes / valueBytes)
   return code.callForWord('op_borrowed_list', room, code.spill(values), immediate(values.length))
 }
@@ -128,6 +128,16 @@ export function selectCheck(
     return instruction.op === 'verifyReturn'
       ? code.callForPair('op_verify_return', ...common, code.word(called), code.site(instruction))
       : code.callForPair('op_verify_argument', ...common, immediate(instruction.data.index), code.site(instruction))
+  }
+  if (value.type.tags === REF) {
+    const holdsAccepted = (bail: Block): Held => {
+      code.require(
+        code.tagTest(code.load(code.word(value), fields.Ref.value + fields.Value.tag), MIXED, maskOf(declared)),
+        bail,
+      )
+      return code.held(value)
+    }
+    return code.withFastPath(instruction, typeOf(MIXED | REF), holdsAccepted, runtime)
   }
   const accepted = acceptedTags(declared, value.type)
   if (!(value.type.tags & accepted)) return runtime()

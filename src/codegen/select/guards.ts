@@ -1,42 +1,63 @@
-// The optimistic form of each instruction that types/guards.ts names. It changes nothing before it leaves for `bail`.
+// The optimistic form of an instruction that has a guard. It changes nothing before it leaves for `bail`.
 
 import type { Instruction } from '../../ir/ir.ts'
+import { fields } from '../../ir/layouts.ts'
+import type { Guard } from '../../types/guards.ts'
 import { resolveProperty } from '../../types/resolve.ts'
-import { ARRAY, INT, MIXED, may, OBJECT, REF, Tag, UNDEF } from '../../types/type.ts'
+import { ARRAY, INT, MIXED, OBJECT, REF, Tag, UNDEF } from '../../types/type.ts'
 import type { Block } from '../lir.ts'
 import { type Held, plain, tagOf } from '../values.ts'
 import { immediate, test } from '../writer.ts'
+import { select } from './index.ts'
 import { checkedArithmetic } from './operators.ts'
-import { counted, readSlot, selectProperty } from './reads.ts'
+import { counted, readSlot } from './reads.ts'
 import type { Selector } from './selector.ts'
 
 function guardedElement(code: Selector, instruction: Instruction, bail: Block): Held {
   const [container, key, fetch] = instruction.args
   const tag = tagOf(instruction.type)
-  if (container.type.tags === ARRAY && key.type.tags === INT && tag !== undefined) {
-    const element = code.callForPair('op_typed_element', code.word(container), code.word(key), immediate(tag))
-    code.require(test(element.tag, 'ne', Tag.Undef), bail)
-    return counted(code, instruction, plain(tag === Tag.Float ? code.asDouble(element) : element.bits, tag))
-  }
-  const element = code.callForPair('element_probe', code.box(container), code.box(key), code.word(fetch))
-  code.require(code.tagTest(element.tag, MIXED | UNDEF | REF, MIXED), bail)
-  return counted(code, instruction, element)
+  const element =
+    container.type.tags === ARRAY && key.type.tags === INT && tag !== undefined
+      ? code.callForPair('op_typed_element', code.word(container), code.word(key), immediate(tag))
+      : code.callForPair('element_probe', code.box(container), code.box(key), code.word(fetch))
+  code.requireThroughReference(
+    element,
+    container.type.element ? MIXED | UNDEF : MIXED | UNDEF | REF,
+    instruction.type.tags,
+    bail,
+  )
+  return counted(
+    code,
+    instruction,
+    tag === undefined ? element : plain(tag === Tag.Float ? code.asDouble(element) : element.bits, tag),
+  )
 }
 
-function guardedProperty(code: Selector, instruction: Instruction, bail: Block): Held {
-  const [object, name, scope] = instruction.args
+export function selectGuarded(
+  code: Selector,
+  original: Instruction,
+  { narrowed, total }: Guard,
+  next: Instruction,
+  bail: Block,
+): Held {
+  narrowed.args.forEach(({ type }, index) => {
+    const value = original.args[index]
+    if (type === value.type) return
+    code.require(code.is(value, type.tags), bail)
+    if (!type.exact || value.type.exact) return
+    code.require(
+      test(
+        code.load(code.word(value), fields.Object.class),
+        'eq',
+        code.statics.meta({ kind: 'class', info: type.class! }),
+      ),
+      bail,
+    )
+  })
+  if (!total) return select(code, narrowed, next)
+  if (narrowed.op === 'element') return guardedElement(code, narrowed, bail)
+  if (narrowed.op !== 'property') return checkedArithmetic(code, narrowed, bail)
+  const [object, name, scope] = narrowed.args
   code.require(code.is(object, OBJECT), bail)
-  // An array is often a reference, because passing it to array_pop() or sort() leaves it one.
-  if (may(instruction.type, ARRAY)) return selectProperty(code, instruction)
-  return readSlot(code, instruction, resolveProperty(code.world, object.type, name, scope)!, bail)
+  return readSlot(code, narrowed, resolveProperty(code.world, object.type, name, scope)!, bail)
 }
-
-export function selectGuarded(code: Selector, instruction: Instruction, bail: Block): Held {
-  if (instruction.op === 'element') return guardedElement(code, instruction, bail)
-  return instruction.op === 'property'
-    ? guardedProperty(code, instruction, bail)
-    : checkedArithmetic(code, instruction, bail)
-}
-
-/** Whether the optimistic form can still throw. */
-export const throwsWhenGuarded = ({ op, type }: Instruction): boolean => op === 'property' && may(type, ARRAY)

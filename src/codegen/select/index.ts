@@ -15,7 +15,7 @@ import {
   selectRequireMethod,
   selectSpread,
 } from './calls.ts'
-import { lengthOf, negate, selectArithmetic, selectComparison, selectToBool } from './operators.ts'
+import { lengthOf, negate, selectArithmetic, selectComparison, selectExtreme, selectToBool } from './operators.ts'
 import {
   counted,
   selectConcat,
@@ -101,6 +101,9 @@ export function select(code: Selector, instruction: Instruction, next: Instructi
     case 'less':
     case 'lessOrEqual':
       return selectComparison(code, instruction)
+    case 'min':
+    case 'max':
+      return selectExtreme(code, instruction)
     case 'not':
       return tested(negate(code, code.asTest(code.held(first))))
     case 'isType':

@@ -23,7 +23,8 @@ import {
 } from '../../types/type.ts'
 import type { Block, Condition, DoubleOperator, WordOperator } from '../lir.ts'
 import { type Held, plain, tested } from '../values.ts'
-import { always, immediate, impossible, isDouble, type Test, test } from '../writer.ts'
+import { address, always, immediate, impossible, isDouble, type Test, test } from '../writer.ts'
+import { borrowedList } from './calls.ts'
 import type { Selector } from './selector.ts'
 
 const wordOperators: Partial<Record<string, WordOperator>> = {
@@ -160,6 +161,34 @@ export function selectComparison(code: Selector, instruction: Instruction): Held
     return asWords()
   }
   return code.withFastPath(instruction, typeOf(BOOL), fast, () => code.callRuntime(instruction), false)
+}
+
+export function selectExtreme(code: Selector, instruction: Instruction): Held {
+  const { op, args, type } = instruction
+  const [first, ...rest] = args
+  const ints = (bail: Block): Held => {
+    requireInts(code, instruction, bail)
+    const best = code.register()
+    code.move(best, code.word(first))
+    for (const other of rest)
+      code.when(test(code.word(other), op === 'min' ? 'lt' : 'gt', best), () => code.move(best, code.word(other)))
+    return plain(best, Tag.Int)
+  }
+  const runtime = (): Held => {
+    if (rest.length === 1)
+      return code.callForPair(
+        'op_extreme',
+        code.box(first),
+        code.box(rest[0]),
+        immediate(op === 'min' ? -1 : 1),
+        code.site(instruction),
+      )
+    code.enterSite(instruction)
+    return code.callForPair(address(`php_${op}`), code.box(first), borrowedList(code, rest))
+  }
+  return args.every((value) => may(value.type, INT))
+    ? code.withFastPath(instruction, type, ints, runtime, false)
+    : runtime()
 }
 
 export function negate(code: Selector, condition: Test): Test {

@@ -50,6 +50,12 @@ export function selectDeref(code: Selector, instruction: Instruction): Held {
 export function readSlot(code: Selector, instruction: Instruction, property: ResolvedProperty, bail: Block): Held {
   const [object, offset] = [code.word(instruction.args[0]), slotOffset(property.slot)]
   const { tags } = propertyType(code.world, property)
+  // Passing an array to array_pop() or sort() leaves it a reference. For other types that is rare.
+  if (tags & ARRAY) {
+    const value = code.loadPair(object, offset)
+    code.requireThroughReference(value, tags | UNDEF | REF, MIXED, bail)
+    return counted(code, instruction, value)
+  }
   const tag = code.load(object, offset + fields.Value.tag)
   code.require(code.tagTest(tag, tags | UNDEF | REF, MIXED), bail)
   if (tags === FLOAT) return plain(code.load(object, offset, 8, 'double'), Tag.Float)
@@ -67,7 +73,6 @@ export function selectProperty(code: Selector, instruction: Instruction): Held {
     code.require(code.is(object, OBJECT), bail)
     return readSlot(code, instruction, property, bail)
   }
-  // Passing a property by reference leaves it one, so that is not rare enough for the runtime's slow path.
   const slow = (): Held => {
     const args = [
       code.box(object),

@@ -24,7 +24,7 @@ export class Selector extends ValueWriter {
   /** The arguments of a version, by parameter. */
   parameters: Held[] = []
   /** For an instruction with a fast path: zero unless its slow path left an exception pending. */
-  readonly threw = new Map<Instruction, Register>()
+  readonly threw = new Map<number, Register>()
 
   constructor(analysis: Analysis, ownership: Ownership, statics: Statics) {
     super(statics)
@@ -90,7 +90,7 @@ export class Selector extends ValueWriter {
   withFastPath(instruction: Instruction, type: Type, fast: (bail: Block) => Held, slow: () => Held, cold = true): Held {
     const result = this.allocate(type)
     const threw = mayThrow(this.analysis, instruction) ? this.register() : undefined
-    if (threw) this.threw.set(instruction, threw)
+    if (threw) this.threw.set(instruction.id, threw)
     this.attempt(
       (bail) => {
         this.assign(result, fast(bail))
@@ -106,6 +106,6 @@ export class Selector extends ValueWriter {
   }
 
   hasThrown(instruction: Instruction): Test {
-    return test(this.threw.get(instruction) ?? this.load(address('pending_exception')), 'ne', 0)
+    return test(this.threw.get(instruction.id) ?? this.load(address('pending_exception')), 'ne', 0)
   }
 }

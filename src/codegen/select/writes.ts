@@ -92,15 +92,19 @@ class Chain {
         this.#temporary,
         this.#site,
       )
-    const property =
-      index === 0 && this.#write.data.steps.length > 1 ? writtenProperty(code.world, this.#write) : undefined
+    const property = index === 0 ? writtenProperty(code.world, this.#write) : undefined
     if (!property?.writable || property.info.modifiers & Modifier.Readonly) return general()
     const object = this.#write.args[WriteArgument.Root]
     const slot = code.register()
     const direct = (bail: Block): void => {
       code.require(code.is(object, OBJECT), bail)
       code.move(slot, code.offset(code.word(object), slotOffset(property.slot)))
-      code.require(test(code.load(slot, 8), 'notBelow', Tag.Array), bail)
+      // A new reference must be bound to the property's type, which is the runtime's work.
+      const takesReference = this.#write.data.steps.length === 1
+      code.require(
+        test(code.load(slot, 8), takesReference ? 'eq' : 'notBelow', takesReference ? Tag.Ref : Tag.Array),
+        bail,
+      )
     }
     code.attempt(direct, () => code.move(slot, general()))
     return slot
