@@ -54,7 +54,6 @@ export function gatherFacts(files: readonly ProgramFile[], classes: readonly Cla
     callableReferences,
     sharedGlobals,
     dynamicGlobals: usages.some((usage) => usage.dynamicGlobals || (usage !== entry && usage.dynamicTopLevel)),
-    calledFunctions: union(usages, (usage) => usage.calledFunctions),
     calledMethods: union(usages, (usage) => usage.calledMethods),
     namesInStrings: union(usages, (usage) => [...usage.strings.keys()].map(lowerCase)),
   }

@@ -177,8 +177,7 @@ export interface ProgramFacts {
   readonly sharedGlobals: ReadonlySet<string>
   /** Some code reaches globals by a computed name, or takes `$GLOBALS` whole. */
   readonly dynamicGlobals: boolean
-  /** Called by name in user code or a builtin; an unqualified call in a namespace gives both its names. */
-  readonly calledFunctions: ReadonlySet<string>
+  /** Called by name in user code or a builtin. */
   readonly calledMethods: ReadonlySet<string>
   /** String literals of user code that look like names, in lower case; `'A::b'` gives both parts. */
   readonly namesInStrings: ReadonlySet<string>

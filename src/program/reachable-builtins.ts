@@ -1,7 +1,8 @@
 // The builtins that a program can reach: those it names in code, in a string or with `keep`, and all that they need.
 
 import { toBytes } from '../syntax/source.ts'
-import { nameKinds } from './builtins.ts'
+import { type Builtins, nameKinds } from './builtins.ts'
+import { remember } from './collections.ts'
 import { keepUnknown } from './diagnostics.ts'
 import { type NameKind, withoutLeadingBackslash } from './names.ts'
 import { candidateNames, type ProgramFile } from './program.ts'
@@ -24,6 +25,20 @@ const coreClasses = [
   'UnhandledMatchError',
   'ValueError',
 ]
+
+const namedByFile = new WeakMap<ProgramFile, ProgramFile[]>()
+
+function namedBy(file: ProgramFile, builtins: Builtins): ProgramFile[] {
+  return remember(namedByFile, file, () => {
+    const { references, implied, strings } = usageOf(file)
+    const found = new Set([
+      ...references.flatMap(({ kind, name }) => candidateNames(name).map((text) => builtins.find(kind, text))),
+      ...implied.map(([kind, name]) => builtins.find(kind, name)),
+      ...[...strings.keys()].flatMap((name) => nameKinds.map((kind) => builtins.find(kind, name))),
+    ])
+    return [...found].filter((builtin) => builtin !== undefined)
+  })
+}
 
 /** The names, with holes, by which global constants are looked up at run time. */
 function constantPatterns(world: World): Set<string> {
@@ -48,17 +63,11 @@ export function reachableBuiltins(world: World, computedNames: Iterable<string>)
     if (file) roots.add(file)
     return file !== undefined
   }
-  const addAnyKind = (name: string): boolean => nameKinds.map((kind) => add(kind, name)).includes(true)
 
   for (const name of coreClasses) add('class', name)
-  const usages = world.files.map(usageOf)
-  for (const { references, implied, strings } of usages) {
-    for (const { kind, name } of references) for (const candidate of candidateNames(name)) add(kind, candidate)
-    for (const [kind, name] of implied) add(kind, name)
-    for (const name of strings.keys()) addAnyKind(name)
-  }
+  for (const file of world.files) for (const builtin of namedBy(file, builtins)) roots.add(builtin)
   for (const name of computedNames) {
-    if (!name.includes(hole)) addAnyKind(withoutLeadingBackslash(name))
+    if (!name.includes(hole)) for (const kind of nameKinds) add(kind, withoutLeadingBackslash(name))
   }
   for (const pattern of constantPatterns(world)) {
     for (const name of builtins.visibleNames('constant').filter(matcher(pattern))) add('constant', name)

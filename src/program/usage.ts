@@ -17,7 +17,7 @@ import { forEachChild } from '../syntax/walk.ts'
 import { remember } from './collections.ts'
 import { isKeywordConstant, isRelativeClassName, type NameKind, withoutLeadingBackslash } from './names.ts'
 import { existenceTests } from './platform.ts'
-import { candidateNames, type ProgramFile } from './program.ts'
+import type { ProgramFile } from './program.ts'
 import { calleeName, contains, literalText } from './syntax-queries.ts'
 
 /** Where an expression stands, which is what its variables and `self` mean. */
@@ -71,7 +71,6 @@ export interface Usage {
   readonly closureParameters: Parameter[][]
   readonly globals: Set<string>
   readonly topLevelVariables: Set<string>
-  readonly calledFunctions: Set<string>
   readonly calledMethods: Set<string>
   dynamicGlobals: boolean
   /** Its top level reaches variables by computed name. */
@@ -113,7 +112,6 @@ class Walk {
     closureParameters: [],
     globals: new Set(),
     topLevelVariables: new Set(),
-    calledFunctions: new Set(),
     calledMethods: new Set(),
     dynamicGlobals: false,
     dynamicTopLevel: false,
@@ -344,7 +342,6 @@ class Walk {
       return
     }
     this.#refer('function', node.callee, 'needed')
-    for (const candidate of candidateNames(node.callee)) usage.calledFunctions.add(lowerCase(candidate))
 
     const name = calleeName(node) as string
     const use = { node, place: this.#place }
