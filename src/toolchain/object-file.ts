@@ -10,6 +10,9 @@ export interface ObjectSymbols {
   readonly optional: string[]
 }
 
+/** How much to read: each definition with what it reaches, only the names, or only those that are not weak. */
+export type Detail = 'references' | 'names' | 'strong'
+
 const elf = { symbolTable: 2, relocations: 4, initArray: 14, finiArray: 15, local: 0, weak: 2 }
 const machO = { symbolTable: 2, external: 0x01, typeMask: 0x0e, debugMask: 0xe0, weakReference: 0x40 }
 
@@ -34,7 +37,7 @@ function elfSections(file: Buffer): Section[] {
   })
 }
 
-function readElf(file: Buffer, followsReferences: boolean): ObjectSymbols {
+function readElf(file: Buffer, detail: Detail): ObjectSymbols {
   const result = emptySymbols()
   const sections = elfSections(file)
   const table = sections.find(({ type }) => type === elf.symbolTable)
@@ -60,8 +63,9 @@ function readElf(file: Buffer, followsReferences: boolean): ObjectSymbols {
   }
 
   for (let symbol = symbolAt(table.info); symbol < table.end; symbol += 24) {
+    if (detail === 'strong' && bindingOf(symbol) === elf.weak) continue
     const name = nameOf(symbol)
-    if (sectionOf(symbol) !== 0) result.defines[name] = followsReferences ? reachedFrom(sectionOf(symbol)) : []
+    if (sectionOf(symbol) !== 0) result.defines[name] = detail === 'references' ? reachedFrom(sectionOf(symbol)) : []
     else {
       result.undefined.push(name)
       if (bindingOf(symbol) === elf.weak) result.optional.push(name)
@@ -95,6 +99,6 @@ function readMachO(file: Buffer): ObjectSymbols {
   return { ...result, roots: result.undefined }
 }
 
-export function readObjectSymbols(file: Buffer, followsReferences: boolean): ObjectSymbols {
-  return file.toString('latin1', 1, 4) === 'ELF' ? readElf(file, followsReferences) : readMachO(file)
+export function readObjectSymbols(file: Buffer, detail: Detail): ObjectSymbols {
+  return file.toString('latin1', 1, 4) === 'ELF' ? readElf(file, detail) : readMachO(file)
 }

@@ -123,7 +123,7 @@ export class Runtime {
       if (digestOfFiles(folder, file.sources) !== file.digest) {
         throw new ToolchainError(`The runtime's ${file.path} changed during the build. Build again.`)
       }
-      return { ...readObjectSymbols(readFileSync(output), true), warnings: stderr }
+      return { ...readObjectSymbols(readFileSync(output), 'references'), warnings: stderr }
     }
     return inTurn(() => cache.putFileOnce(key, compile))
   }

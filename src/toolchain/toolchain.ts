@@ -24,7 +24,7 @@ export interface ToolchainOptions {
 export interface CompiledObject {
   /** Content-addressed object files: one in dev mode, several in release mode. */
   readonly paths: readonly string[]
-  /** Its exported routines, and its exported and shared data. */
+  /** Its exported routines and data. */
   readonly defines: readonly string[]
   /** What it refers to and does not define, the runtime's functions included. */
   readonly needs: readonly string[]

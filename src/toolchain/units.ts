@@ -113,11 +113,13 @@ export class UnitCompiler {
   private async translate(part: Part): Promise<UnitObject> {
     const { cache, tools, index } = this.environment
     const command = this.commandFor(part)
-    const key = objectKeyOf(tools.identity, command.slice(1), part.level && index.header.digest, digestOf(part.text))
+    const headers = part.level && index.header.digest
+    const key = objectKeyOf(tools.identity, this.options.mode, command.slice(1), headers, digestOf(part.text))
     const write = async (output: string): Promise<UnitObject['value']> => {
       if (part.level) await this.compileC(command, part.text, output)
       else await cache.withInput(part.text, '.s', (input) => this.assembler.run([input, '-o', output]))
-      const symbols = readObjectSymbols(readFileSync(output), false)
+      // Shared data is most of the symbols, and only the other parts of the same unit can be in need of it.
+      const symbols = readObjectSymbols(readFileSync(output), this.options.mode === 'dev' ? 'strong' : 'names')
       const needs = symbols.undefined.filter((symbol) => !symbols.optional.includes(symbol))
       return { key, defines: Object.keys(symbols.defines), needs }
     }
