@@ -103,6 +103,7 @@ interface Payloads {
   const: Constant
   meta: Meta
   parameter: number
+  takeParameter: number
   rest: number
   capture: number
   /** What is known of the value from here on. With a second argument, how the first compares with it. */

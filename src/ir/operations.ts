@@ -102,6 +102,8 @@ export const operations = {
   context: borrowed(special(RAW)),
   frame: special(RAW),
   parameter: special(STORED, Any),
+  /** Moves a parameter that was borrowed from the frame into the function's hands. */
+  takeParameter: special(STORED, Acts),
   rest: special(ARRAY, Any),
   capture: borrowed(special(STORED)),
   checkArgumentCount: calls('op_check_argument_count', 'word', NULL, Any),

@@ -15,7 +15,7 @@ import { effectsOf } from '../types/effects.ts'
 import { inferTypes } from '../types/infer.ts'
 import type { Analysis } from '../types/resolve.ts'
 import { contextType, declaredResultType, generalParameterType } from '../types/transfer.ts'
-import { describeType, generalize, never, sameType, type Type, union } from '../types/type.ts'
+import { describeType, generalize, mayHoldIdentity, never, sameType, type Type, union } from '../types/type.ts'
 import { isSmall, versionLimit } from './budget.ts'
 import { type PassRunner, runPasses } from './passes.ts'
 
@@ -156,7 +156,10 @@ export class Optimizer {
       symbol: `call_${procedure.id}_${digest(key, 8)}`,
       procedure,
       parameterTypes: types,
-      consumes: types.map((_, index) => base.writtenParameters.has(index - 1)),
+      consumes: types.map(
+        (type, index) =>
+          base.writtenParameters.has(index - 1) || (index > 0 && world.assume.destructors && mayHoldIdentity(type)),
+      ),
       graph: copyOf(base),
       returnType: declaredResultType(world, procedure),
       effects: Effect.Any,

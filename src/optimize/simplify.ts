@@ -230,6 +230,8 @@ export function simplify(analysis: Analysis): boolean {
       case 'verifyArgument':
       case 'verifyReturn':
         return simplifyCheck(editor, instruction)
+      case 'takeParameter':
+        return analysis.instance || !mayHoldIdentity(first.type) ? first : undefined
       case 'checkArgumentCount':
         return analysis.instance ? nullValue : undefined
       case 'capture':

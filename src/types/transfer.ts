@@ -244,6 +244,7 @@ export function transfer(analysis: Analysis, instruction: Instruction): Type {
     case 'defined':
       return definedType(first)
     case 'own':
+    case 'takeParameter':
       return first
     case 'context':
       return instance?.parameterTypes[0] ?? contextType(world, procedure)

@@ -65,6 +65,9 @@ export function select(code: Selector, instruction: Instruction, next: Instructi
       return plain(code.generator, Tag.Int)
     case 'parameter':
       return code.parameters[instruction.data] ?? selectParameter(code, instruction)
+    case 'takeParameter':
+      code.call('op_parameter_take', frame, immediate(instruction.data), code.box(first))
+      return code.held(first)
     case 'rest':
       return code.parameters[instruction.data] ?? array('op_parameter_rest', frame, immediate(instruction.data))
     case 'capture':

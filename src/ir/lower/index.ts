@@ -17,6 +17,7 @@ import {
   isNative,
   type Procedure,
   requiredCount,
+  summaryOf,
 } from '../procedure.ts'
 import type { World } from '../world.ts'
 import { hoistClass } from './classes.ts'
@@ -30,7 +31,8 @@ function receive(code: Lowering, param: Parameter, index: number): Instruction {
   const { procedure } = code
   code.at(param)
   if (param.variadic) return code.emit('rest', [], index)
-  const given = code.emit('parameter', [], index)
+  const given = code.emit('parameter', [], index) as Lowering['parameters'][number]
+  code.parameters.push(given)
   const absenceIsVisible = hasUnknownDefault(procedure, param) || (param.byRef && isNative(procedure))
   if (index < requiredCount(procedure) || absenceIsVisible) return given
   const useDefault = (): Instruction => {
@@ -112,6 +114,26 @@ function enterFunction(code: Lowering): Instruction[] {
   return values
 }
 
+/** PHP releases parameters before the other variables, which only destructors can tell. */
+function releasesInOrder({ world, procedure, table }: Lowering): boolean {
+  const hasLocals = [...summaryOf(procedure).variables].some(
+    (name) => !procedure.params.some((param) => param.name === name),
+  )
+  return world.actual.destructors && hasLocals && !table && !isBuiltin(procedure) && !isGenerator(procedure)
+}
+
+/** Gives the result, which may be one of them, a count of its own first. */
+function takeParameters(code: Lowering, result: Instruction): Instruction {
+  const owned = code.emit('own', [result])
+  for (const parameter of code.parameters) {
+    const { name } = code.procedure.params[parameter.data]
+    // A default value has a count of its own already.
+    const given = parameter.data < requiredCount(code.procedure)
+    if (given && !code.usage.written.has(name)) code.set(name, code.emit('takeParameter', [parameter], parameter.data))
+  }
+  return owned
+}
+
 function lowerBody(code: Lowering): void {
   const { procedure, world } = code
   const { kind, node } = procedure
@@ -129,7 +151,7 @@ function lowerBody(code: Lowering): void {
     code.set(resultVariable, kind === 'file' ? constant(1n) : finishResult(code, undef))
   }
   code.fallInto(code.exit)
-  const result = code.get(resultVariable)
+  const result = releasesInOrder(code) ? takeParameters(code, code.get(resultVariable)) : code.get(resultVariable)
   if (isGenerator(procedure)) code.emit('generatorReturn', [code.emit('generator', []), result])
   code.keepVariables()
   code.end('return', isGenerator(procedure) ? nullValue : result)

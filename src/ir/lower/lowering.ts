@@ -39,6 +39,7 @@ export class Lowering extends Builder {
   readonly isEntry: boolean
   readonly exit = this.block()
   readonly labels = new Map<string, Block>()
+  readonly parameters: (Instruction & { op: 'parameter' })[] = []
   enclosures: Enclosure[] = []
   /** Where a `?->` on null jumps to. */
   shortCircuit: Block | null = null
