@@ -4,7 +4,7 @@ import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, extname, join, resolve } from 'node:path'
 import type { BuildOptions, BuildResult, Loader, OnLoadResult, PartialMessage, PluginBuild } from 'esbuild'
 import { type Message, summaryOf } from '../src/message.ts'
-import { type Binary, findBinary } from '../src/plugin/binary.ts'
+import { type Binary, findBinary, variantsOf } from '../src/plugin/binary.ts'
 import type { Build, Builder, Host } from '../src/plugin/builder.ts'
 import { type Adapter, scriptFile } from '../src/plugin/core.ts'
 import { moduleCode, type Reference } from '../src/plugin/module.ts'
@@ -43,12 +43,14 @@ function reportOf(builds: readonly Build[]): OnLoadResult {
   }
 }
 
-/** `asset` is esbuild's string for the file: its path from the chunk, or the public path and its path from the top. */
-function referenceToAsset({ format, platform, publicPath }: BuildOptions, isNode: boolean): Reference {
+/** `asset` names esbuild's string for the file: its path from the chunk, or the public path and its path from the top. */
+function referenceToAsset(asset: string, { format, platform, publicPath }: BuildOptions, isNode: boolean): Reference {
   const isModule = (format ?? (platform === 'neutral' ? 'esm' : undefined)) === 'esm'
-  if (!isNode) return { url: isModule && !publicPath ? 'new URL(asset, import.meta.url).href' : 'asset' }
+  if (!isNode) return { url: isModule && !publicPath ? `new URL(${asset}, import.meta.url).href` : asset }
   const chunk = isModule ? 'import.meta.url' : '__filename'
-  return { place: publicPath ? `[${chunk}, "./" + asset.slice(${publicPath.length}), true]` : `[${chunk}, asset]` }
+  return {
+    place: publicPath ? `[${chunk}, "./" + ${asset}.slice(${publicPath.length}), true]` : `[${chunk}, ${asset}]`,
+  }
 }
 
 const noOutputFolder = { text: 'A PHP executable is a file of its own, so the build needs "outdir" or "outfile".' }
@@ -74,9 +76,14 @@ function setUp(builder: Builder, esbuild: PluginBuild): void {
     const build = await builder.build(path + suffix, host)
     const { binary } = build
     if (!binary) return reportOf([build])
-    assets.set(binary.fileName, binary)
-    const code = moduleCode(binary, referenceToAsset(options, builder.platformOf(host) === 'node'))
-    return { ...reportOf([build]), contents: `import asset from "${assetNamespace}:${binary.fileName}";\n${code}` }
+    const variants = variantsOf(binary)
+    for (const variant of variants) assets.set(variant.fileName, variant)
+    const imports = variants.map(
+      ({ fileName }, index) => `import asset${index} from "${assetNamespace}:${fileName}";\n`,
+    )
+    const isNode = builder.platformOf(host) === 'node'
+    const code = moduleCode(binary, ...variants.map((_, index) => referenceToAsset(`asset${index}`, options, isNode)))
+    return { ...reportOf([build]), contents: imports.join('') + code }
   })
 
   esbuild.onResolve({ filter: /^php-native-asset:/ }, ({ path }) => ({

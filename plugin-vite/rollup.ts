@@ -2,7 +2,7 @@
 import { dirname, join, posix, resolve } from 'node:path'
 import MagicString from 'magic-string'
 import type { NormalizedOutputOptions, OutputBundle, OutputOptions, Plugin, PluginContext } from 'rollup'
-import type { Binary } from '../src/plugin/binary.ts'
+import { type Binary, variantsOf } from '../src/plugin/binary.ts'
 import type { Builder, Host } from '../src/plugin/builder.ts'
 import { type Adapter, scriptOrComponent } from '../src/plugin/core.ts'
 import { moduleCode, type Reference } from '../src/plugin/module.ts'
@@ -102,7 +102,7 @@ export function buildHooks(
       filter: { id: nativeRequest },
       async handler(id) {
         const binary = await compile(this, id)
-        const code = moduleCode(binary, referenceTo(this, binary))
+        const code = moduleCode(binary, ...variantsOf(binary).map((variant) => referenceTo(this, variant)))
         return { code, map: { mappings: '' }, moduleType: 'js', moduleSideEffects: false }
       },
     },

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import type { Compilation, Compiler, LoaderContext } from 'webpack'
 import { formatMessages } from '../src/message.ts'
 import { distDirectory } from '../src/paths.ts'
-import type { Binary } from '../src/plugin/binary.ts'
+import { type Binary, variantsOf } from '../src/plugin/binary.ts'
 import type { Build, Builder, Host } from '../src/plugin/builder.ts'
 import { type Adapter, scriptOrComponent } from '../src/plugin/core.ts'
 import { moduleCode, type Reference } from '../src/plugin/module.ts'
@@ -62,8 +62,10 @@ function apply(builder: Builder, compiler: Compiler): void {
     )
     const { binary } = build
     if (!binary) throw errorOf(build)
-    context.emitFile(binary.fileName, binary.bytes, undefined, { immutable: true, phpNative: true })
-    return moduleCode(binary, referenceTo(binary, builder, compiler))
+    const variants = variantsOf(binary)
+    for (const { fileName, bytes } of variants)
+      context.emitFile(fileName, bytes, undefined, { immutable: true, phpNative: true })
+    return moduleCode(binary, ...variants.map((variant) => referenceTo(variant, builder, compiler)))
   }
   const use = { loader: join(distDirectory, 'loader.js'), options: { load }, ident: pluginName }
   compiler.options.module.rules.push({ resourceQuery: nativeQuery, type: 'javascript/auto', use: [use] })

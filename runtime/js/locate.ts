@@ -30,6 +30,16 @@ export function locate(label: string, place: () => Place): string {
   return !isArchived && makeRunnable(found) ? found : privateCopy(found, digest)
 }
 
+/** Picks among the executables built for several targets. */
+export function forThisMachine(entry: string, byTarget: Record<string, () => string>): string {
+  const names: Record<string, string> = { darwin: 'macos', x64: 'x86_64', arm64: 'aarch64' }
+  const machine = [process.platform, process.arch].map((name) => names[name] ?? name).join('-')
+  if (byTarget[machine]) return byTarget[machine]()
+  throw new Error(
+    `${entry} was built for ${Object.keys(byTarget).join(' and ')}, but this machine is ${machine}. Add it to "targets".`,
+  )
+}
+
 function hasDigest(file: string, digest: string): boolean {
   if (!fs.existsSync(file)) return false
   const hash = process.getBuiltinModule('node:crypto').createHash('sha256')

@@ -22,7 +22,12 @@ export interface Binary extends Fingerprint {
   /** Content-hashed, and free of anything special in a URL or in a bundler's name template. */
   readonly fileName: string
   readonly exports?: Exports
+  /** With the `targets` option, the executable for each of them, this one included. */
+  readonly byTarget?: ReadonlyMap<string, Binary>
 }
+
+/** All that a bundle has to carry for one import. */
+export const variantsOf = (binary: Binary): Binary[] => [...(binary.byTarget?.values() ?? [binary])]
 
 const digestOf = (bytes: Buffer): string => createHash('sha256').update(bytes).digest('hex').slice(0, 32)
 

@@ -5,7 +5,7 @@ import { relative, resolve } from 'node:path'
 import type { BuildInputs } from '../compiler.ts'
 import { refreshDeclarations } from '../exports/declarations.ts'
 import type { Message } from '../message.ts'
-import { type Options, resolveOptions } from '../options.ts'
+import { type Options, resolveOptions, type TargetName } from '../options.ts'
 import { formatSize, formatTimings, sparingly } from '../summary.ts'
 import { BuildStart, Snapshot } from '../watch/snapshot.ts'
 import { type Binary, readBinary } from './binary.ts'
@@ -62,10 +62,27 @@ export class Builder {
   }
 
   /** `id` is a PHP file's path, with or without its query, or that of an executable built earlier. Never rejects. */
-  build(id: string, host: Host): Promise<Build> {
+  async build(id: string, host: Host): Promise<Build> {
+    const { target, targets = [] } = this.#options
+    if (host.isServing || parseRequest(id).prebuiltEntryName) return this.#buildFor(undefined, id, host)
+    if (targets.length === 0) return this.#buildFor(target, id, host)
+    const builds = await Promise.all(targets.map((each) => this.#buildFor(each, id, host)))
+    const failed = builds.find(({ binary }) => !binary)
+    if (failed) return failed
+    if (this.platformOf(host) === 'browser') {
+      return {
+        ...builds[0],
+        binary: undefined,
+        failure: 'A browser build has one URL, so set "target" and not "targets".',
+      }
+    }
+    const byTarget = new Map(builds.map(({ binary }, index) => [targets[index], binary!]))
+    return { ...builds[0], binary: { ...builds[0].binary!, byTarget } }
+  }
+
+  #buildFor(target: TargetName | undefined, id: string, host: Host): Promise<Build> {
     const { file, prebuiltEntryName } = parseRequest(id)
-    const { platform, entries, types, ...given } = this.#options
-    const target = host.isServing ? undefined : given.target
+    const { platform, entries, types, targets, ...given } = this.#options
     const cwd = resolve(host.root, given.cwd ?? '.')
     const options = resolveOptions({ ...given, target, cwd }, host.isDevelopment ? 'dev' : 'release')
     const key = JSON.stringify([file, options, this.platformOf(host)])

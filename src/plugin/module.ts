@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { exportName } from '../exports/declarations.ts'
 import type { Exports } from '../exports/signatures.ts'
 import { distDirectory } from '../paths.ts'
-import { type Binary, labelOf } from './binary.ts'
+import { type Binary, labelOf, variantsOf } from './binary.ts'
 
 const runtimeParts = new Map<string, string>()
 
@@ -40,16 +40,26 @@ function namedExports({ functions }: Exports, initializer: (name: string) => str
   return lines.join('')
 }
 
-export function moduleCode(binary: Binary, reference: Reference): string {
+function locateCode(binary: Binary, references: readonly Reference[]): string {
+  const locations = variantsOf(binary).map((variant, index) => {
+    const { place } = references[index] as { place: string }
+    return `phpNativeLocate.locate(${json(labelOf(variant))}, () => ${place})`
+  })
+  if (!binary.byTarget) return locations[0]
+  const choices = [...binary.byTarget.keys()].map((target, index) => `${json(target)}: () => ${locations[index]}`)
+  return `phpNativeLocate.forThisMachine(${json(binary.entryName)}, { ${choices.join(', ')} })`
+}
+
+/** There is a reference for each of the executable's variants. */
+export function moduleCode(binary: Binary, ...references: Reference[]): string {
   const { exports } = binary
+  const [reference] = references
   if ('url' in reference) {
     const refusal = (name: string) => `() => { throw new Error(${json(notInBrowsers(name))}) }`
     return `export default ${reference.url};\n${exports ? namedExports(exports, refusal) : ''}`
   }
   const isBundled = 'place' in reference
-  const executable = isBundled
-    ? `/* @__PURE__ */ phpNativeLocate.locate(${json(labelOf(binary))}, () => ${reference.place})`
-    : json(binary.path)
+  const executable = isBundled ? `/* @__PURE__ */ ${locateCode(binary, references)}` : json(binary.path)
   const code = `${isBundled ? runtimePart('locate') : ''}\nconst executable = ${executable};\nexport default executable;\n`
   if (!exports) return code
   const signatures = json({ functions: exports.functions, classes: exports.classes })

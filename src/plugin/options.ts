@@ -1,6 +1,13 @@
 // The plugin's options: the compiler's, less those about a terminal or an output file, plus its own.
 import { isAbsolute, normalize } from 'node:path'
-import { checkOptions, type OptionSpec, optionSchema, UsageError, type UserOptions } from '../options.ts'
+import {
+  checkOptions,
+  type OptionSpec,
+  optionSchema,
+  type TargetName,
+  UsageError,
+  type UserOptions,
+} from '../options.ts'
 
 export const pluginName = 'unplugin-php-native'
 
@@ -13,6 +20,8 @@ export interface PluginOptions extends Omit<UserOptions, (typeof commandLineOnly
   readonly platform?: Platform
   /** Executables that no JavaScript imports, by output name: `{ tool: 'src/tool.php' }`. */
   readonly entries?: Readonly<Record<string, string>>
+  /** Emit an executable for each of these machines; the bundle runs the one that fits. */
+  readonly targets?: readonly TargetName[]
   /** Keep TypeScript declarations beside each entry that exports functions. Default: true. */
   readonly types?: boolean
 }
@@ -20,6 +29,7 @@ export interface PluginOptions extends Omit<UserOptions, (typeof commandLineOnly
 const pluginSchema: Readonly<Record<string, OptionSpec>> = {
   ...optionSchema,
   platform: { kind: 'choice', choices: ['node', 'browser'], help: 'Whether an import is a path or a URL' },
+  targets: { kind: 'list', placeholder: 'target', help: 'The machines that the bundle may run on' },
   types: { kind: 'flag', help: 'Write TypeScript declarations' },
   entries: { kind: 'map', placeholder: 'output names and PHP files', help: 'Executables that nothing imports' },
 }
@@ -29,6 +39,9 @@ export function checkPluginOptions(options: PluginOptions): void {
   const misplaced = commandLineOnly.find((name) => (options as UserOptions)[name] !== undefined)
   if (misplaced)
     throw new UsageError(`Option "${misplaced}" is for the command line and compile(), not for the plugin.`)
+  for (const target of options.targets ?? []) checkOptions({ target }, optionSchema)
+  const single = (['target', 'entries'] as const).find((name) => options[name] !== undefined)
+  if (options.targets?.length && single) throw new UsageError(`Option "targets" cannot be combined with "${single}".`)
   for (const name of Object.keys(options.entries ?? {})) {
     if (isAbsolute(name) || normalize(name) !== name || /^\.\.?(\/|$)|\/$/.test(name)) {
       throw new UsageError(

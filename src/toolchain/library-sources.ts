@@ -17,7 +17,7 @@ interface Recipe {
   readonly flags: readonly string[]
 }
 
-const recipes: Readonly<Record<string, Recipe>> = {
+const recipes: Readonly<Partial<Record<string, Recipe>>> = {
   'pcre2.h': {
     landmark: 'src/pcre2.h.generic',
     headers: { 'pcre2.h': 'src/pcre2.h.generic', 'config.h': 'src/config.h.generic' },
@@ -57,7 +57,7 @@ export async function buildFromSource(
   { tools, cache, onProgress }: { tools: Tools; cache: Cache; onProgress?: (message: string) => void },
 ): Promise<Library | undefined> {
   const recipe = recipes[header]
-  if (!existsSync(join(folder, recipe.landmark))) return undefined
+  if (!recipe || !existsSync(join(folder, recipe.landmark))) return undefined
   const paths = filesUnder(folder, /\.(?:c|h|generic|dist)$/)
   const digest = fromFiles(cache, 'library source', folder, paths, () => digestOfFiles(folder, paths))
   const identity = keyOf('library', tools.identity, digest, recipe.flags)

@@ -3,6 +3,7 @@ import { createRequire } from 'node:module'
 import * as esbuild from 'esbuild'
 import { describe, expect, test } from 'vitest'
 import phpNative from '../../dist/rollup.js'
+import { findProgram } from '../../src/toolchain/run.ts'
 import { bundlers, esbuildConfig, log } from './bundlers.ts'
 import { binariesIn, expected, fixtureProject, runNode } from './project.ts'
 
@@ -12,6 +13,8 @@ test.each([
   [{ entrys: {} }, 'Unknown option "entrys". Did you mean "entries"?'],
   [{ mode: 'relase' }, 'Did you mean "release"?'],
   [{ define: 'DEBUG' }, 'must be a list'],
+  [{ targets: ['linux-arm'] }, 'must be one of'],
+  [{ targets: ['linux-x86_64'], target: 'linux-x86_64' }, 'cannot be combined'],
   [{ emit: 'ir' }, 'not for the plugin'],
   [{ entries: { '../tool': 'tool.php' } }, 'inside the output folder'],
 ])('refuses the options %j', (options, message) => {
@@ -28,6 +31,21 @@ test('a build with no mode set is a release build', async () => {
   await buildWith('rollup')({ root: project.root, options: { mode: undefined } })
   expect(log.join()).toContain('built (release')
   expect(await runNode(project.path('dist/js/main.mjs'))).toBe(expected)
+})
+
+describe.runIf(process.arch === 'x64' && findProgram('aarch64-linux-gnu-gcc'))('several targets', () => {
+  test.each(['rollup', 'webpack', 'esbuild'])('%s emits each, and the bundle runs the one that fits', async (name) => {
+    const project = fixtureProject()
+    await buildWith(name)({ root: project.root, options: { targets: ['linux-aarch64', 'linux-x86_64'] } })
+    expect(binariesIn(project.path('dist'))).toHaveLength(4)
+    expect(await runNode(project.path('dist/js/main.mjs'))).toBe(expected)
+  })
+
+  test('a machine that is not among them gets a clear error', async () => {
+    const project = fixtureProject()
+    await buildWith('rollup')({ root: project.root, options: { targets: ['linux-aarch64'] } })
+    await expect(runNode(project.path('dist/js/main.mjs'))).rejects.toThrow('but this machine is linux-x86_64')
+  })
 })
 
 describe.each(['webpack', 'rspack'])('%s', (name) => {
