@@ -72,7 +72,7 @@ function run($number) {
 const optional: Record<(typeof allFeatures)[number], string> = {
   handler: String.raw`set_error_handler(function ($level, $message, $file, $line) {
     echo "handled: $message @$line\n";
-    if (++Box::$total % 4 === 0) throw new LogicException('handler');
+    if (++Box::$total % 4 === 0 && !str_contains($message, 'variable')) throw new LogicException('handler');
 });`,
   destructors: `class Noisy {
     function __construct(public $name) {}

@@ -41,6 +41,10 @@ async function commandFor(engine: Engine, entry: string, folder: string): Promis
   return [(await toolchain.link(objects)).path]
 }
 
+/** docs/language.md allows destructors that run together another order. */
+const sortDestructors = (text: string): string =>
+  text.replace(/(?:~\d+ )+/g, (run) => run.split(/(?=~)/).sort().join(''))
+
 const unfinished = '\n(did not finish)'
 
 /** What each program prints. One that ends the process does not hide those after it. */
@@ -57,7 +61,7 @@ async function outputsOf(engine: Engine, entry: string, folder: string, count: n
       reject: false,
     })
     if (code === 'ENOENT') throw new Error(shortMessage)
-    const printed = stdout
+    const printed = sortDestructors(stdout)
       .replaceAll(entry, 'main.php')
       .split(/\n<<\d+\n/)
       .slice(1)

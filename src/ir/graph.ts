@@ -26,12 +26,11 @@ export function removePredecessor(block: Block, predecessor: Block): void {
   for (const phi of block.phis) phi.args.splice(index, 1)
 }
 
-/** Turns the terminator into a jump to one of the successors. */
-export function keepOnlySuccessor(block: Block, kept: Block): void {
-  for (const successor of block.successors) if (successor !== kept) removePredecessor(successor, block)
-  block.successors = [kept]
+/** Turns the terminator into a jump, or a dead end. The other successors learn of it from `orderBlocks`, all at once. */
+export function keepOnlySuccessor(block: Block, kept: Block | undefined): void {
+  block.successors = kept ? [kept] : []
   block.instructions.pop()
-  append(block, newInstruction('jump', []))
+  append(block, newInstruction(kept ? 'jump' : 'unreachable', []))
 }
 
 /** Hands the outgoing edges of one block to another, which has none. */
@@ -65,7 +64,7 @@ export function forEachInstruction(graph: Graph, visit: (instruction: Instructio
   }
 }
 
-/** Drops the blocks that the entry cannot reach, and puts the rest in reverse postorder. */
+/** Drops the blocks that the entry cannot reach and the edges given up, and puts the rest in reverse postorder. */
 export function orderBlocks(graph: Graph): void {
   const entry = graph.blocks[0]
   const seen = new Set([entry])
@@ -89,9 +88,11 @@ export function orderBlocks(graph: Graph): void {
   graph.blocks = postorder.reverse()
   graph.blocks.forEach((block, id) => {
     block.id = id
-    if (block.predecessors.every((predecessor) => seen.has(predecessor))) return
-    for (const phi of block.phis) phi.args = phi.args.filter((_, index) => seen.has(block.predecessors[index]))
-    block.predecessors = block.predecessors.filter((predecessor) => seen.has(predecessor))
+    const leadsHere = (predecessor: Block): boolean => seen.has(predecessor) && predecessor.successors.includes(block)
+    if (block.predecessors.every(leadsHere)) return
+    const kept = block.predecessors.map(leadsHere)
+    for (const phi of block.phis) phi.args = phi.args.filter((_, index) => kept[index])
+    block.predecessors = block.predecessors.filter(leadsHere)
   })
 }
 
@@ -169,6 +170,18 @@ export function findDominators(graph: Graph): Int32Array {
     }
   }
   return dominators
+}
+
+/** For each block, by id, those where paths through it first meet paths that avoid it. */
+export function findFrontiers(graph: Graph, dominators: Int32Array): Block[][] {
+  const frontiers = graph.blocks.map((): Block[] => [])
+  for (const block of graph.blocks) {
+    for (let { id } of block.predecessors) {
+      for (; id !== dominators[block.id] && frontiers[id].at(-1) !== block; id = dominators[id])
+        frontiers[id].push(block)
+    }
+  }
+  return frontiers
 }
 
 /** The users of each instruction, by id, for a numbered graph. */

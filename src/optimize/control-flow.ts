@@ -10,7 +10,7 @@ import {
   removePredecessor,
   removeTrivialPhis,
 } from '../ir/graph.ts'
-import { type Block, constant, newInstruction, terminatorOf, textOfValue } from '../ir/ir.ts'
+import { type Block, constant, terminatorOf, textOfValue } from '../ir/ir.ts'
 import { canTake } from '../types/infer.ts'
 import type { Analysis } from '../types/resolve.ts'
 import { constantOf, isConstant } from '../types/type.ts'
@@ -21,12 +21,7 @@ export function pruneBranches(analysis: Analysis): void {
     for (const phi of block.phis) if (isConstant(phi.type)) phi.replacement = constant(constantOf(phi.type))
     if (block.successors.length < 2) continue
     const live = block.successors.filter((_, position) => canTake(analysis, block, position))
-    if (live.length === 1) keepOnlySuccessor(block, live[0])
-    else if (live.length === 0) {
-      for (const successor of block.successors.splice(0)) removePredecessor(successor, block)
-      block.instructions.pop()
-      append(block, newInstruction('unreachable', []))
-    }
+    if (live.length < 2) keepOnlySuccessor(block, live[0])
   }
   orderBlocks(graph)
   removeTrivialPhis(graph)

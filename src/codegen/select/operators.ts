@@ -96,6 +96,12 @@ function isSafeOperand(operator: WordOperator, right: Instruction): boolean {
   return (operator !== 'shl' && operator !== 'sar') || (right.type.min >= 0n && right.type.max < 64n)
 }
 
+/** Such a constant has no place in a machine instruction, even one that never runs. */
+function isNeverSafe(operator: WordOperator, right: Instruction): boolean {
+  if (operator === 'rem') return right.type.max <= 0n
+  return (operator === 'shl' || operator === 'sar') && (right.type.max < 0n || right.type.min >= 64n)
+}
+
 export function selectArithmetic(code: Selector, instruction: Instruction): Held {
   const { op, args, type } = instruction
   const [wordOperator, doubleOperator] = [wordOperators[op], doubleOperators[op]]
@@ -115,7 +121,7 @@ export function selectArithmetic(code: Selector, instruction: Instruction): Held
     }
     return code.withFastPath(instruction, type, divide, runtime)
   }
-  if (!wordOperator || !intsAreWorthTesting(code, instruction)) return runtime()
+  if (!wordOperator || !intsAreWorthTesting(code, instruction) || isNeverSafe(wordOperator, args[1])) return runtime()
   if (allAre(args, INT) && type.tags === INT && isSafeOperand(wordOperator, args[1]))
     return intArithmetic(code, instruction, wordOperator, null)
   const fast = (bail: Block): Held => {

@@ -3,8 +3,17 @@
 // Reading a variable that the block has not set makes a phi whose inputs are looked up only when the graph is complete.
 // So blocks need no sealing, `goto` is nothing special, and long functions need no deep recursion.
 
-import { addEdge, append } from '../graph.ts'
-import { type Block, type Instruction, newBlock, newInstruction, type PayloadOf, type Site, undef } from '../ir.ts'
+import { addEdge, append, findDominators, findFrontiers, orderBlocks, removeTrivialPhis } from '../graph.ts'
+import {
+  type Block,
+  type Graph,
+  type Instruction,
+  newBlock,
+  newInstruction,
+  type PayloadOf,
+  type Site,
+  undef,
+} from '../ir.ts'
 import { Effect, type Op, operations } from '../operations.ts'
 
 export interface Emitter {
@@ -18,10 +27,13 @@ export class Builder implements Emitter {
   site: Site | null = null
   /** Where an exception goes; null to leave the function. */
   handler: Block | null = null
-  readonly #values: Map<string, Instruction>[] = []
+  /** What each variable holds at the end of a block, as far as that has been set or looked up. */
+  readonly #values = new Map<Block, Map<string, Instruction>>()
+  readonly #setIn = new Map<string, Block[]>()
   /** Blocks that may gain predecessors after they have been entered. */
   readonly #open = new Set<Block>()
-  readonly #incomplete: [Instruction, string][] = []
+  /** By variable, the phis that have no inputs yet. */
+  readonly #incomplete = new Map<string, Instruction[]>()
   #temporaries = 0
 
   constructor() {
@@ -31,7 +43,7 @@ export class Builder implements Emitter {
   block(): Block {
     const block = newBlock()
     block.id = this.blocks.push(block) - 1
-    this.#values.push(new Map())
+    this.#values.set(block, new Map())
     return block
   }
 
@@ -48,26 +60,32 @@ export class Builder implements Emitter {
   }
 
   set(name: string, value: Instruction): void {
-    this.#values[this.current.id].set(name, value)
+    this.#values.get(this.current)!.set(name, value)
+    const blocks = this.#setIn.get(name) ?? this.#setIn.set(name, []).get(name)!
+    if (blocks.at(-1) !== this.current) blocks.push(this.current)
   }
 
   get(name: string, from: Block = this.current): Instruction {
     let block = from
-    let value = this.#values[block.id].get(name)
+    let value = this.#values.get(block)!.get(name)
     while (!value && block.predecessors.length === 1 && !this.#open.has(block)) {
       block = block.predecessors[0]
-      value = this.#values[block.id].get(name)
+      value = this.#values.get(block)!.get(name)
     }
     if (!value && block.predecessors.length === 0 && !this.#open.has(block)) value = undef
-    if (!value) {
-      value = newInstruction('phi', [])
-      value.block = block
-      block.phis.push(value)
-      this.#incomplete.push([value, name])
-      this.#values[block.id].set(name, value)
-    }
-    this.#values[from.id].set(name, value)
+    value ??= this.#newPhi(name, block)
+    this.#values.get(from)!.set(name, value)
     return value
+  }
+
+  #newPhi(name: string, block: Block): Instruction {
+    const phi = newInstruction('phi', [])
+    phi.block = block
+    block.phis.push(phi)
+    const phis = this.#incomplete.get(name) ?? this.#incomplete.set(name, []).get(name)!
+    phis.push(phi)
+    this.#values.get(block)!.set(name, phi)
+    return phi
   }
 
   /** Appends an instruction, leaving it to the caller to `guard` it. */
@@ -161,10 +179,35 @@ export class Builder implements Emitter {
     return result
   }
 
-  finish(): void {
-    for (let next = this.#incomplete.pop(); next; next = this.#incomplete.pop()) {
-      const [phi, name] = next
-      phi.args = phi.block!.predecessors.map((predecessor) => this.get(name, predecessor))
+  /** Orders the graph of these blocks, and completes its phis. Only where values can meet do any remain. */
+  finish(graph: Graph): void {
+    orderBlocks(graph)
+    const { blocks } = graph
+    const isReached = (block: Block): boolean => blocks[block.id] === block
+    const dominators = findDominators(graph)
+    const frontiers = findFrontiers(graph, dominators)
+    for (const [name, phis] of this.#incomplete) {
+      const meetings = new Set(
+        this.#setIn
+          .get(name)
+          ?.filter(isReached)
+          .flatMap(({ id }) => frontiers[id]),
+      )
+      for (const { id } of meetings) for (const block of frontiers[id]) meetings.add(block)
+      const atEndOf = (from: Block): Instruction => {
+        let block = from
+        while (!this.#values.get(block)!.has(name) && !meetings.has(block) && block.id > 0)
+          block = blocks[dominators[block.id]]
+        const value = this.#values.get(block)!.get(name) ?? (block.id > 0 ? this.#newPhi(name, block) : undef)
+        this.#values.get(from)!.set(name, value)
+        return value
+      }
+      for (const phi of phis) {
+        const block = phi.block!
+        if (meetings.has(block)) phi.args = block.predecessors.map(atEndOf)
+        else if (isReached(block)) phi.replacement = atEndOf(blocks[dominators[block.id]])
+      }
     }
+    removeTrivialPhis(graph)
   }
 }

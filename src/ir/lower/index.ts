@@ -5,7 +5,7 @@ import type { Parameter } from '../../syntax/ast.ts'
 import { toBytes } from '../../syntax/source.ts'
 import { compileTimeNotices, linkDiagnostics } from '../../types/check/index.ts'
 import { MIXED, REF, typeOf, UNDEF } from '../../types/type.ts'
-import { orderBlocks, removeTrivialPhis, renumber } from '../graph.ts'
+import { renumber } from '../graph.ts'
 import { constant, type Graph, type Instruction, meta, nullPointer, nullValue, undef } from '../ir.ts'
 import { fields } from '../layouts.ts'
 import {
@@ -166,7 +166,6 @@ export function lowerProcedure(world: World, procedure: Procedure): Graph {
     const code = new Lowering(world, procedure, usage)
     lowerBody(code)
     if (known() !== before) continue
-    code.finish()
     const written = procedure.params.flatMap(({ name }, index) =>
       usage.written.has(name) || usage.dynamic ? [index] : [],
     )
@@ -177,8 +176,7 @@ export function lowerProcedure(world: World, procedure: Procedure): Graph {
       writtenParameters: new Set(written),
       needsArguments: usage.needsArguments,
     }
-    orderBlocks(graph)
-    removeTrivialPhis(graph)
+    code.finish(graph)
     renumber(graph)
     return graph
   }

@@ -248,7 +248,7 @@ export function writePlace(code: Lowering, place: Place, action: WritePath['acti
   else if (root.kind === 'static') [kind, rootArgs] = ['static', [root.base, root.name()]]
   else if (root.kind === 'slot') [kind, rootArgs] = ['slot', [root.address, undef]]
   else if (steps.length > 0 && steps[0].kind !== 'element') {
-    const quiet = action === 'assign' || action === 'bind' || action === 'reference'
+    const quiet = action === 'unset' ? steps.length === 1 : !updates.includes(action as Update)
     ;[kind, rootArgs] = ['object', [readRoot(code, root, quiet ? Fetch.Quiet : Fetch.Read), undef]]
   } else [kind, rootArgs] = ['local', [root.kind === 'variable' ? code.get(root.name) : root.value(), undef]]
 

@@ -92,6 +92,8 @@ function lowerLoop(code: Lowering, node: Statement & { kind: 'While' | 'DoWhile'
 
 function lowerForeach(code: Lowering, node: Foreach): void {
   const byReference = node.byRef || (node.value.kind === 'Array' && takesReference(node.value))
+  // Even by reference, an undefined variable is warned about.
+  if (byReference && node.subject.kind === 'Variable') lower(code, node.subject)
   const iterable = byReference ? lowerReference(code, node.subject) : lower(code, node.subject)
   code.at(node)
   const subject = code.emit(byReference ? 'iterateByReference' : 'iterate', [iterable, code.scope()])
