@@ -153,7 +153,7 @@ static Value step(Value value, bool up) {
         raise_error(E_WARNING, "%s on type %s has no effect, this will change in the next major version of PHP",
                     up ? "Increment" : "Decrement", value_type_name(value));
     else throw_error(&class_TypeError, "Cannot %s %s", up ? "increment" : "decrement", value_type_name(value));
-    return value_retain(value);
+    return value.tag <= TAG_TRUE ? value : NULL_VALUE;
 }
 
 static Value concatenate(Value left, Value right) {
