@@ -94,10 +94,10 @@ bool class_evaluate(Class *class) {
     return true;
 }
 
-COLD static void constant_deprecate(Class *class, ClassConstant *constant) {
+COLD static void constant_deprecate(ClassConstant *constant) {
     const ConstantDeclaration *declaration = constant->declaration;
     const char *kind = declaration->flags & IS_ENUM_CASE ? "Enum case" : "Constant";
-    String *subject = string_printf("%s %s::%s", kind, class->name->data, declaration->name->data);
+    String *subject = string_printf("%s %s::%s", kind, constant->class->name->data, declaration->name->data);
     static Mark *reporting; // its message may name the constant itself
     Mark mark = {.subject = constant}, *earlier = reporting;
     while (earlier && earlier->subject != constant) earlier = earlier->next;
@@ -122,7 +122,7 @@ Value class_constant_fetch(Class *class, String *name, Cache *cache, Class *scop
     } else if (class->flags & IS_TRAIT) {
         throw_error(&class_Error, "Cannot access trait constant %s::%s directly", class->name->data, name->data);
     } else {
-        if (flags & IS_DEPRECATED) constant_deprecate(class, constant);
+        if (flags & IS_DEPRECATED) constant_deprecate(constant);
         // All cases of a backed enum come to life together, which shows in their ids.
         static int nesting;
         if (class->declaration->backing_type && !nesting) {

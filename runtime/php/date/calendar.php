@@ -1,6 +1,7 @@
 <?php
 // The proleptic Gregorian calendar. A day number counts from 1 January 1970, and a local time is its seconds likewise.
 
+#[Internal]
 const __MONTH_NAMES = [
     1 => 'January',
     'February',
@@ -16,6 +17,7 @@ const __MONTH_NAMES = [
     'December',
 ];
 
+#[Internal]
 const __DAY_NAMES = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday'];
 
 #[Internal]

@@ -10,6 +10,7 @@ const DATE_RFC850 = 'l, d-M-y H:i:s T';
 const DATE_RFC1036 = 'D, d M y H:i:s O';
 const DATE_RFC1123 = 'D, d M Y H:i:s O';
 
+#[Deprecated(since: '8.5', message: 'as this format ignores the associated timezone and always uses GMT')]
 const DATE_RFC7231 = 'D, d M Y H:i:s \G\M\T';
 const DATE_RFC2822 = 'D, d M Y H:i:s O';
 const DATE_RFC3339 = 'Y-m-d\TH:i:sP';

@@ -1,12 +1,16 @@
 <?php
 // The C that PDO stands on.
 
+#[Internal]
 const __SQLITE_OPEN_FLAGS = 1000;
 
+#[Internal]
 const __SQLITE_READ_ONLY = 1001;
 
+#[Internal]
 const __SQLITE_EXTENDED_CODES = 1002;
 
+#[Internal]
 const __SQLITE_TRANSACTION_MODE = 1005;
 
 #[Internal, Native]

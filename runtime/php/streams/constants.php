@@ -102,8 +102,10 @@ const STREAM_META_GROUP = 5;
 const STREAM_META_GROUP_NAME = 4;
 const STREAM_META_ACCESS = 6;
 
+#[Deprecated(since: '8.1', message: 'as the constant has no effect')]
 const FILE_TEXT = 0;
 
+#[Deprecated(since: '8.1', message: 'as the constant has no effect')]
 const FILE_BINARY = 0;
 
 const STDIN = __open_standard(0);

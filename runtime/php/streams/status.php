@@ -1,6 +1,7 @@
 <?php
 // What is known about a path. Nothing is cached, so every answer is current.
 
+#[Internal]
 const __STATUS_FIELDS = [
     'dev',
     'ino',
