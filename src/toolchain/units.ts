@@ -60,7 +60,7 @@ export class UnitCompiler {
       else yield { text: unitAsC(unit, { ...cOptions, callsFastPaths: true }), level: '-O1' }
       return
     }
-    const { hot, rest, promoted } = splitUnit(unit)
+    const { hot, rest, promoted } = splitUnit(unit, !usesAssembly(platform))
     if (hot.length > 2) this.environment.onProgress?.(`Optimising the program in ${hot.length} parts`)
     for (const file of hot) yield { text: emitC(file, { ...cOptions, promoted }), level: '-O2' }
     const assembled = usesAssembly(platform) ? rest : { ...rest, routines: [] }

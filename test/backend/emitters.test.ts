@@ -53,10 +53,12 @@ describe.each(assemblyTargets)('assembly for %s', (target) => {
   })
 })
 
-test('a release that is split into several files behaves as one', async () => {
+test.each(['asm', 'c'])('a release in several files, its cold code in %s, behaves as one', async (emitter) => {
   const unit = randomUnit(3, 150, 20)
+  const expected = await runUnit(unit, { mode: 'dev' })
+  vi.stubEnv('PHP_NATIVE_EMITTER', emitter)
   expect(splitUnit(unit).hot.length).toBeGreaterThan(1)
-  expect(await runUnit(unit, { mode: 'release' })).toBe(await runUnit(unit, { mode: 'dev' }))
+  expect(await runUnit(unit, { mode: 'release' }).finally(vi.unstubAllEnvs)).toBe(expected)
 })
 
 test.each(['asm', 'c'])('bytes stay data with the %s emitter', async (emitter) => {

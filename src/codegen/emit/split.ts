@@ -55,7 +55,8 @@ function group(routines: readonly Routine[]): Routine[][] {
   return groups.filter(({ size }) => size > 0).map((entry) => entry.routines)
 }
 
-export function splitUnit(unit: Unit): Split {
+/** With `dataStandsAlone`, the data and the routines of `rest` will be in different files. */
+export function splitUnit(unit: Unit, dataStandsAlone = false): Split {
   const known = new Map(unit.routines.map((routine) => [routine.symbol, routine]))
   const references = new Map(unit.routines.map((routine) => [routine, referencesOf(routine)]))
   const optimized = new Set(unit.routines.filter((routine) => !routine.cold && sizeOf(routine) <= MAX_OPTIMIZED_SIZE))
@@ -77,7 +78,8 @@ export function splitUnit(unit: Unit): Split {
   for (const file of [rest, ...hot]) {
     for (const { symbol, exported } of file.routines) if (!exported) homes.set(symbol, file)
   }
-  for (const { symbol, linkage } of unit.data) if (linkage === 'local') homes.set(symbol, rest)
+  const dataHome = dataStandsAlone ? unit : rest
+  for (const { symbol, linkage } of unit.data) if (linkage === 'local') homes.set(symbol, dataHome)
   const promoted = new Map<string, string>()
   const suffix = digest(unit.name).toString('hex', 0, 4)
   const refer = (from: CFile | Unit, symbol: string): void => {
@@ -89,7 +91,7 @@ export function splitUnit(unit: Unit): Split {
     }
   }
   for (const { content } of unit.data) {
-    for (const datum of content) if (typeof datum === 'object' && 'symbol' in datum) refer(rest, datum.symbol)
+    for (const datum of content) if (typeof datum === 'object' && 'symbol' in datum) refer(dataHome, datum.symbol)
   }
   return { hot, rest, promoted }
 }
