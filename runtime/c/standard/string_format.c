@@ -324,6 +324,9 @@ String *php_number_format(Value number, int64_t decimals, Value point, Value tho
     enum { HALF_UP = 1, MOST_DIGITS = 318 };
     if (number.tag == TAG_FLOAT && !isfinite(as_float(number)))
         return string_from_c(isnan(as_float(number)) ? "nan" : "inf");
+    // A float this large has no fraction, and rounds exactly as an int.
+    if (number.tag == TAG_FLOAT && fabs(as_float(number)) >= 0x1p52 && float_fits_int(as_float(number)))
+        number = int_value((int64_t)as_float(number));
     Builder digits = {0}, builder = {0};
     int64_t printed = 0;
     if (number.tag == TAG_INT) {

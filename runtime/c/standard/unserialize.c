@@ -201,6 +201,10 @@ OUTLINED bool place_property(Object *object, String *key, Place *place) {
         raise_error(E_NOTICE, key->length < 3 ? "Illegal member variable name" : "Corrupt member variable name");
         return false;
     }
+    if (class == &class___PHP_Incomplete_Class) {
+        *place = (Place){array_own_slot(&object->slots[INCOMPLETE_MEMBERS]), NULL, string_value(key)};
+        return true;
+    }
     Property *property = declared_property(class, key);
     if (property && property->flags & MODIFIER_VIRTUAL) {
         raise_builtin_error(E_WARNING, "Cannot unserialize value for virtual property %s::$%s",
@@ -352,8 +356,7 @@ static bool read_custom_data(Reader *reader, Object *object, int64_t length) {
 
 static bool read_members(Reader *reader, Object *object, int64_t count) {
     Class *class = object->class;
-    if (class == &class___PHP_Incomplete_Class)
-        return read_entries(reader, array_value(array_own_slot(&object->slots[INCOMPLETE_MEMBERS])), count);
+
     Value data = class_method(class, LITERAL("__unserialize")) ? array_value(array_new(count)) : NULL_VALUE;
     if (data.tag == TAG_NULL && class_is(class, &class_Serializable)) {
         raise_error(E_WARNING, "Erroneous data format for unserializing '%s'", class->name->data);

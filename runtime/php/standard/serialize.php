@@ -62,7 +62,9 @@ final class __PHP_Incomplete_Class
     #[Internal]
     public function __properties(int $purpose): array
     {
-        return $this->__name === null ? [] : ['__PHP_Incomplete_Class_Name' => $this->__name] + $this->__members;
+        $shown = $this->__name === null ? [] : ['__PHP_Incomplete_Class_Name' => $this->__name] + $this->__members;
+        // Names are strings even if numeric, which only a dump can show.
+        return $purpose === 1 ? $shown : array_combine(array_keys($shown), $shown);
     }
 
     #[Internal]
