@@ -12,7 +12,7 @@ import type { CompiledObject, Toolchain } from '../toolchain/toolchain.ts'
 import { dependencyKey } from './cache-key.ts'
 import type { Unit } from './lir.ts'
 import { classSymbol, functionSymbol } from './metadata.ts'
-import { addProgramTable, programTableKey } from './program-table.ts'
+import { addProgramTable, leftOutText, makesCalls, programTableKey, traceSymbol } from './program-table.ts'
 import { UnitBuilder } from './unit.ts'
 
 interface PlannedUnit {
@@ -20,6 +20,8 @@ interface PlannedUnit {
   readonly key: () => string
   readonly gather: () => UnitBuilder
 }
+
+const leftOutSymbol = 'php_left_out'
 
 export class Planner {
   readonly #program: Program
@@ -84,6 +86,16 @@ export class Planner {
     return { name: 'table', key: () => digest(programTableKey(this.#program, builtins, heapSize), 40), gather }
   }
 
+  #leftOut(): PlannedUnit {
+    const text = leftOutText(this.#program)
+    const gather = (): UnitBuilder => {
+      const unit = this.#builder(this.#program.entry, () => false)
+      unit.statics.define(leftOutSymbol, [unit.statics.text(text)], 'exported')
+      return unit
+    }
+    return { name: 'left out', key: () => digest(text, 40), gather }
+  }
+
   /** The symbol that stands for a builtin's declaration; a constant has none. */
   #symbolOf({ functions, topLevelClasses }: ProgramFile): string | undefined {
     if (functions.length > 0) return functionSymbol(this.#whole.functionProcedure(functions[0]))
@@ -94,7 +106,7 @@ export class Planner {
     const program = this.#program
     if (symbol.startsWith('class_')) return program.builtinClassById(symbol.slice('class_'.length))?.file
     if (!symbol.startsWith('function_')) return undefined
-    const [info] = program.functions(symbol.slice('function_'.length), program.builtins.files[0])
+    const [info] = program.functions(symbol.slice('function_'.length), program.classes('Error')[0].file)
     return info?.file
   }
 
@@ -108,19 +120,24 @@ export class Planner {
     const objects = await Promise.all(this.own.map((unit) => start(toolchain, unit)))
     const defined = new Set(objects.flatMap(({ defines }) => defines))
     const builtins = new Set<ProgramFile>()
+    let wanted = this.#program.builtins.files
+    let needs: Set<string>
     // Generated code and C can each need builtins that the source never names.
-    for (let wanted = this.#program.builtins.files; wanted.length > 0; ) {
+    do {
       for (const file of wanted) builtins.add(file)
       const missing = wanted.filter((file) => !defined.has(this.#symbolOf(file) ?? '') && this.#symbolOf(file))
       objects.push(...(await Promise.all(missing.map((file) => start(quick, this.#library(file))))))
-      const needs = new Set(objects.flatMap((object) => [...object.needs, ...object.defines]))
-      const roots = [...needs, ...(await toolchain.runtimeNeeds(needs))].flatMap(
-        (symbol) => this.#builtinDefining(symbol) ?? [],
-      )
+      const used = new Set(objects.flatMap((object) => [...object.needs, ...object.defines]))
+      if (makesCalls(this.#program, [...builtins])) used.add(traceSymbol)
+      needs = new Set([...used, ...(await toolchain.runtimeNeeds(used))])
+      const roots = [...needs].flatMap((symbol) => this.#builtinDefining(symbol) ?? [])
       wanted = this.#program
         .builtinClosure(roots.filter((file) => !builtins.has(file)))
         .filter((file) => !builtins.has(file))
-    }
-    return [...objects, await start(quick, this.#table([...builtins]))]
+    } while (wanted.length > 0)
+    // A computed constant in the table may reach the lookups that read the list.
+    const table = await start(quick, this.#table([...builtins]))
+    const readsList = needs.has(leftOutSymbol) || (await toolchain.runtimeNeeds(table.needs)).has(leftOutSymbol)
+    return [...objects, table, ...(readsList ? [await start(quick, this.#leftOut())] : [])]
   }
 }

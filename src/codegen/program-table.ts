@@ -7,7 +7,7 @@ import { declarationFlags } from './metadata.ts'
 import { datumOf, fileSymbol, record } from './statics.ts'
 import type { UnitBuilder } from './unit.ts'
 
-function leftOutText({ leftOut }: Program): string {
+export function leftOutText({ leftOut }: Program): string {
   const lines = (kind: string, names: readonly string[]): string[] => names.map((name) => `${kind} ${name}\n`)
   return [
     '\n',
@@ -16,6 +16,12 @@ function leftOutText({ leftOut }: Program): string {
     ...lines('file', leftOut.files),
   ].join('')
 }
+
+export const traceSymbol = 'fatal_tracer'
+
+/** A program that makes none needs no traces, and may then need nothing of the runtime's objects. */
+export const makesCalls = ({ files, entry }: Program, builtins: readonly ProgramFile[]): boolean =>
+  builtins.length + entry.functions.length + entry.classes.length > 0 || files.length > 1
 
 /** Everything that the table depends on. */
 export function programTableKey(
@@ -29,8 +35,8 @@ export function programTableKey(
     [...program.classMap].map(([name, { key }]) => [name, key]),
     builtins.map(({ hash }) => hash),
     program.embedded,
-    program.leftOut,
     heapSize,
+    makesCalls(program, builtins),
   ])
 }
 
@@ -82,8 +88,8 @@ export function addProgramTable(
         record('EmbeddedFile', { key: statics.text(key), content: statics.text(bytes) }),
       ),
     ),
-    left_out: statics.text(leftOutText(program)),
     heap_size: heapSize,
+    tracer: makesCalls(program, builtins) ? { symbol: traceSymbol } : 0,
   })
   statics.define('php_program', content, 'exported')
 }

@@ -43,5 +43,5 @@ export const records = {
   EmbeddedFile: 'key content',
   Program:
     'file_count files preload_count preloads class_map_count class_map class_count classes function_count functions ' +
-    'constant_count constants embedded_count embedded left_out heap_size',
+    'constant_count constants embedded_count embedded heap_size tracer',
 } as const

@@ -11,21 +11,6 @@ import { calleeName } from './syntax-queries.ts'
 import { usageOf } from './usage.ts'
 import type { World } from './world.ts'
 
-/** The core of the runtime throws or makes these in any program. */
-const coreClasses = [
-  'ArgumentCountError',
-  'ArrayAccess',
-  'Closure',
-  'Countable',
-  'DivisionByZeroError',
-  'Exception',
-  'IteratorAggregate',
-  'Iterator',
-  'stdClass',
-  'UnhandledMatchError',
-  'ValueError',
-]
-
 const namedByFile = new WeakMap<ProgramFile, ProgramFile[]>()
 
 function namedBy(file: ProgramFile, builtins: Builtins): ProgramFile[] {
@@ -64,7 +49,6 @@ export function reachableBuiltins(world: World, computedNames: Iterable<string>)
     return file !== undefined
   }
 
-  for (const name of coreClasses) add('class', name)
   for (const file of world.files) for (const builtin of namedBy(file, builtins)) roots.add(builtin)
   for (const name of computedNames) {
     if (!name.includes(hole)) for (const kind of nameKinds) add(kind, withoutLeadingBackslash(name))

@@ -51,7 +51,8 @@ static void display(int64_t level, String *message, Location where, Array *trace
                    message->data, location_path(where)->data, (long long)where.line);
     if (trace) {
         builder_add_c(&text, "Stack trace:\n");
-        trace_format(&text, trace, true);
+        if (php_program.tracer) php_program.tracer->format(&text, trace, true);
+        else builder_add_c(&text, "#0 {main}");
         builder_add_byte(&text, '\n');
     }
     String *line = builder_finish(&text);
@@ -81,7 +82,7 @@ static _Noreturn void stop(int64_t level, String *message) {
     destructors_disabled = true;
     if (fatal_errors_have_traces) {
         fatal_errors_have_traces = false; // making the trace can itself run out of memory
-        trace = trace_expand(trace_record(traces_omit_arguments ? TRACE_NO_ARGUMENTS : 0), 0, 0, 0);
+        trace = php_program.tracer ? php_program.tracer->take() : &empty_array;
         fatal_errors_have_traces = true;
     }
     pending_exception = NULL;

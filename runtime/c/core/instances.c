@@ -3,6 +3,7 @@
 // Handles are PHP's object ids. The one freed last is the next to be taken, and an object gives up its own after
 // everything that it held.
 #include "members.h"
+#include "process.h"
 
 #include <string.h>
 
@@ -18,6 +19,9 @@ uint32_t handle_extend(void) {
         if (first_free_handle) return handle_take();
     }
     if (unlikely(object_table_used >= capacity)) {
+        object_destroy_hook = object_destroy;
+        uncaught_hook = report_uncaught;
+        destructors_hook = run_destructors;
         if (capacity == 1 << 27) raise_fatal("Too many objects");
         capacity = capacity ? capacity * 2 : 128;
         size_t size = capacity * sizeof(Object *);

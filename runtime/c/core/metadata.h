@@ -9,10 +9,10 @@
 typedef Value (*Entry)(void *context, OWNED Value *args, int64_t count, Function *function);
 
 typedef struct SourceFile {
-    String *key;                 // path from the root, such as "src/a.php" or "../lib/b.php"
-    Function *main;              // its context is an IncludeContext; it declares the file's functions and classes itself
-    String *path;                // set on first use
-    int64_t included;            // set at run time
+    String *key;      // path from the root, such as "src/a.php" or "../lib/b.php"
+    Function *main;   // its context is an IncludeContext; it declares the file's functions and classes itself
+    String *path;     // set on first use
+    int64_t included; // set at run time
 } SourceFile;
 
 // A place in the source. Code inlined from `function` continues in `parent`, the place of the call; a direct call to a
@@ -233,8 +233,11 @@ typedef struct {
     BuiltinConstant *constants;
     int64_t embedded_count;
     EmbeddedFile *embedded;
-    String *left_out;  // "\nclass foo\nfunction bar\nfile a.php\n": what exists but was not compiled in, in lower case
-    int64_t heap_size; // or zero
+    int64_t heap_size;           // or zero
+    const struct Tracer *tracer; // for fatal errors; NULL in a program that makes no calls
 } Program;
 
 extern Program php_program;
+
+// "\nclass foo\nfunction bar\nfile a.php\n": what exists but was not compiled in, in lower case.
+extern String *php_left_out;

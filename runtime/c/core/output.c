@@ -76,6 +76,11 @@ void output_write(const char *bytes, int64_t length) {
     else output_write_direct(bytes, length);
 }
 
+void op_echo_string(String *text, const Site *site) {
+    current_site = site;
+    output_write(text->data, text->length);
+}
+
 void op_echo(Value value, const Site *site) {
     current_site = site;
     if (likely(value.tag == TAG_STRING)) return output_write(as_string(value)->data, as_string(value)->length);

@@ -20,6 +20,12 @@ extern bool (*error_hook)(int64_t level, String *message, Location where);  // f
 extern void (*log_hook)(const char *kind, String *message, Location where); // while log_errors is on
 extern void (*output_hook)(const char *bytes, int64_t length);              // while there is an output buffer
 
+// Set when the first object is made.
+extern void (*object_destroy_hook)(Object *object);
+extern void (*uncaught_hook)(OWNED Object *exception);
+extern void (*destructors_hook)(void);
+
+void run_destructors(void);
 _Noreturn void program_finish(void);
 
 extern bool output_started;
@@ -55,6 +61,11 @@ Array *trace_expand(Array *record, int64_t options, int64_t skipped, int64_t lim
 void trace_format(Builder *text, Array *trace, bool with_main);
 void describe_value(Builder *text, Value value); // briefly, as a trace shows an argument
 String *throwable_to_string(Object *throwable);
+
+typedef struct Tracer {
+    Array *(*take)(void);
+    void (*format)(Builder *text, Array *trace, bool with_main);
+} Tracer;
 
 BORROWED String *executable_path(void);
 String *path_normalize(String *base, const char *path, int64_t length); // absolute, without "." and ".."

@@ -21,6 +21,8 @@ void (*shutdown_hook)(void), (*finish_output_hook)(void), (*close_streams_hook)(
 void (*entry_finished_hook)(void);
 bool (*exception_hook)(Object *exception);
 
+void (*object_destroy_hook)(Object *object), (*uncaught_hook)(Object *exception), (*destructors_hook)(void);
+
 static size_t stack_size = STACK_SIZE;
 static char *stack_bottom;
 
@@ -38,8 +40,7 @@ int64_t ini_integer(const char *name, int64_t default_value) {
 }
 
 bool is_left_out(const char *kind, String *name) {
-    String *list = php_program.left_out;
-    if (!list || !list->length) return false;
+    String *list = php_left_out;
     String *written = string_printf("\n%s %s\n", kind, name->data), *line = string_lower(written);
     bool found = memmem(list->data, list->length, line->data, line->length);
     string_release(written);
@@ -66,8 +67,8 @@ static bool settle(void) {
         Object *exception = op_exception_take();
         if (exception == &exit_signal || exception == &close_signal) return false;
         is_handled = exception_hook && exception_hook(exception);
-        if (is_handled) object_release(exception);
-        else report_uncaught(exception);
+        if (is_handled) value_release(object_value(exception));
+        else uncaught_hook(exception);
     }
     return is_handled;
 }
@@ -92,7 +93,7 @@ static void release_global_objects(void) {
     }
 }
 
-static void run_destructors(void) {
+void run_destructors(void) {
     release_global_objects();
     if (!destructors_disabled) objects_destruct_all();
 }
@@ -104,7 +105,7 @@ void program_finish(void) {
         current_frame = NULL;
         current_site = NULL;
         pending_exception = NULL;
-        void (*const stages[])(void) = {shutdown_hook, run_destructors, finish_output_hook, close_streams_hook};
+        void (*const stages[])(void) = {shutdown_hook, destructors_hook, finish_output_hook, close_streams_hook};
         void (*run)(void) = stages[stage++];
         if (run) run();
     }
@@ -120,15 +121,16 @@ static void run_file(SourceFile *file) {
 }
 
 Array *argument_array(void) {
-    Array *words = array_new(argument_count);
-    for (int index = 0; index < argument_count; index++)
-        array_push(words, string_value(string_from_c(arguments[index])));
-    return words;
+    Value words[argument_count];
+    for (int index = 0; index < argument_count; index++) words[index] = string_value(string_from_c(arguments[index]));
+    return op_array_from_list(words, argument_count);
 }
 
 static _Noreturn void run_program(void) {
-    *op_variable_slot(&global_variables, LITERAL("argv"), FETCH_WRITE, NULL) = array_value(argument_array());
-    *op_variable_slot(&global_variables, LITERAL("argc"), FETCH_WRITE, NULL) = int_value(argument_count);
+    Array *globals = array_new_hash(0);
+    array_set_string(globals, LITERAL("argv"), array_value(argument_array()));
+    array_set_string(globals, LITERAL("argc"), int_value(argument_count));
+    global_variables.value = array_value(globals);
     for (int64_t index = 0; index < php_program.preload_count && !pending_exception; index++) {
         run_file(php_program.preloads[index]);
     }

@@ -244,3 +244,9 @@ COLD Array *trace_expand(Array *record, int64_t options, int64_t skipped, int64_
     heap_free(items);
     return trace;
 }
+
+static COLD Array *trace_now(void) {
+    return trace_expand(trace_record(traces_omit_arguments ? TRACE_NO_ARGUMENTS : 0), 0, 0, 0);
+}
+
+const Tracer fatal_tracer = {trace_now, trace_format};

@@ -1,5 +1,5 @@
 // Freeing values, however deeply they nest, and resources.
-#include "../php.h"
+#include "process.h"
 
 // Containers below this depth are put on a list, which the deepest call works off, so the stack stays shallow.
 enum { DESTROY_DEPTH_LIMIT = 512 };
@@ -9,7 +9,7 @@ static Value *postponed;
 static size_t postponed_count, postponed_capacity;
 
 static inline void destroy_container(Value value) {
-    if (value.tag == TAG_OBJECT) object_destroy(as_object(value));
+    if (value.tag == TAG_OBJECT) object_destroy_hook(as_object(value));
     else array_destroy(as_array(value));
 }
 

@@ -2,7 +2,7 @@
 
 import type { Instruction } from '../../ir/ir.ts'
 import { fields, valueBytes } from '../../ir/layouts.ts'
-import { INT, NUMBER, only, Tag } from '../../types/type.ts'
+import { INT, NUMBER, only, STRING, Tag } from '../../types/type.ts'
 import { type Held, nothing, plain, tagOf, tested } from '../values.ts'
 import { immediate, pair, test } from '../writer.ts'
 import {
@@ -115,6 +115,10 @@ export function select(code: Selector, instruction: Instruction, next: Instructi
       return selectToBool(code, instruction)
     case 'toFloat':
       return only(first.type, NUMBER) ? plain(code.number(first), Tag.Float) : code.callRuntime(instruction)
+    case 'echo':
+      if (first.type.tags !== STRING) return code.callRuntime(instruction)
+      code.call('op_echo_string', code.word(first), code.site(instruction))
+      return nothing
     case 'length':
       return lengthOf(code, first)
     case 'concat':
