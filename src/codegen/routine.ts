@@ -353,7 +353,7 @@ class RoutineWriter {
         break
       case 'branch': {
         const [condition] = instruction.args
-        if (condition.type.tags === BOOL) code.branch(code.asTest(code.held(condition)), target(0), target(1))
+        if (condition.type.tags !== TRUE && condition.type.tags !== FALSE && condition.type.tags !== 0) code.branch(code.asTest(code.held(condition)), target(0), target(1))
         else if (condition.type.tags !== 0) code.jump(target(condition.type.tags === TRUE ? 0 : 1))
         break
       }
