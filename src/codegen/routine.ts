@@ -7,7 +7,7 @@ import { isGenerator } from '../ir/procedure.ts'
 import { mayThrow } from '../types/effects.ts'
 import { applyTyping } from '../types/hints.ts'
 import type { Analysis } from '../types/resolve.ts'
-import { BOOL, mayHoldIdentity, Tag, TRUE } from '../types/type.ts'
+import { FALSE, mayHoldIdentity, Tag, TRUE } from '../types/type.ts'
 import type * as lir from './lir.ts'
 import { findLiveBefore } from './liveness.ts'
 import type { Ownership } from './ownership.ts'
@@ -353,7 +353,8 @@ class RoutineWriter {
         break
       case 'branch': {
         const [condition] = instruction.args
-        if (condition.type.tags !== TRUE && condition.type.tags !== FALSE && condition.type.tags !== 0) code.branch(code.asTest(code.held(condition)), target(0), target(1))
+        if (condition.type.tags !== TRUE && condition.type.tags !== FALSE && condition.type.tags !== 0)
+          code.branch(code.asTest(code.held(condition)), target(0), target(1))
         else if (condition.type.tags !== 0) code.jump(target(condition.type.tags === TRUE ? 0 : 1))
         break
       }
