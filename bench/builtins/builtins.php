@@ -5,7 +5,9 @@
 final class Input
 {
     public array $ints, $floats, $words, $map, $rows, $some;
-    public string $text, $padded, $digits, $json, $encoded, $serialized, $path, $url;
+    public string $text, $padded, $digits, $json, $encoded, $serialized, $path, $url, $file, $moment;
+    /** @var resource */
+    public $stream;
 
     public function __construct(public int $size)
     {
@@ -24,6 +26,12 @@ final class Input
         $this->serialized = serialize($this->rows);
         $this->path = '/' . implode('/', $this->words) . '.txt';
         $this->url = "https://example.org$this->path?page=2#top";
+        $this->moment = $size < 100 ? '2024-03-09 14:05:59' : 'last day of february 2024 10:30 +02:00 +3 weeks';
+        $this->file = tempnam(sys_get_temp_dir(), 'builtins');
+        file_put_contents($this->file, implode("\n", $this->words));
+        register_shutdown_function(unlink(...), $this->file);
+        $this->stream = fopen('php://memory', 'w+');
+        fwrite($this->stream, $this->text);
     }
 }
 
@@ -141,6 +149,26 @@ function cases(): array
         'floor' => fn ($in) => floor($in->floats[0]),
         'abs' => fn ($in) => abs($in->ints[0]),
         'mt_rand' => fn ($in) => mt_rand(0, $in->size),
+        'is_array' => fn ($in) => is_array($in->rows[0]),
+        'is_callable' => fn ($in) => is_callable($in->words[0]),
+        'get_class' => fn ($in) => get_class($in),
+        'method_exists' => fn ($in) => method_exists($in, $in->words[0]),
+        'function_exists' => fn ($in) => function_exists($in->words[0]),
+        'defined' => fn ($in) => defined($in->words[0]),
+        'constant' => fn ($in) => constant($in->size < 100 ? 'PHP_EOL' : 'PHP_INT_MAX'),
+        'error_reporting' => fn ($in) => error_reporting(error_reporting()),
+        'set_error_handler' => fn ($in) => [set_error_handler(fn () => true), restore_error_handler()],
+        'ini_get' => fn ($in) => ini_get('precision'),
+        'memory_get_usage' => fn ($in) => memory_get_usage(),
+        'is_file' => fn ($in) => is_file($in->file),
+        'file_exists' => fn ($in) => file_exists($in->file),
+        'realpath' => fn ($in) => realpath($in->file),
+        'file' => fn ($in) => file($in->file),
+        'file_get_contents' => fn ($in) => file_get_contents($in->file),
+        'fwrite' => fn ($in) => rewind($in->stream) && fwrite($in->stream, $in->text),
+        'stream_get_contents' => fn ($in) => stream_get_contents($in->stream, null, 0),
+        'date' => fn ($in) => date($in->size < 100 ? 'Y-m-d H:i:s' : 'l, jS F Y, g:i:s a T (W, z) c', 1710000000),
+        'strtotime' => fn ($in) => strtotime($in->moment),
     ];
 }
 
