@@ -1,5 +1,6 @@
 // Loops over generators, iterators and the properties of objects, and loops over arrays by reference.
 #include "members.h"
+#include "process.h"
 
 enum { OVER_GENERATOR, OVER_ITERATOR, OVER_PROPERTIES, OVER_REFERENCES };
 enum { REWIND, VALID, CURRENT, KEY, NEXT };
@@ -26,6 +27,7 @@ static Class iteration_class = {.flags = CLASS_NEEDS_CLOSING | IS_HIDDEN, .nativ
 
 // In PHP, only a loop over a Traversable takes an object id.
 static Value iteration_new(int kind, OWNED Value subject, Class *scope) {
+    object_destroy_hook = object_destroy; // one without a handle may be the first object
     Object *object = kind <= OVER_ITERATOR ? object_allocate(&iteration_class, sizeof(Iteration))
                                            : allocate_zeroed(sizeof(Iteration));
     Iteration *iteration = (Iteration *)object;
