@@ -2,6 +2,7 @@
 // The command line. Each command is loaded on demand, since start-up is a good part of a small build.
 //
 // Exit status: 1 the program was refused, 2 bad usage or toolchain, 70 a fault in the compiler.
+import Module from 'node:module'
 import { setFlagsFromString } from 'node:v8'
 import packageInfo from '../../package.json' with { type: 'json' }
 import { helpText, type Invocation, parseCommandLine } from './arguments.ts'
@@ -10,6 +11,9 @@ import { reportFailure } from './failure.ts'
 // A build is over before inlining pays for itself, and V8's optimiser would take a core from the assembler.
 setFlagsFromString('--no-turbo-inlining')
 setFlagsFromString('--semi-space-growth-factor=16')
+
+// From Node 22 on, this saves parsing the compiler at every start.
+;(Module as { enableCompileCache?(): void }).enableCompileCache?.()
 
 async function execute(invocation: Invocation): Promise<number> {
   switch (invocation.command) {

@@ -3,7 +3,7 @@
 // References are followed function by function, as the linker will when it drops unused sections. So a file may use
 // PCRE2, or a builtin class, without costing anything to programs that need only its other functions.
 import { readFileSync } from 'node:fs'
-import { type Cache, type Entry, objectKeyOf } from './cache.ts'
+import { type Cache, type Entry, keyOf, objectKeyOf } from './cache.ts'
 import { ToolchainError } from './errors.ts'
 import { type Library, type LibraryDescription, librariesIncludedBy } from './libraries.ts'
 import { type ObjectSymbols, readObjectSymbols } from './object-file.ts'
@@ -25,8 +25,13 @@ type RuntimeObject = Entry<ObjectSymbols & { readonly warnings: string }>
 export interface Reach {
   /** In a fixed order. */
   readonly files: readonly RuntimeFile[]
-  /** Reached, and defined neither by the runtime nor by the program. */
+  /** What those files need, and the runtime does not define. */
   readonly unresolved: ReadonlySet<string>
+}
+
+interface Followed {
+  readonly paths: readonly string[]
+  readonly unresolved: readonly string[]
 }
 
 export class Runtime {
@@ -44,6 +49,17 @@ export class Runtime {
 
   /** Follows references from `main` and from `symbols`; the program itself defines those in `provided`. */
   async reach(symbols: Iterable<string>, provided: ReadonlySet<string> = new Set()): Promise<Reach> {
+    const { cache, tools, index } = this.environment
+    const ofRuntime = (names: Iterable<string>): string[] => [...names].filter((name) => this.definers.has(name)).sort()
+    const [roots, replaced] = [ofRuntime(symbols), ofRuntime(provided)]
+    const key = keyOf('reach', tools.identity, tools.refusesWarnings, index.digest, roots, replaced)
+    let reach = cache.get<Followed>(key)?.value
+    if (!reach) cache.putRecord(key, (reach = await this.follow(roots, new Set(replaced))))
+    const paths = new Set(reach.paths)
+    return { files: index.files.filter(({ path }) => paths.has(path)), unresolved: new Set(reach.unresolved) }
+  }
+
+  private async follow(symbols: readonly string[], provided: ReadonlySet<string>): Promise<Followed> {
     const linked = new Map<RuntimeFile, RuntimeObject>()
     const awaited = new Map<RuntimeFile, Promise<[RuntimeFile, RuntimeObject]>>()
     const reached = new Set<string>()
@@ -81,8 +97,8 @@ export class Runtime {
       }
     }
     return {
-      files: this.environment.index.files.filter((file) => linked.has(file)),
-      unresolved: new Set([...required].filter((symbol) => !definitions.has(symbol)).sort()),
+      paths: Array.from(linked.keys(), ({ path }) => path),
+      unresolved: [...required].filter((symbol) => !definitions.has(symbol)).sort(),
     }
   }
 

@@ -15,6 +15,7 @@ import { type Command, inTurn, runTool, type ToolResult } from './run.ts'
 import type { RuntimeEnvironment } from './runtime.ts'
 import type { Target } from './targets.ts'
 import type { ToolchainOptions } from './toolchain.ts'
+import type { Tools } from './tools.ts'
 
 export type UnitObject = Entry<{ readonly key: string; readonly defines: string[]; readonly needs: string[] }>
 
@@ -34,7 +35,19 @@ export const usesAssembly = (target: Target): boolean =>
 /** A text for the assembler or, with its level of optimisation, for the C compiler. */
 interface Part {
   readonly text: string
-  readonly level?: '-O1' | '-O2'
+  readonly level?: 'quick' | 'plain' | 'full'
+}
+
+// biome-ignore format: a word list
+/** Without these GCC takes half as long on plain code, which grows by 3%. */
+const costlyPasses = [
+  'code-hoisting', 'expensive-optimizations', 'gcse', 'ipa-cp', 'ipa-icf', 'ipa-sra', 'partial-inlining',
+  'rerun-cse-after-loop', 'schedule-insns2', 'store-merging', 'tree-pre', 'tree-pta', 'tree-vectorize', 'tree-vrp',
+]
+
+function optimizationFlags(level: Part['level'], family: Tools['family']): string[] {
+  if (level === 'full') return ['-O2']
+  return level === 'plain' && family === 'gcc' ? ['-O2', ...costlyPasses.map((pass) => `-fno-${pass}`)] : ['-O1']
 }
 
 export class UnitCompiler {
@@ -57,16 +70,17 @@ export class UnitCompiler {
     const cOptions = { platform, declared: this.declared, debug }
     if (this.options.mode === 'dev') {
       if (usesAssembly(platform)) yield { text: emitAssembly(unit, { platform, debug }) }
-      else yield { text: unitAsC(unit, { ...cOptions, callsFastPaths: true }), level: '-O1' }
+      else yield { text: unitAsC(unit, { ...cOptions, callsFastPaths: true }), level: 'quick' }
       return
     }
     const { hot, rest, promoted } = splitUnit(unit, !usesAssembly(platform))
     if (hot.length > 2) this.environment.onProgress?.(`Optimising the program in ${hot.length} parts`)
-    for (const file of hot) yield { text: emitC(file, { ...cOptions, promoted }), level: '-O2' }
+    for (const file of hot)
+      yield { text: emitC(file, { ...cOptions, promoted }), level: file.isPlain ? 'plain' : 'full' }
     const assembled = usesAssembly(platform) ? rest : { ...rest, routines: [] }
     if (assembled !== rest) {
       const file: CFile = { routines: rest.routines, copies: [], known: bySymbol(unit), files: unit.files }
-      yield { text: emitC(file, { ...cOptions, promoted, callsFastPaths: true }), level: '-O1' }
+      yield { text: emitC(file, { ...cOptions, promoted, callsFastPaths: true }), level: 'quick' }
     }
     yield { text: emitAssembly(assembled, { platform, debug, promoted, separateSections: true }) }
   }
@@ -97,10 +111,20 @@ export class UnitCompiler {
   }
 
   private commandFor({ level }: Part): Command {
-    const { compiler, assembler, flags, userFlags } = this.environment.tools
+    const { compiler, family, assembler, flags, userFlags } = this.environment.tools
     if (!level) return assembler
     const debug = this.options.debug ? ['-g', `-fdebug-prefix-map=${this.environment.folder}=.`] : []
-    return [...compiler, level, '-w', '-Wno-int-conversion', '-I.', ...flags, ...debug, ...userFlags, '-c']
+    return [
+      ...compiler,
+      ...optimizationFlags(level, family),
+      '-w',
+      '-Wno-int-conversion',
+      '-I.',
+      ...flags,
+      ...debug,
+      ...userFlags,
+      '-c',
+    ]
   }
 
   private compileC(command: Command, text: string, output: string): Promise<ToolResult> {

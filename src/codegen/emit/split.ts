@@ -5,11 +5,17 @@
 import { createHash } from 'node:crypto'
 import type { Routine, Unit } from '../lir.ts'
 import { type CFile, isInlinable, sizeOf } from './c.ts'
+import { layOut } from './flow.ts'
 import { forEachRead, reachableBlocks } from './operands.ts'
 
+export interface HotFile extends CFile {
+  /** Its routines have no loops and consist mostly of calls, so the costlier optimisations find little in them. */
+  readonly isPlain: boolean
+}
+
 export interface Split {
-  /** For the optimiser, the largest first. */
-  readonly hot: readonly CFile[]
+  /** For the optimiser, the slowest to compile first. */
+  readonly hot: readonly HotFile[]
   /** The data, and the routines that are not worth optimising. */
   readonly rest: Unit
   readonly promoted: ReadonlyMap<string, string>
@@ -19,6 +25,10 @@ export interface Split {
 const MIN_FILE_SIZE = 4000
 const MAX_FILE_SIZE = 12_000
 const MAX_OPTIMIZED_SIZE = 30_000
+/** With less than this in all, little time is to be saved. */
+const MIN_PLAIN_SIZE = 40_000
+
+const hasLoop = (routine: Routine): boolean => layOut(routine).some((block) => block.isLoopHeader)
 
 const digest = (text: string): Buffer => createHash('sha1').update(text).digest()
 
@@ -63,7 +73,11 @@ export function splitUnit(unit: Unit, dataStandsAlone = false): Split {
   const inlinable = new Set(unit.routines.filter(isInlinable))
   const rest = { ...unit, routines: unit.routines.filter((routine) => !optimized.has(routine)) }
 
-  const hot = group([...optimized]).map((routines): CFile => {
+  const plain = new Set([...optimized].filter((routine) => routine.inlines && !hasLoop(routine)))
+  if ([...plain].reduce((sum, routine) => sum + sizeOf(routine), 0) < MIN_PLAIN_SIZE) plain.clear()
+  const groups = [...group([...optimized].filter((routine) => !plain.has(routine))), ...group([...plain])]
+
+  const hot = groups.map((routines): HotFile => {
     const present = new Set(routines)
     for (const routine of present) {
       for (const symbol of references.get(routine)!.calledWhenHot) {
@@ -71,7 +85,13 @@ export function splitUnit(unit: Unit, dataStandsAlone = false): Split {
         if (callee && inlinable.has(callee)) present.add(callee)
       }
     }
-    return { routines, copies: [...present].slice(routines.length), known, files: unit.files }
+    return {
+      routines,
+      copies: [...present].slice(routines.length),
+      known,
+      files: unit.files,
+      isPlain: plain.has(routines[0]),
+    }
   })
 
   const homes = new Map<string, CFile | Unit>()
