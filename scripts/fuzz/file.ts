@@ -62,10 +62,16 @@ function report(Throwable $error) { echo get_class($error), ': ', $error->getMes
 function trace($value) { echo '.'; return $value; }
 function risky($value) { if (++Box::$total % 3 === 0) throw new RuntimeException('risky'); return $value; }
 function put(&$target, $value) { $target = $value; return $value; }
+function fold($value, $depth, $step) { return $depth === 0 ? $value : $step(fold($value, $depth - 1, $step), $depth); }
+function power($base, $depth) { return $depth === 0 ? 1 : $base * power($base, $depth - 1); }
+function gather($first = [], $second = 1.5, ...$rest) { $rest[] = $second; return [$first, $rest]; }
+function remember($value) { static $kept; global $memory; [$old, $memory, $kept] = [$memory, $kept, $value]; return $old; }
 function run($number) {
     [Box::$total, Box::$shared] = [0, new Box()];
     try { launch($number); } catch (Throwable $error) { report($error); }
     [$error, Box::$shared] = [null, null];
+    remember(null);
+    remember(null);
 }
 `
 

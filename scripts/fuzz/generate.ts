@@ -60,6 +60,16 @@ const bindings = [
   '{$mixed} = &pick({$array});',
 ]
 
+const generatorSteps = ['$g->current()', '$g->send({any})', '$g->key()', '$g->throw(new Exception())', '$g->next()']
+
+const calls = [
+  'show(fold({any}, 3, fn($m, $k) => {any}));',
+  'show(...[{any}, {any}]);',
+  'show(gather(second: {any}), gather({any}, {any}, {any}));',
+  '{&int} = power({int}, {0,2,5});',
+  'show(remember({any}));',
+]
+
 class Generator {
   readonly #random: Random
   readonly #values: Expressions
@@ -125,6 +135,19 @@ class Generator {
     ]
   }
 
+  /** The rarer ways to call: by name, with spread arguments, recursively, and driving a generator by hand. */
+  #calling(): string {
+    const values = this.#values
+    const helper = values.helpers.length > 0 ? this.#random.pick(values.helpers) : undefined
+    if (helper?.result === 'generator') {
+      const steps = this.#random.several(1, 3, () => this.#fill(this.#random.pick(generatorSteps)))
+      return `$g = ${values.call(helper, 2)}; show(${steps.join(', ')}); $g = null;`
+    }
+    if (helper && this.#random.percent(50))
+      return `$c = ${helper.name}(...); show(${values.call({ ...helper, name: '$c' }, 2)});`
+    return this.#fill(this.#random.pick(calls))
+  }
+
   #leave({ result, breakable }: Scope): string {
     return this.#random.choose([
       [2, () => (result === 'generator' ? 'return;' : `return ${this.#values.value(result)};`)],
@@ -162,6 +185,7 @@ class Generator {
       [scope.loops < 2 ? 7 * nested : 0, () => this.#loop(scope)],
       [3 * nested, () => this.#try(scope)],
       [nested, () => this.#closure(scope)],
+      [2, () => [this.#calling()]],
       [
         nested,
         () => [

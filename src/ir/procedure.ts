@@ -96,6 +96,8 @@ export const isNullConstant = (node: Expression | null): boolean =>
 export interface BodySummary {
   /** In order of appearance, which is the order in which PHP releases them. */
   readonly variables: ReadonlySet<string>
+  /** How often variables are mentioned. */
+  readonly mentions: number
   readonly statics: readonly string[]
   readonly usesThis: boolean
   readonly hasFinally: boolean
@@ -113,10 +115,12 @@ function summarizeBody(body: readonly Statement[]): BodySummary {
   const statics = new Set<string>()
   const labels = new Map<string, Node[]>()
   const around: Node[] = []
+  let mentions = 0
   let usesThis = false
   let hasFinally = false
   const visit = (node: Node): void => {
     if (node.kind === 'Variable') {
+      mentions++
       if (node.name === 'this') usesThis = true
       else if (node.name !== 'GLOBALS' && !superglobals.has(node.name)) variables.add(node.name)
     } else if (isFunctionLike(node)) {
@@ -133,7 +137,7 @@ function summarizeBody(body: readonly Statement[]): BodySummary {
     }
   }
   body.forEach(visit)
-  const summary = { variables, statics: [...statics], usesThis, hasFinally, labels }
+  const summary = { variables, mentions, statics: [...statics], usesThis, hasFinally, labels }
   summaries.set(body, summary)
   return summary
 }

@@ -26,9 +26,13 @@ const largestInlined = 36
 const largestFrugallyInlined = 10
 const largestHost = 2500
 
+const isDeadEnd = (block: Block): boolean => block.successors.length === 0 && terminatorOf(block).op !== 'return'
+
 function isWorthInlining(editor: Editor, { graph, state, recursive, procedure }: Instance): boolean {
   if (state !== 'done' || recursive || isGenerator(procedure)) return false
   if (editor.analysis.graph.blocks.length * 4 > largestHost) return false
+  // The host's variables live until its end. A dead end in it would not lead there, and so would release them early.
+  if (editor.analysis.world.assume.destructors && graph.blocks.some(isDeadEnd)) return false
   let size = 0
   for (const block of graph.blocks) {
     for (const { op } of block.instructions)

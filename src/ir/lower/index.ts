@@ -157,8 +157,13 @@ function lowerBody(code: Lowering): void {
   code.end('return', isGenerator(procedure) ? nullValue : result)
 }
 
+/** Following each variable through a function costs their number times its length. Past this, they go into a table. */
+const mostVariableWork = 500_000
+
 export function lowerProcedure(world: World, procedure: Procedure): Graph {
-  const usage: Usage = { referenced: new Set(), written: new Set(), dynamic: false, needsArguments: false }
+  const { variables, mentions } = summaryOf(procedure)
+  const dynamic = variables.size * mentions > mostVariableWork
+  const usage: Usage = { referenced: new Set(), written: new Set(), dynamic, needsArguments: false }
   const known = (): string => `${usage.referenced.size} ${usage.dynamic} ${usage.needsArguments}`
   for (const { name, byRef, variadic } of procedure.params) if (byRef && !variadic) usage.referenced.add(name)
   for (;;) {
