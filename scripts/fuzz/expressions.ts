@@ -129,7 +129,7 @@ export class Expressions {
       [
         1,
         () =>
-          `match (${this.value(this.kind(), 0)}) { 0, 'a' => ${same()}, 1, null => ${same()}, default => ${same()} }`,
+          `match (${this.value(this.kind(), 0)} ?? 0) { 0, 'a' => ${same()}, 1, null => ${same()}, default => ${same()} }`,
       ],
       [1, () => `(fn($m) => ${same()})(${this.value('mixed', 0)})`],
       [this.references ? 1 : 0, () => `put(${this.place(kind)}, ${same()})`],

@@ -189,7 +189,7 @@ class Generator {
       [
         nested,
         () => [
-          `switch (${this.#fill('({any})')}) { case 1: case 'a':`,
+          `switch (${this.#fill('trace({any})')}) { case 1: case 'a':`,
           inSwitch(),
           ' case 0:',
           inSwitch(),

@@ -117,6 +117,9 @@ export class Optimizer {
       if (instance.recursive) this.#narrowRecursion(instance)
       else instance.returnType = resultOf(instance.graph)
     }
+    // Callers would drop the code after a call that cannot return, and with it the end of their variables' lives.
+    if (instance.returnType.tags === 0 && this.world.assume.destructors)
+      instance.returnType = declaredResultType(this.world, instance.procedure)
     instance.effects = summarizeEffects(analysis)
     instance.state = 'done'
     this.#active.pop()
