@@ -21,7 +21,7 @@ export const markName = (file: number, column?: number): string => `php-source-$
 
 const debugSection = /^\.section\s+(?:\.debug_|__DWARF)/
 const sectionChange = /^\.(?:section|text|data|bss)\b/
-const routineEnd = /^\.cfi_endproc/
+const routineEnd = /^\.(?:cfi_endproc|size)\b/
 const noise = /^(?:\.(?:file|loc|ident|cfi_\w+)\b|\.L(?:VL|F[BE]|B[BEI]|text|etext)\d+:|$)/
 
 export function mapToSource(listings: readonly Listing[]): { assembly: string; map: string } {
