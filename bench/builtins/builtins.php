@@ -4,8 +4,9 @@
 
 final class Input
 {
-    public array $ints, $floats, $words, $map, $rows, $some;
-    public string $text, $padded, $digits, $json, $encoded, $serialized, $path, $url, $file, $moment;
+    public array $ints, $floats, $words, $map, $rows, $some, $moments;
+    public string $text, $padded, $digits, $json, $encoded, $serialized, $path, $url, $file;
+    public int $turn = 0;
     /** @var resource */
     public $stream;
 
@@ -26,7 +27,8 @@ final class Input
         $this->serialized = serialize($this->rows);
         $this->path = '/' . implode('/', $this->words) . '.txt';
         $this->url = "https://example.org$this->path?page=2#top";
-        $this->moment = $size < 100 ? '2024-03-09 14:05:59' : 'last day of february 2024 10:30 +02:00 +3 weeks';
+        $format = $size < 100 ? 'Y-m-d H:i:s' : 'D, j F Y H:i:s O \+N \d\a\y\s';
+        $this->moments = array_map(fn ($turn) => date($format, $turn * 1234567), range(0, 1023));
         $this->file = tempnam(sys_get_temp_dir(), 'builtins');
         file_put_contents($this->file, implode("\n", $this->words));
         register_shutdown_function(unlink(...), $this->file);
@@ -168,7 +170,7 @@ function cases(): array
         'fwrite' => fn ($in) => rewind($in->stream) && fwrite($in->stream, $in->text),
         'stream_get_contents' => fn ($in) => stream_get_contents($in->stream, null, 0),
         'date' => fn ($in) => date($in->size < 100 ? 'Y-m-d H:i:s' : 'l, jS F Y, g:i:s a T (W, z) c', 1710000000),
-        'strtotime' => fn ($in) => strtotime($in->moment),
+        'strtotime' => fn ($in) => strtotime($in->moments[$in->turn++ & 1023]),
     ];
 }
 

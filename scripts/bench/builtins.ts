@@ -9,22 +9,39 @@ import { findPhp, importBuilt, scratch } from './measure.ts'
 type Nanoseconds = Record<string, [small: number, large: number]>
 
 const allowedRatio = 1.2
+const mostRounds = 5
 const source = join(packageRoot, 'bench/builtins/builtins.php')
 const php = findPhp() ?? process.exit(2)
 const { compile } = await importBuilt('index')
 const { executable } = await compile(source, { output: join(scratch, 'builtins') })
 
-async function measure(command: string, ...args: string[]): Promise<Nanoseconds> {
-  return JSON.parse((await execa(command, [...args, ...process.argv.slice(2)])).stdout)
+const [ours, theirs]: Nanoseconds[] = [{}, {}]
+
+async function measure(best: Nanoseconds, command: string, ...args: string[]): Promise<void> {
+  const times: Nanoseconds = JSON.parse((await execa(command, args)).stdout)
+  for (const [name, [small, large]] of Object.entries(times)) {
+    const [bestSmall, bestLarge] = best[name] ?? [small, large]
+    best[name] = [Math.min(small, bestSmall), Math.min(large, bestLarge)]
+  }
 }
 
-const [ours, theirs] = [await measure(executable), await measure(php, source)]
-const rows = Object.entries(ours).map(([name, [small, large]]) => {
-  const [smallRatio, largeRatio] = [small / theirs[name][0], large / theirs[name][1]]
-  return { name, small, smallRatio, large, largeRatio }
-})
+const compare = () =>
+  Object.entries(ours).map(([name, [small, large]]) => {
+    const [smallRatio, largeRatio] = [small / theirs[name][0], large / theirs[name][1]]
+    return { name, small, smallRatio, large, largeRatio }
+  })
+
+// Other work on the machine only ever adds time, so what looks slow is timed again, and both sides keep their best.
+let slow = process.argv.slice(2)
+for (let round = 0; round === 0 || (round < mostRounds && slow.length > 0); round++) {
+  await measure(ours, executable, ...slow)
+  await measure(theirs, php, source, ...slow)
+  slow = compare()
+    .filter(({ smallRatio, largeRatio }) => Math.max(smallRatio, largeRatio) > allowedRatio)
+    .map(({ name }) => name)
+}
 console.table(
-  rows.map(({ name, small, smallRatio, large, largeRatio }) => ({
+  compare().map(({ name, small, smallRatio, large, largeRatio }) => ({
     builtin: name,
     'small (ns)': Math.round(small),
     "small, of PHP's time": Number(smallRatio.toFixed(2)),
@@ -32,8 +49,7 @@ console.table(
     "large, of PHP's time": Number(largeRatio.toFixed(2)),
   })),
 )
-const slow = rows.filter(({ smallRatio, largeRatio }) => Math.max(smallRatio, largeRatio) > allowedRatio)
 if (slow.length > 0) {
-  console.error(`More than a fifth slower than PHP: ${slow.map(({ name }) => name).join(', ')}`)
+  console.error(`More than a fifth slower than PHP: ${slow.join(', ')}`)
   process.exitCode = 1
 }

@@ -1,4 +1,4 @@
-// Describes functions and classes to the runtime, in the structures of `metadata.h`.
+// Describes functions and classes to the runtime, in the structures of `metadata.h` and `descriptions.h`.
 
 import { evaluate } from '../ir/evaluate.ts'
 import { classWords } from '../ir/layouts.ts'
@@ -66,6 +66,7 @@ const libraryFlags: Readonly<Record<string, number>> = {
   PreferReference: bit(37),
   NotSerializable: bit(39),
   NotCloneable: bit(40),
+  StrictProperties: bit(42),
   Native: 0,
   Pure: 0,
   Leaf: 0,
@@ -93,6 +94,16 @@ export function declarationFlags(
     if (attributes.length > 0 && findAttribute(attributes, name)) flags += value
   }
   return flags
+}
+
+/** Each alias, followed by the "Trait::method" that it stands for. */
+function traitAliases({ node, traits }: ClassInfo): string[] {
+  const rules = node.members.flatMap((member) => (member.kind === 'TraitUse' ? member.adaptations : []))
+  return rules.flatMap((rule) => {
+    if (rule.kind !== 'TraitAlias' || rule.alias === null) return []
+    const trait = rule.trait?.resolved ?? traits.find((used) => used.findMethod(rule.method))?.name
+    return [rule.alias, `${trait}::${rule.method}`]
+  })
 }
 
 export class Metadata {
@@ -169,7 +180,7 @@ export class Metadata {
     const { node, kind, params, owner, file } = procedure
     const builtin = isBuiltin(procedure)
     const summary = summaryOf(procedure)
-    const captures = capturesOf(procedure).map(({ name }) => name)
+    const captures = capturesOf(procedure)
     const hasStatics = kind !== 'closure' && summary.statics.length > 0
     if (hasStatics) statics.define(staticsSymbol(procedure), [], 'local', 2 * summary.statics.length)
     const content = record('Function', {
@@ -196,7 +207,12 @@ export class Metadata {
       annotations: node ? this.annotations(node, procedure) : 0,
       capture_count: captures.length,
       static_count: summary.statics.length,
-      variable_names: statics.table([...captures, ...summary.statics].map((name) => statics.text(name))),
+      variable_names: statics.table([
+        ...[...captures, ...summary.statics].map(({ name }) => statics.text(name)),
+        ...summary.statics.flatMap(({ value }) =>
+          statics.value((value && evaluate(value, { world: this.#world, file, scope: owner })) ?? null),
+        ),
+      ]),
       statics: hasStatics ? { symbol: staticsSymbol(procedure) } : 0,
     })
     statics.define(functionSymbol(procedure), content, linkage)
@@ -244,7 +260,7 @@ export class Metadata {
     const [world, statics] = [this.#world, this.#statics]
     const { node, file, kind, methods, properties, constants } = info
     const builtin = file.origin === 'builtin'
-    const names = (list: readonly string[]): Datum => statics.table(list.map((name) => statics.text(name)))
+    const names = (list: readonly (string | null)[]): Datum => statics.table(list.map((name) => statics.text(name)))
     const native = builtin ? attributeText(findAttribute(node.attributes, 'Native')) : undefined
     const kinds = {
       interface: kind === 'interface',
@@ -259,7 +275,7 @@ export class Metadata {
       interface_count: info.interfaceNames.length,
       interfaces: names(info.interfaceNames),
       trait_count: info.traitNames.length,
-      traits: names(info.traitNames),
+      traits: info.traitNames.length > 0 ? names([...info.traitNames, ...traitAliases(info), null]) : 0,
       method_count: methods.length,
       methods: statics.table(methods.map((method) => this.#function(world.methodProcedure(method)))),
       property_count: properties.length,

@@ -13,6 +13,7 @@ import {
   type Node,
   type Parameter,
   type Statement,
+  type StaticVariable,
   type TypeNode,
 } from '../syntax/ast.ts'
 
@@ -98,7 +99,7 @@ export interface BodySummary {
   readonly variables: ReadonlySet<string>
   /** How often variables are mentioned. */
   readonly mentions: number
-  readonly statics: readonly string[]
+  readonly statics: readonly StaticVariable[]
   readonly usesThis: boolean
   readonly hasFinally: boolean
   /** The statements around each label. */
@@ -112,7 +113,7 @@ function summarizeBody(body: readonly Statement[]): BodySummary {
   const cached = summaries.get(body)
   if (cached) return cached
   const variables = new Set<string>()
-  const statics = new Set<string>()
+  const statics: StaticVariable[] = []
   const labels = new Map<string, Node[]>()
   const around: Node[] = []
   let mentions = 0
@@ -129,7 +130,7 @@ function summarizeBody(body: readonly Statement[]): BodySummary {
     else if (node.kind !== 'Class') {
       if (node.kind === 'StaticVariable') {
         variables.add(node.name)
-        statics.add(node.name)
+        statics.push(node)
       } else if (node.kind === 'Try' && node.finally) hasFinally = true
       around.push(node)
       forEachChild(node, visit)
@@ -137,7 +138,7 @@ function summarizeBody(body: readonly Statement[]): BodySummary {
     }
   }
   body.forEach(visit)
-  const summary = { variables, mentions, statics: [...statics], usesThis, hasFinally, labels }
+  const summary = { variables, mentions, statics, usesThis, hasFinally, labels }
   summaries.set(body, summary)
   return summary
 }

@@ -1,5 +1,5 @@
 // Closures: of a closure's body, with its variables, or of a function or method that has a name.
-#include "members.h"
+#include "descriptions.h"
 
 int64_t closure_variable_count(Closure *closure) {
     Function *function = closure->function;
@@ -58,17 +58,20 @@ static int64_t closure_compare(Object *left_object, Object *right_object) {
            left->called != right->called;
 }
 
-COLD static Array *variables_info(Closure *closure) {
-    Function *function = closure->function;
-    Value *values = function->flags & IS_CLOSURE ? closure->variables : function->statics;
+COLD Array *function_variables(const Function *function, const Value *values, bool with_statics) {
     Array *variables = array_new(0);
-    for (int64_t index = 0; values && index < function->capture_count + function->static_count; index++) {
+    int64_t captures = function->capture_count;
+    for (int64_t index = 0; values && index < captures + with_statics * function->static_count; index++) {
         Value value = value_unshared(values[index]);
-        if (value.tag == TAG_UNDEF && index < function->capture_count) continue;
-        array_set_string(variables, function->variable_names[index],
-                         value.tag == TAG_UNDEF ? NULL_VALUE : value_retain(value));
+        if (value.tag == TAG_UNDEF && index >= captures) value = initial_statics(function)[index - captures];
+        if (value.tag != TAG_UNDEF) array_set_string(variables, function->variable_names[index], value_retain(value));
     }
     return variables;
+}
+
+COLD static Array *variables_info(Closure *closure) {
+    Function *function = closure->function;
+    return function_variables(function, function->flags & IS_CLOSURE ? closure->variables : function->statics, true);
 }
 
 COLD static Array *parameters_info(Function *function) {

@@ -19,6 +19,17 @@ Heap php_heap;
 
 static int64_t small_bytes, large_bytes, peak_bytes;
 
+// The fast paths count nothing. `heap_usage` moves free blocks here as it counts them, so that none is walked twice.
+static void *counted_lists[HEAP_SMALL_LIMIT / 8 + 1];
+static int64_t counted_bytes;
+static uint16_t sizes_in_use[HEAP_SMALL_LIMIT / 8 + 1]; // in words, up to a zero
+
+static inline void *pop_block(void **list) {
+    void *block = *list;
+    *list = *(void **)block;
+    return block;
+}
+
 static COLD _Noreturn void run_out(size_t size) {
     int64_t limit = php_program.heap_size;
     php_program.heap_size = 0; // reporting the error allocates too
@@ -69,7 +80,7 @@ void *heap_allocate_slow(size_t size) { return resize_large(NULL, size); }
 
 #else
 
-static size_t pages_end, committed_end;
+static size_t pages_end, committed_end, size_count;
 static struct { char *next, *end; } unthreaded[HEAP_SMALL_LIMIT / 8 + 1];
 
 static void *map_pages(size_t size, int protection) {
@@ -109,6 +120,7 @@ OUTLINED void refill(size_t words) {
     size_t size = words * 8;
     if (unthreaded[words].next == unthreaded[words].end) {
         if (pages_end == committed_end) commit_more(size);
+        if (!unthreaded[words].end) sizes_in_use[size_count++] = (uint16_t)words;
         php_heap.page_words[pages_end >> HEAP_PAGE_SHIFT] = (uint16_t)words;
         unthreaded[words].next = php_heap.base + pages_end;
         unthreaded[words].end = unthreaded[words].next + PAGE_SIZE_BYTES / size * size;
@@ -130,10 +142,13 @@ void *heap_allocate_slow(size_t size) {
         size_t step = (size_t)1 << (61 - __builtin_clzll(words - 1)); // four sizes in each doubling
         words = (words + step - 1) & -step;
     }
-    if (!php_heap.free_lists[words]) refill(words);
-    void *block = php_heap.free_lists[words];
-    php_heap.free_lists[words] = *(void **)block;
-    return block;
+    if (php_heap.free_lists[words]) return pop_block(&php_heap.free_lists[words]);
+    if (counted_lists[words]) {
+        counted_bytes -= (int64_t)words * 8;
+        return pop_block(&counted_lists[words]);
+    }
+    refill(words);
+    return pop_block(&php_heap.free_lists[words]);
 }
 
 #endif
@@ -162,8 +177,13 @@ int64_t heap_peak(void) { return peak_bytes; }
 void heap_reset_peak(void) { peak_bytes = heap_footprint(); }
 
 int64_t heap_usage(void) {
-    int64_t usage = heap_footprint();
-    for (int words = 1; words <= HEAP_SMALL_LIMIT / 8; words++)
-        for (void *block = php_heap.free_lists[words]; block; block = *(void **)block) usage -= words * 8;
-    return usage;
+    for (const uint16_t *words = sizes_in_use; *words; words++) {
+        while (unlikely(php_heap.free_lists[*words])) {
+            void **block = pop_block(&php_heap.free_lists[*words]);
+            *block = counted_lists[*words];
+            counted_lists[*words] = block;
+            counted_bytes += *words * 8;
+        }
+    }
+    return heap_footprint() - counted_bytes;
 }

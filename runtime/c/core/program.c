@@ -39,12 +39,32 @@ int64_t ini_integer(const char *name, int64_t default_value) {
     return text ? value_to_int(string_value(text)) : default_value;
 }
 
+// The names of one kind, as keys. They are gathered when first asked for.
+static Array *left_out_names(const char *kind) {
+    static struct {
+        const char *kind;
+        Array *names;
+    } gathered[4];
+    int index = 0;
+    for (; gathered[index].kind; index++) {
+        if (!strcmp(gathered[index].kind, kind)) return gathered[index].names;
+    }
+    Array *names = array_new_hash(0);
+    size_t skipped = strlen(kind) + 1;
+    for (const char *line = php_left_out->data, *end; (end = strchr(line, '\n')); line = end + 1) {
+        if (strncmp(line, kind, skipped - 1)) continue;
+        String *name = string_new(line + skipped, end - line - skipped);
+        array_set_string(names, name, TRUE_VALUE);
+        string_release(name);
+    }
+    gathered[index].kind = kind;
+    return gathered[index].names = names;
+}
+
 bool is_left_out(const char *kind, String *name) {
-    String *list = php_left_out;
-    String *written = string_printf("\n%s %s\n", kind, name->data), *line = string_lower(written);
-    bool found = memmem(list->data, list->length, line->data, line->length);
-    string_release(written);
-    string_release(line);
+    String *lower = string_lower(name);
+    bool found = array_get_string(left_out_names(kind), lower).tag != TAG_UNDEF;
+    string_release(lower);
     return found;
 }
 

@@ -1,5 +1,5 @@
 // Changing properties: assignment, compound assignment, writes through them, references and unset().
-#include "members.h"
+#include "descriptions.h"
 
 static bool is_object(Value value, String *name, const char *action) {
     if (likely(value.tag == TAG_OBJECT)) return true;
@@ -65,8 +65,7 @@ static Value *dynamic_slot(Object *object, String *name) {
 static bool may_add_dynamic(Object *object, String *name) {
     Class *class = object->class;
     if (likely(class->flags & ALLOWS_DYNAMIC_PROPERTIES)) return true;
-    int64_t opaque = IS_BUILTIN | MODIFIER_FINAL | IS_NOT_SERIALIZABLE;
-    if (!(class->flags & (IS_ENUM | MODIFIER_READONLY)) && (class->flags & opaque) != opaque) {
+    if (!refuses_dynamic_properties(class)) {
         object_retain(object);
         raise_error(E_DEPRECATED, "Creation of dynamic property %s::$%s is deprecated", class->name->data, name->data);
         bool survives = object->refcount > 1;

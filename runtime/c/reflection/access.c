@@ -1,5 +1,5 @@
 // What Reflection does to a running program, past visibility. Integers are the handles that records.c gives out.
-#include "../core/members.h"
+#include "../core/descriptions.h"
 
 Value reflect_evaluate(int64_t initializer, int64_t scope) {
     Value value = *(Value *)initializer;
@@ -99,15 +99,7 @@ Array *reflect_variables(int64_t address, Value closure, bool with_statics) {
     Function *function = (Function *)address;
     Value *values = closure.tag == TAG_OBJECT && function->flags & IS_CLOSURE ? ((Closure *)closure.bits)->variables
                                                                               : function->statics;
-    Array *variables = array_new(0);
-    for (int64_t index = 0; values && index < function->capture_count + with_statics * function->static_count;
-         index++) {
-        Value value = value_unshared(values[index]);
-        if (value.tag == TAG_UNDEF && index < function->capture_count) continue;
-        array_set_string(variables, function->variable_names[index],
-                         value.tag == TAG_UNDEF ? NULL_VALUE : value_retain(value));
-    }
-    return variables;
+    return function_variables(function, values, with_statics);
 }
 
 // Zero unless the element is a reference that another place shares, or that holds the array itself.

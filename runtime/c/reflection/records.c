@@ -1,5 +1,5 @@
 // Describes the program's metadata to PHP code, as arrays. Metadata is never freed, so an address is a lasting handle.
-#include "../core/members.h"
+#include "../core/descriptions.h"
 #include "../core/process.h"
 
 enum { MEMBER_METHOD, MEMBER_PROPERTY, MEMBER_CONSTANT };
@@ -65,6 +65,16 @@ Array *reflect_class(int64_t address) {
     PUT(record, "traits", array_value(traits));
     PUT(record, "type", type_text(declaration->backing_type));
     return record;
+}
+
+Array *reflect_trait_aliases(int64_t address) {
+    const ClassDeclaration *declaration = ((Class *)address)->declaration;
+    Array *aliases = array_new(0);
+    if (!declaration->file || !declaration->trait_count) return aliases;
+    for (String **pair = trait_aliases(declaration); *pair; pair += 2) {
+        array_set_string(aliases, pair[0], text_or(pair[1], NULL_VALUE));
+    }
+    return aliases;
 }
 
 Array *reflect_function(int64_t address) {

@@ -1,7 +1,9 @@
-// Base64. Long texts go 24 bytes at a time where the processor has AVX2, with table look-ups done as byte shuffles.
+// Base64. Long texts go 48 bytes at a time where the processor has AVX-512, and 24 where it has AVX2, with table
+// look-ups done as byte shuffles.
 #include "text.h"
 
 static const char base64_digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+static int8_t digit_values[256]; // negative for a byte that is no digit; filled on first use
 
 #ifdef __x86_64__
 #include <immintrin.h>
@@ -53,14 +55,53 @@ static AVX2 int64_t decode_wide(char *out, const uint8_t *digits, int64_t length
     return done / 4;
 }
 
-#define IF_WIDE(groups) (__builtin_cpu_supports("avx2") ? (groups) : 0)
+#define AVX512 __attribute__((target("avx512bw,avx512vbmi")))
+
+static const uint64_t FIRST_48_BYTES = (1ULL << 48) - 1;
+
+static AVX512 int64_t encode_widest(char *out, const char *bytes, int64_t length) {
+    uint32_t triples[16]; // where bytes 1, 0, 2 and 1 of each group lie
+    for (int group = 0; group < 16; group++) triples[group] = 0x01020001 + group * 0x03030303;
+    const __m512i spread = _mm512_loadu_si512(triples), digits = _mm512_loadu_si512(base64_digits);
+    const __m512i first_bits = _mm512_set1_epi64(0x3036242a1016040a);
+    int64_t done = 0;
+    for (; length - done >= 64; done += 48, out += 64) {
+        __m512i input = _mm512_permutexvar_epi8(spread, _mm512_loadu_si512(bytes + done));
+        _mm512_storeu_si512(out, _mm512_permutexvar_epi8(_mm512_multishift_epi64_epi8(first_bits, input), digits));
+    }
+    return done / 3 + encode_wide(out, bytes + done, length - done);
+}
+
+static AVX512 int64_t decode_widest(char *out, const uint8_t *digits, int64_t length) {
+    static uint8_t sources[64];
+    if (!sources[0]) {
+        for (int index = 0; index < 48; index++) sources[index] = index / 3 * 4 + 2 - index % 3;
+    }
+    const __m512i gather = _mm512_loadu_si512(sources);
+    const __m512i low = _mm512_loadu_si512(digit_values), high = _mm512_loadu_si512(digit_values + 64);
+    int64_t done = 0;
+    for (; length - done > 64; done += 64, out += 48) {
+        __m512i input = _mm512_loadu_si512(digits + done), values = _mm512_permutex2var_epi8(low, input, high);
+        if (_mm512_movepi8_mask(values | input)) break;
+        values =
+            _mm512_madd_epi16(_mm512_maddubs_epi16(values, _mm512_set1_epi16(0x0140)), _mm512_set1_epi32(0x00011000));
+        _mm512_mask_storeu_epi8(out, FIRST_48_BYTES, _mm512_permutexvar_epi8(gather, values));
+    }
+    return done / 4;
+}
+
+// The widest forms take some setting up, which only a long text repays.
+#define WIDE(verb, out, input, length)                                                                                 \
+    ((length) >= 256 && __builtin_cpu_supports("avx512vbmi") ? verb##_widest(out, input, length)                       \
+     : __builtin_cpu_supports("avx2")                        ? verb##_wide(out, input, length)                         \
+                                                             : 0)
 #else
-#define IF_WIDE(groups) 0
+#define WIDE(verb, out, input, length) 0
 #endif
 
 String *php_base64_encode(String *string) {
     String *result = string_allocate((string->length + 2) / 3 * 4);
-    int64_t groups = IF_WIDE(encode_wide(result->data, string->data, string->length));
+    int64_t groups = WIDE(encode, result->data, string->data, string->length);
     char *out = result->data + 4 * groups;
     for (const char *at = string->data + 3 * groups, *end = string_end(string); at < end; at += 3) {
         uint32_t bits = read_triple(at, end);
@@ -73,9 +114,9 @@ String *php_base64_encode(String *string) {
 }
 
 Value php_base64_decode(String *string, bool strict) {
-    static int8_t values[256];
+    int8_t *values = digit_values;
     if (!values[0]) {
-        memset(values, -1, sizeof values);
+        memset(values, -1, sizeof digit_values);
         for (int value = 0; value < 64; value++) values[(int)base64_digits[value]] = value;
     }
     const uint8_t *at = (const uint8_t *)string->data, *end = at + string->length;
@@ -84,7 +125,7 @@ Value php_base64_decode(String *string, bool strict) {
     int64_t digits = 0, padding = 0;
     uint32_t bits = 0;
     for (; at < end; at++) {
-        int64_t groups = digits == 0 && !padding ? IF_WIDE(decode_wide(out, at, end - at)) : 0;
+        int64_t groups = digits == 0 && !padding ? WIDE(decode, out, at, end - at) : 0;
         at += 4 * groups;
         out += 3 * groups;
         for (; digits == 0 && !padding && end - at > 4; at += 4, out += 3) {

@@ -132,9 +132,11 @@ static void sort_by_bits(SortItem *items, SortItem *spare, int64_t count) {
 // Seven bytes from `offset` on, then how many of them there are: eight if more follow.
 static uint64_t string_rank(String *string, int64_t offset) {
     int64_t left = string->length - offset;
-    char bytes[8] = {0};
-    bytes_copy(bytes, string->data + offset, smaller(left, 7));
-    return __builtin_bswap64(bytes_load_word(bytes)) | (uint64_t)smaller(left, 8);
+    if (left >= 8) return (__builtin_bswap64(bytes_load_word(string->data + offset)) & ~255ull) | 8;
+    uint64_t ranked = (uint64_t)left;
+    for (int64_t index = 0; index < left; index++)
+        ranked |= (uint64_t)(uint8_t)string->data[offset + index] << (56 - 8 * index);
+    return ranked;
 }
 
 // Of a string or a float.

@@ -20,17 +20,27 @@ String *php_trim(String *string, String *characters) { return trim(string, chara
 String *php_ltrim(String *string, String *characters) { return trim(string, characters, SIDE_LEFT); }
 String *php_rtrim(String *string, String *characters) { return trim(string, characters, SIDE_RIGHT); }
 
-// The bit that tells the cases apart, for each of the 26 letters that start at `first`.
-static inline Block case_bits(Block bytes, int8_t first) {
-    return (bytes >= first) & (bytes < (int8_t)(first + 26)) & 32;
+// Marks the 26 letters that start at `first`, by moving them to the bottom of the range.
+static inline Block letters_among(Block bytes, int8_t first) {
+    typedef uint8_t Unsigned __attribute__((vector_size(16)));
+    return (Block)((Unsigned)bytes + (uint8_t)(128 - first)) < INT8_MIN + 26;
 }
+
+// The bit that tells the cases apart, for each of those letters.
+static inline Block case_bits(Block bytes, int8_t first) { return letters_among(bytes, first) & 32; }
 
 static inline String *change_case(String *string, int8_t first) {
     const char *in = string->data, *end = string_end(string);
     int64_t length = string->length, index = 0;
-    for (; index + 16 <= length && !block_mask(case_bits(block_load(in + index), first) != 0);) index += 16;
+    for (; index + 64 <= length; index += 64) {
+        Block found = {0};
+#pragma GCC unroll 4
+        for (int offset = 0; offset < 64; offset += 16) found |= letters_among(block_load(in + index + offset), first);
+        if (block_mask(found)) break;
+    }
+    for (; index + 16 <= length && !block_mask(letters_among(block_load(in + index), first));) index += 16;
     if (index + 16 > length) {
-        uint32_t letters = block_mask(case_bits(block_load_last(in + index, end), first) != 0);
+        uint32_t letters = block_mask(letters_among(block_load_last(in + index, end), first));
         if (!(letters & ((1 << (length - index)) - 1))) return string_retain(string);
     }
     String *result = string_allocate(length);

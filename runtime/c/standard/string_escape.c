@@ -40,14 +40,23 @@ String *php_stripslashes(String *string) {
 
 static const char control_letters[] = "abtnvfr"; // from '\a'
 
+static inline bool any_of_four(const bool listed[256], const uint8_t *bytes) {
+    return listed[bytes[0]] | listed[bytes[1]] | listed[bytes[2]] | listed[bytes[3]];
+}
+
 String *php_addcslashes(String *string, String *characters) {
     if (string->length == 0) return string_retain(string);
     ByteSet set = byte_set_of_ranges(characters);
     Builder builder = {0};
     const char *copied = string->data, *end = string_end(string);
+    bool escaped[256] = {0};
+    for (int word = 0; word < 4; word++) {
+        for (uint64_t bits = set.words[word]; bits; bits &= bits - 1) escaped[64 * word + __builtin_ctzll(bits)] = true;
+    }
     for (const char *at = copied; at < end; at++) {
+        while (end - at > 4 && !any_of_four(escaped, (const uint8_t *)at)) at += 4;
         uint8_t byte = *at;
-        if (!byte_set_has(&set, byte)) continue;
+        if (!escaped[byte]) continue;
         builder_add_span(&builder, copied, at);
         copied = at + 1;
         char escape[] = {'\\', '0' + (byte >> 6), '0' + (byte >> 3 & 7), '0' + (byte & 7)};

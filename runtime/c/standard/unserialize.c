@@ -3,7 +3,7 @@
 // A container is put in its place before it is filled, so that what is inside can refer back to it. Places are
 // remembered by container and key, as slots move. Nothing that was read is freed before the end, when __wakeup() and
 // __unserialize() are called.
-#include "../core/members.h"
+#include "../core/descriptions.h"
 #include "variables.h"
 
 #include <errno.h>
@@ -216,7 +216,7 @@ OUTLINED bool place_property(Object *object, String *key, Place *place) {
         return true;
     }
     const char *name = property_name_of(key).bytes;
-    if (class->flags & MODIFIER_READONLY)
+    if (refuses_dynamic_properties(class))
         throw_error(&class_Error, "Cannot create dynamic property %s::$%s", class->name->data, name);
     else if (class != &class_stdClass && !(class->flags & ALLOWS_DYNAMIC_PROPERTIES) &&
              !(object->dynamic && hash_find_string(object->dynamic, key)))

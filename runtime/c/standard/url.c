@@ -1,28 +1,37 @@
 // Percent-encoding, and splitting a URL as leniently as PHP does.
-#include "text.h"
+#include "blocks.h"
 
 #include <stdlib.h>
 #include <strings.h>
 
+typedef struct {
+    char bytes[3];
+    uint8_t length;
+} Spelling;
+
+static COLD void fill_spellings(Spelling spellings[256], bool raw) {
+    for (int byte = 0; byte < 256; byte++) {
+        bool is_kept = byte_is(byte, BYTE_ALNUM) || byte == '-' || byte == '_' || byte == '.' || (raw && byte == '~');
+        spellings[byte] = is_kept ? (Spelling){{byte}, 1} : (Spelling){"%", 3};
+        write_upper_hex(spellings[byte].bytes + 1, byte);
+    }
+    if (!raw) spellings[' '] = (Spelling){"+", 1};
+}
+
 static inline String *encode(String *string, bool raw) {
-    static const bool is_unreserved[256] = {
-        ['0' ... '9'] = true, ['A' ... 'Z'] = true, ['a' ... 'z'] = true, ['-'] = true,
-        ['_'] = true,         ['.'] = true,         ['~'] = true};
+    static Spelling tables[2][256];
+    Spelling *spellings = tables[raw];
+    if (unlikely(!spellings->length)) fill_spellings(spellings, raw);
     const char *at = string->data, *end = string_end(string);
-    while (is_unreserved[(uint8_t)*at] && *at != '~') at++;
+    while (spellings[(uint8_t)*at].length == 1 && *at != ' ') at++;
     if (at == end) return string_retain(string);
-    String *result = string_allocate(string->length + 2 * (end - at));
+    String *result = string_allocate(string->length + 2 * (end - at) + 1); // each byte writes a whole Spelling
     char *out = bytes_copy(result->data, string->data, at - string->data);
     for (; at < end; at++) {
-        if (likely(is_unreserved[(uint8_t)*at]) && (raw || *at != '~')) {
-            *out++ = *at;
-        } else if (*at == ' ' && !raw) {
-            *out++ = '+';
-        } else {
-            *out = '%';
-            write_upper_hex(out + 1, *at);
-            out += 3;
-        }
+        const Spelling *spelling = &spellings[(uint8_t)*at];
+        int length = spelling->length;
+        memcpy(out, spelling, sizeof *spelling);
+        out += length;
     }
     return string_truncate(result, out);
 }
@@ -55,12 +64,17 @@ typedef struct {
     const char *start, *end; // NULL if absent
 } Span;
 
-static const char *find_any(const char *at, const char *end, const char *bytes) {
-    while (at < end && (!*at || !strchr(bytes, *at))) at++;
+// The "?" or "#" that ends the path, or with `or_slash` whatever ends the authority.
+static const char *find_delimiter(const char *at, const char *end, bool or_slash) {
+    while (at < end && *at != '?' && *at != '#' && !(or_slash && *at == '/')) at++;
     return at;
 }
 
-static const char *skip_digits(const char *at) { return at + strspn(at, "0123456789"); }
+static const char *skip_digits(const char *at) {
+    while (byte_is(*at, BYTE_DIGIT)) at++;
+    return at;
+}
+
 static bool starts_authority(const char *at) { return at[0] == '/' && at[1] == '/'; }
 
 // Negative if it is none.
@@ -83,7 +97,7 @@ static bool split_path(Span *parts, const char *at, const char *end) {
 }
 
 static bool split_authority(Span *parts, const char *at, const char *end) {
-    const char *stop = find_any(at, end, "/?#"), *at_sign = bytes_find_last(at, stop, "@", 1);
+    const char *stop = find_delimiter(at, end, true), *at_sign = bytes_find_last(at, stop, "@", 1);
     if (at_sign) {
         const char *colon = memchr(at, ':', at_sign - at);
         parts[USER] = (Span){at, colon ? colon : at_sign};
@@ -117,7 +131,7 @@ static bool split_url(Span *parts, const char *at, const char *end) {
     if (colon == at) return split_at_port(parts, at, colon, end);
     while (byte_is(*name, BYTE_ALNUM) || *name == '+' || *name == '.' || *name == '-') name++;
     if (name < colon) {
-        bool may_be_port = colon + 1 < end && colon < find_any(at, end, "?#");
+        bool may_be_port = colon + 1 < end && colon < find_delimiter(at, end, false);
         return may_be_port ? split_at_port(parts, at, colon, end) : split_relative(parts, at, end);
     }
     const char *rest = colon + 1, *after_digits = skip_digits(rest);
@@ -137,8 +151,11 @@ static Value component_value(Span *parts, int64_t component) {
     if (!span.start) return NULL_VALUE;
     if (component == PORT) return int_value(port_number(span));
     String *text = string_allocate(span.end - span.start);
-    for (int64_t index = 0; index < text->length; index++) {
-        text->data[index] = byte_is(span.start[index], BYTE_CONTROL) ? '_' : span.start[index];
+    for (int64_t index = 0; index < text->length; index += sizeof(Block)) {
+        Block bytes = block_load_last(span.start + index, span.end);
+        Block controls = ((bytes & ~31) == 0) | (bytes == 127);
+        bytes = (bytes & ~controls) | (controls & '_');
+        bytes_copy(text->data + index, (const char *)&bytes, smaller(text->length - index, sizeof bytes));
     }
     return string_value(text);
 }

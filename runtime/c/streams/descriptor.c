@@ -27,6 +27,7 @@ static int64_t read_descriptor(Stream *stream, char *into, int64_t size) {
     if (!stream->is_regular) output_flush();
     stream->has_timed_out = stream->timeout >= 0 && stream->is_blocking && !is_ready(stream, stream->timeout);
     if (stream->has_timed_out) return -1;
+    file_changes++;
     int64_t count = read(stream->descriptor, into, size);
     if (count < 0 && errno == ECONNRESET) count = 0;
     if (count >= 0) stream->is_at_end = !count;
@@ -37,6 +38,7 @@ static int64_t read_descriptor(Stream *stream, char *into, int64_t size) {
 }
 
 static int64_t write_descriptor(Stream *stream, const char *bytes, int64_t length) {
+    file_changes++;
     if (stream->descriptor == STDOUT_FILENO) {
         output_write_direct(bytes, length);
         return length;
@@ -52,6 +54,7 @@ static int64_t seek_descriptor(Stream *stream, int64_t offset, int whence) {
 }
 
 static void close_descriptor(Stream *stream) {
+    file_changes++;
     if (!stream->is_regular || stream->descriptor == STDOUT_FILENO) output_flush();
     if (array_get_string(stream->properties, LITERAL("shared")).tag == TAG_UNDEF) close(stream->descriptor);
     Value temporary = array_get_string(stream->properties, LITERAL("temporary"));
@@ -104,7 +107,7 @@ Value php___open_file(String *path, String *mode, Array *properties) {
     if (strchr(mode->data, 'n')) flags |= O_NONBLOCK;
     output_flush(); // it may be a FIFO, which waits, or /dev/stdout
     int descriptor = open(path->data, flags | O_CLOEXEC, 0666);
-    return succeeded(descriptor) ? stream_from_descriptor(descriptor, properties) : FALSE_VALUE;
+    return changed(descriptor) ? stream_from_descriptor(descriptor, properties) : FALSE_VALUE;
 }
 
 int64_t php___last_child_status(void) {

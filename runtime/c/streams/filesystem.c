@@ -15,6 +15,8 @@
 
 String *php___system_error(void) { return string_from_c(strerror(last_errno)); }
 int64_t php___system_error_number(void) { return last_errno; }
+int64_t php___file_changes(void) { return file_changes; }
+void php___note_file_change(void) { file_changes++; }
 
 // By absolute path: a folder is an array with its entries as keys, an embedded file its content, a compiled one true.
 static Array *tree;
@@ -138,38 +140,38 @@ Value php_getcwd(void) {
     return getcwd(folder, sizeof folder) ? string_value(string_from_c(folder)) : FALSE_VALUE;
 }
 
-bool php___unlink(String *path) { return succeeded(unlink(path->data)); }
-bool php___rename(String *from, String *to) { return succeeded(rename(from->data, to->data)); }
+bool php___unlink(String *path) { return changed(unlink(path->data)); }
+bool php___rename(String *from, String *to) { return changed(rename(from->data, to->data)); }
 bool php___last_call_crossed_devices(void) { return last_errno == EXDEV; }
-bool php___make_folder(String *path, int64_t mode) { return succeeded(mkdir(path->data, mode)); }
-bool php___remove_folder(String *path) { return succeeded(rmdir(path->data)); }
-bool php___change_mode(String *path, int64_t mode) { return succeeded(chmod(path->data, mode)); }
-bool php___make_fifo(String *path, int64_t mode) { return succeeded(mkfifo(path->data, mode)); }
+bool php___make_folder(String *path, int64_t mode) { return changed(mkdir(path->data, mode)); }
+bool php___remove_folder(String *path) { return changed(rmdir(path->data)); }
+bool php___change_mode(String *path, int64_t mode) { return changed(chmod(path->data, mode)); }
+bool php___make_fifo(String *path, int64_t mode) { return changed(mkfifo(path->data, mode)); }
 int64_t php___swap_umask(int64_t mask) { return umask(mask & 0777); }
 String *php___absolute_path(String *path) { return path_absolute(path); }
 
 bool php___change_folder(String *path) {
     op_file_path(php_program.files[0]); // binds the root, which may be relative
-    return succeeded(chdir(path->data));
+    return changed(chdir(path->data));
 }
 
 bool php___link(String *target, String *path, bool is_symbolic) {
-    return succeeded((is_symbolic ? symlink : link)(target->data, path->data));
+    return changed((is_symbolic ? symlink : link)(target->data, path->data));
 }
 
 bool php___change_owner(String *path, int64_t user, int64_t group, bool follows_links) {
-    return succeeded((follows_links ? chown : lchown)(path->data, user, group));
+    return changed((follows_links ? chown : lchown)(path->data, user, group));
 }
 
 bool php___set_times(String *path, Value accessed, Value modified) {
     struct timespec times[] = {{accessed.bits, 0}, {modified.bits, 0}};
-    return succeeded(utimensat(AT_FDCWD, path->data, modified.tag == TAG_INT ? times : NULL, 0));
+    return changed(utimensat(AT_FDCWD, path->data, modified.tag == TAG_INT ? times : NULL, 0));
 }
 
 Value php___create_unique(String *prefix) {
     String *path = string_printf("%sXXXXXX", prefix->data);
     int descriptor = mkstemp(path->data);
-    if (succeeded(descriptor)) return close(descriptor), string_value(path);
+    if (changed(descriptor)) return close(descriptor), string_value(path);
     string_release(path);
     return FALSE_VALUE;
 }

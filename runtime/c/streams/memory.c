@@ -67,7 +67,7 @@ Value php___stream_from_string(String *content, int64_t flags, Array *properties
 Value php___truncate(Value handle, int64_t size) {
     Stream *stream = stream_of(handle, 1);
     if (!stream || (!stream->memory && stream->descriptor < 0)) return NULL_VALUE;
-    if (!stream->memory) return bool_value(succeeded(ftruncate(stream->descriptor, size)));
+    if (!stream->memory) return bool_value(changed(ftruncate(stream->descriptor, size)));
     if (stream->kind == &writable_kind) resize_memory(stream, size);
     return bool_value(stream->kind == &writable_kind);
 }

@@ -7,6 +7,7 @@ enum { DEFAULT_CHUNK = 8192, LARGE_CHUNK = 65536 };
 
 const char stream_type_name[] = "stream";
 int last_errno;
+int64_t file_changes;
 Class *filters_class;
 static Stream *newest_stream;
 
@@ -100,14 +101,13 @@ static void add_to_buffer(Stream *stream, String *bytes) {
 }
 
 // A string, or false if a filter failed.
-static Value filter(Stream *stream, int64_t direction, const char *bytes, int64_t length, int64_t flush) {
-    Value args[] = {resource_value(stream->resource), int_value(direction), string_value(string_new(bytes, length)),
-                    int_value(flush)};
+static Value filter(Stream *stream, String *method, const char *bytes, int64_t length, int64_t flush) {
+    Value args[] = {resource_value(stream->resource), string_value(string_new(bytes, length)), int_value(flush)};
     bool was_busy = stream->is_busy;
     stream->is_busy = true;
-    Value result = library_call(filters_class, LITERAL("run"), 4, args);
+    Value result = library_call(filters_class, method, 3, args);
     stream->is_busy = was_busy;
-    value_release(args[2]);
+    value_release(args[1]);
     return result;
 }
 
@@ -118,7 +118,7 @@ static int64_t fill_through_filters(Stream *stream) {
         count =
             stream->kind->read(stream, chunk, stream->chunk_size < DEFAULT_CHUNK ? stream->chunk_size : DEFAULT_CHUNK);
         if (count < 0) return -1;
-        Value output = filter(stream, FILTER_READ, chunk, count,
+        Value output = filter(stream, LITERAL("read"), chunk, count,
                               stream->is_at_end ? FLUSH_CLOSE
                               : count           ? FLUSH_NONE
                                                 : FLUSH_INCREMENTAL);
@@ -193,10 +193,13 @@ String *stream_read_all(Stream *stream, int64_t limit) {
     if (stream->is_regular && !fstat(stream->descriptor, &status) && status.st_size > stream->position) {
         step += status.st_size - stream->position;
     }
+    if (stream->memory && stream->memory_length > stream->position) step += stream->memory_length - stream->position;
     Builder text = {0};
-    for (; text.length != limit; step = text.length / 2 + DEFAULT_CHUNK) {
+    while (text.length != limit) {
+        if (step < DEFAULT_CHUNK) step = text.length / 2 + DEFAULT_CHUNK;
         if (limit >= 0 && step > limit - text.length) step = limit - text.length;
         int64_t count = stream_read(stream, builder_reserve(&text, step), step);
+        step -= count;
         if (count <= 0) break;
         text.length += count;
         if (stream->is_at_end && stream->start == stream->end && (limit >= 0 || stream->is_regular)) break;
@@ -220,12 +223,15 @@ static int64_t write_unfiltered(Stream *stream, const char *bytes, int64_t lengt
     return done;
 }
 
-static bool write_filtered(Stream *stream, const char *bytes, int64_t length, int64_t flush) {
-    Value output = filter(stream, FILTER_WRITE, bytes, length, flush);
-    bool is_written =
-        output.tag == TAG_STRING && write_unfiltered(stream, as_string(output)->data, as_string(output)->length) >= 0;
-    value_release(output);
-    return is_written;
+// How many bytes the first filter took, or -1.
+static int64_t write_filtered(Stream *stream, const char *bytes, int64_t length, int64_t flush) {
+    Value result = filter(stream, LITERAL("write"), bytes, length, flush);
+    if (result.tag != TAG_ARRAY) return -1;
+    String *output = as_string(array_get_int(as_array(result), 0));
+    int64_t consumed = array_get_int(as_array(result), 1).bits;
+    if (write_unfiltered(stream, output->data, output->length) < 0) consumed = -1;
+    value_release(result);
+    return consumed;
 }
 
 int64_t stream_write(Stream *stream, const char *bytes, int64_t length) {
@@ -234,8 +240,7 @@ int64_t stream_write(Stream *stream, const char *bytes, int64_t length) {
         raise_builtin_error(E_NOTICE, "Stream is not writable");
         return -1;
     }
-    if (unlikely(stream->filtered & FILTER_WRITE))
-        return write_filtered(stream, bytes, length, FLUSH_NONE) ? length : -1;
+    if (unlikely(stream->filtered & FILTER_WRITE)) return write_filtered(stream, bytes, length, FLUSH_NONE);
     return write_unfiltered(stream, bytes, length);
 }
 

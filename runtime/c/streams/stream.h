@@ -42,6 +42,7 @@ struct Stream {
 };
 
 extern int last_errno;
+extern int64_t file_changes; // counts what may have changed a file, and so makes the stat cache stale
 extern Class *filters_class; // set once a filter has been attached
 
 Value stream_new(const StreamKind *kind, Array *properties);
@@ -70,6 +71,12 @@ Value status_to_array(const struct stat *status);
 static inline bool succeeded(int64_t result) {
     if (result < 0) last_errno = errno;
     return result >= 0;
+}
+
+// `succeeded`, for a call that may change a file.
+static inline bool changed(int64_t result) {
+    file_changes++;
+    return succeeded(result);
 }
 
 static inline Value int_or_false(int64_t result) { return result < 0 ? FALSE_VALUE : int_value(result); }

@@ -67,7 +67,7 @@ int64_t php___wait(int64_t process, Ref *status, int64_t flags) {
     int code = 0;
     output_flush();
     pid_t child = waitpid(process, &code, (flags & 1 ? WNOHANG : 0) | (flags & 2 ? WUNTRACED : 0));
-    succeeded(child);
+    changed(child);
     ref_assign(status, int_value(code));
     if (signal_hook) signal_hook();
     return child;

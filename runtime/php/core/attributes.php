@@ -34,19 +34,19 @@ final class AllowDynamicProperties
     public function __construct() {}
 }
 
-#[Attribute(Attribute::TARGET_PARAMETER)]
+#[Attribute(Attribute::TARGET_PARAMETER), StrictProperties]
 final class SensitiveParameter
 {
     public function __construct() {}
 }
 
-#[Attribute(Attribute::TARGET_METHOD | Attribute::TARGET_PROPERTY)]
+#[Attribute(Attribute::TARGET_METHOD | Attribute::TARGET_PROPERTY), StrictProperties]
 final class Override
 {
     public function __construct() {}
 }
 
-#[Attribute(Attribute::TARGET_ALL & ~(Attribute::TARGET_PROPERTY | Attribute::TARGET_PARAMETER))]
+#[Attribute(Attribute::TARGET_ALL & ~(Attribute::TARGET_PROPERTY | Attribute::TARGET_PARAMETER)), StrictProperties]
 final class Deprecated
 {
     public readonly ?string $message;
@@ -59,7 +59,7 @@ final class Deprecated
     }
 }
 
-#[Attribute(Attribute::TARGET_METHOD | Attribute::TARGET_FUNCTION)]
+#[Attribute(Attribute::TARGET_METHOD | Attribute::TARGET_FUNCTION), StrictProperties]
 final class NoDiscard
 {
     public readonly ?string $message;
@@ -70,5 +70,5 @@ final class NoDiscard
     }
 }
 
-#[Attribute(Attribute::TARGET_ALL)]
+#[Attribute(Attribute::TARGET_ALL), StrictProperties]
 final class DelayedTargetValidation {}

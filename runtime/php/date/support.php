@@ -1,22 +1,31 @@
 <?php
 // The errors of the date classes, and what those classes share.
 
+#[StrictProperties]
 class DateError extends Error {}
 
+#[StrictProperties]
 class DateObjectError extends DateError {}
 
+#[StrictProperties]
 class DateRangeError extends DateError {}
 
+#[StrictProperties]
 class DateException extends Exception {}
 
+#[StrictProperties]
 class DateInvalidTimeZoneException extends DateException {}
 
+#[StrictProperties]
 class DateInvalidOperationException extends DateException {}
 
+#[StrictProperties]
 class DateMalformedStringException extends DateException {}
 
+#[StrictProperties]
 class DateMalformedIntervalStringException extends DateException {}
 
+#[StrictProperties]
 class DateMalformedPeriodStringException extends DateException {}
 
 /** For a class whose `__state()` gives what it shows of itself, and whose `__load()` takes that back. */

@@ -166,6 +166,8 @@ final class __TimeScanner
     private const int MOST_RECENT = 256;
 
     private static array $patterns = [];
+    /** Tries all formats at once: its groups are what each would match. */
+    private static string $survey = '';
     /** By text, its pieces: programs pass the same few again and again. */
     private static array $recent = [];
     private int $at = 0;
@@ -228,36 +230,58 @@ final class __TimeScanner
     /** By position, each format's action and match. */
     private static function split(string $text): array
     {
-        if (self::$patterns === []) {
-            foreach (self::FORMATS as [, $pattern]) {
-                self::$patterns[] = '~(?J)' . strtr($pattern, self::PARTS) . '~Ai';
-            }
+        if (self::$survey === '') {
+            self::preparePatterns();
         }
-        [$subject, $pieces] = ["$text\0", []];
+        $subject = "$text\0";
+        $pieces = [];
         for ($at = 0; $at < strlen($text); $at += max(1, $longest)) {
-            [$pieces[$at], $longest] = [[null, []], 0];
-            foreach (self::$patterns as $index => $pattern) {
-                $isFound = preg_match($pattern, $subject, $match, PREG_UNMATCHED_AS_NULL, $at);
-                if ($isFound && strlen($match[0]) > $longest) {
-                    [$pieces[$at], $longest] = [[self::FORMATS[$index][0], $match], strlen($match[0])];
+            $longest = 1;
+            if ($text[$at] === ' ' && ctype_alpha($subject[$at + 1])) {
+                continue;
+            }
+            preg_match(self::$survey, $subject, $candidates, 0, $at);
+            $longest = $winner = 0;
+            foreach ($candidates as $group => $candidate) {
+                if (strlen($candidate) > $longest) {
+                    $longest = strlen($candidate);
+                    $winner = $group - 1;
                 }
+            }
+            if ($longest === 0) {
+                $pieces[$at] = [null, []];
+            } elseif (self::FORMATS[$winner][0] !== 'nothing') {
+                preg_match(self::$patterns[$winner], $subject, $match, PREG_UNMATCHED_AS_NULL, $at);
+                $pieces[$at] = [self::FORMATS[$winner][0], $match];
             }
         }
         return $pieces;
     }
 
+    private static function preparePatterns(): void
+    {
+        $survey = '';
+        foreach (self::FORMATS as [, $format]) {
+            $pattern = strtr($format, self::PARTS);
+            self::$patterns[] = "~(?J)$pattern~Ai";
+            $survey .= '(?=(' . preg_replace('~\(\?<\w+>~', '(?:', $pattern) . ')|)';
+        }
+        self::$survey = "~$survey~Ai";
+    }
+
     private function apply(?string $action, array $match): void
     {
+        if ($action === 'fields') {
+            $this->setFields($match);
+            return;
+        }
         $time = $this->time;
         $ordinal = strtolower($match['ordinal'] ?? '');
         $unit = strtolower($match['unit'] ?? '');
         $amount =
             self::ORDINALS[$ordinal] ??
-            (int) ((substr_count($match['sign'] ?? '', '-') % 2 ? '-' : '') . ($match['amount'] ?? 0));
+            (isset($match['amount']) ? (int) ((substr_count($match['sign'], '-') % 2 ? '-' : '') . $match['amount']) : 0);
         switch ($action) {
-            case 'fields':
-                $this->setFields($match);
-                break;
             case 'wholeMonth':
                 $this->setFields(['day' => '1'] + $match);
                 break;

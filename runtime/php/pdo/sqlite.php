@@ -3,6 +3,7 @@
 
 namespace Pdo;
 
+#[\StrictProperties]
 class Sqlite extends \PDO
 {
     public const int DETERMINISTIC = 2048;

@@ -6,6 +6,7 @@ namespace Random\Engine;
 use Random\CryptoSafeEngine;
 use Random\Engine;
 
+#[\StrictProperties]
 final class Mt19937 implements Engine
 {
     #[\Internal]
@@ -46,6 +47,7 @@ final class Mt19937 implements Engine
     }
 }
 
+#[\StrictProperties]
 final class PcgOneseq128XslRr64 implements Engine
 {
     #[\Internal]
@@ -81,6 +83,7 @@ final class PcgOneseq128XslRr64 implements Engine
     }
 }
 
+#[\StrictProperties]
 final class Xoshiro256StarStar implements Engine
 {
     #[\Internal]

@@ -12,14 +12,17 @@ interface CryptoSafeEngine extends Engine
 {
 }
 
+#[\StrictProperties]
 class RandomError extends \Error
 {
 }
 
+#[\StrictProperties]
 class BrokenRandomEngineError extends RandomError
 {
 }
 
+#[\StrictProperties]
 class RandomException extends \Exception
 {
 }
@@ -32,7 +35,7 @@ enum IntervalBoundary
     case OpenOpen;
 }
 
-#[\NotCloneable, \Uses(RandomException::class, BrokenRandomEngineError::class)]
+#[\NotCloneable, \Uses(RandomException::class, BrokenRandomEngineError::class), \StrictProperties]
 final class Randomizer
 {
     public readonly Engine $engine;

@@ -327,19 +327,7 @@ class ReflectionClass implements Reflector
     #[Tentative]
     public function getTraitAliases(): array
     {
-        // An alias is a method that starts where one of a trait's does, under a name that the trait lacks.
-        $aliases = [];
-        foreach (self::getTraits() as $trait) {
-            $originals = __members_of($trait, __Reflected::METHODS);
-            foreach (array_diff_key(__members_of($this, __Reflected::METHODS), $originals) as $name => $method) {
-                foreach ($originals as $original) {
-                    if ($original['source'] === $method['source'] && $original['line'] === $method['line']) {
-                        $aliases[$name] ??= "$trait->name::$original[name]";
-                    }
-                }
-            }
-        }
-        return $aliases;
+        return __reflect_trait_aliases(__record($this)['handle']);
     }
 
     #[Tentative]

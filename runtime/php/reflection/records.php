@@ -77,6 +77,9 @@ function __reflect_closure(Closure $closure): array {}
 #[Native('reflect_generator'), Internal]
 function __reflect_generator(Generator $generator): array {}
 
+#[Native('reflect_trait_aliases'), Leaf, Internal]
+function __reflect_trait_aliases(int $class): array {}
+
 #[Native('reflect_attributes'), Leaf, Internal]
 function __reflect_attributes(int $annotations): array {}
 

@@ -71,7 +71,7 @@ final class ReflectionReference
     }
 }
 
-#[NotSerializable, NotCloneable]
+#[NotSerializable, NotCloneable, StrictProperties]
 class ReflectionConstant implements Reflector
 {
     public string $name;

@@ -90,7 +90,8 @@ final class __Filters
             }
             $filter = __resource_new('stream filter', $state + ['stream' => (int) $stream, 'direction' => $direction]);
             $unread = $direction === STREAM_FILTER_READ && !$isFirst ? __stream_take_buffer($stream) : '';
-            $filtered = $unread === '' ? '' : self::pass($stream, [$filter], $unread, 0);
+            $consumed = 0;
+            $filtered = $unread === '' ? '' : self::pass($stream, [$filter], $unread, 0, $consumed);
             if ($filtered === false) {
                 self::install($stream, self::chains($stream), $unread, '');
                 return __warn('Filter failed to process pre-buffered data');
@@ -126,9 +127,17 @@ final class __Filters
         return true;
     }
 
-    public static function run(mixed $stream, int $direction, string $data, int $flush): string|false
+    public static function read(mixed $stream, string $data, int $flush): string|false
     {
-        return self::pass($stream, self::chains($stream)[$direction], $data, $flush);
+        return self::pass($stream, self::chains($stream)[STREAM_FILTER_READ], $data, $flush);
+    }
+
+    /** What comes out, and how many bytes the first filter says it has taken. */
+    public static function write(mixed $stream, string $data, int $flush): array|false
+    {
+        $consumed = 0;
+        $output = self::pass($stream, self::chains($stream)[STREAM_FILTER_WRITE], $data, $flush, $consumed);
+        return $output === false ? false : [$output, $consumed];
     }
 
     public static function close(mixed $stream): void
@@ -183,17 +192,28 @@ final class __Filters
         return is_callable([$object, 'onCreate']) && $object->onCreate() === false ? null : ['object' => $object];
     }
 
-    private static function pass(mixed $stream, array $filters, string $data, int $flush): string|false
-    {
+    /** Only the first filter is given `consumed`. */
+    private static function pass(
+        mixed $stream,
+        array $filters,
+        string $data,
+        int $flush,
+        ?int &$consumed = null,
+    ): string|false {
         $buckets = $data === '' ? [] : [$data];
-        foreach ($filters as $filter) {
+        foreach ($filters as $index => $filter) {
+            $taken = $index === 0 ? $consumed : null;
             $state = __resource_state($filter, 'stream filter');
             if (isset($state['object'])) {
-                $buckets = self::call($state['object'], $stream, $buckets, $flush === self::FLUSH_CLOSE);
+                $buckets = self::call($state['object'], $stream, $buckets, $flush === self::FLUSH_CLOSE, $taken);
             } else {
+                $taken = strlen($data);
                 $data = __apply_builtin_filter($state, implode('', $buckets), $flush !== 0);
                 $buckets = $data === false ? false : ($data === '' ? [] : [$data]);
                 __resource_update($filter, $state);
+            }
+            if ($index === 0 && $consumed !== null) {
+                $consumed = (int) $taken;
             }
             if ($buckets === false) {
                 return false;
@@ -207,12 +227,16 @@ final class __Filters
     }
 
     /** The buckets that it passes on, null if it wants more first, or false if it failed. */
-    private static function call(object $object, mixed $stream, array $buckets, bool $isClosing): array|false|null
-    {
+    private static function call(
+        object $object,
+        mixed $stream,
+        array $buckets,
+        bool $isClosing,
+        mixed &$consumed,
+    ): array|false|null {
         $in = __resource_new('userfilter.bucket brigade', $buckets);
         $out = __resource_new('userfilter.bucket brigade', []);
         $hasStream = array_key_exists('stream', get_object_vars($object));
-        $consumed = 0;
         if ($hasStream) {
             $object->stream = $stream;
         }

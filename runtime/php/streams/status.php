@@ -1,5 +1,28 @@
 <?php
-// What is known about a path. Nothing is cached, so every answer is current.
+// What is known about a path. As in PHP, the last status found and the paths resolved are remembered, until the program
+// does something that may change a file.
+
+#[Internal, Native, Leaf]
+function __file_changes(): int {}
+
+#[Internal, Native, Leaf]
+function __note_file_change(): void {}
+
+#[Internal]
+final class __StatusCache
+{
+    public const int MOST_REAL_PATHS = 4096;
+    public const int REAL_PATH_SECONDS = 120;
+
+    public static string $path = '';
+    public static bool $followsLinks = true;
+    public static array $status = [];
+    public static int $changes = -1;
+
+    public static array $realPaths = [];
+    public static int $realPathChanges = -1;
+    public static int $realPathsExpire = 0;
+}
 
 #[Internal]
 const __STATUS_FIELDS = [
@@ -26,6 +49,26 @@ function __named_status(array|false $status): array|false
 
 #[Internal]
 function __status(string $path, bool $isQuiet, bool $followsLinks = true): array|false
+{
+    if (
+        $path !== __StatusCache::$path ||
+        $followsLinks !== __StatusCache::$followsLinks ||
+        __file_changes() !== __StatusCache::$changes
+    ) {
+        $status = __current_status($path, $isQuiet, $followsLinks);
+        if ($status === false) {
+            return false;
+        }
+        __StatusCache::$path = $path;
+        __StatusCache::$followsLinks = $followsLinks;
+        __StatusCache::$status = $status;
+        __StatusCache::$changes = __file_changes();
+    }
+    return __StatusCache::$status;
+}
+
+#[Internal]
+function __current_status(string $path, bool $isQuiet, bool $followsLinks): array|false
 {
     if ($path === '' || str_contains($path, "\0")) {
         return $path !== '' && !$isQuiet && __warn('Filename contains null byte');
@@ -55,7 +98,7 @@ function __kind(string $path, bool $isQuiet, bool $followsLinks): string|false
             ] ?? 'unknown';
 }
 
-/** `mode` is 4 to read, 2 to write or 1 to execute. */
+/** `mode` is 4 to read, 2 to write, 1 to execute or 0 to exist. */
 #[Internal]
 function __is_permitted(string $path, int $mode): bool
 {
@@ -67,8 +110,11 @@ function __is_permitted(string $path, int $mode): bool
         return __access(__local_path($path), $mode);
     }
     $status = __status($path, true);
-    return $status !== false &&
-        $status[2] & ($mode << ($status[4] === posix_getuid() ? 6 : ($status[5] === posix_getgid() ? 3 : 0)));
+    if ($status === false || $mode === 0) {
+        return $status !== false;
+    }
+    $shift = $status[4] === posix_getuid() ? 6 : ($status[5] === posix_getgid() ? 3 : 0);
+    return ($status[2] & ($mode << $shift)) !== 0;
 }
 
 function stat(string $filename): array|false
@@ -128,7 +174,7 @@ function filetype(string $filename): string|false
 
 function file_exists(string $filename): bool
 {
-    return __status($filename, true) !== false;
+    return __is_permitted($filename, 0);
 }
 
 function is_file(string $filename): bool
@@ -176,7 +222,10 @@ function move_uploaded_file(string $from, string $to): bool
     return false;
 }
 
-function clearstatcache(bool $clear_realpath_cache = false, string $filename = ''): void {}
+function clearstatcache(bool $clear_realpath_cache = false, string $filename = ''): void
+{
+    __note_file_change();
+}
 
 function realpath_cache_get(): array
 {
@@ -191,7 +240,16 @@ function realpath_cache_size(): int
 function realpath(string $path): string|false
 {
     __check_path(1, $path);
-    return __real_path($path);
+    if (
+        __file_changes() !== __StatusCache::$realPathChanges ||
+        time() > __StatusCache::$realPathsExpire ||
+        count(__StatusCache::$realPaths) > __StatusCache::MOST_REAL_PATHS
+    ) {
+        __StatusCache::$realPaths = [];
+        __StatusCache::$realPathChanges = __file_changes();
+        __StatusCache::$realPathsExpire = time() + __StatusCache::REAL_PATH_SECONDS;
+    }
+    return (__StatusCache::$realPaths[$path] ??= __real_path($path) ?: null) ?? false;
 }
 
 function readlink(string $path): string|false

@@ -31,12 +31,20 @@ final class __UserStreams
         if (!is_callable([$wrapper, $method]) && $method !== 'stream_metadata') {
             return __warn($wrapper::class . "::$method failed!");
         }
-        return self::ask($wrapper, $method, ...$arguments) === true;
+        $isDone = self::ask($wrapper, $method, ...$arguments) === true;
+        clearstatcache();
+        return $isDone;
     }
 
     /** A stream, or the reason why there is none. A null `mode` opens a folder. */
-    public static function open(string $class, string $path, ?string $mode, int $options, mixed $context): mixed
-    {
+    public static function open(
+        string $class,
+        string $path,
+        ?string $mode,
+        int $options,
+        mixed $context,
+        mixed &$openedPath = null,
+    ): mixed {
         static $opening = null;
         if ($opening === $path) {
             return 'infinite recursion prevented';
@@ -47,7 +55,7 @@ final class __UserStreams
         if (!is_callable([$wrapper, $method])) {
             return "\"$name\" is not implemented";
         }
-        [$opening, $openedPath] = [$path, null];
+        $opening = $path;
         try {
             $isOpen =
                 $mode === null

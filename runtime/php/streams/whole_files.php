@@ -85,6 +85,7 @@ function copy(string $from, string $to, $context = null): bool
     __check_path(1, $from);
     __check_path(2, $to);
     $context = __context(3, $context);
+    clearstatcache();
     foreach (['first' => $from, 'second' => $to] as $which => $path) {
         if (is_dir($path)) {
             return __warn("The $which argument to copy() function cannot be a directory");

@@ -15,7 +15,8 @@ import { hasNullsafe, isPipe, isPlace, lowerReference } from './places.ts'
 import { lowerSpecialFunction } from './special-functions.ts'
 
 type CallNode = Call | MethodCall | StaticCall | New
-type Mode = 'value' | 'reference' | 'prefer' | 'unknown'
+/** The last two ask the callee at run time, 'ifHeld' only about a variable that is itself a reference. */
+type Mode = 'value' | 'reference' | 'prefer' | 'unknown' | 'ifHeld'
 type Passing = (argument: number | string) => Mode
 
 interface Target {
@@ -42,9 +43,9 @@ const passingOf =
     return isBuiltin(procedure) && findAttribute(param.attributes, 'PreferReference') ? 'prefer' : 'reference'
   }
 
-/** The library is compiled for any program. Its own methods take no references, and callbacks are asked. */
+/** The library is compiled for any program. It hands a callback or a method a reference only where it holds one. */
 function passingAmong(code: Lowering, name: string | null): Passing {
-  if (isBuiltin(code.procedure)) return () => (name === null ? 'unknown' : 'value')
+  if (isBuiltin(code.procedure)) return () => 'ifHeld'
   const { facts } = code.world.program
   const group: ReferenceParameters = name === null ? facts.callableReferences : facts.methodReferences(lowerCase(name))
   return (argument) => (mayTakeReference(group, argument) ? 'unknown' : 'value')
@@ -171,11 +172,8 @@ function lowerArgument(code: Lowering, target: Target, { value, name }: Argument
     code.emit('cannotPassByReference', [target.callee(), ...position])
     return code.thrown()
   }
-  if (mode !== 'unknown') return pass(mode)
-  // The library hands a callback a reference only where it holds one.
-  const plainLocal = value.kind === 'Variable' && !code.usage.referenced.has(value.name)
-  if (isBuiltin(code.procedure) && target.holder.op !== 'context' && (plainLocal || value.kind !== 'Variable'))
-    return pass('value')
+  if (mode !== 'unknown' && mode !== 'ifHeld') return pass(mode)
+  if (mode === 'ifHeld' && !(value.kind === 'Variable' && code.usage.referenced.has(value.name))) return pass('value')
   const actual = code.emit('passingMode', [target.callee(), ...position])
   const modeIs = (number: bigint): Instruction => code.emit('identical', [actual, constant(number)])
   if (isPlace(value) || isInTemporary(value))

@@ -263,7 +263,7 @@ function labelBlock(code: Lowering, name: string): Block {
 
 function lowerStaticVariable(code: Lowering, { name, value }: StaticVariable): void {
   const { procedure } = code
-  const index = capturesOf(procedure).length + summaryOf(procedure).statics.indexOf(name)
+  const index = capturesOf(procedure).length + summaryOf(procedure).statics.findIndex((one) => one.name === name)
   const address =
     procedure.kind === 'closure'
       ? code.emit('address', [code.context], fields.Closure.variables + index * valueBytes)
