@@ -63,8 +63,11 @@ COLD Array *function_variables(const Function *function, const Value *values, bo
     int64_t captures = function->capture_count;
     for (int64_t index = 0; values && index < captures + with_statics * function->static_count; index++) {
         Value value = value_unshared(values[index]);
-        if (value.tag == TAG_UNDEF && index >= captures) value = initial_statics(function)[index - captures];
-        if (value.tag != TAG_UNDEF) array_set_string(variables, function->variable_names[index], value_retain(value));
+        if (value.tag == TAG_UNDEF && index < captures) continue;
+        array_set_string(variables, function->variable_names[index],
+                         value.tag == TAG_UNDEF
+                             ? initializer_evaluate(initial_statics(function)[index - captures], NULL)
+                             : value_retain(value));
     }
     return variables;
 }

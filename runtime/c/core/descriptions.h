@@ -10,7 +10,7 @@ static inline bool refuses_dynamic_properties(const Class *class) {
     return class->flags & (IS_ENUM | MODIFIER_READONLY | HAS_STRICT_PROPERTIES) || (class->flags & opaque) == opaque;
 }
 
-// For each static variable, its initial value if that is a constant, and else null.
+// For each static variable, its initializer if that is a constant, and else null.
 static inline const Value *initial_statics(const Function *function) {
     return (const Value *)(function->variable_names + function->capture_count + function->static_count);
 }

@@ -167,7 +167,8 @@ Value php_mb_chr(int64_t code, Value name) {
     const Encoding *encoding = encoding_argument(name, 2);
     if (!encoding || code < 0 || code > LAST_CODE_POINT) return FALSE_VALUE;
     char bytes[4];
-    if (encoding == UTF8) return is_surrogate(code) ? FALSE_VALUE : string_value(string_of_bytes(bytes, utf8_write(bytes, code) - bytes));
+    if (encoding == UTF8)
+        return is_surrogate(code) ? FALSE_VALUE : string_value(string_of_bytes(bytes, utf8_write(bytes, code) - bytes));
     Builder builder = {0};
     return encoding_add(&builder, encoding, code) ? string_value(builder_finish(&builder)) : FALSE_VALUE;
 }

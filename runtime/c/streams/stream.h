@@ -13,7 +13,7 @@
 typedef struct Stream Stream;
 
 typedef struct {
-    int64_t (*read)(Stream *stream, char *into, int64_t size); // -1 on failure; sets `is_at_end` itself
+    int64_t (*read)(Stream *stream, char *into, int64_t size);           // -1 on failure; sets `is_at_end` itself
     int64_t (*write)(Stream *stream, const char *bytes, int64_t length); // NULL if it is not writable
     int64_t (*seek)(Stream *stream, int64_t offset, int whence);         // the new position, or -1
     void (*close)(Stream *stream);
