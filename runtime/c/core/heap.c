@@ -136,11 +136,13 @@ OUTLINED void refill(size_t words) {
 }
 
 void *heap_allocate_slow(size_t size) {
-    if (size > HEAP_SMALL_LIMIT) return resize_large(NULL, size);
+    if (size > HEAP_SMALL_LIMIT - 64) return resize_large(NULL, size);
     size_t words = size ? (size + 7) / 8 : 1;
     if (size > HEAP_EXACT_LIMIT) {
         size_t step = (size_t)1 << (61 - __builtin_clzll(words - 1)); // four sizes in each doubling
         words = (words + step - 1) & -step;
+        // Rows a power of two apart would share a few sets of the cache, and a column would not fit in it.
+        if (words % 64 == 0) words += 8;
     }
     if (php_heap.free_lists[words]) return pop_block(&php_heap.free_lists[words]);
     if (counted_lists[words]) {

@@ -7,8 +7,9 @@
 
 #define OWNED
 #define BORROWED
-#define likely(condition) __builtin_expect(!!(condition), 1)
-#define unlikely(condition) __builtin_expect(!!(condition), 0)
+// At the usual nine to one, the slow paths of a loop would seem worth spilling its registers for.
+#define likely(condition) __builtin_expect_with_probability(!!(condition), 1, 0.99)
+#define unlikely(condition) __builtin_expect_with_probability(!!(condition), 0, 0.99)
 #define COLD __attribute__((cold, noinline))
 #define INLINED static inline __attribute__((always_inline))
 #define OUTLINED static __attribute__((noinline)) // so that its caller stays lean

@@ -4,7 +4,7 @@
 // words, and is the index of its free list. With PHP_PLAIN_MALLOC every block comes from malloc, for sanitizers.
 #pragma once
 
-enum { HEAP_PAGE_SHIFT = 15, HEAP_EXACT_LIMIT = 512, HEAP_SMALL_LIMIT = 4096 };
+enum { HEAP_PAGE_SHIFT = 15, HEAP_EXACT_LIMIT = 512, HEAP_SMALL_LIMIT = 3648 };
 
 typedef struct {
     char *base;
