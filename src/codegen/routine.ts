@@ -12,6 +12,7 @@ import type * as lir from './lir.ts'
 import { findLiveBefore } from './liveness.ts'
 import type { Ownership } from './ownership.ts'
 import { hasFrame, parameterRepresentations } from './select/calls.ts'
+import { type EarlyRead, planEarlyReads, readEarly } from './select/early-reads.ts'
 import { selectGuarded } from './select/guards.ts'
 import { select } from './select/index.ts'
 import { frame, Selector } from './select/selector.ts'
@@ -65,6 +66,7 @@ class RoutineWriter {
   readonly #reached = new Set<Block>()
   /** For each guard, what is live before it and where the general copy takes over. */
   readonly #exits = new Map<Instruction, { readonly live: Instruction[]; target?: lir.Block }>()
+  #earlyReads = new Map<Block, EarlyRead[]>()
   readonly #handedOver = new Set<Instruction>()
   /** Where the general copy holds its values; set while the optimistic one is written. */
   #generalPlaces: Held[] | undefined
@@ -333,6 +335,8 @@ class RoutineWriter {
     this.#generalPlaces = this.#code.places
     this.#code.places = []
     applyTyping(speculation.types)
+    // A generator would have to save them.
+    if (!isGenerator(analysis.graph.procedure)) this.#earlyReads = planEarlyReads(analysis.graph, speculation.guards)
     return this.#writeCopy()
   }
 
@@ -394,6 +398,8 @@ class RoutineWriter {
         site = instruction.site
         this.#markPosition(instruction.site)
       }
+      if (position === instructions.length - 1)
+        for (const read of this.#earlyReads.get(block) ?? []) readEarly(code, read)
       this.#writeInstruction(block, instruction, instructions[position + 1])
     }
     if (this.#inResume) for (const successor of successors) this.#resumed.add(successor)

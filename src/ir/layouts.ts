@@ -12,7 +12,7 @@ export const immortalCount = 0x40000000
 export const fields = {
   Value: { bits: 0, tag: 8 },
   String: { length: 8, data: 16 },
-  Array: { count: 8 },
+  Array: { count: 8, data: 16 },
   Ref: { value: 8 },
   Object: { class: 8, slots: 24 },
   Class: { name: 8 },

@@ -122,7 +122,9 @@ OUTLINED void refill(size_t words) {
         if (pages_end == committed_end) commit_more(size);
         if (!unthreaded[words].end) sizes_in_use[size_count++] = (uint16_t)words;
         php_heap.page_words[pages_end >> HEAP_PAGE_SHIFT] = (uint16_t)words;
-        unthreaded[words].next = php_heap.base + pages_end;
+        // What does not divide the page shifts its blocks, differently in each, to spread them over the cache.
+        size_t shifts = PAGE_SIZE_BYTES % size / 64 + 1;
+        unthreaded[words].next = php_heap.base + pages_end + (pages_end >> HEAP_PAGE_SHIFT) % shifts * 64;
         unthreaded[words].end = unthreaded[words].next + PAGE_SIZE_BYTES / size * size;
         pages_end += PAGE_SIZE_BYTES;
     }

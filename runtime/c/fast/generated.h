@@ -51,12 +51,21 @@ FAST bool op_is_text(Value value, String *text, int64_t length, int64_t first) {
     return length == 1 || string == text || __builtin_memcmp(string->data, text->data, length) == 0;
 }
 
-// An element, as it is stored, of an array that is expected to hold values of one tag; UNDEF if absent.
+// These serve an array that is expected to hold values of one tag. They give an element as it is stored, or UNDEF.
+FAST int64_t kind_for_tag(int64_t tag) {
+    return tag == TAG_INT ? ARRAY_INTS : tag == TAG_FLOAT ? ARRAY_FLOATS : ARRAY_VALUES;
+}
+
+FAST int64_t op_typed_length(Array *array, int64_t tag) { return array->kind == kind_for_tag(tag) ? array->used : 0; }
+
+FAST BORROWED Value op_viewed_element(Array *array, int64_t index, int64_t tag, int64_t typed_length, void *data) {
+    if (unlikely((uint64_t)index >= (uint64_t)typed_length)) return array_get_elsewhere(array, index);
+    return kind_for_tag(tag) == ARRAY_VALUES ? ((Value *)data)[index] : (Value){((int64_t *)data)[index], tag};
+}
+
 FAST BORROWED Value op_typed_element(Array *array, int64_t index, int64_t tag) {
-    int64_t kind = tag == TAG_INT ? ARRAY_INTS : tag == TAG_FLOAT ? ARRAY_FLOATS : ARRAY_VALUES;
-    if (unlikely(array->kind != kind)) return array_get_elsewhere(array, index);
-    if (unlikely((uint64_t)index >= array->used)) return UNDEF_VALUE;
-    return kind == ARRAY_VALUES ? array_values(array)[index] : (Value){array_words(array)[index], tag};
+    if (unlikely(array->kind != kind_for_tag(tag))) return array_get_elsewhere(array, index);
+    return op_viewed_element(array, index, tag, array->used, array->data);
 }
 
 // max() of two for a `sign` of 1, and min() for -1.

@@ -4,10 +4,11 @@ import type { Instruction } from '../../ir/ir.ts'
 import { fields } from '../../ir/layouts.ts'
 import type { Guard } from '../../types/guards.ts'
 import { resolveProperty } from '../../types/resolve.ts'
-import { ARRAY, INT, MIXED, OBJECT, REF, Tag, UNDEF } from '../../types/type.ts'
+import { MIXED, OBJECT, REF, Tag, UNDEF } from '../../types/type.ts'
 import type { Block } from '../lir.ts'
 import { type Held, plain, tagOf } from '../values.ts'
-import { immediate, test } from '../writer.ts'
+import { test } from '../writer.ts'
+import { isTypedRead, typedElement } from './early-reads.ts'
 import { select } from './index.ts'
 import { checkedArithmetic } from './operators.ts'
 import { counted, readSlot } from './reads.ts'
@@ -16,10 +17,9 @@ import type { Selector } from './selector.ts'
 function guardedElement(code: Selector, instruction: Instruction, bail: Block): Held {
   const [container, key, fetch] = instruction.args
   const tag = tagOf(instruction.type)
-  const element =
-    container.type.tags === ARRAY && key.type.tags === INT && tag !== undefined
-      ? code.callForPair('op_typed_element', code.word(container), code.word(key), immediate(tag))
-      : code.callForPair('element_probe', code.box(container), code.box(key), code.word(fetch))
+  const element = isTypedRead(instruction)
+    ? typedElement(code, instruction)
+    : code.callForPair('element_probe', code.box(container), code.box(key), code.word(fetch))
   code.requireThroughReference(
     element,
     container.type.element ? MIXED | UNDEF : MIXED | UNDEF | REF,

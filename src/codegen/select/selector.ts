@@ -7,7 +7,7 @@ import type { World } from '../../ir/world.ts'
 import { mayThrow } from '../../types/effects.ts'
 import { type Analysis, scopeOf } from '../../types/resolve.ts'
 import { Tag, type Type, typeOf } from '../../types/type.ts'
-import type { Argument, Block, Operand, Register } from '../lir.ts'
+import type { Argument, Block, Operand, Pair, Register } from '../lir.ts'
 import type { Ownership } from '../ownership.ts'
 import type { Statics } from '../statics.ts'
 import { type Held, nothing, plain, tagOf, ValueWriter } from '../values.ts'
@@ -23,6 +23,10 @@ export class Selector extends ValueWriter {
   generator: Operand = zero
   /** The arguments of a version, by parameter. */
   parameters: Held[] = []
+  /** The length and the elements of arrays that guards read. */
+  readonly views = new Map<string, Operand[]>()
+  /** By the id of the read. */
+  readonly earlyElements = new Map<number, Pair<Register>>()
   /** For an instruction with a fast path: zero unless its slow path left an exception pending. */
   readonly threw = new Map<number, Register>()
 
