@@ -4,7 +4,7 @@
 // that defines it, and so can an element whose index the loop does not change. Nothing is checked until the read's
 // own place, where its guard can still fail.
 
-import { type Block, type Graph, type Instruction, terminatorOf } from '../../ir/ir.ts'
+import { type Block, type Graph, type Instruction, isFloating, terminatorOf } from '../../ir/ir.ts'
 import { fields } from '../../ir/layouts.ts'
 import type { Guard } from '../../types/guards.ts'
 import { ARRAY, INT, Tag } from '../../types/type.ts'
@@ -51,7 +51,11 @@ export function planEarlyReads({ blocks }: Graph, guards: ReadonlyMap<Instructio
   return planned
 }
 
-const viewKey = (read: Instruction): string => `${originOf(read.args[0]).id} ${tagOf(read.type)}`
+function viewKey(read: Instruction): string {
+  const array = originOf(read.args[0])
+  // Constants have no ids to tell them apart.
+  return isFloating(array) ? `read ${read.id}` : `${array.id} ${tagOf(read.type)}`
+}
 
 /** Runs `use` with the array, unless that was itself read early and is missing. */
 function withArray(code: Selector, read: Instruction, use: (array: Operand) => void): void {
