@@ -14,7 +14,9 @@ interface Scope {
 
 const simple = [
   '{&int} = {int};',
-  '{&int} {+=,-=,*=,%=,^=,<<=} {int};',
+  '{&int} {+=,-=,*=,^=} {int};',
+  // These must not fail: PHP would then store a zero in a typed property.
+  '{&int} {%=,<<=,/=} {3,7,62};',
   '{&int}{++,--};',
   'show({any});',
   'echo {int}, " ";',
@@ -23,7 +25,7 @@ const simple = [
 
 const byKind: Record<Kind, readonly string[]> = {
   int: simple,
-  float: ['{&float} {=,+=,*=,/=} {float};', '{&float}{++,--};'],
+  float: ['{&float} {=,+=,*=} {float};', '{&float}{++,--};'],
   bool: ['{&bool} = {bool};'],
   string: ['{&string} = {string};', '{&string} .= {string};', '{&string} .= {any};', '{$string}[{0,2,-1}] = {string};'],
   array: [
