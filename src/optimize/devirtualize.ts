@@ -5,6 +5,7 @@ import { bindArguments, callNative } from '../ir/direct-call.ts'
 import { append, copyBlocks } from '../ir/graph.ts'
 import {
   type Block,
+  type Graph,
   type Instance,
   type Instruction,
   type InstructionOf,
@@ -15,6 +16,8 @@ import {
   terminatorOf,
 } from '../ir/ir.ts'
 import { isBuiltin, isGenerator, isNative } from '../ir/procedure.ts'
+import type { World } from '../ir/world.ts'
+import { CALLABLE } from '../types/declared.ts'
 import { resolveCallee, type Target } from '../types/resolve.ts'
 import { boundTypes, fitsDirectCall } from '../types/transfer.ts'
 import { OBJECT, sameType } from '../types/type.ts'
@@ -28,11 +31,23 @@ const largestHost = 2500
 
 const isDeadEnd = (block: Block): boolean => block.successors.length === 0 && terminatorOf(block).op !== 'return'
 
+/** A callable such as `[parent::class, 'name']` takes `$this` from the caller's frame, which inlining would remove. */
+function resolvesCallables(world: World, { blocks }: Graph): boolean {
+  const resolves = (instruction: Instruction): boolean => {
+    if (instruction.op === 'native') return instruction.data.name === 'is_callable'
+    if (instruction.op !== 'verifyArgument') return false
+    return ((world.parameterType(instruction.data.procedure, instruction.data.index)?.mask ?? 0) & CALLABLE) !== 0
+  }
+  return blocks.some(({ instructions }) => instructions.some(resolves))
+}
+
 function isWorthInlining(editor: Editor, { graph, state, recursive, procedure }: Instance): boolean {
   if (state !== 'done' || recursive || isGenerator(procedure)) return false
   if (editor.analysis.graph.blocks.length * 4 > largestHost) return false
   // The host's variables live until its end. A dead end in it would not lead there, and so would release them early.
   if (editor.analysis.world.assume.destructors && graph.blocks.some(isDeadEnd)) return false
+  if (procedure.kind !== 'function' && !isBuiltin(procedure) && resolvesCallables(editor.analysis.world, graph))
+    return false
   let size = 0
   for (const block of graph.blocks) {
     for (const { op } of block.instructions)

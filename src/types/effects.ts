@@ -142,7 +142,11 @@ function nativeEffects({ data: procedure, args }: InstructionOf<'native' | 'spre
 
 /** Whether making an instance can only succeed. */
 export const isQuietlyInstantiable = (world: World, type: Type): boolean =>
-  world.whole && !!type.class && type.exact && isPlainClass(type.class) && !!hierarchyOf(world).defaultsOf(type.class)
+  world.whole &&
+  !!type.class?.complete &&
+  type.exact &&
+  isPlainClass(type.class) &&
+  !!hierarchyOf(world).defaultsOf(type.class)
 
 function ownEffects(analysis: Analysis, instruction: Instruction): number {
   const { world, instance } = analysis
