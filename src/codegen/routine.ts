@@ -119,7 +119,6 @@ class RoutineWriter {
     }
     if (this.#framed)
       code.call('op_frame_enter', code.reserve(0, frameBytes), this.#function, code.asWord(code.context), ...args)
-    else if (instance?.recursive) code.call('op_stack_check')
     code.generator = code.register()
   }
 

@@ -61,7 +61,8 @@ function isWorthInlining(editor: Editor, { graph, state, recursive, procedure }:
   return size <= (isLavishHost ? largestInlined : largestFrugallyInlined)
 }
 
-function inline(editor: Editor, { graph, procedure }: Instance, args: readonly Instruction[]): Instruction {
+export function inline(editor: Editor, graph: Graph, args: readonly Instruction[]): Instruction {
+  const { procedure } = graph
   const call = editor.site
   const sites = new Map<Site | null, Site>()
   const blocks = copyBlocks(graph, (copy) => {
@@ -136,7 +137,7 @@ export function callDirectly(editor: Editor, call: InstructionOf<'call'>): Instr
     if (!instance) return callNative(world, editor, procedure, context, args)
     const bound = [context, ...bindArguments(world, editor, procedure, args)]
     const result = isWorthInlining(editor, instance)
-      ? inline(editor, instance, bound)
+      ? inline(editor, instance.graph, bound)
       : editor.emit('invoke', bound, instance)
     editor.site = call.site
     return result

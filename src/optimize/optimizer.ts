@@ -5,7 +5,7 @@
 // the uniform entry, which is a version like any other.
 
 import { copyBlocks, forEachInstruction, hasLoop, renumber } from '../ir/graph.ts'
-import { type Graph, type Instance, terminatorOf } from '../ir/ir.ts'
+import { type Graph, type Instance, type Instruction, terminatorOf } from '../ir/ir.ts'
 import { lowerProcedure } from '../ir/lower/index.ts'
 import { Effect } from '../ir/operations.ts'
 import { isBuiltin, isGenerator, type Procedure } from '../ir/procedure.ts'
@@ -16,11 +16,16 @@ import { inferTypes } from '../types/infer.ts'
 import type { Analysis } from '../types/resolve.ts'
 import { contextType, declaredResultType, generalParameterType } from '../types/transfer.ts'
 import { describeType, generalize, mayHoldIdentity, never, sameType, type Type, union } from '../types/type.ts'
-import { isSmall, versionLimit } from './budget.ts'
+import { deservesCode, isSmall, versionLimit } from './budget.ts'
+import { inline } from './devirtualize.ts'
+import { Editor } from './editor.ts'
 import { type PassRunner, runPasses } from './passes.ts'
 
 /** Callees deeper than this wait their turn, which bounds the compiler's own stack. */
 const deepestNesting = 48
+const mostUnrolledLevels = 2
+/** In instructions. */
+const largestUnrolled = 130
 const mostRounds = 4
 
 function copyOf(graph: Graph): Graph {
@@ -110,12 +115,28 @@ export class Optimizer {
     runPasses(analysis, this.#timed, false)
   }
 
+  /** Most calls of a small function that calls itself only end the recursion. Copies of its body make those none. */
+  #unrollRecursion(analysis: Analysis): void {
+    const { graph, instance } = analysis
+    if (!deservesCode(analysis) || hasLoop(graph)) return
+    const body = copyOf(graph)
+    const isOwnCall = ({ op, data }: Instruction): boolean => op === 'invoke' && data === instance
+    for (let level = 0; level < mostUnrolledLevels; level++) {
+      const calls = graph.blocks.flatMap(({ instructions }) => instructions.filter(isOwnCall)).length
+      if (calls === 0 || graph.instructionCount + calls * body.instructionCount > largestUnrolled) return
+      new Editor(analysis, (editor, call) => (isOwnCall(call) ? inline(editor, body, call.args) : undefined)).run()
+      runPasses(analysis, this.#timed, false)
+    }
+  }
+
   #finish(instance: Instance): void {
     this.#active.push(instance)
     const analysis = this.#optimize(instance.graph, instance)
     if (!isGenerator(instance.procedure)) {
-      if (instance.recursive) this.#narrowRecursion(instance)
-      else instance.returnType = resultOf(instance.graph)
+      if (instance.recursive) {
+        this.#narrowRecursion(instance)
+        this.#unrollRecursion(analysis)
+      } else instance.returnType = resultOf(instance.graph)
     }
     // Callers would drop the code after a call that cannot return, and with it the end of their variables' lives.
     if (instance.returnType.tags === 0 && this.world.assume.destructors)

@@ -119,6 +119,8 @@ export class UnitCompiler {
     return [
       ...compiler,
       ...optimizationFlags(level, family),
+      // Endless recursion must overflow the stack, and not become an endless loop.
+      '-fno-optimize-sibling-calls',
       '-w',
       '-Wno-int-conversion',
       '-I.',

@@ -2,8 +2,13 @@
 #pragma once
 
 FAST void op_stack_check(void) {
-    char here;
-    if (unlikely((uintptr_t)&here < (uintptr_t)stack_limit)) stack_overflow();
+    char *top;
+#ifdef __x86_64__
+    __asm__("mov %%rsp, %0" : "=r"(top));
+#else
+    __asm__("mov %0, sp" : "=r"(top));
+#endif
+    if (unlikely(top < stack_limit)) stack_overflow();
 }
 
 FAST void op_frame_enter(Frame *frame, Function *function, void *context, Value *args, int64_t count) {

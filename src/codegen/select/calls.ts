@@ -21,6 +21,8 @@ export const parameterRepresentations = ({ procedure, parameterTypes }: Instance
 
 const results = { none: 'void', bool: 'word', word: 'word', double: 'double', pair: 'value' } as const
 
+const needsStackCheck = ({ op, data }: Instruction): boolean => op === 'invoke' && data.recursive && !hasFrame(data)
+
 export function selectInvoke(code: Selector, instruction: Instruction & { op: 'invoke' }): Held {
   const instance = instruction.data
   const { returnType } = instance
@@ -28,6 +30,9 @@ export function selectInvoke(code: Selector, instruction: Instruction & { op: 'i
     code.pass(instruction.args[index], representation),
   )
   if (hasFrame(instance)) code.enterSite(instruction)
+  // A frame checks the stack. Without one the caller does, once, which spares the calls that end a recursion.
+  else if (needsStackCheck(instruction) && instruction.block!.instructions.find(needsStackCheck) === instruction)
+    code.call('op_stack_check')
   const representation = representationOf(returnType)
   const held = code.callFor(results[representation], returnType, address(instance.symbol), args)
   return representation === 'bool' ? { kind: 'test', condition: 'ne', left: code.asWord(held), right: zero } : held
