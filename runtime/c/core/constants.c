@@ -1,4 +1,5 @@
 // Global constants. A namespace is matched without regard to case, and the last part of a name exactly.
+#include "members.h"
 #include "process.h"
 
 #include <string.h>
@@ -26,18 +27,20 @@ static void remember(Array **table, String *key, OWNED Value value) {
 }
 
 static BuiltinConstant *builtin_named(String *key) {
-    for (int64_t index = 0; index < php_program.constant_count; index++) {
-        if (string_equals(php_program.constants[index].name, key)) return &php_program.constants[index];
+    static NameTable builtins = {.is_exact = true};
+    if (!builtins.count) {
+        for (int64_t index = 0; index < php_program.constant_count; index++)
+            names_add(&builtins, php_program.constants[index].name, &php_program.constants[index]);
     }
-    return NULL;
+    return names_find(&builtins, key);
 }
 
 static BORROWED Value find_by_key(String *key) {
     Value value = by_key ? array_get_string(by_key, key) : UNDEF_VALUE;
     if (value.tag != TAG_UNDEF) return value;
-    if (string_equals_ignoring_case(key, LITERAL("true"))) return TRUE_VALUE;
-    if (string_equals_ignoring_case(key, LITERAL("false"))) return FALSE_VALUE;
-    if (string_equals_ignoring_case(key, LITERAL("null"))) return NULL_VALUE;
+    if (key->length == 4 && string_equals_ignoring_case(key, LITERAL("true"))) return TRUE_VALUE;
+    if (key->length == 5 && string_equals_ignoring_case(key, LITERAL("false"))) return FALSE_VALUE;
+    if (key->length == 4 && string_equals_ignoring_case(key, LITERAL("null"))) return NULL_VALUE;
     BuiltinConstant *builtin = builtin_named(key);
     if (!builtin) return UNDEF_VALUE;
     value = initializer_evaluate(builtin->initializer, NULL);

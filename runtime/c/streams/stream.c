@@ -161,7 +161,8 @@ int64_t stream_read(Stream *stream, char *into, int64_t size) {
             continue;
         }
         if (!may_fetch) break;
-        bool is_direct = stream->memory || stream->chunk_size == 1 || (stream->is_regular && size - done > LARGE_CHUNK);
+        bool is_direct =
+            stream->memory || stream->chunk_size == 1 || (stream->is_regular && size - done > DEFAULT_CHUNK);
         if (is_direct && !(stream->filtered & FILTER_READ)) {
             count = stream->kind->read(stream, into + done, size - done);
             if (count > 0) done += count, stream->position += count;

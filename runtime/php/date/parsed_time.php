@@ -109,14 +109,19 @@ final class __ParsedTime
     /** The timestamp, microsecond and zone of a new date. `home` is the zone in which to look at the clock. */
     public function resolveAt(int $timestamp, int $microsecond, array $home): array
     {
-        $base = [
-            ...__local_fields(__Zones::toLocal($home, $timestamp)),
-            $this->fields === array_fill(0, 7, null) ? $microsecond : 0,
-        ];
         if ($this->hasDate && $this->timeCount === 0) {
             $this->clearTime();
         }
         $zone = $this->zone ?? $home;
+        if (!$this->hasRelative && !in_array(null, $this->fields, true)) {
+            [$year, $month, $day, $hour, $minute, $second, $microsecond] = $this->fields;
+            $local = __local_time($year, $month, $day, $hour, $minute, $second);
+            return [__Zones::toTimestamp($zone, $local), $microsecond, $zone];
+        }
+        $base = [
+            ...__local_fields(__Zones::toLocal($home, $timestamp)),
+            $this->fields === array_fill(0, 7, null) ? $microsecond : 0,
+        ];
         $preferredOffset = $this->hasRelative ? __Zones::stateAt($zone, $timestamp)[0] : null;
         return [...$this->resolve($base, $zone, $preferredOffset), $zone];
     }

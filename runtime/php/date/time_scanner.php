@@ -1,6 +1,12 @@
 <?php
 // Reads the date and time formats of PHP's manual. At each position the longest format wins, and of equals the first.
 
+#[Internal, Native, Pure]
+function __plain_date_fields(string $text): array {}
+
+#[Internal, Native]
+function __longest_group(string $pattern, string $subject, int $position): int {}
+
 #[Internal]
 final class __TimeScanner
 {
@@ -157,12 +163,6 @@ final class __TimeScanner
         ['nothing', '{ }|[\0\n.,]'],
     ];
 
-    private const array PLAIN_SHAPES = [
-        '0000-00-00',
-        '0000-00-00 00:00:00',
-        '0000-00-00 00:00:00Z',
-        '0000-00-00 00:00:00-00:00',
-    ];
     private const int MOST_RECENT = 256;
 
     private static array $patterns = [];
@@ -192,24 +192,15 @@ final class __TimeScanner
     private function readPlain(): bool
     {
         $text = $this->text;
-        $shape = strtr($text, '123456789T+', '000000000 -');
-        if (!in_array($shape, self::PLAIN_SHAPES, true) || $text[4] !== '-' || $text[7] !== '-') {
+        $fields = __plain_date_fields($text);
+        if ($fields === []) {
             return false;
         }
-        $fields = [(int) substr($text, 0, 4)];
-        foreach ([5 => 12, 8 => 31, 11 => 24, 14 => 59, 17 => 60, 20 => 24, 23 => 59] as $start => $highest) {
-            if (($fields[] = (int) substr($text, $start, 2)) > $highest) {
-                return false;
-            }
-        }
-        $hasTime = strlen($text) > 10;
         $this->time->hasDate = true;
-        $this->time->timeCount = (int) $hasTime;
-        $this->time->fields = $hasTime
-            ? [$fields[0], $fields[1], $fields[2], $fields[3], $fields[4], $fields[5], 0]
-            : [$fields[0], $fields[1], $fields[2], null, null, null, null];
+        $this->time->timeCount = (int) (strlen($text) > 10);
+        $this->time->fields = $fields;
         if (strlen($text) > 19) {
-            $offset = ($text[19] === '-' ? -60 : 60) * ($fields[6] * 60 + $fields[7]);
+            $offset = ($text[19] === '-' ? -60 : 60) * ((int) substr($text, 20, 2) * 60 + (int) substr($text, 23));
             $this->time->zoneCount = 1;
             $this->time->zone = $text[19] === 'Z' ? [__Zones::ABBREVIATION, 'Z', 0, false] : __Zones::fixed($offset);
         }
@@ -235,23 +226,20 @@ final class __TimeScanner
         }
         $subject = "$text\0";
         $pieces = [];
-        for ($at = 0; $at < strlen($text); $at += max(1, $longest)) {
-            $longest = 1;
+        for ($at = 0; $at < strlen($text); $at += $length) {
+            $length = 1;
+            // Only an amount can start with a space.
             if ($text[$at] === ' ' && ctype_alpha($subject[$at + 1])) {
                 continue;
             }
-            preg_match(self::$survey, $subject, $candidates, 0, $at);
-            $longest = $winner = 0;
-            foreach ($candidates as $group => $candidate) {
-                if (strlen($candidate) > $longest) {
-                    $longest = strlen($candidate);
-                    $winner = $group - 1;
-                }
-            }
-            if ($longest === 0) {
+            $winner = __longest_group(self::$survey, $subject, $at) - 1;
+            if ($winner < 0) {
                 $pieces[$at] = [null, []];
-            } elseif (self::FORMATS[$winner][0] !== 'nothing') {
-                preg_match(self::$patterns[$winner], $subject, $match, PREG_UNMATCHED_AS_NULL, $at);
+                continue;
+            }
+            preg_match(self::$patterns[$winner], $subject, $match, PREG_UNMATCHED_AS_NULL, $at);
+            $length = strlen($match[0]);
+            if (self::FORMATS[$winner][0] !== 'nothing') {
                 $pieces[$at] = [self::FORMATS[$winner][0], $match];
             }
         }
