@@ -72,6 +72,14 @@ const calls = [
   'show(remember({any}));',
 ]
 
+/** Loops dense enough to get an optimistic copy, whose guards some of these values fail. */
+const kernels = [
+  'for ($x = 0; $x < 4; $x++) {$int} = {$int} * {$array}[$x] + {$array}[{0,1}] - {$array}[{0,2}];',
+  '$grid = [[1, 2, 3], [{int}, 5], {array}]; for ($x = 0; $x < 3; $x++) for ($z = 0; $z < 3; $z++) {$int} += $grid[$x][$z] * $grid[{0,1}][$z] + $grid[$z][{0,1}];',
+  '$row = [{float}, 1.5, 2.5]; for ($x = 0; $x < 3; $x++) $row[$x + {0,1}] = $row[$x] * $row[{0,1}] + {$float};',
+  'for ($x = 0; $x < 3; $x++) {$object}->mixed = {$object}->int * {$object}->mixed + {$array}[$x] + {$int}++;',
+]
+
 class Generator {
   readonly #random: Random
   readonly #values: Expressions
@@ -188,6 +196,7 @@ class Generator {
       [3 * nested, () => this.#try(scope)],
       [nested, () => this.#closure(scope)],
       [2, () => [this.#calling()]],
+      [nested, () => [this.#fill(random.pick(kernels))]],
       [
         nested,
         () => [

@@ -16,7 +16,7 @@ import { type EarlyRead, planEarlyReads, readEarly } from './select/early-reads.
 import { selectGuarded } from './select/guards.ts'
 import { select } from './select/index.ts'
 import { frame, Selector } from './select/selector.ts'
-import type { Speculation } from './speculation.ts'
+import { renumberGuards, type Speculation } from './speculation.ts'
 import type { Statics } from './statics.ts'
 import {
   argumentOf,
@@ -326,6 +326,7 @@ class RoutineWriter {
   #writeBody(): lir.Block {
     const { analysis, speculation } = this.#request
     if (!speculation) return this.#writeCopy()
+    renumberGuards(speculation)
     for (const [guard, live] of findLiveBefore(analysis.graph, (instruction) => speculation.guards.has(instruction))) {
       this.#exits.set(guard, { live })
       for (const value of live) this.#handedOver.add(value)

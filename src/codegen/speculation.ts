@@ -56,3 +56,13 @@ export function planSpeculation(analysis: Analysis, hints: Typing): Speculation 
   applyTyping(general)
   return worthwhile ? { types, guards } : undefined
 }
+
+/** Values are found by their ids, so a guard's stand-ins must follow when the graph is numbered again. */
+export function renumberGuards({ guards }: Speculation): void {
+  for (const [original, { narrowed }] of guards) {
+    narrowed.id = original.id
+    narrowed.args.forEach((value, index) => {
+      value.id = original.args[index].id
+    })
+  }
+}

@@ -36,15 +36,10 @@ function guardedElement(code: Selector, instruction: Instruction, bail: Block): 
 export function selectGuarded(
   code: Selector,
   original: Instruction,
-  { narrowed: planned, total }: Guard,
+  { narrowed, total }: Guard,
   next: Instruction,
   bail: Block,
 ): Held {
-  // The graph has been numbered again since the guard was planned, and values are found by their numbers.
-  const args = original.args.map((value, index) =>
-    value.id < 0 ? value : { ...value, type: planned.args[index].type },
-  )
-  const narrowed = { ...original, args, type: planned.type }
   narrowed.args.forEach(({ type }, index) => {
     const value = original.args[index]
     if (type === value.type) return
