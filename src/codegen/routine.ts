@@ -3,7 +3,7 @@
 
 import { type Block, type Instruction, type InstructionOf, type Site, terminatorOf } from '../ir/ir.ts'
 import { frameBytes, valueBytes } from '../ir/layouts.ts'
-import { isGenerator } from '../ir/procedure.ts'
+import { isBuiltin, isGenerator } from '../ir/procedure.ts'
 import { mayThrow } from '../types/effects.ts'
 import { applyTyping } from '../types/hints.ts'
 import type { Analysis } from '../types/resolve.ts'
@@ -57,6 +57,9 @@ function findColdBlocks({ blocks }: Analysis['graph']): boolean[] {
   }
   return cold
 }
+
+const inliningDepth = (site: Site | null): number =>
+  site?.inlined ? Number(!isBuiltin(site.inlined)) + inliningDepth(site.parent) : 0
 
 class RoutineWriter {
   readonly #request: RoutineRequest
@@ -161,10 +164,15 @@ class RoutineWriter {
       if (flushes) code.call('op_discard_deferred')
       this.#leave(nothing)
     })
+    let depth = 0
     for (const value of live) {
       const after = next
+      // What an inlined call made goes before what its caller made.
+      const leavesCall = flushes && inliningDepth(value.site) > depth
+      if (value.site) depth = inliningDepth(value.site)
       next = pad(`${after.id} ${value.id}`, () => {
         code.call(waits(value) ? 'op_defer_discard' : 'value_discard', code.asPair(code.held(value)))
+        if (leavesCall) code.call('op_discard_deferred')
         code.jump(after)
       })
     }

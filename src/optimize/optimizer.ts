@@ -118,7 +118,8 @@ export class Optimizer {
   /** Most calls of a small function that calls itself only end the recursion. Copies of its body make those none. */
   #unrollRecursion(analysis: Analysis): void {
     const { graph, instance } = analysis
-    if (!deservesCode(analysis) || hasLoop(graph)) return
+    // A copy that throws would release the variables around it early.
+    if (!deservesCode(analysis) || hasLoop(graph) || this.world.assume.destructors) return
     const body = copyOf(graph)
     const isOwnCall = ({ op, data }: Instruction): boolean => op === 'invoke' && data === instance
     for (let level = 0; level < mostUnrolledLevels; level++) {
