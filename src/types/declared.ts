@@ -4,48 +4,15 @@ import { isNullConstant } from '../ir/procedure.ts'
 import type { ClassInfo } from '../program/program.ts'
 import type { BuiltinTypeName, Name, Parameter, TypeNode } from '../syntax/ast.ts'
 import { lowerCase } from '../syntax/source.ts'
-import {
-  ARRAY,
-  BOOL,
-  FALSE,
-  FLOAT,
-  INT,
-  instanceOf,
-  MIXED,
-  may,
-  NULL,
-  OBJECT,
-  STRING,
-  TRUE,
-  type Type,
-  typeOf,
-  union,
-} from './type.ts'
+import { TypeBit, typeToString } from './check/declared-type.ts'
+import { ARRAY, instanceOf, MIXED, may, NULL, OBJECT, STRING, type Type, typeOf, union } from './type.ts'
 
-export const CALLABLE = 1 << 16
-export const ITERABLE = 1 << 17
-export const STATIC = 1 << 18
-export const VOID = 1 << 19
-export const NEVER = 1 << 20
+export const { callable: CALLABLE, static: STATIC, void: VOID, never: NEVER } = TypeBit
+/** Reflection tells these two from the unions that they stand for. */
+const ITERABLE = 1 << 17
 const ANYTHING = 1 << 21
 
-const masks: Record<BuiltinTypeName, number> = {
-  int: INT,
-  float: FLOAT,
-  string: STRING,
-  bool: BOOL,
-  true: TRUE,
-  false: FALSE,
-  null: NULL,
-  array: ARRAY,
-  object: OBJECT,
-  callable: CALLABLE,
-  iterable: ITERABLE | ARRAY,
-  mixed: ANYTHING | MIXED,
-  void: VOID,
-  never: NEVER,
-  static: STATIC,
-}
+const masks: Record<BuiltinTypeName, number> = { ...TypeBit, iterable: ITERABLE | ARRAY, mixed: ANYTHING | MIXED }
 
 export interface DeclaredType {
   /** The tags that it accepts outright, and the flags above. */
@@ -89,38 +56,11 @@ export function runtimeName(info: ClassInfo): string {
   return `${info.name}\0${info.file.key}:${info.node.line}$${info.file.classes.indexOf(info.node).toString(16)}`
 }
 
-const printOrder: readonly [number, string][] = [
-  [STATIC, 'static'],
-  [CALLABLE, 'callable'],
-  [OBJECT, 'object'],
-  [ARRAY, 'array'],
-  [STRING, 'string'],
-  [INT, 'int'],
-  [FLOAT, 'float'],
-  [BOOL, 'bool'],
-  [FALSE, 'false'],
-  [TRUE, 'true'],
-  [VOID, 'void'],
-  [NEVER, 'never'],
-]
-
 /** As PHP prints it. */
 export function typeText({ mask, groups }: DeclaredType): string {
-  if (mask & ANYTHING) return 'mixed'
-  const alone = groups.length === 1 && mask === 0
-  const parts = groups.map((names) => {
-    const text = names.join('&').replace(/\0.*/s, '')
-    return names.length > 1 && !alone ? `(${text})` : text
-  })
-  if (mask & ITERABLE) parts.push('Traversable')
-  let rest = mask
-  for (const [bits, name] of printOrder) {
-    if ((rest & bits) !== bits) continue
-    rest &= ~bits
-    parts.push(name)
-  }
-  if (!(mask & NULL)) return parts.join('|')
-  return parts.length === 1 && !parts[0].includes('&') ? `?${parts[0]}` : [...parts, 'null'].join('|')
+  const classes = groups.map((names) => names.map((name) => name.replace(/\0.*/s, '')))
+  if (mask & ITERABLE) classes.push(['Traversable'])
+  return typeToString({ bits: mask & ~(ITERABLE | ANYTHING), classes })
 }
 
 export type ClassLookup = (name: string) => ClassInfo | null

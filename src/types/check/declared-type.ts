@@ -2,23 +2,25 @@
 
 import type { BuiltinTypeName, TypeNode } from '../../syntax/ast.ts'
 import { lowerCase } from '../../syntax/source.ts'
+import { ARRAY, BOOL, FALSE, FLOAT, INT, MIXED, NULL, OBJECT, STRING, TRUE } from '../type.ts'
 
+/** The bits of the runtime's masks. */
 export const TypeBit = {
-  null: 1,
-  false: 2,
-  true: 4,
-  bool: 6,
-  int: 8,
-  float: 16,
-  string: 32,
-  array: 64,
-  object: 128,
+  null: NULL,
+  false: FALSE,
+  true: TRUE,
+  bool: BOOL,
+  int: INT,
+  float: FLOAT,
+  string: STRING,
+  array: ARRAY,
+  object: OBJECT,
   /** Includes resources, which have no name of their own. */
-  mixed: 511,
-  callable: 512,
-  void: 1024,
-  never: 2048,
-  static: 4096,
+  mixed: MIXED,
+  callable: 1 << 16,
+  static: 1 << 18,
+  void: 1 << 19,
+  never: 1 << 20,
 } as const satisfies Record<Exclude<BuiltinTypeName, 'iterable'>, number>
 
 export interface DeclaredType {
