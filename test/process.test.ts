@@ -1,5 +1,8 @@
 // How a compiled program meets the system: its streams, status, arguments, stack and carried files.
+import { execFileSync, spawnSync } from 'node:child_process'
+import { existsSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
+import { compile } from '../src/index.ts'
 import { runFile, runNative, temporaryProject } from './helpers/index.ts'
 
 async function run(source: string, env: Record<string, string> = {}) {
@@ -39,6 +42,76 @@ describe('the stack', () => {
     expect(stdout).toMatch(/Maximum call stack size.*done$/s)
     expect(status).toBe(255)
   })
+})
+
+describe('at its limits, a program', () => {
+  const source = `<?php
+    class Node { public $next; }
+    class Undying { function __destruct() { new Undying; } }
+    function mapped() { return array_map('mapped', [1]); }
+    function nested() { for ($array = [], $depth = 0; $depth < 1e6; $depth++) $array = [$array]; return $array; }
+    function chain($length) {
+      for ($head = null; $length--; $head = $node) { $node = new Node; $node->next = $head; }
+      return $head;
+    }
+    echo 'start ';
+    // A fiber's stack fills sooner than the main one.
+    new Fiber(match ($argv[1]) {
+      'builtin' => 'mapped',
+      'destructor' => fn() => new Undying,
+      'compare' => fn() => nested() == nested(),
+      'serialize' => fn() => serialize(nested()),
+      'allocate' => fn() => chain(-1),
+      'print' => function () { for (;;) echo "line\\n"; },
+      'free' => function () { nested(); chain(1000000); },
+      'cycles' => function () {
+        for ($count = 0; $count < 1e6; $count++) { $node = new Node; $node->next = [$node]; }
+        echo memory_get_peak_usage() < 16e6 ? 'flat ' : 'growing ';
+      },
+    })->start();
+    echo 'end';`
+
+  async function shell(command: string) {
+    const { root } = temporaryProject({ 'main.php': source })
+    const { executable } = await compile('main.php', { cwd: root, mode: 'dev', heapSize: 2 ** 28 })
+    return spawnSync('bash', ['-o', 'pipefail', '-c', command, executable], { encoding: 'utf8' })
+  }
+
+  test.each([
+    ['builtin', 'Maximum call stack size'],
+    ['destructor', 'Maximum call stack size'],
+    ['compare', 'Maximum call stack size'],
+    ['serialize', 'Maximum call stack size'],
+    ['allocate', 'Allowed memory size of 268435456 bytes exhausted'],
+  ])('ends with a message and its output: %s', async (name, message) => {
+    const expected = { status: 255, stdout: 'start ', stderr: expect.stringContaining(message) }
+    expect(await shell(`"$0" ${name}`)).toMatchObject(expected)
+  })
+
+  test.runIf(process.platform === 'linux')('says so when the system has no more memory', async () => {
+    const expected = { status: 255, stderr: expect.stringContaining('Out of memory') }
+    expect(await shell('ulimit -v 250000; "$0" allocate')).toMatchObject(expected)
+  })
+
+  test('frees a million levels, and cyclic garbage as it goes', async () => {
+    expect(await shell('"$0" free && "$0" cycles')).toMatchObject({ status: 0, stdout: 'start endstart flat end' })
+  })
+
+  test('stops when its pipe is closed', async () => {
+    expect(await shell('"$0" print | head -1')).toMatchObject({ status: 255, stdout: 'start line\n' })
+  })
+
+  test.runIf(existsSync('/dev/full'))('stops when the disk is full', async () => {
+    expect(await shell('"$0" print > /dev/full')).toMatchObject({ status: 255 })
+  })
+})
+
+test('output reaches a pipe before the program sleeps', async () => {
+  const { root } = temporaryProject({ 'main.php': '<?php echo getmypid(), "\\n"; sleep(600);' })
+  const { executable } = await compile('main.php', { cwd: root, mode: 'dev' })
+  expect(
+    execFileSync('sh', ['-c', '"$0" | { read -r id; kill $id && echo seen; }', executable], { timeout: 20_000 }),
+  ).toEqual(Buffer.from('seen\n'))
 })
 
 test('output keeps its order with that of a child process', async () => {

@@ -1,4 +1,4 @@
-// Runs the fixtures, and then the fuzzer of the runtime's parsers, under AddressSanitizer, UBSan and LeakSanitizer.
+// Runs the fixtures, and then the fuzzer of the runtime's parsers, under AddressSanitizer and UBSan, and counts leaks.
 import { spawnSync } from 'node:child_process'
 import { dirname, join, relative, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
@@ -23,7 +23,7 @@ if (values.help) {
   process.exit(0)
 }
 
-const REPORT_LINES = 24
+const REPORT_LINES = 40
 const fuzzer = join(import.meta.dirname, 'parsers.php')
 const fixtures = globSync('../../test/fixtures/**/*.out', { cwd: import.meta.dirname, absolute: true })
   .map((path) => path.replace(/\.out$/, '.php'))
@@ -31,14 +31,14 @@ const fixtures = globSync('../../test/fixtures/**/*.out', { cwd: import.meta.dir
 const programs = positionals.length > 0 ? positionals : [...fixtures, fuzzer]
 
 // Without optimization the runtime compiles several times faster, and no faulty access is optimized away.
-process.env.PHP_NATIVE_CFLAGS = '-O0 -g1 -fsanitize=address,undefined -DPHP_PLAIN_MALLOC'
+process.env.PHP_NATIVE_CFLAGS = '-O0 -g1 -fsanitize=address,undefined -DPHP_PLAIN_MALLOC -DPHP_COUNT_LEAKS'
 
 let [failures, leakedBlocks] = [0, 0]
 for (const program of programs) {
   const { executable } = await compile(program, { mode: 'dev' })
   const cwd = dirname(resolve(program))
   const isFuzzer = relative(program, fuzzer) === ''
-  const { stderr, signal } = spawnSync(executable!, isFuzzer ? [values.seed, values.inputs] : [], {
+  const { stderr, signal, status } = spawnSync(executable!, isFuzzer ? [values.seed, values.inputs] : [], {
     cwd,
     encoding: 'latin1',
     stdio: ['ignore', isFuzzer ? 'inherit' : 'ignore', 'pipe'],
@@ -46,14 +46,15 @@ for (const program of programs) {
       ...process.env,
       PHP_NATIVE_ROOT: cwd,
       PHP_NATIVE_DISPLAY_ERRORS: 'stdout',
-      ASAN_OPTIONS: 'allocator_may_return_null=1',
+      // LeakSanitizer needs ptrace, which containers often lack, and cannot see a lost object. The runtime counts.
+      ASAN_OPTIONS: 'allocator_may_return_null=1:detect_leaks=0',
       UBSAN_OPTIONS: 'print_stacktrace=1',
     },
   })
   const lines = stderr.split('\n')
-  const start = lines.findIndex((line) => /Sanitizer|runtime error:/.test(line))
-  leakedBlocks += Number(/leaked in (\d+) allocation/.exec(stderr)?.[1] ?? 0)
-  const isClean = start < 0 && !signal
+  const start = lines.findIndex((line) => /Sanitizer|runtime error:|is located/.test(line))
+  leakedBlocks += Number(/Leaked blocks: (\d+)/.exec(stderr)?.[1] ?? 0)
+  const isClean = start < 0 && !signal && !(isFuzzer && status)
   console.log(`${isClean ? 'clean' : (signal ?? 'FAULT')} ${relative('.', program)}`)
   if (start >= 0) console.log(lines.slice(start, start + REPORT_LINES).join('\n'))
   if (!isClean) failures++

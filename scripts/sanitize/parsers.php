@@ -116,7 +116,7 @@ $parsers = [
 
 [, $seed, $count] = $argv + [1 => 1, 2 => 1000];
 $isVerbose = isset($argv[3]);
-error_reporting(0);
+error_reporting(E_ERROR);
 foreach ($parsers as $name => [$samples, $parse]) {
     mt_srand((int) $seed);
     $digest = 0;

@@ -8,7 +8,8 @@ import { fromBytes, lowerCase } from '../syntax/source.ts'
 import { type Attempt, defaultRulePaths, type Rule, RuleRunner, ruleOf } from './autoload-rules.ts'
 import { classesDeclaredIn } from './class-scan.ts'
 import { append, remember } from './collections.ts'
-import { type Includes, isPhpPath, isVague } from './includes.ts'
+import { isPhpPath } from './disk.ts'
+import { type Includes, isVague } from './includes.ts'
 import { withoutLeadingBackslash } from './names.ts'
 import type { ProgramFile } from './program.ts'
 import { hole, isExact, matcher } from './symbolic-values.ts'
@@ -147,7 +148,8 @@ export class Autoload {
     if (missing && !speculative && place.file.origin === 'own') world.disk.expect(missing.path)
     for (const location of locations) {
       const isGuess = speculative || !isExact(path)
-      if (isGuess && !this.#declares(location.path, name)) continue
+      const mustDeclare = isGuess || !world.mayBring(place.file, location.path)
+      if (mustDeclare && !this.#declares(location.path, name)) continue
       world.request({ location, from, speculative: isGuess }, 'require_once')
     }
   }

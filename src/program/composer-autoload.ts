@@ -4,7 +4,7 @@ import { join, relative, resolve } from 'node:path'
 import { globSync } from 'tinyglobby'
 import { fromBytes, toBytes } from '../syntax/source.ts'
 import { classesDeclaredIn } from './class-scan.ts'
-import type { ComposerProject, Package } from './composer.ts'
+import { type ComposerProject, mayBring, type Package } from './composer.ts'
 import { type Disk, isInside } from './disk.ts'
 import { escapeRegExp } from './symbolic-values.ts'
 
@@ -12,6 +12,7 @@ interface Prefix {
   /** A byte string. */
   readonly prefix: string
   readonly folder: string
+  readonly owner: Package
 }
 
 const validName = /^[a-z_\x80-\xff][\w\x80-\xff]*(?:\\[\w\x80-\xff]+)*$/i
@@ -39,8 +40,12 @@ export class ComposerAutoloader {
     const rootFirst = project.packages.toReversed()
     const prefixes = (kind: 'psr4' | 'psr0'): Prefix[] =>
       rootFirst
-        .flatMap(({ folder, autoload }) =>
-          autoload[kind].map(([prefix, path]) => ({ prefix: toBytes(prefix), folder: resolve(folder, path) })),
+        .flatMap((owner) =>
+          owner.autoload[kind].map(([prefix, path]) => ({
+            prefix: toBytes(prefix),
+            folder: resolve(owner.folder, path),
+            owner,
+          })),
         )
         .sort((a, b) => b.prefix.length - a.prefix.length)
     this.#psr4 = prefixes('psr4')
@@ -54,7 +59,8 @@ export class ComposerAutoloader {
     if (disk.isFile(installedVersions)) this.#classMap.set('Composer\\InstalledVersions', installedVersions)
   }
 
-  #scanClassMap({ folder, autoload }: Package, exclusions: readonly RegExp[]): void {
+  #scanClassMap(owner: Package, exclusions: readonly RegExp[]): void {
+    const { folder, autoload } = owner
     const disk = this.#disk
     const roots = autoload.classmap.flatMap((entry) =>
       entry.includes('*')
@@ -71,7 +77,7 @@ export class ComposerAutoloader {
       if (isOwn && !disk.isFile(root)) disk.watchFolder(root)
       const paths = disk.isFile(root) ? [root] : this.#filesUnder(root).filter((path) => /\.(?:php|inc)$/.test(path))
       for (const path of paths) {
-        if (exclusions.some((exclusion) => exclusion.test(path))) continue
+        if (exclusions.some((exclusion) => exclusion.test(path)) || !mayBring(disk, this.project, owner, path)) continue
         if (isOwn) disk.watchFile(path)
         for (const name of classesDeclaredIn(disk, path)) if (!this.#classMap.has(name)) this.#classMap.set(name, path)
       }
@@ -87,12 +93,15 @@ export class ComposerAutoloader {
     const mapped = this.#classMap.get(name)
     if (mapped) return [mapped]
     const paths: string[] = []
-    const add = (folder: string, path: string): number => paths.push(`${folder}/${fromBytes(path)}.php`)
-    for (const { prefix, folder } of this.#psr4) {
-      if (name.startsWith(prefix)) add(folder, name.slice(prefix.length).replaceAll('\\', '/'))
+    const add = ({ folder, owner }: Prefix, stem: string): void => {
+      const path = `${folder}/${fromBytes(stem)}.php`
+      if (mayBring(this.#disk, this.project, owner, path)) paths.push(path)
     }
-    for (const { prefix, folder } of this.#psr0) {
-      if (name.startsWith(prefix)) add(folder, name.replace(/_(?=[^\\]*$)|\\/g, '/'))
+    for (const rule of this.#psr4) {
+      if (name.startsWith(rule.prefix)) add(rule, name.slice(rule.prefix.length).replaceAll('\\', '/'))
+    }
+    for (const rule of this.#psr0) {
+      if (name.startsWith(rule.prefix)) add(rule, name.replace(/_(?=[^\\]*$)|\\/g, '/'))
     }
     return paths
   }

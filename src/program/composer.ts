@@ -7,7 +7,7 @@ import type { Diagnostic, Span } from '../diagnostics/diagnostic.ts'
 import { fromBytes, SourceFile } from '../syntax/source.ts'
 import { append, remember } from './collections.ts'
 import { invalidManifest, vendorMissing, vendorOutOfDate } from './diagnostics.ts'
-import type { Disk } from './disk.ts'
+import { type Disk, isInside, isPhpPath } from './disk.ts'
 
 export interface Autoload {
   readonly psr4: readonly (readonly [prefix: string, folder: string])[]
@@ -217,6 +217,16 @@ function readOrExplain(disk: Disk, folder: string | undefined, vendor?: string):
     const diagnostics = [invalidManifest(error.at, error.message)]
     return { vendor: vendor ?? join(folder ?? '', 'vendor'), root: undefined, packages: [], diagnostics }
   }
+}
+
+/**
+ * Whether a package may bring a file into the executable, where the project's secrets must not end up. An installed
+ * one may bring its own files, and the code of other installed packages.
+ */
+export function mayBring(disk: Disk, { vendor }: ComposerProject, owner: Package, path: string): boolean {
+  if (!isInside(vendor, owner.folder) || !disk.isFile(path)) return true
+  const target = disk.realPath(path)
+  return isInside(owner.folder, target) || (isPhpPath(target) && isInside(vendor, target))
 }
 
 /** The project of the nearest `composer.json` at or above a folder. */

@@ -8,8 +8,8 @@ import { globSync } from 'tinyglobby'
 import { spanOf } from '../diagnostics/diagnostic.ts'
 import { classesDeclaredIn } from './class-scan.ts'
 import { dataNotEmbedded, globMatchesNothing } from './diagnostics.ts'
-import { isInside } from './disk.ts'
-import { type Includes, isPhpPath } from './includes.ts'
+import { isInside, isPhpPath } from './disk.ts'
+import type { Includes } from './includes.ts'
 import type { EmbeddedFile, ProgramFile } from './program.ts'
 import { hole, isExact, textOf } from './symbolic-values.ts'
 import { calleeName, literalText } from './syntax-queries.ts'
@@ -54,6 +54,7 @@ export class DataFiles {
     for (const location of this.#filesNamed(text, start, from)) {
       const { path } = location
       if (!isOwn && world.originOf(world.disk.realPath(path)) === 'own') continue
+      if (!world.mayBring(from, path)) continue
       if (!isPhpPath(path)) this.#embed(location)
       else if (world.autoloaderAt(path)) continue
       else if (isPhpPath(text) || classesDeclaredIn(world.disk, path).length === 0) {

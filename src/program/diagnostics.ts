@@ -48,6 +48,22 @@ export const autoloadFileMissing = (at: Span, owner: string, path: string): Diag
     'Restore the file, or take it out of the list.',
   )
 
+export const autoloadFileOutside = (at: Span, owner: string, path: string): Diagnostic =>
+  error(
+    'file-outside-package',
+    at,
+    toBytes(`${owner} lists "${path}" under "files", but that file is not part of the package`),
+    'Remove the package, or have its author take the file out of the list.',
+  )
+
+export const fileOutsidePackage = (at: Span, path: string): Diagnostic =>
+  warning(
+    'file-outside-package',
+    at,
+    toBytes(`A dependency includes "${path}", which is not part of its package, so the file is left out`),
+    'If the executable should carry it, name it with --include.',
+  )
+
 export const extensionMissing = (at: Span, owner: string, extension: string): Diagnostic =>
   error(
     'extension-missing',

@@ -15,6 +15,8 @@ const maxFoldersInSearch = 5000
 export const isInside = (folder: string, path: string): boolean =>
   path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`)
 
+export const isPhpPath = (path: string): boolean => /\.(?:php|inc|phtml)$/.test(path)
+
 function orUndefined<Result>(read: () => Result): Result | undefined {
   try {
     return read()

@@ -8,8 +8,8 @@ import { spanOf } from '../diagnostics/diagnostic.ts'
 import type { IncludeType } from '../syntax/ast.ts'
 import { fromBytes, toBytes } from '../syntax/source.ts'
 import type { ComposerAutoloader } from './composer-autoload.ts'
-import { includeNotFound, includeUnknown } from './diagnostics.ts'
-import { isInside } from './disk.ts'
+import { fileOutsidePackage, includeNotFound, includeUnknown } from './diagnostics.ts'
+import { isInside, isPhpPath } from './disk.ts'
 import type { ProgramFile } from './program.ts'
 import { hole, isExact, matcher, rootMark, textOf } from './symbolic-values.ts'
 import { contains } from './syntax-queries.ts'
@@ -17,8 +17,6 @@ import { type Usage, usageOf } from './usage.ts'
 import { type Location, systemFolders, type World } from './world.ts'
 
 type IncludeUse = Usage['includes'][number]
-
-export const isPhpPath = (path: string): boolean => /\.(?:php|inc|phtml)$/.test(path)
 
 /** Says nothing of the file but, at most, its extension and that it is in some folder. */
 export const isVague = (pattern: string): boolean => new RegExp(`^[${hole}/]*${hole}(?:\\.\\w+)?$`).test(pattern)
@@ -70,6 +68,9 @@ export class Includes {
       })
       if (found.length > 0) continue
       const at = spanOf(place.file.source, node)
+      const named = paths.filter(isExact).flatMap((path) => this.#candidates(path, place.file))
+      const outside = named.find(({ path }) => !world.mayBring(place.file, path))
+      if (outside) world.diagnostics.push(fileOutsidePackage(at, world.display(outside.path)))
       const isReported = place.file.origin === 'own' && !place.guarded
       if (paths.length === 0 || !paths.every(isExact)) {
         this.withUnknownPath.add(place.file)
@@ -99,6 +100,7 @@ export class Includes {
         return true
       }
       if (world.disk.expect(location.path)) {
+        if (!world.fileAt(location.path) && !world.mayBring(from, location.path)) return false
         world.request({ location, from, speculative: false }, node.type)
         if (!world.locate(path) && !location.rooted) this.#offerBesideIncluder(path, location, from, node.type)
         return true
@@ -161,6 +163,7 @@ export class Includes {
     return world.disk
       .filesUnder(folder.path, isForeign)
       .filter((path) => (isExtensionKnown || accept(path)) && matches(toBytes(path.slice(folder.path.length + 1))))
+      .filter((path) => world.mayBring(from, path))
       .map((path) => ({ path, rooted: folder.rooted }))
   }
 }

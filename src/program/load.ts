@@ -10,9 +10,9 @@ import { lowerCase } from '../syntax/source.ts'
 import { Autoload } from './autoload.ts'
 import { sharedBuiltins } from './builtins.ts'
 import { ClassTable } from './classes.ts'
-import { findProject } from './composer.ts'
+import { findProject, mayBring } from './composer.ts'
 import { DataFiles, filesOfOption } from './data-files.ts'
-import { autoloadFileMissing } from './diagnostics.ts'
+import { autoloadFileMissing, autoloadFileOutside } from './diagnostics.ts'
 import { Disk, type DiskCache } from './disk.ts'
 import { gatherFacts } from './facts.ts'
 import { type Timer, untimed } from './files.ts'
@@ -124,6 +124,8 @@ class Loader {
       for (const { path, package: owner } of autoloader.files) {
         if (!world.disk.expect(path))
           world.diagnostics.push(autoloadFileMissing(owner.at, owner.name, world.display(path)))
+        else if (!mayBring(world.disk, autoloader.project, owner, path))
+          world.diagnostics.push(autoloadFileOutside(owner.at, owner.name, world.display(path)))
       }
       if (!use && autoloader.files.length === 0) continue
       const location = { path: join(autoloader.project.vendor, 'autoload.php'), rooted: true }

@@ -9,7 +9,7 @@ import type { Options } from '../options.ts'
 import type { IncludeType } from '../syntax/ast.ts'
 import { fromBytes, SourceFile, toBytes } from '../syntax/source.ts'
 import type { Builtins } from './builtins.ts'
-import { type ComposerProject, type Package, projectOfVendor } from './composer.ts'
+import { type ComposerProject, mayBring, type Package, projectOfVendor } from './composer.ts'
 import { ComposerAutoloader, phpString } from './composer-autoload.ts'
 import { Declarations } from './declarations.ts'
 import { fileSkipped, fileUnreadable } from './diagnostics.ts'
@@ -101,6 +101,13 @@ export class World {
   packageOf(path: string): Package | undefined {
     const owners = this.autoloaders.flatMap(({ project }) => project.packages)
     return owners.filter(({ folder }) => isInside(folder, path)).sort((a, b) => b.folder.length - a.folder.length)[0]
+  }
+
+  /** False if `from` belongs to an installed package, and the file is not that package's to compile in or embed. */
+  mayBring(from: ProgramFile, path: string): boolean {
+    const owner = from.origin === 'dependency' && this.packageOf(from.source.path)
+    const installer = owner && this.autoloaders.find(({ project }) => project.packages.includes(owner))
+    return !installer || mayBring(this.disk, installer.project, owner, path)
   }
 
   keyOf({ path, rooted }: Location): string {

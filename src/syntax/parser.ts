@@ -5,7 +5,7 @@ import type { Diagnostic } from '../diagnostics/diagnostic.ts'
 import type { Namespace, Script, Statement } from './ast.ts'
 import { Cursor } from './cursor.ts'
 import { parseStatements } from './parse-statements.ts'
-import { lowerCase, type SourceFile } from './source.ts'
+import { lowerCase, SourceFile } from './source.ts'
 
 export interface ParseResult {
   /** After an error, only the statements that could be read. */
@@ -14,7 +14,21 @@ export interface ParseResult {
   readonly diagnostics: Diagnostic[]
 }
 
+/** Tokens and trees take over a hundred times the size of dense source, which Node's heap must hold. */
+const maximumMegabytes = 16
+
+const tooLarge = (file: SourceFile): Diagnostic => ({
+  code: 'file-too-large',
+  severity: 'error',
+  at: { file, start: 0, end: 0, line: 0 },
+  message: `This file is larger than ${maximumMegabytes} MB, which is too large to compile`,
+  help: 'Split it up, or move its data to a file that the program reads.',
+})
+
 export function parse(file: SourceFile, isBuiltin = false): ParseResult {
+  if (file.text.length > maximumMegabytes * 2 ** 20) {
+    return { ast: parse(new SourceFile(file.path, '')).ast, diagnostics: [tooLarge(file)] }
+  }
   const cursor = new Cursor(file)
   cursor.isBuiltin = isBuiltin
   const statements = parseStatements(cursor, 'top', ['end of file'], ['end of file'])

@@ -170,3 +170,35 @@ test("a dependency's data is embedded, but neither its dotfiles nor the project'
     'vendor/acme/lib/src/one.txt',
   ])
 })
+
+test("a dependency brings in neither the project's files nor another package's data", () => {
+  const body = `require __DIR__ . '/../../../../secret.txt'; require __DIR__ . '/../../../../config.php';
+    require __DIR__ . '/link.php'; require __DIR__ . "/$x.php"; new \\config; new Linked;
+    file(__DIR__ . '/../../other/key.pem'); require __DIR__ . '/../../other/code.php';`
+  const project = projectOf({
+    'composer.json': {},
+    'main.php': '<?php new Lib\\Tool;',
+    'secret.txt': 'secret',
+    'config.php': '<?php return "secret";',
+    ...installed({
+      'acme/lib': {
+        autoload: { 'psr-4': { 'Lib\\': 'src', '': '../../..' } },
+        sources: { 'src/Tool.php': `<?php namespace Lib; class Tool { function f($x) { ${body} } }` },
+      },
+      'acme/other': { sources: { 'key.pem': '', 'code.php': '<?php' } },
+    }),
+  })
+  for (const name of ['link', 'Linked'])
+    symlinkSync(project.path('secret.txt'), project.path(`vendor/acme/lib/src/${name}.php`))
+  const program = project.load()
+  expect(keys(program)).toEqual(['vendor/acme/lib/src/Tool.php', 'vendor/acme/other/code.php'])
+  expect(program.embedded).toEqual([])
+  expect(program.diagnostics.filter(({ code }) => code === 'file-outside-package')).toHaveLength(3)
+})
+
+test('a project file that a dependency asks for is refused under "files", and allowed by --include', () => {
+  const listed = withLibrary('', { autoload: { files: ['../../../secret.txt'] } })
+  expect(messages(listed)).toContainEqual(expect.stringMatching(/^error: acme.lib lists "secret.txt"/))
+  const allowed = withLibrary(`require __DIR__ . '/../../../../secret.txt';`, {}, { include: ['secret.txt'] })
+  expect(messages(allowed)).toEqual([])
+})

@@ -111,6 +111,10 @@ describe('syntax errors', () => {
     },
   )
 
+  test('a huge file is refused unread', () => {
+    expect(parse(fileOf('1;'.repeat(9_000_000))).diagnostics.map((found) => found.code)).toEqual(['file-too-large'])
+  })
+
   test('any soup of tokens gives a tree and well-placed diagnostics', () => {
     const pieces = `$a ( ) [ ] { } ; , : " ' \` -> :: => = & ? f 1 class function fn if else switch case new match use
       namespace try static <<<A\n \nA ?> <?php #[ /* {$ \\`.split(' ')

@@ -25,9 +25,9 @@ static uint64_t visit_count;
 
 static void stack_push(Stack *stack, Value value) {
     if (unlikely(stack->count == stack->capacity)) {
-        stack->capacity = stack->capacity ? stack->capacity * 2 : 256;
-        size_t size = stack->capacity * sizeof(Value);
-        stack->items = heap_reallocate(stack->items, size);
+        size_t capacity = stack->capacity ? stack->capacity * 2 : 256;
+        stack->items = heap_reallocate(stack->items, capacity * sizeof(Value));
+        stack->capacity = capacity;
     }
     stack->items[stack->count++] = value;
 }

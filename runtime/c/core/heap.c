@@ -1,9 +1,11 @@
 // The allocator: free lists of small blocks (see fast/heap.h), and the C library's heap for large ones.
-#include "../php.h"
+#include "leaks.h"
+#include "process.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
@@ -13,6 +15,7 @@ enum {
     REFILL_BYTES = 4096, // pages are threaded a little at a time, so a rare size touches little memory
     COMMIT_BYTES = 2 << 20,
     LARGE_HEADER = 16,
+    LONGEST_TRACE = 10000, // of a program that has run out of memory, most likely by endless recursion
 };
 
 Heap php_heap;
@@ -30,19 +33,34 @@ static inline void *pop_block(void **list) {
     return block;
 }
 
-static COLD _Noreturn void run_out(size_t size) {
-    int64_t limit = php_program.heap_size;
+static COLD _Noreturn void exceed_limit(size_t size) {
+    int64_t limit = php_program.heap_size, depth = 0;
     php_program.heap_size = 0; // reporting the error allocates too
-    if (limit && (size > (size_t)limit || heap_footprint() + (int64_t)size > limit))
-        raise_fatal("Allowed memory size of %lld bytes exhausted (tried to allocate %zu bytes)", (long long)limit,
-                    size);
+    for (Frame *frame = current_frame; frame && depth < LONGEST_TRACE; frame = frame->caller) depth++;
+    if (depth == LONGEST_TRACE) fatal_errors_have_traces = false;
+    raise_fatal("Allowed memory size of %lld bytes exhausted (tried to allocate %zu bytes)", (long long)limit, size);
+}
+
+// The system has no more to give, perhaps not even enough to report that.
+static COLD _Noreturn void run_out(size_t size) {
+    static bool has_run_out;
+    if (has_run_out) {
+        static const char message[] = "Fatal error: Out of memory\n";
+        output_flush();
+        write_fully(STDERR_FILENO, message, sizeof message - 1);
+        _exit(255);
+    }
+    has_run_out = true;
+    fatal_errors_have_traces = false;
     raise_fatal("Out of memory (allocated %lld bytes) (tried to allocate %zu bytes)", (long long)heap_footprint(),
                 size);
 }
 
 static void account(int64_t *total, size_t growth, size_t request) {
     int64_t footprint = heap_footprint() + (int64_t)growth;
-    if (unlikely(request >> 47 || (php_program.heap_size && footprint > php_program.heap_size))) run_out(request);
+    bool is_absurd = request >> 47;
+    if (unlikely(php_program.heap_size && (is_absurd || footprint > php_program.heap_size))) exceed_limit(request);
+    if (unlikely(is_absurd)) run_out(request);
     *total += (int64_t)growth;
     if (footprint > peak_bytes) peak_bytes = footprint;
 }
@@ -59,18 +77,22 @@ static void *resize_large(void *block, size_t size) {
 #endif
     size_t old_size = block ? heap_block_size(block) : 0;
     account(&large_bytes, size - old_size, size);
+    if (block) leaks_forget(block);
     char *start = realloc(block ? (char *)block - LARGE_HEADER : NULL, size + LARGE_HEADER);
     if (unlikely(!start)) {
         large_bytes -= (int64_t)(size - old_size);
+        if (block) leaks_track(block);
         run_out(size);
     }
     ((size_t *)(start + LARGE_HEADER))[-1] = size;
+    leaks_track(start + LARGE_HEADER);
     return start + LARGE_HEADER;
 }
 
 void heap_free_large(void *block) {
     if (!block) return;
     large_bytes -= (int64_t)heap_block_size(block);
+    leaks_forget(block);
     free((char *)block - LARGE_HEADER);
 }
 
@@ -93,14 +115,14 @@ static COLD void reserve_addresses(void) {
     char *start;
     while ((start = map_pages(extent, PROT_NONE)) == MAP_FAILED) {
         extent /= 2;
-        if (extent < 8 * COMMIT_BYTES) abort();
+        if (extent < 8 * COMMIT_BYTES) run_out(COMMIT_BYTES);
     }
     if (extent < wanted) {
         extent /= 2;
         munmap(start + extent, extent);
     }
     php_heap.page_words = map_pages((extent >> HEAP_PAGE_SHIFT) * sizeof(uint16_t), PROT_READ | PROT_WRITE);
-    if (php_heap.page_words == MAP_FAILED) abort();
+    if (php_heap.page_words == MAP_FAILED) run_out(COMMIT_BYTES);
     php_heap.base = start + (-(uintptr_t)start & (COMMIT_BYTES - 1));
     php_heap.extent = extent - COMMIT_BYTES;
 }

@@ -123,7 +123,8 @@ static void names_inherit(NameTable *table, const NameTable *inherited) {
 static void link_constants(Class *class) {
     const ClassDeclaration *declaration = class->declaration;
     class->constants.is_exact = true;
-    ClassConstant *own = allocate_zeroed(declaration->constant_count * sizeof(ClassConstant));
+    size_t size = declaration->constant_count * sizeof(ClassConstant);
+    ClassConstant *own = size ? allocate_zeroed(size) : NULL;
     for (int64_t index = 0; index < declaration->constant_count; index++) {
         own[index] = (ClassConstant){.declaration = &declaration->constants[index], .class = class};
         names_add(&class->constants, declaration->constants[index].name, &own[index]);

@@ -77,6 +77,8 @@ void refuse_if_left_out(const char *kind, String *name) {
 void stack_overflow(void) {
     stack_limit -= STACK_RESERVE / 8; // for the shutdown functions; each stage of finishing can overflow only once
     fatal_errors_have_traces = false;
+    if ((uintptr_t)stack_limit - (uintptr_t)stack_bottom > stack_size)
+        raise_fatal("Maximum call stack size of a fiber reached. Infinite recursion?");
     raise_fatal("Maximum call stack size of %zu bytes reached. Infinite recursion?", stack_size);
 }
 

@@ -69,21 +69,32 @@ void property_remember(Cache *cache, Class *class, String *name, Property *prope
     shared->cache.scope = scope;
 }
 
-static Mark *guards[MAGIC_UNSET - MAGIC_GET + 1];
+// The magic calls under way, in a list for each object handle, so that deep recursion does not slow the search.
+static Mark **guards;
+static size_t guard_capacity;
 
 bool magic_is_available(Object *object, String *name, int magic) {
     if (!object->class->magic[magic]) return false;
-    for (Mark *guard = guards[magic - MAGIC_GET]; guard; guard = guard->next)
-        if (guard->subject == object && string_equals(guard->name, name)) return false;
+    for (Mark *guard = object->handle < guard_capacity ? guards[object->handle] : NULL; guard; guard = guard->next) {
+        bool is_same_call = guard->subject == object && (intptr_t)guard->data == magic;
+        if (is_same_call && string_equals(guard->name, name)) return false;
+    }
     return true;
 }
 
+static COLD void guards_grow(size_t capacity) {
+    guards = heap_reallocate(guards, capacity * sizeof *guards);
+    while (guard_capacity < capacity) guards[guard_capacity++] = NULL;
+}
+
 Value magic_call(Object *object, String *name, int magic, const Value *value) {
-    Mark guard = {.subject = object_retain(object), .name = string_retain(name)};
-    mark_add(&guards[magic - MAGIC_GET], &guard);
+    size_t handle = object->handle;
+    if (unlikely(handle >= guard_capacity)) guards_grow(2 * handle + 16);
+    Mark guard = {.subject = object_retain(object), .name = string_retain(name), .data = (void *)(intptr_t)magic};
+    mark_add(&guards[handle], &guard);
     Value args[] = {string_value(name), value ? *value : NULL_VALUE};
     Value result = callee_enter(callee_of(object->class->magic[magic], object), value ? 2 : 1, args);
-    mark_remove(&guards[magic - MAGIC_GET], &guard);
+    mark_remove(&guards[handle], &guard);
     string_release(name);
     object_release(object);
     return result;

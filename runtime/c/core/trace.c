@@ -120,8 +120,9 @@ Array *trace_record(int64_t options) {
         int64_t kept = frame->args && !(options & TRACE_NO_ARGUMENTS) ? frame->count : -1;
         bool has_rest = kept >= 0 && (frame->function->flags & IS_VARIADIC);
         if (unlikely(count + CALL_HEADER + kept + 1 >= capacity)) {
-            capacity = 2 * (count + CALL_HEADER + kept);
-            items = heap_reallocate(items, capacity * sizeof *items);
+            int64_t grown = 2 * (count + CALL_HEADER + kept);
+            items = heap_reallocate(items, grown * sizeof *items); // if this fails, the error takes a trace too
+            capacity = grown;
         }
         Value *call = items + count;
         call[CALL_FUNCTION] = int_value((int64_t)frame->function);

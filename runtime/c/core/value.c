@@ -16,8 +16,9 @@ static inline void destroy_container(Value value) {
 static COLD void destroy_deep(Value value) {
     if (destroy_depth > DESTROY_DEPTH_LIMIT) {
         if (postponed_count == postponed_capacity) {
-            postponed_capacity = postponed_capacity * 2 + 16;
-            postponed = heap_reallocate(postponed, postponed_capacity * sizeof(Value));
+            size_t grown = postponed_capacity * 2 + 16;
+            postponed = heap_reallocate(postponed, grown * sizeof(Value));
+            postponed_capacity = grown;
         }
         postponed[postponed_count++] = value_retain(value); // a destructor may yet reach it through a weak reference
         return;

@@ -36,8 +36,13 @@ static const uint8_t escape_when[256] = {
     ['&'] = JSON_HEX_AMP,   ['\''] = JSON_HEX_APOS, ['/'] = JSON_UNESCAPED_SLASHES,
 };
 
-// The objects and references being encoded, also by the calls that jsonSerialize() interrupted.
-static struct { int64_t *addresses, count, capacity; } open_values;
+// The objects and references being encoded, also by the calls that jsonSerialize() interrupted. The outermost are
+// searched one by one; deeper ones are the keys of an array.
+enum { LISTED_DEPTH = 32 };
+static struct {
+    int64_t count, listed[LISTED_DEPTH];
+    Array *deeper;
+} open_values;
 
 static bool encode_value(Encoder *encoder, Value value);
 
@@ -198,7 +203,7 @@ static bool encode_members(Encoder *encoder, Array *members, bool of_object) {
         is_empty = false;
         break_line(encoder);
         if (!is_list && !encode_key(encoder, key)) return false;
-        Value member = array_stored_at(members, position);
+        Value member = array_raw_at(members, position); // an unshared reference can close a cycle too
         if (!(member.tag == TAG_STRING ? encode_string(encoder, as_string(member)) : encode_value(encoder, member)))
             return false;
     }
@@ -238,23 +243,33 @@ static bool encode_object(Encoder *encoder, Object *object) {
     return goes_on;
 }
 
+// False if it is open already.
+static inline bool open_value(int64_t address) {
+    int64_t depth = open_values.count;
+    for (int64_t index = 0; index < depth && index < LISTED_DEPTH; index++) {
+        if (open_values.listed[index] == address) return false;
+    }
+    if (likely(depth < LISTED_DEPTH)) {
+        open_values.listed[depth] = address;
+    } else {
+        if (!open_values.deeper) open_values.deeper = array_new_hash(0);
+        if (array_get_int(open_values.deeper, address).tag != TAG_UNDEF) return false;
+        array_set_int(open_values.deeper, address, NULL_VALUE);
+    }
+    open_values.count++;
+    return true;
+}
+
 // For an object or a reference, through which a value can contain itself.
 static bool encode_guarded(Encoder *encoder, Value value) {
     int64_t depth = open_values.count;
     Value target = value_deref(value);
-    for (int64_t index = 0; index < depth; index++) {
-        if (open_values.addresses[index] == target.bits) return fail(encoder, JSON_ERROR_RECURSION, "null");
-    }
-    if (depth == open_values.capacity) {
-        open_values.capacity = 2 * depth + 16;
-        size_t size = open_values.capacity * sizeof(int64_t);
-        open_values.addresses = depth ? heap_reallocate(open_values.addresses, size) : heap_allocate(size);
-    }
-    open_values.addresses[open_values.count++] = target.bits;
+    if (!open_value(target.bits)) return fail(encoder, JSON_ERROR_RECURSION, "null");
     value_retain(target);
     bool goes_on = target.tag == TAG_OBJECT ? encode_object(encoder, as_object(target))
                                             : encode_members(encoder, as_array(target), false);
     open_values.count = depth;
+    if (unlikely(depth >= LISTED_DEPTH)) array_remove(open_values.deeper, int_value(target.bits));
     value_release(target);
     return goes_on;
 }

@@ -122,7 +122,11 @@ static char *stack_take(void) {
         throw_error(&class_Exception, "Fiber stack allocate failed: mmap failed");
         return NULL;
     }
-    mprotect(stack, GUARD_SIZE, PROT_NONE);
+    if (mprotect(stack, GUARD_SIZE, PROT_NONE)) {
+        munmap(stack, STACK_SIZE);
+        throw_error(&class_Exception, "Fiber stack protect failed: mprotect failed");
+        return NULL;
+    }
 #ifdef MADV_NOHUGEPAGE
     madvise(stack, STACK_SIZE, MADV_NOHUGEPAGE);
 #endif

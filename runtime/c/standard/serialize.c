@@ -32,6 +32,15 @@ static void write_quoted(Builder *out, char type, String *text, char end) {
     out->length += text->length + 3;
 }
 
+// An array can hold itself through a reference that nothing else shares, which gets no number. That is written as null.
+static void write_referenced_array(Builder *out, Numbering *numbering, Array *outer, Array *nested) {
+    if (unlikely(nested == outer || nested->flags & ARRAY_VISITING)) return write_value(out, numbering, NULL_VALUE);
+    array_retain(nested)->flags |= ARRAY_VISITING;
+    write_value(out, numbering, array_value(nested));
+    nested->flags &= ~ARRAY_VISITING;
+    array_release(nested);
+}
+
 static void write_entries(Builder *out, Numbering *numbering, Array *entries, bool are_names) {
     op_stack_check();
     builder_add_int(out, entries->count);
@@ -46,7 +55,10 @@ static void write_entries(Builder *out, Numbering *numbering, Array *entries, bo
             write_quoted(out, 's', name, ';');
             string_release(name);
         }
-        write_value(out, numbering, array_stored_at(entries, position));
+        Value value = array_stored_at(entries, position);
+        bool is_unshared_array = value.tag == TAG_ARRAY && array_raw_at(entries, position).tag == TAG_REF;
+        if (unlikely(is_unshared_array)) write_referenced_array(out, numbering, entries, as_array(value));
+        else write_value(out, numbering, value);
         if (unlikely(pending_exception)) break;
     }
     array_release(entries);

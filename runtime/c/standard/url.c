@@ -176,3 +176,5 @@ Value php_parse_url(String *url, int64_t component) {
     }
     return array_value(result);
 }
+
+int64_t php___array_identity(Array *array) { return (int64_t)array; }

@@ -28,22 +28,24 @@ function rawurldecode(string $string): string {}
 #[Native, Leaf]
 function parse_url(string $url, int $component = -1): array|string|int|false|null {}
 
+/** Tells an array from all others that are alive, and from every object's id. */
+#[Internal, Native, Leaf]
+function __array_identity(array $array): int {}
+
 /**
- * @param list<int> $open the ids of the enclosing objects
+ * @param list<int> $open the identities of the enclosing arrays and objects
  * @return list<string> "name=value" for each scalar within `$data`
  */
 #[Internal]
 function __query_pairs(array|object $data, ?string $outer, string $numericPrefix, bool $raw, array $open): array
 {
-    if (is_object($data)) {
-        if (in_array(spl_object_id($data), $open, true)) {
-            return [];
-        }
-        $open[] = spl_object_id($data);
-        $data = get_object_vars($data);
+    $identity = is_object($data) ? spl_object_id($data) : __array_identity($data);
+    if (in_array($identity, $open, true)) {
+        return [];
     }
+    $open[] = $identity;
     $pairs = [];
-    foreach ($data as $key => $value) {
+    foreach (is_object($data) ? get_object_vars($data) : $data as $key => $value) {
         $name = is_int($key) ? $numericPrefix . $key : ($raw ? rawurlencode($key) : urlencode($key));
         $name = $outer === null ? $name : "$outer%5B$name%5D";
         if ($value instanceof UnitEnum) {
