@@ -121,6 +121,12 @@ void object_destruct(Object *object) {
     if (later) throw_object(later);
 }
 
+// Objects free each other directly, which is faster than `value_destroy`, while a destructor would have stack to spare.
+static inline bool has_stack_to_spare(void) {
+    char here;
+    return (uintptr_t)&here > (uintptr_t)stack_limit + (4 << 20);
+}
+
 static inline void slots_release(Object *object, bool leaves_empty) {
     Class *class = object->class;
     if (unlikely(object->dynamic)) {
@@ -134,7 +140,7 @@ static inline void slots_release(Object *object, bool leaves_empty) {
         if (leaves_empty) object->slots[slot] = UNDEF_VALUE;
         if (unlikely(value.tag == TAG_REF)) ref_unbind(as_ref(value), class->slot_properties[slot]);
         if (--((Counted *)value.bits)->refcount) continue;
-        if (value.tag == TAG_OBJECT) object_destroy(as_object(value));
+        if (value.tag == TAG_OBJECT && likely(has_stack_to_spare())) object_destroy(as_object(value));
         else value_destroy(value);
     }
 }

@@ -163,11 +163,11 @@ static _Noreturn void run_program(void) {
     program_finish();
 }
 
-// Recursion inside a builtin ends at the guard page. Any other fault still hands over the output first.
+// Recursion inside a builtin ends at the guard page, a fiber's too. Any other fault still hands over the output first.
 static void on_fault(int number, siginfo_t *fault, void *context) {
     (void)context;
     output_flush();
-    if ((uintptr_t)fault->si_addr - (uintptr_t)stack_bottom < GUARD_SIZE) {
+    if ((uintptr_t)stack_limit - (uintptr_t)fault->si_addr <= STACK_RESERVE + GUARD_SIZE) {
         static const char message[] = "Fatal error: Maximum call stack size reached. Infinite recursion?\n";
         write_fully(STDERR_FILENO, message, sizeof message - 1);
         _exit(255);
