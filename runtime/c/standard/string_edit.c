@@ -1,5 +1,6 @@
 // Trimming, padding, repeating, reversing and changing case. A string that does not change is returned itself.
 #include "blocks.h"
+#include "byte_table.h"
 
 enum { SIDE_LEFT = 1, SIDE_RIGHT = 2 };
 enum { PAD_LEFT, PAD_RIGHT, PAD_BOTH };
@@ -73,17 +74,22 @@ static String *with_first_byte(String *string, char first) {
 String *php_ucfirst(String *string) { return with_first_byte(string, byte_upper(string->data[0])); }
 String *php_lcfirst(String *string) { return with_first_byte(string, byte_lower(string->data[0])); }
 
-String *php_ucwords(String *string, String *separators) {
-    if (string->length == 0) return string_retain(string);
-    ByteSet set = byte_set_of_ranges(separators);
+static String *capitalize_words(String *string, const bool separates[256]) {
     String *result = writable_copy(string);
-    bool starts_word = true;
-    for (char *at = result->data, *end = at + result->length; at < end; at++) {
-        char byte = *at;
-        if (starts_word) *at = byte = byte_upper(byte);
-        starts_word = byte_set_has(&set, byte);
+    result->data[0] = byte_upper(result->data[0]);
+    for (char *at = result->data, *last = at + result->length - 1; at < last; at++) {
+        if (unlikely(separates[(uint8_t)*at])) at[1] = byte_upper(at[1]);
     }
     return result;
+}
+
+String *php_ucwords(String *string, String *separators) {
+    static const bool is_blank[256] = {[' '] = true, ['\t' ... '\r'] = true};
+    if (string->length == 0) return string_retain(string);
+    if (string_equals(separators, LITERAL(" \t\r\n\f\v"))) return capitalize_words(string, is_blank);
+    bool separates[256] = {0};
+    byte_table_fill(separates, byte_set_of_ranges(separators));
+    return capitalize_words(string, separates);
 }
 
 String *php_str_repeat(String *string, int64_t times) {

@@ -1,5 +1,5 @@
 // Backslash escapes, and line breaks for HTML.
-#include "text.h"
+#include "byte_table.h"
 
 static inline String *add_backslashes(String *string, const bool escaped[256]) {
     int64_t length = string->length;
@@ -46,13 +46,10 @@ static inline bool any_of_four(const bool listed[256], const uint8_t *bytes) {
 
 String *php_addcslashes(String *string, String *characters) {
     if (string->length == 0) return string_retain(string);
-    ByteSet set = byte_set_of_ranges(characters);
     Builder builder = {0};
     const char *copied = string->data, *end = string_end(string);
     bool escaped[256] = {0};
-    for (int word = 0; word < 4; word++) {
-        for (uint64_t bits = set.words[word]; bits; bits &= bits - 1) escaped[64 * word + __builtin_ctzll(bits)] = true;
-    }
+    byte_table_fill(escaped, byte_set_of_ranges(characters));
     for (const char *at = copied; at < end; at++) {
         while (end - at > 4 && !any_of_four(escaped, (const uint8_t *)at)) at += 4;
         uint8_t byte = *at;

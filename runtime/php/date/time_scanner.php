@@ -83,7 +83,7 @@ final class __TimeScanner
         'jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|' .
         'sep(?:tember|t)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?';
     private const string DAY_NAME =
-        '(?:sun|mon|tues|wednes|thurs|fri|satur)days?|tues?|wed(?:nes)?|thu(?:rs?)?|sun|mon|fri|sat';
+        '(?:sun|mon|tues|wednes|thurs|fri|satur)days?|sun|mon|tue|wed|thu|fri|sat';
     private const string OFFSET =
         '(?-i:GMT)?[+-](?:(?:[01]\d|2[0-4])(?::[0-5]\d:|[0-5]\d)[0-5]\d|' .
         '(?:[01]\d|2[0-4]):?[0-5]\d|\d:?[0-5]\d|(?:2[0-4]|[01]?\d)(?::?\d)?)';
