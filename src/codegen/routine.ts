@@ -91,6 +91,7 @@ class RoutineWriter {
     const { instance, graph } = analysis
     this.#request = request
     this.#code = new Selector(analysis, ownership, statics)
+    this.#code.compact = request.cold && analysis.world.whole
     this.#result = instance ? representationOf(instance.returnType) : 'pair'
     this.#framed = instance ? hasFrame(instance) : graph.procedure.node !== null
     this.#slots = this.#code.register()

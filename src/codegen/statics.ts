@@ -103,10 +103,13 @@ export class Statics {
     if (!operand) {
       const appends = isList(array)
       const items = [...array.entries].flatMap(([key, value]) => [
-        ...this.value(appends ? undefined : key),
+        ...(appends ? [] : this.value(key)),
         ...this.value(value),
       ])
-      this.#literals.set(array, (operand = this.intern('array', [0, array.entries.size, ...items])))
+      this.#literals.set(
+        array,
+        (operand = this.intern('array', [0, (appends ? -1 : 1) * array.entries.size || 0, ...items])),
+      )
     }
     return operand
   }

@@ -54,6 +54,8 @@ const releasers: Partial<Record<number, string>> = {
 
 export class ValueWriter extends Writer {
   readonly statics: Statics
+  /** The code is unlikely to run much, so it leaves fast paths to the runtime. */
+  compact = false
   /** By id. */
   places: Held[] = []
 
@@ -197,6 +199,10 @@ export class ValueWriter extends Writer {
   }
 
   release(held: Held, type: Type): void {
+    if (this.compact && held.kind === 'pair' && may(type, COUNTED)) {
+      this.call('value_release', held)
+      return
+    }
     this.#ifCounted(held, type, () => {
       const releaser = releasers[tagOf({ ...type, tags: type.tags & COUNTED }) ?? -1]
       if (releaser) this.call(releaser, this.asWord(held))

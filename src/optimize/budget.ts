@@ -91,7 +91,6 @@ export const shortFastPaths: ReadonlySet<string> = new Set([
   'op_frame_leave_direct',
   'op_stack_check',
   'op_exception_take',
-  'op_parameter',
   'op_borrowed_list',
   'php_ord',
 ])

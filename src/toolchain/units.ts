@@ -41,7 +41,7 @@ interface Part {
 // biome-ignore format: a word list
 /** Without these GCC takes half as long on plain code, which grows by 3%. */
 const costlyPasses = [
-  'code-hoisting', 'expensive-optimizations', 'gcse', 'ipa-cp', 'ipa-icf', 'ipa-sra', 'partial-inlining',
+  'align-functions', 'align-jumps', 'align-loops', 'code-hoisting', 'expensive-optimizations', 'gcse', 'ipa-cp', 'ipa-icf', 'ipa-sra', 'partial-inlining',
   'rerun-cse-after-loop', 'schedule-insns2', 'store-merging', 'tree-pre', 'tree-pta', 'tree-vectorize', 'tree-vrp',
 ]
 

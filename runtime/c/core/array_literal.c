@@ -5,13 +5,14 @@
 
 // Constant arrays are never freed.
 Array *array_literal_build(ArrayLiteral *literal) {
-    bool keyed = literal->count && literal->items[0].tag == TAG_STRING;
-    Array *array = keyed ? array_new_hash(literal->count) : array_new(literal->count);
-    for (Value *item = literal->items; item < literal->items + literal->count * 2; item += 2) {
-        Value value = item[1];
+    bool is_list = literal->count <= 0;
+    int64_t count = is_list ? -literal->count : literal->count, stride = is_list ? 1 : 2;
+    Array *array = !is_list && literal->items[0].tag == TAG_STRING ? array_new_hash(count) : array_new(count);
+    for (Value *item = literal->items; item < literal->items + count * stride; item += stride) {
+        Value value = item[stride - 1];
         if (value.tag == TAG_ARRAY_LITERAL) value = array_value(op_array_literal((ArrayLiteral *)value.bits));
         value = value.tag == TAG_THUNK ? initializer_evaluate(value, NULL) : value_retain(value);
-        if (item->tag == TAG_UNDEF) array_push(array, value);
+        if (is_list) array_push(array, value);
         else array_set(array, item->tag == TAG_STRING ? string_to_key(as_string(*item)) : *item, value);
     }
     array->refcount = IMMORTAL_COUNT;

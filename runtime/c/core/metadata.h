@@ -31,7 +31,7 @@ struct Site {
 typedef struct {
     Array *built;
     int64_t count;
-    Value items[]; // key and initializer, `count` times; an UNDEF key appends
+    Value items[]; // a key and an initializer, `count` times; for a list, `-count` initializers alone
 } ArrayLiteral;
 
 // Uses by name, each with its cache. Names are as written, without a leading backslash.

@@ -124,6 +124,7 @@ export function selectArithmetic(code: Selector, instruction: Instruction): Held
   if (!wordOperator || !intsAreWorthTesting(code, instruction) || isNeverSafe(wordOperator, args[1])) return runtime()
   if (allAre(args, INT) && type.tags === INT && isSafeOperand(wordOperator, args[1]))
     return intArithmetic(code, instruction, wordOperator, null)
+  if (code.compact) return runtime()
   const fast = (bail: Block): Held => {
     requireInts(code, instruction, bail)
     return intArithmetic(code, instruction, wordOperator, bail)

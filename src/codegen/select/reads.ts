@@ -68,7 +68,7 @@ export function selectProperty(code: Selector, instruction: Instruction): Held {
   const property = resolveProperty(code.world, object.type, name, scope)
   const peeks = !owned && !hierarchyOf(code.world).intercepts(object.type, name.type.known as string | undefined)
   const runtime = (): Held => code.callRuntime(instruction, peeks ? 'op_property_peek' : 'op_property')
-  if (!property) return runtime()
+  if (!property || code.compact) return runtime()
   const fast = (bail: Block): Held => {
     code.require(code.is(object, OBJECT), bail)
     return readSlot(code, instruction, property, bail)

@@ -92,6 +92,7 @@ export class Selector extends ValueWriter {
 
   /** Only the slow path can throw, so only it pays for the check. */
   withFastPath(instruction: Instruction, type: Type, fast: (bail: Block) => Held, slow: () => Held, cold = true): Held {
+    if (this.compact) return slow()
     const result = this.allocate(type)
     const threw = mayThrow(this.analysis, instruction) ? this.register() : undefined
     if (threw) this.threw.set(instruction.id, threw)

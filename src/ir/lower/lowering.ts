@@ -29,6 +29,11 @@ export type Enclosure = { readonly node: Node; readonly handler: Block | null } 
 
 export const globals = meta({ kind: 'globals' })
 
+/** Unless it is rebound, a closure has the `$this` of the method that made it. */
+const isSureOfThis = (procedure: Procedure): boolean =>
+  !isStatic(procedure) &&
+  (procedure.kind === 'closure' ? isSureOfThis(procedure.enclosing!) : procedure.kind === 'method')
+
 export class Lowering extends Builder {
   readonly world: World
   readonly procedure: Procedure
@@ -135,13 +140,16 @@ export class Lowering extends Builder {
     const pointer = this.thisPointer()
     if (pointer === nullPointer) return undef
     if (pointer === this.context) return pointer
+    if (this.knownScope && isSureOfThis(this.procedure)) {
+      return this.field(fields.Closure.this, instanceOf(this.world.known(this.knownScope)))
+    }
     const bound = instanceOf(this.world.known(this.knownScope), false, OBJECT | UNDEF)
     return this.emit('refine', [this.emit('maybeObject', [pointer])], { bound })
   }
 
   thisValue(): Instruction {
     const value = this.thisOrUndef()
-    if (value === this.context) return value
+    if (value === this.context || value.op === 'load') return value
     this.when(this.is(value, UNDEF), () => this.fail('Error', 'Using $this when not in object context'))
     return this.assume(value, OBJECT)
   }
