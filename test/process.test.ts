@@ -58,9 +58,9 @@ describe('at its limits, a program', () => {
     // A fiber's stack fills sooner than the main one.
     new Fiber(match ($argv[1]) {
       'builtin' => 'mapped',
-      'destructor' => fn() => new Undying,
-      'compare' => fn() => nested() == nested(),
-      'serialize' => fn() => serialize(nested()),
+      'destructor' => function () { new Undying; },
+      'compare' => fn() => print nested() == nested(),
+      'serialize' => fn() => print serialize(chain(1000000)),
       'allocate' => fn() => chain(-1),
       'print' => function () { for (;;) echo "line\\n"; },
       'free' => function () { nested(); chain(1000000); },

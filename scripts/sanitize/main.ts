@@ -1,9 +1,12 @@
 // Runs the fixtures, and then the fuzzer of the runtime's parsers, under AddressSanitizer and UBSan, and counts leaks.
 import { spawnSync } from 'node:child_process'
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
 import { dirname, join, relative, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { globSync } from 'tinyglobby'
 import { compile } from '../../src/index.ts'
+import { phpString } from '../../src/program/composer-autoload.ts'
 
 const usage = `Usage: npm run sanitize -- [options] [FILE.php...]
   FILE.php     programs to run (default: the fixtures and the fuzzer)
@@ -33,31 +36,46 @@ const programs = positionals.length > 0 ? positionals : [...fixtures, fuzzer]
 // Without optimization the runtime compiles several times faster, and no faulty access is optimized away.
 process.env.PHP_NATIVE_CFLAGS = '-O0 -g1 -fsanitize=address,undefined -DPHP_PLAIN_MALLOC -DPHP_COUNT_LEAKS'
 
-let [failures, leakedBlocks] = [0, 0]
-for (const program of programs) {
-  const { executable } = await compile(program, { mode: 'dev' })
-  const cwd = dirname(resolve(program))
-  const isFuzzer = relative(program, fuzzer) === ''
+/** The program's stderr, with a last line if it ended badly. */
+async function run(entry: string, program: string): Promise<string> {
+  const { executable } = await compile(entry, { mode: 'dev' })
+  const isFuzzer = program === fuzzer
   const { stderr, signal, status } = spawnSync(executable!, isFuzzer ? [values.seed, values.inputs] : [], {
-    cwd,
+    cwd: dirname(program),
     encoding: 'latin1',
+    maxBuffer: Number.POSITIVE_INFINITY,
     stdio: ['ignore', isFuzzer ? 'inherit' : 'ignore', 'pipe'],
     env: {
       ...process.env,
-      PHP_NATIVE_ROOT: cwd,
+      PHP_NATIVE_ROOT: dirname(entry),
       PHP_NATIVE_DISPLAY_ERRORS: 'stdout',
       // LeakSanitizer needs ptrace, which containers often lack, and cannot see a lost object. The runtime counts.
       ASAN_OPTIONS: 'allocator_may_return_null=1:detect_leaks=0',
       UBSAN_OPTIONS: 'print_stacktrace=1',
     },
   })
-  const lines = stderr.split('\n')
-  const start = lines.findIndex((line) => /Sanitizer|runtime error:|is located/.test(line))
-  leakedBlocks += Number(/Leaked blocks: (\d+)/.exec(stderr)?.[1] ?? 0)
-  const isClean = start < 0 && !signal && !(isFuzzer && status)
-  console.log(`${isClean ? 'clean' : (signal ?? 'FAULT')} ${relative('.', program)}`)
-  if (start >= 0) console.log(lines.slice(start, start + REPORT_LINES).join('\n'))
-  if (!isClean) failures++
+  return signal || (isFuzzer && status) ? `${stderr}\nruntime error: ended with ${signal ?? status}` : stderr
 }
+
+function excerpt(stderr: string, firstLine: RegExp): string {
+  const lines = stderr.split('\n')
+  const start = lines.findIndex((line) => firstLine.test(line))
+  return start < 0 ? '' : lines.slice(start, start + REPORT_LINES).join('\n')
+}
+
+// An entry file abandons its variables at exit. Those of an included file stay reachable, so leaks are counted there.
+const includer = join(mkdtempSync(join(tmpdir(), 'php-native-sanitize-')), 'main.php')
+let [failures, leakedBlocks] = [0, 0]
+for (const program of programs.map((path) => resolve(path))) {
+  writeFileSync(includer, `<?php require ${phpString(program)};`)
+  const asEntry = program === fuzzer ? '' : await run(program, program)
+  const asIncluded = await run(includer, program)
+  const report =
+    excerpt(asEntry, /Sanitizer|runtime error:/) || excerpt(asIncluded, /Sanitizer|runtime error:|is located/)
+  leakedBlocks += Number(/Leaked blocks: (\d+)/.exec(asIncluded)?.[1] ?? 0)
+  console.log(report ? `FAULT ${relative('.', program)}\n${report}` : `clean ${relative('.', program)}`)
+  if (report) failures++
+}
+rmSync(dirname(includer), { recursive: true })
 console.log(`${programs.length} programs, ${failures} with faults, ${leakedBlocks} blocks leaked`)
 process.exitCode = failures > 0 ? 1 : 0

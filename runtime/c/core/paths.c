@@ -58,7 +58,9 @@ String *path_from_key(String *key) {
     static String *root;
     if (!root) {
         const char *given = getenv("PHP_NATIVE_ROOT");
-        root = given && *given ? path_absolute(string_from_c(given)) : path_normalize(executable_path(), "..", 2);
+        String *named = string_from_c(given ?: "");
+        root = named->length ? path_absolute(named) : path_normalize(executable_path(), "..", 2);
+        string_release(named);
     }
     return path_normalize(root, key->data, key->length);
 }
