@@ -89,7 +89,7 @@ export const shortFastPaths: ReadonlySet<string> = new Set([
   'op_property_peek',
   'op_cache_for_scope',
   'op_frame_leave_direct',
-  'op_stack_check',
+  'op_stack_check_at',
   'op_exception_take',
   'op_borrowed_list',
   'php_ord',

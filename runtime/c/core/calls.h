@@ -52,8 +52,8 @@ void op_deprecated_call(Function *function);            // at the start of a #[D
 // In a function entered through its Entry. A skipped optional argument is UNDEF, as is one beyond `count`.
 // The argument is checked and coerced in place; a missing one throws unless optional. `mask` is that of the type.
 BORROWED Value op_parameter(Frame *frame, int64_t index, int64_t mask);
-Array *op_parameter_rest(Frame *frame, int64_t index); // with the extra named arguments
-void op_check_argument_count(Frame *frame);            // for builtins: too few or too many
+Array *op_parameter_rest(Frame *frame, int64_t index);          // with the extra named arguments
+void op_check_argument_count(Frame *frame);                     // for builtins: too few or too many
 Array *op_extra_arguments(Frame *frame, OWNED Array *declared); // func_get_args(), given the parameters' current values
 
 // From C. The arguments are borrowed, the call is coercive, the result is no reference and `current_site` is kept.

@@ -1,9 +1,9 @@
 // Reading and writing `$container[$key]` on any value, and writing to slots.
 //
-// A write such as `$a[1]->b[2] = 3` is a chain: each step turns a slot into the next, and the last acts on it. Slots may
-// hold references. A step that throws, or has nothing to unset, returns `&failed_slot`, on which later steps do nothing.
-// A step that gets a temporary (from ArrayAccess, __get or a hook) puts it in `*scratch`, releasing what was there.
-// `result`, unless NULL, always receives the owned value of the expression. An UNDEF key stands for `[]`.
+// A write such as `$a[1]->b[2] = 3` is a chain: each step turns a slot into the next, and the last acts on it. Slots
+// may hold references. A step that throws, or has nothing to unset, returns `&failed_slot`, on which later steps do
+// nothing. A step that gets a temporary (from ArrayAccess, __get or a hook) puts it in `*scratch`, releasing what was
+// there. `result`, unless NULL, always receives the owned value of the expression. An UNDEF key stands for `[]`.
 #pragma once
 
 enum {
@@ -52,7 +52,7 @@ void op_slot_bind(Value *slot, OWNED Ref *ref);
 // A table of variables is a Ref to an array, keyed by name. Reading gives the stored value, or UNDEF.
 extern Ref global_variables;
 Ref *op_variables_new(void);
-BORROWED Value op_variable_get(Ref *variables, String *name); // dereferenced
+BORROWED Value op_variable_get(Ref *variables, String *name);                           // dereferenced
 Value *op_variable_slot(Ref *variables, String *name, int64_t fetch, const Site *site); // FETCH_UPDATE warns if absent
 void op_variable_unset(Ref *variables, String *name);
 void op_undefined_variable(String *name, const Site *site); // warns

@@ -20,9 +20,9 @@ extern char *stack_limit;
 
 // Entering a frame clears `current_site`, which then stands for the function's first line; leaving restores it.
 void op_frame_enter(Frame *frame, Function *function, void *context, Value *args, int64_t count); // checks the stack
-void op_frame_leave(Frame *frame);          // pops it, then releases its `args`
-void op_frame_leave_direct(Frame *frame);   // pops a frame that has no `args`
-void op_stack_check(void);                  // a fatal error when the stack is nearly used up
+void op_frame_leave(Frame *frame);        // pops it, then releases its `args`
+void op_frame_leave_direct(Frame *frame); // pops a frame that has no `args`
+void op_stack_check(void);                // a fatal error when the stack is nearly used up
 void op_trace_add(Function *callee, const Site *call_site);
 COLD _Noreturn void stack_overflow(void);
 

@@ -142,8 +142,8 @@ void heap_free(void *block);                     // likewise
 void heap_free_sized(void *block, size_t size);  // faster, given the size that was passed to `heap_allocate`
 size_t heap_block_size(void *block);             // how much of it can be used
 size_t heap_size_of(int64_t count, size_t size); // their product; a fatal error if no block can be that large
-int64_t heap_usage(void);                        // in live blocks; this walks the free lists
-int64_t heap_footprint(void);                    // with the free blocks; constant time
+int64_t heap_usage(void);
+int64_t heap_footprint(void); // with the free blocks; constant time
 int64_t heap_peak(void);
 void heap_reset_peak(void);
 

@@ -1,14 +1,24 @@
 // Calls, catches and constants: what nearly every function does.
 #pragma once
 
-FAST void op_stack_check(void) {
+FAST bool stack_is_low(void) {
     char *top;
 #ifdef __x86_64__
     __asm__("mov %%rsp, %0" : "=r"(top));
 #else
     __asm__("mov %0, sp" : "=r"(top));
 #endif
-    if (unlikely(top < stack_limit)) stack_overflow();
+    return unlikely(top < stack_limit);
+}
+
+FAST void op_stack_check(void) {
+    if (stack_is_low()) stack_overflow();
+}
+
+FAST void op_stack_check_at(const Site *site) {
+    if (!stack_is_low()) return;
+    current_site = site;
+    stack_overflow();
 }
 
 FAST void op_frame_enter(Frame *frame, Function *function, void *context, Value *args, int64_t count) {

@@ -32,7 +32,7 @@ export function selectInvoke(code: Selector, instruction: Instruction & { op: 'i
   if (hasFrame(instance)) code.enterSite(instruction)
   // A frame checks the stack. Without one the caller does, once, which spares the calls that end a recursion.
   else if (needsStackCheck(instruction) && instruction.block!.instructions.find(needsStackCheck) === instruction)
-    code.call('op_stack_check')
+    code.call('op_stack_check_at', code.site(instruction))
   const representation = representationOf(returnType)
   const held = code.callFor(results[representation], returnType, address(instance.symbol), args)
   return representation === 'bool' ? { kind: 'test', condition: 'ne', left: code.asWord(held), right: zero } : held
