@@ -50,7 +50,7 @@ COLD bool enum_index_cases(Class *class) {
         array_set(by_value, key, object_value(object_retain(object)));
     }
     array_release(cases);
-    if (pending_exception) array_release(by_value);
+    if (pending_exception || class->cases) array_release(by_value); // evaluating a case may have indexed them all
     else class->cases = by_value;
     return !pending_exception;
 }

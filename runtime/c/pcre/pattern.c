@@ -26,7 +26,7 @@ void pattern_release(Pattern *pattern) {
         for (int64_t group = 0; group < pattern->group_count; group++) {
             if (pattern->names[group]) string_release(pattern->names[group]);
             ArrayLiteral *shape = pattern->shapes[group + 1];
-            if (shape && shape->built) array_release(shape->built);
+            if (shape && shape->built) array_destroy(shape->built); // a built literal is not counted
             if (shape) heap_free(shape);
         }
         heap_free(pattern->names);

@@ -286,6 +286,7 @@ OUTLINED bool read_repetition(Reader *reader, Place place, bool is_reference) {
     bool binds = slot->tag != TAG_REF && earlier.property && earlier.property->type;
     Ref *reference = op_slot_reference(slot);
     if (binds) ref_bind(reference, earlier.property);
+    ref_watch(reference);
     return store(reader, place, ref_value(reference));
 }
 
