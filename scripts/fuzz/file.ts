@@ -22,6 +22,8 @@ export function print(block: Block, indent = ''): string {
 }
 
 const common = String.raw`
+// A trace would keep arguments alive, and release mode leaves them out.
+ini_set('zend.exception_ignore_args', '1');
 interface Shape { function size(); }
 class Box implements Shape {
     const LIMIT = 7;

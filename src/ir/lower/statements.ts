@@ -4,13 +4,13 @@
 
 import type { Expression, Foreach, Node, Return, Statement, StaticVariable, Switch, Try } from '../../syntax/ast.ts'
 import { VOID } from '../../types/declared.ts'
-import { OBJECT, UNDEF } from '../../types/type.ts'
-import { type Block, constant, type Instruction, meta, nullValue, undef } from '../ir.ts'
+import { NULL, OBJECT, UNDEF } from '../../types/type.ts'
+import { type Block, constant, Fetch, type Instruction, meta, nullValue, undef } from '../ir.ts'
 import { fields, valueBytes } from '../layouts.ts'
 import { capturesOf, isBuiltin, isGenerator, summaryOf } from '../procedure.ts'
 import { isCall, lowerCall } from './calls.ts'
 import { instanceOfNamed, lowerClassStatement } from './classes.ts'
-import { lower, lowerCondition, lowerConstantExpression, lowerMemberName } from './expressions.ts'
+import { lower, lowerCondition, lowerConstantExpression, lowerLink, lowerMemberName } from './expressions.ts'
 import { type Enclosure, globals, type Lowering } from './lowering.ts'
 import {
   assign,
@@ -90,11 +90,19 @@ function lowerLoop(code: Lowering, node: Statement & { kind: 'While' | 'DoWhile'
   code.jump(header, exit)
 }
 
+/** An undefined variable is warned about, and stays undefined. */
+function lowerIteratedReference(code: Lowering, subject: Expression): Instruction {
+  if (subject.kind !== 'Variable') return lowerReference(code, subject)
+  return code.choose(
+    code.is(lowerLink(code, subject, Fetch.Quiet), NULL),
+    () => code.emit('toReference', [lower(code, subject)]),
+    () => lowerReference(code, subject),
+  )
+}
+
 function lowerForeach(code: Lowering, node: Foreach): void {
   const byReference = node.byRef || (node.value.kind === 'Array' && takesReference(node.value))
-  // Even by reference, an undefined variable is warned about.
-  if (byReference && node.subject.kind === 'Variable') lower(code, node.subject)
-  const iterable = byReference ? lowerReference(code, node.subject) : lower(code, node.subject)
+  const iterable = byReference ? lowerIteratedReference(code, node.subject) : lower(code, node.subject)
   code.at(node)
   const subject = code.emit(byReference ? 'iterateByReference' : 'iterate', [iterable, code.scope()])
   const next = code.temporary()
