@@ -126,12 +126,26 @@ export class Hierarchy {
     })
   }
 
+  /** The first `new` evaluates these too, which can throw or autoload unless they are known. */
+  #hasKnownStatics(info: ClassInfo): boolean {
+    const world = this.#world
+    const ancestors = info.parent ? [info.parent, ...info.interfaces] : info.interfaces
+    return (
+      info.constants.every(
+        ({ node, file, owner }) => node.value && evaluate(node.value, { world, file, scope: owner }) !== undefined,
+      ) &&
+      info.properties.every((property) => !property.default || constantDefault(world, property) !== undefined) &&
+      ancestors.every((ancestor) => this.#hasKnownStatics(ancestor))
+    )
+  }
+
   /** What each slot starts as, if all of that is known. */
   defaultsOf(info: ClassInfo): readonly Constant[] | undefined {
     return memoize(this.#defaults, info, () => {
       const slots = this.slotsOf(info)
       const values = slots.map((property) => constantDefault(this.#world, property))
-      return values.every((value, slot) => value !== undefined || !slots[slot].default) ? values : undefined
+      const isKnown = values.every((value, slot) => value !== undefined || !slots[slot].default)
+      return isKnown && this.#hasKnownStatics(info) ? values : undefined
     })
   }
 
