@@ -1,14 +1,10 @@
 // Day numbers, and a moment as text. Years are counted in eras of 400, from March, which puts the leap day last.
 #define _GNU_SOURCE
-#include "../php.h"
+#include "parsed_time.h"
 
 #include <time.h>
 
-enum { DAYS_IN_ERA = 146097, EPOCH_FROM_ERA_START = 719468, DAY = 86400 };
-
-typedef struct {
-    int64_t year, month, day;
-} Date;
+enum { DAYS_IN_ERA = 146097, EPOCH_FROM_ERA_START = 719468 };
 
 typedef struct {
     Date date;
@@ -17,12 +13,7 @@ typedef struct {
     String *abbreviation, *zone;
 } Moment;
 
-static int64_t floor_divide(int64_t number, int64_t divisor) { return number / divisor - (number % divisor < 0); }
-static int64_t floor_modulo(int64_t number, int64_t divisor) {
-    return number - floor_divide(number, divisor) * divisor;
-}
-
-int64_t php___wrapped(int64_t number, int64_t factor, int64_t extra) { return (uint64_t)number * factor + extra; }
+int64_t php___wrapped(int64_t number, int64_t factor, int64_t extra) { return wrapped(number, factor, extra); }
 
 int64_t php___day_number(int64_t year, int64_t month, int64_t day) {
     year += floor_divide(month - 3, 12);
@@ -31,7 +22,7 @@ int64_t php___day_number(int64_t year, int64_t month, int64_t day) {
     return floor_divide(year, 400) * DAYS_IN_ERA + day_of_era + day - 1 - EPOCH_FROM_ERA_START;
 }
 
-static Date date_of(int64_t day_number) {
+Date date_of_day(int64_t day_number) {
     int64_t days = day_number + EPOCH_FROM_ERA_START, day_of_era = floor_modulo(days, DAYS_IN_ERA);
     int64_t year_of_era = (day_of_era - day_of_era / 1460 + day_of_era / 36524 - day_of_era / 146096) / 365;
     int64_t day_of_year = day_of_era - (365 * year_of_era + year_of_era / 4 - year_of_era / 100);
@@ -40,8 +31,14 @@ static Date date_of(int64_t day_number) {
                   day_of_year - (153 * from_march + 2) / 5 + 1};
 }
 
+int64_t php___weekday(int64_t day_number) { return (day_number % 7 + 11) % 7; }
+
+int64_t php___iso_day_of_year(int64_t year, int64_t week, int64_t day) {
+    return wrapped(week, 7, wrapped(day, 1, -3 - (php___weekday(php___day_number(year, 1, 4)) ?: 7)));
+}
+
 Array *php___calendar_date(int64_t day_number) {
-    Date date = date_of(day_number);
+    Date date = date_of_day(day_number);
     return op_array_from_list((Value[]){int_value(date.year), int_value(date.month), int_value(date.day)}, 3);
 }
 
@@ -78,7 +75,7 @@ static void add_letter(Builder *text, char letter, const Moment *moment) {
     static const char *const days[] = {"Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"};
     static const char *const suffixes[] = {"th", "st", "nd", "rd"};
     int64_t year = moment->date.year, month = moment->date.month, day = moment->date.day, hour = moment->time / 3600;
-    int64_t weekday = floor_modulo(moment->day_number + 4, 7), thursday = moment->day_number - (weekday + 6) % 7 + 3;
+    int64_t weekday = php___weekday(moment->day_number), thursday = moment->day_number - (weekday + 6) % 7 + 3;
     switch (letter) {
     case 'd': return add_padded(text, day, 2);
     case 'j': return builder_add_int(text, day);
@@ -88,8 +85,8 @@ static void add_letter(Builder *text, char letter, const Moment *moment) {
     case 'w': return builder_add_int(text, weekday);
     case 'N': return builder_add_int(text, weekday ? weekday : 7);
     case 'z': return builder_add_int(text, moment->day_number - php___day_number(year, 1, 1));
-    case 'W': return add_padded(text, (thursday - php___day_number(date_of(thursday).year, 1, 1)) / 7 + 1, 2);
-    case 'o': return builder_add_int(text, date_of(thursday).year);
+    case 'W': return add_padded(text, (thursday - php___day_number(date_of_day(thursday).year, 1, 1)) / 7 + 1, 2);
+    case 'o': return builder_add_int(text, date_of_day(thursday).year);
     case 'F': return builder_add_c(text, months[month - 1]);
     case 'M': return builder_add(text, months[month - 1], 3);
     case 'm': return add_padded(text, month, 2);
@@ -102,7 +99,7 @@ static void add_letter(Builder *text, char letter, const Moment *moment) {
     case 'X': return add_year(text, year, true);
     case 'a': return builder_add_c(text, hour < 12 ? "am" : "pm");
     case 'A': return builder_add_c(text, hour < 12 ? "AM" : "PM");
-    case 'B': return add_padded(text, (floor_modulo(moment->timestamp, DAY) + 3600) * 10 / 864 % 1000, 3);
+    case 'B': return add_padded(text, (floor_modulo(moment->timestamp, DAY_SECONDS) + 3600) * 10 / 864 % 1000, 3);
     case 'g': return builder_add_int(text, (hour + 11) % 12 + 1);
     case 'h': return add_padded(text, (hour + 11) % 12 + 1, 2);
     case 'G': return builder_add_int(text, hour);
@@ -142,13 +139,13 @@ static void add_format(Builder *text, String *format, const Moment *moment) {
 
 // `state` is the zone's offset, whether that is summer time, and its abbreviation.
 static Moment moment_of(int64_t timestamp, Array *state) {
-    int64_t offset = array_get_int(state, 0).bits, time = floor_modulo(timestamp, DAY) + offset;
-    int64_t day_number = floor_divide(timestamp, DAY) + floor_divide(time, DAY);
-    return (Moment){.date = date_of(day_number),
+    int64_t offset = array_get_int(state, 0).bits, time = floor_modulo(timestamp, DAY_SECONDS) + offset;
+    int64_t day_number = floor_divide(timestamp, DAY_SECONDS) + floor_divide(time, DAY_SECONDS);
+    return (Moment){.date = date_of_day(day_number),
                     .timestamp = timestamp,
                     .offset = offset,
                     .day_number = day_number,
-                    .time = floor_modulo(time, DAY),
+                    .time = floor_modulo(time, DAY_SECONDS),
                     .is_summer = array_get_int(state, 1).tag == TAG_TRUE,
                     .abbreviation = as_string(array_get_int(state, 2))};
 }
@@ -170,7 +167,7 @@ Value php___format_with_locale(String *format, int64_t timestamp, Array *state) 
                        .tm_mday = moment.date.day,
                        .tm_mon = moment.date.month - 1,
                        .tm_year = moment.date.year - 1900,
-                       .tm_wday = floor_modulo(moment.day_number + 4, 7),
+                       .tm_wday = php___weekday(moment.day_number),
                        .tm_yday = moment.day_number - php___day_number(moment.date.year, 1, 1),
                        .tm_isdst = moment.is_summer,
                        .tm_gmtoff = moment.offset,

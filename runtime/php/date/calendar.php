@@ -51,17 +51,11 @@ function __days_in_month(int $year, int $month): int
 }
 
 /** Sunday is 0. */
-#[Internal]
-function __weekday(int $dayNumber): int
-{
-    return (($dayNumber % 7) + 11) % 7;
-}
+#[Internal, Native, Pure]
+function __weekday(int $dayNumber): int {}
 
-#[Internal]
-function __seconds_of(int $hours, int $minutes, int $seconds): int
-{
-    return __wrapped($hours, 3600, __wrapped($minutes, 60, $seconds));
-}
+#[Internal, Native, Pure]
+function __seconds_of(int $hours, int $minutes, int $seconds): int {}
 
 #[Internal]
 function __local_time(int $year, int $month, int $day, int $hour, int $minute, int $second): int
@@ -79,11 +73,8 @@ function __local_fields(int $local): array
 }
 
 /** Which day of January, counting on past its end, a day of an ISO week is. */
-#[Internal]
-function __iso_day_of_year(int $year, int $week, int $day): int
-{
-    return __wrapped($week, 7, __wrapped($day, 1, -3 - (__weekday(__day_number($year, 1, 4)) ?: 7)));
-}
+#[Internal, Native, Pure]
+function __iso_day_of_year(int $year, int $week, int $day): int {}
 
 function checkdate(int $month, int $day, int $year): bool
 {

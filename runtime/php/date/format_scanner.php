@@ -112,8 +112,8 @@ final class __FormatScanner
             return;
         }
         $time->fields[$field] = match ($letter) {
-            'y' => __TimeScanner::fullYear((int) $digits),
-            'u', 'v' => __TimeScanner::microseconds($digits),
+            'y' => __full_year((int) $digits),
+            'u', 'v' => __fraction_microseconds($digits),
             default => (int) $digits,
         };
         if ($letter === 'z') {
@@ -142,7 +142,7 @@ final class __FormatScanner
             case 'D':
             case 'l':
                 $word = $this->word();
-                $day = __TimeScanner::DAYS[substr($word, 0, 3)] ?? null;
+                $day = __weekday_named(substr($word, 0, 3));
                 if ($day === null || !str_starts_with(strtolower(__DAY_NAMES[$day]) . 's', $word)) {
                     $this->fail('A textual day could not be found');
                 } else {
@@ -153,7 +153,7 @@ final class __FormatScanner
             case 'F':
                 $word = $this->word();
                 $month =
-                    __TimeScanner::MONTHS[$word === 'sept' ? 'sep' : $word] ??
+                    __month_named($word === 'sept' ? 'sep' : $word) ??
                     array_search(ucfirst($word), __MONTH_NAMES, true);
                 if ($month === false) {
                     $this->fail('A textual month could not be found');

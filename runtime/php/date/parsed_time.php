@@ -1,6 +1,13 @@
 <?php
 // What a piece of text says about a time, and the moment that this means next to another.
 
+/** The local time, the seconds that then elapse, and the microsecond. */
+#[Internal, Native, Pure]
+function __wall_time(array $time, array $base): array {}
+
+#[Internal, Native, Pure]
+function __wall_time_at(array $time, int $local, int $microsecond): array {}
+
 #[Internal]
 final class __ParsedTime
 {
@@ -36,12 +43,6 @@ final class __ParsedTime
     /** Each is a position, a message and the byte at that position. */
     public array $warnings = [];
     public array $errors = [];
-
-    public function clearTime(): void
-    {
-        $this->timeCount = 0;
-        $this->fields[3] = $this->fields[4] = $this->fields[5] = $this->fields[6] = 0;
-    }
 
     public function isSpecial(): bool
     {
@@ -79,51 +80,16 @@ final class __ParsedTime
     /** The timestamp and microsecond. Fields that are missing come from `base`, a list of the same seven. */
     public function resolve(array $base, array $zone, ?int $preferredOffset): array
     {
-        foreach ($this->fields as $index => $value) {
-            $base[$index] = $value ?? $base[$index];
-        }
-        [$year, $month, $day, $hour, $minute, $second, $microsecond] = $base;
-        [$years, $months, $days, $hours, $minutes, $seconds, $microseconds] = $this->relative;
-        if ($this->weekdayOfMonth !== 0) {
-            [$day, $month, $months] = [1, __wrapped($months, 1, $month + $this->weekdayOfMonth - 1), 0];
-        }
-        $local = __wrapped($this->dayNumber($year, $month, $day), 86400, __seconds_of($hour, $minute, $second));
-        $dayNumber = __floor_divide($local, 86400);
-        [$year, $month, $day] = __calendar_date($dayNumber + $this->daysToWeekday(__weekday($dayNumber)));
-        $dayNumber = $this->dayNumber(
-            __wrapped($years, 1, $year),
-            __wrapped($months, 1, $month),
-            __wrapped($days, 1, $day),
-        );
-        if ($this->businessDays !== null) {
-            $dayNumber = self::addBusinessDays($dayNumber, $this->businessDays);
-        }
-        $microsecond = __wrapped($microseconds, 1, $microsecond);
-        $shift = __seconds_of($hours, $minutes, __wrapped($seconds, 1, __floor_divide($microsecond, 1000000)));
-        $elapsed = $this->countsElapsedTime ? $shift : 0;
-        $local = __wrapped($dayNumber, 86400, __wrapped($shift - $elapsed, 1, __floor_modulo($local, 86400)));
-        $timestamp = __Zones::toTimestamp($zone, $local, $preferredOffset);
-        return [__wrapped($elapsed, 1, $timestamp), __floor_modulo($microsecond, 1000000)];
+        [$local, $elapsed, $microsecond] = __wall_time($this->toList(), $base);
+        return [__wrapped($elapsed, 1, __Zones::toTimestamp($zone, $local, $preferredOffset)), $microsecond];
     }
 
     /** The timestamp, microsecond and zone of a new date. `home` is the zone in which to look at the clock. */
     public function resolveAt(int $timestamp, int $microsecond, array $home): array
     {
-        if ($this->hasDate && $this->timeCount === 0) {
-            $this->clearTime();
-        }
         $zone = $this->zone ?? $home;
-        if (!$this->hasRelative && !in_array(null, $this->fields, true)) {
-            [$year, $month, $day, $hour, $minute, $second, $microsecond] = $this->fields;
-            $local = __local_time($year, $month, $day, $hour, $minute, $second);
-            return [__Zones::toTimestamp($zone, $local), $microsecond, $zone];
-        }
-        $base = [
-            ...__local_fields(__Zones::toLocal($home, $timestamp)),
-            $this->fields === array_fill(0, 7, null) ? $microsecond : 0,
-        ];
-        $preferredOffset = $this->hasRelative ? __Zones::stateAt($zone, $timestamp)[0] : null;
-        return [...$this->resolve($base, $zone, $preferredOffset), $zone];
+        [$local, , $microsecond] = __wall_time_at($this->toList(), __Zones::toLocal($home, $timestamp), $microsecond);
+        return [__Zones::toTimestamp($zone, $local), $microsecond, $zone];
     }
 
     /** As date_parse() gives it. */
@@ -168,41 +134,38 @@ final class __ParsedTime
         return $parts + ['relative' => $relative];
     }
 
-    private function dayNumber(int $year, int $month, int $day): int
+    public function load(array $list): void
     {
-        return match ($this->dayOfMonth) {
-            self::FIRST => __day_number($year, $month, 1),
-            self::LAST => __day_number($year, __wrapped($month, 1, 1), 0),
-            default => __day_number($year, $month, $day),
-        };
+        [
+            $this->fields,
+            $this->relative,
+            $this->timeCount,
+            $this->weekday,
+            $this->weekdayRule,
+            $this->businessDays,
+            $this->dayOfMonth,
+            $this->weekdayOfMonth,
+            $this->hasDate,
+            $this->hasRelative,
+            $this->countsElapsedTime,
+        ] = $list;
     }
 
-    private function daysToWeekday(int $today): int
+    /** As the C code reads and writes it. */
+    private function toList(): array
     {
-        if ($this->weekday === null) {
-            return 0;
-        }
-        if ($this->weekdayRule === 2) {
-            return ($this->weekday ?: 7) - ($today ?: 7);
-        }
-        if ($this->weekday < 0) {
-            return -7 - $this->weekday - $today;
-        }
-        $distance = $this->weekday - $today;
-        return ($this->relative[2] < 0 ? $distance < 0 : $distance <= -$this->weekdayRule) ? $distance + 7 : $distance;
-    }
-
-    private static function addBusinessDays(int $dayNumber, int $count): int
-    {
-        $step = $count > 0 ? 1 : -1;
-        // A weekend counts as the working day behind it.
-        while (__weekday($dayNumber) % 6 === 0) {
-            $dayNumber -= $step;
-        }
-        $dayNumber = __wrapped(intdiv($count, 5), 7, $dayNumber);
-        for ($left = abs($count % 5); $left > 0; $left -= (int) (__weekday($dayNumber) % 6 !== 0)) {
-            $dayNumber = __wrapped($step, 1, $dayNumber);
-        }
-        return $dayNumber;
+        return [
+            $this->fields,
+            $this->relative,
+            $this->timeCount,
+            $this->weekday,
+            $this->weekdayRule,
+            $this->businessDays,
+            $this->dayOfMonth,
+            $this->weekdayOfMonth,
+            $this->hasDate,
+            $this->hasRelative,
+            $this->countsElapsedTime,
+        ];
     }
 }

@@ -1,0 +1,134 @@
+// The local time that a parsed time means next to another. PHP code holds one as the list of __ParsedTime::toList().
+#include "parsed_time.h"
+
+static Value optional_value(int64_t number) { return number == UNSET ? NULL_VALUE : int_value(number); }
+
+static int64_t number_at(Array *list, int index) {
+    Value value = array_get_int(list, index);
+    return value.tag == TAG_NULL ? UNSET : value.bits;
+}
+
+static bool flag_at(Array *list, int index) { return array_get_int(list, index).tag == TAG_TRUE; }
+
+Array *parsed_time_to_list(const ParsedTime *time) {
+    Value fields[FIELD_COUNT], relative[FIELD_COUNT];
+    for (int field = 0; field < FIELD_COUNT; field++) {
+        fields[field] = optional_value(time->fields[field]);
+        relative[field] = int_value(time->relative[field]);
+    }
+    Value list[] = {array_value(op_array_from_list(fields, FIELD_COUNT)),
+                    array_value(op_array_from_list(relative, FIELD_COUNT)),
+                    int_value(time->time_count),
+                    optional_value(time->weekday),
+                    int_value(time->weekday_rule),
+                    optional_value(time->business_days),
+                    int_value(time->day_of_month),
+                    int_value(time->weekday_of_month),
+                    bool_value(time->has_date),
+                    bool_value(time->has_relative),
+                    bool_value(time->counts_elapsed_time)};
+    return op_array_from_list(list, sizeof list / sizeof *list);
+}
+
+static void read_fields(int64_t *fields, Array *list) {
+    for (int field = 0; field < FIELD_COUNT; field++) fields[field] = number_at(list, field);
+}
+
+static ParsedTime from_list(Array *list) {
+    ParsedTime time = {.time_count = number_at(list, 2),
+                       .weekday = number_at(list, 3),
+                       .weekday_rule = number_at(list, 4),
+                       .business_days = number_at(list, 5),
+                       .day_of_month = number_at(list, 6),
+                       .weekday_of_month = number_at(list, 7),
+                       .has_date = flag_at(list, 8),
+                       .has_relative = flag_at(list, 9),
+                       .counts_elapsed_time = flag_at(list, 10)};
+    read_fields(time.fields, as_array(array_get_int(list, 0)));
+    read_fields(time.relative, as_array(array_get_int(list, 1)));
+    return time;
+}
+
+int64_t php___seconds_of(int64_t hours, int64_t minutes, int64_t seconds) {
+    return wrapped(hours, 3600, wrapped(minutes, 60, seconds));
+}
+
+static int64_t day_number_in(const ParsedTime *time, int64_t year, int64_t month, int64_t day) {
+    if (time->day_of_month == LAST) return php___day_number(year, wrapped(month, 1, 1), 0);
+    return php___day_number(year, month, time->day_of_month == FIRST ? 1 : day);
+}
+
+static int64_t days_to_weekday(const ParsedTime *time, int64_t today) {
+    if (time->weekday_rule == 2) return (time->weekday ?: 7) - (today ?: 7);
+    if (time->weekday < 0) return -7 - time->weekday - today;
+    int64_t distance = time->weekday - today;
+    return (time->relative[DAY] < 0 ? distance < 0 : distance <= -time->weekday_rule) ? distance + 7 : distance;
+}
+
+static bool is_weekend(int64_t day_number) { return php___weekday(day_number) % 6 == 0; }
+
+static int64_t add_business_days(int64_t day_number, int64_t count) {
+    int64_t step = count > 0 ? 1 : -1;
+    // A weekend counts as the working day behind it.
+    while (is_weekend(day_number)) day_number = wrapped(step, -1, day_number);
+    day_number = wrapped(count / 5, 7, day_number);
+    for (int64_t left = count % 5 * step; left > 0; left -= !is_weekend(day_number))
+        day_number = wrapped(step, 1, day_number);
+    return day_number;
+}
+
+// `fields` gives those that the time lacks.
+static WallTime resolve(const ParsedTime *time, int64_t *fields) {
+    for (int field = 0; field < FIELD_COUNT; field++) {
+        if (time->fields[field] != UNSET) fields[field] = time->fields[field];
+    }
+    const int64_t *relative = time->relative;
+    int64_t months = relative[MONTH];
+    if (time->weekday_of_month) {
+        fields[DAY] = 1;
+        fields[MONTH] = wrapped(months, 1, fields[MONTH] + time->weekday_of_month - 1);
+        months = 0;
+    }
+    int64_t local = wrapped(day_number_in(time, fields[YEAR], fields[MONTH], fields[DAY]), DAY_SECONDS,
+                            php___seconds_of(fields[HOUR], fields[MINUTE], fields[SECOND]));
+    int64_t day_number = floor_divide(local, DAY_SECONDS);
+    if (time->weekday != UNSET) day_number += days_to_weekday(time, php___weekday(day_number));
+    Date date = date_of_day(day_number);
+    day_number = day_number_in(time, wrapped(relative[YEAR], 1, date.year), wrapped(months, 1, date.month),
+                               wrapped(relative[DAY], 1, date.day));
+    if (time->business_days != UNSET) day_number = add_business_days(day_number, time->business_days);
+    int64_t microsecond = wrapped(relative[MICROSECOND], 1, fields[MICROSECOND]);
+    int64_t seconds = wrapped(relative[SECOND], 1, floor_divide(microsecond, 1000000));
+    int64_t shift = php___seconds_of(relative[HOUR], relative[MINUTE], seconds);
+    int64_t elapsed = time->counts_elapsed_time ? shift : 0;
+    local = wrapped(day_number, DAY_SECONDS, wrapped(shift - elapsed, 1, floor_modulo(local, DAY_SECONDS)));
+    return (WallTime){local, elapsed, floor_modulo(microsecond, 1000000)};
+}
+
+WallTime parsed_time_resolve_at(ParsedTime *time, int64_t local, int64_t microsecond) {
+    if (time->has_date && !time->time_count) clear_time(time);
+    for (int field = 0; field < FIELD_COUNT; field++) {
+        if (time->fields[field] != UNSET) microsecond = 0;
+    }
+    Date date = date_of_day(floor_divide(local, DAY_SECONDS));
+    int64_t clock = floor_modulo(local, DAY_SECONDS);
+    int64_t base[] = {date.year, date.month, date.day, clock / 3600, clock / 60 % 60, clock % 60, microsecond};
+    return resolve(time, base);
+}
+
+static Array *wall_time_to_list(WallTime wall) {
+    return op_array_from_list((Value[]){int_value(wall.local), int_value(wall.elapsed), int_value(wall.microsecond)},
+                              3);
+}
+
+Array *php___wall_time(Array *list, Array *base) {
+    ParsedTime time = from_list(list);
+    int64_t fields[FIELD_COUNT];
+    read_fields(fields, base);
+    return wall_time_to_list(resolve(&time, fields));
+}
+
+Array *php___wall_time_at(Array *list, int64_t local, int64_t microsecond) {
+    ParsedTime time = from_list(list);
+    return wall_time_to_list(parsed_time_resolve_at(&time, local, microsecond));
+}
