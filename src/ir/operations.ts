@@ -186,7 +186,7 @@ export const operations = {
   declareClass: calls('op_class_declare', 'word site', NULL, Any),
   declareFunction: calls('op_function_declare', 'word site', NULL, Acts),
   classNamed: calls('op_class_named', 'word site', RAW, Any),
-  builtinClass: calls('class_ready', 'word', RAW, None),
+  builtinClass: calls('class_ready', 'word', RAW, Acts),
   findClass: calls('class_find', 'word word', RAW, Acts),
   classOfValue: calls('op_class_of', 'value word word site', RAW, Any),
   relativeClass: calls('op_class_relative', 'word word word site', RAW, Throws),

@@ -27,6 +27,7 @@ export function valueKey(analysis: Analysis, instruction: Instruction): string |
   // Once a class has been found, it stays.
   const repeats =
     op === 'classNamed' ||
+    op === 'builtinClass' ||
     classifications.test(op) ||
     (computations.test(op) &&
       !may(type, COUNTED) &&

@@ -5,13 +5,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
-enum { CHANNEL = 3, LIFELINE = 4, SECONDS_TO_FINISH = 1 };
+enum { CHANNEL = 3, LIFELINE = 4, SECONDS_TO_FINISH = 1, LINGER_ROUNDS = 200 };
 
 static Callback server;
 static volatile sig_atomic_t is_idle;
@@ -54,11 +55,20 @@ static bool fill(char *buffer, int64_t *filled, int64_t wanted, int64_t capacity
     return true;
 }
 
+// The next call often comes sooner than a sleeping process could be woken.
+static void linger(void) {
+    for (int round = 0; round < LINGER_ROUNDS; round++) {
+        if (poll(&(struct pollfd){.fd = CHANNEL, .events = POLLIN}, 1, 0) != 0) return;
+        sched_yield();
+    }
+}
+
 // No message is sent before the last is answered, so reading ahead cannot take part of the next one.
 Value php___channel_receive(void) {
     char start[4096];
     uint32_t length;
     int64_t filled = 0;
+    linger();
     if (!fill(start, &filled, sizeof length, sizeof start)) return NULL_VALUE;
     is_idle = false;
     memcpy(&length, start, sizeof length);
