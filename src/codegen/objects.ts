@@ -39,7 +39,11 @@ export class Planner {
   #builder(home: ProgramFile | null, holds: (file: ProgramFile) => boolean): UnitBuilder {
     const world = home ? new World(this.#program, this.#whole.actual, home) : this.#whole
     const positions = this.#options.debug || this.#options.sourceMap
-    return new UnitBuilder(world, { timed: this.#timed, positions }, holds)
+    return new UnitBuilder(
+      world,
+      { timed: this.#timed, positions, favorsSize: this.#options.mode === 'release' },
+      holds,
+    )
   }
 
   /** The units of the program's own files and dependencies. */
@@ -73,7 +77,7 @@ export class Planner {
     }
     // Its code relies on the layouts, signatures and constants of the builtins that it reaches.
     const reached = (): string[] => this.#program.builtinClosure([home]).map(({ hash }) => hash)
-    return { name: home.key, key: () => home.key + digest(reached().join(), 40), gather }
+    return { name: home.key, key: () => home.key + this.#options.mode + digest(reached().join(), 40), gather }
   }
 
   #table(builtins: readonly ProgramFile[]): PlannedUnit {

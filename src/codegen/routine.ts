@@ -37,6 +37,7 @@ export interface RoutineRequest {
   readonly speculation: Speculation | undefined
   readonly statics: Statics
   readonly cold: boolean
+  readonly compact: boolean
   /** Mark where the code of each source position starts. */
   readonly positions: boolean
 }
@@ -91,7 +92,7 @@ class RoutineWriter {
     const { instance, graph } = analysis
     this.#request = request
     this.#code = new Selector(analysis, ownership, statics)
-    this.#code.compact = request.cold && analysis.world.whole
+    this.#code.compact = request.compact
     this.#result = instance ? representationOf(instance.returnType) : 'pair'
     this.#framed = instance ? hasFrame(instance) : graph.procedure.node !== null
     this.#slots = this.#code.register()

@@ -24,6 +24,8 @@ import { address, zero } from './writer.ts'
 export interface UnitOptions {
   readonly timed: PassRunner
   readonly positions: boolean
+  /** In a release, code that is not optimised runs seldom, so it is written for size. */
+  readonly favorsSize: boolean
 }
 
 /** The runtime calls these by itself. */
@@ -198,7 +200,7 @@ export class UnitBuilder {
   }
 
   finish(name: string): Unit {
-    const { timed, positions } = this.#options
+    const { timed, positions, favorsSize } = this.#options
     const { statics } = this
     const routines: Routine[] = []
     const written = new Set<string>()
@@ -216,7 +218,8 @@ export class UnitBuilder {
         const guessed = hints.get(analysis)
         const speculation = guessed && timed('propagate', () => planSpeculation(analysis, guessed))
         const ownership = timed('refcount', () => insertRefcounts(analysis))
-        const request = { symbol, analysis, ownership, speculation, statics, cold, positions }
+        const compact = favorsSize && (cold || !this.world.whole)
+        const request = { symbol, analysis, ownership, speculation, statics, cold, compact, positions }
         for (const routine of timed('codegen', () => writeRoutines(request))) {
           routines.push(guessed ? routine : { ...routine, inlines: shortFastPaths })
         }

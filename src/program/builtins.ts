@@ -106,8 +106,13 @@ export class Builtins implements Platform {
   #dependenciesOf(file: ProgramFile): ProgramFile[] {
     return remember(this.#dependencies, file, () => {
       const { references, implied, usedByC } = usageOf(file)
+      // Neither an `instanceof` nor an interface's signature can bring an instance into being.
+      const parents = file.classes[0]?.type === 'interface' ? file.classes[0].interfaces : undefined
+      const needed = references.filter(({ kind, name, strength }) =>
+        kind === 'class' && parents ? parents.includes(name) || strength === 'needed' : strength !== 'tested',
+      )
       return [
-        ...references.flatMap(({ kind, name }) => candidateNames(name).map((text) => this.find(kind, text, true))),
+        ...needed.flatMap(({ kind, name }) => candidateNames(name).map((text) => this.find(kind, text, true))),
         ...implied.map(([kind, name]) => this.find(kind, name, true)),
         ...usedByC.flatMap((name) => nameKinds.map((kind) => this.find(kind, withoutLeadingBackslash(name), true))),
       ].filter((found) => found !== undefined)

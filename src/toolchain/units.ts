@@ -39,15 +39,15 @@ interface Part {
 }
 
 // biome-ignore format: a word list
-/** Without these GCC takes half as long on plain code, which grows by 3%. */
+/** Plain code is optimised for size, which costs it 2% in speed. Without these passes GCC takes half as long on it. */
 const costlyPasses = [
-  'align-functions', 'align-jumps', 'align-loops', 'code-hoisting', 'expensive-optimizations', 'gcse', 'ipa-cp', 'ipa-icf', 'ipa-sra', 'partial-inlining',
+  'code-hoisting', 'expensive-optimizations', 'gcse', 'ipa-cp', 'ipa-icf', 'ipa-sra', 'partial-inlining',
   'rerun-cse-after-loop', 'schedule-insns2', 'store-merging', 'tree-pre', 'tree-pta', 'tree-vectorize', 'tree-vrp',
 ]
 
 function optimizationFlags(level: Part['level'], family: Tools['family']): string[] {
   if (level === 'full') return ['-O2']
-  return level === 'plain' && family === 'gcc' ? ['-O2', ...costlyPasses.map((pass) => `-fno-${pass}`)] : ['-O1']
+  return level === 'plain' && family === 'gcc' ? ['-Os', ...costlyPasses.map((pass) => `-fno-${pass}`)] : ['-O1']
 }
 
 export class UnitCompiler {
