@@ -120,7 +120,8 @@ FAST bool slot_try_update(Value *slot, int64_t update, Value operand, Value *res
 }
 
 FAST void op_slot_update(Value *slot, int64_t update, Value operand, Value *result, const Site *site) {
-    if (!slot_try_update(slot, update, operand, result)) slot_update_slow(slot, update, operand, result, site);
+    Value *target = slot->tag == TAG_REF && likely(!as_ref(*slot)->bindings) ? &as_ref(*slot)->value : slot;
+    if (!slot_try_update(target, update, operand, result)) slot_update_slow(slot, update, operand, result, site);
 }
 
 FAST bool array_try_update(Array *array, Value key, int64_t update, Value operand, Value *result) {
