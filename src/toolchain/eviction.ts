@@ -44,7 +44,9 @@ export function evict(cacheFolder: string, limit: number, usedBefore: number): n
   let freed = 0
   for (const [key, { paths, bytes, usedAt }] of [...entries].sort((left, right) => left[1].usedAt - right[1].usedAt)) {
     if (total - freed <= limit || usedAt >= usedBefore) break
-    if (held.has(key)) continue
+    // Listing a large cache takes long enough for another build to have taken the entry up.
+    const record = fs.statSync(join(cacheFolder, 'entries', `${key}.json`), { throwIfNoEntry: false })
+    if (held.has(key) || (record && record.mtimeMs >= usedBefore)) continue
     for (const path of paths) attempt(() => fs.rmSync(path, { force: true, recursive: true }))
     freed += bytes
   }
