@@ -8,6 +8,28 @@ static int8_t digit_values[256]; // negative for a byte that is no digit; filled
 #ifdef __x86_64__
 #include <immintrin.h>
 
+#ifdef __clang__
+#include <cpuid.h>
+
+// Zig's support library has nothing behind __builtin_cpu_supports.
+static int vector_bits(void) {
+    enum { SAVES_256_BITS = 0x06, SAVES_512_BITS = 0xe6 }; // the registers that the system keeps for each thread
+    static int answer;
+    if (answer) return answer;
+    unsigned unused, features, more_features, saved;
+    if (!__get_cpuid(1, &unused, &unused, &features, &unused) || !(features & bit_OSXSAVE)) return answer = 128;
+    if (!__get_cpuid_count(7, 0, &unused, &features, &more_features, &unused)) return answer = 128;
+    __asm__ volatile("xgetbv" : "=a"(saved), "=d"(unused) : "c"(0));
+    if ((more_features & bit_AVX512VBMI) && (saved & SAVES_512_BITS) == SAVES_512_BITS) return answer = 512;
+    return answer = (features & bit_AVX2) && (saved & SAVES_256_BITS) == SAVES_256_BITS ? 256 : 128;
+}
+#define HAS_AVX2 (vector_bits() >= 256)
+#define HAS_AVX512 (vector_bits() >= 512)
+#else
+#define HAS_AVX2 __builtin_cpu_supports("avx2")
+#define HAS_AVX512 __builtin_cpu_supports("avx512vbmi")
+#endif
+
 #define AVX2 __attribute__((target("avx2")))
 #define IN_BOTH_LANES(...) _mm256_setr_epi8(__VA_ARGS__, __VA_ARGS__)
 
@@ -55,7 +77,12 @@ static AVX2 int64_t decode_wide(char *out, const uint8_t *digits, int64_t length
     return done / 4;
 }
 
+// In these versions of LLVM the 512-bit width is a feature of its own, which Zig turns off.
+#if defined(__clang__) && !defined(__apple_build_version__) && __clang_major__ >= 18 && __clang_major__ <= 21
+#define AVX512 __attribute__((target("avx512bw,avx512vbmi,evex512")))
+#else
 #define AVX512 __attribute__((target("avx512bw,avx512vbmi")))
+#endif
 
 static const uint64_t FIRST_48_BYTES = (1ULL << 48) - 1;
 
@@ -92,9 +119,7 @@ static AVX512 int64_t decode_widest(char *out, const uint8_t *digits, int64_t le
 
 // The widest forms take some setting up, which only a long text repays.
 #define WIDE(verb, out, input, length)                                                                                 \
-    ((length) >= 256 && __builtin_cpu_supports("avx512vbmi") ? verb##_widest(out, input, length)                       \
-     : __builtin_cpu_supports("avx2")                        ? verb##_wide(out, input, length)                         \
-                                                             : 0)
+    ((length) >= 256 && HAS_AVX512 ? verb##_widest(out, input, length) : HAS_AVX2 ? verb##_wide(out, input, length) : 0)
 #else
 #define WIDE(verb, out, input, length) 0
 #endif

@@ -54,6 +54,13 @@ int64_t php___heap_size(void) { return php_program.heap_size; }
 
 // A program that has no other use for time zones does not carry them just to check this setting.
 __attribute__((weak)) Value php___zone_spelling(String *name);
+#ifdef __APPLE__
+// Mach-O linkers refuse a weak reference that nothing defines.
+__attribute__((weak)) Value php___zone_spelling(String *name) {
+    (void)name;
+    return TRUE_VALUE;
+}
+#endif
 
 bool php___may_be_zone(String *name) {
     Value spelling = php___zone_spelling ? php___zone_spelling(name) : TRUE_VALUE;
