@@ -4,9 +4,10 @@ import { tmpdir } from 'node:os'
 import { basename, dirname, join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import pLimit from 'p-limit'
-import { type Mode, resolveOptions } from '../../src/options.ts'
+import { type Mode, resolveOptions, type TargetName } from '../../src/options.ts'
 import { packageRoot } from '../../src/paths.ts'
 import { createCompiler } from '../../src/pipeline.ts'
+import { launcherFor } from '../emulator.ts'
 import { type Failure, runCase } from './run-case.ts'
 
 const usage = `Usage: npm run conformance -- FOLDER_OR_CASE... [options]
@@ -16,6 +17,8 @@ const usage = `Usage: npm run conformance -- FOLDER_OR_CASE... [options]
   --show           print where each failure first differs (- expected, + actual)
   --list           name each failure
   --mode MODE      dev (default) or release
+  --target TARGET  build for another Linux machine, and run under QEMU
+  --library-prefix FOLDER  where that target's libraries are
   --jobs N         cases at a time (default: 1)
   --min PERCENT    exit with 1 if fewer pass`
 
@@ -28,6 +31,8 @@ const { values, positionals } = parseArgs({
     show: { type: 'boolean' },
     list: { type: 'boolean' },
     mode: { type: 'string', default: 'dev' },
+    target: { type: 'string' },
+    'library-prefix': { type: 'string', multiple: true },
     jobs: { type: 'string', default: '1' },
     min: { type: 'string', default: '0' },
   },
@@ -37,8 +42,18 @@ if (positionals.length === 0 || !(sample >= 1 && jobs >= 1 && floor >= 0)) {
   console.error(usage)
   process.exit(2)
 }
-const { mode } = resolveOptions({ mode: values.mode as Mode })
-const keptFolder = join(realpathSync(tmpdir()), `conformance-${basename(packageRoot)}-${mode}`)
+const options = resolveOptions({
+  cwd: process.env.INIT_CWD,
+  mode: values.mode as Mode,
+  target: values.target as TargetName | undefined,
+  libraryPrefix: values['library-prefix'],
+})
+if (!launcherFor(options.target)) {
+  console.error(`Programs for ${options.target} cannot be run on this machine.`)
+  process.exit(2)
+}
+const variant = [options.mode, options.target].filter(Boolean).join('-')
+const keptFolder = join(realpathSync(tmpdir()), `conformance-${basename(packageRoot)}-${variant}`)
 const nameOf = (file: string): string => `${basename(dirname(file))}/${basename(file, '.phpt')}`
 
 function casesIn(path: string): string[] {
@@ -97,7 +112,7 @@ for (const [folder, members] of groupBy(files, dirname)) {
   const failedBefore = failures.length
   await pLimit(jobs).map(cases, async (file) => {
     const name = nameOf(file)
-    const failure = await runCase(compiler, mode, file, join(keptFolder, name))
+    const failure = await runCase(compiler, options, file, join(keptFolder, name))
     if (!failure) return
     failures.push({ ...failure, name })
     if (values.show || values.list) console.log(`FAIL ${name} (${failure.kind})`)

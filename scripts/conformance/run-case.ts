@@ -4,7 +4,8 @@ import { basename, join } from 'node:path'
 import { execa } from 'execa'
 import type { Compiler } from '../../src/compiler.ts'
 import { renderPhp } from '../../src/diagnostics/render.ts'
-import { type Mode, resolveOptions } from '../../src/options.ts'
+import type { Options } from '../../src/options.ts'
+import { launcherFor } from '../emulator.ts'
 import { type Expectation, firstDifference, matches, normalize, readCase } from './phpt.ts'
 
 export interface Failure {
@@ -30,15 +31,21 @@ function judge(kind: Failure['kind'], expectation: Expectation, output: string):
 /** A refused program has not started, so the trace of PHP's fatal error is not compared. */
 const withoutTrace = (text: string): string => text.replace(/\nStack trace:\n#0 \{main\}$/, '')
 
-async function attempt(compiler: Compiler, mode: Mode, entry: string, expectation: Expectation): Promise<Outcome> {
+async function attempt(
+  compiler: Compiler,
+  options: Options,
+  entry: string,
+  expectation: Expectation,
+): Promise<Outcome> {
   const cwd = join(entry, '..')
   const output = entry.replace(/php$/, 'bin')
-  const { ok, diagnostics } = await compiler.build({ entry, output, options: resolveOptions({ mode, cwd }) })
+  const { ok, diagnostics } = await compiler.build({ entry, output, options: { ...options, cwd } })
   if (!ok) {
     const printed = withoutTrace(normalize(renderPhp(diagnostics).toString('latin1')))
     return judge('refused', { ...expectation, text: withoutTrace(expectation.text) }, printed)
   }
-  const run = await execa(output, {
+  const [program, ...args] = [...launcherFor(options.target)!, output]
+  const run = await execa(program, args, {
     cwd,
     env: { PHP_NATIVE_DISPLAY_ERRORS: 'stdout', TMPDIR: cwd },
     stdin: 'ignore',
@@ -64,13 +71,13 @@ function compilerFault(error: unknown): Outcome {
   return { output, failure: { kind: 'compiler fault', reason, details: [lines[0], ...telling.slice(0, 3)] } }
 }
 
-export async function runCase(compiler: Compiler, mode: Mode, file: string, folder: string) {
+export async function runCase(compiler: Compiler, options: Options, file: string, folder: string) {
   const { source, expectation } = readCase(file)
   const entry = join(folder, `${basename(file, '.phpt')}.php`)
   rmSync(folder, { recursive: true, force: true })
   mkdirSync(folder, { recursive: true })
   writeFileSync(entry, source, 'latin1')
-  const { output, failure } = await attempt(compiler, mode, entry, expectation).catch(compilerFault)
+  const { output, failure } = await attempt(compiler, options, entry, expectation).catch(compilerFault)
   if (failure) {
     mkdirSync(folder, { recursive: true })
     writeFileSync(join(folder, 'expected'), `${expectation.text}\n`, 'latin1')
