@@ -1,5 +1,5 @@
-// Runs a command, then prints its seconds and its peak memory in bytes on stderr. A child of Node would start with
-// Node's own peak.
+// Runs a command, then prints its seconds, its processor's seconds and its peak memory in bytes on stderr. A child of
+// Node would start with Node's own peak.
 #include <stdio.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -18,6 +18,8 @@ static double now(void) {
     return time.tv_sec + time.tv_nsec / 1e9;
 }
 
+static double seconds_of(struct timeval time) { return time.tv_sec + time.tv_usec / 1e6; }
+
 int main(int count, char **words) {
     if (count < 2) return 2;
     double start = now();
@@ -29,6 +31,7 @@ int main(int count, char **words) {
     int status;
     struct rusage usage;
     if (wait4(child, &status, 0, &usage) < 0) return 2;
-    fprintf(stderr, "\n%f %ld\n", now() - start, usage.ru_maxrss * BYTES_PER_UNIT);
+    double busy = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
+    fprintf(stderr, "\n%f %f %ld\n", now() - start, busy, usage.ru_maxrss * BYTES_PER_UNIT);
     return status != 0;
 }

@@ -5,14 +5,9 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
-import { execa } from 'execa'
 import { packageRoot } from '../../src/paths.ts'
 import { findPhp, importBuilt, scratch } from './measure.ts'
-
-interface Cost {
-  seconds: number
-  megabytes: number
-}
+import { type Cost, compileC, runMetered } from './meter.ts'
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -23,13 +18,6 @@ const programs = readdirSync(folder).flatMap((file) => /^(.*)\.php$/.exec(file)?
 const jitSettings = ['enable_cli=1', 'jit=tracing', 'jit_buffer_size=128M', 'file_update_protection=0']
 const { compile } = await importBuilt('index')
 const php = findPhp()
-
-async function compileC(source: string, name: string): Promise<string> {
-  await execa('cc', ['-O2', '-ffp-contract=off', source, '-o', join(scratch, name), '-lm'])
-  return join(scratch, name)
-}
-
-const meter = await compileC(join(import.meta.dirname, 'meter.c'), 'meter')
 
 async function contestants(name: string): Promise<Map<string, string[]>> {
   const source = join(folder, `${name}.php`)
@@ -47,10 +35,9 @@ async function bestCosts(name: string): Promise<Map<string, Cost>> {
   const best = new Map<string, Cost>()
   for (let round = 0; round < Number(values.runs); round++) {
     for (const [who, command] of commands) {
-      const { stdout, stderr } = await execa(meter, command, { stripFinalNewline: false })
+      const { stdout, ...cost } = await runMetered(command)
       if (stdout !== expected) throw new Error(`${name}: ${who} printed a wrong result`)
-      const [seconds, bytes] = stderr.trim().split(/\s/).slice(-2).map(Number)
-      if (seconds < (best.get(who)?.seconds ?? Infinity)) best.set(who, { seconds, megabytes: bytes / 1e6 })
+      if (cost.seconds < (best.get(who)?.seconds ?? Infinity)) best.set(who, cost)
     }
   }
   return best
