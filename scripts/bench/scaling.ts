@@ -37,7 +37,9 @@ for (const name of positionals.length > 0 ? positionals : Object.keys(shapes)) {
     for (const percent of values.percent.split(',')) {
       const size = (shape.size * Number(percent)) / 100
       const { processorSeconds, megabytes } = await build(shape, size, mode)
-      console.log(`${name}, ${mode}, ${size} ${shape.unit}: ${processorSeconds.toFixed(1)} s, ${megabytes.toFixed(0)} MB`)
+      console.log(
+        `${name}, ${mode}, ${size} ${shape.unit}: ${processorSeconds.toFixed(1)} s, ${megabytes.toFixed(0)} MB`,
+      )
     }
   }
 }

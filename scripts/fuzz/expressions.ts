@@ -129,7 +129,7 @@ export class Expressions {
       [
         1,
         () =>
-          `match (${this.value(this.kind(), 0)} ?? 0) { 0, 'a' => ${same()}, 1, null => ${same()}, default => ${same()} }`,
+          `match (${this.value(this.kind(), 0)}) { 0, 'a' => ${same()}, 1, null => ${same()}, default => ${same()} }`,
       ],
       [1, () => `(fn($m) => ${same()})(${this.value('mixed', 0)})`],
       [this.references ? 1 : 0, () => `put(${this.place(kind)}, ${same()})`],
@@ -207,7 +207,8 @@ const operations: Record<Kind, readonly string[]> = {
     '[{int}, {int}, {int}]',
     "['k' => {any}, 1 => {any}]",
     '[{key} => {any}, {any}]',
-    '[...{array}, {any}]',
+    // PHP refuses to compile a constant literal that spreads a scalar.
+    '[...{array}, trace({any})]',
     '{array} + {array}',
     '(array) {$any}',
     '{array_values,array_keys,array_reverse,array_filter}({array})',

@@ -15,8 +15,7 @@ interface Scope {
 const simple = [
   '{&int} = {int};',
   '{&int} {+=,-=,*=,^=} {int};',
-  // These must not fail: PHP would then store a zero in a typed property.
-  '{&int} {%=,<<=,/=} {3,7,62};',
+  '{&int} {%=,<<=,/=} {0,3,7,62};',
   '{&int}{++,--};',
   'show({any});',
   'echo {int}, " ";',
@@ -200,7 +199,7 @@ class Generator {
       [
         nested,
         () => [
-          `switch (${this.#fill('trace({any})')}) { case 1: case 'a':`,
+          `switch (${this.#fill('{any}')}) { case 1: case 'a':`,
           inSwitch(),
           ' case 0:',
           inSwitch(),

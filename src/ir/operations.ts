@@ -169,6 +169,10 @@ export const operations = {
   newVariables: calls('op_variables_new', '', REF, None),
   variable: special(MIXED | UNDEF),
   undefinedVariable: calls('op_undefined_variable', 'word site', NULL, Warns),
+  /** If its first argument is true, the next write owes a warning about the named variable, a key or else its value. */
+  deferUndefined: special(NULL, Acts),
+  /** If any argument is true, raises what the write before it still owes. */
+  settleUndefined: special(NULL, Warns),
   prepareSuperglobal: calls('op_superglobal_prepare', 'word', NULL, Acts),
 
   property: calls('op_property', 'value word cache word word site', MIXED, Any),

@@ -14,14 +14,20 @@ import { type Block, constant, terminatorOf, textOfValue } from '../ir/ir.ts'
 import { canTake } from '../types/infer.ts'
 import type { Analysis } from '../types/resolve.ts'
 import { constantOf, isConstant } from '../types/type.ts'
+import { keepOnEndlessPaths } from './endless-paths.ts'
 
 export function pruneBranches(analysis: Analysis): void {
-  const { graph } = analysis
+  const { graph, world } = analysis
+  const remaining = graph.blocks.map((block) =>
+    block.successors.length < 2
+      ? block.successors
+      : block.successors.filter((_, index) => canTake(analysis, block, index)),
+  )
+  if (world.assume.lifetimes) keepOnEndlessPaths(graph, remaining)
   for (const block of graph.blocks) {
     for (const phi of block.phis) if (isConstant(phi.type)) phi.replacement = constant(constantOf(phi.type))
-    if (block.successors.length < 2) continue
-    const live = block.successors.filter((_, position) => canTake(analysis, block, position))
-    if (live.length < 2) keepOnlySuccessor(block, live[0])
+    const live = remaining[block.id]
+    if (live.length < block.successors.length) keepOnlySuccessor(block, live[0])
   }
   orderBlocks(graph)
   removeTrivialPhis(graph)

@@ -75,8 +75,12 @@ function simplifyNative(editor: Editor, call: InstructionOf<'native'>): Instruct
         ? editor.emit('length', [value])
         : undefined
     case 'min':
-    case 'max':
-      return option.op === 'list' && option.args.length > 0 ? editor.emit(name, [value, ...option.args]) : undefined
+    case 'max': {
+      // The operation on two values agrees with the function only for ints.
+      const values = option.op === 'list' ? [value, ...option.args] : []
+      const agrees = values.length > 2 || (values.length === 2 && values.every(({ type }) => type.tags === INT))
+      return agrees ? editor.emit(name, values) : undefined
+    }
     default:
       return spreadVariadic(editor, call)
   }

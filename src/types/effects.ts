@@ -36,6 +36,7 @@ import {
   REF,
   SCALAR,
   STRING,
+  TRUE,
   type Type,
   UNDEF,
 } from './type.ts'
@@ -155,6 +156,10 @@ function ownEffects(analysis: Analysis, instruction: Instruction): number {
   switch (instruction.op) {
     case 'defined':
       return instruction.data !== null && may(first, UNDEF) ? Warns : None
+    case 'deferUndefined':
+      return may(first, TRUE) ? Acts : None
+    case 'settleUndefined':
+      return args.some(({ type }) => may(type, TRUE)) ? Warns : None
     case 'keep':
       return world.assume.destructors && args.some((value) => !isFloating(value) && mayHoldIdentity(value.type))
         ? Any

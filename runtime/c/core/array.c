@@ -73,6 +73,7 @@ void array_clear(Array *array) {
 Array *array_copy(Array *array) {
     Array *copy;
     int64_t used = array->used;
+    if (unlikely(array->iterators)) reference_loops_note_copy(array);
     if (used == 0 && array->kind != ARRAY_HASH) {
         copy = array_new(0);
     } else if (array->kind == ARRAY_HASH) {

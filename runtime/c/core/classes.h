@@ -66,5 +66,6 @@ bool type_coerce(int64_t mask, Value *value, bool is_strict);
 
 // Coerces a value for a reference that typed properties hold. False if it threw.
 bool ref_coerce(Ref *ref, Value *value);
+void ref_update_failed(Ref *ref, int64_t update);   // after the operator of a compound assignment threw
 bool ref_allows_overflow(Ref *ref, int64_t update); // before `++` or `--` makes an int a float; false if it threw
 bool ref_allows_array(Ref *ref);                    // before null becomes an array; false if it threw

@@ -15,7 +15,8 @@ static bool survived(OWNED Array *held) {
 // These give TAG_FAILED when the write must not happen.
 static COLD Value unusual_key(Array *array, Value key) {
     array_retain(array);
-    key = value_to_key(key);
+    warn_if_undefined_key(key);
+    key = pending_exception ? key : value_to_key(key);
     return survived(array) ? key : failed_slot;
 }
 
@@ -139,14 +140,25 @@ static inline Value *open_container(Value *container, bool unsetting, const Site
 static COLD Value *misuse_string(Value key, const char *message) {
     int64_t offset;
     if (key.tag == TAG_UNDEF) return fail("[] operator not supported for strings");
+    warn_if_undefined_key(key);
     string_offset(key, false, &offset);
     return fail(message);
+}
+
+// The object is held, since a warning may run an error handler.
+static Value write_call(Value object, OffsetMethod method, Value key, Value value) {
+    value_retain(object);
+    warn_if_undefined_key(key);
+    if (method != OFFSET_LEND && method != OFFSET_UNSET) warn_if_undefined_value(value);
+    Value result = pending_exception ? NULL_VALUE : offset_call(object, method, key, value);
+    value_release(object);
+    return result;
 }
 
 // The element of an ArrayAccess, to be changed in place. That has an effect only on a reference or an object.
 static Value *overloaded_slot(Value object, Value key, Value *scratch) {
     Class *class = as_object(object)->class;
-    Value element = offset_call(object, OFFSET_LEND, key, NULL_VALUE), old = *scratch;
+    Value element = write_call(object, OFFSET_LEND, key, NULL_VALUE), old = *scratch;
     *scratch = element;
     if (!pending_exception && element.tag != TAG_REF && element.tag != TAG_OBJECT)
         raise_error(E_NOTICE, "Indirect modification of overloaded element of %s has no effect", class->name->data);
@@ -167,12 +179,14 @@ Value *element_slot_slow(Value *container, Value key, int64_t fetch, Value *scra
 
 // Gives the byte to store at `*offset`, or -1.
 static int prepare_byte(String *string, Value key, Value value, int64_t *offset) {
+    warn_if_undefined_key(key);
     if (!string_offset(key, false, offset)) return -1;
     if (*offset < -string->length) {
         raise_error(E_WARNING, "Illegal string offset %lld", (long long)*offset);
         return -1;
     }
     if (*offset < 0) *offset += string->length;
+    warn_if_undefined_value(value);
     String *text = value_to_string(value);
     int byte = (unsigned char)text->data[0];
     if (text->length == 0) fail("Cannot assign an empty string to a string offset");
@@ -217,7 +231,7 @@ void element_assign_slow(Value *container, Value key, OWNED Value value, Value *
     if (likely(container->tag == TAG_ARRAY)) return assign_in_array(as_array(*container), key, value, result, site);
     Value assigned = container->tag == TAG_OBJECT ? value : NULL_VALUE;
     if (container->tag == TAG_STRING) assigned = assign_in_string(container, key, value);
-    else if (container->tag == TAG_OBJECT) value_release(offset_call(*container, OFFSET_SET, key, value));
+    else if (container->tag == TAG_OBJECT) value_release(write_call(*container, OFFSET_SET, key, value));
     give(result, assigned);
     value_release(value);
 }
@@ -229,7 +243,7 @@ static void update_overloaded(Value object, Value key, int64_t update, Value ope
     if (update >= UPDATE_PRE_INCREMENT) {
         op_slot_update(overloaded_slot(object, key, &element), update, operand, result, current_site);
     } else {
-        element = dereference_owned(offset_call(object, OFFSET_GET, key, NULL_VALUE));
+        element = dereference_owned(write_call(object, OFFSET_GET, key, operand));
         slot_update_slow(pending_exception ? &failed_slot : &element, update, operand, result, current_site);
         if (!pending_exception) value_release(offset_call(object, OFFSET_SET, key, element));
     }
@@ -239,6 +253,8 @@ static void update_overloaded(Value object, Value key, int64_t update, Value ope
 }
 
 void element_update_slow(Value *container, Value key, int64_t update, Value operand, Value *result, const Site *site) {
+    Value held = value_deref(*container);
+    if (update < UPDATE_PRE_INCREMENT && held.tag > TAG_FALSE && held.tag < TAG_STRING) warn_if_undefined_key(key);
     container = open_container(container, false, site);
     if (container->tag == TAG_ARRAY) return array_update_slow(as_array(*container), key, update, operand, result, site);
     if (container->tag == TAG_OBJECT) return update_overloaded(*container, key, update, operand, result);
@@ -249,9 +265,10 @@ void element_update_slow(Value *container, Value key, int64_t update, Value oper
 }
 
 void op_element_unset(Value *container, Value key, const Site *site) {
+    if (container->tag != TAG_FAILED) warn_if_undefined_key(key);
     container = open_container(container, true, site);
     if (container->tag == TAG_ARRAY) op_array_unset(as_array(*container), key, site);
-    else if (container->tag == TAG_OBJECT) value_release(offset_call(*container, OFFSET_UNSET, key, NULL_VALUE));
+    else if (container->tag == TAG_OBJECT) value_release(write_call(*container, OFFSET_UNSET, key, NULL_VALUE));
     else if (container->tag == TAG_STRING) fail("Cannot unset string offsets");
 }
 

@@ -56,3 +56,17 @@ BORROWED Value op_variable_get(Ref *variables, String *name);                   
 Value *op_variable_slot(Ref *variables, String *name, int64_t fetch, const Site *site); // FETCH_UPDATE warns if absent
 void op_variable_unset(Ref *variables, String *name);
 void op_undefined_variable(String *name, const Site *site); // warns
+
+// A key or the value of a write that is an undefined variable is passed as null, and warned about where PHP reads it.
+extern int64_t deferred_warnings; // throwing drops them
+void op_undefined_defer(String *name, int64_t is_key, const Site *site);
+void op_undefined_settle(void);        // after the write
+bool undefined_warn_next(bool is_key); // false if none is waiting
+
+static inline void warn_if_undefined_key(Value key) {
+    if (unlikely(key.tag == TAG_NULL && deferred_warnings)) undefined_warn_next(true);
+}
+
+static inline void warn_if_undefined_value(Value value) {
+    if (unlikely(value.tag == TAG_NULL && deferred_warnings)) undefined_warn_next(false);
+}

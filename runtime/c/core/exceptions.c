@@ -4,6 +4,7 @@
 #include <stdarg.h>
 
 Object *pending_exception;
+int64_t deferred_warnings;
 bool traces_omit_arguments;
 
 static uint64_t no_ancestors;
@@ -165,6 +166,7 @@ void throw_object(Object *exception) {
     Object *earlier = pending_exception;
     if (unlikely(earlier == &exit_signal)) return object_release(exception);
     pending_exception = exception;
+    deferred_warnings = 0;
     if (unlikely(earlier)) chain_to(exception, earlier);
 }
 

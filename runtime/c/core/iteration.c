@@ -150,15 +150,20 @@ static bool holds_element(Array *array, int64_t position, Value element) {
     return stored.tag == TAG_REF && stored.bits == element.bits;
 }
 
-// The body may have copied the array, or replaced it. The reference to the last element tells which.
+// The body may have copied the array, or replaced it. A copy still has the reference to the last element.
 static int64_t position_recover(Iteration *iteration, Array *array) {
     int64_t last = iteration->position - 1;
     if (last < 0 || (array == iteration->array && array->iterators)) return last + 1;
+    if (!iteration->was_copied) return array->pointer;
     bool is_copy = last < array->used &&
                    (holds_element(array, last, iteration->element) || array_raw_at(array, last).tag == TAG_UNDEF);
     if (is_copy) return last + 1;
     ARRAY_EACH(array, position) if (holds_element(array, position, iteration->element)) return position + 1;
     return array->pointer;
+}
+
+void reference_loops_note_copy(Array *original) {
+    for (Iteration *loop = reference_loops; loop; loop = loop->next) loop->was_copied |= loop->array == original;
 }
 
 void reference_loops_adjust(Ref *variable, int64_t offset, int64_t removed, int64_t inserted) {
@@ -192,6 +197,7 @@ static bool references_step(Iteration *iteration) {
     if (position < 0) return false;
     Array *array = array_own_slot(variable);
     array_follow(iteration, array);
+    iteration->was_copied = false;
 
     iteration->position = position + 1;
     Value previous = iteration->element;

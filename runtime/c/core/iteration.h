@@ -59,6 +59,7 @@ typedef struct Iteration {
     Array *dynamic;
     Generator *yielder; // the subject, while that is a generator that is not special
     int kind;
+    bool was_copied; // its array, since the last step of a loop by reference
     Value subject;
     int64_t position;
     Class *scope;
@@ -71,4 +72,5 @@ typedef struct Iteration {
 // `offset` counts elements, and afterwards the array has no holes.
 extern Iteration *reference_loops;
 void reference_loops_adjust(Ref *variable, int64_t offset, int64_t removed, int64_t inserted);
+void reference_loops_note_copy(Array *original);
 void reference_loops_clamp(Ref *variable); // after its end was cut off

@@ -138,12 +138,23 @@ static bool cached_type_accepts(Cache *cache, Value value) {
     return true;
 }
 
+// False if the warning about an undefined value ran an error handler that dropped the object.
+COLD static bool survives_warning(Value subject, Value value) {
+    if (subject.tag == TAG_FAILED) return true;
+    value_retain(subject);
+    warn_if_undefined_value(value);
+    bool survives = subject.tag != TAG_OBJECT || as_object(subject)->refcount > 1;
+    value_release(subject);
+    return survives;
+}
+
 void property_set(Value object, String *name, Cache *cache, Class *scope, int64_t fetch, Value value, Value *result,
                   const Site *site) {
     cache_refill(cache, object, name, scope);
     if (cache_may_replace(cache, object) && cached_type_accepts(cache, value))
         return op_slot_assign(cached_slot(cache, object), value, result, site);
     current_site = site;
+    if (unlikely(deferred_warnings) && !survives_warning(object, value)) return result_set(result, value);
     if (is_object(object, name, "assign") && store(as_object(object), name, cache, scope, fetch, &value, result))
         return;
     result_set(result, pending_exception ? NULL_VALUE : value);
@@ -241,6 +252,7 @@ void property_update(Value subject, String *name, Cache *cache, Class *scope, in
         cached_slot(cache, subject)->tag == TAG_STRING && operand.tag == TAG_STRING)
         return op_slot_update(cached_slot(cache, subject), update, operand, result, site);
     current_site = site;
+    if (unlikely(deferred_warnings) && !survives_warning(subject, operand)) return result_set(result, NULL_VALUE);
     if (!is_object(subject, name, update >= UPDATE_PRE_INCREMENT ? "increment/decrement" : "assign"))
         return result_set(result, NULL_VALUE);
     Object *object = object_retain(as_object(subject));

@@ -6,6 +6,7 @@ Value failed_slot = {0, TAG_FAILED};
 void slot_assign_slow(Value *slot, OWNED Value value, Value *result, const Site *site) {
     current_site = site;
     Value target = slot->tag == TAG_REF ? value_retain(*slot) : NULL_VALUE; // coercing may call __toString
+    if (target.tag == TAG_REF) warn_if_undefined_value(value);
     if (target.tag == TAG_REF && ref_coerce(as_ref(target), &value)) {
         op_slot_assign(&as_ref(target)->value, value, result, site);
     } else {
@@ -22,7 +23,8 @@ void ref_assign(Ref *ref, OWNED Value value) {
 
 // Appending keeps the type, so it needs no check of a reference's bindings.
 static bool update_in_place(Value *slot, int64_t update, Value operand) {
-    if (update == UPDATE_CONCAT && slot->tag == TAG_STRING && operand.tag <= TAG_STRING && !value_is_nan(operand)) {
+    if (update == UPDATE_CONCAT && slot->tag == TAG_STRING && operand.tag > TAG_NULL && operand.tag <= TAG_STRING &&
+        !value_is_nan(operand)) {
         *slot = string_value(op_append(as_string(*slot), operand));
         return true;
     }
@@ -33,7 +35,9 @@ static bool update_in_place(Value *slot, int64_t update, Value operand) {
 
 static void update_by_value(Value *slot, int64_t update, Value operand, Value *result, const Site *site) {
     Value old = slot->tag == TAG_UNDEF ? NULL_VALUE : value_retain(value_deref(*slot));
+    warn_if_undefined_value(operand);
     Value updated = value_update(update, old, operand);
+    if (pending_exception && slot->tag == TAG_REF) ref_update_failed(as_ref(*slot), update);
     if (update >= UPDATE_PRE_INCREMENT && slot->tag == TAG_REF && old.tag == TAG_INT && updated.tag == TAG_FLOAT)
         ref_allows_overflow(as_ref(*slot), update);
     op_slot_assign(pending_exception ? &failed_slot : slot, updated, update_gives_old_value(update) ? NULL : result,
@@ -88,9 +92,4 @@ Value *op_variable_slot(Ref *variables, String *name, int64_t fetch, const Site 
 
 void op_variable_unset(Ref *variables, String *name) {
     array_remove(array_own_slot(&variables->value), string_to_key(name));
-}
-
-void op_undefined_variable(String *name, const Site *site) {
-    current_site = site;
-    raise_error(E_WARNING, "Undefined variable $%s", name->data);
 }

@@ -108,6 +108,26 @@ bool ref_allows_overflow(Ref *ref, int64_t update) {
     return true;
 }
 
+// When the operator of a compound assignment throws, PHP still assigns its missing result, as zero where the type has
+// one.
+static Value missing_result(Property *property) {
+    int64_t mask = site_is_strict(current_site) ? 0 : property->type->mask;
+    if (mask & (TAG_BIT(TAG_INT) | TYPE_MIXED)) return int_value(0);
+    return mask & TAG_BIT(TAG_FLOAT) ? float_value(0) : UNDEF_VALUE;
+}
+
+void ref_update_failed(Ref *ref, int64_t update) {
+    if (!ref->bindings || update >= UPDATE_PRE_INCREMENT || (update == UPDATE_CONCAT && ref->value.tag == TAG_STRING))
+        return;
+    Value zero = missing_result(ref->bindings->property);
+    for (struct RefBindings *binding = ref->bindings; binding; binding = binding->next) {
+        if (zero.tag != TAG_UNDEF && missing_result(binding->property).tag == zero.tag) continue;
+        return throw_error(&class_TypeError, "Cannot assign null to reference held by property %s::$%s of type %s",
+                           PROPERTY_WORDS(binding->property));
+    }
+    slot_replace(&ref->value, zero);
+}
+
 void typed_slot_assign(Property *property, Value *slot, Value value, Value *result) {
     if (property_coerce_as(property, &value, site_is_strict(current_site)))
         return op_slot_assign(slot, value, result, current_site);
@@ -122,6 +142,8 @@ void typed_slot_update(Property *property, Value *slot, int64_t update, Value op
     Value old = value_retain(*slot), updated = value_update(update, old, operand);
     bool overflowed = update >= UPDATE_PRE_INCREMENT && old.tag == TAG_INT && updated.tag == TAG_FLOAT;
     bool gives_old = update >= UPDATE_POST_INCREMENT;
+    if (pending_exception && update < UPDATE_PRE_INCREMENT && missing_result(property).tag != TAG_UNDEF)
+        slot_replace(slot, missing_result(property));
     if (pending_exception || (overflowed && !allows_overflow(property, update, ""))) {
         value_release(updated);
         if (!gives_old) result_set(result, NULL_VALUE);

@@ -5,6 +5,7 @@
 // A variable that is being iterated keeps its Array, and gets the contents of the replacement.
 void array_take_over(Ref *variable, OWNED Array *replacement) {
     Array *array = variable->value.tag == TAG_ARRAY ? as_array(variable->value) : NULL;
+    if (unlikely(array && array->iterators)) reference_loops_note_copy(array);
     if (likely(!array || !array->iterators || array->refcount != 1))
         return ref_assign(variable, array_value(replacement));
     Array *old = array_copy(array);

@@ -115,19 +115,27 @@ static Value extreme_of_array(Value value, int sign) {
     return value_copy_at(array, best);
 }
 
+// A float is compared as a number only with an int that it could hold. Otherwise NAN counts as the greater.
+static bool are_plain_numbers(Value left, Value right) {
+    if (!both_numbers(left, right) || left.tag == right.tag) return both_numbers(left, right);
+    int64_t whole = left.tag == TAG_INT ? left.bits : right.bits;
+    return (double)whole < 0x1p63 && (int64_t)(double)whole == whole;
+}
+
 // Two values are compared the other way round from more, which shows with NAN and with equal values of two types.
 Value extreme_of_two(Value left, Value right, int64_t sign, const Site *site) {
     current_site = site;
-    if (!both_numbers(left, right)) return value_retain((value_compare(left, right) < 0) == (sign > 0) ? right : left);
+    if (!are_plain_numbers(left, right))
+        return value_retain((value_compare(left, right) < 0) == (sign > 0) ? right : left);
     return (sign > 0 ? op_less_or_equal(right, left, NULL) : op_less(left, right, NULL)) ? left : right;
 }
 
 static Value extreme(Value best, Array *others, int sign) {
     if (others->count == 0) return extreme_of_array(best, sign);
-    if (others->count == 1) return extreme_of_two(best, array_value_at(others, 0), sign, current_site);
+    bool numbers = true, replaces;
     ARRAY_EACH(others, position) {
         Value other = array_value_at(others, position);
-        bool numbers = both_numbers(best, other), replaces;
+        numbers = numbers && are_plain_numbers(best, other);
         if (numbers) replaces = sign > 0 ? op_less(best, other, NULL) : op_less(other, best, NULL);
         else replaces = value_compare(other, best) * sign > 0;
         if (replaces) best = other;

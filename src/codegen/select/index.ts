@@ -2,7 +2,7 @@
 
 import type { Instruction } from '../../ir/ir.ts'
 import { fields, valueBytes } from '../../ir/layouts.ts'
-import { INT, NUMBER, only, STRING, Tag } from '../../types/type.ts'
+import { INT, NUMBER, only, STRING, Tag, TRUE } from '../../types/type.ts'
 import { type Held, nothing, plain, tagOf, tested } from '../values.ts'
 import { immediate, pair, test } from '../writer.ts'
 import {
@@ -57,6 +57,15 @@ export function select(code: Selector, instruction: Instruction, next: Instructi
       return nothing
     case 'defined':
       return selectDefined(code, instruction)
+    case 'deferUndefined': {
+      const defer = (): void =>
+        code.call('op_undefined_defer', code.word(second), code.word(third), code.site(instruction))
+      code.when(code.is(first, TRUE), defer, true)
+      return nothing
+    }
+    case 'settleUndefined':
+      for (const flag of args) code.when(code.is(flag, TRUE), () => code.call('op_undefined_settle'), true)
+      return nothing
     case 'context':
       return code.context
     case 'frame':

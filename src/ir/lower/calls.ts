@@ -11,6 +11,7 @@ import { attributeOf, isBuiltin, isNative, type Procedure, parameterAt } from '.
 import { declareClass, lowerClass } from './classes.ts'
 import { delayReceiver, lower, lowerChain } from './expressions.ts'
 import type { Lowering } from './lowering.ts'
+import { isPlainVariable, isRunAsOperation } from './operand-order.ts'
 import { hasNullsafe, isPipe, isPlace, lowerReference } from './places.ts'
 import { lowerSpecialFunction } from './special-functions.ts'
 
@@ -226,9 +227,10 @@ function finishCall(code: Lowering, target: Target, node: CallNode, unused: bool
   const positions = positionsOf(node.args, target.procedure)
   if (positions) {
     const values: Instruction[] = []
-    node.args.forEach((argument, index) => {
+    const readsLate = node.kind === 'Call' && isRunAsOperation(code, node)
+    const turnOf = ([, { value }]: [number, Argument]): number => Number(readsLate && isPlainVariable(value))
+    for (const [index, argument] of [...node.args.entries()].sort((left, right) => turnOf(left) - turnOf(right)))
       values[positions[index]] = lowerArgument(code, target, argument, index)
-    })
     beforeCall()
     return callWith(
       code,

@@ -12,14 +12,16 @@ import type {
   Yield,
 } from '../../syntax/ast.ts'
 import { Modifier } from '../../syntax/ast.ts'
+import { isNanLiteral } from '../../types/check/literal-value.ts'
 import { type Constant, type Key, keyOf } from '../../types/constant.ts'
-import { MIXED, NULL, OBJECT, STRING } from '../../types/type.ts'
+import { MIXED, NULL, OBJECT, STRING, UNDEF } from '../../types/type.ts'
 import { arithmeticOps } from '../evaluate.ts'
 import { type Block, constant, Fetch, type Instruction, meta, nullPointer, nullValue, undef, word } from '../ir.ts'
 import { capturesOf, isNamedAfterPath, qualifiedName } from '../procedure.ts'
 import { callBuiltin, isCall, lowerCallLink, lowerPipe } from './calls.ts'
 import { lowerClass, lowerInstanceof, nameOfClass, nameOfScope } from './classes.ts'
 import { globals, type Lowering } from './lowering.ts'
+import { isPlainVariable, swapsOperands } from './operand-order.ts'
 import {
   hasNullsafe,
   isPlace,
@@ -30,16 +32,19 @@ import {
   lowerPlace,
   lowerReference,
   lowerReferenceAssignment,
+  lowerWritten,
+  type Operand,
+  rawValue,
   readPlace,
-  storedValue,
   tableContents,
   variablePlace,
   writePlace,
 } from './places.ts'
 
 /** PHP reads a plain variable only when the operator that uses it runs. */
-export function delay(code: Lowering, node: Expression): () => Instruction {
-  if (node.kind === 'Variable') return () => lower(code, node)
+export function delay(code: Lowering, node: Expression): Operand {
+  if (node.kind === 'Variable')
+    return Object.assign(() => lower(code, node), { variable: isPlainVariable(node) ? node.name : undefined })
   const value = lower(code, node)
   return () => value
 }
@@ -194,10 +199,11 @@ function lowerConcatenation(code: Lowering, node: Binary): Instruction {
   let leftmost: Expression = node
   for (; leftmost.kind === 'Binary' && leftmost.operator === '.'; leftmost = leftmost.left)
     operands.push(leftmost.right)
-  const first = delay(code, leftmost)
+  const delayPart = (part: Expression): Operand => (isNanLiteral(part) ? () => constant('NAN') : delay(code, part))
+  const first = delayPart(leftmost)
   const parts: Instruction[] = []
   for (const operand of operands.reverse()) {
-    const next = delay(code, operand)
+    const next = delayPart(operand)
     for (const value of parts.length === 0 ? [first(), next()] : [next()]) parts.push(code.emit('toPrintable', [value]))
   }
   return code.emit('concat', parts)
@@ -238,8 +244,20 @@ function lowerBinary(code: Lowering, node: Binary): Instruction {
     case 'xor':
       return not(code.emit('identical', [code.emit('toBool', [left]), code.emit('toBool', [right])]))
     default:
-      return code.emit(arithmeticOps[operator]!, [left, right])
+      return code.emit(arithmeticOps[operator]!, swapsOperands(code, node) ? [right, left] : [left, right])
   }
+}
+
+/** A variable that is undefined counts as the empty string, without the deprecation that null gets. */
+function delayKey(code: Lowering, node: Expression): Operand {
+  const key = delay(code, node)
+  const { variable } = key
+  if (variable === undefined) return key
+  const undefinedKey = (): Instruction => {
+    key()
+    return constant('')
+  }
+  return () => code.choose(code.is(rawValue(code, variable), UNDEF), undefinedKey, key)
 }
 
 /** Beyond this, holding every item until the array is made would cost more than adding them one by one. */
@@ -256,22 +274,37 @@ function lowerArray(code: Lowering, node: ArrayLiteral): Instruction {
   }
   let array = code.emit('newArray', [word(items.length)])
   for (const item of items) {
-    const key = item.key ? delay(code, item.key) : () => undef
+    const key = item.key ? delayKey(code, item.key) : () => undef
     const value = item.byRef ? lowerReference(code, item.value) : lower(code, item.value)
     array = item.spread ? code.emit('arraySpread', [array, value]) : code.emit('arrayAdd', [array, key(), value])
   }
   return array
 }
 
+/** Each comparison of a `switch` or `match` reads a variable again, and warns again if it is undefined. */
+export function delaySubject(code: Lowering, node: Expression, tests: readonly Expression[]): Operand {
+  const read = delay(code, node)
+  const { variable } = read
+  if (variable === undefined || tests.some((test) => code.evaluate(test) === undefined)) return read
+  const unchanging = rawValue(code, variable)
+  return () => code.emit('defined', [unchanging], variable)
+}
+
 function lowerMatch(code: Lowering, node: Match): Instruction {
-  const subject = lower(code, node.subject)
+  const tests = node.arms.flatMap(({ conditions }) => conditions ?? [])
+  // PHP looks these up in a table.
+  const comparesOnce = tests.every((test) => /bigint|string/.test(typeof code.evaluate(test)))
+  let subject = comparesOnce ? lower(code, node.subject) : nullValue
+  const read = comparesOnce ? () => subject : delaySubject(code, node.subject, tests)
   const result = code.temporary()
   const bodies = node.arms.map(() => code.block())
   const done = code.block()
   node.arms.forEach((arm, index) => {
     for (const condition of arm.conditions ?? []) {
       const next = code.block()
-      code.branch(code.emit('identical', [subject, lower(code, condition)]), bodies[index], next, next)
+      const value = lower(code, condition)
+      subject = read()
+      code.branch(code.emit('identical', [subject, value]), bodies[index], next, next)
     }
   })
   const otherwise = node.arms.findIndex((arm) => !arm.conditions)
@@ -298,9 +331,7 @@ function lowerClosure(code: Lowering, node: FunctionLike): Instruction {
     if (byRef) return writePlace(code, place, 'reference')
     if (node.kind === 'Closure') return readPlace(code, place)
     // An arrow function leaves a variable that is undefined here undefined in it too.
-    return place.root.kind === 'table'
-      ? code.emit('variable', [place.root.base, constant(name)])
-      : storedValue(code, name)
+    return rawValue(code, name)
   })
   if (isNamedAfterPath(procedure)) code.emit('nameClosure', [meta({ kind: 'function', procedure })])
   const object = node.modifiers & Modifier.Static ? nullPointer : code.thisPointer()
@@ -439,7 +470,9 @@ export function lower(code: Lowering, node: Expression): Instruction {
     case 'CompoundAssign': {
       if (node.operator === '??') return lowerCoalescingAssignment(code, node.target, node.value)
       const place = lowerPlace(code, node.target)
-      return writePlace(code, place, arithmeticOps[node.operator] ?? 'concat', after(node.value))
+      const value = lowerWritten(code, place, node.value)
+      code.at(node)
+      return writePlace(code, place, arithmeticOps[node.operator] ?? 'concat', value)
     }
     case 'Ternary': {
       const { condition, consequent } = node

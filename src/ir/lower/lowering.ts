@@ -165,6 +165,8 @@ export class Lowering extends Builder {
 
   /** Ends a path after an instruction that always throws. */
   thrown(): Instruction {
+    const subjects = this.enclosures.flatMap((enclosure) => (enclosure.kind === 'loop' && enclosure.subject) || [])
+    if (subjects.length > 0) this.emit('keep', subjects)
     if (!this.handler) this.keepVariables()
     this.end('unreachable')
     return constant(null)

@@ -21,7 +21,8 @@ import { lowerClass } from './classes.ts'
 import { delay, lower, lowerMemberName } from './expressions.ts'
 import { globals, type Lowering } from './lowering.ts'
 
-type Operand = () => Instruction
+/** `variable` names the plain variable that it reads. */
+export type Operand = (() => Instruction) & { readonly variable?: string }
 
 type Root =
   | { readonly kind: 'variable'; readonly name: string }
@@ -126,6 +127,12 @@ export function storedValue(code: Lowering, name: string): Instruction {
   return code.usage.referenced.has(name) ? code.emit('deref', [value]) : value
 }
 
+/** The value of a variable wherever it lives, which may be undef. */
+export function rawValue(code: Lowering, name: string): Instruction {
+  const table = code.tableOf(name)
+  return table ? code.emit('variable', [table, constant(name)]) : storedValue(code, name)
+}
+
 function readRoot(code: Lowering, root: Root, fetch: number): Instruction {
   switch (root.kind) {
     case 'variable':
@@ -228,20 +235,46 @@ function writeVariable(
     return operand
   }
   const old = code.emit('defined', [code.get(name)], name)
+  // An undefined variable is null from here on, even if the operator throws.
+  code.set(name, old)
   const updated = applyUpdate(code, action, old, operand)
   written.add(name)
   code.set(name, updated)
   return yieldsOldValue(action) ? old : updated
 }
 
+/** Reads a key or the value for a write. If it is an undefined variable, the write warns when it gets to it. */
+function readForWrite(code: Lowering, operand: Operand, isKey: boolean, undefinedFlags: Instruction[]): Instruction {
+  if (operand.variable === undefined) return operand()
+  const value = rawValue(code, operand.variable)
+  const isUndefined = code.is(value, UNDEF)
+  undefinedFlags.push(isUndefined)
+  code.emit('deferUndefined', [isUndefined, constant(operand.variable), word(Number(isKey))])
+  return code.emit('defined', [value], null)
+}
+
+/** The value to write to a place. A variable is read last, unless the place lies in it or has no step to take first. */
+export function lowerWritten(code: Lowering, { root, steps }: Place, node: Expression): Instruction | Operand {
+  const isLate = steps.length > 1 || steps[0]?.kind === 'element'
+  const isRoot = root.kind === 'variable' && isVariable(node, root.name)
+  return isLate && !isRoot ? delay(code, node) : lower(code, node)
+}
+
 /** Gives the value of the expression, or for `reference` and `bind` the reference. */
-export function writePlace(code: Lowering, place: Place, action: WritePath['action'], operand = undef): Instruction {
+export function writePlace(
+  code: Lowering,
+  place: Place,
+  action: WritePath['action'],
+  written: Instruction | Operand = undef,
+): Instruction {
   const { root, steps } = place
+  const undefinedFlags: Instruction[] = []
+  const operand = typeof written === 'function' ? readForWrite(code, written, false, undefinedFlags) : written
   const name = root.kind === 'variable' ? root.name : null
   const direct = name !== null && steps.length === 0 && writeVariable(code, name, action, operand)
   if (direct) return direct
 
-  const keys = steps.map(({ key }) => key())
+  const keys = steps.map(({ key }) => readForWrite(code, key, true, undefinedFlags))
   let kind: WritePath['root']
   let rootArgs: Instruction[]
   if (root.kind === 'table') [kind, rootArgs] = ['table', [root.base, prepareTableWrite(code, root, place, action)]]
@@ -261,6 +294,7 @@ export function writePlace(code: Lowering, place: Place, action: WritePath['acti
   }
   const result = action === 'unset' || action === 'bind' ? operand : code.add('writeResult', [write])
   code.guard(write)
+  if (undefinedFlags.length > 0) code.emit('settleUndefined', undefinedFlags)
   return result
 }
 
@@ -319,7 +353,7 @@ export function lowerAssignment(code: Lowering, node: Expression & { kind: 'Assi
   const { target } = node
   if (target.kind !== 'Array') {
     const place = lowerPlace(code, target)
-    const value = lower(code, node.value)
+    const value = lowerWritten(code, place, node.value)
     code.at(target.kind === 'Variable' ? node : target)
     return writePlace(code, place, 'assign', value)
   }
@@ -355,7 +389,7 @@ export function lowerCoalescingAssignment(code: Lowering, target: Expression, va
   return code.choose(
     code.is(old, NULL),
     () => {
-      const assigned = lower(code, value)
+      const assigned = lowerWritten(code, place, value)
       code.at(target)
       return writePlace(code, place, 'assign', assigned)
     },

@@ -9,9 +9,9 @@ import { fields } from '../layouts.ts'
 import { isGenerator } from '../procedure.ts'
 import { callBuiltin } from './calls.ts'
 import { lowerClass, nameOfClass } from './classes.ts'
-import { lower } from './expressions.ts'
+import { delay, lower } from './expressions.ts'
 import type { Lowering } from './lowering.ts'
-import { lowerReference, readPlace, storedValue, tableContents, variablePlace } from './places.ts'
+import { lowerReference, rawValue, readPlace, tableContents, variablePlace } from './places.ts'
 
 /** The arguments of the running call, with the current values of the parameters. */
 export function currentArguments(code: Lowering): Instruction {
@@ -67,13 +67,7 @@ function lowerCompact(code: Lowering, args: readonly Expression[]): Instruction 
   }
   let result = code.emit('newArray', [word(names.length)])
   for (const name of names) {
-    const table = code.tableOf(name)
-    const value =
-      name === 'this'
-        ? code.thisOrUndef()
-        : table
-          ? code.emit('variable', [table, constant(name)])
-          : storedValue(code, name)
+    const value = name === 'this' ? code.thisOrUndef() : rawValue(code, name)
     const before = result
     const missing = (): Instruction => {
       if (name !== 'this') code.raise('Warning', `compact(): Undefined variable $${name}`)
@@ -154,6 +148,14 @@ export function lowerSpecialFunction(
         name,
         args.map((argument) => lower(code, argument)),
       )
+    case 'min':
+    case 'max': {
+      // Written out with two arguments, they break ties and treat NAN otherwise than the functions do.
+      if (args.length !== 2) return undefined
+      const values = args.map((argument) => delay(code, argument)).map((read) => read())
+      code.at(node)
+      return code.emit(name, values)
+    }
     case 'get_defined_vars':
       return args.length === 0 ? tableContents(code, code.variables()) : undefined
     case 'compact':

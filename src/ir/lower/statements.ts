@@ -10,7 +10,14 @@ import { fields, valueBytes } from '../layouts.ts'
 import { capturesOf, isBuiltin, isGenerator, summaryOf } from '../procedure.ts'
 import { isCall, lowerCall } from './calls.ts'
 import { instanceOfNamed, lowerClassStatement } from './classes.ts'
-import { lower, lowerCondition, lowerConstantExpression, lowerLink, lowerMemberName } from './expressions.ts'
+import {
+  delaySubject,
+  lower,
+  lowerCondition,
+  lowerConstantExpression,
+  lowerLink,
+  lowerMemberName,
+} from './expressions.ts'
 import { type Enclosure, globals, type Lowering } from './lowering.ts'
 import {
   assign,
@@ -123,13 +130,18 @@ function lowerForeach(code: Lowering, node: Foreach): void {
 }
 
 function lowerSwitch(code: Lowering, node: Switch): void {
-  const subject = lower(code, node.subject)
+  const subject = delaySubject(
+    code,
+    node.subject,
+    node.cases.flatMap(({ test }) => test ?? []),
+  )
   const bodies = node.cases.map(() => code.block())
   const exit = code.block()
   node.cases.forEach(({ test }, index) => {
     if (!test) return
     const next = code.block()
-    code.branch(code.emit('equal', [subject, lower(code, test)]), bodies[index], next, next)
+    const value = lower(code, test)
+    code.branch(code.emit('equal', [subject(), value]), bodies[index], next, next)
   })
   code.jump(bodies[node.cases.findIndex(({ test }) => !test)] ?? exit)
   within(code, { kind: 'loop', node, handler: code.handler, exit, next: exit }, () => {
@@ -139,7 +151,7 @@ function lowerSwitch(code: Lowering, node: Switch): void {
     })
   })
   code.fallInto(exit)
-  if (code.world.actual.destructors && !isPlace(node.subject)) code.emit('keep', [subject])
+  if (code.world.actual.destructors && !isPlace(node.subject)) code.emit('keep', [subject()])
 }
 
 function lowerCatches(code: Lowering, node: Try): void {

@@ -73,4 +73,7 @@ export function literalType(value: Literal): LiteralType {
   return typeof value === 'string' ? 'string' : 'array'
 }
 
+/** PHP turns it into text while it compiles a concatenation, and warns then. */
+export const isNanLiteral = (node: Expression): boolean => node.kind === 'Constant' && node.name.resolved === 'NAN'
+
 export const isNullLiteral = (node: Expression | null): boolean => node !== null && literalValue(node) === null
