@@ -128,6 +128,8 @@ export function findOwnership(analysis: Analysis): Ownership {
     op !== 'property' &&
     !may(array.type, OBJECT | REF) &&
     array.type.element !== null &&
+    // Borrowing keeps the array alive, and with it the objects in its other elements.
+    !(op === 'element' && world.assume.lifetimes && mayHoldIdentity(array.type.element)) &&
     (isFloating(unalias(array)) || !isConsumed(unalias(array)))
 
   // Backwards, so that what depends on a value is settled before the value.

@@ -214,8 +214,7 @@ Value result_check(Value result, Function *function, Class *called, const Site *
     Ref *ref = result.tag == TAG_REF ? as_ref(result) : NULL;
     Value *value = ref ? &ref->value : &result;
     if (value->tag != TAG_UNDEF && type_accepts(type, *value, called)) return result;
-    if ((ref && ref->bindings) || !type_coerce(type->mask, value, site_is_strict(site))) {
-        if (!pending_exception) result_refuse(*value, function, called);
-    }
+    if ((ref && ref->bindings) || !type_coerce(type->mask, value, site_is_strict(site)))
+        result_refuse(*value, function, called); // even if the conversion threw, unlike for an argument
     return unless_thrown(result);
 }

@@ -285,9 +285,9 @@ function lowerArray(code: Lowering, node: ArrayLiteral): Instruction {
 export function delaySubject(code: Lowering, node: Expression, tests: readonly Expression[]): Operand {
   const read = delay(code, node)
   const { variable } = read
-  if (variable === undefined || tests.some((test) => code.evaluate(test) === undefined)) return read
-  const unchanging = rawValue(code, variable)
-  return () => code.emit('defined', [unchanging], variable)
+  if (variable === undefined) return read
+  const unchanging = tests.every((test) => code.evaluate(test) !== undefined) ? rawValue(code, variable) : undefined
+  return () => code.emit('defined', [unchanging ?? rawValue(code, variable)], variable)
 }
 
 function lowerMatch(code: Lowering, node: Match): Instruction {
@@ -303,6 +303,7 @@ function lowerMatch(code: Lowering, node: Match): Instruction {
     for (const condition of arm.conditions ?? []) {
       const next = code.block()
       const value = lower(code, condition)
+      code.at(condition)
       subject = read()
       code.branch(code.emit('identical', [subject, value]), bodies[index], next, next)
     }

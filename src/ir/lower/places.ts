@@ -3,7 +3,7 @@
 // As in PHP, the keys and names along a place are evaluated first, then the value, and only then is anything looked up.
 
 import type { ArrayLiteral, Binary, Expression, Property } from '../../syntax/ast.ts'
-import { ARRAY, NULL, REF, UNDEF } from '../../types/type.ts'
+import { ARRAY, FALSE, NULL, REF, UNDEF } from '../../types/type.ts'
 import {
   constant,
   Fetch,
@@ -274,7 +274,16 @@ export function writePlace(
   const direct = name !== null && steps.length === 0 && writeVariable(code, name, action, operand)
   if (direct) return direct
 
-  const keys = steps.map(({ key }) => readForWrite(code, key, true, undefinedFlags))
+  const keys = steps.map(({ key }) => {
+    if (key.variable !== name || action === 'unset' || steps[0].kind !== 'element')
+      return readForWrite(code, key, true, undefinedFlags)
+    // In `$a[$a] = 1`, an empty variable has become an array by the time it is read as the key.
+    return code.choose(
+      code.is(storedValue(code, name), UNDEF | NULL | FALSE),
+      () => constant({ entries: new Map() }),
+      key,
+    )
+  })
   let kind: WritePath['root']
   let rootArgs: Instruction[]
   if (root.kind === 'table') [kind, rootArgs] = ['table', [root.base, prepareTableWrite(code, root, place, action)]]

@@ -141,6 +141,7 @@ function lowerSwitch(code: Lowering, node: Switch): void {
     if (!test) return
     const next = code.block()
     const value = lower(code, test)
+    code.at(test)
     code.branch(code.emit('equal', [subject(), value]), bodies[index], next, next)
   })
   code.jump(bodies[node.cases.findIndex(({ test }) => !test)] ?? exit)
