@@ -37,10 +37,14 @@ export function keywordType(word: string): ValueType | undefined {
 
 class Unreadable extends Error {}
 
+/** Far above real types, and far below what would overflow the stack of whatever walks one. */
+const deepestNesting = 100
+
 class Reader {
   readonly #text: string
   readonly #classType: (name: string) => ValueType
   position = 0
+  #depth = 0
 
   constructor(text: string, classType: (name: string) => ValueType) {
     this.#text = text
@@ -83,10 +87,19 @@ class Reader {
   }
 
   #member(): ValueType {
-    if (this.#accept('?')) return unionOf([this.#member(), { kind: 'null' }])
-    let type = this.#atom()
-    while (this.#opens('[]')) type = { kind: 'list', item: type }
+    const outer = this.#depth
+    this.#descend()
+    let type = this.#accept('?') ? unionOf([this.#member(), { kind: 'null' }]) : this.#atom()
+    while (this.#opens('[]')) {
+      this.#descend()
+      type = { kind: 'list', item: type }
+    }
+    this.#depth = outer
     return type
+  }
+
+  #descend(): void {
+    if (++this.#depth > deepestNesting) throw new Unreadable()
   }
 
   #atom(): ValueType {

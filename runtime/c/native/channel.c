@@ -72,8 +72,9 @@ Value php___channel_receive(void) {
     if (!fill(start, &filled, sizeof length, sizeof start)) return NULL_VALUE;
     is_idle = false;
     memcpy(&length, start, sizeof length);
-    String *message = string_allocate(length);
     filled -= sizeof length;
+    if (filled > length) raise_fatal("The call from JavaScript arrived damaged");
+    String *message = string_allocate(length);
     memcpy(message->data, start + sizeof length, filled);
     if (fill(message->data, &filled, length, length)) return string_value(message);
     string_release(message);

@@ -62,14 +62,23 @@ namespace {
             $this->input = $request;
             $this->position = 0;
             try {
-                [$index, $arguments] = $this->read();
-                $result = $this->functions[$index](...$arguments);
+                $result = $this->call(...$this->read());
                 $this->output = 'l2;t';
                 $this->write($result, 0);
             } catch (Throwable $thrown) {
                 $this->output = 'l2;f';
                 $this->write(self::describe($thrown, 1), 0);
             }
+        }
+
+        private function call(int $index, array $arguments): mixed
+        {
+            return ($this->functions[$index] ?? self::refuse())(...$arguments);
+        }
+
+        private static function refuse(): never
+        {
+            throw new Error('The call from JavaScript arrived damaged');
         }
 
         private static function describe(Throwable $thrown, int $depth): array
@@ -89,6 +98,9 @@ namespace {
 
         private function take(int $length): string
         {
+            if ($length < 0 || $length > strlen($this->input) - $this->position) {
+                self::refuse();
+            }
             $this->position += $length;
             return substr($this->input, $this->position - $length, $length);
         }
@@ -102,7 +114,7 @@ namespace {
 
         private function read(): mixed
         {
-            return match ($this->input[$this->position++]) {
+            return match ($this->input[$this->position++] ?? '') {
                 's' => $this->take($this->number()),
                 'i' => $this->number(),
                 'l' => $this->readList(),
@@ -112,6 +124,7 @@ namespace {
                 't' => true,
                 'f' => false,
                 'n' => null,
+                default => self::refuse(),
             };
         }
 
@@ -136,13 +149,15 @@ namespace {
 
         private function readObject(): object
         {
-            $class = $this->classes[$this->number()];
+            $class = $this->classes[$this->number()] ?? self::refuse();
             $from = $this->read();
-            if (!is_array($from)) {
-                return $class::from($from);
-            }
-            $object = new $class(...$from[0]);
-            foreach ($from[1] as $name => $value) {
+            return is_array($from) ? self::construct($class, ...$from) : $class::from($from);
+        }
+
+        private static function construct(string $class, array $arguments, array $properties): object
+        {
+            $object = new $class(...$arguments);
+            foreach ($properties as $name => $value) {
                 $object->$name = $value;
             }
             return $object;
