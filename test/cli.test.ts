@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { chmodSync, existsSync, readFileSync } from 'node:fs'
 import { execa } from 'execa'
 import { expect, onTestFinished, test } from 'vitest'
 import { CompileError, compile } from '../dist/index.js'
@@ -89,6 +89,27 @@ test('watch recovers from a failure, and restarts the program', async () => {
   await shows('second')
   project.write('parts/word.php', '<?php echo "$argv[1]\\n";')
   await shows('again')
+})
+
+test.runIf(process.platform === 'linux')(
+  'a build that is killed while it links leaves the earlier output, and the next one is right',
+  async () => {
+    const project = temporaryProject({ program: 'old' })
+    project.write('main.php', `<?php echo '${project.root}';`)
+    // In place of the linker: writes part of its output, and kills the build.
+    project.write('tools/mold', '#!/bin/sh\nwhile [ "$1" != -o ]; do shift; done\necho part > "$2"\nkill -9 $PPID\n')
+    chmodSync(project.path('tools/mold'), 0o755)
+    const words = ['build', 'main.php', '--mode', 'dev', '-o', 'program']
+    const { signal } = await runCli(project, words, { env: { PATH: `${project.path('tools')}:${process.env.PATH}` } })
+    expect([signal, readFileSync(project.path('program'), 'utf8')]).toEqual(['SIGKILL', 'old'])
+    await runCli(project, words)
+    expect((await execa(project.path('program'))).stdout).toBe(project.root)
+  },
+)
+
+test('a build needs no HOME', async () => {
+  const env = { HOME: undefined, XDG_CACHE_HOME: undefined, PHP_NATIVE_CACHE_DIR: undefined }
+  expect((await runCli(temporaryProject(hello), ['run', 'src/hello.php'], { env })).stdout).toBe('hello')
 })
 
 test('clean empties the cache, and leaves other files in its folder', async () => {

@@ -2,6 +2,7 @@
 //
 // Composer's generated PHP is not consulted, so a class added since the last `dump-autoload` is found too.
 
+import { isUtf8 } from 'node:buffer'
 import { dirname, join, resolve } from 'node:path'
 import type { Diagnostic, Span } from '../diagnostics/diagnostic.ts'
 import { fromBytes, SourceFile } from '../syntax/source.ts'
@@ -60,13 +61,22 @@ function spanOfText(file: SourceFile, text: string, from = 0): Span {
   return start < 0 ? spanAt(file, from, 0) : spanAt(file, start, text.length + 2)
 }
 
+/** As Composer does. */
+function refuseEncoding(file: SourceFile): void {
+  const { text } = file
+  if (text.startsWith('\xef\xbb\xbf')) throw new ManifestError(spanAt(file, 0, 3), 'it starts with a byte order mark')
+  const stray = [...text.matchAll(/[\x80-\xff]+/g)].find(([run]) => !isUtf8(Buffer.from(run, 'latin1')))
+  if (stray) throw new ManifestError(spanAt(file, stray.index, stray[0].length), 'it is not UTF-8')
+}
+
 function readJson(disk: Disk, path: string): { file: SourceFile; json: unknown } | undefined {
   if (!disk.expect(path)) return undefined
   disk.watchFile(path)
   return disk.derive(path, 'json', (text) => {
     const file = new SourceFile(path, text)
+    refuseEncoding(file)
     try {
-      return { file, json: JSON.parse(fromBytes(text).replace(/^\uFEFF/, '')) }
+      return { file, json: JSON.parse(fromBytes(text)) }
     } catch (error) {
       const { message } = error as Error
       const position = Number(/position (\d+)/.exec(message)?.[1] ?? 0)

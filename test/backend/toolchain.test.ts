@@ -96,6 +96,22 @@ test('a changed header or compiler is noticed', async () => {
   expect(await runUnit(printing(), dev, runtime)).toBe('21\n')
 })
 
+test('a changed library is noticed, be it one of the runtime or one that the program names', async () => {
+  fs.mkdirSync(join(folder, 'lib'))
+  fs.mkdirSync(join(folder, 'include'))
+  fs.writeFileSync(join(folder, 'include/zlib.h'), 'long crc32(long, const void *, unsigned);')
+  const toolchain = createToolchain(dev, testRuntime)
+  const naming = await toolchain.cachedObject('key', () => printing(symbol('crc32'), []))
+  for (const answer of [1, 2]) {
+    const input = `long crc32(void) { return ${answer}; }`
+    execFileSync('cc', ['-c', '-xc', '-', '-o', 'crc.o'], { cwd: folder, input })
+    execFileSync('ar', ['rcs', 'lib/libz.a', 'crc.o'], { cwd: folder })
+    expect(await runUnit(checksumming(), { ...dev, libraryPrefix: [folder] })).toBe(`${answer}\n`)
+    const { path } = await toolchain.link([naming], { names: ['z'], folders: [join(folder, 'lib')] })
+    expect(execFileSync(path, { encoding: 'utf8' })).toBe(`${answer}\n`)
+  }
+})
+
 test('a cache that cannot be written falls back on the temporary folder, and only having neither is an error', async () => {
   fs.writeFileSync(join(folder, 'cache'), '')
   vi.stubEnv('TMPDIR', folder)
@@ -108,6 +124,17 @@ test('eviction spares an executable that a running process was given', async () 
   const { path } = await buildUnit(printing(), dev)
   expect(evict(join(folder, 'cache'), 0, Number.POSITIVE_INFINITY)).toBeGreaterThan(0)
   expect(fs.readdirSync(entries).map((name) => join(entries, name))).toEqual([path, `${path}.json`])
+})
+
+test('past its size, the cache drops what was used longest ago', async () => {
+  vi.stubEnv('PHP_NATIVE_CACHE_SIZE', '2500000')
+  fs.mkdirSync(entries, { recursive: true })
+  for (const [name, seconds] of Object.entries({ oldest: 1, older: 2, old: 3 })) {
+    fs.writeFileSync(join(entries, name), Buffer.alloc(1e6))
+    fs.utimesSync(join(entries, name), seconds, seconds)
+  }
+  await buildUnit(printing(), dev)
+  expect(fs.readdirSync(entries).filter((name) => name.startsWith('old'))).toEqual(['old', 'older'])
 })
 
 test('references are followed function by function, and bring their libraries', async () => {

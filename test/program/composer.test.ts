@@ -1,6 +1,7 @@
 import { symlinkSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { describeContents } from '../../src/program/contents.ts'
+import { toBytes } from '../../src/syntax/source.ts'
 import { type InstalledPackage, installed, keys, load, messages, projectOf } from './load.ts'
 
 const app = { autoload: { 'psr-4': { 'App\\': 'src/' } } }
@@ -123,6 +124,8 @@ test('a symlinked package is compiled once, as own code', () => {
 
 test.each([
   [{ 'composer.json': '{\n"a": 1,\n}' }, /^error: Cannot read composer.json: /],
+  [{ 'composer.json': '\ufeff{}' }, /starts with a byte order mark/],
+  [{ 'composer.json': Buffer.from('{"description": "café"}', 'latin1') }, /is not UTF-8/],
   [{ 'composer.json': { autoload: { files: 3 } } }, /"files" must be a path or a list of paths/],
   [{ 'composer.json': { autoload: { 'psr-4': { App: 'src' } } } }, /"App" must be followed by/],
   [{ 'composer.json': { autoload: { files: ['gone.php'] } } }, /lists "gone.php" under "files"/],
@@ -138,6 +141,12 @@ test.each([
   ],
 ])('a broken installation gets one message that names the cause: %#', (files, message) => {
   expect(messages(load({ ...files, 'main.php': '<?php' }))).toEqual([expect.stringMatching(message)])
+})
+
+test('a manifest may have CRLF line ends and accents', () => {
+  const manifest = '{\r\n"autoload": {\r\n"psr-4": {"Été\\\\": "café"}}}\r\n'
+  const files = { 'main.php': '<?php new Été\\Thé;', 'café/Thé.php': '<?php namespace Été; class Thé {}' }
+  expect(keys(load({ 'composer.json': manifest, ...files }))).toContain(toBytes('café/Thé.php'))
 })
 
 test('a required extension that the runtime lacks fails the build unless it is provided or accepted', () => {

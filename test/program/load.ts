@@ -10,7 +10,7 @@ const asText = (files: Files) =>
   Object.fromEntries(
     Object.entries(files).map(([name, content]) => [
       name,
-      typeof content === 'string' ? content : JSON.stringify(content, null, 2),
+      typeof content === 'string' || Buffer.isBuffer(content) ? content : JSON.stringify(content, null, 2),
     ]),
   )
 

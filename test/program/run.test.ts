@@ -1,8 +1,31 @@
 import { execa } from 'execa'
+import { globSync } from 'tinyglobby'
 import { expect, test } from 'vitest'
 import { compile } from '../../src/index.ts'
 import { temporaryProject } from '../helpers/project.ts'
 import { installed, projectOf } from './load.ts'
+
+test('building runs nothing of a dependency', async () => {
+  const start = `<?php touch(__DIR__ . '/made'); define('MADE', touch(__DIR__ . '/made'));`
+  const scripts = { 'post-autoload-dump': 'touch made' }
+  const project = projectOf({
+    'composer.json': { scripts },
+    'main.php': '<?php',
+    ...installed({
+      'acme/lib': {
+        type: 'composer-plugin',
+        scripts,
+        autoload: { files: ['start.php'] },
+        sources: { 'start.php': start },
+      },
+    }),
+  })
+  const made = () => globSync('**/made', { cwd: project.root })
+  const { executable } = await compile('main.php', { mode: 'dev', cwd: project.root })
+  expect(made()).toEqual([])
+  await execa(executable!, { env: { PHP_NATIVE_ROOT: project.root } })
+  expect(made()).toEqual(['vendor/acme/lib/made'])
+})
 
 test('a Composer project runs with its sources gone, and says what was left out', async () => {
   const project = projectOf({
