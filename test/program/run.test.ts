@@ -2,7 +2,8 @@ import { execa } from 'execa'
 import { globSync } from 'tinyglobby'
 import { expect, test } from 'vitest'
 import { compile } from '../../src/index.ts'
-import { temporaryProject } from '../helpers/project.ts'
+import { phpString } from '../../src/program/composer-autoload.ts'
+import { runFile, temporaryProject } from '../helpers/index.ts'
 import { installed, projectOf } from './load.ts'
 
 test('building runs nothing of a dependency', async () => {
@@ -65,4 +66,11 @@ test('a Composer project runs with its sources gone, and says what was left out'
   const result = await execa(executable!, ['App\\Unused'], { cwd: temporaryProject().root, reject: false })
   expect(result.stdout).toBe('entry\nfiles\nloading\n5\n8\nbonjour!00\nthing')
   expect(result.stderr).toMatch(/App\\Unused.*include/is)
+})
+
+test('a file that is included by a rooted and by an absolute path is one file when they meet', async () => {
+  const project = temporaryProject({ 'part.php': '<?php echo "part ";' })
+  const absolute = phpString(project.path('part.php'))
+  project.write('main.php', `<?php require __DIR__ . '/part.php'; require_once ${absolute}; require ${absolute};`)
+  expect(String((await runFile(project.path('main.php'))).stdout)).toBe('part part ')
 })

@@ -81,7 +81,8 @@ SourceFile *compiled_file(String *absolute_path) {
     static Array *files;
     if (!files) {
         files = array_new_hash(php_program.file_count);
-        for (int64_t index = 0; index < php_program.file_count; index++) {
+        // A file that forwards to another can turn out to stand in the same place. It is later in the list, and loses.
+        for (int64_t index = php_program.file_count - 1; index >= 0; index--) {
             array_set_string(files, op_file_path(php_program.files[index]), int_value(index));
         }
     }
