@@ -1,5 +1,5 @@
 // Runs folders of .phpt cases through one long-lived compiler, straight from its source.
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs'
+import { existsSync, realpathSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { basename, dirname, join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
@@ -8,6 +8,7 @@ import { type Mode, resolveOptions, type TargetName } from '../../src/options.ts
 import { packageRoot } from '../../src/paths.ts'
 import { createCompiler } from '../../src/pipeline.ts'
 import { launcherFor } from '../emulator.ts'
+import { casesIn, evenlySpread } from './cases.ts'
 import { type Failure, runCase } from './run-case.ts'
 
 const usage = `Usage: npm run conformance -- FOLDER_OR_CASE... [options]
@@ -56,12 +57,6 @@ const variant = [options.mode, options.target].filter(Boolean).join('-')
 const keptFolder = join(realpathSync(tmpdir()), `conformance-${basename(packageRoot)}-${variant}`)
 const nameOf = (file: string): string => `${basename(dirname(file))}/${basename(file, '.phpt')}`
 
-function casesIn(path: string): string[] {
-  if (!statSync(path).isDirectory()) return [path]
-  const names = readdirSync(path, { recursive: true, encoding: 'utf8' })
-  return names.filter((name) => name.endsWith('.phpt')).map((name) => join(path, name))
-}
-
 function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
   const groups = new Map<string, Item[]>()
   for (const item of items) {
@@ -69,12 +64,6 @@ function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): M
     if (!groups.get(key)?.push(item)) groups.set(key, [item])
   }
   return groups
-}
-
-function evenlySpread(files: readonly string[]): string[] {
-  const count = Math.min(sample, files.length)
-  const step = files.length / count
-  return Array.from({ length: count }, (_, index) => files[Math.floor(step * index + step / 2)])
 }
 
 /** One short printable line, without the folder that every path in it shares. */
@@ -108,7 +97,7 @@ const compiler = createCompiler()
 const failures: (Failure & { name: string })[] = []
 let total = 0
 for (const [folder, members] of groupBy(files, dirname)) {
-  const cases = evenlySpread(members)
+  const cases = evenlySpread(members, sample)
   const failedBefore = failures.length
   await pLimit(jobs).map(cases, async (file) => {
     const name = nameOf(file)

@@ -1,21 +1,34 @@
-// Runs the fixtures, and then the fuzzer of the runtime's parsers, under AddressSanitizer and UBSan, and counts leaks.
+// Runs programs under AddressSanitizer and UBSan, and counts leaks: by default the fixtures, and then the fuzzer of the
+// runtime's parsers.
 import { spawnSync } from 'node:child_process'
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { dirname, join, relative, resolve } from 'node:path'
+import { basename, dirname, join, relative, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { globSync } from 'tinyglobby'
-import { compile } from '../../src/index.ts'
+import { type Mode, resolveOptions } from '../../src/options.ts'
+import { createCompiler } from '../../src/pipeline.ts'
 import { phpString } from '../../src/program/composer-autoload.ts'
+import { casesIn, evenlySpread } from '../conformance/cases.ts'
+import { readCase } from '../conformance/phpt.ts'
 
-const usage = `Usage: npm run sanitize -- [options] [FILE.php...]
-  FILE.php     programs to run (default: the fixtures and the fuzzer)
-  --seed N     of the fuzzer (default: 1)
-  --inputs N   how many the fuzzer gives to each parser (default: 5000)`
+const usage = `Usage: npm run sanitize -- [options] [FILE.php | FOLDER...]
+  FILE.php      programs to run, in their folders (default: the fixtures and the fuzzer)
+  FOLDER        of .phpt cases
+  --sample N    how many cases of each folder (default: all)
+  --arg=WORD    an argument for the programs; may be repeated
+  --stdin FILE  their input
+  --mode MODE   dev or release (default: dev)
+  --seed N      of the fuzzer (default: 1)
+  --inputs N    how many the fuzzer gives to each parser (default: 5000)`
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
+    sample: { type: 'string', default: 'Infinity' },
+    arg: { type: 'string', multiple: true, default: [] },
+    stdin: { type: 'string' },
+    mode: { type: 'string', default: 'dev' },
     seed: { type: 'string', default: '1' },
     inputs: { type: 'string', default: '5000' },
     help: { type: 'boolean' },
@@ -27,24 +40,44 @@ if (values.help) {
 }
 
 const REPORT_LINES = 40
+const scratch = mkdtempSync(join(tmpdir(), 'php-native-sanitize-'))
 const fuzzer = join(import.meta.dirname, 'parsers.php')
 const fixtures = globSync('../../test/fixtures/**/*.out', { cwd: import.meta.dirname, absolute: true })
   .map((path) => path.replace(/\.out$/, '.php'))
   .sort()
-const programs = positionals.length > 0 ? positionals : [...fixtures, fuzzer]
+
+function unpackCase(file: string): string {
+  const program = join(scratch, basename(dirname(file)), basename(file, 't'))
+  mkdirSync(dirname(program), { recursive: true })
+  writeFileSync(program, readCase(file).source, 'latin1')
+  return program
+}
+
+const programsAt = (path: string): string[] =>
+  path.endsWith('.php') ? [resolve(path)] : evenlySpread(casesIn(path).sort(), Number(values.sample)).map(unpackCase)
+const programs = positionals.length > 0 ? positionals.flatMap(programsAt) : [...fixtures, fuzzer]
 
 // Without optimization the runtime compiles several times faster, and no faulty access is optimized away.
 process.env.PHP_NATIVE_CFLAGS = '-O0 -g1 -fsanitize=address,undefined -DPHP_PLAIN_MALLOC -DPHP_COUNT_LEAKS'
+const compiler = createCompiler()
 
-/** The program's stderr, with a last line if it ended badly. */
-async function run(entry: string, program: string): Promise<string> {
-  const { executable } = await compile(entry, { mode: 'dev' })
+interface Run {
+  /** With a last line if the program ended badly. */
+  readonly stderr: string
+  readonly ending: string
+}
+
+async function run(entry: string, program: string): Promise<Run> {
+  const options = resolveOptions({ cwd: dirname(entry) }, values.mode as Mode)
+  const { executable } = await compiler.build({ entry, options, root: dirname(entry) })
+  if (!executable) return { stderr: '', ending: 'refused' }
   const isFuzzer = program === fuzzer
-  const { stderr, signal, status } = spawnSync(executable!, isFuzzer ? [values.seed, values.inputs] : [], {
+  const { stderr, signal, status } = spawnSync(executable, isFuzzer ? [values.seed, values.inputs] : values.arg, {
     cwd: dirname(program),
     encoding: 'latin1',
     maxBuffer: Number.POSITIVE_INFINITY,
-    stdio: ['ignore', isFuzzer ? 'inherit' : 'ignore', 'pipe'],
+    input: values.stdin ? readFileSync(values.stdin) : '',
+    stdio: ['pipe', isFuzzer ? 'inherit' : 'ignore', 'pipe'],
     env: {
       ...process.env,
       PHP_NATIVE_ROOT: dirname(entry),
@@ -54,28 +87,29 @@ async function run(entry: string, program: string): Promise<string> {
       UBSAN_OPTIONS: 'print_stacktrace=1',
     },
   })
-  return signal || (isFuzzer && status) ? `${stderr}\nruntime error: ended with ${signal ?? status}` : stderr
+  const ending = signal ?? `status ${status}`
+  return { ending, stderr: signal || (isFuzzer && status) ? `${stderr}\nruntime error: ended with ${ending}` : stderr }
 }
 
-function excerpt(stderr: string, firstLine: RegExp): string {
+function excerpt({ stderr }: Run, firstLine: RegExp): string {
   const lines = stderr.split('\n')
   const start = lines.findIndex((line) => firstLine.test(line))
   return start < 0 ? '' : lines.slice(start, start + REPORT_LINES).join('\n')
 }
 
 // An entry file abandons its variables at exit. Those of an included file stay reachable, so leaks are counted there.
-const includer = join(mkdtempSync(join(tmpdir(), 'php-native-sanitize-')), 'main.php')
+const includer = join(scratch, 'main.php')
 let [failures, leakedBlocks] = [0, 0]
-for (const program of programs.map((path) => resolve(path))) {
+for (const program of programs) {
   writeFileSync(includer, `<?php require ${phpString(program)};`)
-  const asEntry = program === fuzzer ? '' : await run(program, program)
-  const asIncluded = await run(includer, program)
-  const report =
-    excerpt(asEntry, /Sanitizer|runtime error:/) || excerpt(asIncluded, /Sanitizer|runtime error:|is located/)
-  leakedBlocks += Number(/Leaked blocks: (\d+)/.exec(asIncluded)?.[1] ?? 0)
-  console.log(report ? `FAULT ${relative('.', program)}\n${report}` : `clean ${relative('.', program)}`)
+  const asEntry = program === fuzzer ? '' : excerpt(await run(program, program), /Sanitizer|runtime error:/)
+  const included = await run(includer, program)
+  const report = asEntry || excerpt(included, /Sanitizer|runtime error:|is located/)
+  leakedBlocks += Number(/Leaked blocks: (\d+)/.exec(included.stderr)?.[1] ?? 0)
+  const name = relative(program.startsWith(scratch) ? scratch : '.', program)
+  console.log(report ? `FAULT ${name}\n${report}` : `clean ${name} (${included.ending})`)
   if (report) failures++
 }
-rmSync(dirname(includer), { recursive: true })
+rmSync(scratch, { recursive: true })
 console.log(`${programs.length} programs, ${failures} with faults, ${leakedBlocks} blocks leaked`)
 process.exitCode = failures > 0 ? 1 : 0
