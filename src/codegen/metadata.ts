@@ -67,6 +67,8 @@ const libraryFlags: Readonly<Record<string, number>> = {
   NotSerializable: bit(39),
   NotCloneable: bit(40),
   StrictProperties: bit(42),
+  Indexed: bit(43),
+  Omissible: 0,
   Native: 0,
   Pure: 0,
   Leaf: 0,

@@ -38,6 +38,7 @@ export interface RoutineRequest {
   readonly statics: Statics
   readonly cold: boolean
   readonly compact: boolean
+  readonly frugal: boolean
   /** Mark where the code of each source position starts. */
   readonly positions: boolean
 }
@@ -93,6 +94,7 @@ class RoutineWriter {
     this.#request = request
     this.#code = new Selector(analysis, ownership, statics)
     this.#code.compact = request.compact
+    this.#code.frugal = request.frugal
     this.#result = instance ? representationOf(instance.returnType) : 'pair'
     this.#framed = instance ? hasFrame(instance) : graph.procedure.node !== null
     this.#slots = this.#code.register()

@@ -1,11 +1,11 @@
-// Plans a second, optimistic copy of a function that loops.
+// Plans a second, optimistic copy of a function that loops or recurses.
 //
 // That copy has the types that hold if no guard fails (types/guards.ts), so its ints stay ints and its loops call no
 // slow path that would rejoin them. A guard that fails hands the live values to the general copy, which repeats the
 // instruction and finishes the call. Both copies come from one graph, so they count references alike.
 
-import { forEachInstruction, hasLoop } from '../ir/graph.ts'
-import type { Graph, Instruction } from '../ir/ir.ts'
+import { forEachInstruction } from '../ir/graph.ts'
+import type { Instruction } from '../ir/ir.ts'
 import { type Guard, guardFor } from '../types/guards.ts'
 import { applyTyping, type Typing, typingOf } from '../types/hints.ts'
 import { inferTypes } from '../types/infer.ts'
@@ -21,22 +21,23 @@ export interface Speculation {
 /** Larger functions would cost the C compiler more than they gain. */
 const mostInstructions = 1500
 const mostGuards = 200
-/** Loops must have one guard that unboxes a value for at most this many of their instructions. */
+/** Loops must have one guard that unboxes a value, or gives its class, for at most this many of their instructions. */
 const instructionsPerGain = 30
 
-/** Whether some loop gains enough. The blocks of a loop lie between its header and its last edge back. */
-function isWorthwhile({ blocks }: Graph, gains: (instruction: Instruction) => boolean): boolean {
-  return blocks.some((latch) =>
-    latch.successors.some((header) => {
-      const body = blocks.slice(header.id, latch.id + 1).flatMap(({ instructions }) => instructions)
-      return header.id <= latch.id && body.filter(gains).length * instructionsPerGain >= body.length
-    }),
+/** What runs repeatedly: the blocks from each loop's header to an edge back, and all of a function that recurses. */
+function repeatedCode({ graph: { blocks }, instance }: Analysis): Instruction[][] {
+  const loops = blocks.flatMap((latch) =>
+    latch.successors.filter(({ id }) => id <= latch.id).map(({ id }) => blocks.slice(id, latch.id + 1)),
+  )
+  return [...loops, ...(instance?.recursive ? [blocks] : [])].map((body) =>
+    body.flatMap(({ instructions }) => instructions),
   )
 }
 
 export function planSpeculation(analysis: Analysis, hints: Typing): Speculation | undefined {
   const { graph } = analysis
-  if (!hasLoop(graph) || graph.instructionCount > mostInstructions) return undefined
+  const repeated = graph.instructionCount > mostInstructions ? [] : repeatedCode(analysis)
+  if (repeated.length === 0) return undefined
   const general = typingOf(analysis)
   inferTypes(
     analysis,
@@ -48,11 +49,16 @@ export function planSpeculation(analysis: Analysis, hints: Typing): Speculation 
     if (guard) guards.set(instruction, guard)
   })
   const types = typingOf(analysis)
-  const gains = (instruction: Instruction): boolean =>
-    guards.has(instruction) &&
-    !may(instruction.type, COUNTED) &&
-    instruction.type.tags !== general.get(instruction)!.tags
-  const worthwhile = guards.size <= mostGuards && isWorthwhile(graph, gains)
+  const gains = (instruction: Instruction): boolean => {
+    const { args, type } = guards.get(instruction)?.narrowed ?? {}
+    const learnsClass = args?.some(
+      (value, index) =>
+        value.type.class && !general.get(instruction.args[index])?.class && value !== instruction.args[index],
+    )
+    return !!type && (learnsClass || (!may(type, COUNTED) && type.tags !== general.get(instruction)!.tags))
+  }
+  const worthwhile =
+    guards.size <= mostGuards && repeated.some((body) => body.filter(gains).length * instructionsPerGain >= body.length)
   applyTyping(general)
   return worthwhile ? { types, guards } : undefined
 }

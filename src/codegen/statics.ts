@@ -4,9 +4,11 @@ import type { Meta, Site } from '../ir/ir.ts'
 import { cacheWords, immortalCount, records } from '../ir/layouts.ts'
 import { digest } from '../ir/world.ts'
 import type { ProgramFile } from '../program/program.ts'
-import { type Constant, type ConstantArray, isArray, isList } from '../types/constant.ts'
+import { type Constant, type ConstantArray, intMin, isArray, isList } from '../types/constant.ts'
 import { Tag } from '../types/type.ts'
+import { bitsOfDouble } from './emit/operands.ts'
 import type { Data, Datum, Operand } from './lir.ts'
+import { isWorthPacking, pack } from './packed-literals.ts'
 import { address, zero } from './writer.ts'
 
 const arrayLiteralTag = 12
@@ -19,8 +21,6 @@ export const fileSymbol = (file: ProgramFile): string => `file_${digest(file.key
 
 export const datumOf = (operand: Operand): Datum =>
   operand.kind === 'symbol' ? { symbol: operand.name, offset: operand.offset } : 0
-
-const floatBits = (value: number): bigint => new BigInt64Array(Float64Array.of(value).buffer)[0]
 
 export type Fields = Record<string, Datum | Datum[] | undefined>
 
@@ -94,24 +94,25 @@ export class Statics {
     if (value === null) return [0, Tag.Null]
     if (typeof value === 'boolean') return [0, value ? Tag.True : Tag.False]
     if (typeof value === 'bigint') return [value, Tag.Int]
-    if (typeof value === 'number') return [floatBits(value), Tag.Float]
+    if (typeof value === 'number') return [bitsOfDouble(value), Tag.Float]
     return isArray(value) ? [datumOf(this.arrayLiteral(value)), arrayLiteralTag] : [this.text(value), Tag.String]
   }
 
   arrayLiteral(array: ConstantArray): Operand {
     let operand = this.#literals.get(array)
-    if (!operand) {
-      const appends = isList(array)
-      const items = [...array.entries].flatMap(([key, value]) => [
-        ...(appends ? [] : this.value(key)),
-        ...this.value(value),
-      ])
-      this.#literals.set(
-        array,
-        (operand = this.intern('array', [0, (appends ? -1 : 1) * array.entries.size || 0, ...items])),
-      )
-    }
+    if (!operand) this.#literals.set(array, (operand = this.intern('array', [0, ...this.#itemsOf(array)])))
     return operand
+  }
+
+  /** The count of an ArrayLiteral, and what follows it. */
+  #itemsOf(array: ConstantArray): Datum[] {
+    if (isWorthPacking(array)) return [intMin, { bytes: pack(array) }]
+    const appends = isList(array)
+    const items = [...array.entries].flatMap(([key, value]) => [
+      ...(appends ? [] : this.value(key)),
+      ...this.value(value),
+    ])
+    return [(appends ? -1 : 1) * array.entries.size || 0, ...items]
   }
 
   site(site: Site | null): Operand {

@@ -50,6 +50,9 @@ export class UnitBuilder {
   /** The ids or names of what optimised code still calls through uniform entries; `*` for computed names. */
   readonly #calledByName = new Set<string>()
 
+  /** The constant keys and property names that optimised code reads. */
+  readonly #fieldNames = new Set<string>()
+
   /** Versions have had their counts inserted, so no new code may inline them. */
   #closed = false
 
@@ -143,6 +146,8 @@ export class UnitBuilder {
     forEachInstruction(analysis.graph, (instruction) => {
       for (const value of instruction.args)
         if (value.op === 'meta' && /^(?:class|function)$/.test(value.data.kind)) this.statics.meta(value.data)
+      const field = !cold && /^(?:element|property)/.test(instruction.op) && textOfValue(instruction.args[1])
+      if (field) this.#fieldNames.add(field)
       if (instruction.op === 'closure') this.statics.meta({ kind: 'function', procedure: instruction.data })
       else if (instruction.op === 'new' && instruction.type.class) this.addClass(instruction.type.class)
       else if (!cold && (instruction.op === 'call' || instruction.op === 'callWithArray')) this.#noteCall(instruction)
@@ -219,14 +224,21 @@ export class UnitBuilder {
         const speculation = guessed && timed('propagate', () => planSpeculation(analysis, guessed))
         const ownership = timed('refcount', () => insertRefcounts(analysis))
         const compact = favorsSize && (cold || !this.world.whole)
-        const request = { symbol, analysis, ownership, speculation, statics, cold, compact, positions }
+        const frugal = !guessed
+        const request = { symbol, analysis, ownership, speculation, statics, cold, compact, frugal, positions }
         for (const routine of timed('codegen', () => writeRoutines(request))) {
-          routines.push(guessed ? routine : { ...routine, inlines: shortFastPaths })
+          routines.push(frugal ? { ...routine, inlines: shortFastPaths } : routine)
         }
       }
       this.#closed = true
       this.#optimizeAll()
     }
+    if (this.world.whole)
+      statics.define(
+        'php_field_names',
+        [statics.table([...[...this.#fieldNames].map((field) => statics.text(field)), 0])],
+        'exported',
+      )
     return { name, files: statics.files, routines, data: statics.data }
   }
 }

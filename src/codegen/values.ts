@@ -56,6 +56,8 @@ export class ValueWriter extends Writer {
   readonly statics: Statics
   /** The code is unlikely to run much, so it leaves fast paths to the runtime. */
   compact = false
+  /** Only the shortest of the runtime's fast paths are inlined in it. */
+  frugal = false
   /** By id. */
   places: Held[] = []
 
@@ -205,7 +207,8 @@ export class ValueWriter extends Writer {
     }
     this.#ifCounted(held, type, () => {
       const releaser = releasers[tagOf({ ...type, tags: type.tags & COUNTED }) ?? -1]
-      if (releaser) this.call(releaser, this.asWord(held))
+      if (releaser === 'string_release' && this.frugal) this.call('string_release_briefly', this.asWord(held))
+      else if (releaser) this.call(releaser, this.asWord(held))
       else this.call('value_release', this.asPair(held))
     })
   }

@@ -1,6 +1,8 @@
 // Passes arguments to a function that is known at build time. The caller checks them, so that inference can remove the
 // checks and the callee receives plain machine values.
 
+import { findAttribute } from '../program/program.ts'
+import { mayHoldIdentity } from '../types/type.ts'
 import { evaluate } from './evaluate.ts'
 import { constant, type Instruction, inlinedSite, type Site, undef } from './ir.ts'
 import type { Emitter } from './lower/builder.ts'
@@ -18,7 +20,7 @@ import type { World } from './world.ts'
 
 function defaultOf(world: World, procedure: Procedure, index: number): Instruction | undefined {
   const param = procedure.params[index]
-  if (param.byRef || hasUnknownDefault(procedure, param)) return undef
+  if (param.byRef || hasUnknownDefault(procedure, param) || findAttribute(param.attributes, 'Omissible')) return undef
   const value = evaluate(param.default!, { world, file: procedure.file, scope: procedure.owner })
   return value === undefined ? undefined : constant(value)
 }
@@ -27,7 +29,15 @@ function defaultOf(world: World, procedure: Procedure, index: number): Instructi
 export function canCallDirectly(world: World, procedure: Procedure, args: readonly Instruction[]): boolean {
   const { params } = procedure
   const required = requiredCount(procedure)
-  if (args.length < required || (args.length > params.length && !isVariadic(procedure))) return false
+  const extra = isVariadic(procedure) ? [] : args.slice(params.length)
+  // Extra arguments are dropped, and so freed before the call.
+  const isNoticed = ({ type }: Instruction): boolean => world.assume.lifetimes && mayHoldIdentity(type)
+  if (
+    args.length < required ||
+    (extra.length > 0 && (isBuiltin(procedure) || isNative(procedure))) ||
+    extra.some(isNoticed)
+  )
+    return false
   if (args.slice(0, required).includes(undef) || attributeOf(procedure, 'Deprecated')) return false
   if (!isNative(procedure)) return procedure.body !== null
   // Traces in dev mode show the arguments of a builtin that may run PHP code, which takes a frame.

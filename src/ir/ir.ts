@@ -125,6 +125,8 @@ interface Payloads {
   suspend: { owned: Instruction[]; others: Instruction[] }
   /** Its arguments are what to release if `guarded` threw. */
   check: { readonly guarded: Instruction }
+  /** Set on what is left of a call once its likely closures have been tested for. */
+  call: 'tested' | undefined
   /** Set once a `requireMethod` has made sure that it cannot fail. */
   findMethod: 'checked' | undefined
   /** The classes that have the method; null for any object. */

@@ -4,8 +4,8 @@ export const wordBytes = 8
 export const valueBytes = 16
 export const classWords = 64
 export const cacheWords = 4
-/** At least the size of an Array. */
-export const arrayBytes = 48
+export const arrayBytes = 40
+export const ArrayKind = { Ints: 0, Floats: 1, Values: 2 } as const
 export const frameBytes = 48
 export const immortalCount = 0x40000000
 

@@ -234,6 +234,7 @@ export const operations = {
   verifyReturn: special(MIXED | REF, Any, [0]),
   /** `$this`, the scope, the called class, and the captures. */
   closure: special(OBJECT, Acts),
+  isClosureOf: calls('op_is_closure_of', 'value word', BOOL, None),
   nameClosure: calls('op_name_closure', 'word', NULL, Acts),
   closureFrom: special(OBJECT, Acts),
 

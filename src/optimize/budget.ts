@@ -74,7 +74,7 @@ export const isSmall = (graph: Graph): boolean => graph.instructionCount <= larg
 /** The runtime's fast paths that are about as short as a call of them. Frugal code inlines no others. */
 export const shortFastPaths: ReadonlySet<string> = new Set([
   'value_release',
-  'string_release',
+  'string_release_briefly',
   'array_release',
   'object_release',
   'array_own',
@@ -92,5 +92,4 @@ export const shortFastPaths: ReadonlySet<string> = new Set([
   'op_stack_check_at',
   'op_exception_take',
   'op_borrowed_list',
-  'php_ord',
 ])

@@ -16,9 +16,10 @@ import { inferTypes } from '../types/infer.ts'
 import type { Analysis } from '../types/resolve.ts'
 import { contextType, declaredResultType, generalParameterType } from '../types/transfer.ts'
 import { describeType, generalize, mayHoldIdentity, never, sameType, type Type, union } from '../types/type.ts'
-import { deservesCode, isSmall, versionLimit } from './budget.ts'
+import { deservesCode, isLavish, isSmall, versionLimit } from './budget.ts'
 import { inline } from './devirtualize.ts'
 import { Editor } from './editor.ts'
+import { closuresStoredBy } from './indirect-calls.ts'
 import { type PassRunner, runPasses } from './passes.ts'
 
 /** Callees deeper than this wait their turn, which bounds the compiler's own stack. */
@@ -46,6 +47,12 @@ function resultOf(graph: Graph): Type {
   return type
 }
 
+function callsIn({ blocks }: Graph): Set<Instruction> {
+  return new Set(
+    blocks.flatMap(({ instructions }) => instructions.filter(({ op }) => op.startsWith('call') && op !== 'callee')),
+  )
+}
+
 function countOf(graph: Graph, op: string): number {
   let count = 0
   forEachInstruction(graph, (instruction) => {
@@ -61,6 +68,7 @@ export class Optimizer {
   readonly #versions = new Map<Procedure, Map<string, Instance>>()
   readonly #active: Instance[] = []
   readonly #waiting: Instance[] = []
+  readonly #storedClosures = new Set<Procedure>()
 
   constructor(world: World, timed: PassRunner) {
     this.world = world
@@ -74,6 +82,8 @@ export class Optimizer {
       graph = this.#timed('lower', () => lowerProcedure(this.world, procedure))
       runPasses({ world: this.world, graph, instance: null }, this.#timed, true)
       this.#bases.set(procedure, graph)
+      if (this.world.whole && isLavish(this.world, procedure))
+        for (const closure of closuresStoredBy(graph)) this.#storedClosures.add(closure)
     }
     return graph
   }
@@ -94,13 +104,21 @@ export class Optimizer {
   }
 
   #optimize(graph: Graph, instance: Instance | null): Analysis {
-    const analysis: Analysis = { world: this.world, graph, instance, instanceFor: this.#instanceFor }
-    for (let round = 1; round <= mostRounds; round++) {
-      const calls = countOf(graph, 'call')
-      runPasses(analysis, this.#timed, false)
-      if (countOf(graph, 'call') >= calls) break
+    const analysis: Analysis = {
+      world: this.world,
+      graph,
+      instance,
+      instanceFor: this.#instanceFor,
+      storedClosures: this.#storedClosures,
+      readsArguments: (procedure) => this.#baseOf(procedure).needsArguments,
     }
-    return { ...analysis, instanceFor: undefined }
+    for (let round = 1; round <= mostRounds; round++) {
+      const [calls, objects] = [callsIn(graph), countOf(graph, 'new')]
+      runPasses(analysis, this.#timed, false)
+      const left = callsIn(graph)
+      if ([...calls].every((call) => left.has(call)) && countOf(graph, 'new') >= objects) break
+    }
+    return { world: this.world, graph, instance }
   }
 
   /** A function that calls itself returns what it would if those calls returned nothing more. */

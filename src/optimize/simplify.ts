@@ -1,11 +1,11 @@
 // Replaces instructions that types have made needless, and calls of builtins that are simpler than a call.
 
-import { forEachInstruction } from '../ir/graph.ts'
+import { forEachInstruction, renumber, resolve } from '../ir/graph.ts'
 import { constant, type Instruction, type InstructionOf, isFloating, meta, nullValue, WriteArgument } from '../ir/ir.ts'
 import { applyUpdate, yieldsOldValue } from '../ir/lower/places.ts'
 import { operations } from '../ir/operations.ts'
-import { attributeOf, isVariadic } from '../ir/procedure.ts'
-import { isArray, keyOf } from '../types/constant.ts'
+import { attributeOf, isBuiltin, isVariadic } from '../ir/procedure.ts'
+import { keyOf } from '../types/constant.ts'
 import { accepts } from '../types/declared.ts'
 import { effectsOf } from '../types/effects.ts'
 import { foldConcat } from '../types/fold.ts'
@@ -30,8 +30,12 @@ import {
   typeOf,
   UNDEF,
 } from '../types/type.ts'
+import { deservesCode } from './budget.ts'
+import { compareLists, searchList, simplifyEqual, simplifyIdentical } from './comparisons.ts'
 import { callDirectly, checkReceiver } from './devirtualize.ts'
 import { Editor } from './editor.ts'
+import { assignOffset, countDirectly, planNamedArguments, readOffset, testForClosures } from './indirect-calls.ts'
+import { findLocalObjects } from './local-objects.ts'
 
 const typeTests: ReadonlyMap<string, number> = new Map([
   ['is_null', NULL],
@@ -71,9 +75,10 @@ function simplifyNative(editor: Editor, call: InstructionOf<'native'>): Instruct
       return editor.emit('length', [value])
     case 'count':
     case 'sizeof':
-      return value.type.tags === ARRAY && option.op === 'const' && option.data === 0n
-        ? editor.emit('length', [value])
-        : undefined
+      if (option.op !== 'const' || option.data !== 0n) return undefined
+      return value.type.tags === ARRAY ? editor.emit('length', [value]) : countDirectly(editor, value)
+    case 'in_array':
+      return searchList(editor, call)
     case 'min':
     case 'max': {
       // The operation on two values agrees with the function only for ints.
@@ -86,7 +91,7 @@ function simplifyNative(editor: Editor, call: InstructionOf<'native'>): Instruct
   }
 }
 
-/** A write to a variable that turned out to hold no reference. */
+/** A write to a variable that turned out to hold no reference, or an ArrayAccess. */
 function simplifyWrite(
   editor: Editor,
   write: InstructionOf<'write'>,
@@ -95,6 +100,10 @@ function simplifyWrite(
   const { root, steps, action, name } = write.data
   const old = write.args[WriteArgument.Root]
   const operand = write.args[WriteArgument.Operand]
+  if (assignOffset(editor, write)) {
+    results.set(write, operand)
+    return old
+  }
   if (root !== 'local' || steps.length > 0 || may(old.type, REF) || editor.isCaught || action === 'reference')
     return undefined
   if (action === 'assign') {
@@ -133,11 +142,6 @@ function elementOfLiteral({ args: [array, index] }: Instruction): Instruction | 
     : undefined
 }
 
-function simplifyIdentical(editor: Editor, { args }: Instruction): Instruction | undefined {
-  const position = args.findIndex(({ type }) => only(type, NULL | BOOL) && isConstant(type))
-  return position < 0 ? undefined : editor.emit('isType', [args[1 - position]], args[position].type.tags)
-}
-
 function simplifyCheck(
   editor: Editor,
   check: InstructionOf<'verifyArgument'> | InstructionOf<'verifyReturn'>,
@@ -151,6 +155,40 @@ function simplifyCheck(
   if (!declared || accepts(declared, value.type) || (check.type === value.type && value.op === 'context')) return value
   if (only(value.type, REF) && accepts(declared, typeOf(MIXED))) return value
   return only(value.type, NUMBER) && (declared.mask & NUMBER) === FLOAT ? editor.emit('toFloat', [value]) : undefined
+}
+
+/** count() or strlen() of any value tests for the likely kind first, which then needs neither a check nor a count. */
+function measureLikelyKind(
+  editor: Editor,
+  check: InstructionOf<'verifyArgument'>,
+  user: Instruction | undefined,
+): Instruction | undefined {
+  const [value] = check.args
+  const counts =
+    user?.op === 'native' && user.data.name === 'count' && user.args[2].type.max === 0n && user.args[2].type.min === 0n
+  const tags = counts ? ARRAY : STRING
+  if (
+    (!counts && user?.op !== 'length') ||
+    !may(value.type, tags) ||
+    editor.isCaught ||
+    !isBuiltin(check.data.procedure)
+  )
+    return undefined
+  if (!editor.analysis.instanceFor || !deservesCode(editor.analysis)) return undefined
+  const general = (): Instruction => {
+    const other = editor.emit('refine', [value], { bound: typeOf(MIXED & ~tags) })
+    const checked = editor.emit('verifyArgument', [other], check.data, true)
+    editor.site = user!.site
+    return editor.emit(
+      user!.op,
+      user!.args.map((given) => (given === check ? checked : given)),
+      user!.data,
+      true,
+    )
+  }
+  const likely = (): Instruction => editor.emit('length', [editor.emit('refine', [value], { bound: typeOf(tags) })])
+  user!.replacement = editor.choose(editor.emit('isType', [value], tags), likely, general)
+  return value
 }
 
 function simplifyKeep({ world }: Analysis, keep: Instruction): Instruction | undefined {
@@ -175,6 +213,7 @@ const identities = {
 }
 
 export function simplify(analysis: Analysis): boolean {
+  renumber(analysis.graph)
   const uses = new Int32Array(analysis.graph.instructionCount)
   forEachInstruction(analysis.graph, ({ args }) => {
     for (const { id } of args) if (id >= 0) uses[id]++
@@ -184,9 +223,20 @@ export function simplify(analysis: Analysis): boolean {
   forEachInstruction(analysis.graph, (instruction) => {
     if (instruction.op === 'writeResult') resultOf.set(instruction.args[0], instruction)
   })
+  /** Of checks whose only user comes right after them. */
+  const soleUsers = new Map<Instruction, Instruction>()
+  for (const { instructions } of analysis.graph.blocks) {
+    instructions.forEach((check, index) => {
+      const next = instructions[index + 1]
+      if (check.op === 'verifyArgument' && uses[check.id] === 1 && next.args.includes(check)) soleUsers.set(check, next)
+    })
+  }
+  const namedCalls = planNamedArguments(analysis)
+  const dissolved = findLocalObjects(analysis)
 
   const rule = (editor: Editor, instruction: Instruction): Instruction | undefined => {
     const { args, type } = instruction
+    if (dissolved.has(instruction)) return resolve(dissolved.get(instruction)!)
     // An instruction that must stay for its effects still hands its users the constant.
     for (let index = 0; index < args.length; index++) {
       const argument = args[index]
@@ -218,20 +268,18 @@ export function simplify(analysis: Analysis): boolean {
       case 'identical':
         return simplifyIdentical(editor, instruction)
       case 'equal':
-        if (
-          !args.some(({ type }) => isArray(type.known) && type.known.entries.size === 0) ||
-          !args.every(({ type }) => type.tags === ARRAY)
-        )
-          return undefined
-        return editor.emit('identical', args)
+        return simplifyEqual(editor, instruction)
+      case 'compare':
+        return compareLists(editor, instruction)
       case 'element':
-        return elementOfLiteral(instruction)
+        return elementOfLiteral(instruction) ?? readOffset(editor, instruction)
       case 'concat':
         return simplifyConcat(editor, instruction, uses)
       case 'keep':
       case 'abandon':
         return simplifyKeep(analysis, instruction)
       case 'verifyArgument':
+        return simplifyCheck(editor, instruction) ?? measureLikelyKind(editor, instruction, soleUsers.get(instruction))
       case 'verifyReturn':
         return simplifyCheck(editor, instruction)
       case 'takeParameter':
@@ -255,7 +303,13 @@ export function simplify(analysis: Analysis): boolean {
       case 'findMethod':
         return checkReceiver(editor, instruction)
       case 'call':
-        return callDirectly(editor, instruction)
+        return callDirectly(editor, instruction) ?? testForClosures(editor, instruction)
+      case 'addArgument':
+        return namedCalls.has(instruction) ? first : undefined
+      case 'callWithArray': {
+        const placed = namedCalls.get(instruction)
+        return placed && editor.emit('call', [first, args[1], ...placed.map(resolve)])
+      }
       default:
         return undefined
     }

@@ -112,7 +112,7 @@ export function createToolchain(
     const target = resolveTarget(options.target)
     const cache = new Cache()
     const compiler = compilerDigest(cache)
-    const tools = await findTools(target, cache)
+    const tools = await findTools(target, cache, options.debug)
     const environment: RuntimeEnvironment = {
       cache,
       tools,

@@ -77,7 +77,7 @@ async function probeCompiler(compiler: Command): Promise<{ value: Probe; files: 
   return { value: { family, assembler, digest }, files: backEnd ? [...programs, backEnd] : programs }
 }
 
-export async function findTools(target: Target, cache: Cache): Promise<Tools> {
+export async function findTools(target: Target, cache: Cache, debug = false): Promise<Tools> {
   const candidate = candidateCompilers(target).find(([program]) => findProgram(program))
   if (!candidate) throw missingCompiler(target)
   const compiler = [findProgram(candidate[0])!, ...candidate.slice(1)]
@@ -87,6 +87,10 @@ export async function findTools(target: Target, cache: Cache): Promise<Tools> {
   const flags = [
     ...baseFlags,
     ...(target.format === 'elf' && family !== 'zig' ? ['-fno-pie'] : []),
+    // Only debuggers, profilers and sanitizers unwind the stack.
+    ...(target.format === 'elf' && !debug && userFlags.length === 0
+      ? ['-fno-asynchronous-unwind-tables', '-fno-unwind-tables']
+      : []),
     ...(target.architecture === 'x86_64' ? ['-fcf-protection=none'] : []),
     ...(family === 'zig' ? ['-fno-sanitize=undefined', '-g0'] : []),
   ]

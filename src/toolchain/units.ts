@@ -113,9 +113,7 @@ export class UnitCompiler {
   private commandFor({ level }: Part): Command {
     const { compiler, family, assembler, flags, userFlags } = this.environment.tools
     if (!level) return assembler
-    const debug = this.options.debug
-      ? ['-g', `-fdebug-prefix-map=${this.environment.folder}=.`]
-      : ['-fno-asynchronous-unwind-tables']
+    const debug = this.options.debug ? ['-g', `-fdebug-prefix-map=${this.environment.folder}=.`] : []
     return [
       ...compiler,
       ...optimizationFlags(level, family),

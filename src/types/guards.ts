@@ -2,13 +2,15 @@
 // that it avoids what working programs avoid, such as an int that overflows, a missing element or a property of null.
 
 import { handlerOf } from '../ir/graph.ts'
-import { Fetch, type Instruction, WriteArgument, wordOf } from '../ir/ir.ts'
+import { Fetch, type Instruction, textOfValue, WriteArgument, wordOf } from '../ir/ir.ts'
 import { elementsOf, propertyType } from './containers.ts'
+import { hierarchyOf } from './hierarchy.ts'
 import type { Typing } from './hints.ts'
 import { type Analysis, resolveProperty } from './resolve.ts'
 import { transfer } from './transfer.ts'
 import {
   ARRAY,
+  BOOL,
   FLOAT,
   INT,
   instanceOf,
@@ -42,8 +44,12 @@ function kindsFor(instruction: Instruction, index: number): readonly number[] {
   const { op } = instruction
   if (numeric.test(op)) return [NULL, INT, FLOAT, NUMBER]
   if (comparing.test(op)) return [INT, FLOAT, NUMBER]
-  if (op === 'element') return [[NULL, ARRAY, STRING], [INT], []][index]
-  if (op === 'property') return index === 0 ? [NULL, OBJECT] : []
+  if (op === 'element' || op === 'property') {
+    // With `??`, null is to be expected.
+    const absent = wordOf(instruction.args.at(-1)!) === Fetch.Quiet ? [] : [NULL]
+    if (index === 0) return op === 'element' ? [...absent, ARRAY, STRING] : [...absent, OBJECT]
+    return op === 'element' && index === 1 ? [INT] : []
+  }
   if (op === 'iteratorSeek' || op === 'iteratorValue' || op === 'iteratorKey')
     return index === 0 && instruction.args[0].op !== 'iterateByReference' ? [ARRAY] : []
   if (instruction.op !== 'write' || handlerOf(instruction)) return []
@@ -57,9 +63,20 @@ function kindsFor(instruction: Instruction, index: number): readonly number[] {
       : []
 }
 
-function likelyOperand(instruction: Instruction, index: number, hints: Typing): Instruction {
+/** Where nothing better is known, an object whose property is used has the only class that declares that name. */
+function hintFor({ world }: Analysis, instruction: Instruction, index: number, hints: Typing): Type | undefined {
+  const hint = hints.get(instruction.args[index])
+  const isWritten = instruction.op === 'write' && instruction.data.root === 'object' && index === WriteArgument.Root
+  const isRead = instruction.op === 'property' && index === 0 && wordOf(instruction.args[3]) === Fetch.Read
+  const name =
+    (isWritten || isRead) && !hint?.class && textOfValue(instruction.args[isRead ? 1 : WriteArgument.FirstStep])
+  const owner = name && hierarchyOf(world).onlyClassWith(name)
+  return owner ? instanceOf(owner, true) : hint
+}
+
+function likelyOperand(analysis: Analysis, instruction: Instruction, index: number, hints: Typing): Instruction {
   const value = instruction.args[index]
-  const hint = hints.get(value)
+  const hint = hintFor(analysis, instruction, index, hints)
   const kinds = hint && !may(value.type, REF) ? kindsFor(instruction, index) : []
   const tags = kinds.includes(NULL) ? hint!.tags & ~NULL : hint?.tags
   if (!tags || !kinds.includes(tags) || !may(value.type, tags)) return value
@@ -68,7 +85,10 @@ function likelyOperand(instruction: Instruction, index: number, hints: Typing): 
   return { ...value, type: exact ? instanceOf(hint!.class, true) : restrict(value.type, tags) }
 }
 
-const elementKinds = [INT, FLOAT, NUMBER, STRING, ARRAY, OBJECT]
+const storedKinds = [INT, FLOAT, NUMBER, BOOL, STRING, ARRAY, OBJECT]
+
+const likely = (type: Type, hint: Type | undefined): Type =>
+  hint && storedKinds.includes(hint.tags) && may(type, hint.tags) ? intersect(type, typeOf(hint.tags)) : type
 
 /** The instruction's type when it goes well, if a guard can make sure that it does. */
 function successType({ world }: Analysis, { op, args, type }: Instruction, hint: Type | undefined): Type | undefined {
@@ -83,14 +103,11 @@ function successType({ world }: Analysis, { op, args, type }: Instruction, hint:
     case 'element': {
       const isPlain = may(first, OBJECT) ? !world.assume.arrayAccess : may(first, ARRAY | STRING)
       if (wordOf(args[2]) === Fetch.Quiet || !isPlain || !may(args[1].type, INT | STRING)) return undefined
-      const present = union(elementsOf(first), typeOf(first.tags & STRING))
-      return hint && elementKinds.includes(hint.tags) && may(present, hint.tags)
-        ? intersect(present, typeOf(hint.tags))
-        : present
+      return likely(union(elementsOf(first), typeOf(first.tags & STRING)), hint)
     }
     case 'property': {
       const property = wordOf(args[3]) === Fetch.Read ? resolveProperty(world, first, args[1], args[2]) : undefined
-      return property && !property.magic ? propertyType(world, property) : undefined
+      return property && !property.magic ? likely(propertyType(world, property), hint) : undefined
     }
     default:
       return undefined
@@ -98,7 +115,7 @@ function successType({ world }: Analysis, { op, args, type }: Instruction, hint:
 }
 
 export function guardFor(analysis: Analysis, instruction: Instruction, hints: Typing): Guard | undefined {
-  const args = instruction.args.map((_, index) => likelyOperand(instruction, index, hints))
+  const args = instruction.args.map((_, index) => likelyOperand(analysis, instruction, index, hints))
   const narrowsOperands = args.some((value, index) => value !== instruction.args[index])
   if (!narrowsOperands && !/^(?:add|subtract|multiply|increment|decrement|element|property)$/.test(instruction.op))
     return undefined

@@ -64,6 +64,7 @@ export class Hierarchy {
   readonly #properties = new Map<string, ResolvedProperty | undefined>()
   readonly #methods = new Map<string, ResolvedMethod | undefined>()
   readonly #intercepted = new Map<string | undefined, boolean>()
+  readonly #owners = new Map<string, ClassInfo | undefined>()
   #instantiable: ClassInfo[] | undefined
 
   constructor(world: World) {
@@ -160,6 +161,13 @@ export class Hierarchy {
     }
     const key = `${type.class?.id} ${type.exact} ${name}`
     return memoize(this.#intercepted, key, () => this.classesOf(type)?.some(test) ?? true)
+  }
+
+  onlyClassWith(property: string): ClassInfo | undefined {
+    return memoize(this.#owners, property, () => {
+      const owners = this.#classes.filter((info) => info.file.origin !== 'builtin' && info.findProperty(property))
+      return owners.length === 1 && owners[0].complete ? owners[0] : undefined
+    })
   }
 
   mayRunClone(type: Type): boolean {

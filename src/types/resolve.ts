@@ -16,6 +16,9 @@ export interface Analysis {
   readonly instance: Instance | null
   /** The version of a function for these types of context and arguments. Absent until types are worth it. */
   readonly instanceFor?: (procedure: Procedure, types: readonly Type[]) => Instance | undefined
+  /** Own closures that are made for more than a call of a builtin, as far as the program has been looked at. */
+  readonly storedClosures?: ReadonlySet<Procedure>
+  readonly readsArguments?: (procedure: Procedure) => boolean
 }
 
 /** The class that a `scope` argument holds, or undefined if it is settled at run time. */

@@ -94,6 +94,7 @@ export const mixed = typeOf(MIXED)
 export const may = (type: Type, tags: number): boolean => (type.tags & tags) !== 0
 export const only = (type: Type, tags: number): boolean => (type.tags & ~tags) === 0
 
+export const isEnumCase = (type: Type): boolean => type.tags === OBJECT && type.class?.kind === 'enum'
 export const isEmptyArray = (type: Type): boolean => type.tags === ARRAY && type.element?.tags === 0
 
 export const intRange = (min: bigint, max: bigint): Type => (min > max ? never : { ...typeOf(INT), min, max })
@@ -233,7 +234,8 @@ export function intersect(type: Type, bound: Type): Type {
   const max = smallest(type.max, bound.max)
   if (min > max) tags &= ~INT
   if (type.known !== undefined) return restrict(type, tags)
-  const sharper = bound.class && !type.exact && !type.class?.isSubclassOf(bound.class) ? bound : type
+  const isSharper = bound.closure ? !type.closure : bound.class && !type.exact && !type.class?.isSubclassOf(bound.class)
+  const sharper = isSharper ? bound : type
   const arrays = type.element ? type : bound
   const whole = assemble(type.tags | bound.tags | CALLEE, min, max, sharper, arrays.element, arrays.keys)
   return tags & RAW ? type : restrict(whole, tags)

@@ -13,7 +13,8 @@ function claims() {
   const all = [
     `sizeof(Value) == ${layouts.valueBytes}`,
     `sizeof(Frame) == ${layouts.frameBytes}`,
-    `sizeof(Array) <= ${layouts.arrayBytes}`,
+    `sizeof(Array) == ${layouts.arrayBytes}`,
+    ...Object.entries(layouts.ArrayKind).map(([name, kind]) => `ARRAY_${macroCase(name)} == ${kind}`),
     `CLASS_WORDS == ${layouts.classWords}`,
     `CACHE_WORDS == ${layouts.cacheWords}`,
     `IMMORTAL_COUNT == ${layouts.immortalCount}`,

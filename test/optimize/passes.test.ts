@@ -212,6 +212,18 @@ describe('specialisation', () => {
     ).toMatch(/modulo v\d+, 7/)
   })
 
+  test('an object that stays in its function is never made', async () => {
+    const beside = `final class Pair { function __construct(public int $left, public int $right) {}
+      function swapped(): self { return new self(right: $this->left, left: $this->right); } }`
+    expect(stepsOf(await irOf('return (new Pair($n, 7))->swapped()->left;', { beside }))).toEqual(['return 7'])
+  })
+
+  test('a closure in a property is tested for, and inlined', async () => {
+    const beside = 'class Holder { public $make; } $holder = new Holder(); $holder->make = fn ($n) => $n % 7;'
+    const ir = await irOf('return ($holder->make)(5 + $n);', { params: 'Holder $holder, int $n', beside })
+    expect(ir).toMatch(/isClosureOf.*modulo v\d+, 7/s)
+  })
+
   test('a call through an interface with two classes is direct', async () => {
     const beside = `interface Shape { function sides(): int; }
       final class Square implements Shape { function sides(): int { return 4; } }

@@ -55,15 +55,34 @@ Array *array_new_hash(int64_t capacity) {
     return hash;
 }
 
-Array *hash_copy(Array *hash) {
-    int64_t used = hash->used, capacity = hash->capacity;
-    if (is_small(hash)) capacity = used < SMALL_HASH_LIMIT ? used + 1 : used;
-    Array *copy = array_allocate(ARRAY_HASH, capacity, storage_size(capacity));
-    for (Bucket *source = hash->data, *end = source + used, *target = copy->data; source < end; source++, target++) {
+INLINED void copy_buckets(Bucket *target, Array *hash) {
+    for (Bucket *source = hash->data, *end = source + hash->used; source < end; source++, target++) {
         *target = *source;
         if (source->hash & STRING_HASH_BIT) string_retain((String *)source->key);
         if (source->value.tag >= TAG_STRING) target->value = value_for_copy(source->value, hash);
     }
+}
+
+bool hash_try_start_as(Array *fresh, Array *record) {
+    if (record->kind != ARRAY_HASH || record->next_index != NO_NEXT_INDEX || record->count != record->used)
+        return false;
+    if (fresh->used || fresh->next_index != NO_NEXT_INDEX) return false;
+    if (fresh->kind != ARRAY_HASH || fresh->capacity < record->count) {
+        fresh->capacity = (uint32_t)capacity_for(record->count + 2);
+        array_replace_storage(fresh, heap_allocate(storage_size(fresh->capacity)));
+        fresh->kind = ARRAY_HASH;
+    }
+    copy_buckets(fresh->data, record);
+    array_set_length(fresh, record->count);
+    hash_reindex(fresh);
+    return true;
+}
+
+Array *hash_copy(Array *hash) {
+    int64_t used = hash->used, capacity = hash->capacity;
+    if (is_small(hash)) capacity = used < SMALL_HASH_LIMIT ? used + 1 : used;
+    Array *copy = array_allocate(ARRAY_HASH, capacity, storage_size(capacity));
+    copy_buckets(copy->data, hash);
     if (!is_small(hash)) memcpy(chain_heads(copy), chain_heads(hash), (size_t)capacity * 2 * sizeof(uint32_t));
     return copy;
 }
@@ -102,12 +121,12 @@ OUTLINED Bucket *find_by_text(Array *hash, String *key) {
 
 INLINED Bucket *scan_for_hash(Array *hash, uint32_t code) { SEARCH(hash, code, true); }
 
-// Small hashes are mostly records of a few shapes, so a key is first sought where it was last found in any of them.
+uint8_t field_positions[1024];
+
 INLINED Bucket *find_by_hash(Array *hash, uint32_t code) {
-    static uint8_t last_positions[1024];
     if (!(code & STRING_HASH_BIT)) __builtin_unreachable();
     if (!is_small(hash)) return scan_for_hash(hash, code);
-    uint8_t *last = &last_positions[code % sizeof last_positions];
+    uint8_t *last = &field_positions[code % sizeof field_positions];
     if (likely(*last < hash->used && array_buckets(hash)[*last].hash == code)) return &array_buckets(hash)[*last];
     Bucket *bucket = scan_for_hash(hash, code);
     if (bucket) *last = (uint8_t)(bucket - array_buckets(hash));
@@ -129,6 +148,7 @@ INLINED Bucket *find_string(Array *hash, String *key) {
                               bytes_load_word(found->data + length - 7) == bytes_load_word(key->data + length - 7);
         if (likely(same)) return bucket;
     }
+    if (found->length == length && (uint64_t)(length - 1) <= 1 && memcmp(found->data, key->data, 2) == 0) return bucket;
     return find_by_text(hash, key);
 }
 

@@ -3,8 +3,34 @@
 
 #include <string.h>
 
+static uint64_t unpack_number(const char **cursor) {
+    uint64_t number = 0;
+    for (int shift = 0;; shift += 7) {
+        uint8_t byte = *(*cursor)++;
+        number |= (uint64_t)(byte & 127) << shift;
+        if (byte < 128) return number;
+    }
+}
+
+static Value unpack_value(const char **cursor) {
+    uint64_t tag = unpack_number(cursor), number = tag < TAG_INT ? 0 : unpack_number(cursor);
+    if (tag == TAG_INT) return int_value(number >> 1 ^ -(number & 1));
+    if (tag == TAG_STRING) return string_value(string_new((*cursor += number) - number, number));
+    if (tag != TAG_ARRAY) return (Value){number, tag};
+    Array *array = array_new(number / 2);
+    for (uint64_t index = 0; index < number / 2; index++) {
+        Value key = number & 1 ? unpack_value(cursor) : int_value(index);
+        array_set(array, key, unpack_value(cursor));
+        value_release(key);
+    }
+    array->refcount = IMMORTAL_COUNT;
+    return array_value(array);
+}
+
 // Constant arrays are never freed.
 Array *array_literal_build(ArrayLiteral *literal) {
+    const char *packed = (const char *)literal->items;
+    if (literal->count == PACKED_LITERAL) return literal->built = as_array(unpack_value(&packed));
     bool is_list = literal->count <= 0;
     int64_t count = is_list ? -literal->count : literal->count, stride = is_list ? 1 : 2;
     Array *array = !is_list && literal->items[0].tag == TAG_STRING ? array_new_hash(count) : array_new(count);
@@ -94,6 +120,7 @@ void op_array_spread(Array *array, Value source, const Site *site) {
     current_site = site;
     if (source.tag == TAG_ARRAY) {
         Array *items = as_array(source);
+        if (items->count && hash_try_start_as(array, items)) return;
         ARRAY_EACH(items, position) {
             add_renumbered(array, array_key_at(items, position), value_retain(array_stored_at(items, position)));
             if (unlikely(pending_exception)) return;

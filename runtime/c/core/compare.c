@@ -64,6 +64,15 @@ static int64_t compare_elements(Array *left, Array *right, bool strict) {
 static int64_t compare_arrays(Array *left, Array *right, bool strict) {
     if (left == right) return 0;
     if (left->count != right->count || left->count == 0) return int_compare(left->count, right->count);
+    // Tuples, such as the entries of a heap, mostly differ in a leading number.
+    if (!strict && array_is_flat(left) && array_is_flat(right)) {
+        for (int64_t index = 0; index < left->count; index++) {
+            Value first = array_raw_at(left, index), second = array_raw_at(right, index);
+            if (!both_numbers(first, second)) break;
+            int64_t order = compare_numbers(first, second);
+            if (order || index == left->count - 1) return order;
+        }
+    }
     if (left->flags & ARRAY_COMPARING) {
         throw_error(&class_Error, "Nesting level too deep - recursive dependency?");
         return 1;
@@ -103,6 +112,7 @@ static Value scalar_to_number(Value value) {
 }
 
 int64_t value_compare(Value left, Value right) {
+    if (left.tag == TAG_ARRAY && right.tag == TAG_ARRAY) return compare_arrays(as_array(left), as_array(right), false);
     if (left.tag == TAG_STRING && right.tag == TAG_STRING)
         return left.bits == right.bits ? 0 : string_compare_loosely(as_string(left), as_string(right));
     if (both_numbers(left, right)) return compare_numbers(left, right);
@@ -113,8 +123,7 @@ int64_t value_compare(Value left, Value right) {
         return left.bits == right.bits ? 0 : object_compare(as_object(left), as_object(right));
     if (left.tag == TAG_OBJECT) return compare_with_object(left, right, true);
     if (right.tag == TAG_OBJECT) return compare_with_object(right, left, false);
-    if (left.tag == TAG_ARRAY)
-        return right.tag == TAG_ARRAY ? compare_arrays(as_array(left), as_array(right), false) : 1;
+    if (left.tag == TAG_ARRAY) return 1;
     if (right.tag == TAG_ARRAY) return -1;
     if (left.tag == TAG_RESOURCE || right.tag == TAG_RESOURCE)
         return compare_numbers(scalar_to_number(left), scalar_to_number(right));

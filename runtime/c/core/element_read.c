@@ -130,6 +130,8 @@ BORROWED Value element_peek_slow(Value container, Value key, int64_t fetch, cons
 
 Value element_slow(Value container, Value key, int64_t fetch, const Site *site) {
     if (container.tag != TAG_OBJECT) return value_retain(element_peek_slow(container, key, fetch, site));
+    Value *items = indexed_items(container, key);
+    if (items) return value_retain(array_get_int(as_array(value_deref(*items)), key.bits));
     current_site = site;
     Value element = NULL_VALUE;
     value_retain(container);

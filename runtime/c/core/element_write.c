@@ -229,6 +229,8 @@ static BORROWED Value assign_in_string(Value *container, Value key, Value value)
 void element_assign_slow(Value *container, Value key, OWNED Value value, Value *result, const Site *site) {
     container = open_container(container, false, site);
     if (likely(container->tag == TAG_ARRAY)) return assign_in_array(as_array(*container), key, value, result, site);
+    Value *items = indexed_items(*container, key);
+    if (items) return op_element_assign(items, key, value, result, site);
     Value assigned = container->tag == TAG_OBJECT ? value : NULL_VALUE;
     if (container->tag == TAG_STRING) assigned = assign_in_string(container, key, value);
     else if (container->tag == TAG_OBJECT) value_release(write_call(*container, OFFSET_SET, key, value));
@@ -237,6 +239,9 @@ void element_assign_slow(Value *container, Value key, OWNED Value value, Value *
 }
 
 static void update_overloaded(Value object, Value key, int64_t update, Value operand, Value *result) {
+    Value *items = update < UPDATE_CONCAT ? indexed_items(object, key) : NULL;
+    Array *list = items ? slot_own_array(items) : NULL;
+    if (list && array_try_update(list, key, update, operand, result)) return;
     value_retain(object);
     value_retain(key);
     Value element = NULL_VALUE;

@@ -179,3 +179,11 @@ void object_clear(Object *object);       // releases all that it holds
 void object_drop_handle(Object *object); // for a native object that PHP code never sees
 void object_deallocate(Object *object);
 extern void (*weak_holders_notify)(Object *object);
+
+// Where a stdClass holds a plain value under the name, or NULL.
+static inline Value *plain_object_slot(Value object, String *name) {
+    if (object.tag != TAG_OBJECT || as_object(object)->class != &class_stdClass || !as_object(object)->dynamic)
+        return NULL;
+    Value *slot = name->data[0] ? (Value *)hash_find_field(as_object(object)->dynamic, name) : NULL;
+    return slot && value_is_plain(*slot) ? slot : NULL;
+}

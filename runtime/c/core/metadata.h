@@ -34,6 +34,8 @@ typedef struct {
     Value items[]; // a key and an initializer, `count` times; for a list, `-count` initializers alone
 } ArrayLiteral;
 
+#define PACKED_LITERAL INT64_MIN // as the count: the items are the bytes that src/codegen/packed-literals.ts describes
+
 // Uses by name, each with its cache. Names are as written, without a leading backslash.
 typedef struct {
     Class *class;

@@ -50,6 +50,10 @@ static int unsigned_format(char *text, uint64_t number) {
     return length;
 }
 
+int64_t int_text_length(int64_t number) {
+    return number < 0 ? count_digits(-(uint64_t)number) + 1 : count_digits((uint64_t)number);
+}
+
 int64_t int_format(char *text, int64_t number) {
     if (number >= 0) return unsigned_format(text, (uint64_t)number);
     *text = '-';
@@ -246,7 +250,7 @@ INLINED const char *read_digits(const char *cursor, const char *end, uint64_t *m
     return cursor;
 }
 
-Value string_to_number(const char *bytes, int64_t length, bool *whole) {
+OUTLINED Value any_number(const char *bytes, int64_t length, bool *whole) {
     const char *cursor = bytes, *end = bytes + length;
     while (cursor < end && is_space(*cursor)) cursor++;
     bool negative = cursor < end && *cursor == '-';
@@ -280,6 +284,17 @@ Value string_to_number(const char *bytes, int64_t length, bool *whole) {
     else if (exponent < 0) number /= (double)powers_of_ten[-exponent];
     else number *= (double)powers_of_ten[exponent];
     return float_value(negative ? -number : number);
+}
+
+Value string_to_number(const char *bytes, int64_t length, bool *whole) {
+    if (length < 1 || length > 18) return any_number(bytes, length, whole);
+    int64_t number = 0;
+    for (int64_t index = 0; index < length; index++) {
+        if (!is_digit(bytes[index])) return any_number(bytes, length, whole);
+        number = number * 10 + (bytes[index] - '0');
+    }
+    if (whole) *whole = true;
+    return int_value(number);
 }
 
 BORROWED Value numeric_string_to_key(String *string) {

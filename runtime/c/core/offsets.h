@@ -3,6 +3,8 @@
 
 #include "../php.h"
 
+#define IS_INDEXED (1LL << 43) // #[Indexed]; subclasses do not inherit it
+
 typedef enum { OFFSET_GET, OFFSET_LEND, OFFSET_SET, OFFSET_EXISTS, OFFSET_UNSET } OffsetMethod;
 
 // Throws for an object that is no ArrayAccess. `value` is for OFFSET_SET. The result may be a reference.
@@ -18,4 +20,11 @@ static inline Value dereference_owned(OWNED Value value) {
     Value inner = value_retain(as_ref(value)->value);
     value_release(value);
     return inner;
+}
+
+// The slot of the list in which an #[Indexed] object has an element under the key, or NULL.
+static inline Value *indexed_items(Value object, Value key) {
+    if (object.tag != TAG_OBJECT || key.tag != TAG_INT || !(as_object(object)->class->flags & IS_INDEXED)) return NULL;
+    Value *slot = as_object(object)->slots, items = value_deref(*slot);
+    return items.tag == TAG_ARRAY && value_is_plain(array_get_int(as_array(items), key.bits)) ? slot : NULL;
 }

@@ -193,7 +193,7 @@ Value property_fetch(Object *object, String *name, Cache *cache, Class *scope, i
     return value.tag == TAG_UNDEF ? NULL_VALUE : value;
 }
 
-Value property_get(Value object, String *name, Cache *cache, Class *scope, int64_t fetch, const Site *site) {
+OUTLINED Value any_property(Value object, String *name, Cache *cache, Class *scope, int64_t fetch, const Site *site) {
     if (cache_refill(cache, object, name, scope) && cache_has_value(cache, object))
         return value_retain(*cached_slot(cache, object));
     current_site = site;
@@ -204,8 +204,15 @@ Value property_get(Value object, String *name, Cache *cache, Class *scope, int64
     return NULL_VALUE;
 }
 
+Value property_get(Value object, String *name, Cache *cache, Class *scope, int64_t fetch, const Site *site) {
+    Value *slot = plain_object_slot(object, name);
+    return slot ? value_retain(*slot) : any_property(object, name, cache, scope, fetch, site);
+}
+
 Value property_borrow(Value object, String *name, Cache *cache, Class *scope, int64_t fetch, const Site *site) {
-    Value value = property_get(object, name, cache, scope, fetch, site);
+    Value *slot = plain_object_slot(object, name);
+    if (slot) return *slot;
+    Value value = any_property(object, name, cache, scope, fetch, site);
     value_release(value); // the object still holds it
     return value;
 }

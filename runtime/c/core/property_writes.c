@@ -150,6 +150,8 @@ COLD static bool survives_warning(Value subject, Value value) {
 
 void property_set(Value object, String *name, Cache *cache, Class *scope, int64_t fetch, Value value, Value *result,
                   const Site *site) {
+    Value *slot = plain_object_slot(object, name);
+    if (slot && as_object(object)->dynamic->refcount == 1) return op_slot_assign(slot, value, result, site);
     cache_refill(cache, object, name, scope);
     if (cache_may_replace(cache, object) && cached_type_accepts(cache, value))
         return op_slot_assign(cached_slot(cache, object), value, result, site);
@@ -247,10 +249,9 @@ static void update_by_parts(Object *object, String *name, Class *scope, int64_t 
 void property_update(Value subject, String *name, Cache *cache, Class *scope, int64_t fetch, int64_t update,
                      Value operand, Value *result, const Site *site) {
     cache_refill(cache, subject, name, scope);
-    // Appending to a string keeps its type.
-    if (update == UPDATE_CONCAT && cache_may_replace(cache, subject) &&
-        cached_slot(cache, subject)->tag == TAG_STRING && operand.tag == TAG_STRING)
-        return op_slot_update(cached_slot(cache, subject), update, operand, result, site);
+    if (cache_may_replace(cache, subject) &&
+        op_try_update(cached_slot(cache, subject), update, operand, cache->accepted, result))
+        return;
     current_site = site;
     if (unlikely(deferred_warnings) && !survives_warning(subject, operand)) return result_set(result, NULL_VALUE);
     if (!is_object(subject, name, update >= UPDATE_PRE_INCREMENT ? "increment/decrement" : "assign"))

@@ -23,11 +23,7 @@ void ref_assign(Ref *ref, OWNED Value value) {
 
 // Appending keeps the type, so it needs no check of a reference's bindings.
 static bool update_in_place(Value *slot, int64_t update, Value operand) {
-    if (update == UPDATE_CONCAT && slot->tag == TAG_STRING && operand.tag > TAG_NULL && operand.tag <= TAG_STRING &&
-        !value_is_nan(operand)) {
-        *slot = string_value(op_append(as_string(*slot), operand));
-        return true;
-    }
+    if (update == UPDATE_CONCAT) return slot_try_update(slot, update, operand, NULL);
     if (update != UPDATE_ADD || slot->tag != TAG_ARRAY || operand.tag != TAG_ARRAY) return false;
     if (slot->bits != operand.bits) array_union(array_own_slot(slot), as_array(operand));
     return true;
@@ -77,11 +73,7 @@ Ref global_variables = {.refcount = IMMORTAL_COUNT, .value = {(int64_t)&empty_ar
 
 Ref *op_variables_new(void) { return ref_new(array_value(array_new_hash(SMALL_HASH_LIMIT))); }
 
-BORROWED Value op_variable_get(Ref *variables, String *name) {
-    return value_deref(array_get_text(as_array(variables->value), name));
-}
-
-Value *op_variable_slot(Ref *variables, String *name, int64_t fetch, const Site *site) {
+Value *variable_slot_slow(Ref *variables, String *name, int64_t fetch, const Site *site) {
     fetch &= FETCH_KIND;
     if ((fetch == FETCH_UPDATE || fetch == FETCH_UNSET) && op_variable_get(variables, name).tag == TAG_UNDEF) {
         op_undefined_variable(name, site);

@@ -26,8 +26,10 @@ String *string_new(const char *bytes, int64_t length) {
 String *string_from_c(const char *text) { return string_new(text, (int64_t)strlen(text)); }
 
 String *string_from_int(int64_t number) {
-    char text[INT_TEXT_SIZE];
-    return string_new(text, int_format(text, number));
+    if ((uint64_t)number < 10) return string_retain(string_of_byte('0' + number));
+    String *text = string_allocate(int_text_length(number));
+    int_format(text->data, number);
+    return text;
 }
 
 String *string_from_float(double number) {
@@ -193,40 +195,26 @@ static int64_t scalar_format(char *text, Value scalar) {
 
 OUTLINED String *concat_with_builder(Value *parts, int64_t count) {
     Builder builder = {0};
+    char text[FLOAT_TEXT_SIZE];
     for (Value *part = parts; part < parts + count; part++) {
         if (part->tag == TAG_STRING) builder_add_string(&builder, as_string(*part));
-        else builder.length += scalar_format(builder_reserve(&builder, FLOAT_TEXT_SIZE), *part);
+        else builder_add(&builder, text, scalar_format(text, *part));
     }
     return builder_finish(&builder);
 }
 
 String *op_concat(Value *parts, int64_t count) {
-    // The texts of the scalars wait here, each after its length, so that the result is allocated exactly.
-    int16_t scalars[FLOAT_TEXT_SIZE], *scalar = scalars;
     int64_t length = 0;
     for (Value *part = parts; part < parts + count; part++) {
-        if (likely(part->tag == TAG_STRING)) {
-            length += as_string(*part)->length;
-            continue;
-        }
-        if (unlikely(scalar >= scalars + FLOAT_TEXT_SIZE / 2)) return concat_with_builder(parts, count);
-        length += *scalar = (int16_t)scalar_format((char *)(scalar + 1), *part);
-        scalar += (*scalar + 3) / 2;
+        if (likely(part->tag == TAG_STRING)) length += as_string(*part)->length;
+        else if (likely(part->tag == TAG_INT)) length += int_text_length(part->bits);
+        else return concat_with_builder(parts, count);
     }
     String *result = string_allocate(length);
     char *target = result->data;
-    scalar = scalars;
     for (Value *part = parts; part < parts + count; part++) {
-        const char *bytes = (char *)(scalar + 1);
-        if (likely(part->tag == TAG_STRING)) {
-            bytes = as_string(*part)->data;
-            length = as_string(*part)->length;
-        } else {
-            length = *scalar;
-            scalar += (length + 3) / 2;
-        }
-        bytes_copy(target, bytes, length);
-        target += length;
+        if (part->tag == TAG_INT) target += int_format(target, part->bits);
+        else target = bytes_copy(target, as_string(*part)->data, as_string(*part)->length);
     }
     return result;
 }

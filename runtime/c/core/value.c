@@ -47,6 +47,8 @@ OUTLINED void resource_destroy(Resource *resource) {
 
 void value_destroy(Value value) {
     if (value.tag == TAG_STRING) return heap_free(as_string(value));
+    if (value.tag == TAG_ARRAY && as_array(value)->kind < ARRAY_VALUES && as_array(value)->flags == ARRAY_EMBEDDED)
+        return heap_free(as_array(value));
     if (value.tag <= TAG_OBJECT) return destroy_nested(value);
     if (value.tag == TAG_RESOURCE) return resource_destroy(as_resource(value));
     Value inner = as_ref(value)->value;

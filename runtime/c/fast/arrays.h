@@ -3,6 +3,9 @@
 
 #define LOOKUP __attribute__((pure))
 
+// Small hashes are mostly records of a few shapes, so a key is first sought where it was last found in any of them.
+extern uint8_t field_positions[1024];
+
 // These give the bucket, or NULL. The second takes an array of any kind.
 LOOKUP Bucket *hash_find_int(Array *hash, int64_t index);
 LOOKUP Bucket *hash_find_string(Array *hash, String *key);
@@ -61,6 +64,16 @@ FAST BORROWED Value array_get_int(Array *array, int64_t index) {
     return bucket ? bucket->value : UNDEF_VALUE;
 }
 
+// Like `hash_find_string`, without a call where a record has this very string at the place where it was last found.
+FAST Bucket *hash_find_field(Array *array, String *key) {
+    uint32_t position = field_positions[key->hash % sizeof field_positions];
+    if (array->kind == ARRAY_HASH && position < array->used) {
+        Bucket *bucket = &array_buckets(array)[position];
+        if (bucket->key == (int64_t)key && (bucket->hash & STRING_HASH_BIT)) return bucket;
+    }
+    return hash_find_string(array, key);
+}
+
 FAST BORROWED Value array_get_string(Array *array, String *key) {
     Bucket *bucket = hash_find_string(array, key);
     return bucket ? bucket->value : UNDEF_VALUE;
@@ -72,7 +85,7 @@ FAST BORROWED Value array_get(Array *array, Value key) {
 
 // Like `array_get`, for a string that may be numeric.
 FAST BORROWED Value array_get_text(Array *array, String *text) {
-    Bucket *bucket = hash_find_string(array, text);
+    Bucket *bucket = hash_find_field(array, text);
     if (likely(bucket)) return bucket->value;
     return string_may_be_index(text) ? array_get_numeric(array, text) : UNDEF_VALUE;
 }

@@ -55,7 +55,7 @@ FAST double php_rad2deg(double radians) { return radians / 3.141592653589793 * 1
 FAST bool php_is_nan(double number) { return __builtin_isnan(number); }
 FAST bool php_is_finite(double number) { return __builtin_isfinite(number); }
 FAST bool php_is_infinite(double number) { return __builtin_isinf(number); }
-FAST Value php_pow(Value base, Value exponent) { return value_update(UPDATE_POWER, base, exponent); }
+FAST Value php_pow(Value base, Value exponent) { return op_power(base, exponent, current_site); }
 
 FAST bool is_enum_case(Value value) { return value.tag == TAG_OBJECT && as_object(value)->class->flags & IS_ENUM; }
 

@@ -13,6 +13,7 @@ void element_update_slow(Value *container, Value key, int64_t update, Value oper
 Value *array_slot_slow(Array *array, Value key, int64_t fetch, const Site *site);
 void array_assign_slow(Array *array, Value key, OWNED Value value, const Site *site);
 void array_update_slow(Array *array, Value key, int64_t update, Value operand, Value *result, const Site *site);
+Value *variable_slot_slow(Ref *variables, String *name, int64_t fetch, const Site *site);
 Ref *slot_reference_slow(Value *slot);
 void slot_assign_slow(Value *slot, OWNED Value value, Value *result, const Site *site);
 void slot_update_slow(Value *slot, int64_t update, Value operand, Value *result, const Site *site);
@@ -61,10 +62,10 @@ FAST Array *slot_own_array(Value *slot) {
 
 // The slot of an element that is present and boxed, or NULL.
 FAST Value *array_probe_slot(Array *array, Value key) {
-    if (key.tag == TAG_STRING) return (Value *)hash_find_string(array, as_string(key));
+    if (key.tag == TAG_STRING) return (Value *)hash_find_field(array, as_string(key));
     if (key.tag != TAG_INT) return NULL;
-    if (array->kind == ARRAY_HASH) return (Value *)hash_find_int(array, key.bits);
-    if (unlikely(array->kind != ARRAY_VALUES || (uint64_t)key.bits >= array->used)) return NULL;
+    if (array->kind != ARRAY_VALUES) return array->kind == ARRAY_HASH ? (Value *)hash_find_int(array, key.bits) : NULL;
+    if (unlikely((uint64_t)key.bits >= array->used)) return NULL;
     Value *slot = &array_values(array)[key.bits];
     return likely(slot->tag != TAG_UNDEF) ? slot : NULL;
 }
@@ -96,12 +97,24 @@ FAST bool array_try_assign(Array *array, Value key, Value value) {
     return true;
 }
 
+// The same where the vector holds something counted, which is released.
+FAST bool array_try_replace(Array *array, Value key, Value value, const Site *site) {
+    if (key.tag != TAG_INT || array->kind != ARRAY_VALUES || (uint64_t)key.bits >= array->used) return false;
+    Value *slot = &array_values(array)[key.bits], old = *slot;
+    if (unlikely(!value_is_plain(old))) return false;
+    *slot = value;
+    value_release_at(old, site);
+    return true;
+}
+
 FAST void op_array_assign(Array *array, Value key, OWNED Value value, const Site *site) {
+    if (value.tag >= TAG_STRING && array_try_replace(array, key, value, site)) return;
     if (!likely(array_try_assign(array, key, value))) array_assign_slow(array, key, value, site);
 }
 
 FAST void op_element_assign(Value *container, Value key, OWNED Value value, Value *result, const Site *site) {
     Array *array = slot_own_array(container);
+    if (array && !result && value.tag >= TAG_STRING && array_try_replace(array, key, value, site)) return;
     if (likely(array && array_try_assign(array, key, value))) {
         if (result) *result = value_retain(value);
     } else {
@@ -111,12 +124,25 @@ FAST void op_element_assign(Value *container, Value key, OWNED Value value, Valu
 
 FAST bool update_gives_old_value(int64_t update) { return update >= UPDATE_POST_INCREMENT; }
 
-FAST bool slot_try_update(Value *slot, int64_t update, Value operand, Value *result) {
+// Appends to a string, or makes a number of one of the `accepted` tags.
+FAST bool op_try_update(Value *slot, int64_t update, Value operand, int64_t accepted, Value *result) {
+    if (update == UPDATE_CONCAT) {
+        if (unlikely(slot->tag != TAG_STRING || operand.tag - TAG_FALSE > TAG_STRING - TAG_FALSE ||
+                     value_is_nan(operand)))
+            return false;
+        slot->bits = (int64_t)op_append(as_string(*slot), operand);
+        if (result) *result = value_retain(*slot);
+        return true;
+    }
     Value updated = number_update(update, *slot, operand);
-    if (unlikely(updated.tag == TAG_UNDEF)) return false;
+    if (unlikely(!(accepted >> updated.tag & 1))) return false;
     if (result) *result = update_gives_old_value(update) ? *slot : updated;
     *slot = updated;
     return true;
+}
+
+FAST bool slot_try_update(Value *slot, int64_t update, Value operand, Value *result) {
+    return op_try_update(slot, update, operand, ~(1 << TAG_UNDEF), result);
 }
 
 FAST void op_slot_update(Value *slot, int64_t update, Value operand, Value *result, const Site *site) {
@@ -125,7 +151,13 @@ FAST void op_slot_update(Value *slot, int64_t update, Value operand, Value *resu
 }
 
 FAST bool array_try_update(Array *array, Value key, int64_t update, Value operand, Value *result) {
-    if (update == UPDATE_CONCAT) return false;
+    if (update <= UPDATE_MULTIPLY && operand.tag == TAG_FLOAT && key.tag == TAG_INT && array->kind == ARRAY_FLOATS &&
+        likely((uint64_t)key.bits < array->used)) {
+        int64_t *word = &array_words(array)[key.bits];
+        *word = number_update(update, (Value){*word, TAG_FLOAT}, operand).bits;
+        if (result) *result = (Value){*word, TAG_FLOAT};
+        return true;
+    }
     if (key.tag != TAG_INT || array->kind > ARRAY_FLOATS) {
         Value *slot = array_probe_slot(array, key);
         return likely(slot) && slot_try_update(slot, update, operand, result);
@@ -165,4 +197,14 @@ FAST void op_slot_assign(Value *slot, OWNED Value value, Value *result, const Si
 
 FAST Ref *op_slot_reference(Value *slot) {
     return likely(slot->tag == TAG_REF) ? as_ref(value_retain(*slot)) : slot_reference_slow(slot);
+}
+
+FAST BORROWED Value op_variable_get(Ref *variables, String *name) {
+    return value_deref(array_get_text(as_array(variables->value), name));
+}
+
+FAST Value *op_variable_slot(Ref *variables, String *name, int64_t fetch, const Site *site) {
+    Array *table = as_array(variables->value);
+    Value *slot = likely(table->refcount == 1) ? (Value *)hash_find_field(table, name) : NULL;
+    return likely(slot) ? slot : variable_slot_slow(variables, name, fetch, site);
 }

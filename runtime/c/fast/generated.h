@@ -51,6 +51,25 @@ FAST bool op_is_text(Value value, String *text, int64_t length, int64_t first) {
     return length == 1 || string == text || __builtin_memcmp(string->data, text->data, length) == 0;
 }
 
+// A list that fits one small block, for the caller to fill.
+FAST Array *op_list_new(int64_t kind, int64_t count) {
+    Array *list = heap_allocate(sizeof(Array) + count * (kind == ARRAY_VALUES ? sizeof(Value) : sizeof(int64_t)));
+    *list = (Array){1,
+                    kind,
+                    ARRAY_EMBEDDED,
+                    .count = count,
+                    .used = count,
+                    .data = list + 1,
+                    .capacity = count,
+                    .next_index = NO_NEXT_INDEX};
+    return list;
+}
+
+FAST bool op_is_closure_of(Value value, Function *function) {
+    Closure *closure = (Closure *)value.bits;
+    return value.tag == TAG_OBJECT && closure->class == &class_Closure && closure->function == function;
+}
+
 // These serve an array that is expected to hold values of one tag. They give an element as it is stored, or UNDEF.
 FAST int64_t kind_for_tag(int64_t tag) {
     return tag == TAG_INT ? ARRAY_INTS : tag == TAG_FLOAT ? ARRAY_FLOATS : ARRAY_VALUES;

@@ -150,14 +150,8 @@ FAST void op_property_assign(Value object, String *name, Cache *cache, Class *sc
 
 FAST void op_property_update(Value object, String *name, Cache *cache, Class *scope, int64_t fetch, int64_t update,
                              Value operand, Value *result, const Site *site) {
-    if (update != UPDATE_CONCAT && cache_may_replace(cache, object)) {
-        Value *slot = cached_slot(cache, object), old = *slot;
-        Value updated = number_update(update, old, update >= UPDATE_PRE_INCREMENT ? old : operand);
-        if (likely(cache->accepted >> updated.tag & 1)) {
-            *slot = updated;
-            if (result) *result = update_gives_old_value(update) ? old : updated;
-            return;
-        }
-    }
+    if (cache_may_replace(cache, object) &&
+        op_try_update(cached_slot(cache, object), update, operand, cache->accepted, result))
+        return;
     property_update(object, name, cache, scope, fetch, update, operand, result, site);
 }

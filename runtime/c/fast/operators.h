@@ -106,7 +106,26 @@ FAST Value op_multiply(Value left, Value right, const Site *site) {
     return arithmetic(UPDATE_MULTIPLY, left, right, site);
 }
 FAST Value op_divide(Value left, Value right, const Site *site) { return arithmetic(UPDATE_DIVIDE, left, right, site); }
-FAST Value op_power(Value left, Value right, const Site *site) { return arithmetic(UPDATE_POWER, left, right, site); }
+
+// pow() may be off by a little over half a unit, so it agrees with a product only where that is not close to a tie.
+FAST bool square_is_certain(double number) {
+    if (!(__builtin_fabs(number) > 0x1p-500 && __builtin_fabs(number) < 0x1p500)) return number == 0;
+    uint64_t mantissa = (uint64_t)float_value(number).bits << 11 | 1ULL << 63;
+    unsigned __int128 square = (unsigned __int128)mantissa * mantissa;
+    uint64_t dropped = (uint64_t)(square >> (square >> 127 ? 69 : 68)) & 63; // in 64ths of a unit
+    return dropped - 30 > 3;
+}
+
+FAST Value op_power(Value left, Value right, const Site *site) {
+    if (right.tag == TAG_INT && right.bits == 2) {
+        Value square = left.tag == TAG_FLOAT && !square_is_certain(as_float(left))
+                           ? UNDEF_VALUE
+                           : number_update(UPDATE_MULTIPLY, left, left);
+        if (likely(square.tag != TAG_UNDEF)) return square;
+    }
+    return arithmetic_slow(UPDATE_POWER, left, right, site);
+}
+
 FAST Value op_modulo(Value left, Value right, const Site *site) { return arithmetic(UPDATE_MODULO, left, right, site); }
 FAST Value op_shift_left(Value left, Value right, const Site *site) {
     return arithmetic(UPDATE_SHIFT_LEFT, left, right, site);
@@ -128,12 +147,21 @@ FAST Value op_bit_not(Value value, const Site *site) {
     return likely(value.tag == TAG_INT) ? int_value(~value.bits) : bit_not_slow(value, site);
 }
 
+// Whether digits or not, single bytes are ordered as bytes.
+FAST bool both_bytes(Value left, Value right) {
+    return left.tag == TAG_STRING && right.tag == TAG_STRING && as_string(left)->length == 1 &&
+           as_string(right)->length == 1;
+}
+
+FAST uint8_t first_byte(Value string) { return as_string(string)->data[0]; }
+
 FAST bool op_equal(Value left, Value right, const Site *site) {
     if (both_ints(left, right)) return left.bits == right.bits;
     if (left.tag == TAG_FLOAT && value_is_number(right)) return as_float(left) == number_to_float(right);
     // No numeric string starts with a byte above '9'.
-    if (left.tag == TAG_STRING && right.tag == TAG_STRING && (unsigned char)as_string(right)->data[0] > '9')
+    if (left.tag == TAG_STRING && right.tag == TAG_STRING && first_byte(right) > '9')
         return string_equals(as_string(left), as_string(right));
+    if (both_bytes(left, right)) return first_byte(left) == first_byte(right);
     return equal_slow(left, right, site);
 }
 
@@ -148,12 +176,14 @@ FAST bool op_identical(Value left, Value right, const Site *site) {
 FAST bool op_less(Value left, Value right, const Site *site) {
     if (both_ints(left, right)) return left.bits < right.bits;
     if (both_numbers(left, right)) return number_to_float(left) < number_to_float(right);
+    if (both_bytes(left, right)) return first_byte(left) < first_byte(right);
     return compare_slow(left, right, site) < 0;
 }
 
 FAST bool op_less_or_equal(Value left, Value right, const Site *site) {
     if (both_ints(left, right)) return left.bits <= right.bits;
     if (both_numbers(left, right)) return number_to_float(left) <= number_to_float(right);
+    if (both_bytes(left, right)) return first_byte(left) <= first_byte(right);
     return compare_slow(left, right, site) <= 0;
 }
 

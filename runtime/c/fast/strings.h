@@ -13,6 +13,9 @@ FAST void string_release(OWNED String *string) {
     if (--string->refcount == 0) heap_free(string);
 }
 
+// The same in less code.
+FAST void string_release_briefly(OWNED String *string) { value_release(string_value(string)); }
+
 FAST BORROWED String *string_of_byte(unsigned char byte) { return (String *)&single_byte_strings[byte]; }
 
 FAST String *string_allocate(int64_t length) {

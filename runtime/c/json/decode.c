@@ -114,14 +114,30 @@ static __attribute__((noinline)) Value parse_escaped_string(Parser *parser, cons
     return string_value(string_of_bytes(text.length ? text.string->data : "", text.length));
 }
 
-static inline String *shared_key(const char *bytes, int64_t length) {
+// The constant keys that the program looks up, ended by NULL. A release build defines it.
+__attribute__((weak)) String **php_field_names;
 
+// The program's own copy of a key is found by its address alone.
+OUTLINED String *key_new(const char *bytes, int64_t length) {
+    static Array *known;
+    if (!known) {
+        known = array_new_hash(0);
+        for (String **name = php_field_names; name && *name; name++) array_set_string(known, *name, NULL_VALUE);
+    }
+    String *key = string_of_span(bytes, bytes + length);
+    Bucket *bucket = hash_find_string(known, key);
+    if (!bucket) return key;
+    string_release(key);
+    return string_retain((String *)bucket->key);
+}
+
+static inline String *shared_key(const char *bytes, int64_t length) {
     Block text = block_load_last(bytes, bytes + length) & block_prefix(length);
     uint64_t first = load_word(&text), second = load_word((char *)&text + 8);
     __auto_type slot = &recent_keys[((first ^ second * 31) * 0x9e3779b97f4a7c15 >> 54) % KEY_CACHE_SIZE];
     if (slot->words[0] != first || slot->words[1] != second) {
         if (slot->key) string_release(slot->key);
-        slot->key = string_of_span(bytes, bytes + length);
+        slot->key = key_new(bytes, length);
         slot->words[0] = first;
         slot->words[1] = second;
     }

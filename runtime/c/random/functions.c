@@ -4,14 +4,20 @@
 #include <sys/random.h>
 #include <unistd.h>
 
+static inline uint32_t twist(uint32_t word, uint32_t next, uint32_t legacy) {
+    uint32_t is_odd = (next ^ ((word ^ next) & legacy)) & 1;
+    return ((word & 0x80000000) | (next & 0x7fffffff)) >> 1 ^ (-is_odd & 0x9908b0df);
+}
+
 OUTLINED void twister_refill(Twister *twister) {
     uint32_t *words = twister->words;
-    for (int index = 0, next = 1, far = 397; index < TWISTER_WORDS; index++, next++, far++) {
-        if (next == TWISTER_WORDS) next = 0;
-        if (far == TWISTER_WORDS) far = 0;
-        uint32_t joined = (words[index] & 0x80000000) | (words[next] & 0x7fffffff);
-        words[index] = words[far] ^ joined >> 1 ^ (-(words[twister->is_legacy ? index : next] & 1) & 0x9908b0df);
-    }
+    uint32_t legacy = twister->is_legacy;
+    enum { FAR = 397, WRAP = TWISTER_WORDS - FAR, LAST = TWISTER_WORDS - 1 };
+    for (int index = 0; index < WRAP; index++)
+        words[index] = words[index + FAR] ^ twist(words[index], words[index + 1], legacy);
+    for (int index = WRAP; index < LAST; index++)
+        words[index] = words[index - WRAP] ^ twist(words[index], words[index + 1], legacy);
+    words[LAST] = words[LAST - WRAP] ^ twist(words[LAST], words[0], legacy);
     twister->position = 0;
 }
 
@@ -24,14 +30,17 @@ void twister_seed(Twister *twister, uint32_t seed, bool is_legacy) {
     twister_refill(twister);
 }
 
-static uint64_t twister_next(Source *source) {
-    Twister *twister = source->state;
-    if (unlikely(twister->position >= TWISTER_WORDS)) twister_refill(twister);
-    uint32_t word = twister->words[twister->position++];
+static inline uint32_t temper(uint32_t word) {
     word ^= word >> 11;
     word ^= word << 7 & 0x9d2c5680;
     word ^= word << 15 & 0xefc60000;
     return word ^ word >> 18;
+}
+
+static uint64_t twister_next(Source *source) {
+    Twister *twister = source->state;
+    if (unlikely(twister->position >= TWISTER_WORDS)) twister_refill(twister);
+    return temper(twister->words[twister->position++]);
 }
 
 Source twister_source(Twister *twister) { return (Source){twister_next, twister, 4}; }
@@ -94,6 +103,17 @@ int64_t php_rand(Value min, Value max) {
 }
 
 int64_t php_mt_rand(Value min, Value max) {
+    // A word that is far from the top is never drawn again, so it needs none of the general machinery.
+    Twister *twister = &global_twister;
+    if (both_ints(min, max) && min.bits <= max.bits && global_source.next && !twister->is_legacy &&
+        twister->position < TWISTER_WORDS) {
+        uint64_t span = (uint64_t)max.bits - (uint64_t)min.bits;
+        uint32_t word = temper(twister->words[twister->position]);
+        if (likely(span < UINT32_MAX - word)) {
+            twister->position++;
+            return min.bits + word % (uint32_t)(span + 1);
+        }
+    }
     if (!both_ints(min, max) || min.bits <= max.bits) return php_rand(min, max);
     throw_argument_error(&class_ValueError, 2, "must be greater than or equal to argument #1 ($min)");
     return 0;

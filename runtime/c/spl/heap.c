@@ -78,12 +78,28 @@ static __attribute__((noinline)) int64_t compare_slowly(Object *this, Value left
     return pending_exception ? 0 : order;
 }
 
+// Orders floats, and tuples of ints. Zero for anything else.
+static inline int64_t compare_plainly(Value left, Value right) {
+    if (left.tag == TAG_FLOAT && right.tag == TAG_FLOAT)
+        return (as_float(left) > as_float(right)) - (as_float(left) < as_float(right));
+    if (left.tag != TAG_ARRAY || right.tag != TAG_ARRAY) return 0;
+    Array *first = as_array(left), *second = as_array(right);
+    if (first->kind != ARRAY_INTS || second->kind != ARRAY_INTS || first->count != second->count) return 0;
+    for (uint32_t index = 0; index < first->count; index++) {
+        if (array_words(first)[index] != array_words(second)[index])
+            return array_words(first)[index] > array_words(second)[index] ? 1 : -1;
+    }
+    return 0;
+}
+
 // Whether comparing `left` with `right` gives a result of this sign.
 static inline bool is_ordered(Object *this, bool is_native, int sign, Value left, Value right) {
     if (likely(is_native && left.tag == TAG_INT && right.tag == TAG_INT)) {
         return (sign > 0) != HEAP(this)->is_minimum ? left.bits > right.bits : left.bits < right.bits;
     }
-    int64_t order = compare_slowly(this, left, right);
+    int64_t order = is_native ? compare_plainly(left, right) : 0;
+    if (order && HEAP(this)->is_minimum) order = -order;
+    if (!order) order = compare_slowly(this, left, right);
     return sign > 0 ? order > 0 : order < 0;
 }
 

@@ -3,6 +3,7 @@
 
 int64_t copy_elements(Array *target, Array *source, int64_t position, int64_t count, KeptKeys kept) {
     if (count == 0) return position;
+    if (count == source->count && kept != KEEP_NO_KEYS && hash_try_start_as(target, source)) return count;
     bool in_bulk = array_is_flat(source) && target->kind == source->kind && target->next_index <= target->used &&
                    (kept != KEEP_ALL_KEYS || position == target->used);
     if (!in_bulk) {

@@ -82,7 +82,7 @@ static inline const char *replacement_for(Escaper *escaper, const char **cursor,
                                                                                                             : NULL;
 }
 
-static Escaper escaper_new(int64_t flags, Value charset, bool uses_names) {
+INLINED Escaper escaper_new(int64_t flags, Value charset, bool uses_names) {
     Escaper escaper = {.flags = flags, .doctype = flags & ENT_DOCTYPE, .charset = html_charset(charset)};
     if (uses_names && !escaper.charset.is_east_asian && escaper.doctype != ENT_XML1) {
         escaper.entities = html_entities(escaper.doctype)->entities;

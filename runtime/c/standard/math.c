@@ -23,7 +23,7 @@ double php_log(double number, double base) {
 enum { HALF_UP = 1, HALF_DOWN, HALF_EVEN, HALF_ODD, CEILING, FLOOR, TOWARD_ZERO, AWAY_FROM_ZERO };
 
 static int64_t rounding_mode(Value mode) {
-    if (mode.tag == TAG_INT) return mode.bits;
+    if (mode.tag != TAG_OBJECT) return mode.tag == TAG_INT ? mode.bits : HALF_UP;
     static const char *const names[] = {"HalfAwayFromZero", "HalfTowardsZero",  "HalfEven",    "HalfOdd",
                                         "PositiveInfinity", "NegativeInfinity", "TowardsZero", "AwayFromZero"};
     int64_t index = 0;

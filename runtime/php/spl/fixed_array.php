@@ -1,6 +1,7 @@
 <?php
 // SplFixedArray: a list whose length changes only on request.
 
+#[Indexed]
 class SplFixedArray implements IteratorAggregate, ArrayAccess, Countable, JsonSerializable
 {
     #[Internal]
@@ -100,13 +101,13 @@ class SplFixedArray implements IteratorAggregate, ArrayAccess, Countable, JsonSe
     #[Tentative]
     public function offsetGet($index): mixed
     {
-        return $this->items[$this->locate($index)];
+        return $this->items[$this->holds($index) ? $index : $this->locate($index)];
     }
 
     #[Tentative]
     public function offsetSet($index, mixed $value): void
     {
-        $this->items[$this->locate($index)] = $value;
+        $this->items[$this->holds($index) ? $index : $this->locate($index)] = $value;
     }
 
     #[Tentative]
@@ -144,14 +145,18 @@ class SplFixedArray implements IteratorAggregate, ArrayAccess, Countable, JsonSe
     }
 
     #[Internal]
+    private function holds(mixed $index): bool
+    {
+        return is_int($index) && $index >= 0 && $index < count($this->items);
+    }
+
+    #[Internal]
     private function locate(mixed $index): int
     {
         if (!is_int($index)) {
             $index = self::toIndex($index ?? throw new Error('[] operator not supported for SplFixedArray'));
         }
-        return $index >= 0 && $index < count($this->items)
-            ? $index
-            : throw new OutOfBoundsException('Index invalid or out of range');
+        return $this->holds($index) ? $index : throw new OutOfBoundsException('Index invalid or out of range');
     }
 
     #[Internal]

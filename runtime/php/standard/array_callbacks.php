@@ -33,8 +33,9 @@ function __map_together(?callable $callback, array $arrays): array
         return $rows;
     }
     $mapped = [];
+    $pairs = count($arrays) === 2 && !__holds_references($arrays[0]) && !__holds_references($arrays[1]);
     foreach ($rows as $row) {
-        $mapped[] = $callback(...$row);
+        $mapped[] = $pairs ? $callback($row[0], $row[1]) : $callback(...$row);
     }
     return $mapped;
 }

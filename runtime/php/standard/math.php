@@ -143,7 +143,11 @@ function decoct(int $num): string {}
 function dechex(int $num): string {}
 
 #[Native, Leaf]
-function round(int|float $num, int $precision = 0, RoundingMode|int $mode = RoundingMode::HalfAwayFromZero): float {}
+function round(
+    int|float $num,
+    int $precision = 0,
+    #[Omissible] RoundingMode|int $mode = RoundingMode::HalfAwayFromZero,
+): float {}
 
 #[Native, Leaf]
 function intdiv(int $num1, int $num2): int {}

@@ -5,11 +5,10 @@
 import { createHash } from 'node:crypto'
 import type { Routine, Unit } from '../lir.ts'
 import { type CFile, isInlinable, sizeOf } from './c.ts'
-import { layOut } from './flow.ts'
 import { forEachRead, reachableBlocks } from './operands.ts'
 
 export interface HotFile extends CFile {
-  /** Its routines have no loops and consist mostly of calls, so the costlier optimisations find little in them. */
+  /** Its routines consist mostly of calls, so the costlier optimisations find little in them. */
   readonly isPlain: boolean
 }
 
@@ -27,8 +26,6 @@ const MAX_FILE_SIZE = 12_000
 const MAX_OPTIMIZED_SIZE = 30_000
 /** With less than this in all, little time is to be saved. */
 const MIN_PLAIN_SIZE = 40_000
-
-const hasLoop = (routine: Routine): boolean => layOut(routine).some((block) => block.isLoopHeader)
 
 const digest = (text: string): Buffer => createHash('sha1').update(text).digest()
 
@@ -73,7 +70,7 @@ export function splitUnit(unit: Unit, dataStandsAlone = false): Split {
   const inlinable = new Set(unit.routines.filter(isInlinable))
   const rest = { ...unit, routines: unit.routines.filter((routine) => !optimized.has(routine)) }
 
-  const plain = new Set([...optimized].filter((routine) => routine.inlines && !hasLoop(routine)))
+  const plain = new Set([...optimized].filter((routine) => routine.inlines))
   if ([...plain].reduce((sum, routine) => sum + sizeOf(routine), 0) < MIN_PLAIN_SIZE) plain.clear()
   const groups = [...group([...optimized].filter((routine) => !plain.has(routine))), ...group([...plain])]
 

@@ -3,13 +3,20 @@
 import type { Instance, Instruction, InstructionOf } from '../../ir/ir.ts'
 import { arrayBytes, fields, valueBytes } from '../../ir/layouts.ts'
 import { Effect, type Result } from '../../ir/operations.ts'
-import { attributeOf, attributeText, foreignOf, hasUnknownDefault, type Procedure } from '../../ir/procedure.ts'
+import {
+  attributeOf,
+  attributeText,
+  foreignOf,
+  hasUnknownDefault,
+  isBuiltin,
+  type Procedure,
+} from '../../ir/procedure.ts'
 import { symbolPart } from '../../ir/world.ts'
 import { acceptedTags, type DeclaredType, NEVER, VOID } from '../../types/declared.ts'
 import { ARRAY, BOOL, FLOAT, INT, MIXED, OBJECT, REF, STRING, Tag, type Type, typeOf, UNDEF } from '../../types/type.ts'
 import type { Argument, Block, Operand } from '../lir.ts'
 import { type Held, nothing, plain, type Representation, representationOf } from '../values.ts'
-import { address, immediate, zero } from '../writer.ts'
+import { address, immediate, test, zero } from '../writer.ts'
 import { selectForeign } from './foreign.ts'
 import { frame, type Selector } from './selector.ts'
 
@@ -58,11 +65,33 @@ function referenceOrNull(code: Selector, value: Instruction): Operand {
 }
 
 export function borrowedList(code: Selector, values: readonly Instruction[]): Operand {
-  const room = code.scratch(values.length, arrayBytes / valueBytes)
+  const room = code.scratch(values.length, Math.ceil(arrayBytes / valueBytes))
   return code.callForWord('op_borrowed_list', room, code.spill(values), immediate(values.length))
 }
 
+/** These builtins are a few instructions where they raise nothing, and then need neither a site nor a check. */
+const quietCases: Partial<Record<string, (code: Selector, args: Operand[], bail: Block) => Held>> = {
+  intdiv(code, [dividend, divisor], bail) {
+    code.require(test(divisor, 'gt', 0), bail)
+    return plain(code.compute('div', dividend, divisor), Tag.Int)
+  },
+  ord(code, [string], bail) {
+    code.require(test(code.load(string, fields.String.length), 'eq', 1), bail)
+    return plain(code.load(string, fields.String.data, 1), Tag.Int)
+  },
+}
+
 export function selectNative(code: Selector, instruction: Instruction & { op: 'native' | 'spreadNative' }): Held {
+  const { data, args, type } = instruction
+  const quiet = isBuiltin(data) && data.kind === 'function' ? quietCases[data.name] : undefined
+  const general = (): Held => callNative(code, instruction)
+  // A constant divisor that is not positive has no place in a machine instruction.
+  if (!quiet || args.some((value) => value.type.tags === INT && value.type.max <= 0n)) return general()
+  const words = args.slice(1).map((value) => code.word(value))
+  return code.withFastPath(instruction, type, (bail) => quiet(code, words, bail), general)
+}
+
+function callNative(code: Selector, instruction: Instruction & { op: 'native' | 'spreadNative' }): Held {
   const procedure = instruction.data
   const [context, ...values] = instruction.args
   const foreign = foreignOf(procedure)

@@ -59,5 +59,5 @@ export function selectGuarded(
   if (narrowed.op !== 'property') return checkedArithmetic(code, narrowed, bail)
   const [object, name, scope] = narrowed.args
   code.require(code.is(object, OBJECT), bail)
-  return readSlot(code, narrowed, resolveProperty(code.world, object.type, name, scope)!, bail)
+  return readSlot(code, narrowed, resolveProperty(code.world, object.type, name, scope)!, bail, narrowed.type.tags)
 }

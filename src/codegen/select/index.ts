@@ -23,6 +23,7 @@ import {
   selectDeref,
   selectElement,
   selectIteration,
+  selectList,
   selectMaybeObject,
   selectNew,
   selectProperty,
@@ -134,7 +135,7 @@ export function select(code: Selector, instruction: Instruction, next: Instructi
     case 'append':
       return selectConcat(code, instruction)
     case 'list':
-      return array('op_array_from_list', code.spill(args), immediate(args.length))
+      return selectList(code, instruction)
     case 'shape':
       return array('op_array_from_shape', code.statics.arrayLiteral(instruction.data), code.spill(args))
     case 'arrayAdd':

@@ -11,6 +11,7 @@ import {
   FALSE,
   FLOAT,
   INT,
+  isEnumCase,
   may,
   NULL,
   NUMBER,
@@ -160,6 +161,14 @@ export function selectComparison(code: Selector, instruction: Instruction): Held
   if (allAre(args, INT) || (op === 'identical' && allAre(args, OBJECT))) return asWords()
   if (op === 'identical' ? allAre(args, FLOAT) : allAre(args, NUMBER) && args.some(({ type }) => type.tags === FLOAT)) {
     return tested(test(code.number(left), condition, code.number(right)))
+  }
+  const other = args.find((_, index) => isEnumCase(args[1 - index].type))
+  if (other && op === 'equal') {
+    const sameCase = (bail: Block): Held => {
+      code.require(code.is(other, OBJECT), bail)
+      return asWords()
+    }
+    return code.withFastPath(instruction, typeOf(BOOL), sameCase, () => code.callRuntime(instruction))
   }
   const text = selectTextComparison(code, instruction)
   if (text || !intsAreWorthTesting(code, instruction)) return text ?? code.callRuntime(instruction)

@@ -1,12 +1,12 @@
 // Reading variables, elements and properties, and building arrays, strings and objects.
 
 import { constant, type Instruction, type InstructionOf } from '../../ir/ir.ts'
-import { fields, valueBytes } from '../../ir/layouts.ts'
+import { ArrayKind, arrayBytes, fields, valueBytes, wordBytes } from '../../ir/layouts.ts'
 import { propertyType } from '../../types/containers.ts'
 import { isQuietlyInstantiable } from '../../types/effects.ts'
 import { hierarchyOf, type ResolvedProperty } from '../../types/hierarchy.ts'
 import { resolveProperty } from '../../types/resolve.ts'
-import { ARRAY, FLOAT, MIXED, OBJECT, only, REF, Tag, typeOf, UNDEF } from '../../types/type.ts'
+import { ARRAY, FLOAT, INT, MIXED, may, OBJECT, only, REF, Tag, typeOf, UNDEF } from '../../types/type.ts'
 import type { Block, Operand, Pair, Register } from '../lir.ts'
 import { type Held, plain } from '../values.ts'
 import { immediate, pair, test } from '../writer.ts'
@@ -46,19 +46,25 @@ export function selectDeref(code: Selector, instruction: Instruction): Held {
   return counted(code, instruction, copy)
 }
 
-/** Leaves for `bail` unless the slot holds a plain value. */
-export function readSlot(code: Selector, instruction: Instruction, property: ResolvedProperty, bail: Block): Held {
+/** Leaves for `bail` unless the slot holds a value with one of the `wanted` tags. */
+export function readSlot(
+  code: Selector,
+  instruction: Instruction,
+  property: ResolvedProperty,
+  bail: Block,
+  wanted = MIXED,
+): Held {
   const [object, offset] = [code.word(instruction.args[0]), slotOffset(property.slot)]
   const { tags } = propertyType(code.world, property)
   // Passing an array to array_pop() or sort() leaves it a reference. For other types that is rare.
-  if (tags & ARRAY) {
+  if (tags & wanted & ARRAY) {
     const value = code.loadPair(object, offset)
-    code.requireThroughReference(value, tags | UNDEF | REF, MIXED, bail)
+    code.requireThroughReference(value, tags | UNDEF | REF, wanted, bail)
     return counted(code, instruction, value)
   }
   const tag = code.load(object, offset + fields.Value.tag)
-  code.require(code.tagTest(tag, tags | UNDEF | REF, MIXED), bail)
-  if (tags === FLOAT) return plain(code.load(object, offset, 8, 'double'), Tag.Float)
+  code.require(code.tagTest(tag, tags | UNDEF | REF, wanted), bail)
+  if ((tags & wanted) === FLOAT) return plain(code.load(object, offset, 8, 'double'), Tag.Float)
   return counted(code, instruction, pair(code.load(object, offset), tag))
 }
 
@@ -114,6 +120,33 @@ export function selectConcat(code: Selector, { op, args }: Instruction): Held {
   } else if (args.length === 2) string = code.callForWord('op_concat_two', code.box(args[0]), code.box(args[1]))
   else string = code.callForWord('op_concat', code.spill(args), immediate(args.length))
   return plain(string, Tag.String)
+}
+
+const mostItemsStoredInline = 8
+
+/** As the runtime would choose, if the types settle it. */
+function listKind(items: readonly Instruction[]): number | undefined {
+  const all = (tags: number): boolean => items.every(({ type }) => type.tags === tags)
+  const some = (tags: number): boolean => items.some(({ type }) => !may(type, tags))
+  return all(INT)
+    ? ArrayKind.Ints
+    : all(FLOAT)
+      ? ArrayKind.Floats
+      : some(INT) && some(FLOAT)
+        ? ArrayKind.Values
+        : undefined
+}
+
+export function selectList(code: Selector, { args }: Instruction): Held {
+  const count = immediate(args.length)
+  const kind = code.frugal || args.length === 0 || args.length > mostItemsStoredInline ? undefined : listKind(args)
+  if (kind === undefined) return plain(code.callForWord('op_array_from_list', code.spill(args), count), Tag.Array)
+  const list = code.callForWord('op_list_new', immediate(kind), count)
+  args.forEach((item, index) => {
+    if (kind === ArrayKind.Values) code.storePair(list, arrayBytes + index * valueBytes, code.box(item))
+    else code.store(list, arrayBytes + index * wordBytes, code.word(item))
+  })
+  return plain(list, Tag.Array)
 }
 
 export function selectNew(code: Selector, instruction: Instruction): Held {

@@ -5,7 +5,7 @@ import { Modifier } from '../../syntax/ast.ts'
 import { propertyType, writtenProperty } from '../../types/containers.ts'
 import { acceptedTags } from '../../types/declared.ts'
 import type { ResolvedProperty } from '../../types/hierarchy.ts'
-import { ARRAY, FLOAT, INT, MIXED, NUMBER, OBJECT, only, REF, Tag, typeOf, UNDEF } from '../../types/type.ts'
+import { ARRAY, BOOL, FLOAT, INT, MIXED, NUMBER, OBJECT, only, REF, Tag, typeOf, UNDEF } from '../../types/type.ts'
 import type { Argument, Block, Operand } from '../lir.ts'
 import { type Held, nothing, plain } from '../values.ts'
 import { immediate, test, zero } from '../writer.ts'
@@ -298,6 +298,26 @@ function updateSlot(code: Selector, write: InstructionOf<'write'>, property: Res
   return plain(action.startsWith('post') ? old : updated, isFloat ? Tag.Float : Tag.Int)
 }
 
+/** Any update of any slot, by the runtime's fast path. */
+function updateAnySlot(
+  code: Selector,
+  write: InstructionOf<'write'>,
+  property: ResolvedProperty,
+  wantsResult: boolean,
+  bail: Block,
+): Held {
+  const result = wantsResult ? code.scratch(Scratch.Result) : zero
+  const done = code.callFor('bool', typeOf(BOOL), 'op_try_update', [
+    code.offset(code.word(write.args[WriteArgument.Root]), slotOffset(property.slot)),
+    immediate(updates.indexOf(write.data.action as Update)),
+    code.box(write.args[WriteArgument.Operand]),
+    immediate(propertyType(code.world, property).tags & NUMBER),
+    result,
+  ])
+  code.require(code.asTest(done), bail)
+  return wantsResult ? code.loadPair(result) : nothing
+}
+
 /** Defines the write, and its `result` if it has one. */
 export function selectWrite(
   code: Selector,
@@ -310,7 +330,12 @@ export function selectWrite(
     return [chain.run(), chain.value ?? nothing]
   }
   const property = steps.length === 1 ? writtenProperty(code.world, write) : undefined
-  const updatable = !!property && !!slotUpdates[action] && !(property.info.modifiers & Modifier.Readonly)
+  const isNumeric =
+    !!property &&
+    !!slotUpdates[action] &&
+    (code.frugal || [INT, FLOAT].includes(propertyType(code.world, property).tags))
+  const isUpdate = isNumeric || (!code.frugal && updates.includes(action as Update))
+  const updatable = isUpdate && !!property && !(property.info.modifiers & Modifier.Readonly)
   if (!property?.writable || (action !== 'assign' && !updatable)) {
     const [root, value] = general()
     if (result) code.define(result, value)
@@ -318,9 +343,10 @@ export function selectWrite(
   }
   const fast = (bail: Block): Held => {
     code.require(code.is(write.args[WriteArgument.Root], OBJECT), bail)
-    return action === 'assign'
-      ? assignSlot(code, write, property, result !== undefined, bail)
-      : updateSlot(code, write, property, bail)
+    if (action === 'assign') return assignSlot(code, write, property, result !== undefined, bail)
+    return isNumeric
+      ? updateSlot(code, write, property, bail)
+      : updateAnySlot(code, write, property, result !== undefined, bail)
   }
   const value = code.withFastPath(write, result?.type ?? typeOf(0), fast, () => general()[1])
   if (result) code.define(result, value)
