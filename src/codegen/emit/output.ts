@@ -118,7 +118,8 @@ export class Output {
   /** Ends in the text section, as a C compiler expects of the assembly that it is given. */
   finish(): string {
     if (this.doubles.size > 0) {
-      this.line(this.isElf ? '.section .rodata.cst8,"aM",%progbits,8' : '.literal8')
+      // Not a section of constants to merge, which takes gold quadratic time.
+      this.line(this.isElf ? '.section .rodata' : '.literal8')
       this.line('.p2align 3')
       for (const [bits, label] of this.doubles) this.line(`${label}:.quad ${bits}`)
     }

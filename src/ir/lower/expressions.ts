@@ -1,6 +1,7 @@
 // Lowers expressions to instructions, in PHP's order of evaluation.
 
 import type {
+  ArrayItem,
   ArrayLiteral,
   Binary,
   CastType,
@@ -263,6 +264,22 @@ function delayKey(code: Lowering, node: Expression): Operand {
 /** Beyond this, holding every item until the array is made would cost more than adding them one by one. */
 const largestDirectLiteral = 32
 
+const shortestSpreadRun = 8
+
+/** A long run of constants becomes data, as if it were spread. That would renumber int keys, so those end a run. */
+function withConstantRunsSpread(code: Lowering, node: ArrayLiteral, items: readonly ArrayItem[]): ArrayItem[] {
+  const isSpreadable = ({ key, value, byRef, spread }: ArrayItem): boolean =>
+    !byRef && !spread && (!key || typeof keyOf(code.evaluate(key)) === 'string') && code.evaluate(value) !== undefined
+  const runs: ArrayItem[][] = [[]]
+  for (const item of items) {
+    if (isSpreadable(item)) runs.at(-1)!.push(item)
+    else runs.push([item], [])
+  }
+  return runs.flatMap((run) =>
+    run.length < shortestSpreadRun ? run : { ...run[0], key: null, spread: true, value: { ...node, items: run } },
+  )
+}
+
 function lowerArray(code: Lowering, node: ArrayLiteral): Instruction {
   const items = node.items.filter((item) => item !== null)
   if (items.length <= largestDirectLiteral && items.every((item) => !item.byRef && !item.spread)) {
@@ -273,7 +290,7 @@ function lowerArray(code: Lowering, node: ArrayLiteral): Instruction {
     if (entries.size === items.length) return code.emit('shape', values(), { entries })
   }
   let array = code.emit('newArray', [word(items.length)])
-  for (const item of items) {
+  for (const item of withConstantRunsSpread(code, node, items)) {
     const key = item.key ? delayKey(code, item.key) : () => undef
     const value = item.byRef ? lowerReference(code, item.value) : lower(code, item.value)
     array = item.spread ? code.emit('arraySpread', [array, value]) : code.emit('arrayAdd', [array, key(), value])
