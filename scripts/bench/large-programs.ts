@@ -31,10 +31,11 @@ ${repeated(methodsPerClass, (step) => method(`step${step}`, salt + index * metho
     public function run(array $rows): int { return ${repeated(methodsPerClass, (step) => `$this->step${step}($rows, ${step}) +`).replaceAll('\n', ' ')} 0; }
 }`
   const use = (index: number): string =>
-    `require __DIR__ . '/part${index}.php'; $sum += new Part${index}()->run(['one', 'three']);`
+    `require_once __DIR__ . '/part${index}.php'; $sum += new Part${index}()->run($rows);`
   return {
     ...Object.fromEntries(Array.from({ length: count }, (_, index) => [`part${index}.php`, file(index)])),
-    'main.php': `<?php $sum = 0;\n${repeated(count, use)}\necho $sum;`,
+    // Without a loop, release mode would take all of it for code that runs once, and spare the C compiler.
+    'main.php': `<?php $sum = 0; foreach ([['one'], ['two', 'three']] as $rows) {\n${repeated(count, use)}\n} echo $sum;`,
   }
 }
 
