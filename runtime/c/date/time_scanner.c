@@ -110,7 +110,6 @@ static int64_t microseconds_of(Span fraction) {
     return number;
 }
 
-int64_t php___fraction_microseconds(String *fraction) { return microseconds_of(span_of(fraction)); }
 int64_t php___full_year(int64_t year) { return year >= 100 ? year : year + (year < 70 ? 2000 : 1900); }
 
 static void note(Scanner *scanner, Array **problems, const char *message) {
@@ -165,6 +164,8 @@ static bool set_fields(Scanner *scanner, const Groups *groups) {
 static const Word *unit_of(Span word) {
     return find_word(units, (Span){word.start, word.length - (lower(word.start[word.length - 1]) == 's')});
 }
+
+Value php___unit_size(String *name) { return value_of(name->length > 1 ? unit_of(span_of(name)) : NULL); }
 
 static void move(ParsedTime *time, int64_t amount, Span word, int weekday_rule) {
     time->has_relative = true;

@@ -178,7 +178,8 @@ static bool unpack_text(Unpacker *unpacker, char code, int64_t count) {
     int64_t size = count == REST ? unpacker->length - unpacker->position : is_hex ? (count + 1) / 2 : count;
     if (!has_input(unpacker, code, size)) return false;
     const char *start = unpacker->data + unpacker->position, *end = start + size;
-    if (!is_hex || count != REST) unpacker->position += size;
+    // After `H*`, PHP steps back by one byte.
+    unpacker->position = larger(0, unpacker->position + (is_hex && count == REST ? -1 : size));
     if (is_hex) {
         String *digits = string_allocate(count == REST ? 2 * size : count);
         for (int64_t index = 0; index < digits->length; index++) {

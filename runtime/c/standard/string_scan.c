@@ -21,8 +21,8 @@ static const char *read_set(const char *at, ByteSet *set) {
     const char *end = *at ? strchr(at + 1, ']') : NULL;
     for (; end && at < end; at++) {
         bool is_range = at[1] == '-' && at + 2 < end;
-        uint8_t first = at[0], last = at[is_range ? 2 : 0];
-        for (int byte = smaller(first, last); byte <= larger(first, last); byte++) byte_set_add(set, byte);
+        int8_t first = at[0], last = at[is_range ? 2 : 0]; // as in PHP, a range orders the bytes past 127 first
+        for (int byte = smaller(first, last); byte <= larger(first, last); byte++) byte_set_add(set, (uint8_t)byte);
         if (is_range) at += 2;
     }
     for (int word = 0; is_negated && word < 4; word++) set->words[word] = ~set->words[word];

@@ -11,8 +11,8 @@ final class __FormatScanner
         'z' => [2, 3, false, 'three digit day-of-year'],
         'm' => [1, 2, false, 'two digit month'],
         'n' => [1, 2, false, 'two digit month'],
-        'y' => [0, 2, true, 'two digit year'],
-        'Y' => [0, 4, true, 'four digit year'],
+        'y' => [0, 2, false, 'two digit year'],
+        'Y' => [0, 4, false, 'four digit year'],
         'g' => [3, 2, false, 'two digit hour'],
         'h' => [3, 2, false, 'two digit hour'],
         'G' => [3, 2, false, 'two digit hour'],
@@ -53,9 +53,7 @@ final class __FormatScanner
             } elseif ($letter === '!') {
                 [$time->fields, $time->zone] = [self::EPOCH, null];
             } elseif ($this->at >= strlen($this->text)) {
-                if ($letter !== '*' || $index === 0) {
-                    $this->fail('Not enough data available to satisfy format');
-                }
+                $this->fail('Not enough data available to satisfy format');
                 break;
             } elseif (isset(self::NUMBERS[$letter])) {
                 $this->readNumber($letter);
@@ -79,7 +77,7 @@ final class __FormatScanner
                 $time->fields[$index] ??= $value;
             }
         }
-        $time->checkRanges($this->at);
+        $time->checkRanges($this->at, null);
     }
 
     /** The next run of digits, skipping whatever comes first. */
@@ -95,33 +93,43 @@ final class __FormatScanner
         return substr($this->text, $this->at - $length, $length);
     }
 
+    private function expectOneOf(string $bytes): void
+    {
+        if (!str_contains($bytes, $this->text[$this->at])) {
+            $this->fail('Unexpected data found.');
+        }
+    }
+
     private function readNumber(string $letter): void
     {
         [$field, $most, $needsAll, $name] = self::NUMBERS[$letter];
         $time = $this->time;
-        if (strspn($this->text, '0123456789', $this->at, 1) === 0) {
-            $this->fail('Unexpected data found.');
-        }
+        $this->expectOneOf('0123456789');
         if ($letter === 'z' && $time->fields[0] === null) {
             $this->fail("A 'day of year' can only come after a year has been found");
-            return;
         }
         $digits = $this->digits($most);
         if ($digits === '' || ($needsAll && strlen($digits) < $most)) {
             $this->fail("A $name could not be found");
+            // A failure forgets what the field held, except for these.
+            if (!str_contains('zisuv', $letter)) {
+                $time->fields[$field] = null;
+            }
+            return;
+        }
+        if ($letter === 'z') {
+            if ($time->fields[0] !== null) {
+                $date = __calendar_date(__day_number($time->fields[0], 1, (int) $digits + 1));
+                $time->fields = array_replace($time->fields, $date);
+            }
             return;
         }
         $time->fields[$field] = match ($letter) {
             'y' => __full_year((int) $digits),
-            'u', 'v' => __fraction_microseconds($digits),
+            // Whatever was skipped counts as leading zeros.
+            'u', 'v' => (int) ((int) $digits * 10.0 ** (6 - ($this->at - $this->start))),
             default => (int) $digits,
         };
-        if ($letter === 'z') {
-            $time->fields = array_replace(
-                $time->fields,
-                __calendar_date(__day_number($time->fields[0], 1, (int) $digits + 1)),
-            );
-        }
         if (($letter === 'g' || $letter === 'h') && $digits > 12) {
             $this->fail('Hour cannot be higher than 12');
         }
@@ -134,6 +142,17 @@ final class __FormatScanner
         );
     }
 
+    /** PHP takes any unit of time for a day, whose number is then the unit's size. */
+    private static function dayNamed(string $word): ?int
+    {
+        $day = __weekday_named(substr($word, 0, 3));
+        $name = strtolower(__DAY_NAMES[$day ?? 0]);
+        if ($day !== null && (strlen($word) === 3 || $word === $name || $word === "{$name}s")) {
+            return $day;
+        }
+        return $word === 'weekday' || $word === 'weekdays' ? 1 : __unit_size($word);
+    }
+
     private function readOther(string $letter): void
     {
         $time = $this->time;
@@ -141,9 +160,8 @@ final class __FormatScanner
         switch ($letter) {
             case 'D':
             case 'l':
-                $word = $this->word();
-                $day = __weekday_named(substr($word, 0, 3));
-                if ($day === null || !str_starts_with(strtolower(__DAY_NAMES[$day]) . 's', $word)) {
+                $day = self::dayNamed(strtolower($this->take(strcspn($this->text, " \t,;:/.-()", $this->at))));
+                if ($day === null) {
                     $this->fail('A textual day could not be found');
                 } else {
                     [$time->hasRelative, $time->weekday, $time->weekdayRule] = [true, $day, 1];
@@ -173,11 +191,14 @@ final class __FormatScanner
             case 'U':
             case 'X':
             case 'x':
+                $this->expectOneOf('+-0123456789');
+                $this->at += strcspn($this->text, '+-0123456789', $this->at);
                 $sign = substr_count($this->take(strspn($this->text, '+-', $this->at)), '-') % 2 ? '-' : '';
                 $digits = $this->digits($letter === 'U' ? 24 : 19);
                 if ($digits === '') {
-                    $this->fail('Found unexpected data');
-                } elseif ($letter !== 'U') {
+                    $time->errors[] = [0, 'Found unexpected data', ' '];
+                }
+                if ($letter !== 'U') {
                     $time->fields[0] = (int) "$sign$digits";
                 } else {
                     [$time->fields, $time->zone, $time->zoneCount] = [
@@ -193,9 +214,10 @@ final class __FormatScanner
             case 'T':
             case 'O':
                 $at = $this->at;
-                [$time->zone, $time->zoneCount] = [__read_zone($this->text, $at), 1];
-                $this->at = $at;
-                if ($time->zone === null) {
+                $zone = __read_zone($this->text, $at);
+                $isOffset = strspn(ltrim($this->take($at - $this->at), " \t(GMT"), '+-') > 0;
+                [$time->zone, $time->zoneCount] = [$zone ?? ($isOffset ? __Zones::fixed(0) : $time->zone), 1];
+                if ($zone === null) {
                     $this->fail('The timezone could not be found in the database');
                 }
                 break;
@@ -235,24 +257,20 @@ final class __FormatScanner
     private function readMeridian(): void
     {
         $hour = $this->time->fields[3];
-        if ($hour === null || $hour > 12) {
-            $this->fail(
-                $hour === null
-                    ? 'Meridian can only come after an hour has been found'
-                    : 'Hour cannot be higher than 12',
-            );
-            return;
+        if ($hour === null) {
+            $this->fail('Meridian can only come after an hour has been found');
         }
         $this->at += strcspn($this->text, 'AaPp', $this->at);
-        foreach (['am', 'pm', 'a.m.', 'p.m.'] as $spelling) {
-            if (strtolower(substr($this->text, $this->at, strlen($spelling))) !== $spelling) {
-                continue;
-            }
-            $this->at += strlen($spelling);
-            $this->time->fields[3] = ($hour % 12) + ($spelling[0] === 'p' ? 12 : 0);
-            return;
+        $rest = strtolower(substr($this->text, $this->at, 4));
+        // What fits of "am" or "a.m." is used up, even if it is not all there.
+        $ending = str_starts_with(substr($rest, 1), '.') ? '.m.' : 'm';
+        $fitting = strspn(substr($rest, 1) ^ $ending, "\0");
+        $this->at += min(1, strlen($rest)) + $fitting;
+        if ($fitting < strlen($ending)) {
+            $this->fail('A meridian could not be found');
+        } elseif ($hour !== null) {
+            $this->time->fields[3] = ($hour === 12 ? 0 : $hour) + ($rest[0] === 'p' ? 12 : 0);
         }
-        $this->fail('A meridian could not be found');
     }
 
     private function fail(string $message): void

@@ -209,6 +209,10 @@ function __read_period(string $text): ?array
             $period['recurrences'] = (int) substr($part, 1);
         } elseif ($shape === 'P0000-00-00T00:00:00') {
             $period['amounts'] = [...array_map(intval(...), explode('-', strtr(substr($part, 1), 'T:', '--'))), 0];
+            [, $month, $day, $hour, $minute, $second] = $period['amounts'];
+            if ($month > 12 || $day > 31 || $hour > 24 || $minute > 59 || $second > 59) {
+                return null;
+            }
         } elseif (($period['amounts'] = __read_duration($part)) === null) {
             return null;
         }

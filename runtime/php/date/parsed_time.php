@@ -49,13 +49,15 @@ final class __ParsedTime
         return $this->weekday !== null || $this->businessDays !== null;
     }
 
-    public function checkRanges(int $position): void
+    /** A date without a year is checked only if there is a year to assume. */
+    public function checkRanges(int $position, ?int $assumedYear = 2000): void
     {
         [$year, $month, $day, $hour, $minute, $second] = $this->fields;
         if ($hour > 23 || $minute > 59 || $second > 59) {
             $this->warnings[] = [$position, 'The parsed time was invalid', ''];
         }
-        if ($month !== null && $day !== null && !__is_date($year ?? 2000, $month, $day)) {
+        $year ??= $assumedYear;
+        if ($year !== null && $month !== null && $day !== null && !__is_date($year, $month, $day)) {
             $this->warnings[] = [$position, 'The parsed date was invalid', ''];
         }
     }

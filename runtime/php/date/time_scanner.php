@@ -23,8 +23,9 @@ function __weekday_named(string $name): ?int {}
 #[Internal, Native, Pure]
 function __full_year(int $year): int {}
 
+/** How much a word such as "week" adds to its field. */
 #[Internal, Native, Pure]
-function __fraction_microseconds(string $digits): int {}
+function __unit_size(string $name): ?int {}
 
 #[Internal]
 final class __TimeScanner

@@ -139,7 +139,7 @@ final class __Zones
     {
         $length = strlen($digits);
         $parts = match (true) {
-            str_contains($digits, ':') => explode(':', $digits),
+            str_contains($digits, ':') => explode(':', $length <= 3 && $digits[-1] === ':' ? "{$digits}0" : $digits),
             $length === 3 => [$digits[0], substr($digits, 1)],
             default => $length === 5 ? [] : str_split($digits, 2),
         };
