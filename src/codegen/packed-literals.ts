@@ -23,6 +23,8 @@ function packNumber(number: bigint | number): string {
   return bytes + String.fromCharCode(Number(rest))
 }
 
+export const packInt = (value: bigint): string => packNumber((value << 1n) ^ (value >> 63n))
+
 export function pack(value: Constant): string {
   if (isArray(value)) {
     const hasKeys = !isList(value)
@@ -30,7 +32,7 @@ export function pack(value: Constant): string {
     return packNumber(Tag.Array) + packNumber(items.length * 2 + Number(hasKeys)) + items.join('')
   }
   const tag = packNumber(tagOf(typeOfConstant(value))!)
-  if (typeof value === 'bigint') return tag + packNumber((value << 1n) ^ (value >> 63n))
+  if (typeof value === 'bigint') return tag + packInt(value)
   if (typeof value === 'number') return tag + packNumber(bitsOfDouble(value))
   return typeof value === 'string' ? tag + packNumber(value.length) + value : tag
 }

@@ -1,7 +1,8 @@
 // Turns a graph into routines: entry and exit, control flow, the release of values when an exception passes, and the
 // two halves of a generator.
 
-import { type Block, type Instruction, type InstructionOf, type Site, terminatorOf } from '../ir/ir.ts'
+import { findColdBlocks } from '../ir/graph.ts'
+import type { Block, Instruction, InstructionOf, Site } from '../ir/ir.ts'
 import { frameBytes, valueBytes } from '../ir/layouts.ts'
 import { isBuiltin, isGenerator } from '../ir/procedure.ts'
 import { mayThrow } from '../types/effects.ts'
@@ -41,23 +42,6 @@ export interface RoutineRequest {
   readonly frugal: boolean
   /** Mark where the code of each source position starts. */
   readonly positions: boolean
-}
-
-/** Blocks that only an exception reaches, or that only lead to one. */
-function findColdBlocks({ blocks }: Analysis['graph']): boolean[] {
-  const doomed: boolean[] = []
-  for (const block of blocks.toReversed()) {
-    const { op } = terminatorOf(block)
-    const onward = op === 'catch' ? block.successors.slice(0, 1) : block.successors
-    doomed[block.id] = op !== 'return' && onward.every(({ id }) => doomed[id] === true)
-  }
-  const cold = [false]
-  for (const block of blocks.slice(1)) {
-    const isRare = (from: Block): boolean =>
-      from.id >= block.id || cold[from.id] || (terminatorOf(from).op === 'catch' && from.successors[1] === block)
-    cold[block.id] = (doomed[block.id] && !doomed[0]) || block.predecessors.every(isRare)
-  }
-  return cold
 }
 
 const inliningDepth = (site: Site | null): number =>
@@ -175,7 +159,8 @@ class RoutineWriter {
       const leavesCall = flushes && inliningDepth(value.site) > depth
       if (value.site) depth = inliningDepth(value.site)
       next = pad(`${after.id} ${value.id}`, () => {
-        code.call(waits(value) ? 'op_defer_discard' : 'value_discard', code.asPair(code.held(value)))
+        if (waits(value)) code.call('op_defer_discard', code.asPair(code.held(value)))
+        else code.discard(code.held(value))
         if (leavesCall) code.call('op_discard_deferred')
         code.jump(after)
       })
@@ -403,6 +388,7 @@ class RoutineWriter {
     const { instructions, successors } = block
     let site: Instruction['site'] = null
     code.current = this.#blocks[block.id]
+    code.compact = this.#request.compact || (code.frugal && code.current.cold)
     this.#inResume = this.#resumed.has(block)
     for (let position = 0; position < instructions.length; position++) {
       const instruction = instructions[position]

@@ -1,6 +1,7 @@
 // Gathers what one object file holds: some files or builtins, and everything of theirs that they lead to.
 
-import { forEachInstruction, hasLoop } from '../ir/graph.ts'
+import { mentionsOf } from '../ir/assumptions.ts'
+import { findColdBlocks, forEachInstruction, hasLoop } from '../ir/graph.ts'
 import { type Instance, type Instruction, textOfValue } from '../ir/ir.ts'
 import { printGraph } from '../ir/print.ts'
 import { isBuiltin, isNative, type Procedure, qualifiedName } from '../ir/procedure.ts'
@@ -117,7 +118,7 @@ export class UnitBuilder {
     const { kind } = procedure
     if (kind !== 'function' && kind !== 'method') return kind === 'closure' || kind === 'file'
     const name = lowerCase(procedure.name)
-    const { facts } = this.world.program
+    const { facts, files } = this.world.program
     const called =
       this.#calledByName.has(procedure.id) ||
       this.#calledByName.has(name) ||
@@ -126,7 +127,7 @@ export class UnitBuilder {
       return called && !isNative(procedure) && this.#optimizer.sizeOf(procedure) <= largestHotBuiltin
     if (called) return true
     return (
-      facts.namesInStrings.has(name) ||
+      (facts.namesInStrings.has(name) && !files.some((file) => mentionsOf(file).probed.has(name))) ||
       (kind === 'method' && this.#calledByName.has('*') && !facts.calledMethods.has(name))
     )
   }
@@ -143,14 +144,16 @@ export class UnitBuilder {
 
   #include(symbol: string, analysis: Analysis, cold: boolean): void {
     this.#optimized.set(symbol, { analysis, cold })
-    forEachInstruction(analysis.graph, (instruction) => {
+    const rare = findColdBlocks(analysis.graph)
+    forEachInstruction(analysis.graph, (instruction, block) => {
       for (const value of instruction.args)
         if (value.op === 'meta' && /^(?:class|function)$/.test(value.data.kind)) this.statics.meta(value.data)
       const field = !cold && /^(?:element|property)/.test(instruction.op) && textOfValue(instruction.args[1])
       if (field) this.#fieldNames.add(field)
       if (instruction.op === 'closure') this.statics.meta({ kind: 'function', procedure: instruction.data })
       else if (instruction.op === 'new' && instruction.type.class) this.addClass(instruction.type.class)
-      else if (!cold && (instruction.op === 'call' || instruction.op === 'callWithArray')) this.#noteCall(instruction)
+      else if (!cold && !rare[block.id] && (instruction.op === 'call' || instruction.op === 'callWithArray'))
+        this.#noteCall(instruction)
       else if (instruction.op === 'invoke') {
         const instance = instruction.data
         this.#once(instance.symbol, () =>

@@ -46,10 +46,10 @@ export function registersOf(held: Held): Register[] {
 export const argumentOf = (held: Held): Argument =>
   held.kind === 'pair' ? held : held.kind === 'plain' ? held.payload : held.left
 
-const releasers: Partial<Record<number, string>> = {
-  [Tag.String]: 'string_release',
-  [Tag.Array]: 'array_release',
-  [Tag.Object]: 'object_release',
+const countedKinds: Partial<Record<number, string>> = {
+  [Tag.String]: 'string',
+  [Tag.Array]: 'array',
+  [Tag.Object]: 'object',
 }
 
 export class ValueWriter extends Writer {
@@ -206,11 +206,18 @@ export class ValueWriter extends Writer {
       return
     }
     this.#ifCounted(held, type, () => {
-      const releaser = releasers[tagOf({ ...type, tags: type.tags & COUNTED }) ?? -1]
-      if (releaser === 'string_release' && this.frugal) this.call('string_release_briefly', this.asWord(held))
-      else if (releaser) this.call(releaser, this.asWord(held))
+      const kind = countedKinds[tagOf({ ...type, tags: type.tags & COUNTED }) ?? -1]
+      if (kind === 'string' && this.frugal) this.call('string_release_briefly', this.asWord(held))
+      else if (kind) this.call(`${kind}_release`, this.asWord(held))
       else this.call('value_release', this.asPair(held))
     })
+  }
+
+  /** Releases what may be the empty result of an instruction that threw. */
+  discard(held: Held): void {
+    const kind = held.kind === 'plain' && countedKinds[held.tag]
+    if (kind) this.call(`${kind}_discard`, this.asWord(held))
+    else this.call('value_discard', this.asPair(held))
   }
 
   /** Continues if the value has one of the `wanted` tags, or is a reference to such a value, which it then becomes. */

@@ -1,6 +1,7 @@
 // What the program as a whole can do behind the back of the code being compiled. The less, the more can be optimised.
 
 import { findAttribute, type Program, type ProgramFile } from '../program/program.ts'
+import { calleeName, literalText } from '../program/syntax-queries.ts'
 import { forEachChild, isFunctionLike, type Name, type Node } from '../syntax/ast.ts'
 import { lowerCase } from '../syntax/source.ts'
 
@@ -39,6 +40,8 @@ export interface Mentions {
   readonly constants: Map<string, Name>
   readonly methods: Set<string>
   readonly noDiscard: Set<string>
+  /** What it asks function_exists() about. */
+  readonly probed: Set<string>
   callsValues: boolean
   storesReferences: boolean
   returnsReference: boolean
@@ -56,6 +59,7 @@ export function mentionsOf(file: ProgramFile): Mentions {
     constants: new Map(),
     methods: new Set(['__construct']),
     noDiscard: new Set(),
+    probed: new Set(),
     callsValues: false,
     storesReferences: false,
     returnsReference: false,
@@ -67,6 +71,8 @@ export function mentionsOf(file: ProgramFile): Mentions {
     if (node.kind === 'Call') {
       if (node.callee.kind === 'Name') mentions.functions.set(node.callee.resolved, node.callee)
       else mentions.callsValues = true
+      const probed = calleeName(node) === 'function_exists' && literalText(node.args[0]?.value)
+      if (probed) mentions.probed.add(lowerCase(probed))
     } else if (node.kind === 'MethodCall' || node.kind === 'StaticCall') {
       if (node.name.kind === 'Identifier') mentions.methods.add(lowerCase(node.name.name))
       else mentions.callsValues = true

@@ -222,3 +222,20 @@ export function copyBlocks(graph: Graph, adjust: (copy: Instruction) => Instruct
   })
   return blocks
 }
+
+/** Blocks that only an exception reaches, or that only lead to one. */
+export function findColdBlocks({ blocks }: Graph): boolean[] {
+  const doomed: boolean[] = []
+  for (const block of blocks.toReversed()) {
+    const { op } = terminatorOf(block)
+    const onward = op === 'catch' ? block.successors.slice(0, 1) : block.successors
+    doomed[block.id] = op !== 'return' && onward.every(({ id }) => doomed[id] === true)
+  }
+  const cold = [false]
+  for (const block of blocks.slice(1)) {
+    const isRare = (from: Block): boolean =>
+      from.id >= block.id || cold[from.id] || (terminatorOf(from).op === 'catch' && from.successors[1] === block)
+    cold[block.id] = (doomed[block.id] && !doomed[0]) || block.predecessors.every(isRare)
+  }
+  return cold
+}

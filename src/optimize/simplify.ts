@@ -1,6 +1,6 @@
 // Replaces instructions that types have made needless, and calls of builtins that are simpler than a call.
 
-import { forEachInstruction, renumber, resolve } from '../ir/graph.ts'
+import { findColdBlocks, forEachInstruction, renumber, resolve } from '../ir/graph.ts'
 import { constant, type Instruction, type InstructionOf, isFloating, meta, nullValue, WriteArgument } from '../ir/ir.ts'
 import { applyUpdate, yieldsOldValue } from '../ir/lower/places.ts'
 import { operations } from '../ir/operations.ts'
@@ -231,6 +231,9 @@ export function simplify(analysis: Analysis): boolean {
       if (check.op === 'verifyArgument' && uses[check.id] === 1 && next.args.includes(check)) soleUsers.set(check, next)
     })
   }
+  // In a package, the way to an exception is not worth a version of each function that it calls.
+  const cold = deservesCode(analysis) ? [] : findColdBlocks(analysis.graph)
+  const rare = new Set(analysis.graph.blocks.flatMap(({ id, instructions }) => (cold[id] ? instructions : [])))
   const namedCalls = planNamedArguments(analysis)
   const dissolved = findLocalObjects(analysis)
 
@@ -303,6 +306,7 @@ export function simplify(analysis: Analysis): boolean {
       case 'findMethod':
         return checkReceiver(editor, instruction)
       case 'call':
+        if (rare.has(instruction)) return undefined
         return callDirectly(editor, instruction) ?? testForClosures(editor, instruction)
       case 'addArgument':
         return namedCalls.has(instruction) ? first : undefined

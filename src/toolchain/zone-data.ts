@@ -2,8 +2,11 @@
 //
 // The pack is a run of entries: a name, a zero byte, the content's length in four bytes, big end first, and the content.
 // A zone's content is the 64-bit part of its TZif file, or "=" and the name of an earlier zone that is the same.
+// In place of each transition time it has the step from the one before, as a packed int (codegen/packed-literals.ts):
+// twice the hours, or where they are not whole, twice the seconds plus one.
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { packInt } from '../codegen/packed-literals.ts'
 import { type Cache, digestOf } from './cache.ts'
 import { ToolchainError } from './errors.ts'
 import type { Library, LibraryDescription } from './libraries.ts'
@@ -18,6 +21,15 @@ function modernPart(file: Buffer): Buffer | undefined {
   return file.subarray(
     itemSizes.reduce((size, item, index) => size + item * file.readUInt32BE(20 + index * 4), headerSize),
   )
+}
+
+function withSteps(part: Buffer): Buffer {
+  const times = Array.from({ length: part.readUInt32BE(32) }, (_, index) => part.readBigInt64BE(headerSize + index * 8))
+  const steps = times
+    .map((time, index) => time - (times[index - 1] ?? 0n))
+    .map((step) => packInt(step % 3600n === 0n ? step / 1800n : step * 2n + 1n))
+  const rest = part.subarray(headerSize + times.length * 8)
+  return Buffer.concat([part.subarray(0, headerSize), Buffer.from(steps.join(''), 'latin1'), rest])
 }
 
 function zoneNames(folder: string, prefix = ''): string[] {
@@ -40,7 +52,7 @@ export function packZones(folder: string): Buffer {
     if (!content) continue
     const twin = firstWith.get(digestOf(content))
     if (!twin) firstWith.set(digestOf(content), name)
-    entries.set(name, twin ? Buffer.from(`=${twin}`) : content)
+    entries.set(name, twin ? Buffer.from(`=${twin}`) : withSteps(content))
   }
   return Buffer.concat(
     [...entries].flatMap(([name, content]) => {
@@ -59,7 +71,7 @@ export async function findZoneData({ header, packages }: LibraryDescription, cac
       `This program uses time zones, and ${folder} does not have them. Set TZDIR, or install them with:\n  ${installCommand(packages)}`,
     )
   }
-  return cache.remember(['zone data', folder], async () => {
+  return cache.remember(['zone steps', folder], async () => {
     const pack = packZones(folder)
     const identity = digestOf(pack)
     const literal = pack

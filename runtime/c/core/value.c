@@ -45,11 +45,17 @@ OUTLINED void resource_destroy(Resource *resource) {
     if (--resource->refcount == 0) heap_free(resource);
 }
 
+void string_free(String *string) { heap_free(string); }
+
+void array_free(Array *array) {
+    if (array->kind < ARRAY_VALUES && array->flags == ARRAY_EMBEDDED) return heap_free(array);
+    destroy_nested(array_value(array));
+}
+
 void value_destroy(Value value) {
     if (value.tag == TAG_STRING) return heap_free(as_string(value));
-    if (value.tag == TAG_ARRAY && as_array(value)->kind < ARRAY_VALUES && as_array(value)->flags == ARRAY_EMBEDDED)
-        return heap_free(as_array(value));
-    if (value.tag <= TAG_OBJECT) return destroy_nested(value);
+    if (value.tag == TAG_ARRAY) return array_free(as_array(value));
+    if (value.tag == TAG_OBJECT) return destroy_nested(value);
     if (value.tag == TAG_RESOURCE) return resource_destroy(as_resource(value));
     Value inner = as_ref(value)->value;
     if (unlikely(as_ref(value)->flags)) ref_unwatch(as_ref(value));
@@ -60,6 +66,10 @@ void value_destroy(Value value) {
 void value_discard(OWNED Value value) {
     if (value.tag >= TAG_STRING && value.bits) value_release(value);
 }
+
+void string_discard(OWNED String *string) { value_discard(string_value(string)); }
+void array_discard(OWNED Array *array) { value_discard(array_value(array)); }
+void object_discard(OWNED Object *object) { value_discard(object_value(object)); }
 
 int64_t last_resource_id = 3; // after STDIN, STDOUT and STDERR
 

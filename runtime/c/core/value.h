@@ -116,6 +116,8 @@ FAST BORROWED Value value_deref(Value value) { return unlikely(value.tag == TAG_
 
 // Frees what has just lost its last count. This may run destructors.
 void value_destroy(Value value);
+void string_free(String *string);
+void array_free(Array *array);
 
 FAST Value value_retain(Value value) {
     if (value.tag >= TAG_STRING) ((Counted *)value.bits)->refcount++;
@@ -128,6 +130,9 @@ FAST void value_release(OWNED Value value) {
 
 // Releases a value that may be the NULL result of a call that threw.
 void value_discard(OWNED Value value);
+void string_discard(OWNED String *string);
+void array_discard(OWNED Array *array);
+void object_discard(OWNED Object *object);
 
 // The same, making `site` current if destructors may run.
 void value_release_at(OWNED Value value, const Site *site);

@@ -32,7 +32,9 @@ FAST Array *array_retain(Array *array) {
     return array;
 }
 
-FAST void array_release(OWNED Array *array) { value_release(array_value(array)); }
+FAST void array_release(OWNED Array *array) {
+    if (--array->refcount == 0) array_free(array);
+}
 
 FAST Array *array_own(OWNED Array *array) {
     if (likely(array->refcount == 1)) return array;

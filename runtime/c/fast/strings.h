@@ -14,7 +14,9 @@ FAST void string_release(OWNED String *string) {
 }
 
 // The same in less code.
-FAST void string_release_briefly(OWNED String *string) { value_release(string_value(string)); }
+FAST void string_release_briefly(OWNED String *string) {
+    if (--string->refcount == 0) string_free(string);
+}
 
 FAST BORROWED String *string_of_byte(unsigned char byte) { return (String *)&single_byte_strings[byte]; }
 

@@ -159,11 +159,21 @@ final class __Zones
         return self::$histories[$name] ??= self::decode(__zone_content($name));
     }
 
-    /** The format is that of RFC 8536. */
+    /** The format is that of RFC 8536, with the steps of src/toolchain/zone-data.ts for its times. */
     private static function decode(string $data): array
     {
         [1 => $timeCount, 2 => $typeCount] = unpack('N2', $data, 32);
-        $typesAt = 44 + $timeCount * 9;
+        [$transitions, $time, $at] = [[], 0, 44];
+        while (count($transitions) < $timeCount) {
+            $packed = $shift = 0;
+            do {
+                $packed |= (ord($data[$at]) & 127) << $shift;
+                $shift += 7;
+            } while (ord($data[$at++]) > 127);
+            $step = ($packed >> 1) ^ -($packed & 1);
+            $transitions[] = $time += $step & 1 ? $step >> 1 : $step * 1800;
+        }
+        $typesAt = $at + $timeCount;
         $types = [];
         for ($index = 0; $index < $typeCount; $index++) {
             $type = unpack('Noffset/Csummer/Cname', $data, $typesAt + $index * 6);
@@ -176,9 +186,9 @@ final class __Zones
         }
         [$times, $states] = [[], [$types[0]]];
         for ($index = 0; $index < $timeCount; $index++) {
-            $state = $types[ord($data[44 + $timeCount * 8 + $index])];
+            $state = $types[ord($data[$at + $index])];
             if ($state !== array_last($states)) {
-                [$times[], $states[]] = [unpack('J', $data, 44 + $index * 8)[1], $state];
+                [$times[], $states[]] = [$transitions[$index], $state];
             }
         }
         return [$times, $states, self::decodeRule(substr($data, strrpos($data, "\n", -2) + 1, -1))];

@@ -54,7 +54,7 @@ export function select(code: Selector, instruction: Instruction, next: Instructi
       code.release(code.held(first), first.type)
       return nothing
     case 'discard':
-      code.call('value_discard', code.asPair(code.held(first)))
+      code.discard(code.held(first))
       return nothing
     case 'defined':
       return selectDefined(code, instruction)
