@@ -41,7 +41,7 @@ interface Part {
 // biome-ignore format: a word list
 /** Plain code is optimised for size, which costs it 2% in speed. Without these passes GCC takes half as long on it. */
 const costlyPasses = [
-  'code-hoisting', 'expensive-optimizations', 'gcse', 'ipa-cp', 'ipa-icf', 'ipa-sra', 'partial-inlining',
+  'code-hoisting', 'expensive-optimizations', 'gcse', 'inline', 'ipa-cp', 'ipa-icf', 'ipa-sra', 'partial-inlining',
   'rerun-cse-after-loop', 'schedule-insns2', 'store-merging', 'tree-pre', 'tree-pta', 'tree-vectorize', 'tree-vrp',
 ]
 

@@ -76,7 +76,8 @@ export function splitUnit(unit: Unit, dataStandsAlone = false): Split {
 
   const hot = groups.map((routines): HotFile => {
     const present = new Set(routines)
-    for (const routine of present) {
+    const isPlain = plain.has(routines[0])
+    for (const routine of isPlain ? [] : present) {
       for (const symbol of references.get(routine)!.calledWhenHot) {
         const callee = known.get(symbol)
         if (callee && inlinable.has(callee)) present.add(callee)
@@ -87,7 +88,7 @@ export function splitUnit(unit: Unit, dataStandsAlone = false): Split {
       copies: [...present].slice(routines.length),
       known,
       files: unit.files,
-      isPlain: plain.has(routines[0]),
+      isPlain,
     }
   })
 
