@@ -1,8 +1,10 @@
 // How a compiled program meets the system: its streams, status, arguments, stack and carried files.
 import { execFileSync, spawnSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
+import { execa } from 'execa'
 import { describe, expect, test } from 'vitest'
 import { compile } from '../src/index.ts'
+import { printedBy } from './helpers/cli.ts'
 import { runFile, runNative, temporaryProject } from './helpers/index.ts'
 
 async function run(source: string, env: Record<string, string> = {}) {
@@ -61,6 +63,7 @@ describe('at its limits, a program', () => {
       'destructor' => function () { new Undying; },
       'compare' => fn() => print nested() == nested(),
       'serialize' => fn() => print serialize(chain(1000000)),
+      'export' => fn() => print_r(nested(), true),
       'allocate' => fn() => chain(-1),
       'print' => function () { for (;;) echo "line\\n"; },
       'free' => function () { nested(); chain(1000000); },
@@ -82,6 +85,7 @@ describe('at its limits, a program', () => {
     ['destructor', 'Maximum call stack size'],
     ['compare', 'Maximum call stack size'],
     ['serialize', 'Maximum call stack size'],
+    ['export', 'Allowed memory size of 268435456 bytes exhausted'],
     ['allocate', 'Allowed memory size of 268435456 bytes exhausted'],
   ])('ends with a message and its output: %s', async (name, message) => {
     const expected = { status: 255, stdout: 'start ', stderr: expect.stringContaining(message) }
@@ -112,6 +116,15 @@ test('output reaches a pipe before the program sleeps', async () => {
   expect(
     execFileSync('sh', ['-c', '"$0" | { read -r id; kill $id && echo seen; }', executable], { timeout: 20_000 }),
   ).toEqual(Buffer.from('seen\n'))
+})
+
+test('output keeps its order with stderr, and reaches a pipe before the program waits for input', async () => {
+  const { root } = temporaryProject({ 'main.php': '<?php echo 1; fwrite(STDERR, "2"); echo 3; echo fgets(STDIN);' })
+  const { executable } = await compile('main.php', { cwd: root, mode: 'dev' })
+  const subprocess = execa('sh', ['-c', '"$0" 2>&1', executable], { all: true })
+  await expect.poll(printedBy(subprocess), { timeout: 20_000 }).toBe('123')
+  subprocess.stdin.end('4')
+  expect((await subprocess).stdout).toBe('1234')
 })
 
 test('output keeps its order with that of a child process', async () => {

@@ -170,6 +170,8 @@ const operations: Record<Kind, readonly string[]> = {
     '{strlen,ord}({string})',
     'count({array})',
     '{$object}->size()',
+    'new Pair({int}, {any})->plus(new Pair(second: {any}, first: {int}))->first',
+    '[{any}, {int}] <=> [{any}, {int}]',
   ],
   float: [
     '{float} {+,-,*,/} {float}',
@@ -199,6 +201,7 @@ const operations: Record<Kind, readonly string[]> = {
     '(string) {any}',
     '{$string}[{0,1,-1,5}]',
     'substr({string}, {0,1,-2}, 5)',
+    'substr({$string}, {$int}, {int})',
     '{strtoupper,strrev}({string})',
     '{$object}->rename({&string})',
   ],
@@ -231,5 +234,7 @@ const operations: Record<Kind, readonly string[]> = {
     '{$object}->object?->mixed',
     '{$object}->{either,missing}',
     '{$array}[{key}]',
+    '[{any}, {mixed}][{0,1}]',
+    'new Pair(0, {mixed})->second',
   ],
 }

@@ -51,6 +51,12 @@ final class Named extends Box {
     function size() { return $this->string . $this->int; }
     function __toString() { $this->array = [$this->string .= 't']; return 'named'; }
 }
+final class Pair {
+    public $spare = 0;
+    function __construct(public readonly int|float $first, public $second = null) {}
+    function plus(Pair $other): Pair { return new Pair($this->first + $other->first, $other->second); }
+    function apply($value) { return ($this->second)($value); }
+}
 function describe($value, $depth) {
     if (is_string($value)) return '"' . substr($value, 0, 40) . '"';
     if (!is_array($value) && !is_object($value)) return var_export($value, true);

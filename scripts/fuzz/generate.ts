@@ -69,6 +69,9 @@ const calls = [
   'show(gather(second: {any}), gather({any}, {any}, {any}));',
   '{&int} = power({int}, {0,2,5});',
   'show(remember({any}));',
+  '$pair = new Pair({int}, {any}); $pair->{spare,second,first} = {any}; show($pair->second, $pair->spare); $pair = null;',
+  '$pair = new Pair(1, fn($m) => {any}); show($pair->apply({any}), $pair->apply({any})); $pair = null;',
+  '$row = [{int}, {int}, {int}]; usort($row, fn($i, $j) => [$i & 1, $j] <=> [$j & 1, $i]); show($row);',
 ]
 
 /** Loops dense enough to get an optimistic copy, whose guards some of these values fail. */
@@ -107,6 +110,14 @@ class Generator {
       [4, () => [`for (${counter} = 0; ${counter} < 3; ${counter}++)`, body]],
       [3, () => bounded(this.#fill('for ($k = {int}; $k {<,<=,>,>=,!=} {int}; $k{++,--,+=2,*=2})'))],
       [1, () => bounded(this.#fill('while ({bool})'))],
+      [
+        1,
+        () => [
+          `$going = true; ${counter} = 0; while ($going) { risky(++${counter} > 4 ? intdiv(1, 0) : 0);`,
+          body,
+          ' }',
+        ],
+      ],
       [1, () => [`${counter} = 0; do`, body, ` while (++${counter} < 3 && ${this.#fill('{bool}')});`]],
       [3, () => [this.#fill('foreach ({array} as {$m,$j=>$m,$n=>$i,$i,$t=>$s})'), body]],
       [references ? 2 : 0, () => bounded(this.#fill('foreach ({$array} as &{$m,$i})'))],
