@@ -112,7 +112,12 @@ async function channel(folder: string): Promise<Reader> {
         child = undefined
         throw error
       })
-      return (decode(reply) as Wire[])[0] === true
+      try {
+        return (decode(reply) as Wire[])[0] === true
+      } catch (error) {
+        if (!String(error).includes('a key that is not UTF-8')) throw error
+        return false
+      }
     },
     close: () => child?.finish(),
   }
