@@ -370,6 +370,9 @@ export function lowerAssignment(code: Lowering, node: Expression & { kind: 'Assi
   const notice = 'Attempting to set reference to non referenceable value'
   const source = byReference ? lowerReference(code, node.value, notice) : lower(code, node.value)
   destructure(code, target, source)
+  // Elements that are not taken last to the end. A swap takes them all, and needs no array.
+  const takesAll = source.op === 'list' && source.args.length === target.items.filter(Boolean).length
+  if (code.world.actual.destructors && !takesAll) code.emit('keep', [source])
   return byReference ? code.emit('deref', [source]) : source
 }
 
