@@ -178,10 +178,21 @@ static Value compute(int64_t update, Value left, Value right) {
     return on_ints ? compute_ints(update, first.bits, second.bits) : compute_numbers(update, first, second);
 }
 
+// A numeric string as its number, and anything else as it is.
+static inline Value quiet_number(Value operand) {
+    if (operand.tag != TAG_STRING) return operand;
+    bool whole;
+    Value number = string_to_number(as_string(operand)->data, as_string(operand)->length, &whole);
+    return whole ? number : operand;
+}
+
 Value value_update(int64_t update, Value left, Value right) {
     if (update >= UPDATE_PRE_INCREMENT)
         return step(left, update == UPDATE_PRE_INCREMENT || update == UPDATE_POST_INCREMENT);
-    if (update <= UPDATE_POWER && both_numbers(left, right)) return compute_numbers(update, left, right);
+    if (update <= UPDATE_POWER) {
+        Value first = quiet_number(left), second = quiet_number(right);
+        if (both_numbers(first, second)) return compute_numbers(update, first, second);
+    }
     // A warning about one operand can run a handler that drops the other.
     Value result = compute(update, value_retain(left), value_retain(right));
     value_release(left);

@@ -65,18 +65,42 @@ static void account(int64_t *total, size_t growth, size_t request) {
     if (footprint > peak_bytes) peak_bytes = footprint;
 }
 
-static void *resize_large(void *block, size_t size) {
 #ifdef __GLIBC__
-    // Freed memory is kept for reuse: handing it back would cost a page fault for every page taken again.
-    static bool tuned;
-    if (unlikely(!tuned) && size > 64 << 10) {
-        tuned = true;
-        mallopt(M_MMAP_THRESHOLD, 16 << 20);
+enum { LEAST_MAPPED_BYTES = 16 << 20 };
+
+// Freed memory is kept for reuse: handing it back would cost a page fault for every page taken again.
+static void tune_malloc(void) {
+    static bool keeps_memory, grows_in_steps;
+    if (unlikely(!keeps_memory) && large_bytes > 64 << 10) {
+        keeps_memory = true;
+        mallopt(M_MMAP_THRESHOLD, LEAST_MAPPED_BYTES);
         mallopt(M_TRIM_THRESHOLD, 64 << 20);
     }
+    if (unlikely(!grows_in_steps) && large_bytes > 2 * COMMIT_BYTES)
+        grows_in_steps = mallopt(M_TOP_PAD, 4 * COMMIT_BYTES);
+}
+
+// Asks for huge pages in what malloc has just taken from the system.
+static void advise_growth(char *start, size_t size) {
+    static char *heap_end;
+    char *end = start + size;
+    if (size < LEAST_MAPPED_BYTES) {
+        start = heap_end;
+        end = heap_end = sbrk(0);
+    }
+    if (large_bytes <= 2 * COMMIT_BYTES || end <= start) return;
+    start = (char *)((uintptr_t)(start ? start : end - size) & -(uintptr_t)getpagesize());
+    madvise(start, (size_t)(end - start), MADV_HUGEPAGE);
+}
+#else
+#define tune_malloc()
+#define advise_growth(start, size)
 #endif
+
+static void *resize_large(void *block, size_t size) {
     size_t old_size = block ? heap_block_size(block) : 0;
     account(&large_bytes, size - old_size, size);
+    tune_malloc();
     if (block) leaks_forget(block);
     char *start = realloc(block ? (char *)block - LARGE_HEADER : NULL, size + LARGE_HEADER);
     if (unlikely(!start)) {
@@ -84,6 +108,7 @@ static void *resize_large(void *block, size_t size) {
         if (block) leaks_track(block);
         run_out(size);
     }
+    advise_growth(start, size + LARGE_HEADER);
     ((size_t *)(start + LARGE_HEADER))[-1] = size;
     leaks_track(start + LARGE_HEADER);
     return start + LARGE_HEADER;

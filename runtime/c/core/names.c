@@ -18,12 +18,14 @@ static uint32_t hash_ignoring_case(const char *bytes, int64_t length) {
         hash = (hash ^ (word | 0x2020202020202020)) * 0x9e3779b97f4a7c15;
         hash ^= hash >> 29;
     }
-    for (word = 0; length > 0; length--) word = word << 8 | (uint8_t)*bytes++ | 0x20;
+    if (length >= 4) word = bytes_load_half(bytes) | (uint64_t)bytes_load_half(bytes + length - 4) << 32;
+    else word = length ? (uint8_t)bytes[0] | (uint8_t)bytes[length / 2] << 8 | (uint8_t)bytes[length - 1] << 16 : 0;
+    word |= 0x2020202020202020;
     return (hash ^ word) * 0x9e3779b97f4a7c15 >> 32;
 }
 
 static bool bytes_equal_ignoring_case(const char *left, const char *right, int64_t length) {
-    if (left == right || memcmp(left, right, length) == 0) return true;
+    if (left == right || bytes_equal(left, right, length)) return true;
     for (int64_t index = 0; index < length; index++) {
         uint8_t folded = left[index] | 0x20;
         if (left[index] != right[index] && (folded != (right[index] | 0x20) || folded < 'a' || folded > 'z'))
@@ -43,7 +45,8 @@ static NameEntry *entry_find(const NameTable *table, const char *bytes, int64_t 
         NameEntry *entry = &table->entries[table->index[probe] - 1];
         if (entry->hash != hash || entry->name->length != length) continue;
         const char *stored = entry->name->data;
-        if (table->is_exact ? memcmp(stored, bytes, length) == 0 : bytes_equal_ignoring_case(stored, bytes, length))
+        if (table->is_exact ? stored == bytes || bytes_equal(stored, bytes, length)
+                            : bytes_equal_ignoring_case(stored, bytes, length))
             return entry;
     }
     return NULL;

@@ -288,8 +288,16 @@ OUTLINED Value any_number(const char *bytes, int64_t length, bool *whole) {
 
 Value string_to_number(const char *bytes, int64_t length, bool *whole) {
     if (length < 1 || length > 18) return any_number(bytes, length, whole);
-    int64_t number = 0;
-    for (int64_t index = 0; index < length; index++) {
+    int64_t number = 0, index = 0;
+    for (; index + 8 <= length; index += 8) {
+        // Eight digits at once: pairs, then fours, then all.
+        uint64_t digits = bytes_load_word(bytes + index) ^ 0x3030303030303030;
+        if ((digits | (digits + 0x0606060606060606)) & 0xf0f0f0f0f0f0f0f0) return any_number(bytes, length, whole);
+        digits = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ff;
+        digits = (digits * 100 + (digits >> 16)) & 0x0000ffff0000ffff;
+        number = number * 100000000 + (uint32_t)(digits * 10000 + (digits >> 32));
+    }
+    for (; index < length; index++) {
         if (!is_digit(bytes[index])) return any_number(bytes, length, whole);
         number = number * 10 + (bytes[index] - '0');
     }

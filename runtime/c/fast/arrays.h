@@ -66,14 +66,16 @@ FAST BORROWED Value array_get_int(Array *array, int64_t index) {
     return bucket ? bucket->value : UNDEF_VALUE;
 }
 
-// Like `hash_find_string`, without a call where a record has this very string at the place where it was last found.
-FAST Bucket *hash_find_field(Array *array, String *key) {
+// The bucket, if a record has this very string at the place where it was last found.
+FAST Bucket *hash_guess_field(Array *array, String *key) {
     uint32_t position = field_positions[key->hash % sizeof field_positions];
-    if (array->kind == ARRAY_HASH && position < array->used) {
-        Bucket *bucket = &array_buckets(array)[position];
-        if (bucket->key == (int64_t)key && (bucket->hash & STRING_HASH_BIT)) return bucket;
-    }
-    return hash_find_string(array, key);
+    if (array->kind != ARRAY_HASH || position >= array->used) return NULL;
+    Bucket *bucket = &array_buckets(array)[position];
+    return bucket->key == (int64_t)key && (bucket->hash & STRING_HASH_BIT) ? bucket : NULL;
+}
+
+FAST Bucket *hash_find_field(Array *array, String *key) {
+    return hash_guess_field(array, key) ?: hash_find_string(array, key);
 }
 
 FAST BORROWED Value array_get_string(Array *array, String *key) {

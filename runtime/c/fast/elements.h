@@ -18,6 +18,10 @@ Ref *slot_reference_slow(Value *slot);
 void slot_assign_slow(Value *slot, OWNED Value value, Value *result, const Site *site);
 void slot_update_slow(Value *slot, int64_t update, Value operand, Value *result, const Site *site);
 
+BORROWED Value op_element_peek_briefly(Value container, Value key, int64_t fetch, const Site *site);
+Value op_element_briefly(Value container, Value key, int64_t fetch, const Site *site);
+bool op_element_isset_briefly(Value container, Value key, const Site *site);
+
 // The element; null for a quiet fetch of one that an array lacks. Anything that is not plain needs the complete
 // version.
 FAST BORROWED Value element_probe(Value container, Value key, int64_t fetch) {

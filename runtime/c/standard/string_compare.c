@@ -41,19 +41,22 @@ int64_t php_strnatcmp(String *left, String *right) { return natural_compare(left
 int64_t php_strnatcasecmp(String *left, String *right) { return natural_compare(left, right, true); }
 
 // Puts a dot in place of each separator, and between digits and letters.
-static String *version_with_dots(String *version) {
-    String *dotted = string_allocate(2 * version->length);
-    char *out = dotted->data;
+static void add_dots(char *dotted, String *version) {
+    char *out = dotted;
     *out++ = version->data[0];
     for (const char *at = version->data + 1; *at; at++) {
+        if (is_digit(*at) ? is_digit(at[-1]) || at[-1] == '.' : *at == '.' && is_digit(at[-1])) {
+            *out++ = *at;
+            continue;
+        }
         bool is_separator = *at == '-' || *at == '_' || *at == '+' || *at == '.';
         bool changes_kind = !is_separator && at[-1] != '.' && is_digit(*at) != is_digit(at[-1]);
         bool is_kept = changes_kind || byte_is(*at, BYTE_ALNUM);
         if ((changes_kind || !is_kept) && out[-1] != '.') *out++ = '.';
         if (is_kept) *out++ = *at;
     }
-    if (out[-1] == '.' && out > dotted->data + 1) out--;
-    return string_truncate(dotted, out);
+    if (out[-1] == '.' && out > dotted + 1) out--;
+    *out = 0;
 }
 
 enum { RANK_OF_NUMBER = 4 };
@@ -66,8 +69,17 @@ static int version_rank(const char *part) {
 }
 
 static const char *next_part(const char *part) {
-    const char *dot = strchr(part, '.');
-    return dot ? dot + 1 : NULL;
+    while (*part && *part != '.') part++;
+    return *part ? part + 1 : NULL;
+}
+
+static int64_t part_number(const char *part) {
+    int64_t number = 0;
+    for (; is_digit(*part); part++) {
+        if (__builtin_mul_overflow(number, 10, &number) || __builtin_add_overflow(number, *part - '0', &number))
+            return INT64_MAX;
+    }
+    return number;
 }
 
 // How the parts that only one version has weigh against its end.
@@ -82,8 +94,8 @@ static int compare_surplus(const char *part) {
 static int compare_parts(const char *left, const char *right) {
     for (; left && right; left = next_part(left), right = next_part(right)) {
         bool are_numbers = is_digit(*left) && is_digit(*right);
-        long long left_weight = are_numbers ? strtoll(left, NULL, 10) : version_rank(left);
-        long long right_weight = are_numbers ? strtoll(right, NULL, 10) : version_rank(right);
+        int64_t left_weight = are_numbers ? part_number(left) : version_rank(left);
+        int64_t right_weight = are_numbers ? part_number(right) : version_rank(right);
         if (left_weight != right_weight) return left_weight < right_weight ? -1 : 1;
     }
     return compare_surplus(left) - compare_surplus(right);
@@ -92,10 +104,12 @@ static int compare_parts(const char *left, const char *right) {
 Value php_version_compare(String *left, String *right, Value relation) {
     int order = !!left->data[0] - !!right->data[0];
     if (left->data[0] && right->data[0]) {
-        String *dotted_left = version_with_dots(left), *dotted_right = version_with_dots(right);
-        order = compare_parts(dotted_left->data, dotted_right->data);
-        string_release(dotted_left);
-        string_release(dotted_right);
+        char *dotted_left = heap_allocate(2 * (left->length + right->length)),
+             *dotted_right = dotted_left + 2 * left->length;
+        add_dots(dotted_left, left);
+        add_dots(dotted_right, right);
+        order = compare_parts(dotted_left, dotted_right);
+        heap_free(dotted_left);
     }
     if (relation.tag != TAG_STRING) return int_value(order);
     enum { LESS = 1, EQUAL = 2, GREATER = 4 };
@@ -117,8 +131,9 @@ Value php_version_compare(String *left, String *right, Value relation) {
         {"ne", ~EQUAL},
         {"=", EQUAL},
     };
+    const char *given = as_string(relation)->data;
     for (size_t index = 0; index < sizeof relations / sizeof *relations; index++) {
-        if (strcmp(relations[index].name, as_string(relation)->data) == 0) {
+        if (relations[index].name[0] == given[0] && strcmp(relations[index].name, given) == 0) {
             return bool_value(relations[index].holds >> (order + 1) & 1);
         }
     }

@@ -150,6 +150,7 @@ export function select(code: Selector, instruction: Instruction, next: Instructi
       return owned
     }
     case 'element':
+    case 'elementIsset':
       return selectElement(code, instruction)
     case 'deref':
       return selectDeref(code, instruction)

@@ -96,7 +96,8 @@ export function selectElement(code: Selector, instruction: Instruction): Held {
   const [container] = instruction.args
   const peeks =
     !code.ownership.isOwned(instruction) && (!code.world.assume.arrayAccess || !(container.type.tags & OBJECT))
-  return code.callRuntime(instruction, peeks ? 'op_element_peek' : 'op_element')
+  const runtime = instruction.op === 'elementIsset' ? 'op_element_isset' : peeks ? 'op_element_peek' : 'op_element'
+  return code.callRuntime(instruction, code.frugal && container.type.tags & ARRAY ? `${runtime}_briefly` : runtime)
 }
 
 export function selectIteration(code: Selector, instruction: Instruction): Held {
