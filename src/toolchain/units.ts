@@ -46,7 +46,8 @@ const costlyPasses = [
 ]
 
 function optimizationFlags(level: Part['level'], family: Tools['family']): string[] {
-  if (level === 'full') return ['-O2']
+  // Hoisting puts what both copies of a loop compute between an operation and the test for its overflow.
+  if (level === 'full') return family === 'gcc' ? ['-O2', '-fno-code-hoisting'] : ['-O2']
   return level === 'plain' && family === 'gcc' ? ['-Os', ...costlyPasses.map((pass) => `-fno-${pass}`)] : ['-O1']
 }
 
