@@ -44,8 +44,16 @@ void array_replace_storage(Array *array, void *data) {
     array->flags &= ~(ARRAY_EMBEDDED | ARRAY_SHIFTED);
 }
 
+// A long list is often filled with one value, whose count need not go down one step at a time.
+OUTLINED bool release_if_uniform(Value *values, uint32_t count) {
+    if (memcmp(values, values + 1, (count - 1) * sizeof(Value)) != 0) return false;
+    if (values->tag >= TAG_STRING) ((Counted *)values->bits)->refcount -= count - 1;
+    value_release(*values);
+    return true;
+}
+
 INLINED void release_contents(Array *array) {
-    if (array->kind == ARRAY_VALUES) {
+    if (array->kind == ARRAY_VALUES && (likely(array->used < 64) || !release_if_uniform(array->data, array->used))) {
         for (Value *value = array->data, *end = value + array->used; value < end; value++) value_release(*value);
     } else if (array->kind == ARRAY_HASH) {
         for (Bucket *bucket = array->data, *end = bucket + array->used; bucket < end; bucket++) {

@@ -2,7 +2,7 @@
 //
 // Floats of everyday size are converted exactly in 128-bit integers; the others go through the C library, in forms
 // that do not depend on the locale.
-#include "../php.h"
+#include "digits.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,54 +10,16 @@
 
 typedef unsigned __int128 Wide;
 
-static const uint64_t powers_of_ten[] = {
-    1,
-    10,
-    100,
-    1000,
-    10000,
-    100000,
-    1000000,
-    10000000,
-    100000000,
-    1000000000,
-    10000000000,
-    100000000000,
-    1000000000000,
-    10000000000000,
-    100000000000000,
-    1000000000000000,
-    10000000000000000,
-    100000000000000000,
-    1000000000000000000,
-    10000000000000000000u,
-};
-
-static inline int count_digits(uint64_t number) {
-    int estimate = (64 - __builtin_clzll(number | 1)) * 1233 >> 12;
-    return estimate + ((number | 1) >= powers_of_ten[estimate]);
-}
-
 static int unsigned_format(char *text, uint64_t number) {
-    static const char pairs[] = "00010203040506070809101112131415161718192021222324252627282930313233343536373839"
-                                "40414243444546474849505152535455565758596061626364656667686970717273747576777879"
-                                "8081828384858687888990919293949596979899";
     int length = count_digits(number);
-    char *end = text + length;
-    for (; number >= 100; number /= 100) memcpy(end -= 2, pairs + number % 100 * 2, 2);
-    if (number >= 10) memcpy(text, pairs + number * 2, 2);
-    else *text = (char)('0' + number);
+    digits_before(text + length, number);
     return length;
 }
 
-int64_t int_text_length(int64_t number) {
-    return number < 0 ? count_digits(-(uint64_t)number) + 1 : count_digits((uint64_t)number);
-}
-
 int64_t int_format(char *text, int64_t number) {
-    if (number >= 0) return unsigned_format(text, (uint64_t)number);
-    *text = '-';
-    return unsigned_format(text + 1, -(uint64_t)number) + 1;
+    int64_t length = int_text_length(number);
+    int_text_before(text + length, number);
+    return length;
 }
 
 static double decimal_to_float(const char *digits, int64_t count, int64_t exponent) {

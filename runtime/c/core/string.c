@@ -1,5 +1,5 @@
 // Strings, builders and concatenation. The spare room of a string is whatever its heap block has left.
-#include "../php.h"
+#include "digits.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -28,7 +28,7 @@ String *string_from_c(const char *text) { return string_new(text, (int64_t)strle
 String *string_from_int(int64_t number) {
     if ((uint64_t)number < 10) return string_retain(string_of_byte('0' + number));
     String *text = string_allocate(int_text_length(number));
-    int_format(text->data, number);
+    int_text_before(text->data + text->length, number);
     return text;
 }
 
@@ -211,10 +211,10 @@ String *op_concat(Value *parts, int64_t count) {
         else return concat_with_builder(parts, count);
     }
     String *result = string_allocate(length);
-    char *target = result->data;
-    for (Value *part = parts; part < parts + count; part++) {
-        if (part->tag == TAG_INT) target += int_format(target, part->bits);
-        else target = bytes_copy(target, as_string(*part)->data, as_string(*part)->length);
+    char *end = result->data + length;
+    for (Value *part = parts + count; part-- > parts;) {
+        if (part->tag == TAG_INT) end = int_text_before(end, part->bits);
+        else bytes_copy(end -= as_string(*part)->length, as_string(*part)->data, as_string(*part)->length);
     }
     return result;
 }

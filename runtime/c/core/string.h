@@ -24,8 +24,6 @@ extern ShortString empty_string, single_byte_strings[256];
 
 enum { INT_TEXT_SIZE = 20, FLOAT_DIGITS_LIMIT = 500, FLOAT_TEXT_SIZE = FLOAT_DIGITS_LIMIT + 12 };
 
-int64_t int_text_length(int64_t number);
-
 // These write no terminator, and give the length.
 int64_t int_format(char *text, int64_t number);
 int64_t float_format(char *text, double number, int64_t precision);

@@ -36,16 +36,17 @@ static int vector_bits(void) {
 // Returns how many groups of three bytes it encoded.
 static AVX2 int64_t encode_wide(char *out, const char *bytes, int64_t length) {
     const __m256i spread = IN_BOTH_LANES(1, 0, 2, 1, 4, 3, 5, 4, 7, 6, 8, 7, 10, 9, 11, 10);
-    // What to add to a value, by its range: a-z, each digit, '+', '/' and A-Z.
-    const __m256i shifts = IN_BOTH_LANES(71, -4, -4, -4, -4, -4, -4, -4, -4, -4, -4, -19, -16, 65, 0, 0);
+    // What to add to a value, by its range: A-Z, a-z, each digit, '+' and '/'.
+    const __m256i shifts = IN_BOTH_LANES(65, 71, -4, -4, -4, -4, -4, -4, -4, -4, -4, -4, -19, -16, 0, 0);
     int64_t done = 0;
+#pragma GCC unroll 4
     for (; length - done >= 28; done += 24, out += 32) {
         __m256i input = _mm256_loadu2_m128i((const __m128i *)(bytes + done + 12), (const __m128i *)(bytes + done));
         input = _mm256_shuffle_epi8(input, spread);
         __m256i values = _mm256_mulhi_epu16(input & _mm256_set1_epi32(0x0fc0fc00), _mm256_set1_epi32(0x04000040)) |
                          _mm256_mullo_epi16(input & _mm256_set1_epi32(0x003f03f0), _mm256_set1_epi32(0x01000010));
-        __m256i ranges = _mm256_subs_epu8(values, _mm256_set1_epi8(51)) |
-                         (_mm256_cmpgt_epi8(_mm256_set1_epi8(26), values) & _mm256_set1_epi8(13));
+        __m256i ranges = _mm256_sub_epi8(_mm256_subs_epu8(values, _mm256_set1_epi8(51)),
+                                         _mm256_cmpgt_epi8(values, _mm256_set1_epi8(25)));
         _mm256_storeu_si256((__m256i *)out, _mm256_add_epi8(values, _mm256_shuffle_epi8(shifts, ranges)));
     }
     return done / 3;

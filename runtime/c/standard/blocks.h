@@ -35,3 +35,12 @@ static inline Block block_load_last(const char *at, const char *end) {
     memcpy(&block, at, smaller(end - at, sizeof block));
     return block;
 }
+
+// Marks the 26 letters that start at `first`, by moving them to the bottom of the range.
+static inline Block letters_among(Block bytes, int8_t first) {
+    typedef uint8_t Unsigned __attribute__((vector_size(16)));
+    return (Block)((Unsigned)bytes + (uint8_t)(128 - first)) < INT8_MIN + 26;
+}
+
+// The bit that tells the cases apart, for each of those letters.
+static inline Block case_bits(Block bytes, int8_t first) { return letters_among(bytes, first) & 32; }

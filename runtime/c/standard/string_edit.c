@@ -21,15 +21,6 @@ String *php_trim(String *string, String *characters) { return trim(string, chara
 String *php_ltrim(String *string, String *characters) { return trim(string, characters, SIDE_LEFT); }
 String *php_rtrim(String *string, String *characters) { return trim(string, characters, SIDE_RIGHT); }
 
-// Marks the 26 letters that start at `first`, by moving them to the bottom of the range.
-static inline Block letters_among(Block bytes, int8_t first) {
-    typedef uint8_t Unsigned __attribute__((vector_size(16)));
-    return (Block)((Unsigned)bytes + (uint8_t)(128 - first)) < INT8_MIN + 26;
-}
-
-// The bit that tells the cases apart, for each of those letters.
-static inline Block case_bits(Block bytes, int8_t first) { return letters_among(bytes, first) & 32; }
-
 static inline String *change_case(String *string, int8_t first) {
     const char *in = string->data, *end = string_end(string);
     int64_t length = string->length, index = 0;

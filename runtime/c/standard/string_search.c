@@ -12,7 +12,12 @@ static const char *find(String *haystack, String *needle, int64_t offset) {
 }
 
 static int64_t compare_ignoring_case(const char *left, const char *right, int64_t length) {
-    for (int64_t index = 0; index < length; index++) {
+    int64_t index = 0;
+    for (; length - index >= (int64_t)sizeof(Block); index += sizeof(Block)) {
+        Block first = block_load(left + index), second = block_load(right + index);
+        if (block_mask((first | case_bits(first, 'A')) != (second | case_bits(second, 'A')))) break;
+    }
+    for (; index < length; index++) {
         if (left[index] == right[index]) continue;
         int difference = (uint8_t)byte_lower(left[index]) - (uint8_t)byte_lower(right[index]);
         if (difference) return difference;
@@ -113,7 +118,12 @@ static inline int64_t span_length(const char *bytes, int64_t length, String *cha
     if (count >= length) return length;
     bool listed[256] = {0};
     for (int64_t index = 0; index < characters->length; index++) listed[(uint8_t)characters->data[index]] = true;
-    while (count < length && listed[(uint8_t)bytes[count]] == among) count++;
+    const uint8_t *text = (const uint8_t *)bytes;
+    while (length - count >= 4 &&
+           listed[text[count]] + listed[text[count + 1]] + listed[text[count + 2]] + listed[text[count + 3]] ==
+               4 * among)
+        count += 4;
+    while (count < length && listed[text[count]] == among) count++;
     return count;
 }
 
