@@ -1,9 +1,9 @@
 // Times the programs of bench/ beside PHP, with and without its JIT, and beside C. The contestants take turns, so
 // that noise hits them all; each one's best run counts, and a wrong output fails.
 //
-//   npm run bench -- [--mode dev] [--runs 3] [NAME...]
+//   npm run bench -- [--mode dev] [--runs 3] [--folder bench] [NAME...]
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { packageRoot } from '../../src/paths.ts'
 import { findPhp, importBuilt, scratch } from './measure.ts'
@@ -11,9 +11,13 @@ import { type Cost, compileC, runMetered } from './meter.ts'
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { mode: { type: 'string', default: 'release' }, runs: { type: 'string', default: '3' } },
+  options: {
+    mode: { type: 'string', default: 'release' },
+    runs: { type: 'string', default: '3' },
+    folder: { type: 'string', default: 'bench' },
+  },
 })
-const folder = join(packageRoot, 'bench')
+const folder = resolve(packageRoot, values.folder)
 const programs = readdirSync(folder).flatMap((file) => /^(.*)\.php$/.exec(file)?.[1] ?? [])
 const jitSettings = ['enable_cli=1', 'jit=tracing', 'jit_buffer_size=128M', 'file_update_protection=0']
 const { compile } = await importBuilt('index')

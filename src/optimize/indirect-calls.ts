@@ -74,6 +74,8 @@ export function readOffset(editor: Editor, { args: [object, key, fetch] }: Instr
 export function assignOffset(editor: Editor, { data, args }: InstructionOf<'write'>): boolean {
   const [object, key] = [args[WriteArgument.Root], args[WriteArgument.FirstStep]]
   if (data.root !== 'local' || data.action !== 'assign' || data.steps.length !== 1) return false
+  // The write itself warns of an undefined key or value.
+  if (args.some(({ op }) => op === 'defined')) return false
   if (editor.isCaught || !implementsOwn(editor, object, 'ArrayAccess')) return false
   callMethod(editor, object, 'offsetSet', [editor.emit('defined', [key], null), args[WriteArgument.Operand]])
   return true

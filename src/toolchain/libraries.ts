@@ -173,6 +173,9 @@ export async function findLibrary(
   cache: Cache,
 ): Promise<Library> {
   if (description === zoneData) return findZoneData(description, cache)
+  // Zig builds for Linux against musl, which has crypt() itself.
+  if (description.name === 'crypt' && tools.family === 'zig' && tools.target.format === 'elf')
+    return { compileFlags: [], linkFlags: [], identity: 'musl' }
   const { libraryPrefix = [], librarySource = [], dynamic = false } = options
   const absent = [...libraryPrefix, ...librarySource].find((folder) => !existsSync(folder))
   if (absent) throw new ToolchainError(`The library folder ${absent} does not exist.`)

@@ -153,6 +153,6 @@ export function resolveCallee({ world, graph }: Analysis, callee: Instruction): 
 }
 
 /** These refuse to be called through a value. */
-const callerBound = /^(?:compact|extract|get_defined_vars|func_(?:get_args?|num_args))$/i
+export const callerBound = /^(?:compact|extract|get_defined_vars|func_(?:get_args?|num_args))$/i
 
 export const classPointerType = (info: ClassInfo | null, exact: boolean): Type => instanceOf(info, exact, RAW)

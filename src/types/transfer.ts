@@ -32,7 +32,15 @@ import {
 import { acceptedTags, type DeclaredType, declaredType, STATIC } from './declared.ts'
 import { foldConcat, foldToFloat, foldToInt } from './fold.ts'
 import { nativeResults } from './native-results.ts'
-import { type Analysis, classPointerType, resolveCallee, resolveProperty, scopeOf, type Target } from './resolve.ts'
+import {
+  type Analysis,
+  callerBound,
+  classPointerType,
+  resolveCallee,
+  resolveProperty,
+  scopeOf,
+  type Target,
+} from './resolve.ts'
 import {
   ARRAY,
   arrayOf,
@@ -384,8 +392,12 @@ export function transfer(analysis: Analysis, instruction: Instruction): Type {
       const closure = { procedure: instruction.data, captures: args.slice(3).map(({ type }) => type) }
       return generalize({ ...contextType(world, instruction.data), closure })
     }
-    case 'closureFrom':
-      return instanceOf(world.classNamed('Closure', procedure.file))
+    case 'closureFrom': {
+      const target = resolveCallee(analysis, args[0])?.targets[0]?.procedure
+      const closure =
+        target?.kind === 'function' && !callerBound.test(target.name) ? { procedure: target, captures: [] } : null
+      return { ...instanceOf(world.classNamed('Closure', procedure.file)), closure }
+    }
     case 'iterate':
       if (only(first, ARRAY)) return first
       // Anything that is not iterable gives an empty array.

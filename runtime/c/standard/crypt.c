@@ -1,4 +1,4 @@
-// Password hashes, on the system's libxcrypt.
+// Password hashes, on the system's libxcrypt, or on musl's own.
 #include "text.h"
 
 #include <crypt.h>
@@ -6,8 +6,8 @@
 // Null if the setting is not valid.
 Value crypt_with_setting(String *password, String *setting) {
     struct crypt_data *scratch = memset(heap_allocate(sizeof *scratch), 0, sizeof *scratch);
-    const char *hash = crypt_rn(password->data, setting->data, scratch, sizeof *scratch);
-    Value result = hash ? string_value(string_from_c(hash)) : NULL_VALUE;
+    const char *hash = crypt_r(password->data, setting->data, scratch);
+    Value result = hash && *hash != '*' ? string_value(string_from_c(hash)) : NULL_VALUE;
     heap_free(scratch);
     return result;
 }
