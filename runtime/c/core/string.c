@@ -267,7 +267,7 @@ OUTLINED String *append_scalar(OWNED String *string, Value scalar) {
     return append_bytes(string, text, scalar_format(text, scalar));
 }
 
-String *op_append(OWNED String *string, Value part) {
+String *string_append(OWNED String *string, Value part) {
     if (unlikely(part.tag != TAG_STRING)) return append_scalar(string, part);
     if (unlikely(string == (String *)&empty_string)) {
         string->refcount--;

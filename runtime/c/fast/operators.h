@@ -107,13 +107,13 @@ FAST Value op_multiply(Value left, Value right, const Site *site) {
 }
 FAST Value op_divide(Value left, Value right, const Site *site) { return arithmetic(UPDATE_DIVIDE, left, right, site); }
 
-// pow() may be off by a little over half a unit, so it agrees with a product only where that is not close to a tie.
+// In this range pow() may be off by 0.514 of a unit, so it agrees with a product that is not that close to a tie.
 FAST bool square_is_certain(double number) {
-    if (!(__builtin_fabs(number) > 0x1p-500 && __builtin_fabs(number) < 0x1p500)) return number == 0;
+    if (!(__builtin_fabs(number) > 0x1p-40 && __builtin_fabs(number) < 0x1p40)) return number == 0;
     uint64_t mantissa = (uint64_t)float_value(number).bits << 11 | 1ULL << 63;
     unsigned __int128 square = (unsigned __int128)mantissa * mantissa;
     uint64_t dropped = (uint64_t)(square >> (square >> 127 ? 69 : 68)) & 63; // in 64ths of a unit
-    return dropped - 30 > 3;
+    return dropped != 31 && dropped != 32;
 }
 
 FAST Value op_power(Value left, Value right, const Site *site) {

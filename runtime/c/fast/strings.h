@@ -2,6 +2,7 @@
 #pragma once
 
 uint32_t string_compute_hash(String *string);
+String *string_append(OWNED String *string, Value part);
 void builder_grow(Builder *builder, int64_t extra);
 
 FAST String *string_retain(String *string) {
@@ -59,6 +60,18 @@ FAST char *bytes_copy(char *target, const char *source, int64_t length) {
         target[length - 1] = source[length - 1];
     }
     return target + length;
+}
+
+FAST String *op_append(OWNED String *string, Value part) {
+    int64_t length = string->length;
+    if (part.tag != TAG_STRING || as_string(part)->length != 1 || string->refcount != 1 ||
+        unlikely(sizeof(String) + (size_t)length + 1 >= heap_block_size(string)))
+        return string_append(string, part);
+    string->data[length] = as_string(part)->data[0];
+    string->data[length + 1] = 0;
+    string->hash = 0;
+    string->length = length + 1;
+    return string;
 }
 
 bool bytes_equal(const char *left, const char *right, int64_t length) __attribute__((pure));

@@ -117,7 +117,11 @@ export function selectConcat(code: Selector, { op, args }: Instruction): Held {
   if (op === 'append') {
     string = args
       .slice(1)
-      .reduce((grown, part) => code.callForWord('op_append', grown, code.box(part)), code.word(args[0]))
+      .reduce(
+        (grown, part) =>
+          code.callForWord(code.frugal || part.op === 'const' ? 'string_append' : 'op_append', grown, code.box(part)),
+        code.word(args[0]),
+      )
   } else if (args.length === 2) string = code.callForWord('op_concat_two', code.box(args[0]), code.box(args[1]))
   else string = code.callForWord('op_concat', code.spill(args), immediate(args.length))
   return plain(string, Tag.String)

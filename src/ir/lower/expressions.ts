@@ -309,8 +309,10 @@ export function delaySubject(code: Lowering, node: Expression, tests: readonly E
 
 function lowerMatch(code: Lowering, node: Match): Instruction {
   const tests = node.arms.flatMap(({ conditions }) => conditions ?? [])
-  // PHP looks these up in a table.
-  const comparesOnce = tests.every((test) => /bigint|string/.test(typeof code.evaluate(test)))
+  // PHP looks ints and strings up in a table. A constant that it folds while finding that out loses its line.
+  const firstOther = tests.find((test) => !/bigint|string/.test(typeof code.evaluate(test)))
+  const comparesOnce = !firstOther
+  const folded = firstOther?.kind === 'Constant' && code.evaluate(firstOther) !== undefined ? firstOther : undefined
   let subject = comparesOnce ? lower(code, node.subject) : nullValue
   const read = comparesOnce ? () => subject : delaySubject(code, node.subject, tests)
   const result = code.temporary()
@@ -320,7 +322,7 @@ function lowerMatch(code: Lowering, node: Match): Instruction {
     for (const condition of arm.conditions ?? []) {
       const next = code.block()
       const value = lower(code, condition)
-      code.at(condition)
+      code.at(condition === folded ? node.subject : condition)
       subject = read()
       code.branch(code.emit('identical', [subject, value]), bodies[index], next, next)
     }
