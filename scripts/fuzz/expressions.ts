@@ -209,8 +209,8 @@ const operations: Record<Kind, readonly string[]> = {
     '[{any}, {any}]',
     '[{int}, {int}, {int}]',
     "['k' => {any}, 1 => {any}]",
-    '[{key} => {any}, {any}]',
-    // PHP refuses to compile a constant literal that spreads a scalar.
+    // PHP refuses to compile a constant literal that has an array for a key, or that spreads a scalar.
+    '[{key} => {any}, trace({any})]',
     '[...{array}, trace({any})]',
     '{array} + {array}',
     '(array) {$any}',

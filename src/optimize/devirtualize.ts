@@ -23,6 +23,7 @@ import { boundTypes, fitsDirectCall } from '../types/transfer.ts'
 import { OBJECT, sameType } from '../types/type.ts'
 import { isComputational, isLavish } from './budget.ts'
 import type { Editor } from './editor.ts'
+import { hasEndlessLoop } from './endless-paths.ts'
 
 /** In instructions. */
 const largestInlined = 36
@@ -46,6 +47,7 @@ function isWorthInlining(editor: Editor, { graph, state, recursive, procedure }:
   if (editor.analysis.graph.blocks.length * 4 > largestHost) return false
   // The host's variables live until its end. A dead end in it would not lead there, and so would release them early.
   if (editor.analysis.world.assume.destructors && graph.blocks.some(isDeadEnd)) return false
+  if (editor.analysis.world.assume.lifetimes && hasEndlessLoop(graph)) return false
   if (procedure.kind !== 'function' && !isBuiltin(procedure) && resolvesCallables(editor.analysis.world, graph))
     return false
   let size = 0

@@ -12,14 +12,21 @@ function reachedFrom(starts: readonly Block[], neighboursOf: (block: Block) => r
   return reached
 }
 
+const returns = (block: Block): boolean => terminatorOf(block).op === 'return'
+
+/** Whether an ordered graph has a loop from which it cannot return. */
+export function hasEndlessLoop({ blocks }: Graph): boolean {
+  const returning = reachedFrom(blocks.filter(returns), ({ predecessors }) => predecessors)
+  return blocks.some((block) => !returning.has(block) && block.successors.some(({ id }) => id <= block.id))
+}
+
 /** `remaining` has the successors that each block of an ordered graph is about to be left with, by id. */
 export function keepOnEndlessPaths(graph: Graph, remaining: readonly (readonly Block[])[]): void {
   const isCut = (block: Block): boolean => terminatorOf(block).op === 'branch' && remaining[block.id].length < 2
   if (!graph.blocks.some(isCut)) return
   const reached = [...reachedFrom([graph.blocks[0]], ({ id }) => remaining[id])]
-  const returning = reachedFrom(
-    reached.filter((block) => terminatorOf(block).op === 'return'),
-    (block) => block.predecessors.filter(({ id }) => remaining[id].includes(block)),
+  const returning = reachedFrom(reached.filter(returns), (block) =>
+    block.predecessors.filter(({ id }) => remaining[id].includes(block)),
   )
   const stranded = reached.filter((block) => isCut(block) && !returning.has(block))
   if (stranded.length === 0) return
