@@ -36,6 +36,15 @@ export function attempt<Result>(operation: () => Result): Result | undefined {
   }
 }
 
+/** Keeps eviction away from an entry for a while. False if it has no record. */
+export function markUsed(path: string): boolean {
+  const usedAt = attempt(() => fs.statSync(`${path}.json`, { throwIfNoEntry: false }))?.mtimeMs
+  if (usedAt === undefined) return false
+  const now = new Date()
+  if (now.getTime() - usedAt > USE_RESOLUTION_MILLISECONDS) attempt(() => fs.utimesSync(`${path}.json`, now, now))
+  return true
+}
+
 /** Changes whenever the file does. */
 export function stampOf(path: string): string {
   const stats = attempt(() => fs.statSync(path))
@@ -96,19 +105,17 @@ export class Cache {
     for (const folder of this.readable) {
       const path = this.pathOf(key, folder)
       // Looking first is much cheaper than the error that reading an absent file makes.
-      const usedAt = attempt(() => fs.statSync(`${path}.json`, { throwIfNoEntry: false }))?.mtimeMs
-      if (usedAt === undefined) continue
+      if (!markUsed(path)) continue
       const text = attempt(() => fs.readFileSync(`${path}.json`, 'utf8'))
       const body = text?.slice(text.indexOf('\n') + 1)
       if (!body || !text?.startsWith(digestOf(body))) continue
-      const now = new Date()
-      if (now.getTime() - usedAt > USE_RESOLUTION_MILLISECONDS) attempt(() => fs.utimesSync(`${path}.json`, now, now))
       return { path, ...JSON.parse(body) }
     }
     return undefined
   }
 
   isIntact({ path, digest }: Entry<unknown>): boolean {
+    markUsed(path)
     return attempt(() => digestOf(fs.readFileSync(path))) === digest
   }
 

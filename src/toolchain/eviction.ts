@@ -45,8 +45,9 @@ export function evict(cacheFolder: string, limit: number, usedBefore: number): n
   for (const [key, { paths, bytes, usedAt }] of [...entries].sort((left, right) => left[1].usedAt - right[1].usedAt)) {
     if (total - freed <= limit || usedAt >= usedBefore) break
     // Listing a large cache takes long enough for another build to have taken the entry up.
-    const record = fs.statSync(join(cacheFolder, 'entries', `${key}.json`), { throwIfNoEntry: false })
-    if (held.has(key) || (record && record.mtimeMs >= usedBefore)) continue
+    const isInUse = (path: string): boolean =>
+      (fs.lstatSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) >= usedBefore
+    if (held.has(key) || paths.some(isInUse)) continue
     for (const path of paths) attempt(() => fs.rmSync(path, { force: true, recursive: true }))
     freed += bytes
   }

@@ -6,7 +6,7 @@ import { emitAssembly } from '../codegen/emit/assembly.ts'
 import { mapToSource } from '../codegen/emit/source-map.ts'
 import type { Unit } from '../codegen/lir.ts'
 import { runtimeDirectory } from '../paths.ts'
-import { Cache, keyOf, stampOf } from './cache.ts'
+import { Cache, keyOf, markUsed, stampOf } from './cache.ts'
 import { evictIfDue, holdWhileRunning } from './eviction.ts'
 import { findForeignLibraries } from './foreign-libraries.ts'
 import { findLibrary, librariesIncludedBy } from './libraries.ts'
@@ -53,7 +53,7 @@ class Builder {
 
   async cachedObject(callerKey: string, build: () => Unit): Promise<CompiledObject> {
     const remembered = this.remembered.get(callerKey)
-    if (remembered?.paths.every((path) => existsSync(path))) return remembered
+    if (remembered?.paths.every((path) => markUsed(path) && existsSync(path))) return remembered
     const { cache } = this.environment
     const key = keyOf('unit', this.identity, callerKey)
     let parts = cache.get<string[]>(key)?.value.map((part): UnitObject | undefined => cache.getIntact(part))

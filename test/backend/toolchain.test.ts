@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import { readDirectives, scanSymbols } from '../../src/toolchain/c-scanner.ts'
+import { markUsed } from '../../src/toolchain/cache.ts'
 import { evict } from '../../src/toolchain/eviction.ts'
 import { createToolchain } from '../../src/toolchain/index.ts'
 import { findProgram } from '../../src/toolchain/run.ts'
@@ -124,6 +125,19 @@ test('eviction spares an executable that a running process was given', async () 
   const { path } = await buildUnit(printing(), dev)
   expect(evict(join(folder, 'cache'), 0, Number.POSITIVE_INFINITY)).toBeGreaterThan(0)
   expect(fs.readdirSync(entries).map((name) => join(entries, name))).toEqual([path, `${path}.json`])
+})
+
+test('eviction spares an object that a build takes up while the cache is being listed', () => {
+  const [object, held] = [join(entries, 'key.o'), join(folder, 'cache/held')]
+  for (const path of [entries, held]) fs.mkdirSync(path, { recursive: true })
+  for (const path of [object, `${object}.json`, join(held, '1')]) {
+    fs.writeFileSync(path, 'content')
+    fs.utimesSync(path, 1, 1)
+  }
+  // Holders are asked for after the listing, and before anything is removed.
+  const asked = vi.spyOn(process, 'kill').mockImplementation(() => markUsed(object))
+  expect(evict(join(folder, 'cache'), 0, Date.now() - 1000)).toBe(0)
+  asked.mockRestore()
 })
 
 test('past its size, the cache drops what was used longest ago', async () => {
