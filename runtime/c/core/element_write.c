@@ -108,11 +108,12 @@ static COLD void deprecate_false_to_array(void) {
     raise_error(E_DEPRECATED, "Automatic conversion of false to array is deprecated");
 }
 
-OUTLINED Value *open_scalar(Value *container, Ref *ref, bool unsetting) {
+OUTLINED Value *open_scalar(Value *container, Ref *ref, bool unsetting, bool is_inner_step) {
     if (container->tag > TAG_FALSE)
         return fail(unsetting ? "Cannot unset offset in a non-array variable"
                               : "Cannot use a scalar value as an array");
-    bool was_false = container->tag == TAG_FALSE;
+    // On the way to a slot, PHP overlooks a false that is behind a reference.
+    bool was_false = container->tag == TAG_FALSE && !(ref && is_inner_step);
     if (unsetting) {
         if (was_false) deprecate_false_to_array();
         return &failed_slot;
@@ -127,13 +128,13 @@ OUTLINED Value *open_scalar(Value *container, Ref *ref, bool unsetting) {
 }
 
 // Gives the slot of an array that has one owner, of a string or of an object; or `failed_slot`.
-static inline Value *open_container(Value *container, bool unsetting, const Site *site) {
+static inline Value *open_container(Value *container, bool unsetting, bool is_inner_step, const Site *site) {
     current_site = site;
     Ref *ref = container->tag == TAG_REF ? as_ref(*container) : NULL;
     if (ref) container = &ref->value;
     if (likely(container->tag == TAG_ARRAY)) array_own_slot(container);
     else if (container->tag < TAG_STRING || container->tag == TAG_RESOURCE)
-        return open_scalar(container, ref, unsetting);
+        return open_scalar(container, ref, unsetting, is_inner_step);
     return container;
 }
 
@@ -168,7 +169,7 @@ static Value *overloaded_slot(Value object, Value key, Value *scratch) {
 
 Value *element_slot_slow(Value *container, Value key, int64_t fetch, Value *scratch, const Site *site) {
     int64_t kind = fetch & FETCH_KIND;
-    container = open_container(container, kind == FETCH_UNSET, site);
+    container = open_container(container, kind == FETCH_UNSET, true, site);
     if (container->tag == TAG_ARRAY) return array_slot_slow(as_array(*container), key, fetch, site);
     if (container->tag == TAG_OBJECT) return overloaded_slot(*container, key, scratch);
     if (container->tag != TAG_STRING) return &failed_slot;
@@ -227,7 +228,7 @@ static BORROWED Value assign_in_string(Value *container, Value key, Value value)
 }
 
 void element_assign_slow(Value *container, Value key, OWNED Value value, Value *result, const Site *site) {
-    container = open_container(container, false, site);
+    container = open_container(container, false, false, site);
     if (likely(container->tag == TAG_ARRAY)) return assign_in_array(as_array(*container), key, value, result, site);
     Value *items = indexed_items(*container, key);
     if (items) return op_element_assign(items, key, value, result, site);
@@ -260,7 +261,7 @@ static void update_overloaded(Value object, Value key, int64_t update, Value ope
 void element_update_slow(Value *container, Value key, int64_t update, Value operand, Value *result, const Site *site) {
     Value held = value_deref(*container);
     if (update < UPDATE_PRE_INCREMENT && held.tag > TAG_FALSE && held.tag < TAG_STRING) warn_if_undefined_key(key);
-    container = open_container(container, false, site);
+    container = open_container(container, false, update >= UPDATE_PRE_INCREMENT, site);
     if (container->tag == TAG_ARRAY) return array_update_slow(as_array(*container), key, update, operand, result, site);
     if (container->tag == TAG_OBJECT) return update_overloaded(*container, key, update, operand, result);
     if (container->tag == TAG_STRING)
@@ -271,7 +272,7 @@ void element_update_slow(Value *container, Value key, int64_t update, Value oper
 
 void op_element_unset(Value *container, Value key, const Site *site) {
     if (container->tag != TAG_FAILED) warn_if_undefined_key(key);
-    container = open_container(container, true, site);
+    container = open_container(container, true, false, site);
     if (container->tag == TAG_ARRAY) op_array_unset(as_array(*container), key, site);
     else if (container->tag == TAG_OBJECT) value_release(write_call(*container, OFFSET_UNSET, key, NULL_VALUE));
     else if (container->tag == TAG_STRING) fail("Cannot unset string offsets");
