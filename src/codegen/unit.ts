@@ -6,7 +6,7 @@ import { type Instance, type Instruction, textOfValue } from '../ir/ir.ts'
 import { printGraph } from '../ir/print.ts'
 import { isBuiltin, isNative, type Procedure, qualifiedName } from '../ir/procedure.ts'
 import type { World } from '../ir/world.ts'
-import { deservesCode, shortFastPaths } from '../optimize/budget.ts'
+import { deservesCode, findWorthInlining, shortFastPaths } from '../optimize/budget.ts'
 import { Optimizer, summarizeEffects } from '../optimize/optimizer.ts'
 import type { PassRunner } from '../optimize/passes.ts'
 import type { ClassInfo, ProgramFile } from '../program/program.ts'
@@ -214,10 +214,11 @@ export class UnitBuilder {
     const written = new Set<string>()
     this.#optimizeAll()
     this.#settleEffects()
-    const deserving = [...this.#optimized.values()].filter(
-      ({ analysis, cold }) => this.world.whole && !cold && deservesCode(analysis),
+    const hot = [...this.#optimized.values()].flatMap(({ analysis, cold }) =>
+      this.world.whole && !cold ? [analysis] : [],
     )
-    const hints = timed('propagate', () => guessTypes(deserving.map(({ analysis }) => analysis)))
+    const hints = timed('propagate', () => guessTypes(hot.filter(deservesCode)))
+    const inlining = findWorthInlining(hot)
     // Writing a routine can mention a function that is in its traces, whose entry is then needed too.
     while (written.size < this.#optimized.size) {
       for (const [symbol, { analysis, cold }] of [...this.#optimized]) {
@@ -227,7 +228,7 @@ export class UnitBuilder {
         const speculation = guessed && timed('propagate', () => planSpeculation(analysis, guessed))
         const ownership = timed('refcount', () => insertRefcounts(analysis))
         const compact = favorsSize && (cold || !this.world.whole)
-        const frugal = !guessed
+        const frugal = !inlining.has(analysis)
         const request = { symbol, analysis, ownership, speculation, statics, cold, compact, frugal, positions }
         for (const routine of timed('codegen', () => writeRoutines(request))) {
           routines.push(frugal ? { ...routine, inlines: shortFastPaths } : routine)

@@ -5,7 +5,7 @@
 
 import { hasLoop } from '../ir/graph.ts'
 import type { Graph } from '../ir/ir.ts'
-import type { Procedure } from '../ir/procedure.ts'
+import { isBuiltin, type Procedure } from '../ir/procedure.ts'
 import type { World } from '../ir/world.ts'
 import type { Analysis } from '../types/resolve.ts'
 import { ARRAY, may, NULL, NUMBER, only, type Type } from '../types/type.ts'
@@ -52,6 +52,20 @@ export const deservesCode = ({ world, graph, instance }: Analysis): boolean =>
   isLavish(world, graph.procedure) ||
   isComputational(graph) ||
   (instance?.parameterTypes.slice(1).some(({ closure }) => closure && isLavish(world, closure.procedure)) ?? false)
+
+/** In instructions. */
+const largestSmallProgram = 20_000
+
+/** Which of a program's optimised functions get all of the fast paths inlined. A small one can afford it in every loop. */
+export function findWorthInlining(optimized: readonly Analysis[]): Set<Analysis> {
+  const isSmallProgram = optimized.reduce((sum, { graph }) => sum + graph.instructionCount, 0) <= largestSmallProgram
+  return new Set(
+    optimized.filter(
+      (analysis) =>
+        deservesCode(analysis) || (isSmallProgram && hasLoop(analysis.graph) && !isBuiltin(analysis.graph.procedure)),
+    ),
+  )
+}
 
 /** How many versions a function may have before one for these argument types is refused. */
 export function versionLimit(world: World, base: Graph, types: readonly Type[]): number {
