@@ -142,7 +142,8 @@ export class UnitBuilder {
     if (name) this.#calledByName.add(lowerCase(name))
   }
 
-  #include(symbol: string, analysis: Analysis, cold: boolean): void {
+  /** Code that runs once is `cold` itself, and yet leads to what is not. */
+  #include(symbol: string, analysis: Analysis, cold: boolean, isUnlikely = cold): void {
     this.#optimized.set(symbol, { analysis, cold })
     const rare = findColdBlocks(analysis.graph)
     forEachInstruction(analysis.graph, (instruction, block) => {
@@ -152,7 +153,7 @@ export class UnitBuilder {
       if (field) this.#fieldNames.add(field)
       if (instruction.op === 'closure') this.statics.meta({ kind: 'function', procedure: instruction.data })
       else if (instruction.op === 'new' && instruction.type.class) this.addClass(instruction.type.class)
-      else if (!cold && !rare[block.id] && (instruction.op === 'call' || instruction.op === 'callWithArray'))
+      else if (!isUnlikely && !rare[block.id] && (instruction.op === 'call' || instruction.op === 'callWithArray'))
         this.#noteCall(instruction)
       else if (instruction.op === 'invoke') {
         const instance = instruction.data
@@ -175,7 +176,7 @@ export class UnitBuilder {
         this.#entries.delete(procedure)
         const analysis = this.#optimizer.uniform(procedure, hot.length > 0)
         const runsOnce = procedure.kind === 'file' && !hasLoop(analysis.graph)
-        this.#include(entrySymbol(procedure), analysis, hot.length === 0 || runsOnce)
+        this.#include(entrySymbol(procedure), analysis, hot.length === 0 || runsOnce, hot.length === 0)
       }
     }
   }

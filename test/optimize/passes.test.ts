@@ -224,6 +224,12 @@ describe('specialisation', () => {
     expect(ir).toMatch(/isClosureOf.*modulo v\d+, 7/s)
   })
 
+  test('what a top level without loops calls is optimised', async () => {
+    const ir = await release(`function half($n) { return $n / 2; }
+      function run($n) { echo func_num_args(); return half($n * 0.5); } run($argc);`)
+    expect(ir.split('\n\n').find((part) => part.startsWith('function run'))).toMatch(/divide v\d+, 2/)
+  })
+
   test('a call through an interface with two classes is direct', async () => {
     const beside = `interface Shape { function sides(): int; }
       final class Square implements Shape { function sides(): int { return 4; } }
