@@ -34,6 +34,7 @@ static Array *property_references(Object *object) {
 }
 
 static bool is_being_walked(Walk *walk, Ref *subject) {
+    if (subject->refcount <= 2) return false; // only its slot and this step hold it
     while (walk && walk->subject != subject) walk = walk->outer;
     return walk;
 }
