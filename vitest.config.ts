@@ -1,9 +1,12 @@
+import { availableParallelism } from 'node:os'
 import { defineConfig } from 'vitest/config'
 
 export default defineConfig(({ mode }) => ({
   test: {
     include: [mode === 'install' ? 'test/*.install.ts' : 'test/**/*.test.ts'],
     server: { deps: { external: [/\/dist\//] } },
+    // On two cores the default is one, which leaves a core idle while tests wait for watchers.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
     // The first test to need the runtime compiles it.
     testTimeout: 180_000,
     hookTimeout: 180_000,
