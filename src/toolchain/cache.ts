@@ -115,7 +115,6 @@ export class Cache {
   }
 
   isIntact({ path, digest }: Entry<unknown>): boolean {
-    markUsed(path)
     return attempt(() => digestOf(fs.readFileSync(path))) === digest
   }
 

@@ -3,7 +3,7 @@
 // References are followed function by function, as the linker will when it drops unused sections. So a file may use
 // PCRE2, or a builtin class, without costing anything to programs that need only its other functions.
 import { readFileSync } from 'node:fs'
-import { type Cache, type Entry, keyOf, objectKeyOf } from './cache.ts'
+import { type Cache, type Entry, keyOf, markUsed, objectKeyOf } from './cache.ts'
 import { ToolchainError } from './errors.ts'
 import { type Library, type LibraryDescription, librariesIncludedBy } from './libraries.ts'
 import { type ObjectSymbols, readObjectSymbols } from './object-file.ts'
@@ -105,6 +105,7 @@ export class Runtime {
   /** The file's object, compiled again if it was damaged or evicted. */
   async objectPath(file: RuntimeFile): Promise<string> {
     const object = await this.load(file)
+    markUsed(object.path)
     if (this.environment.cache.isIntact(object)) return object.path
     this.objects.delete(file)
     return (await this.load(file, true)).path

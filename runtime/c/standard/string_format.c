@@ -1,4 +1,5 @@
 // The printf family, and number_format(). Only unusual floats go through the C library.
+#include "../core/digits.h"
 #include "text.h"
 
 #include <math.h>
@@ -23,13 +24,6 @@ typedef struct {
     Array *values;
     int64_t next, highest_missing;
 } Reader;
-
-// Digits are written backwards from `end`. Returns their start.
-static inline char *write_decimal(char *end, uint64_t number) {
-    do *--end = '0' + number % 10;
-    while (number /= 10);
-    return end;
-}
 
 // The number times ten to the `decimals`, if integer arithmetic can give it exactly.
 static bool scale_exactly(double number, int64_t decimals, uint64_t *scaled) {
@@ -58,7 +52,7 @@ void builder_add_fixed(Builder *builder, double number, int64_t decimals) {
     char buffer[48], *end = buffer + sizeof buffer, *start = end;
     for (int64_t place = 0; place < decimals; place++, scaled /= 10) *--start = '0' + scaled % 10;
     if (decimals) *--start = '.';
-    builder_add_span(builder, write_decimal(start, scaled), end);
+    builder_add_span(builder, digits_before(start, scaled), end);
 }
 
 static inline void add_padded(Builder *builder, const char *text, int64_t length, const Layout *layout,
@@ -81,7 +75,7 @@ static inline void add_padded(Builder *builder, const char *text, int64_t length
 static void add_integer(Builder *builder, int64_t number, bool is_signed, Layout *layout) {
     char buffer[24], *end = buffer + sizeof buffer;
     bool negative = is_signed && number < 0, has_sign = negative || (is_signed && layout->always_signed);
-    char *start = write_decimal(end, negative ? -(uint64_t)number : (uint64_t)number);
+    char *start = digits_before(end, negative ? -(uint64_t)number : (uint64_t)number);
     if (has_sign) *--start = negative ? '-' : '+';
     if (layout->left_aligned && layout->padding == '0') layout->padding = ' ';
     add_padded(builder, start, end - start, layout, has_sign);
@@ -332,7 +326,7 @@ String *php_number_format(Value number, int64_t decimals, Value point, Value tho
     if (number.tag == TAG_INT) {
         char buffer[24], *end = buffer + sizeof buffer;
         uint64_t magnitude = round_magnitude(number.bits, decimals);
-        builder_add_span(&digits, write_decimal(end, magnitude), end);
+        builder_add_span(&digits, digits_before(end, magnitude), end);
         if (number.bits < 0 && magnitude) builder_add_byte(&builder, '-');
     } else {
         double rounded = php_round(number, decimals, int_value(HALF_UP));

@@ -84,14 +84,14 @@ const quietCases: Partial<Record<string, (code: Selector, args: Operand[], bail:
 export function selectNative(code: Selector, instruction: Instruction & { op: 'native' | 'spreadNative' }): Held {
   const { data, args, type } = instruction
   const quiet = isBuiltin(data) && data.kind === 'function' ? quietCases[data.name] : undefined
-  const general = (): Held => callNative(code, instruction)
+  const general = (): Held => callInC(code, instruction)
   // A constant divisor that is not positive has no place in a machine instruction.
   if (!quiet || args.some((value) => value.type.tags === INT && value.type.max <= 0n)) return general()
   const words = args.slice(1).map((value) => code.word(value))
   return code.withFastPath(instruction, type, (bail) => quiet(code, words, bail), general)
 }
 
-function callNative(code: Selector, instruction: Instruction & { op: 'native' | 'spreadNative' }): Held {
+function callInC(code: Selector, instruction: Instruction & { op: 'native' | 'spreadNative' }): Held {
   const procedure = instruction.data
   const [context, ...values] = instruction.args
   const foreign = foreignOf(procedure)
