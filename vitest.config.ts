@@ -3,7 +3,8 @@ import { defineConfig } from 'vitest/config'
 
 export default defineConfig(({ mode }) => ({
   test: {
-    include: [mode === 'install' ? 'test/*.install.ts' : 'test/**/*.test.ts'],
+    // The mode is `test`, `slow` or `install`.
+    include: [`test/**/*.${mode}.ts`],
     server: { deps: { external: [/\/dist\//] } },
     // On two cores the default is one, which leaves a core idle while tests wait for watchers.
     maxWorkers: Math.max(2, availableParallelism() - 1),

@@ -11,7 +11,8 @@ import { packageRoot, runtimeDirectory } from '../src/paths.ts'
 import { createCompiler } from '../src/pipeline.ts'
 import { toBytes } from '../src/syntax/source.ts'
 import { Cache } from '../src/toolchain/cache.ts'
-import { findLibrary, librariesIncludedBy } from '../src/toolchain/libraries.ts'
+import { findLibrary } from '../src/toolchain/libraries.ts'
+import { librariesIncludedBy } from '../src/toolchain/manifests.ts'
 import { runTool } from '../src/toolchain/run.ts'
 import { compilerDigest, loadRuntimeIndex } from '../src/toolchain/runtime-index.ts'
 import { resolveTarget } from '../src/toolchain/targets.ts'
@@ -108,7 +109,7 @@ async function checkPrograms(): Promise<void> {
 
 async function checkRuntime(): Promise<void> {
   const cache = new Cache()
-  const cwd = join(runtimeDirectory, 'c')
+  const cwd = runtimeDirectory
   const tools = await findTools(target, cache)
   const scratch = mkdtempSync(join(tmpdir(), 'php-native-cross-'))
   for (const { path, systemIncludes } of loadRuntimeIndex(cache, cwd, compilerDigest(cache)).files) {
@@ -116,7 +117,7 @@ async function checkRuntime(): Promise<void> {
       const needed = librariesIncludedBy(systemIncludes)
       const libraries = await Promise.all(needed.map((library) => findLibrary(library, tools, options, cache)))
       const flags = [...tools.flags, ...libraries.flatMap(({ compileFlags }) => compileFlags), ...tools.userFlags]
-      const command = [...tools.compiler, '-O0', '-Wall', '-Wextra', '-Werror', '-I.', ...flags, '-c', path]
+      const command = [...tools.compiler, '-O0', '-Wall', '-Wextra', '-Werror', '-Ic', ...flags, '-c', path]
       await runTool('compile it', [...command, '-o', join(scratch, 'runtime.o')], { cwd })
     })
   }

@@ -5,4 +5,5 @@ import { fileURLToPath } from 'node:url'
 
 export const packageRoot: string = fileURLToPath(new URL('..', import.meta.url))
 export const runtimeDirectory: string = join(packageRoot, 'runtime')
+export const extensionsDirectory: string = join(runtimeDirectory, 'extensions')
 export const distDirectory: string = join(packageRoot, 'dist')

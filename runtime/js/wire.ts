@@ -1,4 +1,4 @@
-// Values as they travel to and from the child. runtime/php/native/exports.php is the other end.
+// Values as they travel to and from the child. runtime/extensions/native/exports.php is the other end.
 //
 //   n  t  f    null, true, false          s5;hello     a string's bytes
 //   i-12;      an integer                 l2;...       a list's items

@@ -5,7 +5,7 @@
 
 import { mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { distDirectory, runtimeDirectory } from '../paths.ts'
+import { distDirectory, extensionsDirectory } from '../paths.ts'
 import type { Statement } from '../syntax/ast.ts'
 import { parse } from '../syntax/parser.ts'
 import { SourceFile } from '../syntax/source.ts'
@@ -17,7 +17,7 @@ import { findAttribute } from './program.ts'
 export type IndexEntry = [kind: NameKind, name: string, hidden: 0 | 1, start: number, end: number, prelude: number]
 
 export interface IndexedFile {
-  /** From `builtinDirectory`. */
+  /** From `extensionsDirectory`. */
   readonly path: string
   readonly stamp: string
   readonly hash: string
@@ -26,7 +26,6 @@ export interface IndexedFile {
   readonly entries: readonly IndexEntry[]
 }
 
-export const builtinDirectory: string = join(runtimeDirectory, 'php')
 const indexPath = join(distDirectory, 'builtins.json')
 
 function indexFile(source: SourceFile): Pick<IndexedFile, 'preludes' | 'entries'> {
@@ -76,18 +75,18 @@ function storeIndex(files: readonly IndexedFile[]): void {
 
 export function loadBuiltinIndex(): IndexedFile[] {
   const stored = new Map(readStoredIndex().map((file) => [file.path, file]))
-  const paths = readdirSync(builtinDirectory, { recursive: true, encoding: 'utf8' })
+  const paths = readdirSync(extensionsDirectory, { recursive: true, encoding: 'utf8' })
   let changed = false
   const files = paths
     .filter((path) => path.endsWith('.php'))
     .sort()
     .map((path): IndexedFile => {
-      const { size, mtimeMs } = statSync(join(builtinDirectory, path))
+      const { size, mtimeMs } = statSync(join(extensionsDirectory, path))
       const stamp = `${size} ${mtimeMs}`
       const known = stored.get(path)
       if (known?.stamp === stamp) return known
       // Installing a package changes the times of its files, so only their text can tell.
-      const source = SourceFile.read(join(builtinDirectory, path))
+      const source = SourceFile.read(join(extensionsDirectory, path))
       const hash = digest(source.text)
       if (known?.hash === hash) return known
       changed = true

@@ -2,10 +2,10 @@
 
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { runtimeDirectory } from '../paths.ts'
+import { extensionsDirectory, runtimeDirectory } from '../paths.ts'
 import type { ClassDeclaration } from '../syntax/ast.ts'
 import { SourceFile } from '../syntax/source.ts'
-import { builtinDirectory, type IndexEntry, type IndexedFile, loadBuiltinIndex } from './builtin-index.ts'
+import { type IndexEntry, type IndexedFile, loadBuiltinIndex } from './builtin-index.ts'
 import { remember } from './collections.ts'
 import { digest, prepareFile } from './files.ts'
 import { canonicalName, type NameKind, withoutLeadingBackslash } from './names.ts'
@@ -77,7 +77,7 @@ export class Builtins implements Platform {
     const { file, entry } = location
     const [, , , start, end, prelude] = entry
     location.parsed ??= remember(this.#files, `${file.path} ${start}`, () => {
-      const path = join(builtinDirectory, file.path)
+      const path = join(extensionsDirectory, file.path)
       const text = remember(this.#texts, path, () => readFileSync(path, 'latin1'))
       const source = new SourceFile(path, `<?php ${file.preludes[prelude]}${text.slice(start, end)}`)
       const firstName = file.entries.find((sibling) => sibling[3] === start)?.[1]

@@ -1,7 +1,7 @@
 // The toolchain that toolchain.ts describes. Tools are looked for at the first build that needs them.
 
 import { existsSync } from 'node:fs'
-import { basename, join } from 'node:path'
+import { basename } from 'node:path'
 import { emitAssembly } from '../codegen/emit/assembly.ts'
 import { mapToSource } from '../codegen/emit/source-map.ts'
 import type { Unit } from '../codegen/lir.ts'
@@ -9,8 +9,9 @@ import { runtimeDirectory } from '../paths.ts'
 import { Cache, keyOf, markUsed, stampOf } from './cache.ts'
 import { evictIfDue, holdWhileRunning } from './eviction.ts'
 import { findForeignLibraries } from './foreign-libraries.ts'
-import { findLibrary, librariesIncludedBy } from './libraries.ts'
+import { findLibrary } from './libraries.ts'
 import { Linker } from './linker.ts'
+import { librariesIncludedBy } from './manifests.ts'
 import { findProgram } from './run.ts'
 import { Runtime, type RuntimeEnvironment } from './runtime.ts'
 import { compilerDigest, loadRuntimeIndex } from './runtime-index.ts'
@@ -102,11 +103,8 @@ class Builder {
   }
 }
 
-/** `runtimeFolder` holds php.h and the C to link with. */
-export function createToolchain(
-  options: ToolchainOptions,
-  runtimeFolder: string = join(runtimeDirectory, 'c'),
-): Toolchain {
+/** `runtimeFolder` holds c/php.h and the C to link with. */
+export function createToolchain(options: ToolchainOptions, runtimeFolder: string = runtimeDirectory): Toolchain {
   let opened: Promise<Builder> | undefined
   const open = async (): Promise<Builder> => {
     const target = resolveTarget(options.target)

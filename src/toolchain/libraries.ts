@@ -1,24 +1,15 @@
-// The system libraries that parts of the runtime use, each known by its header.
+// Finds, for a target, the libraries that extensions use.
 import { existsSync, readFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { type Cache, digestOf, keyOf } from './cache.ts'
 import { ToolchainError } from './errors.ts'
 import { buildFromSource } from './library-sources.ts'
+import type { LibraryDescription } from './manifests.ts'
 import { findProgram, splitWords, tryTool } from './run.ts'
-import { installCommand, type Packages, type Target } from './targets.ts'
+import { installCommand, type Target } from './targets.ts'
 import type { ToolchainOptions } from './toolchain.ts'
 import type { Tools } from './tools.ts'
 import { findZoneData } from './zone-data.ts'
-
-export interface LibraryDescription {
-  readonly title: string
-  readonly header: string
-  /** Its name to pkg-config. */
-  readonly module: string
-  /** Its name to the linker. */
-  readonly name: string
-  readonly packages: Packages
-}
 
 export interface Library {
   readonly compileFlags: readonly string[]
@@ -26,73 +17,6 @@ export interface Library {
   /** Changes whenever the library does. */
   readonly identity: string
 }
-
-const zoneData: LibraryDescription = {
-  title: 'time zone data',
-  header: 'zone-data.h',
-  module: 'tzdata',
-  name: 'tzdata',
-  packages: { apt: 'tzdata', dnf: 'tzdata', apk: 'tzdata', pacman: 'tzdata', brew: 'tzdb' },
-}
-
-const descriptions: readonly LibraryDescription[] = [
-  zoneData,
-  {
-    title: 'PCRE2',
-    header: 'pcre2.h',
-    module: 'libpcre2-8',
-    name: 'pcre2-8',
-    packages: {
-      apt: 'libpcre2-dev',
-      dnf: 'pcre2-devel pcre2-static',
-      apk: 'pcre2-dev pcre2-static',
-      pacman: 'pcre2',
-      brew: 'pcre2',
-    },
-  },
-  {
-    title: 'zlib',
-    header: 'zlib.h',
-    module: 'zlib',
-    name: 'z',
-    packages: {
-      apt: 'zlib1g-dev',
-      dnf: 'zlib-devel zlib-static',
-      apk: 'zlib-dev zlib-static',
-      pacman: 'zlib',
-      brew: 'zlib',
-    },
-  },
-  {
-    title: 'SQLite',
-    header: 'sqlite3.h',
-    module: 'sqlite3',
-    name: 'sqlite3',
-    packages: {
-      apt: 'libsqlite3-dev',
-      dnf: 'sqlite-devel',
-      apk: 'sqlite-dev sqlite-static',
-      pacman: 'sqlite',
-      brew: 'sqlite',
-    },
-  },
-  {
-    title: 'libxcrypt',
-    header: 'crypt.h',
-    module: 'libxcrypt',
-    name: 'crypt',
-    packages: {
-      apt: 'libcrypt-dev',
-      dnf: 'libxcrypt-devel libxcrypt-static',
-      apk: 'libxcrypt-dev libxcrypt-static',
-      pacman: 'libxcrypt',
-      brew: 'libxcrypt',
-    },
-  },
-]
-
-export const librariesIncludedBy = (systemIncludes: readonly string[]): LibraryDescription[] =>
-  descriptions.filter(({ header }) => systemIncludes.includes(header))
 
 function missingLibrary({ title, packages }: LibraryDescription, target: Target, problem: string): ToolchainError {
   const need = `This program needs ${title} for ${target.name}, and ${problem}.`
@@ -172,7 +96,7 @@ export async function findLibrary(
   options: ToolchainOptions,
   cache: Cache,
 ): Promise<Library> {
-  if (description === zoneData) return findZoneData(description, cache)
+  if (description.name === 'tzdata') return findZoneData(description, cache)
   // Zig builds for Linux against musl, which has crypt() itself.
   if (description.name === 'crypt' && tools.family === 'zig' && tools.target.format === 'elf')
     return { compileFlags: [], linkFlags: [], identity: 'musl' }

@@ -67,7 +67,7 @@ function buildIndex(folder: string, paths: readonly string[]): RuntimeIndex {
     const sources = new Set([path])
     for (const source of sources) {
       for (const name of directivesOf(source).includes) {
-        const found = [posix.join(posix.dirname(source), name), name].find((candidate) => parsed.has(candidate))
+        const found = [posix.join(posix.dirname(source), name), `c/${name}`].find((candidate) => parsed.has(candidate))
         if (found) sources.add(found)
       }
     }
@@ -92,7 +92,7 @@ function buildIndex(folder: string, paths: readonly string[]): RuntimeIndex {
       defaults: namesIn(sources, ['weak']),
     }
   }
-  const header = describe('php.h')
+  const header = describe('c/php.h')
   return {
     files: paths.filter((path) => path.endsWith('.c')).map(describe),
     header,

@@ -5,7 +5,8 @@
 import { readFileSync } from 'node:fs'
 import { type Cache, type Entry, keyOf, markUsed, objectKeyOf } from './cache.ts'
 import { ToolchainError } from './errors.ts'
-import { type Library, type LibraryDescription, librariesIncludedBy } from './libraries.ts'
+import type { Library } from './libraries.ts'
+import { type LibraryDescription, librariesIncludedBy } from './manifests.ts'
 import { type ObjectSymbols, readObjectSymbols } from './object-file.ts'
 import { inTurn, runTool } from './run.ts'
 import { digestOfFiles, type RuntimeFile, type RuntimeIndex } from './runtime-index.ts'
@@ -135,7 +136,7 @@ export class Runtime {
     const flags = [...tools.flags, ...libraries.flatMap(({ compileFlags }) => compileFlags), ...tools.userFlags]
     const compile = async (output: string): Promise<RuntimeObject['value']> => {
       onProgress?.(`Compiling the runtime: ${file.path}`)
-      const command = [...tools.compiler, '-O2', '-Wall', '-Wextra', '-I.', ...flags, '-c', file.path, '-o', output]
+      const command = [...tools.compiler, '-O2', '-Wall', '-Wextra', '-Ic', ...flags, '-c', file.path, '-o', output]
       const { stderr } = await runTool(`compile the runtime's ${file.path}`, command, { cwd: folder })
       if (digestOfFiles(folder, file.sources) !== file.digest) {
         throw new ToolchainError(`The runtime's ${file.path} changed during the build. Build again.`)

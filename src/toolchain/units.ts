@@ -122,7 +122,7 @@ export class UnitCompiler {
       '-fno-optimize-sibling-calls',
       '-w',
       '-Wno-int-conversion',
-      '-I.',
+      '-Ic',
       ...flags,
       ...debug,
       ...userFlags,

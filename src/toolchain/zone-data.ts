@@ -9,7 +9,8 @@ import { join } from 'node:path'
 import { packInt } from '../codegen/packed-literals.ts'
 import { type Cache, digestOf } from './cache.ts'
 import { ToolchainError } from './errors.ts'
-import type { Library, LibraryDescription } from './libraries.ts'
+import type { Library } from './libraries.ts'
+import type { LibraryDescription } from './manifests.ts'
 import { installCommand } from './targets.ts'
 
 const headerSize = 44

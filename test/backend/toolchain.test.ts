@@ -47,7 +47,7 @@ test('a known key skips lowering, also in a cache that was moved', async () => {
   const toolchain = createToolchain(dev, join(folder, 'runtime'))
   const again = await toolchain.cachedObject('key', () => expect.unreachable())
   expect(await toolchain.link([again])).toEqual({ hash, path: expect.stringContaining('moved') })
-  expect(progress).toEqual(['Compiling the runtime: main.c'])
+  expect(progress).toEqual(['Compiling the runtime: c/main.c'])
 })
 
 test.each(['dev', 'release'])('a %s build gives the same bytes from another cache', async (mode) => {
@@ -90,7 +90,7 @@ test('a changed header or compiler is noticed', async () => {
   vi.stubEnv('CC', compiler)
   useCompiler('-DFACTOR=2')
   expect(await runUnit(printing(), dev, runtime)).toBe('7\n')
-  const header = join(runtime, 'php.h')
+  const header = join(runtime, 'c/php.h')
   fs.writeFileSync(header, fs.readFileSync(header, 'utf8').replace('+= step', '+= FACTOR * step'))
   expect(await runUnit(printing(), dev, runtime)).toBe('14\n')
   useCompiler('-DFACTOR=3')

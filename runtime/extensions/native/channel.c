@@ -1,0 +1,104 @@
+// The descriptors on which a bundle calls a program's exports; runtime/js/child.ts is the other end.
+#define _GNU_SOURCE
+#include "../core/callback.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+enum { CHANNEL = 3, LIFELINE = 4, SECONDS_TO_FINISH = 1, LINGER_ROUNDS = 200 };
+
+static Callback server;
+static volatile sig_atomic_t is_idle;
+
+// With the parent gone, a call in progress has nobody to answer. An idle program gets a moment to end in order.
+static void check_lifeline(int number) {
+    (void)number;
+    int saved = errno;
+    if (poll(&(struct pollfd){.fd = LIFELINE, .events = POLLIN}, 1, 0) > 0) {
+        if (!is_idle) _exit(128 + SIGHUP);
+        alarm(SECONDS_TO_FINISH);
+    }
+    errno = saved;
+}
+
+static void serve(void) { value_discard(op_call_array(server.callee, array_new(0), NULL)); }
+
+void php___channel_open(Object *answerer) {
+    if (!getenv("PHP_NATIVE_CALLS")) return;
+    // Programs that this one starts get neither the descriptors nor the request to use them.
+    unsetenv("PHP_NATIVE_CALLS");
+    fcntl(CHANNEL, F_SETFD, FD_CLOEXEC);
+    fcntl(LIFELINE, F_SETFD, FD_CLOEXEC);
+    fcntl(CHANNEL, F_SETFL, 0);
+    sigaction(SIGIO, &(struct sigaction){.sa_handler = check_lifeline, .sa_flags = SA_RESTART}, NULL);
+    fcntl(LIFELINE, F_SETOWN, getpid());
+    fcntl(LIFELINE, F_SETFL, O_ASYNC);
+    check_lifeline(SIGIO);
+    server = callback_keep(object_value(answerer));
+    entry_finished_hook = serve;
+}
+
+// Reads until there are at least `wanted` bytes; false at the end.
+static bool fill(char *buffer, int64_t *filled, int64_t wanted, int64_t capacity) {
+    while (*filled < wanted) {
+        ssize_t count = read(CHANNEL, buffer + *filled, capacity - *filled);
+        if (count > 0) *filled += count;
+        else if (count == 0 || errno != EINTR) return false;
+    }
+    return true;
+}
+
+// The next call often comes sooner than a sleeping process could be woken.
+static void linger(void) {
+    for (int round = 0; round < LINGER_ROUNDS; round++) {
+        if (poll(&(struct pollfd){.fd = CHANNEL, .events = POLLIN}, 1, 0) != 0) return;
+        sched_yield();
+    }
+}
+
+// No message is sent before the last is answered, so reading ahead cannot take part of the next one.
+Value php___channel_receive(void) {
+    char start[4096];
+    uint32_t length;
+    int64_t filled = 0;
+    linger();
+    if (!fill(start, &filled, sizeof length, sizeof start)) return NULL_VALUE;
+    is_idle = false;
+    memcpy(&length, start, sizeof length);
+    filled -= sizeof length;
+    if (filled > length) raise_fatal("The call from JavaScript arrived damaged");
+    String *message = string_allocate(length);
+    memcpy(message->data, start + sizeof length, filled);
+    if (fill(message->data, &filled, length, length)) return string_value(message);
+    string_release(message);
+    return NULL_VALUE;
+}
+
+void php___channel_send(String *message) {
+    if (message->length > UINT32_MAX) raise_fatal("A result of 4 GB or more cannot be returned to JavaScript");
+    output_flush();
+    is_idle = true;
+    uint32_t length = message->length;
+    struct iovec parts[] = {{&length, sizeof length}, {message->data, length}};
+    int64_t sent = writev(CHANNEL, parts, 2);
+    for (int index = 0; index < 2; index++) {
+        int64_t size = parts[index].iov_len, done = sent < 0 ? 0 : sent;
+        if (done < size) write_fully(CHANNEL, (char *)parts[index].iov_base + done, size - done);
+        sent -= size;
+    }
+}
+
+String *php___channel_float_bytes(double number) { return string_new((char *)&number, sizeof number); }
+
+double php___channel_float(String *bytes) {
+    double number;
+    memcpy(&number, bytes->data, sizeof number);
+    return number;
+}

@@ -1,0 +1,3 @@
+import { isOfExtension, testFixtures } from './helpers/fixtures.ts'
+
+testFixtures('release', isOfExtension)
