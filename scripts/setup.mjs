@@ -6,31 +6,28 @@ import { dirname, join } from 'node:path'
 
 const root = join(import.meta.dirname, '..')
 
-/** Each package manager's names for the things that we need, by the probe that finds them missing. */
+/** `key` is the manager's name in a list of packages. */
 const managers = [
   {
     name: 'apt-get',
+    key: 'apt',
     refresh: ['update', '-qq'],
     install: ['install', '-y', '-qq', '--no-install-recommends'],
-    packages: { cc: ['build-essential'], pkgConfig: ['pkg-config'], pcre2: ['libpcre2-dev'] },
   },
-  {
-    name: 'dnf',
-    install: ['install', '-y'],
-    packages: { cc: ['gcc', 'glibc-static'], pkgConfig: ['pkgconf'], pcre2: ['pcre2-devel', 'pcre2-static'] },
-  },
-  {
-    name: 'apk',
-    install: ['add'],
-    packages: { cc: ['build-base'], pkgConfig: ['pkgconf'], pcre2: ['pcre2-dev'] },
-  },
-  {
-    name: 'pacman',
-    install: ['-S', '--needed', '--noconfirm'],
-    packages: { cc: ['gcc'], pkgConfig: ['pkgconf'], pcre2: ['pcre2'] },
-  },
-  { name: 'brew', install: ['install'], packages: { pkgConfig: ['pkgconf'], pcre2: ['pcre2'] } },
+  { name: 'dnf', key: 'dnf', install: ['install', '-y'] },
+  { name: 'apk', key: 'apk', install: ['add'] },
+  { name: 'pacman', key: 'pacman', install: ['-S', '--needed', '--noconfirm'] },
+  { name: 'brew', key: 'brew', install: ['install'] },
 ]
+
+const compiler = {
+  title: 'a C compiler',
+  packages: { apt: 'build-essential', dnf: 'gcc glibc-static', apk: 'build-base', pacman: 'gcc' },
+}
+const pkgConfig = {
+  title: 'pkg-config',
+  packages: { apt: 'pkg-config', dnf: 'pkgconf', apk: 'pkgconf', pacman: 'pkgconf', brew: 'pkgconf' },
+}
 
 const succeeds = (command, ...args) => spawnSync(command, args, { stdio: 'ignore' }).status === 0
 
@@ -46,18 +43,35 @@ function run(command, ...args) {
   }
 }
 
+function extensionLibraries() {
+  const extensions = join(root, 'runtime/extensions')
+  return readdirSync(extensions)
+    .map((name) => join(extensions, name, 'manifest.json'))
+    .filter((path) => existsSync(path))
+    .flatMap((path) => JSON.parse(readFileSync(path, 'utf8')).libraries ?? [])
+}
+
+function isInstalled({ module }) {
+  if (module === 'tzdata') return existsSync(join(process.env.TZDIR || '/usr/share/zoneinfo', 'zone.tab'))
+  // Homebrew keeps the libraries that macOS also has where pkg-config does not look.
+  const kegs = ['/opt/homebrew/opt', '/usr/local/opt']
+    .filter((folder) => existsSync(folder))
+    .flatMap((folder) => readdirSync(folder).map((keg) => `--with-path=${folder}/${keg}/lib/pkgconfig`))
+  return succeeds('pkg-config', ...kegs, '--exists', module)
+}
+
 function installSystemPackages() {
-  const found = {
-    cc: succeeds('sh', '-c', `${process.env.CC || 'cc'} --version`),
-    pkgConfig: succeeds('pkg-config', '--version'),
-    pcre2: succeeds('pkg-config', '--exists', 'libpcre2-8'),
-  }
-  const missing = Object.keys(found).filter((need) => !found[need])
+  const hasCompiler = succeeds('sh', '-c', `${process.env.CC || 'cc'} --version`)
+  if (process.platform === 'darwin' && !hasCompiler) fail('A C compiler is missing. Run: xcode-select --install')
+  const missing = [
+    ...(hasCompiler ? [] : [compiler]),
+    ...(succeeds('pkg-config', '--version') ? [] : [pkgConfig]),
+    ...extensionLibraries().filter((library) => !isInstalled(library)),
+  ]
   if (missing.length === 0) return
-  if (process.platform === 'darwin' && !found.cc) fail('A C compiler is missing. Run: xcode-select --install')
   const manager = managers.find(({ name }) => succeeds(name, '--version'))
-  if (!manager) fail("Install a C compiler, pkg-config and PCRE2's development files, then try again.")
-  const packages = missing.flatMap((need) => manager.packages[need] ?? [])
+  if (!manager) fail(`Install these, then try again: ${missing.map(({ title }) => title).join(', ')}`)
+  const packages = [...new Set(missing.flatMap((need) => need.packages[manager.key]?.split(' ') ?? []))]
   console.log(`Installing missing system packages with ${manager.name}: ${packages.join(', ')}`)
   const command = process.getuid() === 0 || manager.name === 'brew' ? [manager.name] : ['sudo', manager.name]
   if (manager.refresh) run(...command, ...manager.refresh)
