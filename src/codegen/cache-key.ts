@@ -55,6 +55,7 @@ export function dependencyKey(program: Program, actual: Assumptions, home: Progr
       info.properties.map(isVirtual),
     ]),
     [...actual.noDiscard],
+    [...actual.overloads],
   )
   return digest(JSON.stringify(answers), 40)
 }

@@ -15,6 +15,7 @@ import {
   summaryOf,
 } from '../ir/procedure.ts'
 import type { InitializerContext, World } from '../ir/world.ts'
+import { isOverloadedProperty } from '../program/overloads.ts'
 import { type ClassConstantInfo, type ClassInfo, findAttribute, type PropertyInfo } from '../program/program.ts'
 import { type Attribute, type Expression, Modifier, type Parameter } from '../syntax/ast.ts'
 import { printExpression } from '../syntax/print.ts'
@@ -69,6 +70,7 @@ const libraryFlags: Readonly<Record<string, number>> = {
   StrictProperties: bit(42),
   Indexed: bit(43),
   Omissible: 0,
+  Overloads: 0,
   Native: 0,
   Pure: 0,
   Leaf: 0,
@@ -231,7 +233,7 @@ export class Metadata {
       const found = hooks.find((candidate) => lowerCase(candidate.name) === kind)
       return found ? this.#function(this.#world.hookProcedure(property, found)) : 0
     }
-    const virtual = hooks.length > 0 && isVirtual(property)
+    const virtual = hooks.length > 0 ? isVirtual(property) : isOverloadedProperty(property)
     const known = virtual ? undefined : constantDefault(this.#world, property)
     return record('PropertyDeclaration', {
       name: this.#statics.text(name),

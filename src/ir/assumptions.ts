@@ -1,5 +1,6 @@
 // What the program as a whole can do behind the back of the code being compiled. The less, the more can be optimised.
 
+import { allOverloads, classOverloads, type Overload } from '../program/overloads.ts'
 import { findAttribute, type Program, type ProgramFile } from '../program/program.ts'
 import { calleeName, literalText } from '../program/syntax-queries.ts'
 import { forEachChild, isFunctionLike, type Name, type Node } from '../syntax/ast.ts'
@@ -13,6 +14,8 @@ export interface Assumptions {
   /** The moment at which an object, resource or reference is freed can be noticed. */
   readonly lifetimes: boolean
   readonly arrayAccess: boolean
+  /** What some builtin class of the program overloads. */
+  readonly overloads: ReadonlySet<Overload>
   readonly autoloaders: boolean
   readonly reboundClosures: boolean
   readonly returnedReferences: boolean
@@ -27,6 +30,7 @@ export const worstCase: Assumptions = {
   destructors: true,
   lifetimes: true,
   arrayAccess: true,
+  overloads: new Set(allOverloads),
   autoloaders: true,
   reboundClosures: true,
   returnedReferences: true,
@@ -112,8 +116,11 @@ export function assumptionsOf(program: Program): Assumptions {
     lifetimes:
       destructors || names.some((name) => noticesLifetimes.test(name)) || own.some((file) => file.storesReferences),
     arrayAccess: [...program.userClasses, ...builtins.classes].some(
-      (info) => info.kind === 'class' && (!info.complete || info.isSubclassOf('ArrayAccess')),
+      (info) =>
+        info.kind === 'class' &&
+        (!info.complete || info.isSubclassOf('ArrayAccess') || classOverloads(info, 'elements')),
     ),
+    overloads: new Set(allOverloads.filter((kind) => builtins.classes.some((info) => classOverloads(info, kind)))),
     autoloaders: program.classMap.size > 0 || names.includes('spl_autoload_register'),
     reboundClosures: ['bind', 'bindto', 'call'].some(calls),
     returnedReferences: all.some((file) => file.returnsReference),

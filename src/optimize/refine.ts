@@ -4,6 +4,7 @@
 
 import { findDominators, handlerOf, orderBlocks, renumber, resolve, splitEdge } from '../ir/graph.ts'
 import { type Block, type Instruction, isFloating, newInstruction, type PayloadOf, terminatorOf } from '../ir/ir.ts'
+import { mayOverload } from '../types/overloads.ts'
 import type { Analysis } from '../types/resolve.ts'
 import { classNamedBy } from '../types/transfer.ts'
 import { ARRAY, FALSE, INT, instanceOf, MIXED, may, NULL, OBJECT, REF, TRUE, typeOf, UNDEF } from '../types/type.ts'
@@ -22,7 +23,8 @@ function factsOf(analysis: Analysis, condition: Instruction, holds: boolean): Fa
     case 'isType':
       return only(holds ? condition.data : ~condition.data)
     case 'toBool':
-      return only(holds ? ~(NULL | FALSE) : ~(TRUE | OBJECT))
+      if (holds) return only(~(NULL | FALSE))
+      return only(mayOverload(analysis.world, value.type, 'casts') ? ~TRUE : ~(TRUE | OBJECT))
     case 'instanceOfNamed':
     case 'instanceOfClass':
       return holds ? [{ value, bound: instanceOf(classNamedBy(analysis, other)) }] : []

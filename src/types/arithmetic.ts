@@ -101,6 +101,9 @@ export function arithmeticType(op: ArithmeticOp, left: Type, right: Type): Type 
   }
 }
 
+export const bitNotType = (operand: Type): Type =>
+  operand.tags === INT ? intRange(~operand.max, ~operand.min) : typeOf(may(operand, STRING) ? INT | STRING : INT)
+
 /** Of `++` and `--`. */
 export function stepType(op: 'increment' | 'decrement', operand: Type): Type {
   let result = overflowing(op === 'increment' ? 'add' : 'subtract', restrict(operand, NUMBER), intRange(1n, 1n))

@@ -6,6 +6,7 @@ import { arithmeticType, stepType } from './arithmetic.ts'
 import { accepts } from './declared.ts'
 import { foldElement } from './fold.ts'
 import type { ResolvedProperty } from './hierarchy.ts'
+import { operatorType } from './overloads.ts'
 import { resolveProperty } from './resolve.ts'
 import {
   ARRAY,
@@ -60,10 +61,11 @@ export function elementType(container: Type, key: Type, fetch: number): Type {
 
 export const propertyType = (world: World, { type, info }: ResolvedProperty): Type => world.latticeType(type, info.file)
 
-function updatedType(update: Update, old: Type, operand: Type): Type {
+function updatedType(world: World, update: Update, old: Type, operand: Type): Type {
   if (update === 'concat') return typeOf(STRING)
-  if (update.endsWith('crement')) return stepType(update.endsWith('Increment') ? 'increment' : 'decrement', old)
-  return arithmeticType(update as 'add', old, operand)
+  if (update.endsWith('crement'))
+    return operatorType(world, [old], stepType.bind(null, update.endsWith('Increment') ? 'increment' : 'decrement'))
+  return operatorType(world, [old, operand], arithmeticType.bind(null, update as 'add'))
 }
 
 const isUpdate = (action: WritePath['action']): action is Update =>
@@ -73,7 +75,13 @@ const isUpdate = (action: WritePath['action']): action is Update =>
  * What a slot that held `old` holds once the write has gone through it from step `depth` on.
  * A `hopeful` answer takes it that ints do not overflow.
  */
-export function typeAfter(write: InstructionOf<'write'>, old: Type, depth: number, hopeful = false): Type {
+export function typeAfter(
+  world: World,
+  write: InstructionOf<'write'>,
+  old: Type,
+  depth: number,
+  hopeful = false,
+): Type {
   const { steps, action } = write.data
   const operand = write.args[WriteArgument.Operand].type
   const plain = restrict(old, ~REF)
@@ -89,7 +97,7 @@ export function typeAfter(write: InstructionOf<'write'>, old: Type, depth: numbe
       only(operand, INT | UNDEF)
     )
       return typeOf(INT)
-    return union(reference, action === 'assign' ? operand : updatedType(action, definedType(plain), operand))
+    return union(reference, action === 'assign' ? operand : updatedType(world, action, definedType(plain), operand))
   }
   if (steps[depth] !== 'element') return old
   let result = union(restrict(old, REF | OBJECT), typeOf(old.tags & (action === 'unset' ? ~(ARRAY | OBJECT) : STRING)))
@@ -98,17 +106,17 @@ export function typeAfter(write: InstructionOf<'write'>, old: Type, depth: numbe
     const keys = (may(old, ARRAY) ? old.keys : 0) | keyTags(write.args[WriteArgument.FirstStep + depth].type)
     result = union(
       result,
-      arrayOf(elements && union(elements, typeAfter(write, orNull(elements), depth + 1, hopeful)), keys),
+      arrayOf(elements && union(elements, typeAfter(world, write, orNull(elements), depth + 1, hopeful)), keys),
     )
   }
   return result
 }
 
 /** The new value of a local container. One that a handler sees may have been left half written. */
-export function writtenType(write: InstructionOf<'write'>, caught: boolean): Type {
+export function writtenType(world: World, write: InstructionOf<'write'>, caught: boolean): Type {
   if (write.data.root !== 'local') return typeOf(NULL)
   const old = write.args[WriteArgument.Root].type
-  const written = typeAfter(write, old, 0)
+  const written = typeAfter(world, write, old, 0)
   if (!caught) return written
   return union(union(written, orNull(old)), write.data.steps.length > 0 ? typeOf(ARRAY) : never)
 }
@@ -143,5 +151,5 @@ export function writeResultType(world: World, write: InstructionOf<'write'>): Ty
   const old = overwrittenType(write)
   if (!old) return mixed
   if (!isUpdate(action)) return operand
-  return action.startsWith('post') ? old : updatedType(action, old, operand)
+  return action.startsWith('post') ? old : updatedType(world, action, old, operand)
 }

@@ -12,12 +12,14 @@ import {
 import { Effect, operations } from '../ir/operations.ts'
 import { attributeOf, attributeText, foreignOf } from '../ir/procedure.ts'
 import type { World } from '../ir/world.ts'
+import type { Overload } from '../program/overloads.ts'
 import { findAttribute } from '../program/program.ts'
 import { Modifier } from '../syntax/ast.ts'
 import { overwrittenType, propertyType, writtenProperty } from './containers.ts'
 import { accepts, CALLABLE, type DeclaredType } from './declared.ts'
 import { foldArithmetic, mayBeNumeric } from './fold.ts'
 import { hierarchyOf, isPlainClass } from './hierarchy.ts'
+import { mayOverload } from './overloads.ts'
 import { type Analysis, resolveCallee, resolveProperty } from './resolve.ts'
 import {
   ARRAY,
@@ -270,9 +272,28 @@ function ownEffects(analysis: Analysis, instruction: Instruction): number {
   }
 }
 
+/** An overloaded cast or comparison reads what may change, so it stays where it is; and it may fail. */
+function overloadEffects(world: World, { op, args }: Instruction): number {
+  const some = (kind: Overload): boolean => args.some(({ type }) => mayOverload(world, type, kind))
+  switch (op) {
+    case 'toBool':
+      return some('casts') ? Acts : None
+    case 'toInt':
+    case 'toFloat':
+      return some('casts') ? Acts | Fails : None
+    case 'equal':
+    case 'less':
+    case 'lessOrEqual':
+    case 'compare':
+      return some('casts') || some('comparison') ? Acts | Fails : None
+    default:
+      return None
+  }
+}
+
 export function effectsOf(analysis: Analysis, instruction: Instruction): number {
   if (operations[instruction.op].effects === None) return None
-  const effects = ownEffects(analysis, instruction)
+  const effects = ownEffects(analysis, instruction) | overloadEffects(analysis.world, instruction)
   return effects & Warns && analysis.world.assume.errorHandler ? Any : effects
 }
 

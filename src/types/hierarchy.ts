@@ -5,6 +5,7 @@
 
 import { evaluate } from '../ir/evaluate.ts'
 import { canAccess, type World } from '../ir/world.ts'
+import { classOverloads, isOverloadedProperty } from '../program/overloads.ts'
 import { type ClassInfo, findAttribute, type MethodInfo, type PropertyInfo } from '../program/program.ts'
 import { Modifier } from '../syntax/ast.ts'
 import { isVirtual } from './check/inherit-properties.ts'
@@ -39,7 +40,8 @@ export interface ResolvedMethod {
 }
 
 const propertyMagic = ['__get', '__set', '__isset', '__unset']
-const hasPropertyMagic = (info: ClassInfo): boolean => propertyMagic.some((name) => info.findMethod(name))
+const hasPropertyMagic = (info: ClassInfo): boolean =>
+  classOverloads(info, 'properties') || propertyMagic.some((name) => info.findMethod(name))
 
 /** Undefined for a property that starts uninitialised, and for a default that must wait for run time. */
 export function constantDefault(world: World, property: PropertyInfo): Constant {
@@ -117,7 +119,7 @@ export class Hierarchy {
     return memoize(this.#slots, info, () => {
       const slots = info.parent ? [...this.slotsOf(info.parent)] : []
       for (const property of info.properties) {
-        if (property.modifiers & Modifier.Static || isVirtual(property)) continue
+        if (property.modifiers & Modifier.Static || isVirtual(property) || isOverloadedProperty(property)) continue
         const inherited = slots.findIndex(
           ({ name, modifiers }) => name === property.name && !(modifiers & Modifier.Private),
         )
@@ -177,7 +179,7 @@ export class Hierarchy {
   /** A stored property without hooks that every object of the type has, and that `scope` can read. */
   property(type: Type, name: string, scope: ClassInfo | null): ResolvedProperty | undefined {
     const base = type.class
-    if (!base || !may(type, OBJECT) || base.kind === 'interface') return undefined
+    if (!base || !may(type, OBJECT) || base.kind === 'interface' || classOverloads(base, 'properties')) return undefined
     return memoize(this.#properties, `${base.id} ${type.exact} ${scope?.id} ${name}`, () => {
       const shadow = scope?.properties.find((own) => own.name === name && own.modifiers & Modifier.Private)
       if (shadow && !base.isSubclassOf(scope!)) return undefined

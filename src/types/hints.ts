@@ -99,10 +99,16 @@ class Guesser {
     if (place && stores)
       this.#store(
         place,
-        typeAfter(write, union(this.#held(place), typeOf(action === 'assign' ? NULL : 0)), last + 1, true),
+        typeAfter(
+          analysis.world,
+          write,
+          union(this.#held(place), typeOf(action === 'assign' ? NULL : 0)),
+          last + 1,
+          true,
+        ),
       )
     if (root !== 'local') return typeOf(NULL)
-    const written = stores ? typeAfter(write, container.type, 0, true) : container.type
+    const written = stores ? typeAfter(analysis.world, write, container.type, 0, true) : container.type
     const referenced = this.#placeOf(analysis, container)
     if (referenced) this.#store(referenced, written)
     return written

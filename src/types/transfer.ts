@@ -17,7 +17,7 @@ import {
 } from '../ir/procedure.ts'
 import { canAccess, type World } from '../ir/world.ts'
 import { findAttribute } from '../program/program.ts'
-import { arithmeticType, comparisonType, extremeType, stepType } from './arithmetic.ts'
+import { arithmeticType, bitNotType, comparisonType, extremeType, stepType } from './arithmetic.ts'
 import { type Constant, intMax, intMin, isArray, truthOf } from './constant.ts'
 import {
   definedType,
@@ -32,6 +32,7 @@ import {
 import { acceptedTags, type DeclaredType, declaredType, STATIC } from './declared.ts'
 import { foldConcat, foldToFloat, foldToInt } from './fold.ts'
 import { nativeResults } from './native-results.ts'
+import { mayOverload, operatorType } from './overloads.ts'
 import {
   type Analysis,
   callerBound,
@@ -230,7 +231,8 @@ function staticPropertyType({ world }: Analysis, [owner, name, scope, fetch]: In
   return wordOf(fetch) === Fetch.Read ? type : orNull(type)
 }
 
-function toBoolType(operand: Type): Type {
+function toBoolType(world: World, operand: Type): Type {
+  if (mayOverload(world, operand, 'casts')) return truth(undefined)
   if (isConstant(operand)) return truth(truthOf(constantOf(operand)))
   if (only(operand, NULL | FALSE) || isEmptyArray(operand)) return truth(false)
   if (only(operand, TRUE | OBJECT) || (operand.tags === INT && (operand.min > 0n || operand.max < 0n)))
@@ -282,12 +284,12 @@ export function transfer(analysis: Analysis, instruction: Instruction): Type {
     case 'bitAnd':
     case 'bitOr':
     case 'bitXor':
-      return arithmeticType(instruction.op, first, second)
+      return operatorType(world, [first, second], arithmeticType.bind(null, instruction.op))
     case 'bitNot':
-      return first.tags === INT ? intRange(~first.max, ~first.min) : typeOf(may(first, STRING) ? INT | STRING : INT)
+      return operatorType(world, [first], bitNotType)
     case 'increment':
     case 'decrement':
-      return stepType(instruction.op, first)
+      return operatorType(world, [first], stepType.bind(null, instruction.op))
     case 'equal':
     case 'identical':
     case 'less':
@@ -302,7 +304,7 @@ export function transfer(analysis: Analysis, instruction: Instruction): Type {
     case 'isType':
       return truth(only(first, instruction.data) ? true : may(first, instruction.data) ? undefined : false)
     case 'toBool':
-      return toBoolType(first)
+      return toBoolType(world, first)
     case 'toInt':
       return first.tags === INT ? first : folded(first, foldToInt, typeOf(INT))
     case 'toFloat':
@@ -339,7 +341,7 @@ export function transfer(analysis: Analysis, instruction: Instruction): Type {
     case 'deref':
       return may(first, REF) ? union(restrict(first, ~REF), mixed) : first
     case 'write':
-      return writtenType(instruction, handlerOf(instruction) !== undefined)
+      return writtenType(world, instruction, handlerOf(instruction) !== undefined)
     case 'writeResult':
       return writeResultType(world, args[0] as InstructionOf<'write'>)
     case 'property': {

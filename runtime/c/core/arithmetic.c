@@ -1,5 +1,5 @@
 // Arithmetic, bitwise operators, increments and decrements on any operands.
-#include "../php.h"
+#include "overloads.h"
 
 #include <math.h>
 #include <string.h>
@@ -21,6 +21,10 @@ static COLD Value unsupported_operands(int64_t update, Value left, Value right) 
 static Value operand_to_number(Value operand) {
     if (value_is_number(operand)) return operand;
     if (operand.tag <= TAG_TRUE) return int_value(operand.tag == TAG_TRUE);
+    if (operand.tag == TAG_OBJECT) {
+        Value number = overloaded_cast(as_object(operand), CAST_NUMBER);
+        return pending_exception ? UNDEF_VALUE : number;
+    }
     if (operand.tag != TAG_STRING) return UNDEF_VALUE;
     bool whole;
     Value number = string_to_number(as_string(operand)->data, as_string(operand)->length, &whole);
@@ -30,6 +34,10 @@ static Value operand_to_number(Value operand) {
 }
 
 static Value operand_to_int(Value operand) {
+    if (operand.tag == TAG_OBJECT) {
+        Value number = overloaded_cast(as_object(operand), CAST_INT);
+        return pending_exception ? UNDEF_VALUE : number;
+    }
     Value number = operand_to_number(operand);
     if (number.tag != TAG_FLOAT) return number;
     int64_t result;
@@ -42,6 +50,12 @@ static Value operand_to_int(Value operand) {
                         as_string(operand)->data);
     }
     return pending_exception ? UNDEF_VALUE : int_value(result);
+}
+
+// What the class of `operand`, which is one of the sides, makes of the operator; or UNDEF.
+static Value operate(Value operand, int64_t update, Value left, Value right) {
+    const Overloads *overloads = operand.tag == TAG_OBJECT ? overloads_of(as_object(operand)) : NULL;
+    return overloads && overloads->operate ? overloads->operate(update, left, right) : UNDEF_VALUE;
 }
 
 // By squaring. From the step that overflows on, the rest is done in floats.
@@ -141,6 +155,13 @@ static Value step_text(String *text, bool up) {
 }
 
 static Value step(Value value, bool up) {
+    if (value.tag == TAG_OBJECT) {
+        Value result = operate(value, up ? UPDATE_ADD : UPDATE_SUBTRACT, value, int_value(1));
+        if (result.tag != TAG_UNDEF) return result;
+        Value number = operand_to_number(value);
+        if (pending_exception) return NULL_VALUE;
+        if (number.tag != TAG_UNDEF) value = number;
+    }
     if (value.tag == TAG_STRING) {
         bool whole;
         Value number = string_to_number(as_string(value)->data, as_string(value)->length, &whole);
@@ -170,6 +191,9 @@ static Value compute(int64_t update, Value left, Value right) {
         return add_arrays(as_array(left), as_array(right));
     if (left.tag == TAG_STRING && right.tag == TAG_STRING && update >= UPDATE_BIT_AND)
         return combine_bytes(update, as_string(left), as_string(right));
+    Value overloaded = operate(left, update, left, right);
+    if (overloaded.tag == TAG_UNDEF) overloaded = operate(right, update, left, right);
+    if (overloaded.tag != TAG_UNDEF) return overloaded;
     bool on_ints = update >= UPDATE_MODULO;
     Value first = on_ints ? operand_to_int(left) : operand_to_number(left);
     if (first.tag == TAG_UNDEF) return unsupported_operands(update, left, right);
@@ -208,6 +232,8 @@ Value arithmetic_slow(int64_t update, Value left, Value right, const Site *site)
 Value bit_not_slow(Value value, const Site *site) {
     current_site = site;
     if (value.tag == TAG_FLOAT) return int_value(~float_to_int_implicitly(as_float(value)));
+    Value overloaded = operate(value, OPERATOR_BIT_NOT, value, NULL_VALUE);
+    if (overloaded.tag != TAG_UNDEF) return overloaded;
     if (value.tag != TAG_STRING) {
         throw_error(&class_TypeError, "Cannot perform bitwise not on %s", value_given_name(value));
         return NULL_VALUE;

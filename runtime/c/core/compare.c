@@ -1,5 +1,5 @@
 // Loose and strict comparison. Values that cannot be ordered compare as 1, whichever way round.
-#include "../php.h"
+#include "overloads.h"
 
 #include <string.h>
 
@@ -93,6 +93,8 @@ static int64_t compare_with_object(Value object, Value other, bool object_is_lef
     Value cast;
     if (class->flags & IS_ENUM) return 1;
     if (value_is_number(other)) {
+        cast = overloaded_cast(as_object(object), other.tag == TAG_INT ? CAST_INT : CAST_FLOAT);
+        if (cast.tag != TAG_UNDEF) return object_is_left ? value_compare(cast, other) : value_compare(other, cast);
         raise_error(E_NOTICE, "Object of class %s could not be converted to %s", class->name->data,
                     value_type_name(other));
         cast = int_value(1);
@@ -104,6 +106,20 @@ static int64_t compare_with_object(Value object, Value other, bool object_is_lef
     int64_t order = object_is_left ? value_compare(cast, other) : value_compare(other, cast);
     value_release(cast);
     return order;
+}
+
+static const Overloads *comparing_overloads(Value value) {
+    const Overloads *overloads = value.tag == TAG_OBJECT ? overloads_of(as_object(value)) : NULL;
+    return overloads && overloads->compare ? overloads : NULL;
+}
+
+// At least one side is an object, and neither is null or a bool.
+static int64_t compare_objects(Value left, Value right) {
+    if (left.tag == right.tag && left.bits == right.bits) return 0;
+    const Overloads *overloads = comparing_overloads(left) ?: comparing_overloads(right);
+    if (overloads) return overloads->compare(left, right);
+    if (left.tag == right.tag) return object_compare(as_object(left), as_object(right));
+    return left.tag == TAG_OBJECT ? compare_with_object(left, right, true) : compare_with_object(right, left, false);
 }
 
 static Value scalar_to_number(Value value) {
@@ -118,11 +134,10 @@ int64_t value_compare(Value left, Value right) {
     if (both_numbers(left, right)) return compare_numbers(left, right);
     if (left.tag == TAG_NULL && right.tag == TAG_STRING) return -(as_string(right)->length != 0);
     if (left.tag == TAG_STRING && right.tag == TAG_NULL) return as_string(left)->length != 0;
+    if (left.tag == TAG_NULL && right.tag == TAG_OBJECT) return -1;
+    if (left.tag == TAG_OBJECT && right.tag == TAG_NULL) return 1;
     if (left.tag <= TAG_TRUE || right.tag <= TAG_TRUE) return value_to_bool(left) - value_to_bool(right);
-    if (left.tag == TAG_OBJECT && right.tag == TAG_OBJECT)
-        return left.bits == right.bits ? 0 : object_compare(as_object(left), as_object(right));
-    if (left.tag == TAG_OBJECT) return compare_with_object(left, right, true);
-    if (right.tag == TAG_OBJECT) return compare_with_object(right, left, false);
+    if (left.tag == TAG_OBJECT || right.tag == TAG_OBJECT) return compare_objects(left, right);
     if (left.tag == TAG_ARRAY) return 1;
     if (right.tag == TAG_ARRAY) return -1;
     if (left.tag == TAG_RESOURCE || right.tag == TAG_RESOURCE)

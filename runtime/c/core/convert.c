@@ -1,5 +1,5 @@
 // Casts, and the names of types in messages.
-#include "../php.h"
+#include "overloads.h"
 
 BORROWED const char *value_type_name(Value value) {
     value = value_deref(value);
@@ -71,9 +71,15 @@ double string_to_float(String *string) {
     return *sign == '-' ? -0.0 : 0.0;
 }
 
-static COLD int64_t object_to_number(Value object, const char *type) {
-    raise_error(E_WARNING, "Object of class %s could not be converted to %s", value_type_name(object), type);
-    return 1;
+bool native_to_bool(Object *object) { return overloaded_cast(object, CAST_BOOL).tag != TAG_FALSE; }
+
+static Value object_to_number(Value object, Cast cast) {
+    Value number = overloaded_cast(as_object(object), cast);
+    if (value_is_number(number)) return number;
+    if (!pending_exception)
+        raise_error(E_WARNING, "Object of class %s could not be converted to %s", value_type_name(object),
+                    cast == CAST_INT ? "int" : "float");
+    return int_value(1);
 }
 
 int64_t value_to_int(Value value) {
@@ -81,7 +87,7 @@ int64_t value_to_int(Value value) {
     case TAG_INT: return value.bits;
     case TAG_FLOAT: return cast_float(as_float(value));
     case TAG_STRING: return string_to_int(as_string(value));
-    case TAG_OBJECT: return object_to_number(value, "int");
+    case TAG_OBJECT: return object_to_number(value, CAST_INT).bits;
     case TAG_RESOURCE: return as_resource(value)->id;
     default: return value_to_bool(value);
     }
@@ -91,7 +97,7 @@ double value_to_float(Value value) {
     switch (value.tag) {
     case TAG_FLOAT: return as_float(value);
     case TAG_STRING: return string_to_float(as_string(value));
-    case TAG_OBJECT: return (double)object_to_number(value, "float");
+    case TAG_OBJECT: return number_to_float(object_to_number(value, CAST_FLOAT));
     default: return (double)value_to_int(value);
     }
 }

@@ -1,5 +1,6 @@
 // Reading `$container[$key]`. The container is held across every warning, whose handler may drop it.
 #include "offsets.h"
+#include "overloads.h"
 
 BORROWED Value value_to_key(Value value) {
     switch (value.tag) {
@@ -29,8 +30,21 @@ void warn_undefined_key(Value key) {
     else raise_error(E_WARNING, "Undefined array key \"%s\"", as_string(key)->data);
 }
 
+static Value offset_access(const Accessors *accessors, Object *object, OffsetMethod method, Value key, Value value) {
+    switch (method) {
+    case OFFSET_GET: return accessors_read(accessors, object, key, FETCH_READ);
+    case OFFSET_LEND: return accessors_read(accessors, object, key, FETCH_WRITE);
+    case OFFSET_EXISTS: return bool_value(accessors_test(accessors, object, key, false));
+    case OFFSET_SET: accessors_write(accessors, object, key, value); break;
+    case OFFSET_UNSET: accessors_unset(accessors, object, key);
+    }
+    return NULL_VALUE;
+}
+
 Value offset_call(Value object, OffsetMethod method, Value key, Value value) {
     static int64_t caches[OFFSET_UNSET + 1][CACHE_WORDS];
+    const Accessors *accessors = element_accessors(as_object(object));
+    if (accessors) return offset_access(accessors, as_object(object), method, key, value);
     if (!class_is(as_object(object)->class, &class_ArrayAccess)) {
         throw_error(&class_Error, "Cannot use object of type %s as array", value_type_name(object));
         return NULL_VALUE;
@@ -133,6 +147,9 @@ Value element_slow(Value container, Value key, int64_t fetch, const Site *site) 
     Value *items = indexed_items(container, key);
     if (items) return value_retain(array_get_int(as_array(value_deref(*items)), key.bits));
     current_site = site;
+    const Accessors *accessors = element_accessors(as_object(container));
+    if (accessors)
+        return accessors_read(accessors, as_object(container), key, fetch == FETCH_QUIET ? FETCH_QUIET : FETCH_READ);
     Value element = NULL_VALUE;
     value_retain(container);
     value_retain(key);
@@ -170,6 +187,9 @@ bool element_isset_slow(Value container, Value key, const Site *site) {
 
 bool element_empty_slow(Value container, Value key, const Site *site) {
     if (container.tag != TAG_OBJECT) return !op_to_bool(inspect(container, key, site), site);
+    current_site = site;
+    const Accessors *accessors = element_accessors(as_object(container));
+    if (accessors) return !accessors_test(accessors, as_object(container), key, true);
     Value element = element_slow(container, key, FETCH_QUIET, site);
     bool truth = op_to_bool(element, site);
     value_release(element);

@@ -63,6 +63,7 @@ typedef struct NativeClass {
     bool (*must_close)(Object *object);                // whether `close` has anything to run; assumed if NULL
     Object *(*duplicate)(Object *original);            // in place of all that `clone` does, for a layout of its own
     const char *refusal;                               // the Error that `new` gives in user code
+    const struct Overloads *overloads;                 // see overloads.h
 } NativeClass;
 
 // The state lies just before the Object, so that slots are where they always are.

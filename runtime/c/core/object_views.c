@@ -1,5 +1,6 @@
 // An object seen as something else: an array of its properties, a string, or one side of a comparison.
 #include "members.h"
+#include "overloads.h"
 
 String *property_key(Property *property) {
     if (!(property->flags & (MODIFIER_PRIVATE | MODIFIER_PROTECTED))) return property->name;
@@ -135,6 +136,8 @@ Array *object_variables(Object *object, Class *scope) {
 
 String *object_to_string(Object *object) {
     Function *method = object->class->magic[MAGIC_TO_STRING];
+    Value cast = !method || (method->flags & IS_BUILTIN) ? overloaded_cast(object, CAST_STRING) : UNDEF_VALUE;
+    if (cast.tag != TAG_UNDEF) return cast.tag == TAG_STRING ? as_string(cast) : NULL;
     if (!method) {
         throw_error(&class_Error, "Object of class %s could not be converted to string", object->class->name->data);
         return NULL;

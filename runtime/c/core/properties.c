@@ -1,5 +1,6 @@
 // Finding and reading properties: visibility, hooks, and the magic methods with their guards.
 #include "members.h"
+#include "overloads.h"
 
 static Property *property_lookup(Class *class, String *name, Class *scope) {
     // A private property of the running class wins over whatever a subclass declares.
@@ -169,6 +170,8 @@ static Value stored_value(Object *object, String *name, Found found, Property *p
 }
 
 Value property_fetch(Object *object, String *name, Cache *cache, Class *scope, int64_t fetch) {
+    const Accessors *accessors = property_accessors(object, name);
+    if (accessors) return accessors_read(accessors, object, string_value(name), fetch);
     Class *class = object->class;
     bool is_quiet = (fetch & FETCH_KIND) == FETCH_QUIET;
     Property *property;
@@ -235,6 +238,8 @@ bool property_test(Value subject, String *name, Cache *cache, Class *scope, int6
     if (cache_has_value(cache, subject)) return passes_test(value_retain(*cached_slot(cache, subject)), must_be_true);
     current_site = site;
     Object *object = as_object(subject);
+    const Accessors *accessors = property_accessors(object, name);
+    if (accessors) return accessors_test(accessors, object, string_value(name), must_be_true);
     Property *property;
     Found found = property_find(object->class, name, scope, true, &property);
     if (found == FOUND_DECLARED) {

@@ -1,5 +1,6 @@
 // Changing properties: assignment, compound assignment, writes through them, references and unset().
 #include "descriptions.h"
+#include "overloads.h"
 
 static bool is_object(Value value, String *name, const char *action) {
     if (likely(value.tag == TAG_OBJECT)) return true;
@@ -111,6 +112,11 @@ static bool hooked_store(Object *object, Property *property, Class *scope, int64
 
 static bool store(Object *object, String *name, Cache *cache, Class *scope, int64_t fetch, Value *value,
                   Value *result) {
+    const Accessors *accessors = property_accessors(object, name);
+    if (accessors) {
+        accessors_write(accessors, object, string_value(name), *value);
+        return false;
+    }
     Property *property;
     Found found = property_find(object->class, name, scope, object->class->magic[MAGIC_SET], &property);
     if (found == FOUND_DECLARED && is_hooked(property, fetch))
@@ -174,6 +180,8 @@ COLD static void warn_undefined(Object *object, String *name) {
 // The slot to change in place; NULL if the access must go through a read and a write, and `failed_slot` if it threw.
 static Value *direct_slot(Object *object, String *name, Cache *cache, Class *scope, int64_t fetch,
                           Property **declared) {
+    *declared = NULL;
+    if (property_accessors(object, name)) return NULL;
     Found found = property_find(object->class, name, scope, object->class->magic[MAGIC_GET], declared);
     Property *property = *declared;
     bool is_update = (fetch & FETCH_KIND) == FETCH_UPDATE;
@@ -287,6 +295,8 @@ void op_property_unset(Value subject, String *name, Class *scope, const Site *si
     if (subject.tag != TAG_OBJECT) return;
     current_site = site;
     Object *object = as_object(subject);
+    const Accessors *accessors = property_accessors(object, name);
+    if (accessors) return accessors_unset(accessors, object, string_value(name));
     Property *property;
     Found found = property_find(object->class, name, scope, object->class->magic[MAGIC_UNSET], &property);
     if (found == FOUND_DECLARED && (property->get || property->set)) {

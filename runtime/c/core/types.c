@@ -1,5 +1,6 @@
 // Declared types: what they accept, how scalars are coerced to them, and the checks of arguments and results.
 #include "members.h"
+#include "overloads.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -82,6 +83,8 @@ bool type_coerce(int64_t mask, Value *value, bool is_strict) {
         as_object(original)->class->magic[MAGIC_TO_STRING]) {
         String *string = object_to_string(as_object(original));
         if (string) converted = string_value(string);
+    } else if (original.tag == TAG_OBJECT && (mask & TAG_BIT(TAG_STRING))) {
+        converted = overloaded_cast(as_object(original), CAST_STRING);
     }
     value_release(original);
     if (converted.tag == TAG_UNDEF || pending_exception) {

@@ -9,6 +9,7 @@ int64_t compare_slow(Value left, Value right, const Site *site);
 int64_t to_int_slow(Value value, const Site *site);
 double to_float_slow(Value value, const Site *site);
 String *to_string_slow(Value value, const Site *site);
+bool native_to_bool(Object *object);
 COLD void warn_nan_coerced(const char *type, const Site *site);
 
 FAST bool value_is_number(Value value) { return value.tag - TAG_INT <= TAG_FLOAT - TAG_INT; }
@@ -19,7 +20,8 @@ FAST bool float_fits_int(double number) { return number >= -0x1p63 && number < 0
 FAST int64_t int_compare(int64_t left, int64_t right) { return (left > right) - (left < right); }
 FAST int64_t float_compare(double left, double right) { return left == right ? 0 : left < right ? -1 : 1; }
 
-FAST bool value_to_bool(Value value) {
+// For a program in which no class overloads casts.
+FAST bool plain_to_bool(Value value) {
     if (value.tag <= TAG_TRUE) return value.tag == TAG_TRUE;
     if (value.tag == TAG_INT) return value.bits != 0;
     if (value.tag == TAG_ARRAY) return as_array(value)->count != 0;
@@ -30,11 +32,21 @@ FAST bool value_to_bool(Value value) {
     return value.tag != TAG_FLOAT || as_float(value) != 0;
 }
 
+FAST bool value_to_bool(Value value) {
+    if (value.tag != TAG_OBJECT) return plain_to_bool(value);
+    return likely(!as_object(value)->class->native) || native_to_bool(as_object(value));
+}
+
 FAST bool value_is_nan(Value value) { return unlikely(value.tag == TAG_FLOAT) && __builtin_isnan(as_float(value)); }
 
 FAST bool op_to_bool(Value value, const Site *site) {
     if (value_is_nan(value)) warn_nan_coerced("bool", site);
     return value_to_bool(value);
+}
+
+FAST bool op_plain_to_bool(Value value, const Site *site) {
+    if (value_is_nan(value)) warn_nan_coerced("bool", site);
+    return plain_to_bool(value);
 }
 
 FAST int64_t op_to_int(Value value, const Site *site) {

@@ -5,6 +5,7 @@
 import { type Instruction, textOfValue } from '../../ir/ir.ts'
 import { fields } from '../../ir/layouts.ts'
 import { mayBeNumeric } from '../../types/fold.ts'
+import { mayOverload } from '../../types/overloads.ts'
 import {
   ARRAY,
   BOOL,
@@ -226,13 +227,15 @@ export function lengthOf(code: Selector, value: Instruction): Held {
 export function selectToBool(code: Selector, instruction: Instruction): Held {
   const [value] = instruction.args
   const { type } = value
-  if (only(type, NULL | BOOL | OBJECT)) return tested(code.is(value, TRUE | OBJECT))
+  const isPlain = !mayOverload(code.world, type, 'casts')
+  const runtime = (): Held => code.callRuntime(instruction, isPlain ? 'op_plain_to_bool' : 'op_to_bool')
+  if (isPlain && only(type, NULL | BOOL | OBJECT)) return tested(code.is(value, TRUE | OBJECT))
   if (type.tags === INT) return tested(test(code.word(value), 'ne', 0))
   if (type.tags === ARRAY) return tested(test(code.asWord(lengthOf(code, value)), 'ne', 0))
-  if (code.world.whole || !may(type, BOOL)) return code.callRuntime(instruction)
+  if (code.world.whole || !may(type, BOOL)) return runtime()
   const fast = (bail: Block): Held => {
     code.require(code.is(value, NULL | FALSE | TRUE), bail)
     return tested(code.is(value, TRUE))
   }
-  return code.withFastPath(instruction, typeOf(BOOL), fast, () => code.callRuntime(instruction), false)
+  return code.withFastPath(instruction, typeOf(BOOL), fast, runtime, false)
 }
