@@ -7,6 +7,7 @@ import type { Connect, DevEnvironment, ViteDevServer } from 'vite'
 import type { Binary } from '../src/plugin/binary.ts'
 import type { Build } from '../src/plugin/builder.ts'
 import { InputWatcher } from '../src/watch/watcher.ts'
+import { invalidatePoolSources } from './pools.ts'
 
 const downloadFolder = '@php-native/'
 
@@ -20,6 +21,11 @@ export class DevServer {
   constructor(server: ViteDevServer) {
     this.#server = server
     server.middlewares.use((request, response, next) => this.#handle(request, response, next))
+    server.watcher.prependListener('change', (file) => {
+      for (const { config, moduleGraph } of Object.values(server.environments)) {
+        if (config.consumer === 'server') invalidatePoolSources(moduleGraph, file)
+      }
+    })
   }
 
   /** The URL that the latest executable of an entry can be fetched from. */

@@ -105,13 +105,14 @@ class ArgumentConverter {
   }
 
   #list(items: readonly unknown[], type: ValueType): Wire[] {
-    return Array.from(items, (item, index) => under(index, () => this.convert(item, type)))
+    return Array.from(items, (item, index) => under(index, () => this.convert(item ?? null, type)))
   }
 
   #map(value: unknown, type: ValueType, hasIntKeys: boolean): Wire | undefined {
     if (!isObject(value)) return undefined
     const entries = new Map<string, Wire>()
     for (const [key, item] of Object.entries(value)) {
+      if (item === undefined) continue
       if (hasIntKeys && !/^(0|-?[1-9]\d*)$/.test(key)) throw new Mismatch(`must have int keys, "${key}" given`)
       entries.set(
         toText(key),
@@ -142,15 +143,19 @@ class ArgumentConverter {
     return entries
   }
 
-  /** The constructor's named arguments, and the properties to set after it. */
-  #object(value: PlainObject, { parameters, assignable, isOpen }: ObjectSignature): Wire {
-    const properties = this.#fields(value, [...parameters, ...assignable], isOpen)
-    const named = new Map<string, Wire>()
-    for (const { name } of parameters) {
-      if (properties.has(name)) named.set(name, properties.get(name)!)
-      properties.delete(name)
+  /** The constructor's named arguments, the properties to set after it, and those to compare. */
+  #object(value: PlainObject, { parameters, assignable, locked, computed, isOpen }: ObjectSignature): Wire {
+    const given = Object.fromEntries(Object.entries(value).filter(([key]) => !computed.includes(key)))
+    const properties = this.#fields(given, [...parameters, ...assignable, ...locked], isOpen)
+    const take = (fields: readonly Field[]) => {
+      const taken = new Map<string, Wire>()
+      for (const { name } of fields) {
+        if (properties.has(name)) taken.set(name, properties.get(name)!)
+        properties.delete(name)
+      }
+      return taken
     }
-    return [named, properties]
+    return [take(parameters), properties, take(locked)]
   }
 }
 

@@ -1,7 +1,7 @@
 // One running program, which answers one call at a time.
 //
-// Calls travel on descriptor 3. Descriptor 4 carries nothing: it closes when this process ends, however that
-// happens, and the child then ends too.
+// Calls travel on descriptor 3. Descriptor 4 closes when this process ends, however that happens, and the child then
+// ends too. A byte on it says that the end was an orderly one.
 import type { ChildProcess } from 'node:child_process'
 import type { Socket } from 'node:net'
 import { childProcess } from './node.ts'
@@ -23,6 +23,18 @@ const stderrTailBytes = 4096
 /** How long to wait for the rest of the output, when something that the child started keeps its pipes open. */
 const drainMilliseconds = 200
 
+/** Those of all running children. Shared by every copy of this code, so that there is one listener. */
+function lifelines(): Set<Socket> {
+  const shared = globalThis as Record<symbol, Set<Socket> | undefined>
+  const key = Symbol.for('unplugin-php-native.lifelines')
+  if (!shared[key]) {
+    process.on('exit', () => {
+      for (const lifeline of lifelines()) lifeline.write('.')
+    })
+  }
+  return (shared[key] ??= new Set())
+}
+
 export class Child {
   readonly #process: ChildProcess
   readonly #channel: Socket
@@ -34,9 +46,15 @@ export class Child {
 
   constructor({ executable, root }: Launch, events: ChildEvents) {
     const env = { ...process.env, PHP_NATIVE_CALLS: '1', PHP_NATIVE_ROOT: root }
-    this.#process = childProcess.spawn(executable, [], { env, stdio: ['ignore', 2, 'pipe', 'pipe', 'pipe'] })
+    this.#process = childProcess.spawn(executable, [], {
+      env,
+      stdio: ['ignore', 2, 'pipe', 'pipe', 'pipe'],
+      // A signal to Node's process group, such as Ctrl-C, is for Node to handle.
+      detached: true,
+    })
     const pipes = (this.#process.stdio?.slice(2) ?? []) as Socket[]
-    const [stderr, channel] = pipes
+    const [stderr, channel, lifeline] = pipes
+    if (lifeline) lifelines().add(lifeline)
     this.#channel = channel
     this.#handles = [this.#process, ...pipes]
     // A broken pipe means that the child has ended, which is reported below.
@@ -51,6 +69,7 @@ export class Child {
     this.#process.on('error', (error) => (failure = error))
     this.#process.on('exit', () => {
       this.hasExited = true
+      lifelines().delete(lifeline)
       setTimeout(() => pipes.map((pipe) => pipe.destroy()), drainMilliseconds).unref()
     })
     this.#process.on('close', (status, signal) => {
@@ -76,7 +95,12 @@ export class Child {
   }
 
   kill(): void {
-    this.#process.kill('SIGKILL')
+    if (!this.#process.kill('SIGKILL')) return
+    try {
+      process.kill(-this.#process.pid!, 'SIGHUP')
+    } catch {
+      // It had started no other program.
+    }
   }
 
   #receive(chunk: Buffer, events: ChildEvents): void {

@@ -32,6 +32,9 @@ export interface ObjectSignature {
   /** What an argument holds: the constructor's parameters, and the public properties that can be set afterwards. */
   readonly parameters: readonly Field[]
   readonly assignable: readonly Field[]
+  /** What a result that is passed back also holds. The first are made anew; the others must come out the same. */
+  readonly computed: readonly string[]
+  readonly locked: readonly Field[]
   /** Takes any property, as stdClass does. */
   readonly isOpen: boolean
 }

@@ -97,7 +97,7 @@ async function channel(folder: string): Promise<Reader> {
     )
   const calls: Wire[] = [
     [0n, [[null, true, false, -12n, 1.5, 'text', new Map([['key', [[]]]])]]],
-    [1n, [new Instance(0, [new Map([['x', 0.5]]), new Map([['y', 2n]])])]],
+    [1n, [new Instance(0, [new Map([['x', 0.5]]), new Map([['y', 2n]]), new Map()])]],
   ]
   return {
     samples: calls.map((call) => encode(call).toString('latin1', headerSize)),

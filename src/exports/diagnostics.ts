@@ -35,3 +35,11 @@ export const exportType = (at: Span, what: string): Diagnostic =>
     `${what} cannot pass between JavaScript and PHP`,
     'Use scalars, arrays, backed enums, and classes that hold their data in public properties.',
   )
+
+export const exportLookalike = (at: Span, name: string): Diagnostic => ({
+  code: 'export-lookalike',
+  severity: 'warning',
+  at,
+  message: `This attribute is ${name}, which does not exist, so nothing is exported here`,
+  help: 'Write `#[\\Native\\Export]`, or add `use Native\\Export;` and write `#[Export]`.',
+})

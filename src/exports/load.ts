@@ -26,10 +26,10 @@ export function loadProgramWithExports(
     // In a file that does not parse, the signatures may be broken too.
     if (program.files.some((file) => file.diagnostics.some(isError))) return { program }
     const survey = surveyExports(program)
-    prologue = survey && prologueFor(survey)
+    prologue = survey?.functionNames.length ? prologueFor(survey) : undefined
     if (!tried.has(prologue)) continue
     cache.set(cacheKey, { stamp: '', value: prologue })
     const diagnostics = [...program.diagnostics, ...(survey?.diagnostics ?? [])]
-    return { program: { ...program, diagnostics }, exports: survey?.exports }
+    return { program: { ...program, diagnostics }, exports: prologue ? survey?.exports : undefined }
   }
 }

@@ -8,7 +8,7 @@ import type {
   Signatures,
   ValueType,
 } from '../../runtime/js/signatures.ts'
-import { type Diagnostic, type Span, spanOf } from '../diagnostics/diagnostic.ts'
+import { type Diagnostic, spanOf } from '../diagnostics/diagnostic.ts'
 import { resolveNames, shortName } from '../program/names.ts'
 import type { ClassInfo, FunctionInfo, Program, ProgramFile, PropertyInfo } from '../program/program.ts'
 import {
@@ -18,14 +18,13 @@ import {
   type Located,
   Modifier,
   type Name,
-  type Node,
   type Parameter,
   type Statement,
   type TypeNode,
 } from '../syntax/ast.ts'
 import { fromBytes, lowerCase } from '../syntax/source.ts'
-import { forEachChild } from '../syntax/walk.ts'
-import { exportDuplicate, exportMisplaced, exportOption, exportType } from './diagnostics.ts'
+import { checkAttributes, exportingFiles, isExport } from './attributes.ts'
+import { exportDuplicate, exportOption, exportType } from './diagnostics.ts'
 import { docText, documentedType, keywordType, membersOf, unionOf } from './doc-types.ts'
 
 export interface Exports extends Signatures {
@@ -54,7 +53,6 @@ interface Place {
 type Writable<Type> = { -readonly [Key in keyof Type]: Type[Key] }
 
 const mixed: ValueType = { kind: 'mixed' }
-const isExport = ({ name }: Attribute): boolean => lowerCase(name.resolved) === 'native\\export'
 const keywordOf = (node: Expression | null): string => (node?.kind === 'Constant' ? lowerCase(node.name.text) : '')
 
 /** A class name from a doc comment, under the namespace and imports in force there. */
@@ -107,6 +105,7 @@ class Surveyor {
   readonly absentClasses = new Set<string>()
   readonly diagnostics: Diagnostic[] = []
   readonly #program: Program
+  readonly #serializing = new Set<ClassInfo>()
   readonly #described = new Set<string>()
 
   constructor(program: Program) {
@@ -203,6 +202,8 @@ class Surveyor {
   }
 
   #class(info: ClassInfo, place: Place): ValueType {
+    const isSerialized = info.kind !== 'enum' && info.isSubclassOf('JsonSerializable')
+    if (isSerialized && place.direction === 'result') return this.#serialized(info)
     const isOpen = info.name === 'stdClass'
     const isData =
       info.kind === 'class' && (isOpen || info.file.origin !== 'builtin') && !info.isSubclassOf('Traversable')
@@ -211,7 +212,9 @@ class Surveyor {
       const name = fromBytes(info.name)
       this.classNames.push(info.name)
       this.classes.push(
-        isData ? { name, properties: [], parameters: [], assignable: [], isOpen } : { name, cases: this.#cases(info) },
+        isData
+          ? { name, properties: [], parameters: [], assignable: [], computed: [], locked: [], isOpen }
+          : { name, cases: this.#cases(info) },
       )
     }
     const index = this.classNames.indexOf(info.name)
@@ -228,6 +231,18 @@ class Surveyor {
     return { kind: 'class', index }
   }
 
+  /** What jsonSerialize() promises. A class that it names again has no type there. */
+  #serialized(info: ClassInfo): ValueType {
+    if (this.#serializing.has(info)) return mixed
+    this.#serializing.add(info)
+    const { node, file } = info.findMethod('jsonSerialize')!
+    const place: Place = { file, node, owner: info, direction: 'result' }
+    const documented = this.#documented(node.docComment, 'return', undefined, place)
+    const type = narrow(this.#declared(node.returnType, place), documented)
+    this.#serializing.delete(info)
+    return type
+  }
+
   #cases(info: ClassInfo): (string | number)[] {
     return info.constants.flatMap(({ node, file }) => {
       if (node.kind !== 'EnumCase') return []
@@ -238,7 +253,7 @@ class Surveyor {
     })
   }
 
-  #construction(info: ClassInfo, place: Place): Pick<ObjectSignature, 'parameters' | 'assignable'> {
+  #construction(info: ClassInfo, place: Place): Partial<ObjectSignature> {
     const method = info.findMethod('__construct')
     const declared = method?.node.params ?? []
     if (info.modifiers & Modifier.Abstract || (method && !(method.modifiers & Modifier.Public))) {
@@ -249,9 +264,9 @@ class Surveyor {
         ? []
         : [this.#parameter(node, method!.node, { file: method!.file, node, owner: info, direction: 'argument' })],
     )
-    const locked = Modifier.Readonly | Modifier.ProtectedSet | Modifier.PrivateSet
+    const unwritable = Modifier.Readonly | Modifier.ProtectedSet | Modifier.PrivateSet
     const isAssignable = ({ name, modifiers, hooks }: PropertyInfo) =>
-      !(modifiers & locked) &&
+      !(modifiers & unwritable) &&
       !declared.some((node) => node.name === name) &&
       (hooks.length === 0 || hooks.some((hook) => hook.name === 'set'))
     const assignable = publicProperties(info)
@@ -260,27 +275,22 @@ class Surveyor {
         ...this.#property(property, 'argument'),
         isOptional: Boolean(method || property.default || !property.type),
       }))
-    return { parameters, assignable }
+    const others = publicProperties(info).filter(
+      (property) => !isAssignable(property) && !declared.some((node) => node.name === property.name),
+    )
+    const isComputed = ({ modifiers, hooks }: PropertyInfo) => modifiers & Modifier.Readonly || hooks.length > 0
+    const computed = others.filter(isComputed).map(({ name }) => fromBytes(name))
+    const locked = others
+      .filter((property) => !isComputed(property))
+      .map((property) => ({ ...this.#property(property, 'argument'), isOptional: true }))
+    return { parameters, assignable, computed, locked }
   }
-}
-
-function misplacedAttributes({ source, script }: ProgramFile): Span[] {
-  const found: Span[] = []
-  const visit = (node: Node): void => {
-    const attribute = node.kind !== 'Function' && 'attributes' in node && node.attributes.find(isExport)
-    if (attribute) found.push(spanOf(source, attribute))
-    forEachChild(node, visit)
-  }
-  visit(script)
-  return found
 }
 
 /** Nothing for a program without the attribute. */
 export function surveyExports(program: Program): ExportSurvey | undefined {
-  const mayExport = (file: ProgramFile) =>
-    (file.origin === 'own' || file === program.entry) && /native\\/i.test(file.source.text)
-  const files = program.files.filter(mayExport)
-  const diagnostics = files.flatMap(misplacedAttributes).map(exportMisplaced)
+  const files = exportingFiles(program)
+  const diagnostics = files.flatMap((file) => checkAttributes(file, program))
   const byName = new Map<string, FunctionInfo>()
   for (const info of files.flatMap((file) => file.functions).filter(({ node }) => node.attributes.some(isExport))) {
     const name = shortName(info.name)

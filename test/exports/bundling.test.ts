@@ -37,7 +37,10 @@ test('an edit in the development server swaps the child and the declarations', a
   const version = (type: string, value: string) => `<?php
     #[Native\\Export] function version(): ${type} { return ${value}; }
     #[Native\\Export] function processId(): int { return getmypid(); }`
-  const project = temporaryProject({ 'api.php': version('int', '1'), 'route.js': "export * from './api.php?native'" })
+  const script = `export * from './api.php?native'
+    import { $pool } from './api.php?native'
+    export const pool = $pool()`
+  const project = temporaryProject({ 'api.php': version('int', '1'), 'route.js': script })
   const server = await createServer({
     root: project.root,
     configFile: false,
@@ -52,6 +55,10 @@ test('an edit in the development server swaps the child and the declarations', a
   await expect.poll(async () => (await route()).version(), { timeout: 60_000 }).toBe('two')
   await expect.poll(() => isRunning(firstChild), { timeout: 60_000 }).toBe(false)
   expect(readFileSync(project.path('api.php?native.d.ts'), 'utf8')).toContain('Promise<string>')
+  const poolChild = await (await route()).pool.processId()
+  project.write('route.js', `${script}; export const isEdited = true`)
+  await expect.poll(async () => (await route()).isEdited, { timeout: 60_000 }).toBe(true)
+  await expect.poll(() => isRunning(poolChild), { timeout: 60_000 }).toBe(false)
   await (await route()).$close()
 })
 
@@ -102,4 +109,10 @@ test.each([
 ])('refuses %s', async (code, message) => {
   const { exitCode, stderr } = await runCli(temporaryProject({ 'main.php': `<?php ${code}` }), ['types', 'main.php'])
   expect([exitCode, stderr]).toEqual([1, expect.stringContaining(message)])
+})
+
+test.each(['namespace App; #[Native\\Export]', '#[Export]', '#[Native\\Exprot]'])('warns of %s', async (code) => {
+  const project = temporaryProject({ 'main.php': `<?php ${code} function f() {}` })
+  const { exitCode, stderr } = await runCli(project, ['check', 'main.php'])
+  expect([exitCode, stderr]).toEqual([0, expect.stringContaining('use Native\\Export;')])
 })

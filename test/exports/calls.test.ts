@@ -1,31 +1,10 @@
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
-import { build } from 'esbuild'
-import { execa } from 'execa'
+import { readFileSync } from 'node:fs'
 import fc from 'fast-check'
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest'
-import phpNative from '../../dist/esbuild.js'
+import { expect, test } from 'vitest'
 import { isRunning } from '../../src/toolchain/cache.ts'
+import { bundled } from './bundle.ts'
 
-const source = join(import.meta.dirname, 'library.php')
-const folder = mkdtempSync(join(tmpdir(), 'php-native-calls-'))
-const outfile = join(folder, 'dist/library.mjs')
-let php: Record<string, CallableFunction>
-
-beforeAll(async () => {
-  const plugins = [phpNative({ mode: 'dev', types: false })]
-  const entryPoints = [`${source}?native`]
-  await build({ entryPoints, outfile, bundle: true, platform: 'node', format: 'esm', logLevel: 'silent', plugins })
-  php = await import(outfile)
-})
-afterEach(() => php.$close())
-afterAll(() => rmSync(folder, { recursive: true }))
-
-const inNode = (code: string) =>
-  execa(process.execPath, ['--input-type=module', '-e', `import * as php from ${JSON.stringify(outfile)}\n${code}`], {
-    reject: false,
-  })
+const { php, source, inNode } = bundled('library.php')
 
 test('any value comes back as it went', async () => {
   const text = fc.string({ unit: 'binary' })
@@ -152,4 +131,40 @@ test('a busy child does not outlive a killed Node', async () => {
     "await php.counter(); php.processId(120e6); setTimeout(() => process.kill(process.pid, 'SIGKILL'), 50)",
   )
   expect([signal, durationMs < 120_000]).toEqual(['SIGKILL', true])
+})
+
+test('an undefined property is left out', async () => {
+  expect(await php.identity({ a: [1, undefined], b: undefined })).toStrictEqual({ a: [1, null] })
+})
+
+test('a JsonSerializable result is what it serialises', async () => {
+  expect(await php.prices()).toEqual([{ currency: 'EUR', cents: 500 }])
+})
+
+test('a result can be passed back, unless that would lose its state', async () => {
+  const cart = await php.save({ quantity: 2 })
+  expect(await php.save({ ...cart, quantity: 3 })).toEqual({ quantity: 3, total: 15, label: '3 items', status: 'new' })
+  await expect(php.save({ ...cart, status: 'paid' })).rejects.toThrow('$status cannot be set')
+})
+
+test.each(['return', 'throw', 'exit'])('a forked process that ends by %s answers no call', async (ending) => {
+  const { stdout } = await inNode(`console.log(await php.forks('${ending}'), await php.slugify('A b'))`)
+  expect(stdout).toBe(`status ${{ return: 0, throw: 255, exit: 3 }[ending]} a-b`)
+})
+
+test('a signal to the process group is left to Node', async () => {
+  const { stdout } = await inNode(`process.on('SIGINT', () => {}); const id = await php.processId()
+    const call = php.processId(100_000); process.kill(-process.pid, 'SIGINT'); console.log(await call === id)`)
+  expect(stdout).toBe('true')
+})
+
+test.each(['', 'process.exit()'])('shutdown functions finish, and are heard, after Node ends: %s', async (ending) => {
+  expect((await inNode(`await php.lingers(); ${ending}`)).stderr).toBe('slept 0, done')
+})
+
+test('cancelling ends the programs that the call started', async () => {
+  // They share Node's stderr, so this resolves only when all have ended.
+  const { durationMs } = await inNode(`await php.counter()
+    await php.$with({ signal: AbortSignal.timeout(100) }).shell('sleep 100 >&1').catch(() => {})`)
+  expect(durationMs).toBeLessThan(100_000)
 })

@@ -118,3 +118,68 @@ function quit(int $status): never
     fwrite(STDERR, "last words\n");
     exit($status);
 }
+
+final class Money implements \JsonSerializable
+{
+    public function __construct(public string $currency, private int $cents) {}
+
+    /** @return array{currency: string, cents: int} */
+    public function jsonSerialize(): array
+    {
+        return ['currency' => $this->currency, 'cents' => $this->cents];
+    }
+}
+
+/** @return list<Money> */
+#[Export]
+function prices(): array
+{
+    return [new Money('EUR', 500)];
+}
+
+final class Cart
+{
+    public readonly int $total;
+    public private(set) string $status = 'new';
+    public string $label { get => "$this->quantity items"; }
+
+    public function __construct(public int $quantity)
+    {
+        $this->total = $quantity * 5;
+    }
+}
+
+#[Export]
+function save(Cart $cart): Cart
+{
+    return $cart;
+}
+
+#[Export]
+function forks(string $ending): string
+{
+    if (pcntl_fork() === 0) {
+        return match ($ending) {
+            'return' => 'from the fork',
+            'throw' => throw new \RuntimeException('from the fork'),
+            'exit' => exit(3),
+        };
+    }
+    pcntl_wait($status);
+    return 'status ' . pcntl_wexitstatus($status);
+}
+
+#[Export]
+function lingers(): void
+{
+    register_shutdown_function(function () {
+        echo 'slept ', time_nanosleep(0, 200_000_000) === true ? 0 : 1;
+        fwrite(STDERR, ', done');
+    });
+}
+
+#[Export]
+function shell(string $command): void
+{
+    proc_close(proc_open($command, [], $pipes));
+}

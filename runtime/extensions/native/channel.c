@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -12,23 +13,44 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-enum { CHANNEL = 3, LIFELINE = 4, SECONDS_TO_FINISH = 1, LINGER_ROUNDS = 200 };
+enum { CHANNEL = 3, LIFELINE = 4, SECONDS_TO_FINISH = 5, LINGER_ROUNDS = 200 };
 
 static Callback server;
 static volatile sig_atomic_t is_idle;
+static bool is_forked;
 
-// With the parent gone, a call in progress has nobody to answer. An idle program gets a moment to end in order.
+// With the parent gone, a call in progress has nobody to answer. An idle program ends in order: in its own time if the
+// parent said goodbye, and otherwise within a limit.
 static void check_lifeline(int number) {
     (void)number;
     int saved = errno;
     if (poll(&(struct pollfd){.fd = LIFELINE, .events = POLLIN}, 1, 0) > 0) {
-        if (!is_idle) _exit(128 + SIGHUP);
-        alarm(SECONDS_TO_FINISH);
+        if (!is_idle) {
+            kill(-getpid(), SIGHUP); // for the programs that it has started too
+            _exit(128 + SIGHUP);
+        }
+        fcntl(LIFELINE, F_SETFL, 0);
+        dup2(STDOUT_FILENO, STDERR_FILENO);
+        if (read(LIFELINE, &(char){0}, 1) != 1) {
+            signal(SIGALRM, SIG_DFL);
+            alarm(SECONDS_TO_FINISH);
+        }
     }
     errno = saved;
 }
 
-static void serve(void) { value_discard(op_call_array(server.callee, array_new(0), NULL)); }
+// A copy of the process must neither answer calls nor keep the channel open.
+static void leave_channel(void) {
+    if (is_forked) return;
+    is_forked = true;
+    signal(SIGIO, SIG_DFL);
+    close(CHANNEL);
+    close(LIFELINE);
+}
+
+static void serve(void) {
+    if (!is_forked) value_discard(op_call_array(server.callee, array_new(0), NULL));
+}
 
 void php___channel_open(Object *answerer) {
     if (!getenv("PHP_NATIVE_CALLS")) return;
@@ -36,6 +58,7 @@ void php___channel_open(Object *answerer) {
     unsetenv("PHP_NATIVE_CALLS");
     fcntl(CHANNEL, F_SETFD, FD_CLOEXEC);
     fcntl(LIFELINE, F_SETFD, FD_CLOEXEC);
+    pthread_atfork(NULL, NULL, leave_channel);
     fcntl(CHANNEL, F_SETFL, 0);
     sigaction(SIGIO, &(struct sigaction){.sa_handler = check_lifeline, .sa_flags = SA_RESTART}, NULL);
     fcntl(LIFELINE, F_SETOWN, getpid());
@@ -44,6 +67,8 @@ void php___channel_open(Object *answerer) {
     server = callback_keep(object_value(answerer));
     entry_finished_hook = serve;
 }
+
+bool php___channel_is_forked(void) { return is_forked; }
 
 // Reads until there are at least `wanted` bytes; false at the end.
 static bool fill(char *buffer, int64_t *filled, int64_t wanted, int64_t capacity) {

@@ -25,6 +25,9 @@ namespace {
     #[Internal, Native]
     function __channel_open(object $server): void {}
 
+    #[Internal, Native]
+    function __channel_is_forked(): bool {}
+
     /** Null once the other side has closed. */
     #[Internal, Native]
     function __channel_receive(): ?string {}
@@ -53,6 +56,9 @@ namespace {
         {
             while (($request = __channel_receive()) !== null) {
                 $this->answer($request);
+                if (__channel_is_forked()) {
+                    return;
+                }
                 __channel_send($this->output);
             }
         }
@@ -66,6 +72,9 @@ namespace {
                 $this->output = 'l2;t';
                 $this->write($result, 0);
             } catch (Throwable $thrown) {
+                if (__channel_is_forked()) {
+                    throw $thrown;
+                }
                 $this->output = 'l2;f';
                 $this->write(self::describe($thrown, 1), 0);
             }
@@ -154,11 +163,16 @@ namespace {
             return is_array($from) ? self::construct($class, ...$from) : $class::from($from);
         }
 
-        private static function construct(string $class, array $arguments, array $properties): object
+        private static function construct(string $class, array $arguments, array $properties, array $kept): object
         {
             $object = new $class(...$arguments);
             foreach ($properties as $name => $value) {
                 $object->$name = $value;
+            }
+            foreach ($kept as $name => $value) {
+                if (($object->$name ?? null) != $value) {
+                    throw new TypeError("$class::\$$name cannot be set from outside, and is not what the constructor gives");
+                }
             }
             return $object;
         }
@@ -174,11 +188,16 @@ namespace {
             } elseif ($value === null || is_bool($value)) {
                 $this->output .= $value === null ? 'n' : ($value ? 't' : 'f');
             } elseif (is_array($value)) {
-                $this->writeItems(array_is_list($value) ? 'l' : 'm', $value, $depth + 1);
+                $this->writeItems(array_is_list($value) ? 'l' : 'm', $value, self::deeper($depth));
             } elseif ($value instanceof BackedEnum) {
                 $this->write($value->value, $depth);
+            } elseif ($value instanceof JsonSerializable) {
+                $data = $value->jsonSerialize();
+                $data === $value
+                    ? $this->writeItems('p', $this->propertiesOf($value), self::deeper($depth))
+                    : $this->write($data, self::deeper($depth));
             } else {
-                $this->writeItems('p', $this->propertiesOf($value), $depth + 1);
+                $this->writeItems('p', $this->propertiesOf($value), self::deeper($depth));
             }
         }
 
@@ -197,11 +216,16 @@ namespace {
             throw new TypeError('A value of type ' . get_debug_type($value) . ' cannot be returned to JavaScript');
         }
 
-        private function writeItems(string $tag, array $items, int $depth): void
+        private static function deeper(int $depth): int
         {
-            if ($depth > self::DEPTH_LIMIT) {
+            if ($depth >= self::DEPTH_LIMIT) {
                 throw new TypeError('The result contains itself, or is nested over ' . self::DEPTH_LIMIT . ' deep');
             }
+            return $depth + 1;
+        }
+
+        private function writeItems(string $tag, array $items, int $depth): void
+        {
             $this->output .= $tag . count($items) . ';';
             foreach ($items as $key => $item) {
                 if ($tag !== 'l') {

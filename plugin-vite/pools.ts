@@ -1,0 +1,21 @@
+// A script that the development server evaluates again makes its pools again, and nothing would close the old ones.
+// A PHP module closes all of its pools when it is replaced, so it is replaced together with such a script.
+import type { EnvironmentModuleGraph, EnvironmentModuleNode } from 'vite'
+import { nativeRequest } from '../src/plugin/request.ts'
+
+function withImporters(modules: Iterable<EnvironmentModuleNode>): Set<EnvironmentModuleNode> {
+  const found = new Set(modules)
+  for (const { importers } of found) for (const importer of importers) found.add(importer)
+  return found
+}
+
+/** Call it before Vite handles the change, while the scripts still have their code. */
+export function invalidatePoolSources(graph: EnvironmentModuleGraph, changedFile: string): void {
+  const stale = withImporters(graph.getModulesByFile(changedFile) ?? [])
+  for (const [id, module] of graph.idToModuleMap) {
+    if (!nativeRequest.test(id)) continue
+    const users = [...withImporters(module.importers)]
+    const makesPools = users.some(({ transformResult }) => transformResult?.code.includes('$pool'))
+    if (makesPools && users.some((user) => stale.has(user))) graph.invalidateModule(module)
+  }
+}
