@@ -13,6 +13,7 @@ import { describeContents } from './program/contents.ts'
 import { createProgramCache } from './program/load.ts'
 import type { Program } from './program/program.ts'
 import { dumpAst, dumpTokens } from './syntax/dump.ts'
+import { needsSharedLibraries } from './toolchain/diagnostics.ts'
 import { createToolchain, type ForeignLibraries, type Toolchain } from './toolchain/index.ts'
 import { checkProgram } from './types/check/index.ts'
 
@@ -125,7 +126,8 @@ export function createCompiler(): Compiler {
     if (options.emit) return result({ emitted: await emit(program, options, planner, toolchain) })
     const objects = await planner.compile(toolchain, toolchainFor(options, 'dev'))
     watch.switchTo('link')
-    const { path, hash } = await toolchain.link(objects, foreignLibraries(program, options))
+    const { path, hash, sharedLibraries } = await toolchain.link(objects, foreignLibraries(program, options))
+    if (sharedLibraries.length > 0) diagnostics.push(needsSharedLibraries(program.entry.source, sharedLibraries))
     if (output) await install(path, output)
     if (output && options.sourceMap) {
       const { assembly, map } = await toolchain.sourceMap(new Planner(program, options, watch.time).units())

@@ -23,6 +23,8 @@ const LOCK_LIFE_MILLISECONDS = 120_000
 
 export const digestOf = (content: string | Uint8Array): string => createHash('sha1').update(content).digest('hex')
 export const keyOf = (...parts: unknown[]): string => digestOf(JSON.stringify(parts))
+export const digestOfPaths = (paths: readonly string[]): string =>
+  keyOf(paths.map((path) => digestOf(fs.readFileSync(path))))
 /** Some linkers tell an object file by its name. */
 export const objectKeyOf = (...parts: unknown[]): string => `${keyOf(...parts)}.o`
 

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { type Cache, keyOf, stampOf } from './cache.ts'
 import { ToolchainError } from './errors.ts'
 import { tryTool } from './run.ts'
+import type { Target } from './targets.ts'
 import type { ForeignLibraries } from './toolchain.ts'
 import type { Tools } from './tools.ts'
 
@@ -15,28 +16,43 @@ export interface ForeignLinkage {
 }
 
 /** They are linked in any case. */
-const partsOfTheCLibrary = new Set(['c', 'm'])
+export const partsOfTheCLibrary: ReadonlySet<string> = new Set(['c', 'm', 'dl', 'pthread'])
+
+/** Before glibc 2.34, threads and dlopen() are libraries of their own. */
+export const cLibraryFlags: readonly string[] = ['-lm', '-lpthread', '-ldl']
+
+export const sharedEnding = ({ format }: Target): string => (format === 'elf' ? '.so' : '.dylib')
+
+/** The first of `files` that is in `folders`, or else where the compiler looks. */
+export async function locateLibraryFile(
+  files: readonly string[],
+  folders: readonly string[],
+  { compiler, identity }: Tools,
+  cache: Cache,
+): Promise<string | undefined> {
+  const given = folders.flatMap((folder) => files.map((file) => join(folder, file))).find((path) => existsSync(path))
+  if (given) return given
+  for (const file of files) {
+    const key = keyOf('foreign library', identity, file)
+    const known = cache.get<string>(key)?.value
+    if (known && existsSync(known)) return known
+    const { stdout: path } = await tryTool([...compiler, `-print-file-name=${file}`])
+    if (!path.startsWith('/')) continue
+    cache.putRecord(key, path)
+    return path
+  }
+  return undefined
+}
 
 export async function findForeignLibraries(
   { names, folders }: ForeignLibraries,
   tools: Tools,
   cache: Cache,
 ): Promise<ForeignLinkage> {
-  const { compiler, target, identity } = tools
-  const sharedEnding = target.format === 'elf' ? '.so' : '.dylib'
-  const askCompiler = async (file: string): Promise<string | undefined> => {
-    const key = keyOf('foreign library', identity, file)
-    const known = cache.get<string>(key)?.value
-    if (known && existsSync(known)) return known
-    const { stdout: path } = await tryTool([...compiler, `-print-file-name=${file}`])
-    if (!path.startsWith('/')) return undefined
-    cache.putRecord(key, path)
-    return path
-  }
+  const { target } = tools
   const locate = async (name: string): Promise<string> => {
-    const files = [`lib${name}.a`, `lib${name}${sharedEnding}`]
-    const given = folders.flatMap((folder) => files.map((file) => join(folder, file))).find((path) => existsSync(path))
-    const path = given ?? (await askCompiler(files[0])) ?? (await askCompiler(files[1]))
+    const files = [`lib${name}.a`, `lib${name}${sharedEnding(target)}`]
+    const path = await locateLibraryFile(files, folders, tools, cache)
     // Apple's libraries are not files.
     if (path || target.format === 'macho') return path ?? `-l${name}`
     throw new ToolchainError(
@@ -51,7 +67,7 @@ export async function findForeignLibraries(
   })
   return {
     flags,
-    isShared: paths.some((path) => path.endsWith(sharedEnding)),
+    isShared: paths.some((path) => path.endsWith(sharedEnding(target))),
     identity: keyOf(flags, paths.map(stampOf)),
   }
 }

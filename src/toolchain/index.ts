@@ -1,6 +1,6 @@
 // The toolchain that toolchain.ts describes. Tools are looked for at the first build that needs them.
 
-import { existsSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { basename } from 'node:path'
 import { emitAssembly } from '../codegen/emit/assembly.ts'
 import { mapToSource } from '../codegen/emit/source-map.ts'
@@ -9,12 +9,13 @@ import { runtimeDirectory } from '../paths.ts'
 import { Cache, keyOf, markUsed, stampOf } from './cache.ts'
 import { evictIfDue, holdWhileRunning } from './eviction.ts'
 import { findForeignLibraries } from './foreign-libraries.ts'
-import { findLibrary } from './libraries.ts'
+import { findLibrary, withoutSecondCopies } from './libraries.ts'
 import { Linker } from './linker.ts'
 import { librariesIncludedBy } from './manifests.ts'
 import { findProgram } from './run.ts'
 import { Runtime, type RuntimeEnvironment } from './runtime.ts'
 import { compilerDigest, loadRuntimeIndex } from './runtime-index.ts'
+import { sharedNeeds } from './shared-needs.ts'
 import { resolveTarget } from './targets.ts'
 import type { CompiledObject, Executable, ForeignLibraries, Toolchain, ToolchainOptions } from './toolchain.ts'
 import { findTools } from './tools.ts'
@@ -78,11 +79,14 @@ class Builder {
   ): Promise<Executable> {
     const { cache, index, tools } = this.environment
     const foreign = await findForeignLibraries(named, tools, cache)
-    const linker = new Linker(tools, { ...this.options, dynamic: this.options.dynamic || foreign.isShared }, cache)
     const provided = new Set(objects.flatMap(({ defines }) => defines))
     const { files } = await this.runtime.reach(new Set(objects.flatMap(({ needs }) => needs)), provided)
     const descriptions = librariesIncludedBy(files.flatMap(({ systemIncludes }) => systemIncludes))
-    const libraries = await Promise.all(descriptions.map(this.environment.findLibrary))
+    const found = await Promise.all(descriptions.map(this.environment.findLibrary))
+    const libraries = withoutSecondCopies(descriptions, found)
+    const isShared = libraries.some(({ loads }) => loads)
+    const dynamic = this.options.dynamic || foreign.isShared || isShared
+    const linker = new Linker(tools, { ...this.options, dynamic }, cache)
     const paths = [...new Set(objects.flatMap((object) => object.paths))]
     const key = keyOf(
       'executable',
@@ -99,7 +103,9 @@ class Builder {
       evictIfDue(cache.folder)
     }
     holdWhileRunning(cache.folder, executable.path)
-    return { path: executable.path, hash: executable.digest }
+    const isUnasked = isShared && this.options.mode === 'release' && !this.options.dynamic
+    const sharedLibraries = isUnasked ? sharedNeeds(readFileSync(executable.path)) : []
+    return { path: executable.path, hash: executable.digest, sharedLibraries }
   }
 }
 

@@ -53,7 +53,7 @@ const recipes: Readonly<Partial<Record<string, Recipe>>> = {
 
 /** Gives nothing if the folder holds some other library. */
 export async function buildFromSource(
-  { header, title }: LibraryDescription,
+  { headers: [header], title }: LibraryDescription,
   folder: string,
   { tools, cache, onProgress }: { tools: Tools; cache: Cache; onProgress?: (message: string) => void },
 ): Promise<Library | undefined> {

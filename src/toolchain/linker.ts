@@ -5,6 +5,7 @@
 import { existsSync } from 'node:fs'
 import type { Cache } from './cache.ts'
 import { ToolchainError } from './errors.ts'
+import { cLibraryFlags } from './foreign-libraries.ts'
 import { type Command, findProgram, runTool, tryTool } from './run.ts'
 import type { ToolchainOptions } from './toolchain.ts'
 import type { Tools } from './tools.ts'
@@ -43,7 +44,7 @@ export class Linker {
   /** With `INPUTS` and `OUTPUT` standing for those of a build. */
   async command(): Promise<Command> {
     const { compiler, target, family, identity } = this.tools
-    const driver = [...compiler, ...this.driverFlags(), '-o', OUTPUT, INPUTS, '-lm']
+    const driver = [...compiler, ...this.driverFlags(), '-o', OUTPUT, INPUTS, ...cLibraryFlags]
     if (this.options.mode === 'release' || !target.isHost || target.format !== 'elf' || family === 'zig') return driver
     const linker = [...fastLinkers, 'ld'].map(findProgram).find(Boolean)
     if (!linker) return driver

@@ -1,4 +1,4 @@
-// The libraries that the extensions' manifests describe. A C file needs a library if it includes that library's header.
+// The libraries that the extensions' manifests describe. A C file needs a library if it includes one of its headers.
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { extensionsDirectory } from '../paths.ts'
@@ -6,16 +6,20 @@ import type { Packages } from './targets.ts'
 
 export interface LibraryDescription {
   readonly title: string
-  readonly header: string
+  /** The first is a file, by which the library is recognised. One that ends in `/` stands for a folder of them. */
+  readonly headers: readonly string[]
   /** Its name to pkg-config. */
   readonly module: string
-  /** Its name to the linker. */
-  readonly name: string
+  /** Its names to the linker, each before those that it uses. */
+  readonly names: readonly string[]
+  /** An SPDX expression. */
+  readonly licence?: string
   readonly packages: Packages
 }
 
-interface Manifest {
-  readonly libraries: readonly LibraryDescription[]
+interface ManifestEntry extends Omit<LibraryDescription, 'headers' | 'names'> {
+  readonly header: string | readonly string[]
+  readonly name: string | readonly string[]
 }
 
 let described: readonly LibraryDescription[] | undefined
@@ -25,9 +29,15 @@ export function describedLibraries(): readonly LibraryDescription[] {
     .sort()
     .map((extension) => join(extensionsDirectory, extension, 'manifest.json'))
     .filter((path) => existsSync(path))
-    .flatMap((path) => (JSON.parse(readFileSync(path, 'utf8')) as Manifest).libraries)
+    .flatMap((path) => (JSON.parse(readFileSync(path, 'utf8')) as { libraries: ManifestEntry[] }).libraries)
+    .map(({ header, name, ...rest }) => ({ ...rest, headers: [header].flat(), names: [name].flat() }))
   return described
 }
 
+const covers = (header: string, include: string): boolean =>
+  header.endsWith('/') ? include.startsWith(header) : include === header
+
 export const librariesIncludedBy = (systemIncludes: readonly string[]): LibraryDescription[] =>
-  describedLibraries().filter(({ header }) => systemIncludes.includes(header))
+  describedLibraries().filter(({ headers }) =>
+    headers.some((header) => systemIncludes.some((include) => covers(header, include))),
+  )

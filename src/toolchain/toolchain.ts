@@ -33,6 +33,8 @@ export interface CompiledObject {
 export interface Executable {
   readonly path: string
   readonly hash: string
+  /** What a release loads when it starts, because the system has no static form of an extension's library. */
+  readonly sharedLibraries: readonly string[]
 }
 
 export interface ForeignLibraries {

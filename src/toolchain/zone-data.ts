@@ -64,7 +64,10 @@ export function packZones(folder: string): Buffer {
   )
 }
 
-export async function findZoneData({ header, packages }: LibraryDescription, cache: Cache): Promise<Library> {
+export async function findZoneData(
+  { headers: [header], packages }: LibraryDescription,
+  cache: Cache,
+): Promise<Library> {
   const folder = process.env.TZDIR || '/usr/share/zoneinfo'
   const landmark = join(folder, 'zone.tab')
   if (!existsSync(landmark)) {

@@ -8,6 +8,7 @@ import { markUsed } from '../../src/toolchain/cache.ts'
 import { evict } from '../../src/toolchain/eviction.ts'
 import { createToolchain } from '../../src/toolchain/index.ts'
 import { findProgram } from '../../src/toolchain/run.ts'
+import { temporaryProject } from '../helpers/index.ts'
 import { buildUnit, runUnit, testRuntime, unitOf } from './build.ts'
 import { RoutineBuilder, symbol, word } from './random-unit.ts'
 
@@ -46,7 +47,7 @@ test('a known key skips lowering, also in a cache that was moved', async () => {
   vi.stubEnv('PHP_NATIVE_CACHE_DIR', join(folder, 'moved'))
   const toolchain = createToolchain(dev, join(folder, 'runtime'))
   const again = await toolchain.cachedObject('key', () => expect.unreachable())
-  expect(await toolchain.link([again])).toEqual({ hash, path: expect.stringContaining('moved') })
+  expect(await toolchain.link([again])).toMatchObject({ hash, path: expect.stringContaining('moved') })
   expect(progress).toEqual(['Compiling the runtime: c/main.c'])
 })
 
@@ -111,6 +112,29 @@ test('a changed library is noticed, be it one of the runtime or one that the pro
     const { path } = await toolchain.link([naming], { names: ['z'], folders: [join(folder, 'lib')] })
     expect(execFileSync(path, { encoding: 'utf8' })).toBe(`${answer}\n`)
   }
+})
+
+test.runIf(process.platform === 'linux')('a release names a library that links only as a shared one', async () => {
+  const folder = temporaryProject().root
+  const compile = (input: string, ...flags: string[]) =>
+    execFileSync('cc', ['-xc', '-', ...flags], { cwd: folder, input })
+  const archive = (name: string, input: string) => {
+    compile(input, '-c', '-o', `${name}.o`)
+    execFileSync('ar', ['rcs', `lib${name}.a`, `${name}.o`], { cwd: folder })
+  }
+  fs.writeFileSync(join(folder, 'zlib.h'), 'long crc32(long, const void *, unsigned);')
+  fs.writeFileSync(
+    join(folder, 'zlib.pc'),
+    `libdir=${folder}\nincludedir=${folder}\nName: z\nDescription: z\nVersion: 1\n` +
+      `Cflags: -I${folder}\nLibs: -L${folder} -lz\nLibs.private: -lbelow\n`,
+  )
+  vi.stubEnv('PKG_CONFIG_PATH', folder)
+  compile('long crc32(void) { return 1; }', '-shared', '-o', 'libz.so')
+  archive('z', 'long below(void); long crc32(void) { return below(); }')
+  archive('below', 'long absent(void); long below(void) { return absent(); }')
+  expect((await buildUnit(checksumming(), { mode: 'release' })).sharedLibraries).toEqual(['libz.so'])
+  archive('below', 'long below(void) { return 2; }')
+  expect(await runUnit(checksumming(), { mode: 'release' })).toBe('2\n')
 })
 
 test('a cache that cannot be written falls back on the temporary folder, and only having neither is an error', async () => {
