@@ -250,11 +250,25 @@ void argument_count_refuse(Frame *frame) {
     string_release(title);
 }
 
+// Only a builtin passes a value where a reference is wanted, and the warning is its own.
+COLD static void warn_value_given(Frame *frame, int64_t index) {
+    const Site *site = current_site;
+    current_frame = frame->caller;
+    current_site = frame->call_site;
+    warn_not_reference(frame->function, index);
+    current_frame = frame;
+    current_site = site;
+}
+
 static void argument_receive(Frame *frame, int64_t index, Value *argument) {
     Parameter *parameter = parameter_at(frame->function, index);
     bool wants_reference = parameter && (parameter->flags & (IS_BY_REFERENCE | PREFERS_REFERENCE));
-    if (!wants_reference) *argument = dereference_owned(*argument);
-    else if (argument->tag != TAG_REF) *argument = ref_value(ref_new(*argument));
+    if (!wants_reference) {
+        *argument = dereference_owned(*argument);
+    } else if (argument->tag != TAG_REF) {
+        *argument = ref_value(ref_new(*argument));
+        if (!(parameter->flags & PREFERS_REFERENCE)) warn_value_given(frame, index);
+    }
     argument_verify(argument, frame->function, index, frame->call_site);
 }
 

@@ -82,7 +82,7 @@ trait __ArrayStorage
     #[Tentative]
     public function getArrayCopy(): array
     {
-        return $this->__table();
+        return array_replace($this->__table());
     }
 
     #[Tentative]

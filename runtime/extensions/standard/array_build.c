@@ -49,8 +49,15 @@ static Array *renumbered_like(Array *model, int64_t capacity) {
     return array_new(capacity);
 }
 
-static bool is_fresh_list(Array *array) {
-    return array_is_flat(array) && array->next_index <= array->used && !array->pointer;
+static bool is_plain_list(Array *array) { return array_is_flat(array) && array->next_index <= array->used; }
+static bool is_fresh_list(Array *array) { return is_plain_list(array) && !array->pointer; }
+
+// Merging an array with one empty array gives that same array, internal pointer and all, if no key would change.
+static Array *unchanged_by_merge(Array *arrays) {
+    if (arrays->count != 2 || (array_argument(arrays, 0)->count && array_argument(arrays, 1)->count)) return NULL;
+    Array *array = array_argument(arrays, array_argument(arrays, 0)->count == 0);
+    bool has_only_names = array->kind == ARRAY_HASH && array->next_index == NO_NEXT_INDEX;
+    return is_plain_list(array) || has_only_names ? array : NULL;
 }
 
 // The keys or the values of a hash, as a list of the kind of the first, for as long as the others are of that kind.
@@ -75,7 +82,7 @@ INLINED Array *list_of_buckets(Array *hash, bool keys) {
 }
 
 Array *php_array_values(Array *array) {
-    if (is_fresh_list(array)) return array_retain(array);
+    if (is_plain_list(array)) return array_retain(array);
     if (array->kind == ARRAY_HASH && array->count) return list_of_buckets(array, false);
     Array *values = array_new(array->count);
     ARRAY_EACH(array, position) array_push(values, element_copy(array, position));
@@ -107,6 +114,7 @@ Array *php_array_slice(Array *array, int64_t offset, Value length, bool preserve
 
 Array *php_array_merge(Array *arrays) {
     if (!require_arrays(arrays, arrays->count, 1)) return NULL;
+    if (unchanged_by_merge(arrays)) return array_retain(unchanged_by_merge(arrays));
     int64_t total = 0;
     Array *first = &empty_array;
     ARRAY_EACH(arrays, index) {
@@ -163,6 +171,7 @@ static bool merge_recursively(Array *target, Array *source) {
 
 Array *php_array_merge_recursive(Array *arrays) {
     if (!require_arrays(arrays, arrays->count, 1)) return NULL;
+    if (unchanged_by_merge(arrays)) return array_retain(unchanged_by_merge(arrays));
     Array *merged = array_new(0);
     ARRAY_EACH(arrays, index) if (!merge_recursively(merged, array_argument(arrays, index))) break;
     return merged;
@@ -393,6 +402,10 @@ bool holds_references(Array *array) {
     if (array->kind < ARRAY_VALUES) return false;
     ARRAY_EACH(array, position) if (array_stored_at(array, position).tag == TAG_REF) return true;
     return false;
+}
+
+Array *stored_element(Array *array, Value key) {
+    return op_array_from_list((Value[]){element_copy(array, array_find(array, key))}, 1);
 }
 
 // A list of the first elements of the arrays, then one of the second, and so on. Those that run out give null.

@@ -10,7 +10,11 @@ function array_map(?callable $callback, array $array, array ...$arrays): array
         return __map_together($callback, [$array, ...$arrays]);
     }
     $mapped = [];
-    if (array_is_list($array)) {
+    if (__takes_reference($callback, 0)) {
+        foreach ($array as $key => $value) {
+            $mapped[$key] = call_user_func_array($callback, __stored_element($array, $key));
+        }
+    } elseif (array_is_list($array)) {
         foreach ($array as $value) {
             $mapped[] = $callback($value);
         }
@@ -35,7 +39,7 @@ function __map_together(?callable $callback, array $arrays): array
     $mapped = [];
     $pairs = count($arrays) === 2 && !__holds_references($arrays[0]) && !__holds_references($arrays[1]);
     foreach ($rows as $row) {
-        $mapped[] = $pairs ? $callback($row[0], $row[1]) : $callback(...$row);
+        $mapped[] = $pairs ? $callback($row[0], $row[1]) : call_user_func_array($callback, $row);
     }
     return $mapped;
 }
@@ -43,15 +47,29 @@ function __map_together(?callable $callback, array $arrays): array
 #[Internal, Native('zip_arrays'), Pure]
 function __zip(array $arrays): array {}
 
+/** The compiler answers this itself. `position` counts from zero, and is a literal. */
+#[Internal]
+function __takes_reference(callable $callback, int $position): bool
+{
+    throw new Error('__takes_reference() must be called directly');
+}
+
+/** A list of that one element, which is still a reference if it is one in the array. */
+#[Internal, Native('stored_element'), Leaf]
+function __stored_element(array $array, int|string $key): array {}
+
 #[Internal, Native('holds_references'), Leaf]
 function __holds_references(array $array): bool {}
 
 function array_filter(array $array, ?callable $callback = null, int $mode = 0): array
 {
     $kept = [];
+    $binds = $callback !== null && __takes_reference($callback, 0) && $mode !== ARRAY_FILTER_USE_KEY;
     foreach ($array as $key => $value) {
         if ($callback === null) {
             $keeps = $value;
+        } elseif ($binds) {
+            $keeps = call_user_func_array($callback, __stored_element($array, $key) + ($mode ? [1 => $key] : []));
         } elseif ($mode === 0) {
             $keeps = $callback($value);
         } else {
@@ -66,16 +84,29 @@ function array_filter(array $array, ?callable $callback = null, int $mode = 0): 
 
 function array_reduce(array $array, callable $callback, mixed $initial = null): mixed
 {
+    if (__takes_reference($callback, 1)) {
+        foreach ($array as $key => $value) {
+            $initial = call_user_func_array($callback, array_merge([$initial], __stored_element($array, $key)));
+        }
+        return $initial;
+    }
     foreach ($array as $value) {
         $initial = $callback($initial, $value);
     }
     return $initial;
 }
 
+#[Internal]
+function __call_with_element(callable $callback, array $array, int|string $key): mixed
+{
+    return call_user_func_array($callback, __stored_element($array, $key) + [1 => $key]);
+}
+
 function array_find_key(array $array, callable $callback): mixed
 {
+    $binds = __takes_reference($callback, 0);
     foreach ($array as $key => $value) {
-        if ($callback($value, $key)) {
+        if ($binds ? __call_with_element($callback, $array, $key) : $callback($value, $key)) {
             return $key;
         }
     }
@@ -95,8 +126,9 @@ function array_any(array $array, callable $callback): bool
 
 function array_all(array $array, callable $callback): bool
 {
+    $binds = __takes_reference($callback, 0);
     foreach ($array as $key => $value) {
-        if (!$callback($value, $key)) {
+        if (!($binds ? __call_with_element($callback, $array, $key) : $callback($value, $key))) {
             return false;
         }
     }

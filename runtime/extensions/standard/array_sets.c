@@ -47,6 +47,16 @@ static Array *subset_finish(Subset subset) {
     return result;
 }
 
+// For results that PHP makes by removing elements from a copy, which keeps the internal pointer.
+static Array *with_pointer_of(Array *array, OWNED Array *subset) {
+    if (!array->pointer) return subset;
+    int64_t position = array_seek(array, array->pointer), found = position < 0 ? 0 : -1;
+    for (; found < 0 && position >= 0; position = array_seek(array, position + 1))
+        found = array_find(subset, array_key_at(array, position));
+    subset->pointer = found < 0 ? subset->used : found;
+    return subset;
+}
+
 static Array *unique_by_sorting(Array *array, int64_t flags) {
     Array *unique = array_copy(array), *held = hold_referenced_values(array);
     SortItem *items = sort_items_of(array, false), *kept = items;
@@ -78,7 +88,7 @@ Array *php_array_unique(Array *array, int64_t flags) {
         *entry = TRUE_VALUE;
     }
     array_release(seen);
-    return subset_finish(unique);
+    return flags == SORT_STRING ? subset_finish(unique) : with_pointer_of(array, subset_finish(unique));
 }
 
 static Array *difference_of_one(Array *array, Array *others) {
@@ -292,7 +302,7 @@ Array *php_array_intersect(Array *array, Array *others) {
         if (entry && entry->bits == others->count - 1) subset_add(&kept, position);
     }
     array_release(texts);
-    Array *result = subset_finish(kept);
+    Array *result = with_pointer_of(array, subset_finish(kept));
     if (result->kind == ARRAY_HASH || array->kind != ARRAY_HASH) result->next_index = array_next_index(array);
     return result;
 }

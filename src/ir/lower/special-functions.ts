@@ -4,9 +4,9 @@ import type { Argument, Call, Expression } from '../../syntax/ast.ts'
 import { printExpression } from '../../syntax/print.ts'
 import { type Constant, isArray, type Key } from '../../types/constant.ts'
 import { sizeType, UNDEF } from '../../types/type.ts'
-import { constant, Fetch, type Instruction, undef, word } from '../ir.ts'
+import { constant, Fetch, type Instruction, nullPointer, undef, word } from '../ir.ts'
 import { fields } from '../layouts.ts'
-import { isGenerator } from '../procedure.ts'
+import { isBuiltin, isGenerator } from '../procedure.ts'
 import { callBuiltin } from './calls.ts'
 import { lowerClass, nameOfClass } from './classes.ts'
 import { delay, lower } from './expressions.ts'
@@ -155,6 +155,13 @@ export function lowerSpecialFunction(
       const values = args.map((argument) => delay(code, argument)).map((read) => read())
       code.at(node)
       return code.emit(name, values)
+    }
+    case '__takes_reference': {
+      // As an operation it folds away for a known callback, along with the library's path for such callbacks.
+      if (!isBuiltin(code.procedure)) return undefined
+      const callee = code.emit('findCallback', [lower(code, args[0])])
+      const mode = code.emit('passingMode', [callee, word(Number(code.evaluate(args[1]))), nullPointer])
+      return code.emit('identical', [mode, constant(1n)])
     }
     case 'get_defined_vars':
       return args.length === 0 ? tableContents(code, code.variables()) : undefined
