@@ -39,6 +39,35 @@ function zoneNames(folder: string, prefix = ''): string[] {
     .flatMap((entry) => (entry.isDirectory() ? zoneNames(folder, `${prefix}${entry.name}/`) : [prefix + entry.name]))
 }
 
+/** Zones that tzdata.zi may define in full, and that IANA has since made links of. */
+const formerZones = {
+  CET: 'Europe/Brussels',
+  CST6CDT: 'America/Chicago',
+  EET: 'Europe/Athens',
+  EST: 'America/Panama',
+  EST5EDT: 'America/New_York',
+  HST: 'Pacific/Honolulu',
+  MET: 'Europe/Brussels',
+  MST: 'America/Phoenix',
+  MST7MDT: 'America/Denver',
+  PST8PDT: 'America/Los_Angeles',
+  WET: 'Europe/Lisbon',
+}
+
+/** The file of each name. Debian and Ubuntu ship the files of old names apart, but tzdata.zi still lists them. */
+function zoneFiles(folder: string, source: string): [name: string, path: string][] {
+  const listed = Array.from(source.matchAll(/^L\w*\s+(\S+)\s+(\S+)/gm), ([, target, name]) => [name, target] as const)
+  const links = new Map([...Object.entries(formerZones), ...listed])
+  const fileOf = (name: string, depth = 0): string | undefined => {
+    if (existsSync(join(folder, name))) return join(folder, name)
+    return links.has(name) && depth < links.size ? fileOf(links.get(name)!, depth + 1) : undefined
+  }
+  return [...new Set([...zoneNames(folder), ...links.keys()])].sort().flatMap((name) => {
+    const path = fileOf(name)
+    return path ? [[name, path]] : []
+  })
+}
+
 export function packZones(folder: string): Buffer {
   const textOf = (name: string): string =>
     existsSync(join(folder, name)) ? readFileSync(join(folder, name), 'utf8') : ''
@@ -48,8 +77,8 @@ export function packZones(folder: string): Buffer {
     ['#places', Buffer.from(textOf('zone.tab').replace(/^#.*\n/gm, ''))],
   ])
   const firstWith = new Map<string, string>()
-  for (const name of zoneNames(folder).sort()) {
-    const content = modernPart(readFileSync(join(folder, name)))
+  for (const [name, path] of zoneFiles(folder, textOf('tzdata.zi'))) {
+    const content = modernPart(readFileSync(path))
     if (!content) continue
     const twin = firstWith.get(digestOf(content))
     if (!twin) firstWith.set(digestOf(content), name)
@@ -75,7 +104,7 @@ export async function findZoneData(
       `This program uses time zones, and ${folder} does not have them. Set TZDIR, or install them with:\n  ${installCommand(packages)}`,
     )
   }
-  return cache.remember(['zone steps', folder], async () => {
+  return cache.remember(['zones and links', folder], async () => {
     const pack = packZones(folder)
     const identity = digestOf(pack)
     const literal = pack

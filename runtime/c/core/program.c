@@ -34,11 +34,6 @@ String *ini_override(const char *name) {
     return value.tag == TAG_STRING ? as_string(value) : NULL;
 }
 
-int64_t ini_integer(const char *name, int64_t default_value) {
-    String *text = ini_override(name);
-    return text ? value_to_int(string_value(text)) : default_value;
-}
-
 // The names of one kind, as keys. They are gathered when first asked for.
 static Array *left_out_names(const char *kind) {
     static struct {

@@ -6,6 +6,18 @@
 #include <time.h>
 #include <unistd.h>
 
+static Array *numbers; // what each changed setting means as a number
+
+int64_t ini_integer(const char *name, int64_t default_value) {
+    if (!ini_override(name)) return default_value;
+    String *key = string_from_c(name);
+    int64_t number = array_get_string(numbers, key).bits;
+    string_release(key);
+    return number;
+}
+
+int64_t php___setting_integer(String *name, int64_t default_value) { return ini_integer(name->data, default_value); }
+
 Value php___setting(String *name) {
     String *value = ini_override(name->data);
     return value ? string_value(string_retain(value)) : NULL_VALUE;
@@ -35,6 +47,8 @@ static void log_error(const char *kind, String *message, Location where) {
 // `number` is what the text means as a number or a switch; for display_errors, a DISPLAY_.
 void php___setting_change(String *name, Value text, int64_t number) {
     if (!ini_overrides) ini_overrides = array_new_hash(0);
+    if (!numbers) numbers = array_new_hash(0);
+    array_set_string(numbers, name, int_value(number));
     array_set_string(ini_overrides, name, value_retain(text));
     ini_revision++;
     const char *option = name->data;

@@ -45,6 +45,10 @@ const __FIXED_SETTINGS = [
 #[Internal, Native, Leaf]
 function __setting(string $name): ?string {}
 
+/** What it means as a number, a quantity such as "5M", or a switch. */
+#[Internal, Native, Leaf]
+function __setting_integer(string $name, int $default): int {}
+
 #[Internal, Native]
 function __setting_change(string $name, ?string $text, int $number): void {}
 
@@ -73,7 +77,10 @@ function __setting_number(string $name, string $text): int
             strtolower($text) === 'stdout', __is_on($text) => 2,
             default => 1,
         },
-        'log_errors', 'fatal_error_backtraces', 'zend.exception_ignore_args' => (int) __is_on($text),
+        'log_errors', 'fatal_error_backtraces', 'zend.exception_ignore_args', 'zend.enable_gc', 'pcre.jit',
+        'mbstring.strict_detection' => (int) __is_on($text),
+        'default_socket_timeout', 'fiber.stack_size', 'memory_limit', 'pcre.backtrack_limit', 'pcre.recursion_limit',
+        'unserialize_max_depth', 'zend.assertions' => __parse_quantity($text, "Invalid \"$name\" setting. "),
         default => (int) $text,
     };
 }
@@ -154,6 +161,13 @@ function ini_get_all(?string $extension = null, bool $details = true): array|fal
 
 function ini_parse_quantity(string $shorthand): int
 {
+    return __parse_quantity($shorthand, '');
+}
+
+/** Any warning starts with `preface`. */
+#[Internal]
+function __parse_quantity(string $shorthand, string $preface): int
+{
     $text = trim($shorthand, " \t\n\r\v\f");
     if ($text === '') {
         return 0;
@@ -164,7 +178,7 @@ function ini_parse_quantity(string $shorthand): int
     $start += $base === 0 ? 0 : 2;
     $base = $base ?: (($prefix[0] ?? '') === '0' ? 8 : 10);
     $length = strspn($text, $base === 16 ? '0123456789abcdefABCDEF' : substr('0123456789', 0, $base), $start);
-    $quoted = 'Invalid quantity "' . addcslashes($shorthand, "\0..\37\\") . '"';
+    $quoted = $preface . 'Invalid quantity "' . addcslashes($shorthand, "\0..\37\\") . '"';
     if ($length === 0) {
         $problem = $start > 1 ? 'no digits after base prefix' : 'no valid leading digits';
         __raise(E_WARNING, "$quoted: $problem, interpreting as \"0\" for backwards compatibility");

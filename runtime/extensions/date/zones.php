@@ -21,7 +21,7 @@ final class __Zones
 
     public static ?array $chosen = null;
 
-    /** By name: the transitions' times, the state before the first and after each, and the rule for later years. */
+    /** By name: the transitions' times, the state before the first and after each, a rule, and when that starts. */
     private static array $histories = [];
 
     public static function current(): array
@@ -60,8 +60,8 @@ final class __Zones
         if ($zone[0] !== self::RULES || $zone[1] === 'UTC') {
             return [$zone[2], $zone[3], $zone[1]];
         }
-        [$times, $states, $rule] = self::history($zone[1]);
-        if ($rule !== null && ($times === [] || $timestamp > $times[count($times) - 1])) {
+        [$times, $states, $rule, $ruleStart] = self::history($zone[1]);
+        if ($rule !== null && $timestamp > $ruleStart) {
             $changes = self::changesIn($rule, __calendar_date(__floor_divide($timestamp, 86400))[0]);
             return $changes[$timestamp >= $changes[0][0] && $timestamp < $changes[1][0] ? 0 : 1][1];
         }
@@ -96,12 +96,12 @@ final class __Zones
     /** Each transition between two moments, as its time and the state that follows. */
     public static function transitions(string $name, int $begin, int $end): array
     {
-        [$times, $states, $rule] = self::history($name);
+        [$times, $states, $rule, $ruleStart] = self::history($name);
         $all = [];
         foreach ($times as $index => $time) {
             $all[] = [$time, $states[$index + 1]];
         }
-        $last = array_last($times) ?? 0;
+        $last = $ruleStart === PHP_INT_MIN ? 0 : $ruleStart;
         $lastYear = __local_fields(min($end, 1 << 40))[0];
         for ($year = __local_fields(max($last, $begin))[0]; $rule !== null && $year <= $lastYear; $year++) {
             foreach (self::changesIn($rule, $year) as $change) {
@@ -191,7 +191,9 @@ final class __Zones
                 [$times[], $states[]] = [$transitions[$index], $state];
             }
         }
-        return [$times, $states, self::decodeRule(substr($data, strrpos($data, "\n", -2) + 1, -1))];
+        // The last transition may change nothing, and be there only to say when the rule starts.
+        $rule = self::decodeRule(substr($data, strrpos($data, "\n", -2) + 1, -1));
+        return [$times, $states, $rule, array_last($transitions) ?? PHP_INT_MIN];
     }
 
     /** From "CET-1CEST,M3.5.0,M10.5.0/3", two changes: month, week, weekday, time in UTC and the state that follows. */

@@ -25,6 +25,10 @@ const FILTER_VALIDATE_IP = 275;
 const FILTER_VALIDATE_MAC = 276;
 const FILTER_DEFAULT = 516;
 const FILTER_UNSAFE_RAW = 516;
+#[Deprecated(since: '8.1', message: 'use htmlspecialchars() instead')]
+const FILTER_SANITIZE_STRING = 513;
+#[Deprecated(since: '8.1', message: 'use htmlspecialchars() instead')]
+const FILTER_SANITIZE_STRIPPED = 513;
 const FILTER_SANITIZE_ENCODED = 514;
 const FILTER_SANITIZE_SPECIAL_CHARS = 515;
 const FILTER_SANITIZE_FULL_SPECIAL_CHARS = 522;
@@ -68,6 +72,8 @@ const __FILTERS = [
     'validate_email' => FILTER_VALIDATE_EMAIL,
     'validate_ip' => FILTER_VALIDATE_IP,
     'validate_mac' => FILTER_VALIDATE_MAC,
+    'string' => __FILTER_STRIP_TAGS,
+    'stripped' => __FILTER_STRIP_TAGS,
     'encoded' => FILTER_SANITIZE_ENCODED,
     'special_chars' => FILTER_SANITIZE_SPECIAL_CHARS,
     'full_special_chars' => FILTER_SANITIZE_FULL_SPECIAL_CHARS,
@@ -98,7 +104,7 @@ function __filter_scalar(mixed $value, int $filter, int $flags, mixed $options):
         return is_callable($options)
             ? $options((string) $value)
             : throw new TypeError(__builtin_name() . '(): Option must be a valid callback');
-    } elseif ($filter >= FILTER_SANITIZE_ENCODED) {
+    } elseif ($filter >= __FILTER_STRIP_TAGS) {
         return __filter_sanitize((string) $value, $filter, $flags);
     } else {
         $result =

@@ -2,6 +2,10 @@
 
 // The filters that change a text.
 
+/** FILTER_SANITIZE_STRING, without its deprecation. */
+#[Internal]
+const __FILTER_STRIP_TAGS = 513;
+
 /** Writes each byte that the pattern matches in the format. */
 #[Internal]
 function __filter_encode(string $text, string $pattern, string $format): string
@@ -45,12 +49,17 @@ function __filter_sanitize(string $text, int $filter, int $flags): ?string
         case FILTER_SANITIZE_ADD_SLASHES:
             return addslashes($text);
     }
-    if ($text === '' && $flags & FILTER_FLAG_EMPTY_STRING_NULL) {
-        return null;
-    }
+    $stripsTags = $filter === __FILTER_STRIP_TAGS;
     $bytes =
-        $high . ($flags & FILTER_FLAG_ENCODE_LOW ? '\x00-\x1f' : '') . ($flags & FILTER_FLAG_ENCODE_AMP ? '&' : '');
-    return $bytes === ''
-        ? __filter_strip($text, $flags)
-        : __filter_encode(__filter_strip($text, $flags), "/[$bytes]/", '&#%d;');
+        $high .
+        ($flags & FILTER_FLAG_ENCODE_LOW ? '\x00-\x1f' : '') .
+        ($flags & FILTER_FLAG_ENCODE_AMP ? '&' : '') .
+        ($stripsTags && !($flags & FILTER_FLAG_NO_ENCODE_QUOTES) ? '\'"' : '');
+    $result = __filter_strip($text, $flags);
+    $result = $bytes === '' ? $result : __filter_encode($result, "/[$bytes]/", '&#%d;');
+    if ($stripsTags) {
+        // Here a "<" opens a tag even before white space.
+        $text = $result = strip_tags(preg_replace('/<(?=\s)/', '<a', $result));
+    }
+    return $text === '' && $flags & FILTER_FLAG_EMPTY_STRING_NULL ? null : $result;
 }

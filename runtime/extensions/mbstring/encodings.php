@@ -2,6 +2,7 @@
 
 // Choosing, detecting and converting encodings.
 
+const MB_ONIGURUMA_VERSION = '6.9.10';
 const MB_CASE_UPPER = 0;
 const MB_CASE_LOWER = 1;
 const MB_CASE_TITLE = 2;

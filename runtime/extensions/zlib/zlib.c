@@ -68,3 +68,4 @@ int64_t zlib_status(Object *object) { return state_of(object)->status; }
 int64_t zlib_consumed(Object *object) { return state_of(object)->stream.total_in; }
 String *zlib_error_text(int64_t status) { return string_from_c(zError(status)); }
 String *zlib_version_text(void) { return string_from_c(zlibVersion()); }
+int64_t zlib_version_number(void) { return ZLIB_VERNUM; }

@@ -26,8 +26,10 @@ const ZLIB_STREAM_ERROR = -2;
 const ZLIB_DATA_ERROR = -3;
 const ZLIB_MEM_ERROR = -4;
 const ZLIB_BUF_ERROR = -5;
+const ZLIB_VERSION_ERROR = -6;
 
 const ZLIB_VERSION = __zlib_version();
+const ZLIB_VERNUM = __zlib_version_number();
 
 #[Native('deflate_native'), NotSerializable, NotCloneable]
 final class DeflateContext {}
@@ -41,6 +43,9 @@ final class InflateContext
 
 #[Native('zlib_version_text'), Pure, Internal]
 function __zlib_version(): string {}
+
+#[Native('zlib_version_number'), Pure, Internal]
+function __zlib_version_number(): int {}
 
 #[Native('zlib_error_text'), Pure, Internal]
 function __zlib_error(int $status): string {}
