@@ -1,9 +1,19 @@
-// Puts many small programs into one PHP file, since a build costs far more than a program's run.
+// Puts many small programs into one PHP program, since a build costs far more than a program's run.
 //
-// The optimiser relies on what a whole program never does, so each file has only some of the features that it looks for.
+// The optimiser relies on what a whole program never does, so each has only some of the features that it looks for.
+import { type Declaration, scatter } from './layout.ts'
 import { Random } from './random.ts'
 
-export const allFeatures = ['handler', 'destructors', 'arrayAccess', 'magic', 'ids', 'bindings', 'leaks'] as const
+export const allFeatures = [
+  'handler',
+  'destructors',
+  'arrayAccess',
+  'magic',
+  'ids',
+  'bindings',
+  'leaks',
+  'files',
+] as const
 export type Features = ReadonlySet<(typeof allFeatures)[number]>
 
 /** Text, and blocks that the reducer may shorten. `§` stands for the program's number, which keeps names apart. */
@@ -21,15 +31,30 @@ export function print(block: Block, indent = ''): string {
   return block.map((statement) => `${indent}${statement.map(printPart).join('')}\n`).join('')
 }
 
-const common = String.raw`
-// A trace would keep arguments alive, and release mode leaves them out.
-ini_set('zend.exception_ignore_args', '1');
-interface Shape { function size(); }
-class Box implements Shape {
+/** Each may have a twin, which `scatter` puts in a branch that does not run. */
+const common: readonly Declaration[] = [
+  { name: 'Shape', text: 'interface Shape { function size(); }', twin: 'interface Shape { const LIMIT = 1; }' },
+  {
+    name: 'Growing',
+    text: `trait Growing {
+    public int $int = 1;
+    function grow(int $by): static { $this->int += $by; return $this; }
+    function swap($value) { $old = $this->mixed; $this->mixed = $value; return $old; }
+    static function make() { return (new class { function of($class) { return new $class($class::LIMIT); } })->of(static::class); }
+}`,
+    twin: `trait Growing {
+    public $padding, $int = 'twin';
+    function grow($by) { return 'twin'; }
+    function swap(&$value) { $value = 'twin'; }
+}`,
+  },
+  {
+    name: 'Box',
+    text: `class Box implements Shape {
+    use Growing;
     const LIMIT = 7;
     public static int $total = 0;
     public static $shared = null;
-    public int $int = 1;
     public float $float = 0.5;
     public string $string = 'p';
     public array $array = [1, 2];
@@ -38,26 +63,51 @@ class Box implements Shape {
     public $mixed;
     function __construct($mixed = 3) { $this->mixed = $mixed; }
     function size() { return $this->int; }
-    function grow(int $by): static { $this->int += $by; return $this; }
-    function swap($value) { $old = $this->mixed; $this->mixed = $value; return $old; }
     function rename($text) { $this->string = 'n' . strlen($this->string); $this->array = [$this->int]; return $text; }
-    static function make() { return new static(static::LIMIT); }
-}
-class Wide extends Box {
-    const LIMIT = PHP_INT_MAX;
-    function size() { return parent::size() * 1.5; }
-}
-final class Named extends Box {
+}`,
+  },
+  {
+    name: 'Scaled',
+    text: 'abstract class Scaled extends Box { function size() { return parent::size() * 1.5; } }',
+    twin: "abstract class Scaled extends Box implements Absent { function size() { return 'twin'; } }",
+  },
+  { name: 'Wide', text: 'class Wide extends Scaled { const LIMIT = PHP_INT_MAX; }' },
+  {
+    name: 'Named',
+    text: `final class Named extends Box {
     function size() { return $this->string . $this->int; }
     function __toString() { $this->array = [$this->string .= 't']; return 'named'; }
-}
-final class Pair {
+}`,
+    twin: 'final class Named { public $int = []; }',
+  },
+  {
+    name: 'Pair',
+    text: `final class Pair {
     public $spare = 0;
     function __construct(public readonly int|float $first, public $second = null) {}
     function plus(Pair $other): Pair { return new Pair($this->first + $other->first, $other->second); }
     function apply($value) { return ($this->second)($value); }
-}
-function describe($value, $depth) {
+}`,
+    twin: "final class Pair { public $first = 'twin'; function __construct(&$first) {} }",
+  },
+  {
+    text: "function trace($value) { echo '.'; return $value; }",
+    twin: 'function trace(&$value): int { return $value = 0; }',
+  },
+  {
+    text: "function risky($value) { if (++Box::$total % 3 === 0) throw new RuntimeException('risky'); return $value; }",
+    twin: 'function risky($value) { return $value; }',
+  },
+  {
+    text: 'function put(&$target, $value) { $target = $value; return $value; }',
+    twin: 'function put($target, $value) {}',
+  },
+  {
+    text: 'function power($base, $depth) { return $depth === 0 ? 1 : $base * power($base, $depth - 1); }',
+    twin: "function power(string $base): string { return 'twin'; }",
+  },
+  {
+    text: String.raw`function describe($value, $depth) {
     if (is_string($value)) return '"' . substr($value, 0, 40) . '"';
     if (!is_array($value) && !is_object($value)) return var_export($value, true);
     if ($depth > 2 || (is_object($value) && !$value instanceof Box)) return get_debug_type($value);
@@ -67,11 +117,7 @@ function describe($value, $depth) {
 }
 function show(...$values) { echo describe($values, -1), "\n"; }
 function report(Throwable $error) { echo get_class($error), ': ', $error->getMessage(), ' @', $error->getLine(), "\n"; }
-function trace($value) { echo '.'; return $value; }
-function risky($value) { if (++Box::$total % 3 === 0) throw new RuntimeException('risky'); return $value; }
-function put(&$target, $value) { $target = $value; return $value; }
 function fold($value, $depth, $step) { return $depth === 0 ? $value : $step(fold($value, $depth - 1, $step), $depth); }
-function power($base, $depth) { return $depth === 0 ? 1 : $base * power($base, $depth - 1); }
 function gather($first = [], $second = 1.5, ...$rest) { $rest[] = $second; return [$first, $rest]; }
 function remember($value) { static $kept; global $memory; [$old, $memory, $kept] = [$memory, $kept, $value]; return $old; }
 function run($number) {
@@ -80,8 +126,9 @@ function run($number) {
     [$error, Box::$shared] = [null, null];
     remember(null);
     remember(null);
-}
-`
+}`,
+  },
+]
 
 const optional: Record<(typeof allFeatures)[number], string> = {
   handler: String.raw`set_error_handler(function ($level, $message, $file, $line) {
@@ -105,6 +152,7 @@ const optional: Record<(typeof allFeatures)[number], string> = {
     function __set($name, $value) { echo ">$name"; }
     function __isset($name) { echo "?$name"; return true; }
 }`,
+  files: '',
   ids: 'spl_object_id(new Box());',
   bindings: 'function &pick(array &$array) { return $array[0]; }',
   // The first runs fill caches; after that, the heap must not grow.
@@ -121,11 +169,22 @@ const optional: Record<(typeof allFeatures)[number], string> = {
 }`,
 }
 
-/** Prints `<<N` and `>>` around each program, starting from the one that its argument names. */
-export function fileOf(programs: readonly Block[], features: Features): string {
+/** By path. main.php prints `<<N` and `>>` around each program, starting from the one that its argument names. */
+export function filesOf(programs: readonly Block[], seed: number): Record<string, string> {
+  const features = featuresOf(seed)
   const launches = programs.map((_, number) => `${number} => main${number}()`)
-  return `<?php${common}${[...features].map((feature) => optional[feature]).join('\n')}
-${programs.map((program, number) => print(program).replaceAll('§', String(number))).join('')}
+  const declarations = [
+    ...common,
+    ...programs.map((program, number) => ({ text: print(program).replaceAll('§', String(number)) })),
+  ]
+  const { opening, files } = features.has('files')
+    ? scatter(declarations, new Random(seed))
+    : { opening: declarations.map(({ text }) => text).join('\n'), files: {} }
+  const main = `<?php
+// A trace would keep arguments alive, and release mode leaves them out.
+ini_set('zend.exception_ignore_args', '1');
+${opening}
+${[...features].map((feature) => optional[feature]).join('\n')}
 function launch($number) { match ($number) { ${launches.join(', ')} }; }
 for ($number = (int) ($argv[1] ?? 0); $number < ${programs.length}; $number++) {
     echo "\\n<<$number\\n";
@@ -135,4 +194,5 @@ for ($number = (int) ($argv[1] ?? 0); $number < ${programs.length}; $number++) {
     echo "\\n>>\\n";
 }
 `
+  return { ...files, 'main.php': main }
 }

@@ -8,7 +8,7 @@ import { resolveOptions } from '../../src/options.ts'
 import { createProgramCache, loadProgram } from '../../src/program/load.ts'
 import { createToolchain } from '../../src/toolchain/index.ts'
 import { checkProgram } from '../../src/types/check/index.ts'
-import { type Block, type Features, fileOf } from './file.ts'
+import { type Block, filesOf } from './file.ts'
 
 /** `optimized` is release mode's optimiser with dev mode's assembly, which spares the C compiler's time. */
 export const allEngines = ['php', 'dev', 'optimized', 'release'] as const
@@ -62,7 +62,7 @@ async function outputsOf(engine: Engine, entry: string, folder: string, count: n
     })
     if (code === 'ENOENT') throw new Error(shortMessage)
     const printed = sortDestructors(stdout)
-      .replaceAll(entry, 'main.php')
+      .replaceAll(`${folder}/`, '')
       .split(/\n<<\d+\n/)
       .slice(1)
     for (const text of printed) outputs.push(text.includes('\n>>\n') ? text.split('\n>>\n')[0] : text + unfinished)
@@ -73,12 +73,12 @@ async function outputsOf(engine: Engine, entry: string, folder: string, count: n
 
 export async function judge(
   programs: readonly Block[],
-  features: Features,
+  seed: number,
   [reference, ...others]: readonly Engine[],
   folder: string,
 ): Promise<Verdict> {
   const entry = join(folder, 'main.php')
-  writeFileSync(entry, fileOf(programs, features))
+  for (const [path, text] of Object.entries(filesOf(programs, seed))) writeFileSync(join(folder, path), text)
   const expected = await outputsOf(reference, entry, folder, programs.length)
   const differences: Difference[] = []
   for (const engine of others) {

@@ -45,7 +45,7 @@ function firstDifference({ expected, actual }: Difference): string {
 
 async function shrink(seed: number, program: Block, { engine }: Difference): Promise<void> {
   const differencesIn = async (candidates: Block[]): Promise<readonly Difference[]> =>
-    (await judge(candidates, featuresOf(seed), [engines[0], engine], folder)).differences
+    (await judge(candidates, seed, [engines[0], engine], folder)).differences
   const least = await reduce(program, async (candidates) =>
     (await differencesIn(candidates)).map(({ number }) => number),
   )
@@ -58,7 +58,7 @@ for (let seed = first; seed < first + files; seed++) {
   const programs = programsOf(seed, size)
   const title = `Seed ${seed} (${[...featuresOf(seed)].join(', ')})`
   try {
-    const verdict = await judge(programs, featuresOf(seed), engines, folder)
+    const verdict = await judge(programs, seed, engines, folder)
     compared += verdict.compared
     console.log(`${title}: ${compared} programs so far`)
     for (const number of new Set(verdict.differences.map((difference) => difference.number))) {

@@ -19,7 +19,7 @@ const describeReferences = ({ positions, names, variadicFrom }: ReferenceParamet
 export function dependencyKey(program: Program, actual: Assumptions, home: ProgramFile): string {
   const { facts } = program
   const world = new World(program, actual, home)
-  const classes = home.classes.map((node) => program.classOf(node))
+  const classes = home.classes.flatMap((node) => program.variantsOf(node))
   const sources = new Set([
     home,
     ...classes.flatMap((info) => [...info.methods, ...info.properties, ...info.constants].map(({ file }) => file)),
@@ -27,6 +27,7 @@ export function dependencyKey(program: Program, actual: Assumptions, home: Progr
   const answers: unknown[] = [
     home === program.entry && [[...facts.sharedGlobals], facts.dynamicGlobals],
     actual.destructors,
+    actual.lifetimes,
   ]
   for (const file of sources) {
     const { functions, constants, methods, callsValues } = mentionsOf(file)
@@ -49,6 +50,7 @@ export function dependencyKey(program: Program, actual: Assumptions, home: Progr
     raised.map(({ message, at }) => [message, at.line]),
     classes.map((info) => [
       info.complete,
+      info.chosenTraits.map(({ id }) => id),
       info.earlyBinding,
       info.interfaceNames,
       info.methods.map(({ name, modifiers }) => [name, modifiers]),

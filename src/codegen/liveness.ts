@@ -1,7 +1,8 @@
 // Which values are still needed at a place in a graph.
 
 import { forEachInstruction } from '../ir/graph.ts'
-import type { Block, Graph, Instruction } from '../ir/ir.ts'
+import { type Block, type Graph, type Instruction, isFloating, unalias } from '../ir/ir.ts'
+import { remember } from '../program/collections.ts'
 
 /** For each block, the values that are live once its phis have run, and that are defined before it. */
 export function findLiveIn(graph: Graph, tracked: (value: Instruction) => Instruction | undefined): Instruction[][] {
@@ -26,6 +27,24 @@ export function findLiveIn(graph: Graph, tracked: (value: Instruction) => Instru
     }
   }
   return liveIn
+}
+
+/** Whether something uses a value, or an alias of it, at the instruction of a block that has that id, or later. */
+export type LivenessTest = (value: Instruction, block: Block, id: number) => boolean
+
+export function livenessTest(graph: Graph): LivenessTest {
+  const liveIn = findLiveIn(graph, (value) => (isFloating(value) ? undefined : unalias(value)))
+  const lastUses = new Map<Block, Map<Instruction, number>>()
+  const findLastUses = (block: Block): Map<Instruction, number> => {
+    const last = new Map<Instruction, number>()
+    for (const { id, args } of block.instructions) for (const value of args) last.set(unalias(value), id)
+    for (const { id, phis, predecessors } of block.successors) {
+      const position = phis.length > 0 ? predecessors.indexOf(block) : 0
+      for (const value of [...liveIn[id], ...phis.map(({ args }) => args[position])]) last.set(unalias(value), Infinity)
+    }
+    return last
+  }
+  return (value, block, id) => (remember(lastUses, block, () => findLastUses(block)).get(value) ?? -1) >= id
 }
 
 /** The values that are live just before each of the chosen instructions. */

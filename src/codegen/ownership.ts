@@ -10,6 +10,7 @@ import { effectsOf } from '../types/effects.ts'
 import { hierarchyOf } from '../types/hierarchy.ts'
 import type { Analysis } from '../types/resolve.ts'
 import { ARRAY, COUNTED, may, mayHoldIdentity, OBJECT, only, REF } from '../types/type.ts'
+import { type LivenessTest, livenessTest } from './liveness.ts'
 
 export interface Ownership {
   isOwned(value: Instruction): boolean
@@ -51,6 +52,8 @@ const views: ReadonlySet<Instruction['op']> = new Set([
   'findCallable',
   'findCallback',
 ])
+
+const lastsToReturn: ReadonlySet<Instruction['op']> = new Set(['context', 'parameter', 'capture', 'load', 'address'])
 
 /** How far a search for the end of a borrow goes. */
 const mostBlocksSearched = 48
@@ -132,6 +135,23 @@ export function findOwnership(analysis: Analysis): Ownership {
     !(op === 'element' && world.assume.lifetimes && mayHoldIdentity(array.type.element)) &&
     (isFloating(unalias(array)) || !isConsumed(unalias(array)))
 
+  let isLiveAt: LivenessTest | undefined
+
+  /** Borrowing would put off the release of the container, which frees its id and runs its destructor. */
+  const outlivesContainer = (read: Instruction): boolean => {
+    if (!world.assume.lifetimes || !mayHoldIdentity(read.args[0].type)) return false
+    let root = unalias(read.args[0])
+    while (isPlainRead(analysis, root)) root = unalias(root.args[0])
+    if (isFloating(root) || lastsToReturn.has(root.op)) return false
+    const isLive = (isLiveAt ??= livenessTest(graph))
+    // A use that comes at once, before anything is made or called, cannot tell.
+    return someUse(read, (user, index) =>
+      user.op === 'phi'
+        ? !isLive(root, user.block!.predecessors[index], Infinity)
+        : !(user.id === read.id + 1 && !effectsOf(analysis, user)) && !isLive(root, user.block!, user.id),
+    )
+  }
+
   // Backwards, so that what depends on a value is settled before the value.
   for (const instruction of all.reverse()) {
     const { id, op } = instruction
@@ -143,7 +163,11 @@ export function findOwnership(analysis: Analysis): Ownership {
           ? instance.consumes[instruction.data + 1]
           : op === 'rest' || graph.writtenParameters.has(instruction.data),
       )
-    } else if (isPlainRead(analysis, instruction) && (isStable(instruction) || !isDisturbed(instruction)))
+    } else if (
+      isPlainRead(analysis, instruction) &&
+      (isStable(instruction) || !isDisturbed(instruction)) &&
+      !outlivesContainer(instruction)
+    )
       dependent[id] = 1
     else owned[id] = 1
   }

@@ -56,8 +56,8 @@ export class Statics {
   }
 
   /** Data that is named after its content, and made once. */
-  intern(kind: string, content: Datum[]): Operand {
-    const key = `${kind} ${content.map((datum) => (typeof datum === 'object' ? ('bytes' in datum ? datum.bytes : `${datum.symbol}+${datum.offset}`) : datum)).join(' ')}`
+  intern(kind: string, content: Datum[], distinction = ''): Operand {
+    const key = `${kind}${distinction} ${content.map((datum) => (typeof datum === 'object' ? ('bytes' in datum ? datum.bytes : `${datum.symbol}+${datum.offset}`) : datum)).join(' ')}`
     let operand = this.#interned.get(key)
     if (!operand) this.#interned.set(key, (operand = this.define(`${kind}_${digest(key, 16)}`, content)))
     return operand
@@ -159,7 +159,11 @@ export class Statics {
       case 'functionName':
       case 'constantName': {
         const layout = meta.kind === 'functionName' ? 'FunctionName' : 'ConstantName'
-        return this.intern(layout, record(layout, { name: this.text(meta.name), fallback: this.text(meta.fallback) }))
+        return this.intern(
+          layout,
+          record(layout, { name: this.text(meta.name), fallback: this.text(meta.fallback) }),
+          meta.use,
+        )
       }
       default:
         return this.#declarations(meta)

@@ -10,6 +10,7 @@ import { deservesCode, findWorthInlining, shortFastPaths } from '../optimize/bud
 import { Optimizer, summarizeEffects } from '../optimize/optimizer.ts'
 import type { PassRunner } from '../optimize/passes.ts'
 import type { ClassInfo, ProgramFile } from '../program/program.ts'
+import type { Located } from '../syntax/ast.ts'
 import { lowerCase } from '../syntax/source.ts'
 import { guessTypes } from '../types/hints.ts'
 import type { Analysis } from '../types/resolve.ts'
@@ -35,6 +36,10 @@ const calledByRuntime =
 
 /** In instructions. The library's larger functions spend their time in C. */
 const largestHotBuiltin = 200
+
+/** A trait's text is also compiled in each file that uses it, and refers from there to what it declares. */
+const isInTrait = ({ classes }: ProgramFile, { start }: Located): boolean =>
+  classes.some((trait) => trait.type === 'trait' && trait.start <= start && start < trait.end)
 
 export class UnitBuilder {
   readonly statics: Statics
@@ -73,11 +78,12 @@ export class UnitBuilder {
   }
 
   readonly #declaration: Declarations = (meta) => {
-    const linkage = (file: ProgramFile): 'exported' | 'local' => (file.origin === 'builtin' ? 'exported' : 'local')
+    const linkage = (file: ProgramFile, node: Located | null): 'exported' | 'local' =>
+      file.origin === 'builtin' || (node && isInTrait(file, node)) ? 'exported' : 'local'
     if (meta.kind === 'class') {
       const { info } = meta
       if (this.#holds(info.file))
-        this.#once(classSymbol(info), () => this.metadata.describeClass(info, linkage(info.file)))
+        this.#once(classSymbol(info), () => this.metadata.describeClass(info, linkage(info.file, info.node)))
       return address(classSymbol(info))
     }
     const { procedure } = meta
@@ -87,7 +93,9 @@ export class UnitBuilder {
     }
     const home = procedure.owner?.file ?? procedure.file
     if (this.#holds(home))
-      this.#once(functionSymbol(procedure), () => this.metadata.describeFunction(procedure, linkage(home)))
+      this.#once(functionSymbol(procedure), () =>
+        this.metadata.describeFunction(procedure, linkage(home, procedure.kind === 'function' ? procedure.node : null)),
+      )
     return address(meta.kind === 'statics' ? staticsSymbol(procedure) : functionSymbol(procedure))
   }
 
@@ -101,6 +109,11 @@ export class UnitBuilder {
     const { statics } = this
     const main = datumOf(statics.meta({ kind: 'function', procedure: this.world.fileProcedure(file) }))
     statics.define(fileSymbol(file), record('SourceFile', { key: statics.text(file.key), main }), 'exported')
+    if (this.world.whole) return
+    for (const node of file.classes)
+      if (isInTrait(file, node)) for (const info of this.world.program.variantsOf(node)) this.addClass(info)
+    for (const info of file.functions)
+      if (isInTrait(file, info.node)) statics.meta({ kind: 'function', procedure: this.world.functionProcedure(info) })
   }
 
   addBuiltin(file: ProgramFile): void {

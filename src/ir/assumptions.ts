@@ -3,7 +3,15 @@
 import { allOverloads, classOverloads, type Overload } from '../program/overloads.ts'
 import { findAttribute, type Program, type ProgramFile } from '../program/program.ts'
 import { calleeName, literalText } from '../program/syntax-queries.ts'
-import { forEachChild, isFunctionLike, type Name, type Node } from '../syntax/ast.ts'
+import {
+  type Argument,
+  type FunctionLike,
+  forEachChild,
+  isFunctionLike,
+  type Name,
+  type Node,
+  type Script,
+} from '../syntax/ast.ts'
 import { lowerCase } from '../syntax/source.ts'
 
 export interface Assumptions {
@@ -20,6 +28,8 @@ export interface Assumptions {
   readonly reboundClosures: boolean
   readonly returnedReferences: boolean
   readonly reflection: boolean
+  /** debug_backtrace() may ask for the object of each call. */
+  readonly tracedObjects: boolean
   /** The functions and methods marked #[NoDiscard], in lower case. */
   readonly noDiscard: ReadonlySet<string>
 }
@@ -35,6 +45,7 @@ export const worstCase: Assumptions = {
   reboundClosures: true,
   returnedReferences: true,
   reflection: true,
+  tracedObjects: true,
   noDiscard: new Set(),
 }
 
@@ -48,10 +59,33 @@ export interface Mentions {
   readonly probed: Set<string>
   callsValues: boolean
   storesReferences: boolean
+  tracesObjects: boolean
   returnsReference: boolean
   /** It has a destructor, or a generator whose `finally` runs when it is freed. */
   runsOnRelease: boolean
 }
+
+/** Whether a reference to an element or a property can outlive its variable there: in a closure, an array or an object. */
+function keepsReference(body: FunctionLike | Script): boolean {
+  const isScript = body.kind === 'Script'
+  const received = isScript ? [] : [...body.params, ...body.uses].filter(({ byRef }) => byRef)
+  if (!isScript && body.params.some(({ byRef, variadic, modifiers }) => byRef && (variadic || modifiers))) return true
+  const bound = new Set(received.map(({ name }) => name))
+  const captured: string[] = []
+  const visit = (node: Node): void => {
+    if (isFunctionLike(node)) captured.push(...node.uses.filter(({ byRef }) => byRef).map(({ name }) => name))
+    else forEachChild(node, visit)
+    if (node.kind === 'Foreach' && node.byRef && node.value.kind === 'Variable') bound.add(node.value.name)
+  }
+  forEachChild(body, visit)
+  if (!isScript && body.isGenerator) return bound.size > 0 || body.byRef
+  return captured.some((name) => bound.has(name))
+}
+
+const leavesObjectsOut = (options: Argument | undefined): boolean =>
+  options?.name !== 'limit' &&
+  options?.value.kind === 'Constant' &&
+  options.value.name.text.endsWith('DEBUG_BACKTRACE_IGNORE_ARGS')
 
 const mentionsByFile = new WeakMap<ProgramFile, Mentions>()
 
@@ -66,6 +100,7 @@ export function mentionsOf(file: ProgramFile): Mentions {
     probed: new Set(),
     callsValues: false,
     storesReferences: false,
+    tracesObjects: false,
     returnsReference: false,
     runsOnRelease: false,
   }
@@ -76,6 +111,7 @@ export function mentionsOf(file: ProgramFile): Mentions {
       if (node.callee.kind === 'Name') mentions.functions.set(node.callee.resolved, node.callee)
       else mentions.callsValues = true
       const probed = calleeName(node) === 'function_exists' && literalText(node.args[0]?.value)
+      if (calleeName(node) === 'debug_backtrace' && !leavesObjectsOut(node.args[0])) mentions.tracesObjects = true
       if (probed) mentions.probed.add(lowerCase(probed))
     } else if (node.kind === 'MethodCall' || node.kind === 'StaticCall') {
       if (node.name.kind === 'Identifier') mentions.methods.add(lowerCase(node.name.name))
@@ -86,6 +122,7 @@ export function mentionsOf(file: ProgramFile): Mentions {
     else if (isFunctionLike(node)) {
       inGenerator = node.isGenerator
       if (node.byRef) mentions.returnsReference = true
+      if (keepsReference(node)) mentions.storesReferences = true
       if (node.kind === 'Method' && lowerCase(node.name) === '__destruct') mentions.runsOnRelease = true
       if (findAttribute(node.attributes, 'NoDiscard')) mentions.noDiscard.add(lowerCase(node.name))
     }
@@ -93,6 +130,7 @@ export function mentionsOf(file: ProgramFile): Mentions {
     inGenerator = wasInGenerator
   }
   visit(file.script)
+  mentions.storesReferences ||= keepsReference(file.script)
   mentionsByFile.set(file, mentions)
   return mentions
 }
@@ -125,6 +163,7 @@ export function assumptionsOf(program: Program): Assumptions {
     reboundClosures: ['bind', 'bindto', 'call'].some(calls),
     returnedReferences: all.some((file) => file.returnsReference),
     noDiscard: new Set(own.flatMap((file) => [...file.noDiscard])),
+    tracedObjects: own.some((file) => file.tracesObjects) || facts.namesInStrings.has('debug_backtrace'),
     reflection: names.some((name) => name.startsWith('Reflection')),
   }
 }

@@ -13,6 +13,7 @@ import { type Constant, intMax, isArray, type Key, keyOf, truthOf } from '../typ
 import { accepts, declaredType } from '../types/declared.ts'
 import { type ArithmeticOp, foldArithmetic, foldConcat, foldElement, foldNot } from '../types/fold.ts'
 import { typeOfConstant } from '../types/type.ts'
+import { isDeclaredBefore } from './constant-order.ts'
 import { canAccess, type World } from './world.ts'
 
 export const arithmeticOps: Partial<Record<BinaryOperator, ArithmeticOp>> = {
@@ -63,7 +64,9 @@ function globalConstant(name: Name, { world, file, topLevel }: Context): Constan
   const candidates = candidateNames(name).flatMap((candidate) => world.program.constants(candidate, file))
   const [info] = candidates
   if (candidates.length !== 1 || !info.topLevel || findAttribute(info.attributes, 'Deprecated')) return undefined
-  const exists = info.file.origin === 'builtin' || (info.file === file && !(topLevel && name.start < info.value.end))
+  const exists =
+    info.file.origin === 'builtin' ||
+    (info.file === file && isDeclaredBefore(info, topLevel ? name.start : undefined, world.program))
   return exists ? evaluateOnce(info, info.value, { world, file: info.file, scope: null, topLevel: true }) : undefined
 }
 

@@ -32,7 +32,13 @@ export type Meta =
   | { readonly kind: 'function' | 'statics'; readonly procedure: Procedure }
   | { readonly kind: 'file'; readonly file: ProgramFile }
   | { readonly kind: 'className'; readonly name: string }
-  | { readonly kind: 'functionName' | 'constantName'; readonly name: string; readonly fallback?: string }
+  | {
+      readonly kind: 'functionName' | 'constantName'
+      readonly name: string
+      readonly fallback?: string
+      /** Tells apart the uses of a name that may fall back at one time and not at another. Each keeps its answer. */
+      readonly use?: string
+    }
   | { readonly kind: 'annotations'; readonly attributes: readonly Attribute[]; readonly procedure: Procedure }
 
 export const Fetch = {

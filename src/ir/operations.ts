@@ -104,6 +104,10 @@ export const operations = {
   parameter: special(STORED, Any),
   /** Moves a parameter that was borrowed from the frame into the function's hands. */
   takeParameter: special(STORED, Acts),
+  /** Puts the current value of a parameter in the frame, for traces. */
+  showParameter: calls('op_parameter_show', 'word word value', NULL, Acts),
+  /** Takes it out again if it is about to be written in place. */
+  hideParameter: calls('op_parameter_hide', 'word word', NULL, Acts),
   rest: special(ARRAY, Any),
   capture: borrowed(special(STORED)),
   checkArgumentCount: calls('op_check_argument_count', 'word', NULL, Any),
@@ -145,7 +149,7 @@ export const operations = {
   toText: unary('op_to_string', STRING),
   toArray: unary('op_to_array', ARRAY),
   toObject: unary('op_to_object', OBJECT),
-  toPrintable: unary('op_to_printable', SCALAR),
+  toPrintable: unary('op_to_printable', SCALAR & ~FLOAT),
   concat: special(STRING),
   /** A `concat` that consumes its first part, a string. */
   append: special(STRING, None, [0]),
@@ -156,6 +160,8 @@ export const operations = {
   shape: special(ARRAY, None, 'all'),
   newArray: calls('array_new', 'word', ARRAY, None),
   arrayAdd: special(ARRAY, Throws | Warns, [0, 2]),
+  /** `+=` */
+  arrayUnion: calls('op_array_union', '+word word', ARRAY, None),
   arraySpread: special(ARRAY, Any, [0]),
   element: calls('op_element', 'value value word site', MIXED, Any),
   elementIsset: binary('op_element_isset', BOOL),
@@ -192,6 +198,8 @@ export const operations = {
   classNamed: calls('op_class_named', 'word site', RAW, Any),
   builtinClass: calls('class_ready', 'word', RAW, Acts),
   findClass: calls('class_find', 'word word', RAW, Acts),
+  /** A null pointer if no autoloader has it. */
+  loadClass: calls('op_class_load', 'word site', RAW, Any),
   classOfValue: calls('op_class_of', 'value word word site', RAW, Any),
   relativeClass: calls('op_class_relative', 'word word word site', RAW, Throws),
   classOfObject: special(RAW),

@@ -15,6 +15,7 @@ import {
   type Site,
   terminatorOf,
 } from '../ir/ir.ts'
+import { Effect } from '../ir/operations.ts'
 import { isBuiltin, isGenerator, isNative } from '../ir/procedure.ts'
 import type { World } from '../ir/world.ts'
 import { CALLABLE } from '../types/declared.ts'
@@ -42,8 +43,10 @@ function resolvesCallables(world: World, { blocks }: Graph): boolean {
   return blocks.some(({ instructions }) => instructions.some(resolves))
 }
 
-function isWorthInlining(editor: Editor, { graph, state, recursive, procedure }: Instance): boolean {
+function isWorthInlining(editor: Editor, { graph, state, recursive, procedure, effects }: Instance): boolean {
   if (state !== 'done' || recursive || isGenerator(procedure)) return false
+  // Only a frame has the object of a call.
+  if (editor.analysis.world.assume.tracedObjects && procedure.owner && effects & Effect.Observes) return false
   if (editor.analysis.graph.blocks.length * 4 > largestHost) return false
   // The host's variables live until its end. A dead end in it would not lead there, and so would release them early.
   if (editor.analysis.world.assume.destructors && graph.blocks.some(isDeadEnd)) return false

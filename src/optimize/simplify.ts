@@ -133,13 +133,20 @@ function simplifyConcat(editor: Editor, { args }: Instruction, uses: Int32Array)
 }
 
 /** So `[$a, $b] = [$b, $a]` makes no array. */
-function elementOfLiteral({ args: [array, index] }: Instruction): Instruction | undefined {
+function itemOfLiteral({ args: [array, index] }: Instruction): Instruction | undefined {
   const key = index.op === 'const' ? keyOf(index.data) : undefined
   if (key === undefined) return undefined
   if (array.op === 'shape') return array.args[[...array.data.entries.keys()].indexOf(key)]
   return array.op === 'list' && typeof key === 'bigint' && !may(array.args[Number(key)]?.type ?? typeOf(REF), REF)
     ? array.args[Number(key)]
     : undefined
+}
+
+function elementOfLiteral(editor: Editor, read: Instruction): Instruction | undefined {
+  const item = itemOfLiteral(read)
+  // The other items lived as long as the array would have.
+  if (item) editor.emit('keep', [...read.args[0].args])
+  return item
 }
 
 function simplifyCheck(
@@ -275,7 +282,7 @@ export function simplify(analysis: Analysis): boolean {
       case 'compare':
         return compareLists(editor, instruction)
       case 'element':
-        return elementOfLiteral(instruction) ?? readOffset(editor, instruction)
+        return elementOfLiteral(editor, instruction) ?? readOffset(editor, instruction)
       case 'concat':
         return simplifyConcat(editor, instruction, uses)
       case 'keep':

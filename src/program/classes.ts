@@ -1,42 +1,66 @@
 // Links each class declaration to its ancestors, where the whole program leaves no doubt about which they are.
 //
-// Everything is worked out on first use, so a build pays only for the classes that it looks at.
+// Traits are copied in at build time, so a class has one variant for each declaration that its traits may turn out to
+// have. Everything else is worked out on first use, so a build pays only for the classes that it looks at.
 
 import { type ClassDeclaration, Modifier } from '../syntax/ast.ts'
 import { lowerCase } from '../syntax/source.ts'
-import { remember } from './collections.ts'
 import type { Declarations } from './declarations.ts'
 import { declarationId } from './files.ts'
 import { gatherMembers, type Members } from './members.ts'
 import type { ClassConstantInfo, ClassInfo, MethodInfo, ProgramFile, PropertyInfo, TraitProblem } from './program.ts'
 
+/** Which declaration each trait that has several stands for, by lower-case name. */
+type TraitChoices = ReadonlyMap<string, ClassInfo>
+
+/** Each variant is compiled apart. Past this, the class is refused. */
+const mostVariants = 64
+
 export class ClassTable {
   readonly declarations: Declarations
-  readonly #classes = new Map<ClassDeclaration, ClassInfo>()
+  /** The lower-case names given to `class_alias`; the empty string for a computed one. */
+  readonly aliases: ReadonlySet<string>
+  readonly #variants = new Map<ClassDeclaration, ClassInfo[]>()
 
-  constructor(declarations: Declarations) {
+  constructor(declarations: Declarations, aliases: ReadonlySet<string>) {
     this.declarations = declarations
+    this.aliases = aliases
   }
 
   inFile(file: ProgramFile): ClassInfo[] {
-    return file.classes.map((node) => remember(this.#classes, node, () => new LinkedClass(this, node, file)))
+    return file.classes.flatMap((node) => this.#variantsIn(node, file))
   }
 
   named(name: string, from?: ProgramFile): ClassInfo[] {
-    return this.declarations.classes(name, from).map(({ node, file }) => {
-      if (!this.#classes.has(node)) this.inFile(file)
-      return this.of(node)
-    })
+    return this.declarations.classes(name, from).flatMap(({ node, file }) => this.#variantsIn(node, file))
   }
 
-  of(node: ClassDeclaration): ClassInfo {
-    if (!this.#classes.has(node)) {
+  variantsOf(node: ClassDeclaration): readonly ClassInfo[] {
+    if (!this.#variants.has(node)) {
       const builtin = this.declarations.builtins.fileOfClass(node)
       if (builtin) this.inFile(builtin)
     }
-    const info = this.#classes.get(node)
-    if (!info) throw new Error(`Class ${node.resolved} is not part of this program`)
-    return info
+    const variants = this.#variants.get(node)
+    if (!variants) throw new Error(`Class ${node.resolved} is not part of this program`)
+    return variants
+  }
+
+  #variantsIn(node: ClassDeclaration, file: ProgramFile): ClassInfo[] {
+    const known = this.#variants.get(node)
+    if (known) return known
+    // A trait that leads back here finds this one.
+    const variants = [new LinkedClass(this, node, file, new Map(), 0)]
+    this.#variants.set(node, variants)
+    let choices: TraitChoices[] = [new Map()]
+    for (const name of new Set(traitNamesOf(node).map(lowerCase))) {
+      const candidates = this.named(name, file)
+      if (candidates.length < 2) continue
+      if (choices.length * candidates.length > mostVariants) return variants
+      choices = choices.flatMap((chosen) => candidates.map((trait) => new Map([...chosen, [name, trait]])))
+    }
+    if (choices.length > 1)
+      variants.splice(0, 1, ...choices.map((chosen, index) => new LinkedClass(this, node, file, chosen, index)))
+    return variants
   }
 }
 
@@ -53,7 +77,10 @@ class LinkedClass implements ClassInfo {
   readonly modifiers: number
   readonly parentName: string | null
   readonly traitNames: readonly string[]
+  readonly chosenTraits: readonly ClassInfo[]
   readonly #table: ClassTable
+  readonly #choices: TraitChoices
+  readonly #variant: number
   #id?: string
   #parent?: ClassInfo | null
   #interfaceNames?: string[]
@@ -65,8 +92,11 @@ class LinkedClass implements ClassInfo {
   #complete?: boolean
   #writtenSupertypes?: LinkedClass[]
 
-  constructor(table: ClassTable, node: ClassDeclaration, file: ProgramFile) {
+  constructor(table: ClassTable, node: ClassDeclaration, file: ProgramFile, choices: TraitChoices, variant: number) {
     this.#table = table
+    this.#choices = choices
+    this.#variant = variant
+    this.chosenTraits = [...choices.values()]
     this.node = node
     this.file = file
     this.kind = node.type
@@ -79,7 +109,7 @@ class LinkedClass implements ClassInfo {
   }
 
   get id(): string {
-    this.#id ??= declarationId(this.file, this.name, this.#ordinal())
+    this.#id ??= declarationId(this.file, this.name, this.#ordinal()) + (this.#variant ? `_${this.#variant}` : '')
     return this.#id
   }
 
@@ -90,7 +120,8 @@ class LinkedClass implements ClassInfo {
   }
 
   get parent(): ClassInfo | null {
-    if (this.#parent === undefined) this.#parent = this.#resolve(this.parentName ? [this.parentName] : [])[0] ?? null
+    if (this.#parent === undefined)
+      this.#parent = this.#resolve(this.parentName ? [this.parentName] : []).find(this.#isSurelyMeant) ?? null
     return this.#parent
   }
 
@@ -109,7 +140,7 @@ class LinkedClass implements ClassInfo {
   }
 
   get interfaces(): readonly ClassInfo[] {
-    this.#interfaces ??= this.#resolve(this.interfaceNames)
+    this.#interfaces ??= this.#resolve(this.interfaceNames).filter(this.#isSurelyMeant)
     return this.#interfaces
   }
 
@@ -134,7 +165,7 @@ class LinkedClass implements ClassInfo {
   }
 
   get #own(): Members {
-    this.#members ??= gatherMembers(this, (name) => this.#table.named(name, this.file))
+    this.#members ??= gatherMembers(this, (name) => this.#candidates(name))
     return this.#members
   }
 
@@ -196,9 +227,20 @@ class LinkedClass implements ClassInfo {
     return this.#lineage
   }
 
+  #candidates(name: string): ClassInfo[] {
+    const chosen = this.#choices.get(lowerCase(name))
+    return chosen ? [chosen] : this.#table.named(name, this.file)
+  }
+
+  /** A declaration that may never run leaves its name free for an alias of any class. */
+  readonly #isSurelyMeant = ({ name, file, topLevel }: ClassInfo): boolean => {
+    const { aliases } = this.#table
+    return file.origin === 'builtin' || !(aliases.has(lowerCase(name)) || (aliases.has('') && !topLevel))
+  }
+
   #unique(names: readonly string[]): LinkedClass[] {
     return names.flatMap((name) => {
-      const candidates = this.#table.named(name, this.file) as LinkedClass[]
+      const candidates = this.#candidates(name) as LinkedClass[]
       return candidates.length === 1 ? candidates : []
     })
   }

@@ -192,10 +192,10 @@ function assemble(loader: Loader, request: ProgramRequest): Program {
   const { world } = loader
   const { files, declarations, builtins } = world
   const builtinFiles = reachableBuiltins(world, loader.computedNames)
-  const table = new ClassTable(declarations)
+  const aliases = new Set(files.flatMap((file) => [...usageOf(file).aliases]))
+  const table = new ClassTable(declarations, aliases)
   const userClasses = files.flatMap((file) => table.inFile(file))
   const builtinClasses = builtinFiles.flatMap((file) => table.inFile(file))
-  const aliases = new Set(files.flatMap((file) => [...usageOf(file).aliases]))
   const mayBeAlias = (name: string): boolean => aliases.has('') || aliases.has(lowerCase(name))
   const fileEntries = (paths: Iterable<readonly [string, string]>): [string, ProgramFile][] =>
     [...paths].flatMap(([name, path]) => {
@@ -230,7 +230,8 @@ function assemble(loader: Loader, request: ProgramRequest): Program {
     functions: (name, from) => declarations.functions(name, from),
     classes: (name, from) => table.named(name, from),
     constants: (name, from) => declarations.constants(name, from),
-    classOf: (node) => table.of(node),
+    classOf: (node) => table.variantsOf(node)[0],
+    variantsOf: (node) => table.variantsOf(node),
     builtinClassById: (id) => {
       const file = builtins.findClassById(id)
       return file && table.inFile(file)[0]

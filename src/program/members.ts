@@ -36,6 +36,9 @@ type ClassLookup = (name: string) => readonly ClassInfo[]
 const withVisibility = (modifiers: number): number =>
   modifiers & Modifier.Visibility ? modifiers : modifiers | Modifier.Public
 
+const hasKnownParents = ({ parentName, parent }: ClassInfo): boolean =>
+  parentName === null || (parent !== null && hasKnownParents(parent))
+
 function addFirst<Member>(members: Map<string, Member>, key: string, member: Member): void {
   if (!members.has(key)) members.set(key, member)
 }
@@ -138,7 +141,11 @@ class Gatherer {
     const candidates = this.#lookUp(name.resolved)
     const trait = candidates.find((candidate) => this.#owner.traits.includes(candidate))
     if (candidates.length > 1) {
-      this.#report('ambiguous', `Trait ${name.resolved} has several declarations, so its members are not known`, name)
+      this.#report(
+        'ambiguous',
+        `The traits of ${this.#owner.name} have too many declarations to compile it for each`,
+        name,
+      )
     } else if (!trait) {
       this.#report('missing', `Trait "${name.resolved}" not found`, name)
     } else if (trait.kind !== 'trait') {
@@ -219,7 +226,9 @@ class Gatherer {
     const copy = { ...this.#copy(trait, method), name, modifiers: kept | change }
     const existing = this.methods.get(lowerCase(name))
     if (existing?.node === copy.node && !((existing.modifiers ^ copy.modifiers) & Modifier.Visibility)) return
-    if (copy.modifiers & Modifier.Abstract && (existing ?? owner.parent?.findMethod(name))) {
+    const mayInherit =
+      owner.parentName !== null && (!owner.parent || !hasKnownParents(owner.parent) || owner.parent.findMethod(name))
+    if (copy.modifiers & Modifier.Abstract && (existing ?? mayInherit)) {
       this.requirements.push(copy)
     } else if (!existing) {
       this.methods.set(lowerCase(name), copy)

@@ -102,7 +102,7 @@ export interface PropertyInfo extends Member<PropertyDeclaration | Parameter> {
 
 /** A fatal error that PHP raises while it copies a class's traits in. */
 export interface TraitProblem {
-  /** `ambiguous` is this compiler's own limit: the trait has several declarations. */
+  /** `ambiguous` is this compiler's own limit: its traits have too many declarations. */
   readonly kind: 'missing' | 'ambiguous' | 'not-a-trait' | 'adaptation' | 'method-conflict' | 'member-conflict'
   /** PHP's text. */
   readonly message: string
@@ -129,6 +129,8 @@ export interface ClassInfo extends Declaration {
   /** Those of `interfaceNames` that resolve in the same way. */
   readonly interfaces: readonly ClassInfo[]
   readonly traits: readonly ClassInfo[]
+  /** Those of `traits` whose names have other declarations too. This variant of the class is for when these ran. */
+  readonly chosenTraits: readonly ClassInfo[]
   /** Every parent, interface and trait is resolved, all the way up: what the find methods miss is really absent. */
   readonly complete: boolean
   /**
@@ -242,6 +244,8 @@ export interface Program {
   constants(name: string, from?: ProgramFile): readonly ConstantInfo[]
   /** For a declaration in any file that this program has handed out. */
   classOf(node: ClassDeclaration): ClassInfo
+  /** One for each choice among the declarations of its traits. `classOf` gives the first. */
+  variantsOf(node: ClassDeclaration): readonly ClassInfo[]
   /** The builtin class that C calls `class_ID`, reachable or not. */
   builtinClassById(id: string): ClassInfo | undefined
   /** Those builtins and all that they need in turn: for what lowering or C uses beyond `builtins`. */

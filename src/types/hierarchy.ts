@@ -39,6 +39,12 @@ export interface ResolvedMethod {
   readonly total: boolean
 }
 
+const supertypeNames = ({ parentName, interfaceNames, traitNames }: ClassInfo): string[] => [
+  ...(parentName ? [parentName] : []),
+  ...interfaceNames,
+  ...traitNames,
+]
+
 const propertyMagic = ['__get', '__set', '__isset', '__unset']
 const hasPropertyMagic = (info: ClassInfo): boolean =>
   classOverloads(info, 'properties') || propertyMagic.some((name) => info.findMethod(name))
@@ -67,6 +73,7 @@ export class Hierarchy {
   readonly #methods = new Map<string, ResolvedMethod | undefined>()
   readonly #intercepted = new Map<string | undefined, boolean>()
   readonly #owners = new Map<string, ClassInfo | undefined>()
+  readonly #declarable = new Map<ClassInfo, boolean>()
   #instantiable: ClassInfo[] | undefined
 
   constructor(world: World) {
@@ -85,16 +92,28 @@ export class Hierarchy {
     return this.#instantiable
   }
 
+  /** False if it names an ancestor that nothing can stand for. */
+  #canBeDeclared(info: ClassInfo): boolean {
+    const { program } = this.#world
+    if (!this.#declarable.has(info)) {
+      this.#declarable.set(info, true)
+      const exists = (name: string): boolean =>
+        program.mayBeAlias(name) || program.classes(name, info.file).some((other) => this.#canBeDeclared(other))
+      this.#declarable.set(info, supertypeNames(info).every(exists))
+    }
+    return this.#declarable.get(info)!
+  }
+
   /** Everything that an incomplete class may turn out to inherit from; null if that could be any class. */
   #possibleAncestors(info: ClassInfo): Set<ClassInfo> | null {
     const { program } = this.#world
-    const ancestors = new Set([info])
-    for (const { parentName, interfaceNames, traitNames, file } of ancestors) {
-      for (const name of [...(parentName ? [parentName] : []), ...interfaceNames, ...traitNames]) {
-        const candidates = program.classes(name, file)
-        // A class whose ancestor does not exist is never declared.
-        if (candidates.length === 0) return program.mayBeAlias(name) ? null : new Set()
-        for (const candidate of candidates) ancestors.add(candidate)
+    const ancestors = new Set(this.#canBeDeclared(info) ? [info] : [])
+    for (const ancestor of ancestors) {
+      const resolved = [ancestor.parent, ...ancestor.interfaces, ...ancestor.traits]
+      for (const name of supertypeNames(ancestor)) {
+        const candidates = program.classes(name, ancestor.file)
+        if (program.mayBeAlias(name) && !candidates.some((candidate) => resolved.includes(candidate))) return null
+        for (const candidate of candidates) if (this.#canBeDeclared(candidate)) ancestors.add(candidate)
       }
     }
     return ancestors

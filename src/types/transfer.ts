@@ -314,7 +314,7 @@ export function transfer(analysis: Analysis, instruction: Instruction): Type {
     case 'toArray':
       return first.tags === ARRAY ? first : typeOf(ARRAY)
     case 'toPrintable':
-      return only(first, SCALAR & ~FLOAT) ? first : union(restrict(first, SCALAR), typeOf(STRING))
+      return only(first, SCALAR & ~FLOAT) ? first : union(restrict(first, SCALAR & ~FLOAT), typeOf(STRING))
     case 'concat': {
       const text = args.every(({ type }) => isConstant(type))
         ? foldConcat(args.map(({ type }) => constantOf(type)))
@@ -332,6 +332,8 @@ export function transfer(analysis: Analysis, instruction: Instruction): Type {
       return arrayOf(never, 0)
     case 'arrayAdd':
       return arrayOf(first.element && union(first.element, args[2].type), first.keys | keyTags(second))
+    case 'arrayUnion':
+      return arrayOf(first.element && second.element && union(first.element, second.element), first.keys | second.keys)
     case 'arraySpread':
       return arrayOf(
         first.element && only(second, ARRAY) && second.element ? union(first.element, second.element) : null,

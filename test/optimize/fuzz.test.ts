@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest'
-import { featuresOf } from '../../scripts/fuzz/file.ts'
 import { programsOf } from '../../scripts/fuzz/generate.ts'
 import { judge } from '../../scripts/fuzz/judge.ts'
 import { reduce } from '../../scripts/fuzz/reduce.ts'
@@ -10,7 +9,7 @@ test.each([
   { seed: 9, count: 15, engine: 'optimized' },
   { seed: 13, count: 15, engine: 'optimized' },
 ] as const)('generated programs of seed $seed print the same in dev and $engine', async ({ seed, count, engine }) => {
-  const verdict = await judge(programsOf(seed, count), featuresOf(seed), ['dev', engine], temporaryProject().root)
+  const verdict = await judge(programsOf(seed, count), seed, ['dev', engine], temporaryProject().root)
   expect(verdict).toEqual({ compared: count, differences: [] })
 })
 

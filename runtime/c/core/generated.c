@@ -50,3 +50,13 @@ void op_notice_unless_reference(Value argument, const Site *site) {
 bool op_assertions_enabled(void) { return ini_integer("zend.assertions", 1) > 0; }
 
 Value array_get_elsewhere(Array *array, int64_t index) { return array_get_int(array, index); }
+
+Array *op_array_union(Array *array, Array *other) {
+    if (other->count > 0 && array != other) array_union(array = array_own(array), other);
+    return array;
+}
+
+Class *op_class_load(String *name, const Site *site) {
+    current_site = site;
+    return class_find(name, true);
+}

@@ -29,10 +29,27 @@ static bool update_in_place(Value *slot, int64_t update, Value operand) {
     return true;
 }
 
+// Converting the operand may run code. Unless that has replaced the string, the slot's count moves to the result.
+static Value append_converted(Value *slot, Value *old, Value operand) {
+    Value text = string_value(op_to_string(operand, current_site));
+    Value *target = slot->tag == TAG_REF ? &as_ref(*slot)->value : slot;
+    if (pending_exception) {
+        value_discard(text);
+        return NULL_VALUE;
+    }
+    if (target->tag == TAG_STRING && target->bits == old->bits)
+        slot_replace(target, value_retain(string_value((String *)&empty_string)));
+    String *joined = string_append(as_string(*old), text);
+    *old = NULL_VALUE;
+    value_release(text);
+    return string_value(joined);
+}
+
 static void update_by_value(Value *slot, int64_t update, Value operand, Value *result, const Site *site) {
     Value old = slot->tag == TAG_UNDEF ? NULL_VALUE : value_retain(value_deref(*slot));
     warn_if_undefined_value(operand);
-    Value updated = value_update(update, old, operand);
+    bool appends = update == UPDATE_CONCAT && old.tag == TAG_STRING && !pending_exception;
+    Value updated = appends ? append_converted(slot, &old, operand) : value_update(update, old, operand);
     if (pending_exception && slot->tag == TAG_REF) ref_update_failed(as_ref(*slot), update);
     if (update >= UPDATE_PRE_INCREMENT && slot->tag == TAG_REF && old.tag == TAG_INT && updated.tag == TAG_FLOAT)
         ref_allows_overflow(as_ref(*slot), update);

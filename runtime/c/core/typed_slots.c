@@ -136,8 +136,9 @@ void typed_slot_assign(Property *property, Value *slot, Value value, Value *resu
 }
 
 void typed_slot_update(Property *property, Value *slot, int64_t update, Value operand, Value *result) {
-    bool stays_string = update == UPDATE_CONCAT && slot->tag == TAG_STRING;
-    if (!property->type || slot->tag == TAG_REF || stays_string)
+    bool keeps_type = (update == UPDATE_CONCAT && slot->tag == TAG_STRING) ||
+                      (update == UPDATE_ADD && slot->tag == TAG_ARRAY && operand.tag == TAG_ARRAY);
+    if (!property->type || slot->tag == TAG_REF || keeps_type)
         return op_slot_update(slot, update, operand, result, current_site);
     Value old = value_retain(*slot), updated = value_update(update, old, operand);
     bool overflowed = update >= UPDATE_PRE_INCREMENT && old.tag == TAG_INT && updated.tag == TAG_FLOAT;

@@ -43,6 +43,11 @@ FAST void op_parameter_take(Frame *frame, int64_t index, Value value) {
     else value_retain(value);
 }
 
+void op_parameter_show(Frame *frame, int64_t index, Value value);
+void op_parameter_hide(Frame *frame, int64_t index);
+Array *op_array_union(OWNED Array *array, Array *other);
+Class *op_class_load(String *name, const Site *site);
+
 // `===` with a constant string, whose length and first byte are given as constants too.
 FAST bool op_is_text(Value value, String *text, int64_t length, int64_t first) {
     String *string = as_string(value);

@@ -63,8 +63,9 @@ FAST String *op_to_string(Value value, const Site *site) {
     return likely(value.tag == TAG_STRING) ? string_retain(as_string(value)) : to_string_slow(value, site);
 }
 
+// A float becomes text at once, since the precision may change before the parts are joined.
 FAST Value op_to_printable(Value value, const Site *site) {
-    if (likely(value.tag <= TAG_STRING) && !value_is_nan(value)) return value_retain(value);
+    if (likely(value.tag <= TAG_STRING && value.tag != TAG_FLOAT)) return value_retain(value);
     return string_value(to_string_slow(value, site));
 }
 

@@ -84,16 +84,15 @@ function array_filter(array $array, ?callable $callback = null, int $mode = 0): 
 
 function array_reduce(array $array, callable $callback, mixed $initial = null): mixed
 {
-    if (__takes_reference($callback, 1)) {
-        foreach ($array as $key => $value) {
-            $initial = call_user_func_array($callback, array_merge([$initial], __stored_element($array, $key)));
-        }
-        return $initial;
+    // The first value lives until the call ends.
+    $carry = $initial;
+    $binds = __takes_reference($callback, 1);
+    foreach ($array as $key => $value) {
+        $carry = $binds
+            ? call_user_func_array($callback, array_merge([$carry], __stored_element($array, $key)))
+            : $callback($carry, $value);
     }
-    foreach ($array as $value) {
-        $initial = $callback($initial, $value);
-    }
-    return $initial;
+    return $carry;
 }
 
 #[Internal]

@@ -2,7 +2,7 @@
 
 import { Fetch, type Instruction, type InstructionOf, type Update, updates, WriteArgument } from '../../ir/ir.ts'
 import { Modifier } from '../../syntax/ast.ts'
-import { propertyType, writtenProperty } from '../../types/containers.ts'
+import { overwrittenType, propertyType, writtenProperty } from '../../types/containers.ts'
 import { acceptedTags } from '../../types/declared.ts'
 import type { ResolvedProperty } from '../../types/hierarchy.ts'
 import { ARRAY, BOOL, FLOAT, INT, MIXED, NUMBER, OBJECT, only, REF, Tag, typeOf, UNDEF } from '../../types/type.ts'
@@ -127,7 +127,12 @@ class Chain {
     const key = this.#write.args[WriteArgument.FirstStep + index]
     const step = this.#write.data.steps[index]
     const [action, tail] = this.#tail()
-    if (container.kind === 'array' && action === 'assign') {
+    // Through a typed reference, the value of an assignment is the converted one.
+    if (container.kind === 'array' && action === 'assign' && this.#result !== zero && !overwrittenType(this.#write)) {
+      const slot = code.scratch(Scratch.Root)
+      code.storePair(slot, 0, code.asPair(plain(container.at, Tag.Array)))
+      code.call('op_element_assign', slot, code.box(key), ...tail)
+    } else if (container.kind === 'array' && action === 'assign') {
       this.value = code.held(this.#operand)
       if (this.#result !== zero) code.retain(this.value, this.#operand.type)
       code.call('op_array_assign', container.at, code.box(key), tail[0], this.#site)

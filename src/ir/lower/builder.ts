@@ -19,6 +19,7 @@ import { Effect, type Op, operations } from '../operations.ts'
 export interface Emitter {
   site: Site | null
   emit<O extends Op>(op: O, args: Instruction[], data?: PayloadOf<O>): Instruction
+  choose(condition: Instruction, yes: () => Instruction, no: () => Instruction): Instruction
 }
 
 export class Builder implements Emitter {

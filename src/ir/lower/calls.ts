@@ -85,9 +85,7 @@ function findFunction(code: Lowering, name: Name): Target {
   if (infos.length === 1 && world.alwaysExists(infos[0], caller.file) && world.sees(infos[0].file)) {
     return knownFunction(code, procedures[0])
   }
-  const callee = code.emit('findFunction', [
-    meta({ kind: 'functionName', name: name.resolved, fallback: name.fallback }),
-  ])
+  const callee = code.emit('findFunction', [code.lookUp('functionName', name)])
   const passing: Passing = (argument) => {
     const modes = new Set(procedures.map((procedure) => passingOf(procedure)(argument)))
     return modes.size > 1 ? 'unknown' : ([...modes][0] ?? 'value')

@@ -6,7 +6,7 @@ import { lowerCase } from '../../syntax/source.ts'
 import { runtimeName } from '../../types/declared.ts'
 import { STRING, typeOf } from '../../types/type.ts'
 import { isRelativeClass } from '../evaluate.ts'
-import { constant, type Instruction, meta, nullPointer, word } from '../ir.ts'
+import { type Block, constant, type Instruction, meta, nullPointer, word } from '../ir.ts'
 import { fields } from '../layouts.ts'
 import { lower, lowerLink } from './expressions.ts'
 import type { Lowering } from './lowering.ts'
@@ -78,9 +78,34 @@ export function lowerInstanceof(code: Lowering, node: Instanceof): Instruction {
   return instanceOfNamed(code, value, node.class.resolved)
 }
 
+/** Loads the traits as declaring the class would, and picks the variant that was compiled for them. */
+function chooseVariant(code: Lowering, variants: readonly ClassInfo[]): Instruction {
+  const [{ parentName, traitNames }] = variants
+  const load = (name: string): [string, Instruction] => [lowerCase(name), code.emit('loadClass', [constant(name)])]
+  const loaded = new Map([...(parentName ? [parentName] : []), ...traitNames].map(load))
+  const choose = ([variant, ...others]: readonly ClassInfo[]): Instruction => {
+    const pointer = meta({ kind: 'class', info: variant })
+    if (others.length === 0) return pointer
+    const fits = (yes: Block, no: Block): void => {
+      for (const info of variant.chosenTraits) {
+        const same = code.emit('sameWord', [loaded.get(lowerCase(info.name))!, meta({ kind: 'class', info })])
+        code.branch(same, code.block(), no)
+      }
+      code.jump(yes)
+    }
+    return code.choose(
+      fits,
+      () => pointer,
+      () => choose(others),
+    )
+  }
+  return choose(variants)
+}
+
 export function declareClass(code: Lowering, node: ClassDeclaration): Instruction {
-  const pointer = meta({ kind: 'class', info: code.world.program.classOf(node) })
+  const variants = code.world.program.variantsOf(node)
   code.at(node)
+  const pointer = variants.length > 1 ? chooseVariant(code, variants) : meta({ kind: 'class', info: variants[0] })
   code.emit('declareClass', [pointer])
   return pointer
 }

@@ -313,8 +313,9 @@ function lowerMatch(code: Lowering, node: Match): Instruction {
   const firstOther = tests.find((test) => !/bigint|string/.test(typeof code.evaluate(test)))
   const comparesOnce = !firstOther
   const folded = firstOther?.kind === 'Constant' && code.evaluate(firstOther) !== undefined ? firstOther : undefined
-  let subject = comparesOnce ? lower(code, node.subject) : nullValue
-  const read = comparesOnce ? () => subject : delaySubject(code, node.subject, tests)
+  const computed = comparesOnce || node.subject.kind !== 'Variable' ? lower(code, node.subject) : undefined
+  const read = computed ? () => computed : delaySubject(code, node.subject, tests)
+  let subject = computed ?? nullValue
   const result = code.temporary()
   const bodies = node.arms.map(() => code.block())
   const done = code.block()
@@ -340,6 +341,7 @@ function lowerMatch(code: Lowering, node: Match): Instruction {
     code.jump(done, done)
   })
   code.current = done
+  if (computed && code.world.actual.lifetimes && node.subject.kind !== 'Variable') code.emit('keep', [computed])
   return code.get(result)
 }
 
@@ -456,9 +458,7 @@ export function lower(code: Lowering, node: Expression): Instruction {
       return callBuiltin(code, 'shell_exec', [interpolate(code, node.parts)])
     case 'Constant':
       code.at(node)
-      return code.emit('constant', [
-        meta({ kind: 'constantName', name: node.name.resolved, fallback: node.name.fallback }),
-      ])
+      return code.emit('constant', [code.lookUp('constantName', node.name)])
     case 'MagicConstant':
       return lowerMagicConstant(code, node)
     case 'ClassConstant':

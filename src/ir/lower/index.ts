@@ -47,6 +47,7 @@ function initialize(code: Lowering, name: string, value: Instruction, byRef: boo
   if (byRef) code.usage.referenced.add(name)
   if (!code.table) {
     code.set(name, value)
+    if (code.usage.written.has(name)) code.show(name, value)
     return
   }
   code.when(code.is(value, MIXED | REF), () => {
@@ -153,6 +154,7 @@ function lowerBody(code: Lowering): void {
   code.fallInto(code.exit)
   const result = releasesInOrder(code) ? takeParameters(code, code.get(resultVariable)) : code.get(resultVariable)
   if (isGenerator(procedure)) code.emit('generatorReturn', [code.emit('generator', []), result])
+  for (const { name } of procedure.params) if (code.usage.written.has(name) || code.table) code.show(name, nullValue)
   code.keepVariables()
   code.end('return', isGenerator(procedure) ? nullValue : result)
 }
@@ -164,7 +166,9 @@ export function lowerProcedure(world: World, procedure: Procedure): Graph {
   const { variables, mentions } = summaryOf(procedure)
   const dynamic = variables.size * mentions > mostVariableWork
   const usage: Usage = { referenced: new Set(), written: new Set(), dynamic, needsArguments: false }
-  const known = (): string => `${usage.referenced.size} ${usage.dynamic} ${usage.needsArguments}`
+  const shownCount = (): number =>
+    world.whole ? 0 : procedure.params.filter(({ name }) => usage.written.has(name)).length
+  const known = (): string => `${usage.referenced.size} ${shownCount()} ${usage.dynamic} ${usage.needsArguments}`
   for (const { name, byRef, variadic } of procedure.params) if (byRef && !variadic) usage.referenced.add(name)
   for (;;) {
     const before = known()

@@ -1,13 +1,13 @@
 // The state of lowering one procedure: where its variables live, and what `$this`, `self` and `static` are in it.
 
 import type { ClassInfo } from '../../program/program.ts'
-import type { Located, Node } from '../../syntax/ast.ts'
+import type { Located, Name, Node } from '../../syntax/ast.ts'
 import type { Constant } from '../../types/constant.ts'
 import { instanceOf, isFinal, MIXED, OBJECT, RAW, REF, type Type, typeOf, UNDEF } from '../../types/type.ts'
 import { evaluate } from '../evaluate.ts'
 import { type Block, constant, type Instruction, meta, nullPointer, type Site, undef, word } from '../ir.ts'
 import { fields } from '../layouts.ts'
-import { isBuiltin, isStatic, type Procedure, summaryOf, superglobals } from '../procedure.ts'
+import { isBuiltin, isGenerator, isStatic, type Procedure, summaryOf, superglobals } from '../procedure.ts'
 import type { World } from '../world.ts'
 import { Builder } from './builder.ts'
 
@@ -81,6 +81,32 @@ export class Lowering extends Builder {
   evaluate(node: Node): Constant {
     const { world, procedure, knownScope } = this
     return evaluate(node, { world, file: procedure.file, scope: knownScope, topLevel: procedure.kind === 'file' })
+  }
+
+  /** A function or constant to look up at run time. */
+  lookUp(kind: 'functionName' | 'constantName', { resolved: name, fallback, start }: Name): Instruction {
+    const { program } = this.world
+    const isContested =
+      fallback && (kind === 'functionName' ? program.functions(name) : program.constants(name)).length > 0
+    return meta({ kind, name, fallback, use: isContested ? `${this.procedure.id} ${start}` : undefined })
+  }
+
+  /** The position of a parameter whose current value the frame shows to traces, as it does in dev mode. */
+  #shownPosition(name: string): number {
+    const { world, procedure } = this
+    if (world.whole || isBuiltin(procedure) || isGenerator(procedure)) return -1
+    return procedure.params.findIndex((param) => param.name === name && !param.variadic)
+  }
+
+  show(name: string, value: Instruction): void {
+    const position = this.#shownPosition(name)
+    if (position >= 0) this.emit('showParameter', [this.emit('frame', []), word(position), value])
+  }
+
+  /** The frame's count would make a write in place copy the value. */
+  hide(name: string): void {
+    const position = this.#shownPosition(name)
+    if (position >= 0) this.emit('hideParameter', [this.emit('frame', []), word(position)])
   }
 
   /** The table that holds a variable, or null for one in SSA form. */

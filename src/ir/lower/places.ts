@@ -3,12 +3,13 @@
 // As in PHP, the keys and names along a place are evaluated first, then the value, and only then is anything looked up.
 
 import type { ArrayLiteral, Binary, Expression, Property } from '../../syntax/ast.ts'
-import { ARRAY, FALSE, NULL, REF, UNDEF } from '../../types/type.ts'
+import { ARRAY, FALSE, NULL, REF, typeOf, UNDEF } from '../../types/type.ts'
 import {
   constant,
   Fetch,
   type Instruction,
   nullPointer,
+  textOfValue,
   type Update,
   undef,
   updates,
@@ -16,6 +17,7 @@ import {
   word,
 } from '../ir.ts'
 import { superglobals } from '../procedure.ts'
+import type { Emitter } from './builder.ts'
 import { isCall, lowerCall, lowerPipe } from './calls.ts'
 import { lowerClass } from './classes.ts'
 import { delay, lower, lowerMemberName } from './expressions.ts'
@@ -195,17 +197,33 @@ export function rebind(code: Lowering, name: string, value: Instruction): void {
   const old = code.get(name)
   code.usage.written.add(name)
   code.set(name, value)
+  code.show(name, value)
   if (old !== undef) code.emit('keep', [old])
+}
+
+/** A union of arrays cannot throw, so no handler holds on to the old one, and it can grow in place. */
+function addInPlace(code: Emitter, old: Instruction, operand: Instruction): Instruction {
+  const add = (): Instruction => code.emit('add', [old, operand])
+  if (operand.op === 'const' && operand.type.tags !== ARRAY) return add()
+  const isArray = (value: Instruction): Instruction => code.emit('isType', [value], ARRAY)
+  const asArray = (value: Instruction): Instruction => code.emit('refine', [value], { bound: typeOf(ARRAY) })
+  const areArrays = code.choose(
+    isArray(operand),
+    () => isArray(old),
+    () => constant(false),
+  )
+  return code.choose(areArrays, () => code.emit('arrayUnion', [asArray(old), asArray(operand)]), add)
 }
 
 /** The operation that an update applies. `concat` takes printable operands. */
 export function applyUpdate(
-  code: Pick<Lowering, 'emit'>,
+  code: Emitter,
   action: WritePath['action'],
   old: Instruction,
   operand: Instruction,
 ): Instruction {
   if (action === 'concat') return code.emit('concat', [code.emit('toText', [old]), code.emit('toPrintable', [operand])])
+  if (action === 'add') return addInPlace(code, old, operand)
   if (action === 'preIncrement' || action === 'postIncrement') return code.emit('increment', [old])
   if (action === 'preDecrement' || action === 'postDecrement') return code.emit('decrement', [old])
   return code.emit(action as 'add', [old, operand])
@@ -226,6 +244,7 @@ function writeVariable(
     referenced.add(name)
     written.add(name)
     code.set(name, reference)
+    code.show(name, reference)
     return reference
   }
   if (action === 'bind') referenced.add(name)
@@ -237,9 +256,11 @@ function writeVariable(
   const old = code.emit('defined', [code.get(name)], name)
   // An undefined variable is null from here on, even if the operator throws.
   code.set(name, old)
+  if (action === 'concat' || action === 'add') code.hide(name)
   const updated = applyUpdate(code, action, old, operand)
   written.add(name)
   code.set(name, updated)
+  code.show(name, updated)
   return yieldsOldValue(action) ? old : updated
 }
 
@@ -296,6 +317,9 @@ export function writePlace(
 
   const needsScope = kind === 'static' || steps.some((step) => step.kind !== 'element')
   const args = [needsScope ? code.scope() : nullPointer, operand, ...rootArgs, ...keys]
+  const isOwnTable = root.kind === 'table' && root.base === code.table
+  const variable = kind === 'local' ? name : (isOwnTable && textOfValue(rootArgs[1])) || null
+  if (variable !== null) code.hide(variable)
   const write = code.add('write', args, { root: kind, name, steps: steps.map((step) => step.kind), action })
   if (kind === 'local' && name !== null) {
     code.usage.written.add(name)
@@ -303,6 +327,7 @@ export function writePlace(
   }
   const result = action === 'unset' || action === 'bind' ? operand : code.add('writeResult', [write])
   code.guard(write)
+  if (variable !== null) code.show(variable, isOwnTable ? code.emit('variable', rootArgs) : write)
   if (undefinedFlags.length > 0) code.emit('settleUndefined', undefinedFlags)
   return result
 }

@@ -22,7 +22,6 @@ import { type Enclosure, globals, type Lowering } from './lowering.ts'
 import {
   assign,
   destructure,
-  isPlace,
   lowerPlace,
   lowerReference,
   lowerReferenceOrValue,
@@ -152,7 +151,7 @@ function lowerSwitch(code: Lowering, node: Switch): void {
     })
   })
   code.fallInto(exit)
-  if (code.world.actual.destructors && !isPlace(node.subject)) code.emit('keep', [subject()])
+  if (code.world.actual.lifetimes && node.subject.kind !== 'Variable') code.emit('keep', [subject()])
 }
 
 function lowerCatches(code: Lowering, node: Try): void {

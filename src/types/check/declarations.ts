@@ -73,7 +73,9 @@ export function classFindings(program: Program, file: ProgramFile): Finding[] {
   return file.classes.flatMap((node) => {
     const declared = program.classOf(node)
     const duplicates = classRedeclaration(program, declared)
-    const diagnostics = [...duplicates, ...linkResult(program, declared)]
+    // A fault of one variant is raised if that variant is declared.
+    const isCertain = program.variantsOf(node).every((variant) => linkResult(program, variant).length > 0)
+    const diagnostics = [...duplicates, ...(isCertain ? linkResult(program, declared) : [])]
     if (!diagnostics.length) return []
     const isEarly = !duplicates.length && isLinkedEarly(program, declared)
     unguarded ??= unguardedClasses(file)
