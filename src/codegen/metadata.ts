@@ -70,6 +70,7 @@ const libraryFlags: Readonly<Record<string, number>> = {
   StrictProperties: bit(42),
   Indexed: bit(43),
   Omissible: 0,
+  OnMention: 0,
   Overloads: 0,
   Native: 0,
   Pure: 0,

@@ -12,6 +12,7 @@ import { SourceFile } from '../syntax/source.ts'
 import { digest } from './files.ts'
 import { type NameKind, qualify } from './names.ts'
 import { findAttribute } from './program.ts'
+import { literalText } from './syntax-queries.ts'
 
 /** `prelude` indexes the file's `preludes`. Constants declared together have the same span. */
 export type IndexEntry = [kind: NameKind, name: string, hidden: 0 | 1, start: number, end: number, prelude: number]
@@ -24,16 +25,19 @@ export interface IndexedFile {
   /** The namespace and imports that must precede a declaration for it to be parsed alone. */
   readonly preludes: readonly string[]
   readonly entries: readonly IndexEntry[]
+  /** By class: the pattern of its `OnMention` attribute. */
+  readonly mentions?: Readonly<Record<string, string>>
 }
 
 const indexPath = join(distDirectory, 'builtins.json')
 
-function indexFile(source: SourceFile): Pick<IndexedFile, 'preludes' | 'entries'> {
+function indexFile(source: SourceFile): Pick<IndexedFile, 'preludes' | 'entries' | 'mentions'> {
   const { ast, diagnostics } = parse(source, true)
   const error = diagnostics.find(({ severity }) => severity === 'error')
   if (error) throw new Error(`${source.path}:${error.at.line}: ${error.message}`)
   const preludes: string[] = []
   const entries: IndexEntry[] = []
+  const mentions: Record<string, string> = {}
   const indexBody = (body: readonly Statement[], namespace: string): void => {
     let prelude = namespace ? `namespace ${namespace}; ` : ''
     for (const statement of body) {
@@ -44,6 +48,8 @@ function indexFile(source: SourceFile): Pick<IndexedFile, 'preludes' | 'entries'
       const { attributes, end } = statement
       const start = attributes.length ? source.text.lastIndexOf('#[', attributes[0].start) : statement.start
       const hidden = findAttribute(attributes, 'Internal') ? 1 : 0
+      const pattern = literalText(findAttribute(attributes, 'OnMention')?.args[0].value)
+      if (pattern && statement.kind === 'Class') mentions[qualify(namespace, statement.name ?? '')] = pattern
       const kind = ({ Function: 'function', Class: 'class', Const: 'constant' } as const)[statement.kind]
       for (const { name } of statement.kind === 'Const' ? statement.items : [statement]) {
         entries.push([kind, qualify(namespace, name ?? ''), hidden, start, end, preludes.length - 1])
@@ -51,7 +57,7 @@ function indexFile(source: SourceFile): Pick<IndexedFile, 'preludes' | 'entries'
     }
   }
   indexBody(ast.body, '')
-  return { preludes, entries }
+  return { preludes, entries, mentions }
 }
 
 function readStoredIndex(): IndexedFile[] {

@@ -31,12 +31,15 @@ export class Builtins implements Platform {
   readonly #texts = new Map<string, string>()
   readonly #files = new Map<string, ProgramFile>()
   readonly #dependencies = new Map<ProgramFile, ProgramFile[]>()
+  readonly #mentions: [name: string, pattern: RegExp][] = []
   #hash: string | undefined
 
   constructor() {
     for (const file of loadBuiltinIndex()) {
       for (const entry of file.entries)
         this.#locations[entry[0]].set(canonicalName(entry[0], entry[1]), { file, entry })
+      for (const [name, pattern] of Object.entries(file.mentions ?? {}))
+        this.#mentions.push([name, new RegExp(pattern, 'i')])
     }
   }
 
@@ -84,6 +87,11 @@ export class Builtins implements Platform {
       return prepareFile(source, { key: `${kind}:${firstName}`, origin: 'builtin', define: [] })
     })
     return location.parsed
+  }
+
+  /** The classes whose `OnMention` pattern matches. */
+  mentionedIn(text: string): ProgramFile[] {
+    return this.#mentions.flatMap(([name, pattern]) => (pattern.test(text) ? this.find('class', name, true)! : []))
   }
 
   fileOfClass(node: ClassDeclaration): ProgramFile | undefined {

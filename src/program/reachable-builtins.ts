@@ -20,6 +20,7 @@ function namedBy(file: ProgramFile, builtins: Builtins): ProgramFile[] {
       ...references.flatMap(({ kind, name }) => candidateNames(name).map((text) => builtins.find(kind, text))),
       ...implied.map(([kind, name]) => builtins.find(kind, name)),
       ...[...strings.keys()].flatMap((name) => nameKinds.map((kind) => builtins.find(kind, name))),
+      ...builtins.mentionedIn(file.source.text),
     ])
     return [...found].filter((builtin) => builtin !== undefined)
   })
@@ -62,7 +63,9 @@ export function reachableBuiltins(world: World, computedNames: Iterable<string>)
     const found = nameKinds.flatMap((kind) =>
       builtins.visibleNames(kind).filter((visible) => matches(visible.toLowerCase()) && add(kind, visible)),
     )
-    if (found.length === 0) world.diagnostics.push(keepUnknown(world.start, kept))
+    const mentioned = builtins.mentionedIn(name)
+    for (const builtin of mentioned) roots.add(builtin)
+    if (found.length + mentioned.length === 0) world.diagnostics.push(keepUnknown(world.start, kept))
   }
   return builtins.closure(roots)
 }

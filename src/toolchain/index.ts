@@ -80,7 +80,8 @@ class Builder {
     const { cache, index, tools } = this.environment
     const foreign = await findForeignLibraries(named, tools, cache)
     const provided = new Set(objects.flatMap(({ defines }) => defines))
-    const { files } = await this.runtime.reach(new Set(objects.flatMap(({ needs }) => needs)), provided)
+    const needed = new Set([...objects.flatMap(({ needs }) => needs), '__wrap___libc_dlopen_mode'])
+    const { files } = await this.runtime.reach(needed, provided)
     const descriptions = librariesIncludedBy(files.flatMap(({ systemIncludes }) => systemIncludes))
     const found = await Promise.all(descriptions.map(this.environment.findLibrary))
     const libraries = withoutSecondCopies(descriptions, found)

@@ -35,6 +35,7 @@ export class Linker {
     return [
       ...(isStatic ? ['-static'] : ['-Wl,--as-needed']),
       ...(family === 'zig' ? [] : ['-no-pie']),
+      ...(isStatic && family !== 'zig' ? ['-Wl,--wrap=__libc_dlopen_mode'] : []), // see no_modules.c
       '-Wl,--gc-sections,--build-id=none',
       ...(strips ? ['-s'] : []),
       ...userFlags,

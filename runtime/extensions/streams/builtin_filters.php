@@ -4,7 +4,7 @@
 #[Internal]
 function __is_builtin_filter(string $name, mixed $params): bool
 {
-    if (str_starts_with($name, 'zlib.') || str_starts_with($name, 'bzip2.')) {
+    if (str_starts_with($name, 'bzip2.')) {
         throw new Error(__builtin_name() . "(): The filter $name is not supported by php-native");
     }
     if (str_starts_with($name, 'convert.iconv.')) {

@@ -32,10 +32,18 @@ final class StreamBucket
     public int $dataLength;
 }
 
+/** One of ours that has a state of its own. `flush` is a PSFS_FLAG_, and false is a failure. */
+#[Internal]
+interface __Filter
+{
+    public function apply(string $data, int $flush): string|false;
+}
+
 #[Internal]
 final class __Filters
 {
     public const array BUILT_IN = [
+        'zlib.*',
         'convert.iconv.*',
         'string.rot13',
         'string.toupper',
@@ -174,6 +182,10 @@ final class __Filters
             $prefix = substr($prefix, 0, strrpos($prefix, '.'));
             $class = self::$classes["$prefix.*"] ?? null;
         }
+        if ($class === null && str_starts_with($name, 'zlib.')) {
+            $own = __optional_class('__ZlibFilter', 'zlib.inflate')::create(strtolower($name), $params);
+            return $own === null ? null : ['own' => $own];
+        }
         if ($class === null) {
             return __is_builtin_filter(strtolower($name), $params)
                 ? ['name' => strtolower($name), 'params' => $params, 'held' => '', 'column' => 0]
@@ -208,7 +220,9 @@ final class __Filters
                 $buckets = self::call($state['object'], $stream, $buckets, $flush === self::FLUSH_CLOSE, $taken);
             } else {
                 $taken = strlen($data);
-                $data = __apply_builtin_filter($state, implode('', $buckets), $flush !== 0);
+                $data = isset($state['own'])
+                    ? $state['own']->apply(implode('', $buckets), $flush)
+                    : __apply_builtin_filter($state, implode('', $buckets), $flush !== 0);
                 $buckets = $data === false ? false : ($data === '' ? [] : [$data]);
                 __resource_update($filter, $state);
             }

@@ -32,7 +32,7 @@ function __host_addresses(string $host): array {}
 #[Internal]
 function __milliseconds(?float $seconds): int
 {
-    $seconds ??= (float) ini_get('default_socket_timeout');
+    $seconds ??= (float) __setting_integer('default_socket_timeout', 60);
     return $seconds >= 0 && $seconds < 2e6 ? (int) ($seconds * 1000) : -1;
 }
 

@@ -25,19 +25,21 @@ const NativeClass inflate_native = {.size = sizeof(Zlib),
                                     .free = zlib_free,
                                     .refusal = "Cannot directly construct InflateContext, use inflate_init() instead"};
 
-void zlib_start_deflating(Object *object, int64_t level, int64_t window, int64_t memory, int64_t strategy,
+bool zlib_start_deflating(Object *object, int64_t level, int64_t window, int64_t memory, int64_t strategy,
                           String *dictionary) {
     z_stream *stream = &state_of(object)->stream;
-    deflateInit2(stream, level, Z_DEFLATED, window, memory, strategy);
+    if (deflateInit2(stream, level, Z_DEFLATED, window, memory, strategy) != Z_OK) return false;
     if (dictionary->length) deflateSetDictionary(stream, (Bytef *)dictionary->data, dictionary->length);
+    return true;
 }
 
-void zlib_start_inflating(Object *object, int64_t window, String *dictionary) {
+bool zlib_start_inflating(Object *object, int64_t window, String *dictionary) {
     Zlib *zlib = state_of(object);
     zlib->inflates = true;
-    inflateInit2(&zlib->stream, window);
+    if (inflateInit2(&zlib->stream, window) != Z_OK) return false;
     if (dictionary->length && window < 0)
         inflateSetDictionary(&zlib->stream, (Bytef *)dictionary->data, dictionary->length);
+    return true;
 }
 
 // Consumes the input, unless the stream ends or fails first, or the output exceeds `limit` (if that is not zero).

@@ -58,10 +58,10 @@ function __zlib_start_deflating(
     int $memory,
     int $strategy,
     string $dictionary,
-): void {}
+): bool {}
 
 #[Native('zlib_start_inflating'), Internal]
-function __zlib_start_inflating(object $context, int $window, string $dictionary): void {}
+function __zlib_start_inflating(object $context, int $window, string $dictionary): bool {}
 
 #[Native('zlib_process'), Internal]
 function __zlib_process(object $context, string $input, int $flush, int $limit, string $dictionary): string {}
@@ -132,6 +132,17 @@ function gzencode(string $data, int $level = -1, int $encoding = ZLIB_ENCODING_G
 function gzcompress(string $data, int $level = -1, int $encoding = ZLIB_ENCODING_DEFLATE): string|false
 {
     return __zlib_compress($data, $level, $encoding, 2, 3);
+}
+
+/** A command-line program has no client that could accept compressed output. */
+function zlib_get_coding_type(): string|false
+{
+    return false;
+}
+
+function ob_gzhandler(string $data, int $flags): string|false
+{
+    return false;
 }
 
 function zlib_decode(string $data, int $max_length = 0): string|false
