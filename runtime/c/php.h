@@ -41,4 +41,5 @@
 #include "fast/text.h"
 
 #include "fast/generated.h"
+#include "fast/interrupts.h"
 #include "fast/statics.h"

@@ -162,19 +162,21 @@ Bucket *hash_find_string(Array *hash, String *key) {
     return likely(key->hash) ? find_string(hash, key) : find_fresh_string(hash, key);
 }
 
+// The hole that a loop stands on is kept.
 static void squeeze_holes(Array *hash) {
     Bucket *buckets = hash->data;
-    uint32_t kept = 0, pointer = hash->count;
+    uint32_t kept = 0, pointer = UINT32_MAX;
     for (uint32_t position = 0; position < hash->used; position++) {
         if (position == hash->pointer) pointer = kept;
-        if (buckets[position].hash != HOLE_HASH) buckets[kept++] = buckets[position];
+        bool is_current = unlikely(hash->iterators) && reference_loops_move(hash, position, kept);
+        if (is_current || buckets[position].hash != HOLE_HASH) buckets[kept++] = buckets[position];
     }
     hash->used = kept;
-    hash->pointer = pointer;
+    hash->pointer = pointer < kept ? pointer : kept;
 }
 
 OUTLINED void hash_grow(Array *hash) {
-    if (hash->count < hash->used && !hash->iterators) squeeze_holes(hash);
+    if (hash->count < hash->used && (!hash->iterators || reference_loops_can_move(hash))) squeeze_holes(hash);
     if (hash->used >= hash->capacity - hash->capacity / 8) {
         int64_t capacity = hash->capacity < SMALL_HASH_LIMIT ? SMALL_HASH_LIMIT : (int64_t)hash->capacity * 2;
         array_check_size(capacity);

@@ -55,6 +55,7 @@ typedef struct {
     bool is_class_explicit, deprecates;
     String **why_not;
     Callee callee;
+    String *text; // the string in the callable, which whoever keeps the result keeps too
 } Resolution;
 
 #define REFUSE(resolution, ...)                                                                                        \
@@ -91,8 +92,9 @@ static bool resolve_method(Resolution *found, String *name) {
         if (object && class == &class_Closure && has_name(name, LITERAL("__invoke")))
             return callee_function(found->callee = object_invocation(object));
         if (object && class->magic[MAGIC_CALL])
-            found->callee = callee_of(magic_stand_in(class->magic[MAGIC_CALL], name), object);
-        else if (!object || class != object->class) found->callee = static_fallback(class, name, found->caller.this);
+            found->callee = callee_of(magic_stand_in(class->magic[MAGIC_CALL], name, found->text), object);
+        else if (!object || class != object->class)
+            found->callee = static_fallback(class, name, found->caller.this, found->text);
         if (!(method = callee_function(found->callee) ?: method))
             return REFUSE(found, "class %s does not have a method \"%s\"", class->name->data, name->data);
         if (callee_function(found->callee) && !(method->flags & MODIFIER_STATIC)) return true;
@@ -146,7 +148,7 @@ static bool resolve(Resolution *found, Value callable) {
     }
     if (callable.tag != TAG_STRING && callable.tag != TAG_ARRAY) return REFUSE(found, "no array or string given");
     found->caller = calling_code();
-    if (callable.tag == TAG_STRING) return resolve_name(found, as_string(callable));
+    if (callable.tag == TAG_STRING) return resolve_name(found, found->text = as_string(callable));
     Array *pair = as_array(callable);
     Value owner = value_deref(array_get_int(pair, 0)), method = value_deref(array_get_int(pair, 1));
     if (pair->count != 2) return REFUSE(found, "array callback must have exactly two members");
@@ -157,6 +159,8 @@ static bool resolve(Resolution *found, Value callable) {
     if (method.tag != TAG_STRING) return REFUSE(found, "second array member is not a valid method");
     if (owner.tag == TAG_STRING && !resolve_class(found, as_string(owner), found->caller.scope)) return false;
     if (owner.tag == TAG_OBJECT) found->class = (found->object = as_object(owner))->class;
+    // A reference can let go of its string, so a literal takes its place.
+    found->text = array_get_int(pair, 1).tag == TAG_REF ? LITERAL("") : as_string(method);
     return resolve_name(found, as_string(method));
 }
 

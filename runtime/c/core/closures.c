@@ -22,6 +22,7 @@ Object *op_closure_from(Callee callee) {
     Function *function = callee_function(callee);
     void *context = callee_context(callee);
     if (function->flags & IS_CLOSURE) return object_retain(context);
+    stand_in_count_closure(function, 1);
     if (!function->class || (function->flags & MODIFIER_STATIC))
         return op_closure_new(function, NULL, function->class, function->class ? context : NULL);
     return op_closure_new(function, context, function->class, ((Object *)context)->class);
@@ -29,6 +30,7 @@ Object *op_closure_from(Callee callee) {
 
 // The copy has static variables of its own, and shares what is captured by reference.
 static Object *closure_copy(Closure *original, Object *this, Class *scope, Class *called) {
+    stand_in_count_closure(original->function, 1);
     Closure *copy = (Closure *)op_closure_new(original->function, this, scope, called);
     for (int64_t index = 0; index < closure_variable_count(original); index++) {
         Value variable = original->variables[index];
@@ -50,12 +52,21 @@ static void closure_traverse(Object *object, Visit visit) {
     if (closure->this) visit(object_value(closure->this));
 }
 
-static void closure_free(Object *object) { closure_traverse(object, value_release); }
+static void closure_free(Object *object) {
+    Function *function = ((Closure *)object)->function;
+    closure_traverse(object, value_release);
+    if (unlikely(!(function->flags & IS_CLOSURE))) stand_in_count_closure(function, -1);
+}
+
+static bool is_same_function(Function *left, Function *right) {
+    if (!is_magic_stand_in(left) || !is_magic_stand_in(right)) return left == right;
+    return ((StandIn *)left)->target == ((StandIn *)right)->target && string_equals(left->name, right->name);
+}
 
 static int64_t closure_compare(Object *left_object, Object *right_object) {
     Closure *left = (Closure *)left_object, *right = (Closure *)right_object;
-    return (left->function->flags & IS_CLOSURE) || left->function != right->function || left->this != right->this ||
-           left->called != right->called;
+    return (left->function->flags & IS_CLOSURE) || !is_same_function(left->function, right->function) ||
+           left->this != right->this || left->called != right->called;
 }
 
 COLD Array *function_variables(const Function *function, const Value *values, bool with_statics) {

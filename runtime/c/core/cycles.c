@@ -1,16 +1,16 @@
-// The cycle collector. Releasing a count costs nothing here: instead, once enough objects are alive, it subtracts
+// The cycle collector. Releasing a count costs nothing here: instead, when cycles_schedule.c says, it subtracts
 // from every count what other objects account for. What still has a count is held from outside, and keeps alive all
 // that it reaches; the rest is garbage.
 //
 // Arrays and references take part when an object reaches them, or a reference that was put into an array. The top bit
 // of a count says "not yet known to be alive".
 #include "members.h"
+#include "memory.h"
 
 #define DOUBTED 0x80000000u
-enum { MINIMUM_GROWTH = 10000 };
 
-bool cycles_enabled = true, cycles_await_destructors, cycles_are_being_collected;
-uint32_t cycles_threshold = MINIMUM_GROWTH;
+bool cycles_await_destructors, cycles_are_being_collected;
+Survivors survivors;
 int64_t cycles_runs, cycles_collected;
 
 typedef struct {
@@ -20,8 +20,12 @@ typedef struct {
 
 static Stack containers, unvisited, weak_tables;
 static Stack watched; // a watched reference has its place here, plus one, as its `flags`
-static size_t watched_threshold = MINIMUM_GROWTH;
-static uint64_t visit_count;
+static Candidates *candidates;
+
+// Visits each object that is not yet known to be alive.
+#define EACH_DOUBTED(object)                                                                                           \
+    for (size_t next = !candidates, end = candidates ? candidates->count : object_table_used; next < end; next++)      \
+        for (Object *object = doubted_at(candidates ? candidates->handles[next] : next); object; object = NULL)
 
 static void stack_push(Stack *stack, Value value) {
     if (unlikely(stack->count == stack->capacity)) {
@@ -49,7 +53,6 @@ static inline __attribute__((always_inline)) void children_visit(Value parent, V
     if (parent.tag == TAG_REF) return visit(as_ref(parent)->value);
     if (parent.tag == TAG_ARRAY) {
         Array *array = as_array(parent);
-        visit_count += array->count;
         ARRAY_EACH(array, position) visit(array_raw_at(array, position));
         return;
     }
@@ -61,6 +64,7 @@ static inline __attribute__((always_inline)) void children_visit(Value parent, V
 }
 
 static inline void subtract(Value value) {
+    if (unlikely(value.tag == TAG_RESOURCE)) survivors.can_be_noticed = true;
     if (!takes_part(value)) return;
     uint32_t *count = count_of(value);
     if (value.tag != TAG_OBJECT && !(*count & DOUBTED)) {
@@ -81,9 +85,25 @@ static inline void restore_and_trust(Value value) {
     *count = (*count & ~DOUBTED) + 1;
 }
 
+static bool awaits_destructor(Object *object) {
+    Class *class = object->class;
+    if (object->flags & OBJECT_DESTRUCTED) return false;
+    if (class->magic[MAGIC_DESTRUCT]) return true;
+    return class->native && class->native->close && (!class->native->must_close || class->native->must_close(object));
+}
+
+static inline void count_survivor(Object *object) {
+    Class *class = object->class;
+    survivors.objects++;
+    if (unlikely(class->flags & CLASS_NEEDS_CLOSING))
+        survivors.can_be_noticed |= class->magic[MAGIC_DESTRUCT] || (class->native && class->native->close);
+}
+
 static void trust(Value value) {
     *count_of(value) &= ~DOUBTED;
     for (;; value = unvisited.items[--unvisited.count]) {
+        if (value.tag == TAG_ARRAY) survivors.elements += as_array(value)->count;
+        if (value.tag == TAG_OBJECT) count_survivor(as_object(value));
         if (value.tag == TAG_ARRAY && (as_array(value)->flags & ARRAY_WEAKLY_KEYED)) stack_push(&weak_tables, value);
         else children_visit(value, restore_and_trust);
         if (!unvisited.count) return;
@@ -112,19 +132,27 @@ static Object *doubted_at(uint32_t handle) {
     return object && (object->refcount & DOUBTED) ? object : NULL;
 }
 
-static bool awaits_destructor(Object *object) {
-    Class *class = object->class;
-    if (object->flags & OBJECT_DESTRUCTED) return false;
-    if (class->magic[MAGIC_DESTRUCT]) return true;
-    return class->native && class->native->close && (!class->native->must_close || class->native->must_close(object));
+static bool doubt(uint32_t handle) {
+    Object *object = object_at(handle);
+    if (!object || (object->refcount & DOUBTED)) return false;
+    object->refcount |= DOUBTED;
+    return true;
+}
+
+// A handle is listed again each time that it is reused.
+static void doubt_candidates(void) {
+    size_t kept = 0;
+    for (size_t index = 0; index < candidates->count; index++)
+        if (doubt(candidates->handles[index])) candidates->handles[kept++] = candidates->handles[index];
+    candidates->count = kept;
 }
 
 static void subtract_inner_counts(void) {
-    for (uint32_t handle = 1; handle < object_table_used; handle++)
-        if (object_at(handle)) object_table[handle]->refcount |= DOUBTED;
-    for (uint32_t handle = 1; handle < object_table_used; handle++)
-        if (doubted_at(handle)) children_visit(object_value(object_table[handle]), subtract);
-    for (size_t index = 0; index < watched.count; index++) {
+    if (candidates) doubt_candidates();
+    else
+        for (uint32_t handle = 1; handle < object_table_used; handle++) doubt(handle);
+    EACH_DOUBTED(object) children_visit(object_value(object), subtract);
+    for (size_t index = 0; index < watched.count && !candidates; index++) {
         subtract(watched.items[index]);
         restore(watched.items[index]);
     }
@@ -135,14 +163,11 @@ static void subtract_inner_counts(void) {
 // Gives the number of arrays among the garbage.
 static int64_t garbage_find(Stack *garbage, Stack *undestructed) {
     subtract_inner_counts();
-    for (uint32_t handle = 1; handle < object_table_used; handle++)
-        if (doubted_at(handle) && object_table[handle]->refcount != DOUBTED) trust(object_value(object_table[handle]));
+    EACH_DOUBTED(object) if (object->refcount != DOUBTED) trust(object_value(object));
     for (size_t index = 0; index < containers.count; index++)
         if (*count_of(containers.items[index]) > DOUBTED) trust(containers.items[index]);
     trust_weak_values();
-    for (uint32_t handle = 1; handle < object_table_used; handle++)
-        if (doubted_at(handle) && awaits_destructor(object_table[handle]))
-            stack_push(undestructed, object_value(object_table[handle]));
+    EACH_DOUBTED(object) if (awaits_destructor(object)) stack_push(undestructed, object_value(object));
     for (size_t index = 0; index < undestructed->count; index++)
         if (*count_of(undestructed->items[index]) & DOUBTED) trust(undestructed->items[index]);
 
@@ -150,9 +175,7 @@ static int64_t garbage_find(Stack *garbage, Stack *undestructed) {
     for (size_t index = 0; index < weak_tables.count; index++) children_visit(weak_tables.items[index], restore);
 
     int64_t array_count = 0;
-    for (uint32_t handle = 1; handle < object_table_used; handle++) {
-        Object *object = doubted_at(handle);
-        if (!object) continue;
+    EACH_DOUBTED(object) {
         stack_push(garbage, object_value(object));
         if (object->dynamic && (object->dynamic->refcount & DOUBTED)) array_count--;
     }
@@ -197,22 +220,13 @@ static int64_t garbage_free(Stack *garbage) {
     return object_count;
 }
 
-static void threshold_update(void) {
-    uint64_t alive = 0;
-    for (uint32_t handle = 1; handle < object_table_used; handle++) alive += object_at(handle) != NULL;
-    // Waiting in proportion to the work keeps the cost for each new object constant.
-    uint64_t next = alive + MINIMUM_GROWTH + 2 * alive + visit_count / 8;
-    watched_threshold = 3 * watched.count + MINIMUM_GROWTH + visit_count / 8;
-    cycles_threshold = next < UINT32_MAX ? next : UINT32_MAX;
-}
-
-static int64_t collect(bool runs_destructors) {
-    if (cycles_are_being_collected) return 0;
+int64_t cycles_run(Candidates *among, bool runs_destructors) {
+    candidates = among;
     cycles_are_being_collected = true;
     int64_t collected = 0;
     for (int round = 0; round < 2; round++) {
         Stack garbage = {0}, undestructed = {0};
-        visit_count = 0;
+        survivors = (Survivors){0};
         collected += garbage_find(&garbage, &undestructed);
         bool has_undestructed = undestructed.count;
         cycles_await_destructors = has_undestructed && !runs_destructors;
@@ -226,22 +240,17 @@ static int64_t collect(bool runs_destructors) {
         stack_free(&undestructed);
         if (!has_undestructed || !runs_destructors) break;
     }
-    threshold_update();
     cycles_runs++;
     cycles_collected += collected;
     cycles_are_being_collected = false;
     return collected;
 }
 
-int64_t cycles_collect(void) { return collect(true); }
-
-void cycles_collect_quietly(void) {
-    if (cycles_enabled) collect(false);
-}
+size_t watched_count(void) { return watched.count; }
 
 void ref_watch(Ref *ref) {
     if (ref->flags) return;
-    if (watched.count >= watched_threshold) cycles_collect_quietly();
+    if (watched.count >= watched_threshold || cycles_are_due) cycles_collect_quietly();
     stack_push(&watched, ref_value(ref));
     ref->flags = watched.count;
 }

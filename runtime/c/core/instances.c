@@ -3,6 +3,7 @@
 // Handles are PHP's object ids. The one freed last is the next to be taken, and an object gives up its own after
 // everything that it held.
 #include "members.h"
+#include "memory.h"
 #include "process.h"
 
 #include <string.h>
@@ -12,12 +13,8 @@ uint32_t object_table_used = 1, first_free_handle;
 void (*weak_holders_notify)(Object *object);
 Mark *clones_in_progress;
 
-uint32_t handle_extend(void) {
+static uint32_t table_extend(void) {
     static uint32_t capacity;
-    if (unlikely(object_table_used >= cycles_threshold)) {
-        cycles_collect_quietly();
-        if (first_free_handle) return handle_take();
-    }
     if (unlikely(object_table_used >= capacity)) {
         object_destroy_hook = object_destroy;
         uncaught_hook = report_uncaught;
@@ -28,6 +25,16 @@ uint32_t handle_extend(void) {
         object_table = heap_reallocate(object_table, size);
     }
     return object_table_used++;
+}
+
+uint32_t handle_extend(void) {
+    if (unlikely(cycles_are_due || (!first_free_handle && object_table_used >= cycles_threshold)))
+        cycles_collect_quietly();
+    uint32_t handle = first_free_handle;
+    if (handle) first_free_handle = (uintptr_t)object_table[handle] >> 1;
+    else handle = table_extend();
+    if (unlikely(handle_floor)) cycles_note_new(handle);
+    return handle;
 }
 
 static size_t native_size(Class *class) { return class->native ? NATIVE_SIZE(class->native->size) : 0; }

@@ -16,7 +16,7 @@ static void iteration_free(Object *object) {
     if (now.tag == TAG_ARRAY && as_array(now) == iteration->array && iteration->array->iterators)
         iteration->array->iterators--;
     Iteration **link = &reference_loops;
-    while (iteration->kind == OVER_REFERENCES && *link != iteration) link = &(*link)->next;
+    while ((iteration->kind == OVER_REFERENCES || iteration->array) && *link != iteration) link = &(*link)->next;
     if (*link == iteration) *link = iteration->next;
     value_release(iteration->element);
     value_release(iteration->subject);
@@ -137,6 +137,10 @@ static bool properties_step(Iteration *iteration) {
     int64_t listed = listed_property_count(object->class);
     while (iteration->position < listed)
         if (listed_property(object, iteration->position++, iteration->scope)) return true;
+    if (object->dynamic && !iteration->array) {
+        iteration->next = reference_loops;
+        reference_loops = iteration;
+    }
     if (object->dynamic) array_follow(iteration, object->dynamic);
     int64_t position = object->dynamic ? array_seek(object->dynamic, iteration->position - listed) : -1;
     while (position >= 0 && dynamic_is_shadowed(object, position, iteration->scope))
@@ -164,6 +168,29 @@ static int64_t position_recover(Iteration *iteration, Array *array) {
 
 void reference_loops_note_copy(Array *original) {
     for (Iteration *loop = reference_loops; loop; loop = loop->next) loop->was_copied |= loop->array == original;
+}
+
+bool reference_loops_can_move(Array *array) {
+    int64_t followers = 0;
+    for (Iteration *loop = reference_loops; loop; loop = loop->next) {
+        bool is_over_properties = loop->kind == OVER_PROPERTIES;
+        Value now = is_over_properties ? array_value(as_object(loop->subject)->dynamic) : as_ref(loop->subject)->value;
+        bool is_over_it = now.tag == TAG_ARRAY && as_array(now) == array;
+        if (is_over_it != (loop->array == array)) return false; // it has yet to find its place in a copy
+        followers += is_over_it;
+    }
+    return followers > 0;
+}
+
+bool reference_loops_move(Array *array, int64_t from, int64_t to) {
+    bool is_current = false;
+    for (Iteration *loop = reference_loops; loop; loop = loop->next) {
+        int64_t listed = loop->kind == OVER_PROPERTIES ? listed_property_count(as_object(loop->subject)->class) : 0;
+        if (loop->array != array || loop->position != listed + from + 1) continue;
+        loop->position = listed + to + 1;
+        is_current = true;
+    }
+    return is_current;
 }
 
 void reference_loops_adjust(Ref *variable, int64_t offset, int64_t removed, int64_t inserted) {

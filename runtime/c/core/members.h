@@ -148,12 +148,22 @@ Caller calling_code(void);                      // the nearest user code
 String *function_title(Function *function);     // "f" or "A::f"
 String *function_full_name(Function *function); // the same, with the whole name of an anonymous class
 Function *method_find(Class *class, String *name, Class *scope, bool *is_visible);
-Function *magic_stand_in(Function *magic, String *name);
+typedef struct StandIn {
+    Function function;
+    void *target; // the magic method, or the property whose hook is missing
+    int64_t awaited_calls, closures;
+    struct StandIn *next;
+} StandIn;
+
+Function *stand_in_for(void *target, String *name, Function model);
+// It lasts as long as the text `callable`, or with NULL until it is called.
+Function *magic_stand_in(Function *magic, String *name, String *callable);
+void stand_in_count_closure(Function *function, int change); // does nothing for other functions
 bool is_magic_stand_in(Function *function);
-Callee static_fallback(Class *class, String *name, Object *this); // __call or __callStatic
-Callee object_invocation(Object *object);                         // without a Function if it cannot be called
-bool callable_check(Value callable, String **why_not);            // raises no deprecation
-Parameter *parameter_at(Function *function, int64_t index);       // the variadic one for the rest, or NULL
+Callee static_fallback(Class *class, String *name, Object *this, String *callable); // __call or __callStatic
+Callee object_invocation(Object *object);                   // without a Function if it cannot be called
+bool callable_check(Value callable, String **why_not);      // raises no deprecation
+Parameter *parameter_at(Function *function, int64_t index); // the variadic one for the rest, or NULL
 COLD void parameter_error(Class *error, Function *function, int64_t index, const char *format, ...) PRINTF(4);
 String *parameter_title(Function *function, int64_t index); // "#1 ($name)"
 void argument_verify(Value *argument, Function *function, int64_t index, const Site *call);

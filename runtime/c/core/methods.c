@@ -65,49 +65,6 @@ Function *method_find(Class *class, String *name, Class *scope, bool *is_visible
     return method && !*is_visible && (method->flags & IS_HIDDEN) ? NULL : method;
 }
 
-typedef struct StandIn {
-    Function function;
-    void *target; // the magic method, or the property whose hook is missing
-    struct StandIn *next;
-} StandIn;
-
-static Function *stand_in_for(void *target, String *name, Function model) {
-    static NameTable stand_ins = {.is_exact = true};
-    StandIn *first = names_find(&stand_ins, name);
-    for (StandIn *known = first; known; known = known->next)
-        if (known->target == target && known->function.entry == model.entry) return &known->function;
-    StandIn *made = heap_allocate(sizeof(StandIn));
-    *made = (StandIn){model, target, first};
-    made->function.name = string_retain(name);
-    names_replace(&stand_ins, name, made);
-    return &made->function;
-}
-
-static Value call_magic(void *context, Value *args, int64_t count, Function *function) {
-    Function *magic = ((StandIn *)function)->target;
-    Array *named = named_extras_of(args), *list = op_array_from_list(args, count);
-    if (named) array_union(list = array_own(list), named);
-    Value forwarded[] = {string_value(string_retain(function->name)), array_value(list)};
-    return magic->entry(context, forwarded, 2, magic);
-}
-
-bool is_magic_stand_in(Function *function) { return function->entry == call_magic; }
-
-Function *magic_stand_in(Function *magic, String *name) {
-    static Type any = {.mask = ALL_VALUE_TAGS | TYPE_MIXED};
-    static Parameter rest = {.flags = IS_VARIADIC, .type = &any};
-    rest.name = LITERAL("arguments");
-    any.text = LITERAL("mixed");
-    int64_t kept = MODIFIER_STATIC | IS_BY_REFERENCE | MUST_USE_RESULT;
-    return stand_in_for(magic, name,
-                        (Function){.entry = call_magic,
-                                   .class = magic->class,
-                                   .flags = MODIFIER_PUBLIC | IS_VARIADIC | (magic->flags & kept),
-                                   .parameter_count = 1,
-                                   .parameters = &rest,
-                                   .annotations = magic->annotations});
-}
-
 COLD static Callee method_refuse(Class *class, String *name, Function *invisible, Class *scope) {
     if (!invisible) throw_error(&class_Error, "Call to undefined method %s::%s()", class->name->data, name->data);
     else
@@ -132,7 +89,7 @@ __attribute__((noinline)) static Callee method_search(Value subject, String *nam
     if (!is_visible) {
         if (class == &class_Closure && has_name(name, LITERAL("__invoke"))) return object_invocation(object);
         if (!class->magic[MAGIC_CALL]) return method_refuse(class, name, method, scope);
-        method = magic_stand_in(class->magic[MAGIC_CALL], name);
+        method = magic_stand_in(class->magic[MAGIC_CALL], name, NULL);
     }
     if (method->flags & MODIFIER_STATIC) return callee_of(method, class);
     if (cache) {
@@ -159,10 +116,11 @@ Callee method_resolve(Value subject, String *name, Cache *cache, Class *scope, c
     return method_search(subject, name, cache, scope, site);
 }
 
-Callee static_fallback(Class *class, String *name, Object *this) {
+Callee static_fallback(Class *class, String *name, Object *this, String *callable) {
     if (class->magic[MAGIC_CALL] && this && class_is(this->class, class))
-        return callee_of(magic_stand_in(this->class->magic[MAGIC_CALL], name), this);
-    if (class->magic[MAGIC_CALL_STATIC]) return callee_of(magic_stand_in(class->magic[MAGIC_CALL_STATIC], name), class);
+        return callee_of(magic_stand_in(this->class->magic[MAGIC_CALL], name, callable), this);
+    if (class->magic[MAGIC_CALL_STATIC])
+        return callee_of(magic_stand_in(class->magic[MAGIC_CALL_STATIC], name, callable), class);
     return NO_CALLEE;
 }
 
@@ -182,7 +140,7 @@ COLD static Function *static_search(Class *class, String *name, Cache *cache, Cl
     if (is_constructor && !method) return NULL;
     if (!is_constructor && (!method || !method_is_visible(method, scope))) {
         Function *invisible = method && !(method->flags & IS_HIDDEN) ? method : NULL;
-        if (!(method = callee_function(static_fallback(class, name, this)))) {
+        if (!(method = callee_function(static_fallback(class, name, this, NULL)))) {
             method_refuse(class, name, invisible, scope);
             return NULL;
         }

@@ -1,74 +1,143 @@
-// Standard output. It is gathered in one buffer, and handed over before anything else can write or the program waits.
+// Standard output. PHP makes a system call for each `echo`. We gather a run of them into batches, unnoticeably:
+//
+// - A run ends with `output_flush`, which comes before anything else that the world can see.
+// - The first writes of a run go out at once, so a destination that is closed or full fails where it does in PHP.
+// - A timer sends the batch while the program computes.
+// - A batch holds whole writes, and no more than its destination takes in one piece.
+#include "../os/signals.h"
+#include "../os/timers.h"
 #include "process.h"
 
 #include <errno.h>
-#include <poll.h>
-#include <signal.h>
 #include <string.h>
-#include <unistd.h>
+
+enum { DIRECT_WRITES = 8, TICK_MILLISECONDS = 20 };
 
 void (*output_hook)(const char *bytes, int64_t length);
-bool output_started;
+bool output_started, output_ignores_abort;
+int64_t output_run_length, connection_status;
 
-static char buffer[1 << 16];
-static int64_t used, capacity; // the capacity stays zero for a terminal
-static bool is_broken;
+static char batch[1 << 16];
+static Destination destination;
+static int64_t direct_writes = DIRECT_WRITES;
+static bool is_batching, is_batching_refused, holds_echo;
 
-int64_t write_fully(int descriptor, const char *bytes, int64_t length) {
-    int64_t done = 0;
-    while (done < length) {
-        ssize_t written = write(descriptor, bytes + done, length - done);
-        if (written >= 0) done += written;
-        else if (errno == EAGAIN) poll(&(struct pollfd){descriptor, POLLOUT, 0}, 1, -1);
-        else if (errno != EINTR) break;
-    }
-    return done;
+// The timer may come between any two instructions. It only ever advances `sent`, and the program `used`.
+static volatile int64_t used, sent, capacity; // no capacity sends the next write to `write_slowly`
+static volatile int batch_error;
+static volatile bool is_sending;
+
+static void send_batch(void) {
+    int64_t length = used - sent;
+    if (!batch_error && write_fully(OS_STDOUT, batch + sent, length) < length) batch_error = errno;
+    sent += length;
+}
+
+static void on_tick(void) {
+    if (is_sending) return;
+    is_sending = true;
+    bool has_paused = sent == used;
+    send_batch();
+    if (has_paused || batch_error) capacity = 0;
+    is_sending = false;
+}
+
+void output_rescue(void) {
+    if (sent < used && os_can_write_now(OS_STDOUT)) on_tick();
 }
 
 // As in PHP, a program whose output has nowhere to go stops with status 255.
-static void hand_over(const char *bytes, int64_t length) {
-    if (is_broken || write_fully(STDOUT_FILENO, bytes, length) == length) return;
-    is_broken = true;
+static COLD void abort_connection(void) {
+    if (connection_status & CONNECTION_ABORTED) return;
+    connection_status |= CONNECTION_ABORTED;
+    output_never_batch();
     exit_status = 255;
-    program_finish();
+    if (!output_ignores_abort) program_finish();
+}
+
+static void empty_batch(void) {
+    is_sending = true;
+    send_batch();
+    used = sent = 0;
+    is_sending = false;
 }
 
 void output_flush(void) {
-    int64_t length = used;
-    used = 0;
-    if (length) hand_over(buffer, length);
+    if (is_batching) direct_writes = output_run_length > direct_writes + DIRECT_WRITES ? 1 : DIRECT_WRITES;
+    output_run_length = 0;
+    if (!is_batching) return;
+    int saved = errno;
+    empty_batch();
+    os_ticker_stop();
+    // What fwrite() puts into a pipe is lost in PHP too, if the reader leaves before reading it.
+    bool is_lost = batch_error && (holds_echo || batch_error != EPIPE);
+    is_batching = holds_echo = false;
+    capacity = batch_error = 0;
+    errno = saved;
+    if (is_lost) abort_connection();
 }
 
-static void flush_and_stop(int number) {
-    if (used && poll(&(struct pollfd){STDOUT_FILENO, POLLOUT, 0}, 1, 0) > 0) write_fully(STDOUT_FILENO, buffer, used);
-    raise(number);
+void output_flush_file(uint64_t inode) {
+    if (inode == destination.file) output_flush();
 }
 
-static void flush_on_signal(int number) {
-    struct sigaction action;
-    if (sigaction(number, NULL, &action) || action.sa_handler != SIG_DFL) return;
-    sigaction(number, &(struct sigaction){.sa_handler = flush_and_stop, .sa_flags = SA_RESETHAND | SA_NODEFER}, NULL);
-}
-
-static COLD void write_overflow(const char *bytes, int64_t length) {
-    if (!output_started) {
-        output_started = true;
-        if (!isatty(STDOUT_FILENO)) {
-            capacity = sizeof buffer;
-            flush_on_signal(SIGINT);
-            flush_on_signal(SIGTERM);
-        }
-    }
+void output_never_batch(void) {
+    is_batching_refused = true;
     output_flush();
-    if (length > capacity) return hand_over(bytes, length);
-    memcpy(buffer, bytes, length);
-    used = length;
+}
+
+static void start_batching(void) {
+    destination = os_destination(OS_STDOUT);
+    is_batching = destination.batch_limit && os_ticker_start(TICK_MILLISECONDS, on_tick);
+    is_batching_refused = !is_batching;
+    if (!is_batching) return;
+    os_watch_termination(output_rescue);
+    capacity = destination.batch_limit < (int64_t)sizeof batch ? destination.batch_limit : (int64_t)sizeof batch;
+}
+
+INLINED bool gather(const char *bytes, int64_t length) {
+    int64_t start = used;
+    if (unlikely(length > capacity - start)) return false;
+    memcpy(batch + start, bytes, length);
+    __atomic_signal_fence(__ATOMIC_RELEASE);
+    used = start + length;
+    output_run_length++;
+    return true;
+}
+
+// Sends the batch, and starts the next if the run goes on. False if the write must go out by itself.
+static COLD bool gather_slowly(const char *bytes, int64_t length) {
+    if (is_batching) {
+        empty_batch();
+        bool may_fill_disk = destination.file && !os_destination(OS_STDOUT).batch_limit;
+        if (!capacity || batch_error || may_fill_disk) output_flush();
+        holds_echo = false;
+    } else if (output_run_length >= direct_writes && !is_batching_refused) {
+        start_batching();
+    }
+    return is_batching && gather(bytes, length);
+}
+
+static int64_t write_now(const char *bytes, int64_t length) {
+    int64_t written = write_fully(OS_STDOUT, bytes, length);
+    output_run_length += written == length;
+    return written;
+}
+
+static COLD void echo_slowly(const char *bytes, int64_t length) {
+    output_started |= length > 0;
+    if (gather_slowly(bytes, length)) holds_echo = true;
+    else if (!(connection_status & CONNECTION_ABORTED) && write_now(bytes, length) < length) abort_connection();
 }
 
 void output_write_direct(const char *bytes, int64_t length) {
-    if (unlikely(length > capacity - used)) return write_overflow(bytes, length);
-    memcpy(buffer + used, bytes, length);
-    used += length;
+    if (unlikely(!gather(bytes, length))) return echo_slowly(bytes, length);
+    if (length) holds_echo = output_started = true;
+}
+
+int64_t output_write_stream(const char *bytes, int64_t length) {
+    if (gather(bytes, length) || gather_slowly(bytes, length)) return length;
+    return write_now(bytes, length) ?: -1;
 }
 
 void output_write(const char *bytes, int64_t length) {
@@ -76,15 +145,17 @@ void output_write(const char *bytes, int64_t length) {
     else output_write_direct(bytes, length);
 }
 
+// A signal may have come during a long call of a builtin, and its handler speaks first.
 void op_echo_string(String *text, const Site *site) {
     current_site = site;
+    if (unlikely(interrupt_is_pending) && !interrupt_handle(site)) return;
     output_write(text->data, text->length);
 }
 
 void op_echo(Value value, const Site *site) {
+    if (likely(value.tag == TAG_STRING)) return op_echo_string(as_string(value), site);
     current_site = site;
-    if (likely(value.tag == TAG_STRING)) return output_write(as_string(value)->data, as_string(value)->length);
     String *text = value_to_string(value);
-    output_write(text->data, text->length);
+    if (!pending_exception) op_echo_string(text, site);
     string_release(text);
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "../php.h"
+#include "output.h"
 
 extern int argument_count;
 extern char **arguments;
@@ -20,17 +21,18 @@ extern bool (*error_hook)(int64_t level, String *message, Location where);  // f
 extern void (*log_hook)(const char *kind, String *message, Location where); // while log_errors is on
 extern void (*output_hook)(const char *bytes, int64_t length);              // while there is an output buffer
 
+extern void (*time_limit_hook)(void);                      // stops the program if its time is up
+extern void (*tick_signal_hook)(void), (*tick_hook)(void); // run the handlers of signals, and the tick functions
+extern int fiber_switch_bans;                              // raised while those run
+
 // Set when the first object is made.
 extern void (*object_destroy_hook)(Object *object);
 extern void (*uncaught_hook)(OWNED Object *exception);
 extern void (*destructors_hook)(void);
 
+void time_limit_set(int64_t seconds); // counted from now; zero for none
 void run_destructors(void);
 _Noreturn void program_finish(void);
-
-extern bool output_started;
-void output_write_direct(const char *bytes, int64_t length); // beneath the output buffers
-int64_t write_fully(int descriptor, const char *bytes, int64_t length);
 
 enum { DISPLAY_UNDECIDED, DISPLAY_NOWHERE, DISPLAY_STDOUT, DISPLAY_STDERR };
 enum { FATAL_LEVELS = E_ERROR | E_PARSE | E_CORE_ERROR | E_COMPILE_ERROR | E_USER_ERROR | E_RECOVERABLE_ERROR };

@@ -1,15 +1,14 @@
 // Starts the program on a large stack, and ends it in PHP's order: shutdown functions, destructors, output.
-#define _GNU_SOURCE
+#include "../os/pages.h"
+#include "../os/signals.h"
+#include "../os/stacks.h"
 #include "process.h"
 
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 // The reserve is for builtins, which check nothing, and for reporting an overflow.
-enum { STACK_SIZE = 1 << 30, SMALLEST_STACK = 8 << 20, STACK_RESERVE = 1 << 20, GUARD_SIZE = 1 << 16 };
+enum { STACK_SIZE = 1 << 30, SMALLEST_STACK = 8 << 20, STACK_RESERVE = 1 << 20 };
 
 int argument_count, exit_status;
 char **arguments;
@@ -17,7 +16,7 @@ char *stack_limit;
 bool destructors_disabled;
 int64_t ini_precision = 14, ini_serialize_precision = -1, ini_revision;
 Array *ini_overrides;
-void (*shutdown_hook)(void), (*finish_output_hook)(void), (*close_streams_hook)(void), (*signal_hook)(void);
+void (*shutdown_hook)(void), (*finish_output_hook)(void), (*close_streams_hook)(void);
 void (*entry_finished_hook)(void);
 bool (*exception_hook)(Object *exception);
 
@@ -153,58 +152,31 @@ static _Noreturn void run_program(void) {
     }
     if (!pending_exception) run_file(php_program.files[0]);
     current_site = NULL;
+    if (!pending_exception && signal_hook) signal_hook();
     if (!pending_exception && entry_finished_hook) entry_finished_hook();
     settle();
     program_finish();
 }
 
 // Recursion inside a builtin ends at the guard page, a fiber's too. Any other fault still hands over the output first.
-static void on_fault(int number, siginfo_t *fault, void *context) {
-    (void)context;
-    output_flush();
-    if ((uintptr_t)stack_limit - (uintptr_t)fault->si_addr <= STACK_RESERVE + GUARD_SIZE) {
-        static const char message[] = "Fatal error: Maximum call stack size reached. Infinite recursion?\n";
-        write_fully(STDERR_FILENO, message, sizeof message - 1);
-        _exit(255);
-    }
-    raise(number);
-}
-
-static void watch_for_faults(void) {
-#ifndef __SANITIZE_ADDRESS__
-    static char signal_stack[1 << 16];
-    sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);
-    sigaction(SIGSEGV,
-              &(struct sigaction){.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND}, NULL);
-#else
-    (void)on_fault;
-    void __sanitizer_start_switch_fiber(void **saved, const void *bottom, size_t size);
-    void __sanitizer_finish_switch_fiber(void *saved, const void **bottom, size_t *size);
-    __sanitizer_start_switch_fiber(NULL, stack_bottom, stack_size);
-    __sanitizer_finish_switch_fiber(NULL, NULL, NULL);
-#endif
+static void on_fault(void *address) {
+    output_rescue();
+    if ((uintptr_t)stack_limit - (uintptr_t)address > STACK_RESERVE + OS_STACK_GUARD) return;
+    static const char message[] = "Fatal error: Maximum call stack size reached. Infinite recursion?\n";
+    write_fully(OS_STDERR, message, sizeof message - 1);
+    _Exit(255);
 }
 
 int main(int count, char **words) {
     argument_count = count;
     arguments = words;
-    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
-    while ((stack_bottom = mmap(NULL, stack_size, PROT_READ | PROT_WRITE, flags, -1, 0)) == MAP_FAILED) {
+    // Where addresses are limited, most are left for the heap.
+    for (size_t share = os_address_limit() / 8; stack_size > SMALLEST_STACK && stack_size > share;) stack_size /= 2;
+    while (!(stack_bottom = os_stack_map(stack_size))) {
         if ((stack_size /= 2) < SMALLEST_STACK) raise_fatal("Out of memory for the call stack");
     }
-    mprotect(stack_bottom, GUARD_SIZE, PROT_NONE);
-    stack_limit = stack_bottom + GUARD_SIZE + STACK_RESERVE;
-    signal(SIGPIPE, SIG_IGN);
-    watch_for_faults();
-    // Starting below the top keeps a short program clear of transparent huge pages, which take long to clear.
-    mprotect(stack_bottom + stack_size - GUARD_SIZE, GUARD_SIZE, PROT_NONE);
-    char *top = stack_bottom + stack_size - GUARD_SIZE;
-#if defined(__x86_64__)
-    __asm__ volatile("mov %0, %%rsp\n\txor %%ebp, %%ebp\n\tcall *%1" : : "D"(top), "S"(run_program) : "memory");
-#elif defined(__aarch64__)
-    __asm__ volatile("mov sp, %0\n\tblr %1" : : "r"(top), "r"(run_program) : "memory", "x30");
-#else
-#error "Unsupported processor"
-#endif
-    __builtin_unreachable();
+    stack_limit = stack_bottom + OS_STACK_GUARD + STACK_RESERVE;
+    os_ignore_broken_pipes();
+    os_watch_faults(on_fault);
+    os_stack_run(stack_bottom, stack_size, run_program);
 }

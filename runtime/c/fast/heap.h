@@ -1,16 +1,14 @@
 // The allocator's fast paths: pushing to and popping from the free list of a size.
 //
-// Small blocks lie in one reserved range of addresses, cut into pages that each hold one size. A size is counted in
-// words, and is the index of its free list. With PHP_PLAIN_MALLOC every block comes from malloc, for sanitizers.
+// Small blocks lie in pages that each hold one size. A size is counted in words, and is the index of its free list. A
+// table of two levels gives it for any address. With PHP_PLAIN_MALLOC every block comes from malloc, for sanitizers.
 #pragma once
 
 enum { HEAP_PAGE_SHIFT = 15, HEAP_EXACT_LIMIT = 512, HEAP_SMALL_LIMIT = 3648 };
 
 typedef struct {
-    char *base;
-    size_t extent;
-    uint16_t *page_words;
     void *free_lists[HEAP_SMALL_LIMIT / 8 + 1];
+    uint16_t *regions[sizeof(void *) > 4 ? 1 << 16 : 1]; // for each 4 GB of addresses, the size in each page, or NULL
 } Heap;
 
 extern Heap php_heap;
@@ -36,9 +34,15 @@ FAST void heap_free_small(void *block, size_t words) {
     php_heap.free_lists[words] = block;
 }
 
+// Zero for a large block, or NULL.
+FAST size_t heap_block_words(void *block) {
+    uint16_t *pages = php_heap.regions[(uint64_t)(uintptr_t)block >> 32];
+    return likely(pages) ? pages[(uint32_t)(uintptr_t)block >> HEAP_PAGE_SHIFT] : 0;
+}
+
 FAST void heap_free(void *block) {
-    size_t offset = (uintptr_t)block - (uintptr_t)php_heap.base;
-    if (likely(offset < php_heap.extent)) heap_free_small(block, php_heap.page_words[offset >> HEAP_PAGE_SHIFT]);
+    size_t words = heap_block_words(block);
+    if (likely(words)) heap_free_small(block, words);
     else heap_free_large(block);
 }
 
@@ -51,9 +55,8 @@ FAST void heap_free_sized(void *block, __attribute__((unused)) size_t size) {
 
 // A large block has its size in the word before it.
 FAST size_t heap_block_size(void *block) {
-    size_t offset = (uintptr_t)block - (uintptr_t)php_heap.base;
-    if (likely(offset < php_heap.extent)) return (size_t)php_heap.page_words[offset >> HEAP_PAGE_SHIFT] * 8;
-    return ((size_t *)block)[-1];
+    size_t words = heap_block_words(block);
+    return likely(words) ? words * 8 : ((size_t *)block)[-1];
 }
 
 FAST void value_release_at(OWNED Value value, const Site *site) {

@@ -1,6 +1,8 @@
 // The fast paths of classes, instances and properties. Each is a check of a cache, and one call if that fails.
 #pragma once
 
+extern uint32_t handle_floor; // zero, or above every handle while the collector must hear of a new object
+
 uint32_t handle_extend(void);
 COLD Class *class_name_load(ClassName *name, const Site *site);
 Class *class_name_resolve(ClassName *name); // without autoloading
@@ -35,7 +37,7 @@ FAST BORROWED Object *object_at(uint32_t handle) {
 // May collect cycles, so it comes before the memory of the object is taken.
 FAST uint32_t handle_take(void) {
     uint32_t handle = first_free_handle;
-    if (unlikely(!handle)) return handle_extend();
+    if (unlikely(handle <= handle_floor)) return handle_extend();
     first_free_handle = (uintptr_t)object_table[handle] >> 1;
     return handle;
 }

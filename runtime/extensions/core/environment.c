@@ -1,5 +1,6 @@
 // Clocks, sleeping, the environment and facts about the machine.
 #define _GNU_SOURCE
+#include "core/memory.h"
 #include "core/process.h"
 
 #include <errno.h>
@@ -23,6 +24,7 @@ int64_t php___monotonic_nanoseconds(void) { return read_clock(CLOCK_MONOTONIC); 
 int64_t php___sleep(int64_t seconds, int64_t nanoseconds) {
     struct timespec left = {0};
     output_flush();
+    if (seconds || nanoseconds >= RESTFUL_MILLISECONDS * 1000000) heap_rest();
     bool was_interrupted = nanosleep(&(struct timespec){seconds, nanoseconds}, &left) && errno == EINTR;
     if (signal_hook) signal_hook();
     return was_interrupted ? left.tv_sec * 1000000000LL + left.tv_nsec : 0;
@@ -67,6 +69,7 @@ String *php___os_name(void) {
 
 String *php___executable_path(void) { return string_retain(executable_path()); }
 int64_t php___process_id(void) { return getpid(); }
+int64_t php_connection_status(void) { return connection_status; }
 bool php___output_started(void) { return output_started; }
 
 Value php_sys_getloadavg(void) {

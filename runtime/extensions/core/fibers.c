@@ -1,11 +1,11 @@
-// Fibers. Each has a lazily committed stack; switching saves the registers that a call must keep on the stack that it
-// leaves. A pending exception crosses a switch as it is.
+// Fibers. Each has a lazily committed stack. A pending exception crosses a switch as it is.
 #include "core/members.h"
+#include "core/memory.h"
 #include "core/process.h"
+#include "os/stack_switch.h"
+#include "os/stacks.h"
 
-#include <sys/mman.h>
-
-enum { STACK_SIZE = 64 << 20, STACK_RESERVE = 512 << 10, GUARD_SIZE = 64 << 10, SPARE_STACK_LIMIT = 16 };
+enum { STACK_RESERVE = 512 << 10, SPARE_STACK_LIMIT = 16 };
 enum { FIBER_NEW, FIBER_RUNNING, FIBER_WAITING, FIBER_SUSPENDED, FIBER_RETURNED, FIBER_THREW };
 
 extern Class class_FiberError;
@@ -28,35 +28,13 @@ static int spare_count;
 
 static Fiber *state_of(Object *object) { return NATIVE_STATE(Fiber, object); }
 
-void fiber_stack_switch(void **saved, void *target) __asm__("fiber_stack_switch");
-
-#if defined(__x86_64__)
-enum { SAVED_WORDS = 8, RETURN_WORD = 6 };
-__asm__(".text\n.p2align 4\nfiber_stack_switch:\n"
-        "push %rbp\npush %rbx\npush %r12\npush %r13\npush %r14\npush %r15\n"
-        "mov %rsp, (%rdi)\nmov %rsi, %rsp\n"
-        "pop %r15\npop %r14\npop %r13\npop %r12\npop %rbx\npop %rbp\nret\n");
-#else
-enum { SAVED_WORDS = 20, RETURN_WORD = 11 };
-__asm__(".text\n.p2align 4\nfiber_stack_switch:\n"
-        "sub sp, sp, #160\n"
-        "stp x19, x20, [sp]\nstp x21, x22, [sp, #16]\nstp x23, x24, [sp, #32]\nstp x25, x26, [sp, #48]\n"
-        "stp x27, x28, [sp, #64]\nstp x29, x30, [sp, #80]\n"
-        "stp d8, d9, [sp, #96]\nstp d10, d11, [sp, #112]\nstp d12, d13, [sp, #128]\nstp d14, d15, [sp, #144]\n"
-        "mov x2, sp\nstr x2, [x0]\nmov sp, x1\n"
-        "ldp x19, x20, [sp]\nldp x21, x22, [sp, #16]\nldp x23, x24, [sp, #32]\nldp x25, x26, [sp, #48]\n"
-        "ldp x27, x28, [sp, #64]\nldp x29, x30, [sp, #80]\n"
-        "ldp d8, d9, [sp, #96]\nldp d10, d11, [sp, #112]\nldp d12, d13, [sp, #128]\nldp d14, d15, [sp, #144]\n"
-        "add sp, sp, #160\nret\n");
-#endif
-
 // Each side puts back its own view of the running program when it gets control again.
 static void switch_to(void **saved, void *target) {
     Frame *frame = current_frame;
     const Site *site = current_site;
     char *limit = stack_limit;
     int64_t levels = error_levels;
-    fiber_stack_switch(saved, target);
+    os_stack_switch(saved, target);
     current_frame = frame;
     current_site = site;
     stack_limit = limit;
@@ -73,7 +51,7 @@ static void fiber_main(void) {
     Fiber *fiber = state_of(running);
     current_frame = &fiber->base;
     current_site = NULL;
-    stack_limit = fiber->stack + GUARD_SIZE + STACK_RESERVE;
+    stack_limit = fiber->stack + OS_STACK_GUARD + STACK_RESERVE;
     if (!(error_levels & ~FATAL_LEVELS)) error_levels = ini_integer("error_reporting", E_ALL); // `@` stays outside
     fiber->result = callee_call_array(fiber->callee, fiber->arguments);
     Value callable = fiber->callable;
@@ -96,8 +74,9 @@ static Value fiber_enter(Object *object) {
     running = resumer;
     if (resumer) state_of(resumer)->status = FIBER_RUNNING;
     if (fiber->status >= FIBER_RETURNED) {
+        scarce_return(SCARCE_STACK);
         if (spare_count < SPARE_STACK_LIMIT) spare_stacks[spare_count++] = fiber->stack;
-        else munmap(fiber->stack, STACK_SIZE);
+        else os_stack_unmap(fiber->stack, fiber_stack_size());
     }
     Value value = transfer_take(fiber);
     object_release(object);
@@ -116,42 +95,38 @@ void php_Fiber___construct(Object *this, Value callable) {
 }
 
 static char *stack_take(void) {
-    if (spare_count) return spare_stacks[--spare_count];
-    char *stack = mmap(NULL, STACK_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (stack == MAP_FAILED) {
-        throw_error(&class_Exception, "Fiber stack allocate failed: mmap failed");
-        return NULL;
-    }
-    if (mprotect(stack, GUARD_SIZE, PROT_NONE)) {
-        munmap(stack, STACK_SIZE);
-        throw_error(&class_Exception, "Fiber stack protect failed: mprotect failed");
-        return NULL;
-    }
-#ifdef MADV_NOHUGEPAGE
-    madvise(stack, STACK_SIZE, MADV_NOHUGEPAGE);
-#endif
+    char *stack = spare_count ? spare_stacks[--spare_count] : os_stack_map(fiber_stack_size());
+    if (!stack && heap_trim()) stack = os_stack_map(fiber_stack_size());
+    if (stack) scarce_take(SCARCE_STACK);
+    else throw_error(&class_Exception, "Fiber stack allocate failed: mmap failed");
     return stack;
+}
+
+static bool is_switch_banned(void) {
+    if (fiber_switch_bans) refuse("Cannot switch fibers in current execution context");
+    return fiber_switch_bans;
 }
 
 Value php_Fiber_start(Object *this, Array *arguments) {
     Fiber *fiber = state_of(this);
+    if (is_switch_banned()) return NULL_VALUE;
     if (fiber->status != FIBER_NEW || fiber->callable.tag == TAG_UNDEF)
         return refuse("Cannot start a fiber that has already been started");
     if (!(fiber->stack = stack_take())) return NULL_VALUE;
-    void **words = (void **)(fiber->stack + STACK_SIZE) - SAVED_WORDS;
-    words[RETURN_WORD] = fiber_main;
-    fiber->own_stack_pointer = words;
+    fiber->own_stack_pointer = os_stack_prepare(fiber->stack, fiber_stack_size(), fiber_main);
     fiber->arguments = arguments;
     return fiber_enter(this);
 }
 
 Value php_Fiber_resume(Object *this, Value value) {
+    if (is_switch_banned()) return NULL_VALUE;
     if (state_of(this)->status != FIBER_SUSPENDED) return refuse("Cannot resume a fiber that is not suspended");
     state_of(this)->transfer = value_retain(value);
     return fiber_enter(this);
 }
 
 Value php_Fiber_throw(Object *this, Object *exception) {
+    if (is_switch_banned()) return NULL_VALUE;
     if (state_of(this)->status == FIBER_SUSPENDED) throw_object(object_retain(exception));
     return php_Fiber_resume(this, NULL_VALUE);
 }
@@ -161,6 +136,7 @@ Value php_Fiber_suspend(Class *called, Value value) {
     if (!running) return refuse("Cannot suspend outside of a fiber");
     Fiber *fiber = state_of(running);
     if (fiber->is_closing) return refuse("Cannot suspend in a force-closed fiber");
+    if (is_switch_banned()) return NULL_VALUE;
     fiber->transfer = value_retain(value);
     fiber->status = FIBER_SUSPENDED;
     switch_to(&fiber->own_stack_pointer, fiber->resumer_stack_pointer);

@@ -17,11 +17,8 @@ function gc_disable(): void
     __setting_change('zend.enable_gc', '0', 0);
 }
 
-/** Freed blocks are reused at once, so there is never a cache to give back. */
-function gc_mem_caches(): int
-{
-    return 0;
-}
+#[Native('heap_trim'), Leaf]
+function gc_mem_caches(): int {}
 
 #[Native, Leaf]
 function gc_status(): array {}

@@ -80,20 +80,18 @@ function ob_get_status(bool $full_status = false): array
     return $full_status ? array_reverse(__output_statuses()) : __output_statuses()[0] ?? [];
 }
 
-/** Output is handed over before the program waits or ends, whatever is asked here. */
+/** Output always is flushed, as in PHP's command line. */
 function ob_implicit_flush(bool $enable = true): void {}
 
 #[Native('output_flush')]
 function flush(): void {}
 
-function connection_status(): int
-{
-    return CONNECTION_NORMAL;
-}
+#[Native, Leaf]
+function connection_status(): int {}
 
 function connection_aborted(): int
 {
-    return 0;
+    return connection_status() & CONNECTION_ABORTED;
 }
 
 function headers_sent(&$filename = null, &$line = null): bool

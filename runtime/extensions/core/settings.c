@@ -1,4 +1,5 @@
 // Keeps the settings that a program has changed, and passes on those that the core reads from variables.
+#include "core/memory.h"
 #include "core/process.h"
 
 #include <fcntl.h>
@@ -55,6 +56,9 @@ void php___setting_change(String *name, Value text, int64_t number) {
     if (!strcmp(option, "precision")) ini_precision = number;
     if (!strcmp(option, "serialize_precision")) ini_serialize_precision = number;
     if (!strcmp(option, "zend.enable_gc")) cycles_enabled = number;
+    if (!strcmp(option, "ignore_user_abort")) output_ignores_abort = number;
+    if (!strcmp(option, "max_execution_time")) time_limit_set(number);
+    if (!strcmp(option, "memory_limit")) heap_set_memory_limit(number);
     if (!strcmp(option, "error_reporting")) error_levels = number;
     if (!strcmp(option, "display_errors")) error_display = number;
     if (!strcmp(option, "log_errors")) log_hook = number ? log_error : NULL;

@@ -58,6 +58,9 @@ function __errors_go_to_stdout(): bool {}
 #[Internal, Native, Pure]
 function __heap_size(): int {}
 
+#[Internal, Native, Leaf]
+function __may_limit_memory(int $bytes): bool {}
+
 #[Internal, Native, Pure]
 function __may_be_zone(string $name): bool {}
 
@@ -78,7 +81,7 @@ function __setting_number(string $name, string $text): int
             default => 1,
         },
         'log_errors', 'fatal_error_backtraces', 'zend.exception_ignore_args', 'zend.enable_gc', 'pcre.jit',
-        'mbstring.strict_detection' => (int) __is_on($text),
+        'mbstring.strict_detection', 'ignore_user_abort' => (int) __is_on($text),
         'default_socket_timeout', 'fiber.stack_size', 'memory_limit', 'pcre.backtrack_limit', 'pcre.recursion_limit',
         'unserialize_max_depth', 'zend.assertions' => __parse_quantity($text, "Invalid \"$name\" setting. "),
         default => (int) $text,
@@ -105,6 +108,7 @@ function ini_set(string $option, string|int|float|bool|null $value): string|fals
     $isValid = match ($option) {
         'precision', 'serialize_precision' => $number >= -1,
         'zend.exception_string_param_max_len' => $number >= 0 && $number <= 1000000,
+        'memory_limit' => __may_limit_memory($number),
         'include_path', 'arg_separator.output' => $text !== '',
         'zend.assertions' => $number >= 0
             || __raise(E_WARNING, 'zend.assertions may be completely enabled or disabled only in php.ini'),

@@ -1,4 +1,5 @@
 // WeakReference and WeakMap, and the builtins of the cycle collector.
+#include "core/memory.h"
 #include "core/members.h"
 
 extern Class class_WeakReference;
@@ -104,7 +105,7 @@ static void map_traverse(Object *map, Visit visit) {
 
 const NativeClass weak_map_native = {.traverse = map_traverse, .free = map_free, .clone = map_clone};
 
-int64_t php_gc_collect_cycles(void) { return cycles_collect(); }
+int64_t php_gc_collect_cycles(void) { return cycles_collect_on_request(); }
 bool php_gc_enabled(void) { return cycles_enabled; }
 
 // This collector has no buffer of roots, and keeps no times.

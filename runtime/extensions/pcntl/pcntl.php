@@ -53,7 +53,7 @@ function __mask_signals(int $mode, array $numbers): array {}
 function __replace_process(array $command, ?array $environment): void {}
 
 #[Native]
-function pcntl_signal(int $signal, $handler, bool $restart_syscalls = true): bool {}
+function pcntl_signal(int $signal, $handler, #[Omissible] bool $restart_syscalls = true): bool {}
 
 #[Native, Leaf]
 function pcntl_signal_get_handler(int $signal) {}

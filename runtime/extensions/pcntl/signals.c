@@ -1,41 +1,73 @@
-// Signals are noted as they come. Their handlers run on request, or, if asynchronous, when the program next waits.
+// Signals are queued as they come. Their handlers run on request, at a tick or, if asynchronous, at the next poll.
 #include "../core/callback.h"
+#include "../streams/stream.h"
+#include "os/timers.h"
 
 #include <signal.h>
-#include <string.h>
 
 enum { SIGNAL_LIMIT = 65, ACTION_DEFAULT = 0, ACTION_IGNORE = 1 };
 
 static Callback handlers[SIGNAL_LIMIT];
-static volatile sig_atomic_t arrivals[SIGNAL_LIMIT], senders[SIGNAL_LIMIT];
+
+// A ring. When it is full, further signals are dropped, as in PHP.
+static siginfo_t queue[128];
+static volatile unsigned queued, dispatched;
+enum { QUEUE_LENGTH = sizeof queue / sizeof *queue };
 
 static void note(int number, siginfo_t *details, void *context) {
-    (void)context;
-    senders[number] = details->si_pid;
-    __atomic_add_fetch(&arrivals[number], 1, __ATOMIC_RELAXED);
+    (void)number, (void)context;
+    if (queued - dispatched < QUEUE_LENGTH) queue[queued++ % QUEUE_LENGTH] = *details;
+    interrupt_is_pending = true;
 }
 
+static Array *details_to_array(const siginfo_t *details) {
+    Array *table = array_new_hash(8);
+    int number = details->si_signo;
+#define REPORT(field) array_set_string(table, LITERAL(#field), int_value((int64_t)details->si_##field))
+    REPORT(signo);
+    array_set_string(table, LITERAL("errno"), int_value(details->si_errno));
+    REPORT(code);
+    bool has_sender = number == SIGCHLD || number == SIGUSR1 || number == SIGUSR2;
+    if (number == SIGCHLD) REPORT(status);
+    if (number == SIGILL || number == SIGFPE || number == SIGSEGV || number == SIGBUS) REPORT(addr);
+#ifdef __linux__
+    if (number == SIGCHLD) REPORT(utime), REPORT(stime);
+    if (number == SIGPOLL) REPORT(band), REPORT(fd);
+    has_sender |= number >= SIGRTMIN;
+#endif
+    if (has_sender) REPORT(pid), REPORT(uid);
+    return table;
+}
+
+static void run_handler(const siginfo_t *details) {
+    Callback handler = handlers[details->si_signo];
+    if (handler.value.tag < TAG_STRING) return;
+    Value args[] = {int_value(details->si_signo), array_value(details_to_array(details))};
+    value_retain(handler.value);
+    value_release(callee_call(handler.callee, 2, args));
+    value_release(handler.value);
+    value_release(args[1]);
+}
+
+// As in PHP, other signals wait while handlers run, and what is queued behind a handler that throws is dropped.
 static void dispatch(void) {
     static bool is_dispatching;
-    if (is_dispatching) return;
+    if (dispatched == queued || is_dispatching || pending_exception) return;
+    sigset_t all, previous;
+    sigfillset(&all);
+    sigdelset(&all, os_ticker_signal());
+    sigdelset(&all, SIGSEGV);
+    sigprocmask(SIG_BLOCK, &all, &previous);
     is_dispatching = true;
-    for (int number = 1; number < SIGNAL_LIMIT; number++) {
-        while (arrivals[number] && !pending_exception) {
-            __atomic_sub_fetch(&arrivals[number], 1, __ATOMIC_RELAXED);
-            Callback handler = handlers[number];
-            if (handler.value.tag < TAG_STRING) continue;
-            Array *details = array_new_hash(4);
-            array_set_string(details, LITERAL("signo"), int_value(number));
-            array_set_string(details, LITERAL("errno"), int_value(0));
-            array_set_string(details, LITERAL("code"), int_value(0));
-            array_set_string(details, LITERAL("pid"), int_value(senders[number]));
-            value_retain(handler.value);
-            value_release(callee_call(handler.callee, 2, (Value[]){int_value(number), array_value(details)}));
-            value_release(handler.value);
-            array_release(details);
-        }
+    fiber_switch_bans++;
+    const Site *site = current_site;
+    for (; dispatched != queued; dispatched++) {
+        if (!pending_exception) run_handler(&queue[dispatched % QUEUE_LENGTH]);
+        current_site = site;
     }
+    fiber_switch_bans--;
     is_dispatching = false;
+    sigprocmask(SIG_SETMASK, &previous, NULL);
 }
 
 bool php_pcntl_signal_dispatch(void) {
@@ -45,6 +77,7 @@ bool php_pcntl_signal_dispatch(void) {
 
 bool php_pcntl_async_signals(Value enable) {
     bool was_enabled = signal_hook;
+    if (was_enabled) dispatch();
     if (enable.tag != TAG_NULL) signal_hook = enable.tag == TAG_TRUE ? dispatch : NULL;
     return was_enabled;
 }
@@ -56,10 +89,12 @@ static bool is_signal_number(int64_t number) {
     return !pending_exception;
 }
 
-bool php_pcntl_signal(int64_t number, Value handler, bool restarts) {
+bool php_pcntl_signal(int64_t number, Value handler, Value restarts) {
+    if (signal_hook) signal_hook();
     if (!is_signal_number(number)) return false;
-    struct sigaction action = {.sa_sigaction = note,
-                               .sa_flags = SA_SIGINFO | (restarts && number != SIGALRM ? SA_RESTART : 0)};
+    bool is_restarted = restarts.tag == TAG_UNDEF ? number != SIGALRM : restarts.tag == TAG_TRUE;
+    struct sigaction action = {.sa_sigaction = note, .sa_flags = SA_SIGINFO | (is_restarted ? SA_RESTART : 0)};
+    sigfillset(&action.sa_mask);
     Callback callback = handler.tag == TAG_INT ? (Callback){.value = handler} : callback_keep(handler);
     if (handler.tag == TAG_INT && handler.bits != ACTION_DEFAULT && handler.bits != ACTION_IGNORE) {
         throw_argument_error(&class_ValueError, 2, "must be either SIG_DFL or SIG_IGN when an integer value is given");
@@ -69,10 +104,16 @@ bool php_pcntl_signal(int64_t number, Value handler, bool restarts) {
         throw_argument_error(&class_TypeError, 2, "must be of type callable|int, %s given", value_given_name(handler));
     }
     if (pending_exception) return false;
+    if (number == os_ticker_signal()) output_never_batch();
     if (sigaction(number, &action, NULL)) raise_fatal("Error installing signal handler for %d", (int)number);
+    tick_signal_hook = dispatch;
     Value replaced = handlers[number].value;
     handlers[number] = callback;
     value_release(replaced);
+    // Installing a handler unblocks its signal.
+    sigemptyset(&action.sa_mask);
+    sigaddset(&action.sa_mask, number);
+    sigprocmask(SIG_UNBLOCK, &action.sa_mask, NULL);
     return true;
 }
 
@@ -81,16 +122,24 @@ Value php_pcntl_signal_get_handler(int64_t number) {
     return value_retain(handlers[number].value);
 }
 
+static sigset_t set_of(Array *numbers) {
+    sigset_t set;
+    sigemptyset(&set);
+    ARRAY_EACH(numbers, position) sigaddset(&set, value_to_int(array_value_at(numbers, position)));
+    if (sigismember(&set, os_ticker_signal())) output_never_batch();
+    return set;
+}
+
 // `mode` is 0 to block, 1 to unblock and 2 to replace. Gives those that were blocked.
 Array *php___mask_signals(int64_t mode, Array *numbers) {
-    sigset_t wanted, previous;
-    sigemptyset(&wanted);
-    ARRAY_EACH(numbers, position) sigaddset(&wanted, value_to_int(array_value_at(numbers, position)));
+    sigset_t wanted = set_of(numbers), previous;
+    output_flush(); // a signal that is let through may end the process
     sigprocmask(mode == 0 ? SIG_BLOCK : mode == 1 ? SIG_UNBLOCK : SIG_SETMASK, &wanted, &previous);
     Array *blocked = array_new(0);
     for (int number = 1; number < SIGNAL_LIMIT; number++) {
         if (sigismember(&previous, number) == 1) array_push(blocked, int_value(number));
     }
+    if (signal_hook) signal_hook();
     return blocked;
 }
 

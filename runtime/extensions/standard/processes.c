@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -47,13 +48,10 @@ int64_t php___spawn(Array *command, Array *descriptors, Value folder, Value envi
 
 void php___replace_process(Array *command, Value environment) {
     char **words = c_strings(command);
-    output_flush();
     succeeded(execve(words[0], words, environment.tag == TAG_ARRAY ? c_strings(as_array(environment)) : environ));
 }
 
-Value php___pipe(void) {
-    int ends[2];
-    if (!succeeded(pipe(ends))) return FALSE_VALUE;
+static Value pair_of(const int ends[2]) {
     Array *pair = array_new(2);
     for (int index = 0; index < 2; index++) {
         fcntl(ends[index], F_SETFD, FD_CLOEXEC);
@@ -62,12 +60,27 @@ Value php___pipe(void) {
     return array_value(pair);
 }
 
+Value php___pipe(void) {
+    int ends[2];
+    return succeeded(pipe(ends)) ? pair_of(ends) : FALSE_VALUE;
+}
+
+// Our end, then the child's.
+Value php___pseudo_terminal(void) {
+    int ends[2];
+    if (!succeeded(ends[0] = posix_openpt(O_RDWR | O_NOCTTY))) return FALSE_VALUE;
+    if (succeeded(grantpt(ends[0])) && succeeded(unlockpt(ends[0])) &&
+        succeeded(ends[1] = open(ptsname(ends[0]), O_RDWR | O_NOCTTY)))
+        return pair_of(ends);
+    close(ends[0]);
+    return FALSE_VALUE;
+}
+
 // `flags` has 1 not to wait, and 2 to hear of a stop.
 int64_t php___wait(int64_t process, Ref *status, int64_t flags) {
     int code = 0;
-    output_flush();
-    pid_t child = waitpid(process, &code, (flags & 1 ? WNOHANG : 0) | (flags & 2 ? WUNTRACED : 0));
-    changed(child);
+    pid_t child;
+    changed(child = waitpid(process, &code, (flags & 1 ? WNOHANG : 0) | (flags & 2 ? WUNTRACED : 0)));
     ref_assign(status, int_value(code));
     if (signal_hook) signal_hook();
     return child;
@@ -76,17 +89,21 @@ int64_t php___wait(int64_t process, Ref *status, int64_t flags) {
 bool php___last_call_was_interrupted(void) { return last_errno == EINTR; }
 
 int64_t php_pcntl_fork(void) {
-    output_flush();
-    pid_t child = fork();
-    if (!succeeded(child)) raise_builtin_error(E_WARNING, "Error %d", last_errno);
+    pid_t child;
+    if (!succeeded(child = fork())) raise_builtin_error(E_WARNING, "Error %d", last_errno);
     return child;
 }
 
 bool php_posix_kill(int64_t process, int64_t number) {
-    output_flush();
     bool is_sent = succeeded(kill(process, number));
     if (signal_hook) signal_hook();
     return is_sent;
+}
+
+// An alarm that rang during a long call of a builtin is heard before it is cancelled.
+int64_t php_pcntl_alarm(int64_t seconds) {
+    if (signal_hook) signal_hook();
+    return pending_exception ? 0 : alarm(seconds);
 }
 
 bool php_proc_nice(int64_t change) {
@@ -96,7 +113,7 @@ bool php_proc_nice(int64_t change) {
     return false;
 }
 
-static int64_t checked(int64_t result) { return succeeded(result) ? result : -1; }
+static int64_t checked(int64_t result) { return note_outcome(result) ? result : -1; }
 
 bool php_pcntl_wifexited(int64_t status) { return WIFEXITED(status); }
 bool php_pcntl_wifstopped(int64_t status) { return WIFSTOPPED(status); }
@@ -105,7 +122,6 @@ bool php_pcntl_wifcontinued(int64_t status) { return WIFCONTINUED(status); }
 Value php_pcntl_wexitstatus(int64_t status) { return int_value(WEXITSTATUS(status)); }
 Value php_pcntl_wtermsig(int64_t status) { return int_value(WTERMSIG(status)); }
 Value php_pcntl_wstopsig(int64_t status) { return int_value(WSTOPSIG(status)); }
-int64_t php_pcntl_alarm(int64_t seconds) { return alarm(seconds); }
 int64_t php_posix_getppid(void) { return getppid(); }
 int64_t php_posix_getuid(void) { return getuid(); }
 int64_t php_posix_geteuid(void) { return geteuid(); }

@@ -5,8 +5,15 @@
 #[Internal, Native]
 function __spawn(array $command, array $descriptors, ?string $folder, ?array $environment): int {}
 
+/** Gives php://temp a descriptor. */
+#[Internal, Native]
+function __spill(mixed $stream): void {}
+
 #[Internal, Native]
 function __pipe(): array|false {}
+
+#[Internal, Native]
+function __pseudo_terminal(): array|false {}
 
 /** The flags are 1 not to wait, and 2 to hear of a stop. */
 #[Internal, Native]
@@ -159,17 +166,38 @@ function __command_words(array|string $command): array
     return $words[0] === '' ? throw new ValueError('First element must contain a non-empty program name') : $words;
 }
 
+/** The child's stream and ours on the one terminal that all of a child's descriptors share. */
+#[Internal]
+function __terminal_streams(mixed &$terminal): array|false
+{
+    if ($terminal === null) {
+        $ends = __pseudo_terminal();
+        if ($ends === false) {
+            return __warn('Could not open PTY (pseudoterminal): ' . __system_error());
+        }
+        $terminal = [__stream_from_descriptor($ends[0], []), __stream_from_descriptor($ends[1], [])];
+    }
+    $ours = __duplicate(__descriptor($terminal[0]));
+    return $ours < 0
+        ? __warn('Failed to dup() for descriptor: ' . __system_error())
+        : [$terminal[1], __stream_from_descriptor($ours, ['stream_type' => 'STDIO', 'mode' => 'r+'])];
+}
+
 /** The child's stream and ours, which may be null, for one entry of proc_open()'s specification. False if it fails. */
 #[Internal]
-function __child_streams(mixed $wish, array $earlier): array|false
+function __child_streams(mixed $wish, array $earlier, mixed &$terminal): array|false
 {
     if (is_resource($wish)) {
+        __spill($wish);
         return [$wish, null];
     }
     if (!is_array($wish)) {
         throw new ValueError(__argument(2, 'must only contain arrays and streams'));
     }
     $kind = (string) ($wish[0] ?? throw new ValueError('Missing handle qualifier in array'));
+    if ($kind === 'pty') {
+        return __terminal_streams($terminal);
+    }
     if ($kind === 'socket') {
         return stream_socket_pair(STREAM_PF_UNIX, STREAM_SOCK_STREAM, 0);
     }
@@ -201,7 +229,6 @@ function __child_streams(mixed $wish, array $earlier): array|false
         'null' => __open('/dev/null', 'r+'),
         'redirect' => $earlier[$target] ??
             ([1 => STDOUT, 2 => STDERR][$target] ?? __warn("Redirection target $target not found")),
-        'pty' => __warn('PTY (pseudoterminal) not supported on this system'),
         default => __warn("$kind is not a valid descriptor spec/mode"),
     };
     return $stream === false ? false : [$stream, null];
@@ -216,12 +243,12 @@ function proc_open(
     ?array $options = null,
 ) {
     $words = __command_words($command);
-    [$theirs, $ours, $descriptors] = [[], [], []];
+    [$theirs, $ours, $descriptors, $terminal] = [[], [], [], null];
     foreach ($descriptor_spec as $number => $wish) {
         if (!is_int($number)) {
             throw new ValueError(__argument(2, 'must be an integer indexed array only'));
         }
-        $streams = __child_streams($wish, $theirs);
+        $streams = __child_streams($wish, $theirs, $terminal);
         if (
             $streams === false ||
             ($descriptors[$number] = __require_descriptor($theirs[$number] = $streams[0], 'File Descriptor')) < 0

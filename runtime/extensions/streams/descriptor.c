@@ -1,4 +1,5 @@
 // Streams over a file descriptor: files, pipes, terminals and sockets.
+#include "core/memory.h"
 #include "stream.h"
 
 #include <fcntl.h>
@@ -24,7 +25,8 @@ static int64_t report_failure(const char *verb, int64_t size) {
 }
 
 static int64_t read_descriptor(Stream *stream, char *into, int64_t size) {
-    if (!stream->is_regular) output_flush();
+    if (stream->is_regular) output_flush_file(stream->inode);
+    else output_flush();
     stream->has_timed_out = stream->timeout >= 0 && stream->is_blocking && !is_ready(stream, stream->timeout);
     if (stream->has_timed_out) return -1;
     file_changes++;
@@ -39,23 +41,22 @@ static int64_t read_descriptor(Stream *stream, char *into, int64_t size) {
 
 static int64_t write_descriptor(Stream *stream, const char *bytes, int64_t length) {
     file_changes++;
-    if (stream->descriptor == STDOUT_FILENO) {
-        output_write_direct(bytes, length);
-        return length;
-    }
-    if (!stream->is_regular || stream->descriptor == STDERR_FILENO || stream->appends) output_flush();
-    int64_t count = write(stream->descriptor, bytes, length);
-    return count >= 0 ? count : report_failure(stream->timeout >= 0 ? "Send" : "Write", length);
+    bool is_output = stream->descriptor == STDOUT_FILENO && stream->is_blocking;
+    if (!is_output) output_flush();
+    int64_t count = is_output ? output_write_stream(bytes, length) : write(stream->descriptor, bytes, length);
+    if (count < 0) count = report_failure(stream->timeout >= 0 ? "Send" : "Write", length);
+    return count;
 }
 
 static int64_t seek_descriptor(Stream *stream, int64_t offset, int whence) {
-    if (stream->descriptor == STDOUT_FILENO) output_flush();
+    output_flush_file(stream->inode);
     return lseek(stream->descriptor, offset, whence);
 }
 
 static void close_descriptor(Stream *stream) {
     file_changes++;
-    if (!stream->is_regular || stream->descriptor == STDOUT_FILENO) output_flush();
+    output_flush(); // closing lets go of locks, and tells the other end
+    scarce_return(SCARCE_DESCRIPTOR);
     if (array_get_string(stream->properties, LITERAL("shared")).tag == TAG_UNDEF) close(stream->descriptor);
     Value temporary = array_get_string(stream->properties, LITERAL("temporary"));
     Value child = array_get_string(stream->properties, LITERAL("child"));
@@ -72,14 +73,21 @@ static bool has_peer_left(Stream *stream) {
 static const StreamKind descriptor_kind = {read_descriptor, write_descriptor, seek_descriptor, close_descriptor,
                                            .has_ended = has_peer_left};
 
+void stream_attach_descriptor(Stream *stream, int descriptor) {
+    struct stat status = {0};
+    fstat(descriptor, &status);
+    scarce_take(SCARCE_DESCRIPTOR);
+    stream->kind = &descriptor_kind;
+    stream->descriptor = descriptor;
+    stream->is_regular = S_ISREG(status.st_mode);
+    stream->inode = stream->is_regular ? status.st_ino : 0;
+    stream->is_seekable = !S_ISFIFO(status.st_mode) && !S_ISSOCK(status.st_mode) && !S_ISCHR(status.st_mode);
+}
+
 Value stream_from_descriptor(int descriptor, Array *properties) {
     Value handle = stream_new(&descriptor_kind, properties);
     Stream *stream = as_resource(handle)->pointer;
-    struct stat status = {0};
-    fstat(descriptor, &status);
-    stream->descriptor = descriptor;
-    stream->is_regular = S_ISREG(status.st_mode);
-    stream->is_seekable = !S_ISFIFO(status.st_mode) && !S_ISSOCK(status.st_mode) && !S_ISCHR(status.st_mode);
+    stream_attach_descriptor(stream, descriptor);
     if (array_get_string(properties, LITERAL("socket")).tag != TAG_UNDEF) {
         stream->timeout = ini_integer("default_socket_timeout", 60) * 1000;
         if (stream->timeout < 0) stream->timeout = INT32_MAX;
@@ -105,9 +113,10 @@ Value php___open_file(String *path, String *mode, Array *properties) {
     if (mode->data[0] == 'a') flags |= O_APPEND;
     if (mode->data[0] == 'x') flags |= O_EXCL;
     if (strchr(mode->data, 'n')) flags |= O_NONBLOCK;
-    output_flush(); // it may be a FIFO, which waits, or /dev/stdout
-    int descriptor = open(path->data, flags | O_CLOEXEC, 0666);
-    return changed(descriptor) ? stream_from_descriptor(descriptor, properties) : FALSE_VALUE;
+    int descriptor;
+    return changed(descriptor = open(path->data, flags | O_CLOEXEC, 0666))
+               ? stream_from_descriptor(descriptor, properties)
+               : FALSE_VALUE;
 }
 
 int64_t php___last_child_status(void) {
@@ -115,8 +124,8 @@ int64_t php___last_child_status(void) {
 }
 
 int64_t php___duplicate(int64_t descriptor) {
-    int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, 3);
-    return succeeded(copy) ? copy : -1;
+    int copy;
+    return succeeded(copy = fcntl(descriptor, F_DUPFD_CLOEXEC, 3)) ? copy : -1;
 }
 
 bool php___set_blocking(Value handle, bool is_blocking) {
@@ -130,8 +139,9 @@ bool php___set_blocking(Value handle, bool is_blocking) {
 // `operation` is PHP's: 1 shared, 2 exclusive or 3 unlock, and 4 not to wait.
 bool php___lock(int64_t descriptor, int64_t operation) {
     static const int operations[] = {0, LOCK_SH, LOCK_EX, LOCK_UN};
-    output_flush();
-    return succeeded(flock(descriptor, operations[operation & 3] | (operation & 4 ? LOCK_NB : 0)));
+    bool is_done = succeeded(flock(descriptor, operations[operation & 3] | (operation & 4 ? LOCK_NB : 0)));
+    if (signal_hook) signal_hook();
+    return is_done;
 }
 
 bool php___last_call_would_block(void) { return last_errno == EWOULDBLOCK; }
@@ -147,7 +157,7 @@ Value php___poll(Array *wanted, int64_t milliseconds) {
         Array *pair = as_array(array_get_int(wanted, index));
         watched[index] = (struct pollfd){array_get_int(pair, 0).bits, events[array_get_int(pair, 1).bits], 0};
     }
-    output_flush();
+    if (milliseconds < 0 || milliseconds >= RESTFUL_MILLISECONDS) heap_rest();
     Value result = FALSE_VALUE;
     if (succeeded(poll(watched, wanted->count, milliseconds > INT32_MAX ? INT32_MAX : milliseconds))) {
         result = array_value(array_new(wanted->count));

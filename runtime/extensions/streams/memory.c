@@ -1,7 +1,10 @@
 // Streams that need no descriptor: a string in memory, the program's output, and a folder's listing.
+#define _GNU_SOURCE
 #include "stream.h"
 
+#include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 static int64_t read_memory(Stream *stream, char *into, int64_t size) {
@@ -22,7 +25,36 @@ static void resize_memory(Stream *stream, int64_t length) {
     stream->memory_length = length;
 }
 
+// Makes php://temp a stream over a file that has no name.
+static bool spill(Stream *stream) {
+    String *folder = as_string(array_get_string(stream->properties, LITERAL("spill_folder")));
+    String *path = string_printf("%s/phpXXXXXX", folder->data);
+    int descriptor;
+    if (succeeded(descriptor = mkostemp(path->data, O_CLOEXEC))) unlink(path->data);
+    string_release(path);
+    if (descriptor < 0 ||
+        write_fully(descriptor, stream->memory->data, stream->memory_length) < stream->memory_length) {
+        if (descriptor >= 0) close(descriptor);
+        raise_builtin_error(E_WARNING,
+                            "Unable to create temporary file, Check permissions in temporary files directory.");
+        return false;
+    }
+    lseek(descriptor, stream->memory_position, SEEK_SET);
+    string_release(stream->memory);
+    stream->memory = NULL;
+    stream->spill_size = 0;
+    stream_attach_descriptor(stream, descriptor);
+    return true;
+}
+
+void php___spill(Value handle) {
+    Stream *stream = stream_of(handle, 1);
+    if (stream && stream->spill_size) spill(stream);
+}
+
 static int64_t write_memory(Stream *stream, const char *bytes, int64_t length) {
+    if (stream->spill_size && stream->memory_position >= stream->spill_size - length)
+        return spill(stream) ? stream->kind->write(stream, bytes, length) : 0;
     if (stream->appends) stream->memory_position = stream->memory_length;
     int64_t end = stream->memory_position + length;
     if (end < 0) return -1;
@@ -60,6 +92,8 @@ Value php___stream_from_string(String *content, int64_t flags, Array *properties
     stream->memory_length = content->length;
     stream->appends = flags & MEMORY_APPENDS;
     stream->ends_early = flags & MEMORY_ENDS_EARLY;
+    Value spill_size = array_get_string(properties, LITERAL("spill_size"));
+    if (spill_size.tag == TAG_INT && kind == &writable_kind) stream->spill_size = spill_size.bits ?: 1;
     return handle;
 }
 
@@ -76,7 +110,7 @@ Value php___stream_status(Value handle) {
     Stream *stream = stream_of(handle, 1);
     struct stat status;
     if (!stream) return FALSE_VALUE;
-    if (stream->descriptor == STDOUT_FILENO) output_flush();
+    output_flush_file(stream->inode);
     if (!stream->memory) return fstat(stream->descriptor, &status) ? FALSE_VALUE : status_to_array(&status);
     status = (struct stat){.st_dev = 12,
                            .st_mode = S_IFREG | (stream->kind == &writable_kind ? 0666 : 0444),

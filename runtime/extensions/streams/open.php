@@ -144,6 +144,10 @@ function __open_php(string $uri, string $mode): mixed
                 ? [0, 'rb']
                 : [1, 'w+b']);
         $type = $name === 'memory' ? 'MEMORY' : 'TEMP';
+        if ($type === 'TEMP') {
+            $properties['spill_size'] = str_starts_with($name, 'temp/maxmemory:') ? (int) substr($name, 15) : 2 << 20;
+            $properties['spill_folder'] = sys_get_temp_dir();
+        }
         return __stream_from_string(
             '',
             $flags | ($type === 'TEMP' ? 4 : 0),

@@ -114,6 +114,7 @@ Value php___receive(int64_t descriptor, int64_t length, int64_t flags, Ref *send
 int64_t php___send(int64_t descriptor, String *data, int64_t flags, String *host, String *port) {
     struct addrinfo *found = NULL, hints = {.ai_socktype = SOCK_DGRAM};
     if (host->length && getaddrinfo(host->data, port->data, &hints, &found)) return last_errno = EINVAL, -1;
+    output_flush();
     int64_t count = sendto(descriptor, data->data, data->length, flags & 1 ? MSG_OOB : 0, found ? found->ai_addr : NULL,
                            found ? found->ai_addrlen : 0);
     succeeded(count);

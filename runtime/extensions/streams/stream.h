@@ -36,6 +36,8 @@ struct Stream {
     String *memory;  // the content of a stream in memory
     int64_t memory_length, memory_position;
     bool appends, ends_early;
+    uint64_t inode;     // of a regular file
+    int64_t spill_size; // at which a stream in memory moves to a file, or zero
     Array *properties;
     Resource *resource;
     Stream *older, *newer;
@@ -47,6 +49,7 @@ extern Class *filters_class; // set once a filter has been attached
 
 Value stream_new(const StreamKind *kind, Array *properties);
 Value stream_from_descriptor(int descriptor, Array *properties);
+void stream_attach_descriptor(Stream *stream, int descriptor); // whatever kind of stream it was
 COLD Stream *stream_refuse(Value handle, int64_t position);
 extern const char stream_type_name[];
 
@@ -68,16 +71,15 @@ void stream_flush_filters(Stream *stream, int64_t flush);
 Value library_call(Class *class, String *method, int64_t count, const Value *args); // a static method
 Value status_to_array(const struct stat *status);
 
-static inline bool succeeded(int64_t result) {
+static inline bool note_outcome(int64_t result) {
     if (result < 0) last_errno = errno;
     return result >= 0;
 }
 
-// `succeeded`, for a call that may change a file.
-static inline bool changed(int64_t result) {
-    file_changes++;
-    return succeeded(result);
-}
+// These go around a system call, and hand over pending output before it is made. `changed` is for one that may change
+// a file.
+#define succeeded(call) (output_flush(), note_outcome(call))
+#define changed(call) (file_changes++, succeeded(call))
 
 static inline Value int_or_false(int64_t result) { return result < 0 ? FALSE_VALUE : int_value(result); }
 static inline Value string_or_false(OWNED String *string) { return string ? string_value(string) : FALSE_VALUE; }
