@@ -127,12 +127,11 @@ class ArrayIterator implements SeekableIterator, ArrayAccess, Serializable, Coun
     #[Tentative]
     public function seek(int $offset): void
     {
-        $elements = $this->elements();
-        if ($offset < 0 || $offset >= count($elements)) {
+        if ($offset < 0 || $offset >= self::count()) {
             throw new OutOfBoundsException("Seek position $offset is out of range");
         }
         for ($this->position = 0; $offset > 0; $offset--) {
-            $this->position = __next_position($elements, $this->position) + 1;
+            self::next();
         }
     }
 
@@ -146,7 +145,21 @@ class ArrayIterator implements SeekableIterator, ArrayAccess, Serializable, Coun
     private function elements(): array
     {
         $owner = $this->__source instanceof ArrayObject ? $this->__source : $this;
-        return $owner->__source === null && !$owner->__isSelf ? $owner->__items : $this->__visible();
+        return $owner->__source === null && !$owner->__isSelf ? $owner->__items : $this->publicElements();
+    }
+
+    /** Moves past the properties that are not public. */
+    #[Internal]
+    private function publicElements(): array
+    {
+        $table = $this->__rawTable();
+        while ($this->__owner()->__object() !== null && ($at = __next_position($table, $this->position)) >= 0) {
+            if (!str_starts_with((string) __key_at_position($table, $at), "\0")) {
+                break;
+            }
+            $this->position = $at + 1;
+        }
+        return $table;
     }
 }
 

@@ -23,7 +23,7 @@ trait __ArrayStorage
     #[Tentative]
     public function offsetExists(mixed $key): bool
     {
-        return array_key_exists($this->toKey($key, 'in isset or empty'), $this->__table());
+        return array_key_exists($this->toKey($key, 'in isset or empty'), $this->tableWith($key));
     }
 
     #[Tentative]
@@ -32,7 +32,7 @@ trait __ArrayStorage
         if ((is_int($key) || is_string($key)) && $this->__source === null && !$this->__isSelf) {
             return $this->__items[$key];
         }
-        return $this->__table()[$this->toKey($key)];
+        return $this->tableWith($key)[$this->toKey($key)];
     }
 
     #[Tentative]
@@ -236,7 +236,7 @@ trait __ArrayStorage
     #[Internal]
     public function __has(mixed $key): bool
     {
-        return isset($this->__table()[$this->toKey($key, 'in isset or empty')]);
+        return isset($this->tableWith($key)[$this->toKey($key, 'in isset or empty')]);
     }
 
     #[Internal]
@@ -260,7 +260,7 @@ trait __ArrayStorage
         $value = null;
         if (!($this->__flags & self::ARRAY_AS_PROPS)) {
             __raise(E_WARNING, 'Undefined property: ' . static::class . "::\$$name");
-        } elseif (is_array($this->__table()[$name] ?? null) && !__is_overridden($this, 'offsetGet')) {
+        } elseif (is_array($this->tableWith($name)[$name] ?? null) && !__is_overridden($this, 'offsetGet')) {
             return $this->__element($name);
         } else {
             $value = $this->offsetGet($name);
@@ -312,6 +312,20 @@ trait __ArrayStorage
         $owner = $this->__owner();
         $object = $owner->__object();
         return $object === null ? $owner->__items : get_mangled_object_vars($object);
+    }
+
+    /** The same, mostly without a copy. A property whose name is a number may keep a string as its key. */
+    #[Internal]
+    public function __rawTable(): array
+    {
+        $object = $this->__owner()->__object();
+        return ($object === null ? null : __only_dynamic_properties($object)) ?? $this->__table();
+    }
+
+    #[Internal]
+    private function tableWith(mixed $key): array
+    {
+        return is_string($key) && !is_numeric($key) ? $this->__rawTable() : $this->__table();
     }
 
     /** Without the properties that are not public. */

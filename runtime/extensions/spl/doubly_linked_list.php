@@ -35,7 +35,13 @@ class SplDoublyLinkedList implements Iterator, Countable, ArrayAccess, Serializa
             throw new OutOfRangeException(__argument(1, 'is out of range'));
         }
         $at = $index === $count ? $count : $this->locate($index) - $this->head;
-        $this->replace($at, 0, [$value]);
+        if ($at < $count - $at) {
+            $this->widenHead();
+            $this->carry($this->head, $this->head + $at, $value);
+        } else {
+            $this->items[$this->tail++] = $value;
+            $this->carry($this->tail - 1, $this->head + $at, $value);
+        }
         if ($this->cursor >= $at) {
             $this->cursor++;
         }
@@ -61,8 +67,8 @@ class SplDoublyLinkedList implements Iterator, Countable, ArrayAccess, Serializa
         if ($this->cursor >= 0) {
             $this->cursor--;
         }
-        if ($this->head > 1024 && $this->head * 2 > $this->tail) {
-            $this->reset(self::toArray());
+        if ($this->head > 1024) {
+            $this->compact();
         }
         return $value;
     }
@@ -76,13 +82,8 @@ class SplDoublyLinkedList implements Iterator, Countable, ArrayAccess, Serializa
     #[Tentative]
     public function unshift(mixed $value): void
     {
-        if ($this->head === 0) {
-            $room = $this->tail + 4;
-            $this->items = [...array_fill(0, $room, 0), ...self::toArray()];
-            $this->head = $room;
-            $this->tail += $room;
-        }
-        $this->items[--$this->head] = $value;
+        $this->widenHead();
+        $this->items[$this->head] = $value;
         $this->shifted--;
         if ($this->cursor >= 0) {
             $this->cursor++;
@@ -173,7 +174,15 @@ class SplDoublyLinkedList implements Iterator, Countable, ArrayAccess, Serializa
         if ($this->cursor >= $at) {
             $this->cursor = $this->cursor === $at ? -1 : $this->cursor - 1;
         }
-        $this->replace($at, 1, []);
+        $removed = $this->items[$this->head + $at]; // its destructor must find the list whole
+        if ($at < $this->tail - $this->head - $at) {
+            $this->carry($this->head + $at, $this->head, $removed);
+            $this->take($this->head++);
+            $this->compact();
+        } else {
+            $this->carry($this->head + $at, $this->tail - 1, $removed);
+            $this->take(--$this->tail);
+        }
     }
 
     #[Tentative]
@@ -312,11 +321,33 @@ class SplDoublyLinkedList implements Iterator, Countable, ArrayAccess, Serializa
     }
 
     #[Internal]
-    private function replace(int $at, int $length, array $replacement): void
+    private function compact(): void
     {
-        $items = self::toArray();
-        array_splice($items, $at, $length, $replacement);
-        $this->reset($items);
+        if ($this->head > 1024 + 2 * ($this->tail - $this->head)) {
+            $this->reset(self::toArray());
+        }
+    }
+
+    #[Internal]
+    private function widenHead(): void
+    {
+        if ($this->head === 0) {
+            $room = $this->tail + 4;
+            $this->items = [...array_fill(0, $room, 0), ...self::toArray()];
+            $this->head = $room;
+            $this->tail += $room;
+        }
+        $this->head--;
+    }
+
+    /** Puts the value at `to`, and moves what lay up to there by one towards `from`. Edits use the nearer end. */
+    #[Internal]
+    private function carry(int $from, int $to, mixed $value): void
+    {
+        for ($step = $to <=> $from; $from !== $to; $from += $step) {
+            $this->items[$from] = $this->items[$from + $step];
+        }
+        $this->items[$to] = $value;
     }
 
     #[Internal]

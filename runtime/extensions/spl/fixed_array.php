@@ -85,10 +85,19 @@ class SplFixedArray implements IteratorAggregate, ArrayAccess, Countable, JsonSe
     {
         __check_not_negative(1, $size);
         $missing = $size - count($this->items);
-        $this->items =
-            $missing > 0
-                ? array_merge($this->items, array_fill(0, $missing, null))
-                : array_slice($this->items, 0, $size);
+        if ($missing > count($this->items)) {
+            $this->items = array_merge($this->items, array_fill(0, $missing, null));
+        } elseif ($missing < 0) {
+            // Out of the property, the list has one owner and is cut in place.
+            $items = $this->items;
+            $this->items = [];
+            $removed = array_splice($items, $size);
+            $this->items = $items;
+        } else {
+            while ($missing-- > 0) {
+                $this->items[] = null;
+            }
+        }
         return true;
     }
 

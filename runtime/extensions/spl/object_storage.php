@@ -138,8 +138,11 @@ class SplObjectStorage implements Countable, SeekableIterator, Serializable, Arr
         if ($offset < 0 || $offset >= count($this->objects)) {
             throw new OutOfBoundsException("Seek position $offset is out of range");
         }
-        if ($offset < $this->index) {
+        if ($offset < $this->index - $offset || !self::valid()) {
             self::rewind();
+        }
+        for (; $this->index > $offset; $this->index--) {
+            prev($this->objects);
         }
         while ($this->index < $offset) {
             self::next();

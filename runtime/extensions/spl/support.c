@@ -8,6 +8,11 @@ bool php___is_overridden(Object *object, String *name) {
     return !(object->class->flags & IS_BUILTIN) && !(class_method(object->class, name)->flags & IS_BUILTIN);
 }
 
+Value php___only_dynamic_properties(Object *object) {
+    bool is_whole = object->dynamic && !object->class->slot_count && !object->class->native;
+    return is_whole ? array_value(array_retain(object->dynamic)) : NULL_VALUE;
+}
+
 Object *php___new_unconstructed(String *name) {
     Class *class = op_class_of(string_value(name), NULL, NULL, current_site);
     return class ? op_new(class, current_site) : NULL;

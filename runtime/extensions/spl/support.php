@@ -14,6 +14,10 @@ function __value_at_position(array $array, int $position): mixed {}
 #[Internal, Native, Leaf]
 function __is_overridden(object $object, string $method): bool {}
 
+/** The table itself, or null if the class declares any property. */
+#[Internal, Native, Leaf]
+function __only_dynamic_properties(object $object): ?array {}
+
 #[Internal, Native]
 function __new_unconstructed(string $class): object {}
 
