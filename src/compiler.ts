@@ -2,6 +2,9 @@
 import type { Diagnostic } from './diagnostics/diagnostic.ts'
 import type { Exports } from './exports/signatures.ts'
 import type { Options } from './options.ts'
+import type { BuildInputs } from './program/inputs.ts'
+
+export type { BuildInputs }
 
 /** Keeps parsed files and other results in memory across builds. Builds may overlap. */
 export interface Compiler {
@@ -21,15 +24,6 @@ export interface BuildRequest {
   readonly checkOnly?: boolean
   /** Told of each slow step, such as compiling the runtime into an empty cache. */
   readonly onProgress?: (message: string) => void
-}
-
-/** Everything whose change can change the result, as absolute paths. */
-export interface BuildInputs {
-  readonly files: readonly string[]
-  /** Folders in which a new, renamed or deleted file matters, at any depth. */
-  readonly directories: readonly string[]
-  /** Paths that were looked for and absent. */
-  readonly missing: readonly string[]
 }
 
 export interface PhaseTiming {

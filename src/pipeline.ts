@@ -3,6 +3,7 @@
 import { randomUUID } from 'node:crypto'
 import { copyFile, mkdir, rename, writeFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
+import { checkProgram } from './check/index.ts'
 import { Planner } from './codegen/objects.ts'
 import type { BuildRequest, BuildResult, Compiler, PhaseTiming } from './compiler.ts'
 import { isError } from './diagnostics/diagnostic.ts'
@@ -15,7 +16,6 @@ import type { Program } from './program/program.ts'
 import { dumpAst, dumpTokens } from './syntax/dump.ts'
 import { needsSharedLibraries } from './toolchain/diagnostics.ts'
 import { createToolchain, type ForeignLibraries, type Toolchain } from './toolchain/index.ts'
-import { checkProgram } from './types/check/index.ts'
 
 /** In order. The first seven take turns as files are found, and the next nine run on each function. */
 export const phases = [
@@ -26,7 +26,7 @@ export const phases = [
   'includes',
   'names',
   'autoload', //          the files of the classes that are named
-  'check', //             types/check/: before pruning, so that dead code is diagnosed too
+  'check', //             check/: before pruning, so that dead code is diagnosed too
   'lower', //             ir/: the tree to SSA, with constant expressions folded
   'refine', //            optimize/passes.ts has the order of these six
   'propagate',

@@ -2,12 +2,12 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { execa } from 'execa'
+import { checkProgram } from '../../src/check/index.ts'
 import { Planner } from '../../src/codegen/objects.ts'
 import { isError, renderPretty } from '../../src/diagnostics/index.ts'
 import { resolveOptions } from '../../src/options.ts'
 import { createProgramCache, loadProgram } from '../../src/program/load.ts'
 import { createToolchain } from '../../src/toolchain/index.ts'
-import { checkProgram } from '../../src/types/check/index.ts'
 import { type Block, filesOf } from './file.ts'
 
 /** `optimized` is release mode's optimiser with dev mode's assembly, which spares the C compiler's time. */

@@ -1,6 +1,8 @@
 // What the code of a file that is compiled alone depends on: its text, its traits' text, and the answers to the few
 // questions that lowering asks about the rest of the program.
 
+import { compileTimeNotices, linkDiagnostics } from '../check/index.ts'
+import { isVirtual } from '../check/inherit-properties.ts'
 import { type Assumptions, mentionsOf } from '../ir/assumptions.ts'
 import { digest, World } from '../ir/world.ts'
 import {
@@ -10,8 +12,6 @@ import {
   type ProgramFile,
   type ReferenceParameters,
 } from '../program/program.ts'
-import { compileTimeNotices, linkDiagnostics } from '../types/check/index.ts'
-import { isVirtual } from '../types/check/inherit-properties.ts'
 
 const describeReferences = ({ positions, names, variadicFrom }: ReferenceParameters): string =>
   `${[...positions]} ${[...names]} ${variadicFrom}`

@@ -1,7 +1,12 @@
 // Describes functions and classes to the runtime, in the structures of `metadata.h` and `descriptions.h`.
 
+import { constantDefault } from '../analysis/hierarchy.ts'
+import { classWords } from '../backend/layouts.ts'
+import type { Data, Datum } from '../backend/lir.ts'
+import { linkDiagnostics } from '../check/index.ts'
+import { isVirtual } from '../check/inherit-properties.ts'
+import { type DeclaredType, declaredType, runtimeName, typeText } from '../ir/declared.ts'
 import { evaluate } from '../ir/evaluate.ts'
-import { classWords } from '../ir/layouts.ts'
 import {
   attributeText,
   capturesOf,
@@ -20,11 +25,6 @@ import { type ClassConstantInfo, type ClassInfo, findAttribute, type PropertyInf
 import { type Attribute, type Expression, Modifier, type Parameter } from '../syntax/ast.ts'
 import { printExpression } from '../syntax/print.ts'
 import { lowerCase } from '../syntax/source.ts'
-import { linkDiagnostics } from '../types/check/index.ts'
-import { isVirtual } from '../types/check/inherit-properties.ts'
-import { type DeclaredType, declaredType, runtimeName, typeText } from '../types/declared.ts'
-import { constantDefault } from '../types/hierarchy.ts'
-import type { Data, Datum } from './lir.ts'
 import { datumOf, fileSymbol, lineWord, record, type Statics, thunkTag } from './statics.ts'
 
 export const classSymbol = (info: ClassInfo): string => `class_${info.id}`

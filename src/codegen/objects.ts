@@ -3,6 +3,7 @@
 // In dev mode each file is a unit; in release mode the whole program is one. A builtin that no optimised code refers to
 // is a unit of its own in either mode, compiled quickly and once for all programs.
 
+import type { Unit } from '../backend/lir.ts'
 import { assumptionsOf } from '../ir/assumptions.ts'
 import { digest, World } from '../ir/world.ts'
 import type { PassRunner } from '../optimize/passes.ts'
@@ -10,7 +11,6 @@ import type { Options } from '../options.ts'
 import type { Program, ProgramFile } from '../program/program.ts'
 import type { CompiledObject, Toolchain } from '../toolchain/toolchain.ts'
 import { dependencyKey } from './cache-key.ts'
-import type { Unit } from './lir.ts'
 import { classSymbol, functionSymbol } from './metadata.ts'
 import { addProgramTable, leftOutText, makesCalls, programTableKey, traceSymbol } from './program-table.ts'
 import { UnitBuilder } from './unit.ts'

@@ -1,8 +1,8 @@
 // The table from which the runtime starts: the program's files, and the builtins that it can ask for by name.
 
+import type { Datum } from '../backend/lir.ts'
 import type { World } from '../ir/world.ts'
 import { findAttribute, type Program, type ProgramFile } from '../program/program.ts'
-import type { Datum } from './lir.ts'
 import { declarationFlags } from './metadata.ts'
 import { datumOf, fileSymbol, record } from './statics.ts'
 import type { UnitBuilder } from './unit.ts'

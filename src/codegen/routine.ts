@@ -1,34 +1,25 @@
 // Turns a graph into routines: entry and exit, control flow, the release of values when an exception passes, and the
 // two halves of a generator.
 
+import { mayThrow } from '../analysis/effects.ts'
+import { applyTyping } from '../analysis/hints.ts'
+import { findLiveBefore } from '../analysis/liveness.ts'
+import type { Ownership } from '../analysis/ownership.ts'
+import type { Analysis } from '../analysis/resolve.ts'
+import { frameBytes, valueBytes } from '../backend/layouts.ts'
+import type * as lir from '../backend/lir.ts'
 import { findColdBlocks } from '../ir/graph.ts'
 import type { Block, Instruction, InstructionOf, Site } from '../ir/ir.ts'
-import { frameBytes, valueBytes } from '../ir/layouts.ts'
 import { isBuiltin, isGenerator } from '../ir/procedure.ts'
-import { mayThrow } from '../types/effects.ts'
-import { applyTyping } from '../types/hints.ts'
-import type { Analysis } from '../types/resolve.ts'
-import { FALSE, mayHoldIdentity, Tag, TRUE } from '../types/type.ts'
-import type * as lir from './lir.ts'
-import { findLiveBefore } from './liveness.ts'
-import type { Ownership } from './ownership.ts'
+import { FALSE, mayHoldIdentity, Tag, TRUE, tagOf } from '../ir/type.ts'
+import { renumberGuards, type Speculation } from '../optimize/speculate.ts'
 import { hasFrame, parameterRepresentations } from './select/calls.ts'
-import { type EarlyRead, planEarlyReads, readEarly } from './select/early-reads.ts'
 import { selectGuarded } from './select/guards.ts'
 import { select } from './select/index.ts'
+import { type EarlyRead, planEarlyReads, readEarly } from './select/loop-invariants.ts'
 import { frame, Selector } from './select/selector.ts'
-import { renumberGuards, type Speculation } from './speculation.ts'
 import type { Statics } from './statics.ts'
-import {
-  argumentOf,
-  type Held,
-  nothing,
-  plain,
-  type Representation,
-  registersOf,
-  representationOf,
-  tagOf,
-} from './values.ts'
+import { argumentOf, type Held, nothing, plain, type Representation, registersOf, representationOf } from './values.ts'
 import { address, immediate, zero } from './writer.ts'
 
 export interface RoutineRequest {

@@ -1,14 +1,14 @@
 // The static data that code refers to: strings, array literals, sites and caches.
 
+import { cacheWords, immortalCount, records } from '../backend/layouts.ts'
+import type { Data, Datum, Operand } from '../backend/lir.ts'
+import { bitsOfDouble } from '../backend/operands.ts'
+import { type Constant, type ConstantArray, intMin, isArray, isList } from '../ir/constant.ts'
 import type { Meta, Site } from '../ir/ir.ts'
-import { cacheWords, immortalCount, records } from '../ir/layouts.ts'
+import { isWorthPacking, pack } from '../ir/packed-literals.ts'
+import { Tag } from '../ir/type.ts'
 import { digest } from '../ir/world.ts'
 import type { ProgramFile } from '../program/program.ts'
-import { type Constant, type ConstantArray, intMin, isArray, isList } from '../types/constant.ts'
-import { Tag } from '../types/type.ts'
-import { bitsOfDouble } from './emit/operands.ts'
-import type { Data, Datum, Operand } from './lir.ts'
-import { isWorthPacking, pack } from './packed-literals.ts'
 import { address, zero } from './writer.ts'
 
 const arrayLiteralTag = 12

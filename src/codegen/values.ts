@@ -3,11 +3,11 @@
 // A value with one possible tag is a plain word or double, a bool is a comparison not yet made, and any other is a
 // payload and a tag. A value may be held more generally than its type needs; each use takes the part that it wants.
 
+import { fields } from '../backend/layouts.ts'
+import type { Argument, Block, Operand, Pair, Register } from '../backend/lir.ts'
+import { isArray } from '../ir/constant.ts'
 import type { Instruction } from '../ir/ir.ts'
-import { fields } from '../ir/layouts.ts'
-import { isArray } from '../types/constant.ts'
-import { BOOL, CALLEE, COUNTED, FLOAT, may, NULL, only, RAW, REF, Tag, type Type, UNDEF } from '../types/type.ts'
-import type { Argument, Block, Operand, Pair, Register } from './lir.ts'
+import { BOOL, COUNTED, FLOAT, may, NULL, only, REF, Tag, type Type, tagOf, UNDEF } from '../ir/type.ts'
 import type { Statics } from './statics.ts'
 import { address, always, immediate, impossible, isDouble, pair, type Test, test, Writer, zero } from './writer.ts'
 
@@ -23,12 +23,6 @@ export const tested = (condition: Test): Held =>
     ? plain(zero, condition === always ? Tag.True : Tag.False)
     : { kind: 'test', ...condition }
 export const nothing = plain(zero, Tag.Null)
-
-/** The tag of a type that has only one. A raw word counts as an int. */
-export function tagOf({ tags }: Type): number | undefined {
-  if (tags === RAW) return Tag.Int
-  return tags === 0 ? Tag.Null : (tags & (tags - 1)) === 0 && tags !== CALLEE ? 31 - Math.clz32(tags) : undefined
-}
 
 export function representationOf(type: Type): Representation {
   if (type.tags === 0 || type.tags === UNDEF || type.tags === NULL) return 'none'

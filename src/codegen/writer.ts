@@ -11,7 +11,7 @@ import type {
   Register,
   Terminator,
   WordOperator,
-} from './lir.ts'
+} from '../backend/lir.ts'
 
 export const immediate = (value: number | bigint): Operand => ({ kind: 'word', value: BigInt(value) })
 export const address = (name: string, offset = 0): Operand => ({ kind: 'symbol', name, offset })

@@ -2,10 +2,8 @@
 // checks and the callee receives plain machine values.
 
 import { findAttribute } from '../program/program.ts'
-import { mayHoldIdentity } from '../types/type.ts'
 import { evaluate } from './evaluate.ts'
-import { constant, type Instruction, inlinedSite, type Site, undef } from './ir.ts'
-import type { Emitter } from './lower/builder.ts'
+import { constant, type Emitter, type Instruction, inlinedSite, type Site, undef } from './ir.ts'
 import {
   attributeOf,
   foreignOf,
@@ -16,6 +14,7 @@ import {
   type Procedure,
   requiredCount,
 } from './procedure.ts'
+import { mayHoldIdentity } from './type.ts'
 import type { World } from './world.ts'
 
 function defaultOf(world: World, procedure: Procedure, index: number): Instruction | undefined {

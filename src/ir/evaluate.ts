@@ -9,11 +9,11 @@ import {
 } from '../program/program.ts'
 import type { ArrayLiteral, Binary, BinaryOperator, Expression, Name, Node } from '../syntax/ast.ts'
 import { lowerCase } from '../syntax/source.ts'
-import { type Constant, intMax, isArray, type Key, keyOf, truthOf } from '../types/constant.ts'
-import { accepts, declaredType } from '../types/declared.ts'
-import { type ArithmeticOp, foldArithmetic, foldConcat, foldElement, foldNot } from '../types/fold.ts'
-import { typeOfConstant } from '../types/type.ts'
+import { type Constant, intMax, isArray, type Key, keyOf, truthOf } from './constant.ts'
 import { isDeclaredBefore } from './constant-order.ts'
+import { accepts, declaredType } from './declared.ts'
+import { type ArithmeticOp, foldArithmetic, foldConcat, foldElement, foldNot } from './fold.ts'
+import { typeOfConstant } from './type.ts'
 import { canAccess, type World } from './world.ts'
 
 export const arithmeticOps: Partial<Record<BinaryOperator, ArithmeticOp>> = {

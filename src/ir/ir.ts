@@ -8,10 +8,10 @@
 
 import type { ClassInfo, ProgramFile } from '../program/program.ts'
 import type { Attribute } from '../syntax/ast.ts'
-import type { Constant, ConstantArray } from '../types/constant.ts'
-import { instanceOf, never, RAW, REF, type Type, typeOf, typeOfConstant } from '../types/type.ts'
+import type { Constant, ConstantArray } from './constant.ts'
 import type { Op } from './operations.ts'
 import type { Procedure } from './procedure.ts'
+import { instanceOf, never, RAW, REF, type Type, typeOf, typeOfConstant } from './type.ts'
 
 /** A place in the source, and the calls through which it was inlined. Builtins have no file. */
 export interface Site {
@@ -179,6 +179,13 @@ export interface Graph {
   readonly writtenParameters: ReadonlySet<number>
   /** It reads its arguments as a list, so it can be entered only through its uniform entry. */
   readonly needsArguments: boolean
+}
+
+/** Whatever can add instructions to a graph: lowering, or a pass. */
+export interface Emitter {
+  site: Site | null
+  emit<O extends Op>(op: O, args: Instruction[], data?: PayloadOf<O>): Instruction
+  choose(condition: Instruction, yes: () => Instruction, no: () => Instruction): Instruction
 }
 
 export function newInstruction<O extends Op>(

@@ -18,7 +18,7 @@ import {
   SCALAR,
   STRING,
   UNDEF,
-} from '../types/type.ts'
+} from './type.ts'
 
 export const Effect = {
   None: 0,

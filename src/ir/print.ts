@@ -1,11 +1,11 @@
 // Prints a graph as text, for --emit ir and for tests.
 
-import { describeConstant } from '../types/constant.ts'
-import { describeType } from '../types/type.ts'
+import { describeConstant } from './constant.ts'
 import { renumber } from './graph.ts'
 import type { Graph, Instruction, Meta } from './ir.ts'
 import { operations } from './operations.ts'
 import { qualifiedName } from './procedure.ts'
+import { describeType } from './type.ts'
 
 function describeMeta(data: Meta): string {
   if (data.kind === 'word') return String(data.value)

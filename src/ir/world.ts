@@ -23,10 +23,10 @@ import {
   type Statement,
 } from '../syntax/ast.ts'
 import { lowerCase } from '../syntax/source.ts'
-import { type DeclaredType, declaredType, latticeType, parameterType } from '../types/declared.ts'
-import type { Type } from '../types/type.ts'
 import { type Assumptions, worstCase } from './assumptions.ts'
+import { type DeclaredType, declaredType, latticeType, parameterType } from './declared.ts'
 import { isBuiltin, type Procedure, qualifiedName } from './procedure.ts'
+import type { Type } from './type.ts'
 
 export const digest = (text: string, length = 12): string =>
   createHash('sha1').update(text, 'latin1').digest('hex').slice(0, length)

@@ -1,9 +1,9 @@
 // Simpler forms of comparisons, some of which spare making or searching an array.
 
+import { isArray, isList } from '../ir/constant.ts'
+import { mayBeNumeric } from '../ir/fold.ts'
 import { constant, type Instruction, type InstructionOf } from '../ir/ir.ts'
-import { isArray, isList } from '../types/constant.ts'
-import { mayBeNumeric } from '../types/fold.ts'
-import { ARRAY, BOOL, INT, isConstant, isEnumCase, may, NULL, only, REF, STRING, type Type } from '../types/type.ts'
+import { ARRAY, BOOL, INT, isConstant, isEnumCase, may, NULL, only, REF, STRING, type Type } from '../ir/type.ts'
 import type { Editor } from './editor.ts'
 
 const mostItemsCompared = 8

@@ -1,5 +1,7 @@
 // Removes the edges that cannot be taken, and puts what is left in its simplest shape.
 
+import { canTake } from '../analysis/infer.ts'
+import type { Analysis } from '../analysis/resolve.ts'
 import {
   addEdge,
   append,
@@ -11,9 +13,7 @@ import {
   removeTrivialPhis,
 } from '../ir/graph.ts'
 import { type Block, constant, terminatorOf, textOfValue } from '../ir/ir.ts'
-import { canTake } from '../types/infer.ts'
-import type { Analysis } from '../types/resolve.ts'
-import { constantOf, isConstant } from '../types/type.ts'
+import { constantOf, isConstant } from '../ir/type.ts'
 import { keepOnEndlessPaths } from './endless-paths.ts'
 
 export function pruneBranches(analysis: Analysis): void {

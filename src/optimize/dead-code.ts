@@ -1,9 +1,9 @@
 // Removes instructions that have no effect and whose results nothing needs.
 
+import { effectsOf } from '../analysis/effects.ts'
+import type { Analysis } from '../analysis/resolve.ts'
 import { forEachInstruction, renumber } from '../ir/graph.ts'
 import type { Instruction } from '../ir/ir.ts'
-import { effectsOf } from '../types/effects.ts'
-import type { Analysis } from '../types/resolve.ts'
 
 export function removeDeadCode(analysis: Analysis): void {
   const { graph } = analysis

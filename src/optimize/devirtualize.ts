@@ -1,6 +1,9 @@
 // Turns calls whose targets are known into direct ones, each to the version of the function for its arguments' types,
 // and copies small versions in.
 
+import { resolveCallee, type Target } from '../analysis/resolve.ts'
+import { boundTypes, fitsDirectCall } from '../analysis/transfer.ts'
+import { CALLABLE } from '../ir/declared.ts'
 import { bindArguments, callNative } from '../ir/direct-call.ts'
 import { append, copyBlocks } from '../ir/graph.ts'
 import {
@@ -17,14 +20,11 @@ import {
 } from '../ir/ir.ts'
 import { Effect } from '../ir/operations.ts'
 import { isBuiltin, isGenerator, isNative } from '../ir/procedure.ts'
+import { OBJECT, sameType } from '../ir/type.ts'
 import type { World } from '../ir/world.ts'
-import { CALLABLE } from '../types/declared.ts'
-import { resolveCallee, type Target } from '../types/resolve.ts'
-import { boundTypes, fitsDirectCall } from '../types/transfer.ts'
-import { OBJECT, sameType } from '../types/type.ts'
-import { isComputational, isLavish } from './budget.ts'
 import type { Editor } from './editor.ts'
 import { hasEndlessLoop } from './endless-paths.ts'
+import { isComputational, isLavish } from './plan.ts'
 
 /** In instructions. */
 const largestInlined = 36

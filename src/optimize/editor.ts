@@ -1,5 +1,8 @@
 // Rewrites a graph one instruction at a time. What is emitted in place of an instruction throws to the same handler.
 
+import { mayThrow } from '../analysis/effects.ts'
+import type { Analysis } from '../analysis/resolve.ts'
+import { transfer } from '../analysis/transfer.ts'
 import {
   addEdge,
   addEdgeLike,
@@ -10,13 +13,17 @@ import {
   orderBlocks,
   resolve,
 } from '../ir/graph.ts'
-import { type Block, type Instruction, newBlock, newInstruction, type PayloadOf, type Site } from '../ir/ir.ts'
-import type { Emitter } from '../ir/lower/builder.ts'
+import {
+  type Block,
+  type Emitter,
+  type Instruction,
+  newBlock,
+  newInstruction,
+  type PayloadOf,
+  type Site,
+} from '../ir/ir.ts'
 import type { Op } from '../ir/operations.ts'
-import { mayThrow } from '../types/effects.ts'
-import type { Analysis } from '../types/resolve.ts'
-import { transfer } from '../types/transfer.ts'
-import { never, union } from '../types/type.ts'
+import { never, union } from '../ir/type.ts'
 
 /** Gives the value to use in place of the instruction, which is then dropped; or nothing, to keep it. */
 export type Rule = (editor: Editor, instruction: Instruction) => Instruction | undefined

@@ -2,9 +2,9 @@
 // a branch can cut code off from that place: `while ($running)` loses its exit, and a certain error all that follows.
 // What the lost code would have used is then kept at the branch, so that a lock is not released before the loop.
 
-import { findLiveIn } from '../codegen/liveness.ts'
+import { findLiveIn } from '../analysis/liveness.ts'
 import { type Block, type Graph, isFloating, newInstruction, terminatorOf } from '../ir/ir.ts'
-import { mayHoldIdentity } from '../types/type.ts'
+import { mayHoldIdentity } from '../ir/type.ts'
 
 function reachedFrom(starts: readonly Block[], neighboursOf: (block: Block) => readonly Block[]): Set<Block> {
   const reached = new Set(starts)

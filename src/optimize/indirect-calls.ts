@@ -1,6 +1,8 @@
 // Makes plain calls, which can then be made direct, of what calls PHP code in other ways: named arguments, ArrayAccess,
 // count(), and a callable that is likely to be one of a few closures.
 
+import { type Analysis, resolveCallee } from '../analysis/resolve.ts'
+import { contextType } from '../analysis/transfer.ts'
 import { forEachInstruction } from '../ir/graph.ts'
 import {
   constant,
@@ -16,11 +18,9 @@ import {
   wordOf,
 } from '../ir/ir.ts'
 import { capturesOf, isBuiltin, isVariadic, type Procedure, requiredCount } from '../ir/procedure.ts'
-import { type Analysis, resolveCallee } from '../types/resolve.ts'
-import { contextType } from '../types/transfer.ts'
-import { MIXED, may, mixed, OBJECT, REF, typeOf, UNDEF } from '../types/type.ts'
-import { deservesCode } from './budget.ts'
+import { MIXED, may, mixed, OBJECT, REF, typeOf, UNDEF } from '../ir/type.ts'
 import type { Editor } from './editor.ts'
+import { deservesCode } from './plan.ts'
 
 /** The arguments in the order of the parameters, if each has one of its own and none that is required is missing. */
 function placeArguments(procedure: Procedure, added: readonly Instruction[]): Instruction[] | undefined {

@@ -4,23 +4,23 @@
 // so its result type and effects are known to the caller. Nothing is assumed about callers that cannot be seen: they use
 // the uniform entry, which is a version like any other.
 
+import { effectsOf } from '../analysis/effects.ts'
+import { inferTypes } from '../analysis/infer.ts'
+import type { Analysis } from '../analysis/resolve.ts'
+import { contextType, declaredResultType, generalParameterType } from '../analysis/transfer.ts'
+import { CALLABLE } from '../ir/declared.ts'
 import { copyBlocks, forEachInstruction, hasLoop, renumber } from '../ir/graph.ts'
 import { type Graph, type Instance, type Instruction, terminatorOf } from '../ir/ir.ts'
-import { lowerProcedure } from '../ir/lower/index.ts'
 import { Effect } from '../ir/operations.ts'
 import { isBuiltin, isGenerator, type Procedure } from '../ir/procedure.ts'
+import { describeType, generalize, mayHoldIdentity, never, sameType, type Type, union } from '../ir/type.ts'
 import { digest, type World } from '../ir/world.ts'
-import { CALLABLE } from '../types/declared.ts'
-import { effectsOf } from '../types/effects.ts'
-import { inferTypes } from '../types/infer.ts'
-import type { Analysis } from '../types/resolve.ts'
-import { contextType, declaredResultType, generalParameterType } from '../types/transfer.ts'
-import { describeType, generalize, mayHoldIdentity, never, sameType, type Type, union } from '../types/type.ts'
-import { deservesCode, isLavish, isSmall, versionLimit } from './budget.ts'
+import { lowerProcedure } from '../lower/index.ts'
 import { inline } from './devirtualize.ts'
 import { Editor } from './editor.ts'
 import { closuresStoredBy } from './indirect-calls.ts'
 import { type PassRunner, runPasses } from './passes.ts'
+import { deservesCode, isLavish, isSmall, versionLimit } from './plan.ts'
 
 /** Callees deeper than this wait their turn, which bounds the compiler's own stack. */
 const deepestNesting = 48

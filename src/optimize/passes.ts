@@ -1,8 +1,8 @@
 // The passes over a function's graph. The order is the documentation.
 
+import { inferTypes } from '../analysis/infer.ts'
+import type { Analysis } from '../analysis/resolve.ts'
 import { verifyGraph } from '../ir/verify.ts'
-import { inferTypes } from '../types/infer.ts'
-import type { Analysis } from '../types/resolve.ts'
 import { normalizeControlFlow, pruneBranches } from './control-flow.ts'
 import { removeDeadCode } from './dead-code.ts'
 import { refineBranches } from './refine.ts'

@@ -2,13 +2,13 @@
 // narrower type, and an instruction that repeats an earlier one gives way to it. Together they remove a guard that an
 // enclosing guard implies or contradicts.
 
+import { mayOverload } from '../analysis/overloads.ts'
+import type { Analysis } from '../analysis/resolve.ts'
+import { classNamedBy } from '../analysis/transfer.ts'
 import { findDominators, handlerOf, orderBlocks, renumber, resolve, splitEdge } from '../ir/graph.ts'
 import { type Block, type Instruction, isFloating, newInstruction, type PayloadOf, terminatorOf } from '../ir/ir.ts'
-import { mayOverload } from '../types/overloads.ts'
-import type { Analysis } from '../types/resolve.ts'
-import { classNamedBy } from '../types/transfer.ts'
-import { ARRAY, FALSE, INT, instanceOf, MIXED, may, NULL, OBJECT, REF, TRUE, typeOf, UNDEF } from '../types/type.ts'
-import { valueKey } from './common-values.ts'
+import { ARRAY, FALSE, INT, instanceOf, MIXED, may, NULL, OBJECT, REF, TRUE, typeOf, UNDEF } from '../ir/type.ts'
+import { valueKey } from './value-numbering.ts'
 
 type Fact = { readonly value: Instruction; readonly other?: Instruction } & PayloadOf<'refine'>
 

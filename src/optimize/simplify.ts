@@ -1,15 +1,14 @@
 // Replaces instructions that types have made needless, and calls of builtins that are simpler than a call.
 
+import { effectsOf } from '../analysis/effects.ts'
+import { type Analysis, scopeOf } from '../analysis/resolve.ts'
+import { keyOf } from '../ir/constant.ts'
+import { accepts } from '../ir/declared.ts'
+import { foldConcat } from '../ir/fold.ts'
 import { findColdBlocks, forEachInstruction, renumber, resolve } from '../ir/graph.ts'
 import { constant, type Instruction, type InstructionOf, isFloating, meta, nullValue, WriteArgument } from '../ir/ir.ts'
-import { applyUpdate, yieldsOldValue } from '../ir/lower/places.ts'
 import { operations } from '../ir/operations.ts'
 import { attributeOf, isBuiltin, isVariadic } from '../ir/procedure.ts'
-import { keyOf } from '../types/constant.ts'
-import { accepts } from '../types/declared.ts'
-import { effectsOf } from '../types/effects.ts'
-import { foldConcat } from '../types/fold.ts'
-import { type Analysis, scopeOf } from '../types/resolve.ts'
 import {
   ARRAY,
   BOOL,
@@ -29,13 +28,14 @@ import {
   STRING,
   typeOf,
   UNDEF,
-} from '../types/type.ts'
-import { deservesCode } from './budget.ts'
+} from '../ir/type.ts'
+import { applyUpdate, yieldsOldValue } from '../lower/places.ts'
 import { compareLists, searchList, simplifyEqual, simplifyIdentical } from './comparisons.ts'
 import { callDirectly, checkReceiver } from './devirtualize.ts'
 import { Editor } from './editor.ts'
 import { assignOffset, countDirectly, planNamedArguments, readOffset, testForClosures } from './indirect-calls.ts'
-import { findLocalObjects } from './local-objects.ts'
+import { deservesCode } from './plan.ts'
+import { findLocalObjects } from './scalar-replacement.ts'
 
 const typeTests: ReadonlyMap<string, number> = new Map([
   ['is_null', NULL],

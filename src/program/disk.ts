@@ -4,8 +4,8 @@
 
 import { type Dirent, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs'
 import { join } from 'node:path'
-import type { BuildInputs } from '../compiler.ts'
 import { remember } from './collections.ts'
+import type { BuildInputs } from './inputs.ts'
 
 export type DiskCache = Map<string, { readonly stamp: string; readonly value: unknown }>
 

@@ -4,7 +4,6 @@
 // A ProgramFile is immutable and keeps its identity across rebuilds while its text is unchanged. Whatever depends
 // on other files, ClassInfo included, is made anew for each build.
 
-import type { BuildInputs } from '../compiler.ts'
 import type { Diagnostic, Span } from '../diagnostics/diagnostic.ts'
 import type {
   Attribute,
@@ -22,6 +21,7 @@ import type {
   TypeNode,
 } from '../syntax/ast.ts'
 import type { SourceFile } from '../syntax/source.ts'
+import type { BuildInputs } from './inputs.ts'
 
 /** A dependency lies in the vendor folder or a system PHP folder, or stands for one of Composer's generated files. */
 export type Origin = 'own' | 'dependency' | 'builtin'

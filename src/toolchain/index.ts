@@ -2,9 +2,9 @@
 
 import { existsSync, readFileSync } from 'node:fs'
 import { basename } from 'node:path'
-import { emitAssembly } from '../codegen/emit/assembly.ts'
-import { mapToSource } from '../codegen/emit/source-map.ts'
-import type { Unit } from '../codegen/lir.ts'
+import { emitAssembly } from '../backend/assembly.ts'
+import type { Unit } from '../backend/lir.ts'
+import { mapToSource } from '../backend/source-map.ts'
 import { runtimeDirectory } from '../paths.ts'
 import { Cache, keyOf, markUsed, stampOf } from './cache.ts'
 import { evictIfDue, holdWhileRunning } from './eviction.ts'

@@ -1,5 +1,5 @@
 // The machines that can be built for, and how to install what a build for each one needs.
-import type { Platform } from '../codegen/emit/output.ts'
+import type { Platform } from '../backend/output.ts'
 import type { TargetName } from '../options.ts'
 import { ToolchainError } from './errors.ts'
 import { findProgram } from './run.ts'

@@ -3,7 +3,7 @@
 // Every product is cached under a hash of all that it depends on, so nothing is ever invalidated. The toolchain adds
 // the mode, the target, the tools and the compiler's own code to each key. It is meant to be kept across builds, and
 // calls may overlap: start all `cachedObject` calls before awaiting any, and the tools run in parallel.
-import type { Unit } from '../codegen/lir.ts'
+import type { Unit } from '../backend/lir.ts'
 import type { Mode, TargetName } from '../options.ts'
 
 export interface ToolchainOptions {

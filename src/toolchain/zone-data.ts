@@ -6,7 +6,7 @@
 // twice the hours, or where they are not whole, twice the seconds plus one.
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { packInt } from '../codegen/packed-literals.ts'
+import { packInt } from '../ir/packed-literals.ts'
 import { type Cache, digestOf } from './cache.ts'
 import { ToolchainError } from './errors.ts'
 import type { Library } from './libraries.ts'

@@ -1,5 +1,5 @@
 // Seeded programs of low-level IR that always end and print all that they compute.
-import type { Block, Operand, Register, Routine, Unit } from '../../src/codegen/lir.ts'
+import type { Block, Operand, Register, Routine, Unit } from '../../src/backend/lir.ts'
 
 export const word = (value): Operand => ({ kind: 'word', value: BigInt(value) })
 export const symbol = (name, offset = 0): Operand => ({ kind: 'symbol', name, offset })

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { waysOut } from '../../src/types/check/catalogue.ts'
-import { checkProgram } from '../../src/types/check/index.ts'
+import { waysOut } from '../../src/check/catalogue.ts'
+import { checkProgram } from '../../src/check/index.ts'
 import { load } from '../program/load.ts'
 
 const findings = (code: string, strict = false) =>

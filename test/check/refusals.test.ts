@@ -1,7 +1,7 @@
 // The expected messages and lines are those of PHP 8.5.
 import { expect, test } from 'vitest'
+import { checkProgram, compileTimeNotices, linkDiagnostics } from '../../src/check/index.ts'
 import type { Diagnostic } from '../../src/diagnostics/diagnostic.ts'
-import { checkProgram, compileTimeNotices, linkDiagnostics } from '../../src/types/check/index.ts'
 import { installed, load } from '../program/load.ts'
 
 const programOf = (code: string) => load({ 'main.php': `<?php\n${code}` })

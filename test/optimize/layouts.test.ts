@@ -2,10 +2,10 @@
 import { join } from 'node:path'
 import { execa } from 'execa'
 import { expect, test } from 'vitest'
+import * as layouts from '../../src/backend/layouts.ts'
 import { Fetch, updates } from '../../src/ir/ir.ts'
-import * as layouts from '../../src/ir/layouts.ts'
+import { Tag } from '../../src/ir/type.ts'
 import { runtimeDirectory } from '../../src/paths.ts'
-import { Tag } from '../../src/types/type.ts'
 
 const macroCase = (name) => name.replace(/(?<=[a-z])[A-Z]/g, '_$&').toUpperCase()
 

@@ -1,7 +1,9 @@
 // Calls of the three kinds (through the uniform entry, to a version, to C), parameters, and the checks of their types.
 
+import { arrayBytes, fields, valueBytes } from '../../backend/layouts.ts'
+import type { Argument, Block, Operand } from '../../backend/lir.ts'
+import { acceptedTags, type DeclaredType, NEVER, VOID } from '../../ir/declared.ts'
 import type { Instance, Instruction, InstructionOf } from '../../ir/ir.ts'
-import { arrayBytes, fields, valueBytes } from '../../ir/layouts.ts'
 import { Effect, type Result } from '../../ir/operations.ts'
 import {
   attributeOf,
@@ -11,10 +13,8 @@ import {
   isBuiltin,
   type Procedure,
 } from '../../ir/procedure.ts'
+import { ARRAY, BOOL, FLOAT, INT, MIXED, OBJECT, REF, STRING, Tag, type Type, typeOf, UNDEF } from '../../ir/type.ts'
 import { symbolPart } from '../../ir/world.ts'
-import { acceptedTags, type DeclaredType, NEVER, VOID } from '../../types/declared.ts'
-import { ARRAY, BOOL, FLOAT, INT, MIXED, OBJECT, REF, STRING, Tag, type Type, typeOf, UNDEF } from '../../types/type.ts'
-import type { Argument, Block, Operand } from '../lir.ts'
 import { type Held, nothing, plain, type Representation, representationOf } from '../values.ts'
 import { address, immediate, test, zero } from '../writer.ts'
 import { selectForeign } from './foreign.ts'

@@ -1,11 +1,11 @@
 // Calls of `extern` functions, and the loads and stores behind the fields of packed records.
 
+import { fields } from '../../backend/layouts.ts'
+import type { Operand } from '../../backend/lir.ts'
 import type { Instruction } from '../../ir/ir.ts'
-import { fields } from '../../ir/layouts.ts'
+import { Tag } from '../../ir/type.ts'
 import { bytesOf } from '../../program/packed-source.ts'
 import type { CType, Foreign } from '../../syntax/ast.ts'
-import { Tag } from '../../types/type.ts'
-import type { Operand } from '../lir.ts'
 import { type Held, nothing, plain, tested } from '../values.ts'
 import { address, immediate, test } from '../writer.ts'
 import type { Selector } from './selector.ts'

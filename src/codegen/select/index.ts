@@ -1,9 +1,9 @@
 // Selects the low-level instructions for one instruction that is not about control.
 
+import { fields, valueBytes } from '../../backend/layouts.ts'
 import type { Instruction } from '../../ir/ir.ts'
-import { fields, valueBytes } from '../../ir/layouts.ts'
-import { INT, NUMBER, only, STRING, Tag, TRUE } from '../../types/type.ts'
-import { type Held, nothing, plain, tagOf, tested } from '../values.ts'
+import { INT, NUMBER, only, STRING, Tag, TRUE, tagOf } from '../../ir/type.ts'
+import { type Held, nothing, plain, tested } from '../values.ts'
 import { immediate, pair, test } from '../writer.ts'
 import {
   selectCall,

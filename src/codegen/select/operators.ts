@@ -2,10 +2,11 @@
 //
 // The C compiler inlines the runtime's fast paths. The assembly emitter cannot, so for it ints are tested for here.
 
+import { mayOverload } from '../../analysis/overloads.ts'
+import { fields } from '../../backend/layouts.ts'
+import type { Block, Condition, DoubleOperator, WordOperator } from '../../backend/lir.ts'
+import { mayBeNumeric } from '../../ir/fold.ts'
 import { type Instruction, textOfValue } from '../../ir/ir.ts'
-import { fields } from '../../ir/layouts.ts'
-import { mayBeNumeric } from '../../types/fold.ts'
-import { mayOverload } from '../../types/overloads.ts'
 import {
   ARRAY,
   BOOL,
@@ -22,8 +23,7 @@ import {
   Tag,
   TRUE,
   typeOf,
-} from '../../types/type.ts'
-import type { Block, Condition, DoubleOperator, WordOperator } from '../lir.ts'
+} from '../../ir/type.ts'
 import { type Held, plain, tested } from '../values.ts'
 import { address, always, immediate, impossible, isDouble, type Test, test } from '../writer.ts'
 import { borrowedList } from './calls.ts'

@@ -1,16 +1,16 @@
 // The state of turning one graph into low-level IR, and the rule for an operation that is just a call of the runtime.
 
+import { mayThrow } from '../../analysis/effects.ts'
+import type { Ownership } from '../../analysis/ownership.ts'
+import { type Analysis, scopeOf } from '../../analysis/resolve.ts'
+import { frameBytes, valueBytes } from '../../backend/layouts.ts'
+import type { Argument, Block, Operand, Pair, Register } from '../../backend/lir.ts'
 import type { Instruction, Site } from '../../ir/ir.ts'
-import { frameBytes, valueBytes } from '../../ir/layouts.ts'
 import { operations, type Result } from '../../ir/operations.ts'
+import { Tag, type Type, tagOf, typeOf } from '../../ir/type.ts'
 import type { World } from '../../ir/world.ts'
-import { mayThrow } from '../../types/effects.ts'
-import { type Analysis, scopeOf } from '../../types/resolve.ts'
-import { Tag, type Type, typeOf } from '../../types/type.ts'
-import type { Argument, Block, Operand, Pair, Register } from '../lir.ts'
-import type { Ownership } from '../ownership.ts'
 import type { Statics } from '../statics.ts'
-import { type Held, nothing, plain, tagOf, ValueWriter } from '../values.ts'
+import { type Held, nothing, plain, ValueWriter } from '../values.ts'
 import { address, stack, type Test, test, zero } from '../writer.ts'
 
 export const frame = stack(0)

@@ -1,12 +1,12 @@
 // Expands a `write` into the runtime's chain of steps, each of which turns one slot into the next.
 
+import { overwrittenType, propertyType, writtenProperty } from '../../analysis/containers.ts'
+import type { ResolvedProperty } from '../../analysis/hierarchy.ts'
+import type { Argument, Block, Operand } from '../../backend/lir.ts'
+import { acceptedTags } from '../../ir/declared.ts'
 import { Fetch, type Instruction, type InstructionOf, type Update, updates, WriteArgument } from '../../ir/ir.ts'
+import { ARRAY, BOOL, FLOAT, INT, MIXED, NUMBER, OBJECT, only, REF, Tag, typeOf, UNDEF } from '../../ir/type.ts'
 import { Modifier } from '../../syntax/ast.ts'
-import { overwrittenType, propertyType, writtenProperty } from '../../types/containers.ts'
-import { acceptedTags } from '../../types/declared.ts'
-import type { ResolvedProperty } from '../../types/hierarchy.ts'
-import { ARRAY, BOOL, FLOAT, INT, MIXED, NUMBER, OBJECT, only, REF, Tag, typeOf, UNDEF } from '../../types/type.ts'
-import type { Argument, Block, Operand } from '../lir.ts'
 import { type Held, nothing, plain } from '../values.ts'
 import { immediate, test, zero } from '../writer.ts'
 import { slotOffset } from './reads.ts'

@@ -1,0 +1,182 @@
+// Decides which values hold a reference count of their own.
+//
+// A value read out of an array, object or reference can do without one if nothing that might free it happens before its
+// last use. It is then borrowed, and each of its uses also keeps alive the value that it was read from.
+
+import { findUsers, forEachInstruction } from '../ir/graph.ts'
+import { type Block, type Instruction, isFloating, textOfValue, unalias, WriteArgument } from '../ir/ir.ts'
+import { Effect, operations } from '../ir/operations.ts'
+import { ARRAY, COUNTED, may, mayHoldIdentity, OBJECT, only, REF } from '../ir/type.ts'
+import { effectsOf } from './effects.ts'
+import { hierarchyOf } from './hierarchy.ts'
+import { type LivenessTest, livenessTest } from './liveness.ts'
+import type { Analysis } from './resolve.ts'
+
+export interface Ownership {
+  isOwned(value: Instruction): boolean
+  /** The owned value that must be alive for this one to be usable, if there is one. */
+  ownerOf(value: Instruction): Instruction | undefined
+}
+
+export function consumes(instruction: Instruction, index: number): boolean {
+  switch (instruction.op) {
+    case 'phi':
+      return may(instruction.type, COUNTED)
+    case 'call':
+      return index >= 2
+    case 'closure':
+      return index >= 3
+    case 'invoke':
+      return instruction.data.consumes[index]
+    case 'write': {
+      const { root, action } = instruction.data
+      return index === WriteArgument.Root
+        ? root === 'local'
+        : index === WriteArgument.Operand && (action === 'assign' || action === 'bind')
+    }
+    default: {
+      const consumed = operations[instruction.op].consumes
+      return consumed === 'all' || consumed.includes(index)
+    }
+  }
+}
+
+/** These point into their first argument for as long as they are used. */
+const views: ReadonlySet<Instruction['op']> = new Set([
+  'capture',
+  'load',
+  'address',
+  'maybeObject',
+  'findMethod',
+  'findConstructor',
+  'findCallable',
+  'findCallback',
+])
+
+const lastsToReturn: ReadonlySet<Instruction['op']> = new Set(['context', 'parameter', 'capture', 'load', 'address'])
+
+/** How far a search for the end of a borrow goes. */
+const mostBlocksSearched = 48
+
+function isPlainRead({ world }: Analysis, { op, args }: Instruction): boolean {
+  switch (op) {
+    case 'deref':
+    case 'variable':
+    case 'slotValue':
+      return true
+    case 'element':
+      return !may(args[0].type, OBJECT) || !world.assume.arrayAccess
+    case 'iteratorValue':
+    case 'iteratorKey':
+      return only(args[0].type, ARRAY)
+    case 'property':
+      return !hierarchyOf(world).intercepts(args[0].type, textOfValue(args[1]))
+    default:
+      return false
+  }
+}
+
+export function findOwnership(analysis: Analysis): Ownership {
+  const { graph, instance, world } = analysis
+  const users = findUsers(graph)
+  const count = graph.instructionCount
+  const owned = new Uint8Array(count)
+  /** Takes its place among the uses of its first argument. */
+  const dependent = new Uint8Array(count)
+  const all: Instruction[] = []
+  const disturbs = new Uint8Array(count)
+  forEachInstruction(graph, (instruction) => {
+    all.push(instruction)
+    const mayRelease =
+      world.assume.destructors && instruction.args.some((value) => !isFloating(value) && mayHoldIdentity(value.type))
+    if (effectsOf(analysis, instruction) & Effect.Writes) disturbs[instruction.id] = 2
+    else if (mayRelease && instruction.op !== 'refine') disturbs[instruction.id] = 1
+  })
+
+  /** Calls `visit` for each use of the value and of what depends on it; stops at the first true. */
+  const someUse = (value: Instruction, visit: (user: Instruction, index: number) => boolean): boolean =>
+    users[value.id].some(
+      (user) =>
+        user.args.some((argument, index) => argument === value && visit(user, index)) ||
+        (dependent[user.id] === 1 && user.args[0] === value && someUse(user, visit)),
+    )
+  const isConsumed = (value: Instruction): boolean =>
+    users[value.id].some((user) =>
+      user.op === 'refine' || user.op === 'defined'
+        ? isConsumed(user)
+        : user.args.some((argument, index) => argument === value && consumes(user, index)),
+    )
+
+  const isDisturbed = (value: Instruction): boolean => {
+    const searched = new Set<Block>()
+    const isDisturbedBefore = (block: Block, end: number): boolean => {
+      const first = block.instructions[0].id
+      for (let id = end - 1; id >= first && id !== value.id; id--) if (disturbs[id]) return true
+      if (block === value.block) return false
+      return block.predecessors.some((predecessor) => isDisturbedThrough(predecessor))
+    }
+    const isDisturbedThrough = (block: Block): boolean => {
+      if (searched.has(block)) return false
+      searched.add(block)
+      return searched.size > mostBlocksSearched || isDisturbedBefore(block, block.instructions.at(-1)!.id + 1)
+    }
+    return someUse(value, (user, index) => {
+      if (user.op === 'phi') return isDisturbedThrough(user.block!.predecessors[index])
+      return (disturbs[user.id] === 2 && !consumes(user, index)) || isDisturbedBefore(user.block!, user.id)
+    })
+  }
+
+  /** An array that this function holds, and never writes to, keeps its elements whatever else happens. */
+  const isStable = ({ op, args: [array] }: Instruction): boolean =>
+    op !== 'property' &&
+    !may(array.type, OBJECT | REF) &&
+    array.type.element !== null &&
+    // Borrowing keeps the array alive, and with it the objects in its other elements.
+    !(op === 'element' && world.assume.lifetimes && mayHoldIdentity(array.type.element)) &&
+    (isFloating(unalias(array)) || !isConsumed(unalias(array)))
+
+  let isLiveAt: LivenessTest | undefined
+
+  /** Borrowing would put off the release of the container, which frees its id and runs its destructor. */
+  const outlivesContainer = (read: Instruction): boolean => {
+    if (!world.assume.lifetimes || !mayHoldIdentity(read.args[0].type)) return false
+    let root = unalias(read.args[0])
+    while (isPlainRead(analysis, root)) root = unalias(root.args[0])
+    if (isFloating(root) || lastsToReturn.has(root.op)) return false
+    const isLive = (isLiveAt ??= livenessTest(graph))
+    // A use that comes at once, before anything is made or called, cannot tell.
+    return someUse(read, (user, index) =>
+      user.op === 'phi'
+        ? !isLive(root, user.block!.predecessors[index], Infinity)
+        : !(user.id === read.id + 1 && !effectsOf(analysis, user)) && !isLive(root, user.block!, user.id),
+    )
+  }
+
+  // Backwards, so that what depends on a value is settled before the value.
+  for (const instruction of all.reverse()) {
+    const { id, op } = instruction
+    if (op === 'refine' || op === 'defined' || views.has(op)) dependent[id] = 1
+    else if (!may(instruction.type, COUNTED) || operations[op].borrowed) continue
+    else if (instruction.op === 'parameter' || instruction.op === 'rest') {
+      owned[id] = Number(
+        instance
+          ? instance.consumes[instruction.data + 1]
+          : op === 'rest' || graph.writtenParameters.has(instruction.data),
+      )
+    } else if (
+      isPlainRead(analysis, instruction) &&
+      (isStable(instruction) || !isDisturbed(instruction)) &&
+      !outlivesContainer(instruction)
+    )
+      dependent[id] = 1
+    else owned[id] = 1
+  }
+
+  return {
+    isOwned: ({ id }) => id >= 0 && id < count && owned[id] === 1,
+    ownerOf(value) {
+      while (value.id >= 0 && dependent[value.id]) value = value.args[0]
+      return value.id >= 0 && owned[value.id] ? value : undefined
+    },
+  }
+}

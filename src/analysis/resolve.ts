@@ -1,0 +1,158 @@
+// Works out, from the types of an instruction's arguments, which property it uses or which functions it can call.
+
+import { type Graph, type Instance, type Instruction, nullPointer, textOfValue, unalias, wordOf } from '../ir/ir.ts'
+import { isStatic, type Procedure } from '../ir/procedure.ts'
+import { instanceOf, NULL, OBJECT, only, RAW, restrict, type Type } from '../ir/type.ts'
+import { canAccess, type World } from '../ir/world.ts'
+import type { ClassInfo } from '../program/program.ts'
+import { Modifier } from '../syntax/ast.ts'
+import { hierarchyOf, type ResolvedProperty } from './hierarchy.ts'
+
+/** One function being analysed. */
+export interface Analysis {
+  readonly world: World
+  readonly graph: Graph
+  /** Null for the uniform entry. */
+  readonly instance: Instance | null
+  /** The version of a function for these types of context and arguments. Absent until types are worth it. */
+  readonly instanceFor?: (procedure: Procedure, types: readonly Type[]) => Instance | undefined
+  /** Own closures that are made for more than a call of a builtin, as far as the program has been looked at. */
+  readonly storedClosures?: ReadonlySet<Procedure>
+  readonly readsArguments?: (procedure: Procedure) => boolean
+}
+
+/** The class that a `scope` argument holds, or undefined if it is settled at run time. */
+export function scopeOf(value: Instruction): ClassInfo | null | undefined {
+  if (wordOf(value) === 0) return null
+  return value.op === 'meta' && value.data.kind === 'class' ? value.data.info : undefined
+}
+
+export function resolveProperty(
+  world: World,
+  object: Type,
+  name: Instruction,
+  scope: Instruction,
+): ResolvedProperty | undefined {
+  const text = textOfValue(name)
+  const from = scopeOf(scope)
+  if (text === undefined || from === undefined || (from && !world.known(from))) return undefined
+  return hierarchyOf(world).property(object, text, from)
+}
+
+export interface Target {
+  readonly procedure: Procedure
+  readonly context: Instruction
+  readonly contextType: Type
+  /** The classes of the context for which it is the target. The last target takes whatever is left. */
+  readonly classes: readonly ClassInfo[]
+}
+
+export interface Resolution {
+  /** Empty for a class without a constructor. */
+  readonly targets: readonly Target[]
+  /** Finding the callee cannot fail. */
+  readonly certain: boolean
+  /** It cannot fail for an object. */
+  readonly total: boolean
+}
+
+/** Testing more classes than this costs more than a call through a cache. */
+const mostClassTests = 10
+
+function single(procedure: Procedure, context: Instruction, certain = true, contextType = context.type): Resolution {
+  return { targets: [{ procedure, context, contextType, classes: [] }], certain, total: true }
+}
+
+function resolveMethod(world: World, find: Instruction & { op: 'findMethod' }): Resolution | undefined {
+  const [object, name, scope] = find.args
+  const [text, from] = [textOfValue(name), scopeOf(scope)]
+  const found = text !== undefined && from !== undefined && hierarchyOf(world).method(object.type, text, from)
+  if (!found) return undefined
+  const { implementations, total } = found
+  const tests = implementations.slice(0, -1).reduce((sum, { classes }) => sum + classes.length, 0)
+  if (tests > mostClassTests || implementations.some(({ method }) => method.modifiers & Modifier.Static))
+    return undefined
+  const targets = implementations.map(({ method, classes }): Target => {
+    const inherited = object.type.class?.isSubclassOf(method.owner)
+      ? restrict(object.type, OBJECT)
+      : instanceOf(method.owner)
+    const contextType = classes.length === 1 && !object.type.exact ? instanceOf(classes[0], true) : inherited
+    return { procedure: world.methodProcedure(method), context: object, contextType, classes }
+  })
+  return { targets, total, certain: find.data === 'checked' || (total && only(object.type, OBJECT)) }
+}
+
+function resolveStaticMethod(
+  world: World,
+  [owner, name, scope, object, forwarded]: Instruction[],
+): Resolution | undefined {
+  const [text, from, info] = [textOfValue(name), scopeOf(scope), owner.type.class]
+  if (text === undefined || from === undefined || !info) return undefined
+  const method = info.findMethod(text)
+  if (!method?.node.body || !canAccess(method.modifiers, method.owner, from)) return undefined
+  if (!owner.type.exact) {
+    const overrides = (other: ClassInfo): boolean =>
+      (!other.complete || other.isSubclassOf(info)) && other.findMethod(text) !== method
+    if (info.file.origin === 'builtin' || world.program.userClasses.some(overrides)) return undefined
+  }
+  const procedure = world.methodProcedure(method)
+  if (isStatic(procedure)) return single(procedure, forwarded === nullPointer ? owner : forwarded)
+  return object.type.tags === OBJECT && object.type.class?.isSubclassOf(info) && owner.type.exact
+    ? single(procedure, object)
+    : undefined
+}
+
+function resolveFunction(world: World, graph: Graph, names: readonly string[]): Resolution | undefined {
+  const { file } = graph.procedure
+  const candidates = names.flatMap((name) => world.program.functions(name))
+  if (candidates.length !== 1) return undefined
+  return single(world.functionProcedure(candidates[0]), nullPointer, world.alwaysExists(candidates[0], file))
+}
+
+export function resolveCallee({ world, graph }: Analysis, callee: Instruction): Resolution | undefined {
+  const find = unalias(callee)
+  const [first] = find.args
+  if (!world.whole) return undefined
+  switch (find.op) {
+    case 'callee':
+      return first.op === 'meta' && first.data.kind === 'function'
+        ? single(first.data.procedure, find.args[1])
+        : undefined
+    case 'findFunction':
+      if (first.op !== 'meta' || first.data.kind !== 'functionName') return undefined
+      return resolveFunction(world, graph, [first.data.name, first.data.fallback ?? []].flat())
+    case 'findMethod':
+      return resolveMethod(world, find)
+    case 'findStaticMethod':
+      return resolveStaticMethod(world, find.args)
+    case 'findConstructor': {
+      const info = first.type.exact ? first.type.class : null
+      const method = info?.findMethod('__construct')
+      if (!info || (!method && info.file.origin === 'builtin' && info.name !== 'stdClass' && !info.parent))
+        return undefined
+      if (!method) return { targets: [], certain: true, total: true }
+      return canAccess(method.modifiers, method.owner, scopeOf(find.args[1]))
+        ? single(world.methodProcedure(method), first)
+        : undefined
+    }
+    case 'findCallable':
+    case 'findCallback': {
+      const { closure, tags } = first.type
+      if (closure)
+        return only(first.type, OBJECT | NULL)
+          ? single(closure.procedure, first, tags === OBJECT, restrict(first.type, OBJECT))
+          : undefined
+      const name = textOfValue(first)
+      return name !== undefined && /^\w+$/.test(name) && !callerBound.test(name)
+        ? resolveFunction(world, graph, [name])
+        : undefined
+    }
+    default:
+      return undefined
+  }
+}
+
+/** These refuse to be called through a value. */
+export const callerBound = /^(?:compact|extract|get_defined_vars|func_(?:get_args?|num_args))$/i
+
+export const classPointerType = (info: ClassInfo | null, exact: boolean): Type => instanceOf(info, exact, RAW)

@@ -1,0 +1,348 @@
+// Routines as C: registers are local variables and blocks are labels.
+//
+// A symbol that php.h declares goes by its own name, so that fast paths are inlined. Any other gets a prefixed name
+// and an assembler label, and so cannot clash with a keyword, a macro or a function that the C compiler knows.
+import type { Argument, Block, Condition, Instruction, Operand, Register, Routine, Shape, Terminator } from './lir.ts'
+import {
+  bitsOfDouble,
+  forEachPart,
+  forEachRead,
+  forEachWrite,
+  hotBlocks,
+  reachableBlocks,
+  shapeOf,
+  signedWord,
+} from './operands.ts'
+import { checkedSymbol, type LineTables, type Platform, quoteBytes, quotePath } from './output.ts'
+import { markName } from './source-map.ts'
+
+export interface CFile {
+  readonly routines: readonly Routine[]
+  /** Routines that another file defines, repeated here only to be inlined. */
+  readonly copies: readonly Routine[]
+  /** Every routine of the unit, by symbol. */
+  readonly known: ReadonlyMap<string, Routine>
+  readonly files: readonly string[]
+  /** Assembly to carry along. */
+  readonly assembly?: string
+}
+
+export interface COptions {
+  readonly platform: Platform
+  /** The functions and variables that php.h declares. */
+  readonly declared: ReadonlySet<string>
+  /** The new names of local symbols that other files of the same unit refer to. */
+  readonly promoted?: ReadonlyMap<string, string>
+  readonly debug?: LineTables
+  /** Call the runtime's fast paths instead of inlining them. */
+  readonly callsFastPaths?: boolean
+}
+
+type Call = Extract<Instruction, { op: 'call' }>
+
+/** In steps and blocks, the largest routine that is offered for inlining. */
+const MAX_INLINE_SIZE = 120
+
+const prelude = `#include "php.h"
+#pragma GCC visibility push(hidden)
+// With the usual nine to one, a loop with many guards would seem to end at once.
+#define expect(test, truth) __builtin_expect_with_probability(test, truth, 0.999)
+
+typedef int64_t W;
+typedef uint64_t U;
+#define BITS(number) ((union { double from; W to; }){number}.to)
+#define DOUBLE(bits) ((union { W from; double to; }){bits}.to)
+// A register may be read before it is written, which Clang would take as proof that the path is never run.
+#ifdef __clang__
+#define ANY = 0
+#else
+#define ANY
+#endif`
+
+const types = { word: 'W', double: 'double', pair: 'Value', void: 'void' }
+const memoryTypes = { 1: 'uint8_t', 4: 'uint32_t', 8: 'W' }
+const comparisons = { eq: '==', ne: '!=', lt: '<', le: '<=', gt: '>', ge: '>=', below: '<', notBelow: '>=' }
+const operators = {
+  add: '+',
+  sub: '-',
+  mul: '*',
+  div: '/',
+  rem: '%',
+  and: '&',
+  or: '|',
+  xor: '^',
+  sar: '>>',
+  fadd: '+',
+  fsub: '-',
+  fmul: '*',
+  fdiv: '/',
+}
+
+export const sizeOf = (routine: Routine): number =>
+  routine.blocks.reduce((sum, block) => sum + 1 + block.instructions.filter(({ op }) => op !== 'position').length, 0)
+
+export const isInlinable = (routine: Routine): boolean => !routine.cold && sizeOf(routine) <= MAX_INLINE_SIZE
+
+function wordLiteral(value: bigint): string {
+  const word = signedWord(value)
+  if (word === -(1n << 63n)) return 'INT64_MIN'
+  return word < 0n ? `(${word}L)` : `${word}L`
+}
+
+function doubleLiteral(value: number): string {
+  if (!Number.isFinite(value) || Object.is(value, -0)) return `DOUBLE(${wordLiteral(bitsOfDouble(value))})`
+  return `(${value.toExponential()})`
+}
+
+const parameterList = (shapes: readonly Shape[]): string => shapes.map((shape) => types[shape]).join(', ') || 'void'
+const resultType = (call: Call): string => (call.returnsBool ? 'bool' : types[call.to ? shapeOf(call.to) : 'void'])
+
+class CWriter {
+  private readonly file: CFile
+  private readonly options: COptions
+  private readonly lines: string[] = []
+  /** Symbols in need of a declaration, each with the call that tells most about its type. */
+  private readonly used = new Map<string, Call | undefined>()
+  private hot = new Set<Block>()
+  private labels = new Map<Block, string>()
+  private position = ''
+  /** Functions of the runtime that are called under a second name, so that they are not inlined. */
+  private readonly outlined = new Set<string>()
+  private mayInline: (name: string) => boolean = () => true
+
+  constructor(file: CFile, options: COptions) {
+    this.file = file
+    this.options = options
+  }
+
+  write(): string {
+    const { routines, copies, assembly } = this.file
+    const specifiers = new Map<string, string>()
+    for (const routine of copies) specifiers.set(routine.symbol, 'extern inline __attribute__((gnu_inline)) ')
+    for (const routine of routines) specifiers.set(routine.symbol, this.specifiersOf(routine))
+    for (const routine of [...copies, ...routines]) this.writeRoutine(routine, specifiers.get(routine.symbol)!)
+    return [
+      // Or the name of a temporary file would get into the object.
+      '#line 1 "generated.c"',
+      this.options.callsFastPaths ? '#define FAST extern inline __attribute__((gnu_inline, noinline))' : '',
+      prelude,
+      ...Array.from(this.used, ([symbol, call]) => this.declaration(symbol, call, specifiers.get(symbol) ?? '')),
+      ...Array.from(this.outlined, (name) => `extern __typeof__(${name}) outlined_${name} ${this.label(name)};`),
+      assembly ? `__asm__(\n${assembly.replace(/.*\n/g, (line) => `${quoteBytes(line)}\n`)});` : '',
+      this.lines.join('\n'),
+      '',
+    ].join('\n')
+  }
+
+  private specifiersOf(routine: Routine): string {
+    const isGlobal = routine.exported || this.options.promoted?.has(routine.symbol)
+    if (isGlobal) return isInlinable(routine) ? 'inline __attribute__((gnu_inline)) ' : ''
+    // The compiler cannot see what the assembly refers to.
+    return `static ${this.file.assembly ? '__attribute__((used)) ' : ''}${isInlinable(routine) ? 'inline ' : ''}`
+  }
+
+  private isDeclared(symbol: string): boolean {
+    return this.options.declared.has(symbol) && !this.file.known.has(symbol)
+  }
+
+  private identifier(symbol: string, call?: Call): string {
+    if (this.isDeclared(symbol)) return symbol
+    if (!this.used.has(symbol) || (call && !this.used.get(symbol)?.to)) this.used.set(symbol, call)
+    return `g_${symbol.replaceAll('.', '$')}`
+  }
+
+  private label(symbol: string): string {
+    const { platform, promoted } = this.options
+    return `__asm__("${platform.format === 'elf' ? '' : '_'}${checkedSymbol(promoted?.get(symbol) ?? symbol)}")`
+  }
+
+  private declaration(symbol: string, call: Call | undefined, specifiers: string): string {
+    const name = this.identifier(symbol)
+    const label = this.label(symbol)
+    const routine = this.file.known.get(symbol)
+    if (routine) {
+      return `${specifiers}${types[routine.returns]} ${name}(${parameterList(routine.params.map(shapeOf))}) ${label};`
+    }
+    if (!call) return `extern char ${name}[] ${label};`
+    // It may come from a shared library.
+    const visibility = '__attribute__((visibility("default")))'
+    return `${visibility} ${resultType(call)} ${name}(${parameterList(call.args.map(shapeOf))}) ${label};`
+  }
+
+  private emit(statement: string): void {
+    this.lines.push(`${this.position}  ${statement}`)
+  }
+
+  private writeRoutine(routine: Routine, specifiers: string): void {
+    const reachable = reachableBlocks(routine)
+    const blocks = routine.blocks.filter((block) => reachable.has(block))
+    this.hot = hotBlocks(routine)
+    this.labels = new Map(blocks.map((block, index) => [block, `b${index}`]))
+    const firstPosition = blocks[0].instructions.find(({ op }) => op === 'position')
+    if (firstPosition) this.writeInstruction(firstPosition)
+    const params = routine.params.map((param, index) => `${types[shapeOf(param)]} p${index}`).join(', ') || 'void'
+    const name = this.identifier(routine.symbol)
+    this.lines.push(`\n${this.position}${specifiers}${types[routine.returns]} ${name}(${params}) {`)
+    this.declareRegisters(routine, blocks)
+    if (routine.stackBytes > 0) this.emit(`_Alignas(8) char stack[${routine.stackBytes}];`)
+    for (const [index, param] of routine.params.entries()) this.emit(this.assignment(param, `p${index}`))
+    for (const block of blocks) {
+      this.lines.push(`${this.labels.get(block)}:`)
+      this.mayInline = (callee) => !block.cold && (routine.inlines?.has(callee) ?? true)
+      for (const instruction of block.instructions) this.writeInstruction(instruction)
+      this.writeTerminator(block.terminator, routine)
+    }
+    this.lines.push('}')
+  }
+
+  private declareRegisters(routine: Routine, blocks: readonly Block[]): void {
+    const registers = { word: new Set<number>(), double: new Set<number>() }
+    const note = (operand: Operand): void => {
+      if (operand.kind === 'register') registers[operand.class].add(operand.id)
+    }
+    for (const param of routine.params) forEachPart(param, note)
+    for (const block of blocks) {
+      for (const step of [...block.instructions, block.terminator]) {
+        forEachRead(step, note)
+        forEachWrite(step, note)
+      }
+    }
+    for (const shape of ['word', 'double'] as const) {
+      const names = Array.from(registers[shape], (id) => `r${id} ANY`)
+      if (names.length > 0) this.emit(`${types[shape]} ${names.join(', ')};`)
+    }
+    this.emit('Value pair;')
+  }
+
+  private pointer(address: Operand, offset: number): string {
+    if (address.kind === 'stack') return `(stack + ${address.offset + offset})`
+    if (address.kind !== 'symbol') return `((char *)${this.value(address)} + ${offset})`
+    return `((char *)&${this.identifier(address.name)} + ${address.offset + offset})`
+  }
+
+  private value(argument: Argument): string {
+    switch (argument.kind) {
+      case 'register':
+        return `r${argument.id}`
+      case 'word':
+        return wordLiteral(argument.value)
+      case 'double':
+        return doubleLiteral(argument.value)
+      case 'pair':
+        return `((Value){${this.bitsAs('word', argument.bits)}, ${this.value(argument.tag)}})`
+      default:
+        return `(W)${this.pointer(argument, 0)}`
+    }
+  }
+
+  private bitsAs(shape: Register['class'], operand: Operand): string {
+    if (shapeOf(operand) === shape) return this.value(operand)
+    return `${shape === 'word' ? 'BITS' : 'DOUBLE'}(${this.value(operand)})`
+  }
+
+  private assignment(to: NonNullable<Call['to']>, expression: string): string {
+    if (to.kind === 'register') return `r${to.id} = (${types[to.class]})${expression};`
+    const bits = to.bits.class === 'double' ? 'DOUBLE(pair.bits)' : 'pair.bits'
+    return `pair = ${expression}; r${to.bits.id} = ${bits}; r${to.tag.id} = pair.tag;`
+  }
+
+  private test({ condition, left, right }: { condition: Condition; left: Operand; right: Operand }): string {
+    const cast = condition === 'below' || condition === 'notBelow' ? '(U)' : ''
+    return `${cast}${this.value(left)} ${comparisons[condition]} ${cast}${this.value(right)}`
+  }
+
+  private callee(call: Call): string {
+    const { target } = call
+    const name = typeof target === 'string' ? target : target.kind === 'symbol' && target.offset === 0 && target.name
+    if (name && this.isDeclared(name) && !this.mayInline(name)) {
+      this.outlined.add(name)
+      return `outlined_${name}`
+    }
+    if (name) return this.identifier(name, call)
+    return `((${resultType(call)} (*)(${parameterList(call.args.map(shapeOf))}))${this.value(target as Operand)})`
+  }
+
+  private writeInstruction(step: Instruction): void {
+    switch (step.op) {
+      case 'position': {
+        if (!this.options.debug) break
+        const name = this.options.debug === 'marks' ? markName(step.file, step.column) : this.file.files[step.file]
+        this.position = `#line ${step.line || 1} ${quotePath(name)}\n`
+        break
+      }
+      case 'store': {
+        const type = shapeOf(step.from) === 'double' ? 'double' : memoryTypes[step.bytes]
+        this.emit(`*(${type} *)${this.pointer(step.address, step.offset)} = ${this.value(step.from)};`)
+        break
+      }
+      case 'call': {
+        const call = `${this.callee(step)}(${step.args.map((argument) => this.value(argument)).join(', ')})`
+        this.emit(step.to ? this.assignment(step.to, call) : `${call};`)
+        break
+      }
+      default:
+        this.emit(`r${step.to.id} = ${this.expression(step)};`)
+    }
+  }
+
+  private expression(step: Exclude<Instruction, { op: 'position' | 'store' | 'call' }>): string {
+    switch (step.op) {
+      case 'move':
+      case 'bitcast':
+        return this.bitsAs(step.to.class, step.from)
+      case 'toDouble':
+        return this.value(step.from)
+      case 'load': {
+        const type = step.to.class === 'double' ? 'double' : memoryTypes[step.bytes]
+        return `*(${type} *)${this.pointer(step.address, step.offset)}`
+      }
+      case 'compare':
+        return this.test(step)
+      case 'shl':
+        return `(U)${this.value(step.left)} << ${this.value(step.right)}`
+      default:
+        return `${this.value(step.left)} ${operators[step.op]} ${this.value(step.right)}`
+    }
+  }
+
+  private goto(block: Block): string {
+    return `goto ${this.labels.get(block)};`
+  }
+
+  private writeBranch(test: string, yes: Block, no: Block): void {
+    if (this.hot.has(yes) !== this.hot.has(no)) test = `expect(${test}, ${Number(this.hot.has(yes))})`
+    this.emit(`if (${test}) ${this.goto(yes)} ${this.goto(no)}`)
+  }
+
+  private writeTerminator(terminator: Terminator, routine: Routine): void {
+    switch (terminator.op) {
+      case 'jump':
+        this.emit(this.goto(terminator.target))
+        break
+      case 'branch':
+        this.writeBranch(this.test(terminator), terminator.yes, terminator.no)
+        break
+      case 'checked': {
+        const { operator, to, left, right } = terminator
+        const test = `__builtin_${operator}_overflow(${this.value(left)}, ${this.value(right)}, &r${to.id})`
+        this.writeBranch(test, terminator.overflow, terminator.ok)
+        break
+      }
+      case 'switch': {
+        const targets = new Map(terminator.cases.toReversed().map(({ value, target }) => [wordLiteral(value), target]))
+        this.emit(`switch (${this.value(terminator.value)}) {`)
+        for (const [value, target] of targets) this.emit(`case ${value}: ${this.goto(target)}`)
+        this.emit(`default: ${this.goto(terminator.otherwise)} }`)
+        break
+      }
+      case 'return':
+        if (routine.returns === 'void') this.emit('return;')
+        else this.emit(`return ${terminator.value ? this.value(terminator.value) : `(${types[routine.returns]}){0}`};`)
+        break
+      case 'unreachable':
+        this.emit('__builtin_unreachable();')
+    }
+  }
+}
+
+export const emitC = (file: CFile, options: COptions): string => new CWriter(file, options).write()

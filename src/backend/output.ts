@@ -1,0 +1,130 @@
+// The text of one assembly file, and the directives in which ELF and Mach-O differ.
+import type { Unit } from './lir.ts'
+
+export interface Platform {
+  readonly architecture: 'x86_64' | 'aarch64'
+  readonly format: 'elf' | 'macho'
+}
+
+/** `lines` are for debuggers; `marks` are for the source map, which also needs the columns. */
+export type LineTables = 'lines' | 'marks' | false | undefined
+
+export interface AssemblyOptions {
+  readonly platform: Platform
+  /** A section for each routine and datum lets the linker drop unused ones, but takes it longer. */
+  readonly separateSections?: boolean
+  /** Emit line tables, and what a debugger needs to walk the stack. */
+  readonly debug?: LineTables
+  /** The new names of local symbols that other files of the same unit refer to. */
+  readonly promoted?: ReadonlyMap<string, string>
+}
+
+/** Symbols go into assembly and C as they are, so they must not be able to carry anything else. */
+export function checkedSymbol(symbol: string): string {
+  if (!/^[A-Za-z_][\w.]*$/.test(symbol)) throw new Error(`Invalid symbol ${JSON.stringify(symbol)}`)
+  return symbol
+}
+
+const octalEscape = (byte: string): string => `\\${byte.charCodeAt(0).toString(8).padStart(3, '0')}`
+
+/** A literal of latin1 bytes that assemblers and C compilers read alike; `?` could start a trigraph. */
+export const quoteBytes = (bytes: string): string => `"${bytes.replace(/[^ -~]|["\\?]/g, octalEscape)}"`
+
+export const quotePath = (path: string): string => quoteBytes(Buffer.from(path).toString('latin1'))
+
+type SectionKind = 'text' | 'data' | 'bss'
+
+const elfSectionFlags = { text: '"ax",%progbits', data: '"aw",%progbits', bss: '"aw",%nobits' }
+
+export class Output {
+  readonly options: AssemblyOptions
+  readonly isElf: boolean
+  private readonly lines: string[] = []
+  private readonly names = new Map<string, string>()
+  private readonly doubles = new Map<bigint, string>()
+  private readonly labelPrefix: string
+  private labelCount = 0
+  private section?: SectionKind
+
+  constructor(options: AssemblyOptions) {
+    this.options = options
+    this.isElf = options.platform.format === 'elf'
+    this.labelPrefix = this.isElf ? '.L' : 'L'
+  }
+
+  line(text: string): void {
+    this.lines.push(text)
+  }
+
+  get lineCount(): number {
+    return this.lines.length
+  }
+
+  /** Puts a label before a line that has been written. */
+  labelLine(index: number, label: string): void {
+    this.lines[index] = `${label}:\n${this.lines[index]}`
+  }
+
+  newLabel(): string {
+    return this.labelPrefix + this.labelCount++
+  }
+
+  /** Leaves local data out of the symbol table, which makes assembling and linking quicker. */
+  hideLocalData(unit: Unit): void {
+    if (!this.isElf) return
+    for (const { symbol, linkage } of unit.data) {
+      if (linkage !== 'local' || this.options.promoted?.has(symbol)) continue
+      this.names.set(symbol, `.L.${checkedSymbol(symbol)}`)
+    }
+  }
+
+  name(symbol: string, offset = 0): string {
+    let name = this.names.get(symbol)
+    if (name === undefined) {
+      name = (this.isElf ? '' : '_') + checkedSymbol(this.options.promoted?.get(symbol) ?? symbol)
+      this.names.set(symbol, name)
+    }
+    return offset === 0 ? name : `${name}${offset > 0 ? '+' : ''}${offset}`
+  }
+
+  /** The label of a constant with these bits. */
+  doubleLabel(bits: bigint): string {
+    if (!this.doubles.has(bits)) this.doubles.set(bits, this.newLabel())
+    return this.doubles.get(bits)!
+  }
+
+  /** Starts a routine or a datum. */
+  define(symbol: string, kind: SectionKind, linkage: 'local' | 'exported' | 'shared', isAligned = false): void {
+    const name = this.name(symbol)
+    if (this.isElf && this.options.separateSections) {
+      this.line(`.section .${kind}.${symbol},${elfSectionFlags[kind]}`)
+      this.line(kind === 'text' ? '.p2align 2' : '.p2align 3')
+    } else if (this.section !== kind) {
+      this.line(`.${kind}`)
+      this.line(kind === 'text' ? '.p2align 2' : '.p2align 3')
+    }
+    this.section = kind
+    if (isAligned) this.line('.p2align 4')
+    if (linkage === 'shared') this.line(this.isElf ? `.weak ${name}` : `.globl ${name}\n.weak_definition ${name}`)
+    else if (linkage === 'exported' || this.options.promoted?.has(symbol)) this.line(`.globl ${name}`)
+    if (kind === 'text' && this.isElf) this.line(`.type ${name},%function`)
+    this.line(`${name}:`)
+  }
+
+  endRoutine(symbol: string): void {
+    if (this.isElf) this.line(`.size ${this.name(symbol)},.-${this.name(symbol)}`)
+  }
+
+  /** Ends in the text section, as a C compiler expects of the assembly that it is given. */
+  finish(): string {
+    if (this.doubles.size > 0) {
+      // Not a section of constants to merge, which takes gold quadratic time.
+      this.line(this.isElf ? '.section .rodata' : '.literal8')
+      this.line('.p2align 3')
+      for (const [bits, label] of this.doubles) this.line(`${label}:.quad ${bits}`)
+    }
+    this.line(this.isElf ? '.section .note.GNU-stack,"",%progbits' : '.subsections_via_symbols')
+    this.line('.text\n')
+    return this.lines.join('\n')
+  }
+}

@@ -1,0 +1,192 @@
+// Lowers a procedure from its syntax tree to a graph: what happens on entry, the body, and the one way out.
+
+import { fields } from '../backend/layouts.ts'
+import { compileTimeNotices, linkDiagnostics } from '../check/index.ts'
+import type { Diagnostic } from '../diagnostics/diagnostic.ts'
+import { renumber } from '../ir/graph.ts'
+import { constant, type Graph, type Instruction, meta, nullPointer, nullValue, undef } from '../ir/ir.ts'
+import {
+  attributeOf,
+  capturesOf,
+  hasUnknownDefault,
+  isBuiltin,
+  isGenerator,
+  isNative,
+  type Procedure,
+  requiredCount,
+  summaryOf,
+} from '../ir/procedure.ts'
+import { MIXED, REF, typeOf, UNDEF } from '../ir/type.ts'
+import type { World } from '../ir/world.ts'
+import type { Parameter } from '../syntax/ast.ts'
+import { toBytes } from '../syntax/source.ts'
+import { hoistClass } from './classes.ts'
+import { lowerConstantExpression, suspend } from './expressions.ts'
+import { globals, Lowering, type Usage } from './lowering.ts'
+import { extend, temporaryPlace, variablePlace, writePlace } from './places.ts'
+import { currentArguments } from './special-functions.ts'
+import { finishResult, lowerStatements, resultVariable } from './statements.ts'
+
+function receive(code: Lowering, param: Parameter, index: number): Instruction {
+  const { procedure } = code
+  code.at(param)
+  if (param.variadic) return code.emit('rest', [], index)
+  const given = code.emit('parameter', [], index) as Lowering['parameters'][number]
+  code.parameters.push(given)
+  const absenceIsVisible = hasUnknownDefault(procedure, param) || (param.byRef && isNative(procedure))
+  if (index < requiredCount(procedure) || absenceIsVisible) return given
+  const useDefault = (): Instruction => {
+    const value = lowerConstantExpression(code, param.default!)
+    const checked = param.type ? code.emit('verifyArgument', [value], { procedure, index }) : value
+    return param.byRef ? code.emit('toReference', [checked]) : checked
+  }
+  return code.choose(code.is(given, UNDEF), useDefault, () => code.assume(given))
+}
+
+function initialize(code: Lowering, name: string, value: Instruction, byRef: boolean): void {
+  if (byRef) code.usage.referenced.add(name)
+  if (!code.table) {
+    code.set(name, value)
+    if (code.usage.written.has(name)) code.show(name, value)
+    return
+  }
+  code.when(code.is(value, MIXED | REF), () => {
+    writePlace(code, variablePlace(code, name), byRef ? 'bind' : 'assign', code.assume(value))
+  })
+}
+
+function raiseAll(code: Lowering, diagnostics: readonly Diagnostic[]): void {
+  for (const { at, phpLevel, message } of diagnostics) {
+    const file = code.world.program.files.find(({ source }) => source === at.file) ?? code.procedure.file
+    code.site = { file, line: at.line, offset: at.start, strict: false, inlined: null, parent: null }
+    // A closure is named after its file, whose path is known only at run time.
+    const [first, ...rest] = message.split(`{closure:${toBytes(file.source.path)}:`)
+    const path = (): Instruction => code.emit('filePath', [meta({ kind: 'file', file })])
+    const parts = rest.flatMap((text) => [constant('{closure:'), path(), constant(`:${text}`)])
+    code.raise(phpLevel ?? 'Fatal error', code.emit('concat', [constant(first), ...parts]))
+  }
+}
+
+function enterFile(code: Lowering): void {
+  const { world, procedure, usage } = code
+  const { file } = procedure
+  if (!code.isEntry) code.table = code.field(fields.IncludeContext.variables, typeOf(REF))
+  // Destructors run in the order of the table when the program ends.
+  else if (usage.dynamic || world.program.facts.dynamicGlobals || world.actual.destructors) code.table = globals
+  else for (const name of ['argv', 'argc']) code.set(name, code.emit('variable', [globals, constant(name)]))
+  raiseAll(code, compileTimeNotices(world.program, file))
+  for (const info of file.functions) {
+    if (!info.topLevel) continue
+    code.at(info.node)
+    code.emit('declareFunction', [meta({ kind: 'function', procedure: world.functionProcedure(info) })])
+  }
+  for (const node of file.topLevelClasses) hoistClass(code, node)
+}
+
+function enterFunction(code: Lowering): Instruction[] {
+  const { procedure, usage } = code
+  if (isBuiltin(procedure) && procedure.kind !== 'closure') code.emit('checkArgumentCount', [code.emit('frame', [])])
+  if (attributeOf(procedure, 'Deprecated')) code.emit('deprecatedCall', [meta({ kind: 'function', procedure })])
+  if (usage.dynamic) code.table = code.emit('newVariables', [])
+  const values = procedure.params.map((param, index) => {
+    const value = receive(code, param, index)
+    initialize(
+      code,
+      param.name,
+      isGenerator(procedure) ? code.emit('own', [value]) : value,
+      param.byRef && !param.variadic,
+    )
+    return value
+  })
+  capturesOf(procedure).forEach(({ name, byRef }, index) => {
+    initialize(code, name, code.emit('capture', [code.context], index), byRef)
+  })
+  procedure.params.forEach((param, index) => {
+    if (!param.modifiers && !param.hooks) return
+    code.at(param)
+    const property = extend(temporaryPlace(code.context), 'property', () => constant(param.name))
+    writePlace(code, property, param.byRef ? 'bind' : 'assign', values[index])
+  })
+  if (isGenerator(procedure)) {
+    if (usage.needsArguments) code.savedArguments = currentArguments(code)
+    code.at(procedure.node!)
+    suspend(code)
+  }
+  return values
+}
+
+/** PHP releases parameters before the other variables, which only destructors can tell. */
+function releasesInOrder({ world, procedure, table }: Lowering): boolean {
+  const hasLocals = [...summaryOf(procedure).variables].some(
+    (name) => !procedure.params.some((param) => param.name === name),
+  )
+  return world.actual.destructors && hasLocals && !table && !isBuiltin(procedure) && !isGenerator(procedure)
+}
+
+/** Gives the result, which may be one of them, a count of its own first. */
+function takeParameters(code: Lowering, result: Instruction): Instruction {
+  const owned = code.emit('own', [result])
+  for (const parameter of code.parameters) {
+    const { name } = code.procedure.params[parameter.data]
+    // A default value has a count of its own already.
+    const given = parameter.data < requiredCount(code.procedure)
+    if (given && !code.usage.written.has(name)) code.set(name, code.emit('takeParameter', [parameter], parameter.data))
+  }
+  return owned
+}
+
+function lowerBody(code: Lowering): void {
+  const { procedure, world } = code
+  const { kind, node } = procedure
+  if (kind === 'link') raiseAll(code, linkDiagnostics(world.program, procedure.owner!))
+  if (kind === 'file') enterFile(code)
+  const values = node ? enterFunction(code) : []
+  if (isNative(procedure)) {
+    code.set(
+      resultVariable,
+      code.emit('native', [kind === 'method' ? code.context : nullPointer, ...values], procedure),
+    )
+  } else {
+    lowerStatements(code, procedure.body!)
+    if (node) code.at({ line: node.endLine, start: node.end - 1 })
+    code.set(resultVariable, kind === 'file' ? constant(1n) : finishResult(code, undef))
+  }
+  code.fallInto(code.exit)
+  const result = releasesInOrder(code) ? takeParameters(code, code.get(resultVariable)) : code.get(resultVariable)
+  if (isGenerator(procedure)) code.emit('generatorReturn', [code.emit('generator', []), result])
+  for (const { name } of procedure.params) if (code.usage.written.has(name) || code.table) code.show(name, nullValue)
+  code.keepVariables()
+  code.end('return', isGenerator(procedure) ? nullValue : result)
+}
+
+/** Following each variable through a function costs their number times its length. Past this, they go into a table. */
+const mostVariableWork = 500_000
+
+export function lowerProcedure(world: World, procedure: Procedure): Graph {
+  const { variables, mentions } = summaryOf(procedure)
+  const dynamic = variables.size * mentions > mostVariableWork
+  const usage: Usage = { referenced: new Set(), written: new Set(), dynamic, needsArguments: false }
+  const shownCount = (): number =>
+    world.whole ? 0 : procedure.params.filter(({ name }) => usage.written.has(name)).length
+  const known = (): string => `${usage.referenced.size} ${shownCount()} ${usage.dynamic} ${usage.needsArguments}`
+  for (const { name, byRef, variadic } of procedure.params) if (byRef && !variadic) usage.referenced.add(name)
+  for (;;) {
+    const before = known()
+    const code = new Lowering(world, procedure, usage)
+    lowerBody(code)
+    if (known() !== before) continue
+    const written = procedure.params.flatMap(({ name }, index) =>
+      usage.written.has(name) || usage.dynamic ? [index] : [],
+    )
+    const graph: Graph = {
+      procedure,
+      blocks: code.blocks,
+      instructionCount: 0,
+      writtenParameters: new Set(written),
+      needsArguments: usage.needsArguments,
+    }
+    code.finish(graph)
+    renumber(graph)
+    return graph
+  }
+}
