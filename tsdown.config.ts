@@ -10,6 +10,7 @@ const compiler: UserConfig = {
     index: 'src/index.ts',
     cli: 'src/cli/main.ts',
     worker: 'src/plugin/worker.ts',
+    declare: 'src/plugin/declare.ts',
     loader: 'plugin-webpack/loader.ts',
     ...Object.fromEntries(bundlers.map((name) => [name, `src/entries/${name}.ts`])),
   },

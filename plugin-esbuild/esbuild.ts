@@ -4,10 +4,11 @@ import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, extname, join, resolve } from 'node:path'
 import type { BuildOptions, BuildResult, Loader, OnLoadResult, PartialMessage, PluginBuild } from 'esbuild'
 import { type Message, summaryOf } from '../src/message.ts'
-import { type Binary, findBinary, variantsOf } from '../src/plugin/binary.ts'
+import { type Binary, digestOf, findBinary, variantsOf } from '../src/plugin/binary.ts'
 import type { Build, Builder, Host } from '../src/plugin/builder.ts'
 import { type Adapter, scriptFile } from '../src/plugin/core.ts'
-import { moduleCode, type Reference } from '../src/plugin/module.ts'
+import { entryFiles } from '../src/plugin/entries.ts'
+import { inlineModuleCode, moduleCode, placeBesideChunk, type Reference } from '../src/plugin/module.ts'
 import { detachFromProcesses, WrittenBinaries } from '../src/plugin/output.ts'
 import { nativeQuery } from '../src/plugin/request.ts'
 
@@ -44,13 +45,13 @@ function reportOf(builds: readonly Build[]): OnLoadResult {
 }
 
 /** `asset` names esbuild's string for the file: its path from the chunk, or the public path and its path from the top. */
-function referenceToAsset(asset: string, { format, platform, publicPath }: BuildOptions, isNode: boolean): Reference {
-  const isModule = (format ?? (platform === 'neutral' ? 'esm' : undefined)) === 'esm'
+function referenceToAsset(asset: string, options: BuildOptions, isNode: boolean): Reference {
+  const { format, platform, publicPath, define } = options
+  // To split CommonJS, tsup has esbuild write modules, and converts all of them but `import.meta`.
+  const isModule = (format ?? (platform === 'neutral' && 'esm')) === 'esm' && define?.TSUP_FORMAT !== '"cjs"'
   if (!isNode) return { url: isModule && !publicPath ? `new URL(${asset}, import.meta.url).href` : asset }
-  const chunk = isModule ? 'import.meta.url' : '__filename'
-  return {
-    place: publicPath ? `[${chunk}, "./" + ${asset}.slice(${publicPath.length}), true]` : `[${chunk}, ${asset}]`,
-  }
+  if (!publicPath) return { place: placeBesideChunk(asset, isModule) }
+  return { place: `${isModule ? 'import.meta.url' : '__filename'}, "./" + ${asset}.slice(${publicPath.length}), true` }
 }
 
 const noOutputFolder = { text: 'A PHP executable is a file of its own, so the build needs "outdir" or "outfile".' }
@@ -72,10 +73,12 @@ function setUp(builder: Builder, esbuild: PluginBuild): void {
 
   esbuild.onLoad({ filter: /\.php$|(^|\/)[^./]+$/, namespace: 'file' }, async ({ path, suffix }) => {
     if (!nativeQuery.test(suffix)) return undefined
-    if (!outputFolder) return { errors: [noOutputFolder] }
+    const isInline = builder.deliveryOf(host) === 'inline'
+    if (!outputFolder && !isInline) return { errors: [noOutputFolder] }
     const build = await builder.build(path + suffix, host)
     const { binary } = build
     if (!binary) return reportOf([build])
+    if (isInline) return { ...reportOf([build]), contents: inlineModuleCode(binary) }
     const variants = variantsOf(binary)
     for (const variant of variants) assets.set(variant.fileName, variant)
     const imports = variants.map(
@@ -108,9 +111,9 @@ function setUp(builder: Builder, esbuild: PluginBuild): void {
     return { ...reportOf(entryBuilds), contents: '' }
   })
 
-  function emitEntry(result: BuildResult, name: string, { bytes, digest }: Binary): string {
+  function emitEntry(result: BuildResult, [name, bytes]: [string, Buffer]): string {
     const path = join(outputFolder, name)
-    result.outputFiles?.push({ path, contents: bytes, hash: digest, text: bytes.toString() })
+    result.outputFiles?.push({ path, contents: bytes, hash: digestOf(bytes), text: bytes.toString() })
     if (writes) {
       mkdirSync(dirname(path), { recursive: true })
       detachFromProcesses(path)
@@ -123,7 +126,9 @@ function setUp(builder: Builder, esbuild: PluginBuild): void {
   esbuild.onEnd((result) => {
     lastWritten = new Set(result.errors.length > 0 ? [] : assets.keys())
     if (result.errors.length > 0 || !result.metafile) return
-    const files = entryBuilds.map(({ binary }, index) => emitEntry(result, entries[index][0], binary!))
+    const files = entryBuilds
+      .flatMap(({ binary }, index) => entryFiles(entries[index][0], binary!))
+      .map((file) => emitEntry(result, file))
     for (const [path, { inputs, imports, exports }] of Object.entries(result.metafile.outputs)) {
       const sources = Object.keys(inputs)
       const isAsset = sources.length === 1 && imports.length + exports.length === 0
@@ -134,6 +139,8 @@ function setUp(builder: Builder, esbuild: PluginBuild): void {
 }
 
 export function esbuildAdapter(builder: Builder): Adapter {
+  // Now, because tsup starts its thread for declarations before it starts esbuild.
+  builder.declareImports(process.cwd())
   let options: BuildOptions = {}
   const setup = (esbuild: PluginBuild) => {
     options = esbuild.initialOptions

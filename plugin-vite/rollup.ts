@@ -2,15 +2,19 @@
 import { dirname, join, posix, resolve } from 'node:path'
 import MagicString from 'magic-string'
 import type { NormalizedOutputOptions, OutputBundle, OutputOptions, Plugin, PluginContext } from 'rollup'
+import { declarationsFor } from '../src/exports/declarations.ts'
 import { type Binary, variantsOf } from '../src/plugin/binary.ts'
 import type { Builder, Host } from '../src/plugin/builder.ts'
 import { type Adapter, scriptOrComponent } from '../src/plugin/core.ts'
-import { moduleCode, type Reference } from '../src/plugin/module.ts'
-import type { Platform } from '../src/plugin/options.ts'
+import { entryFiles } from '../src/plugin/entries.ts'
+import { moduleCode, placeBesideChunk, type Reference } from '../src/plugin/module.ts'
+import { type Platform, pluginName } from '../src/plugin/options.ts'
 import { detachFromProcesses, WrittenBinaries } from '../src/plugin/output.ts'
 import { nativeRequest, parseRequest } from '../src/plugin/request.ts'
 import { TreeSignals } from '../src/plugin/signals.ts'
+import { BrowserCalls } from './browser-calls.ts'
 import { binaryOrThrow } from './report.ts'
+import { addToEveryPass, type TsdownConfig } from './tsdown.ts'
 
 export interface RollupHost extends Host {
   /** Where in the output the executables go. */
@@ -22,7 +26,7 @@ export interface RollupHost extends Host {
 }
 
 interface Asset {
-  readonly binary: Binary
+  readonly bytes: Buffer
   /** Set if it was emitted while loading, to get a URL. The others are emitted with the bundle. */
   readonly referenceId?: string
   readonly isEntry?: boolean
@@ -32,13 +36,23 @@ interface Asset {
 const placeholder = /__PHP_NATIVE_PLACE_([0-9a-f]+)__/g
 const placeholderFor = (fileName: string): string => `__PHP_NATIVE_PLACE_${Buffer.from(fileName).toString('hex')}__`
 
+/** Bundlers of declarations, such as tsdown's, follow the imports of .d.ts files, and go by the ending of an id. */
+const declarationFile = /\.d\.[cm]?ts$/
+const declarationEnding = '.native.d.ts'
+const declarationId = /\.php\.native\.d\.ts$/
+export const loadedIds = [nativeRequest, declarationId]
+
 const outputFolderOf = ({ dir, file }: Pick<OutputOptions, 'dir' | 'file'>): string =>
   resolve(dir ?? dirname(file ?? 'dist/_'))
 
-/** `everEmitted` is shared with the builds of Vite's workers, whose assets are written by the main build. */
+/**
+ * `everEmitted` is shared with the builds of Vite's workers, whose assets are written by the main build. Hooks test
+ * their ids again, because Vite ignores `filter` before 6.3.
+ */
 export function buildHooks(
   builder: Builder,
   hostOf: (context: PluginContext) => RollupHost,
+  browserCalls: BrowserCalls,
   everEmitted = new Set<string>(),
 ) {
   const assetsByBuild = new Map<string, Map<string, Asset>>()
@@ -66,14 +80,16 @@ export function buildHooks(
     const host = hostOf(context)
     // A fixed name, because Vite ends a generated one with a dot when there is no extension.
     const fileName = posix.join(host.assetsFolder, binary.fileName)
+    const delivery = builder.deliveryOf(host)
+    if (delivery === 'inline') return { isInline: true }
     if (builder.platformOf(host) === 'node') {
-      register(context, fileName, { binary })
-      return { place: placeholderFor(fileName) }
+      register(context, fileName, { bytes: binary.bytes })
+      return { place: placeholderFor(fileName), isInline: delivery === 'both' }
     }
     const referenceId =
       assetsOf(context).get(fileName)?.referenceId ??
       context.emitFile({ type: 'asset', fileName, source: binary.bytes })
-    register(context, fileName, { binary, referenceId })
+    register(context, fileName, { bytes: binary.bytes, referenceId })
     return { url: `import.meta.ROLLUP_FILE_URL_${referenceId}` }
   }
 
@@ -83,24 +99,31 @@ export function buildHooks(
       assetsByBuild.set(host.name, new Map())
       if (!host.emitsEntries) return
       for (const [name, entry] of builder.entries(host.root)) {
-        register(this, name, { binary: await compile(this, entry), isEntry: true })
+        const files = entryFiles(name, await compile(this, entry))
+        for (const [fileName, bytes] of files) register(this, fileName, { bytes, isEntry: true })
       }
     },
 
     resolveId: {
       filter: { id: nativeRequest },
       async handler(source, importer) {
+        if (!nativeRequest.test(source)) return null
         const { file, query } = parseRequest(source)
+        const ending = declarationFile.test(importer ?? '') ? declarationEnding : query
         const resolved = await this.resolve(file, importer)
-        if (resolved) return resolved.external ? null : resolved.id + query
+        if (resolved) return resolved.external ? null : resolved.id + ending
         // A missing file is left for `load` to report, which also watches for it.
-        return file.startsWith('.') ? resolve(dirname(importer ?? '.'), file) + query : null
+        return file.startsWith('.') ? resolve(dirname(importer ?? '.'), file) + ending : null
       },
     },
 
     load: {
-      filter: { id: nativeRequest },
+      filter: { id: loadedIds },
       async handler(id) {
+        if (!loadedIds.some((pattern) => pattern.test(id))) return null
+        if (id.endsWith(declarationEnding)) {
+          return declarationsFor((await compile(this, id.slice(0, -declarationEnding.length))).exports)
+        }
         const binary = await compile(this, id)
         const code = moduleCode(binary, ...variantsOf(binary).map((variant) => referenceTo(this, variant)))
         return { code, map: { mappings: '' }, moduleType: 'js', moduleSideEffects: false }
@@ -108,12 +131,17 @@ export function buildHooks(
     },
 
     // Vite's own answer for an emitted file is a URL path, even in a server or library build.
-    renderChunk(code, chunk, { format }) {
-      const edited = new MagicString(code).replace(placeholder, (_, hex: string) => {
-        const path = posix.relative(posix.dirname(chunk.fileName), Buffer.from(hex, 'hex').toString())
-        return `[${format === 'es' ? 'import.meta.url' : '__filename'}, ${JSON.stringify(path)}]`
-      })
-      return edited.hasChanged() ? { code: edited.toString(), map: edited.generateMap({ hires: 'boundary' }) } : null
+    renderChunk: {
+      // After plugins such as Nitro's, which make every `import.meta.url` that of the entry.
+      order: 'post',
+      handler(code, chunk, { format }) {
+        const edited = new MagicString(code).replace(placeholder, (_, hex: string) => {
+          const path = posix.relative(posix.dirname(chunk.fileName), Buffer.from(hex, 'hex').toString())
+          const written = format === 'es' ? `./${path.split('/').map(encodeURIComponent).join('/')}` : path
+          return placeBesideChunk(JSON.stringify(written), format === 'es')
+        })
+        return edited.hasChanged() ? { code: edited.toString(), map: edited.generateMap({ hires: 'boundary' }) } : null
+      },
     },
 
     generateBundle: {
@@ -121,10 +149,11 @@ export function buildHooks(
       order: 'post',
       handler(output, bundle, isWrite) {
         const chunks = Object.values(bundle).filter((file) => file.type === 'chunk')
-        for (const [fileName, { binary, referenceId, isEntry }] of assetsOf(this)) {
-          const isUsed = isEntry || chunks.some(({ code }) => code.includes(binary.fileName))
+        if (builder.platformOf(hostOf(this)) === 'browser') browserCalls.refuseThoseIn(chunks)
+        for (const [fileName, { bytes, referenceId, isEntry }] of assetsOf(this)) {
+          const isUsed = isEntry || chunks.some(({ code }) => code.includes(posix.basename(fileName)))
           if (!isUsed) delete bundle[fileName]
-          else if (!referenceId) this.emitFile({ type: 'asset', fileName, source: binary.bytes })
+          else if (!referenceId) this.emitFile({ type: 'asset', fileName, source: bytes })
           if (isUsed && isWrite) detachFromProcesses(join(outputFolderOf(output), fileName))
         }
       },
@@ -151,10 +180,12 @@ export function rollupAdapter(builder: Builder): Adapter {
     emitsEntries: true,
     log: (line) => context.info(line),
   })
-  const hooks = buildHooks(builder, hostOf)
+  const browserCalls = new BrowserCalls()
+  const hooks = buildHooks(builder, hostOf, browserCalls)
   const plugin = {
     ...hooks,
     options(options) {
+      if (!this.meta.watchMode) builder.declareImports(process.cwd())
       outputFolders = [(options as { output?: OutputOptions }).output ?? []].flat().map(outputFolderOf)
     },
     buildStart(options) {
@@ -163,9 +194,16 @@ export function rollupAdapter(builder: Builder): Adapter {
       return hooks.buildStart.call(this)
     },
   } satisfies Omit<Plugin, 'name'>
+  const forDeclarations = {
+    name: `${pluginName}:declarations`,
+    resolveId: hooks.resolveId,
+    load: { ...hooks.load, filter: { id: declarationId } },
+  }
+  const tsdownConfig = (config: TsdownConfig) => addToEveryPass(config, forDeclarations)
   return {
-    plugin: { rollup: plugin, rolldown: plugin as object },
+    plugin: { rollup: plugin, rolldown: { ...plugin, tsdownConfig } as object },
     hostOf: () => ({ platform }),
     scripts: scriptOrComponent,
+    onBrowserCalls: browserCalls.note,
   }
 }

@@ -1,15 +1,19 @@
 // The adapter for Vite: the Rollup hooks when it builds, the development server's when it serves.
 import { dirname, resolve } from 'node:path'
+import type { Plugin as EsbuildPlugin } from 'esbuild'
 import type { PluginContext } from 'rollup'
 import { createVitePlugin } from 'unplugin'
-import type { DevEnvironment, Environment, Plugin } from 'vite'
+import type { DepOptimizationOptions, DevEnvironment, Environment, Plugin } from 'vite'
+import { UsageError } from '../src/options.ts'
 import type { Builder } from '../src/plugin/builder.ts'
 import { type Adapter, pluginsFor, scriptOrComponent } from '../src/plugin/core.ts'
 import { moduleCode } from '../src/plugin/module.ts'
 import { pluginName } from '../src/plugin/options.ts'
 import { nativeRequest, parseRequest } from '../src/plugin/request.ts'
+import { BrowserCalls } from './browser-calls.ts'
+import { frameworkDelivery, isFrameworkServer } from './framework.ts'
 import { binaryOrThrow } from './report.ts'
-import { buildHooks, type RollupHost } from './rollup.ts'
+import { buildHooks, loadedIds, type RollupHost } from './rollup.ts'
 import { DevServer } from './serve.ts'
 
 const environmentOf = (context: unknown): Environment => (context as { environment: Environment }).environment
@@ -21,6 +25,7 @@ function hostOf(context: unknown): RollupHost {
   // Vitest runs even its jsdom tests, which Vite takes for client code, in Node.
   const isVitest = isServing && plugins.some(({ name }) => name.startsWith('vitest'))
   const hasServerBuild = builder && Object.values(environments).some((other) => other.consumer === 'server')
+  const isFramework = isFrameworkServer(environment)
   return {
     name: environment.name,
     root,
@@ -28,23 +33,36 @@ function hostOf(context: unknown): RollupHost {
     isDevelopment: isServing || Boolean(build.watch) || mode === 'development',
     isServing,
     outputFolders: Object.values(environments).map((other) => resolve(root, other.build.outDir)),
-    assetsFolder: build.lib ? '' : build.assetsDir,
+    delivery: isFramework ? frameworkDelivery(environment) : 'file',
+    // Frameworks publish what they find among a server's assets.
+    assetsFolder: isFramework ? 'php-native' : build.lib ? '' : build.assetsDir,
     emitsEntries: !isServing && !isWorker && !(hasServerBuild && consumer === 'client'),
     log: (line) => environment.getTopLevelConfig().logger.info(`[php-native] ${line}`),
   }
 }
 
 /** Keeps a package's PHP imports out of the development server's pre-bundled dependencies. */
-const leaveForServer: Plugin = {
-  name: `${pluginName}:dependencies`,
-  resolveId: {
-    filter: { id: /^\..*\.php\?native$/ },
-    handler: (source, importer) => ({ id: resolve(dirname(importer!), source), external: 'absolute' }),
-  },
+function leaveForServer(usesRolldown: boolean): DepOptimizationOptions {
+  const name = `${pluginName}:dependencies`
+  const filter = /^\..*\.php\?native$/
+  const forRolldown: Plugin = {
+    name,
+    resolveId: {
+      filter: { id: filter },
+      handler: (source, importer) => ({ id: resolve(dirname(importer!), source), external: 'absolute' }),
+    },
+  }
+  const forEsbuild: EsbuildPlugin = {
+    name,
+    setup: (build) =>
+      build.onResolve({ filter }, ({ path, resolveDir }) => ({ path: resolve(resolveDir, path), external: true })),
+  }
+  return usesRolldown ? { rolldownOptions: { plugins: [forRolldown] } } : { esbuildOptions: { plugins: [forEsbuild] } }
 }
 
 export function viteAdapter(builder: Builder, everEmitted = new Set<string>()): Adapter {
-  const hooks = buildHooks(builder, hostOf, everEmitted)
+  const browserCalls = new BrowserCalls()
+  const hooks = buildHooks(builder, hostOf, browserCalls, everEmitted)
   // A restart makes the new server before it closes the old one.
   const devServers = new WeakMap<Environment, DevServer>()
 
@@ -69,7 +87,14 @@ export function viteAdapter(builder: Builder, everEmitted = new Set<string>()): 
     config: () => ({
       worker: { plugins: () => [createVitePlugin(() => pluginsFor(builder, viteAdapter(builder, everEmitted)))()] },
     }),
-    configEnvironment: () => ({ optimizeDeps: { rolldownOptions: { plugins: [leaveForServer] } } }),
+    configEnvironment() {
+      // Vite 6 gives this hook no context.
+      return { optimizeDeps: leaveForServer(Boolean(this?.meta.rolldownVersion)) }
+    },
+    configResolved({ environments, command, build, root }) {
+      if (!environments) throw new UsageError(`${pluginName} needs Vite 6 or later, and this is Vite 5 or older.`)
+      if (command === 'build' && build.lib) builder.declareImports(root)
+    },
     configureServer(server) {
       const devServer = new DevServer(server)
       for (const environment of Object.values(server.environments)) devServers.set(environment, devServer)
@@ -79,10 +104,11 @@ export function viteAdapter(builder: Builder, everEmitted = new Set<string>()): 
     },
   }
   const load = {
-    filter: { id: nativeRequest },
+    filter: { id: loadedIds },
     handler(this: PluginContext, id: string) {
-      return hostOf(this).isServing ? serve(this, id) : hooks.load.handler.call(this, id)
+      return nativeRequest.test(id) && hostOf(this).isServing ? serve(this, id) : hooks.load.handler.call(this, id)
     },
   }
-  return { plugin: { vite: { ...({ ...hooks, load } as object), ...serverHooks } }, hostOf, scripts: scriptOrComponent }
+  const plugin = { vite: { ...({ ...hooks, load } as object), ...serverHooks } }
+  return { plugin, hostOf, scripts: scriptOrComponent, onBrowserCalls: browserCalls.note }
 }

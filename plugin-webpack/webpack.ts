@@ -6,7 +6,8 @@ import { distDirectory } from '../src/paths.ts'
 import { type Binary, variantsOf } from '../src/plugin/binary.ts'
 import type { Build, Builder, Host } from '../src/plugin/builder.ts'
 import { type Adapter, scriptOrComponent } from '../src/plugin/core.ts'
-import { moduleCode, type Reference } from '../src/plugin/module.ts'
+import { entryFiles } from '../src/plugin/entries.ts'
+import { inlineModuleCode, moduleCode, type Reference } from '../src/plugin/module.ts'
 import { pluginName } from '../src/plugin/options.ts'
 import { detachFromProcesses, WrittenBinaries } from '../src/plugin/output.ts'
 import { nativeQuery } from '../src/plugin/request.ts'
@@ -35,7 +36,7 @@ function referenceTo(binary: Binary, builder: Builder, compiler: Compiler): Refe
   if (builder.platformOf(hostOf(compiler)) === 'browser') return { url: `__webpack_public_path__ + ${name}` }
   // Where chunks are loaded as in a page, as in Electron's preload scripts, the base URI is the page's.
   const isBaseOutputFolder = compiler.options.output.chunkLoading !== 'jsonp'
-  return { place: isBaseOutputFolder ? `[new URL(".", __webpack_base_uri__), ${name}]` : `[__filename, ${name}, true]` }
+  return { place: isBaseOutputFolder ? `new URL(".", __webpack_base_uri__), ${name}` : `__filename, ${name}, true` }
 }
 
 function apply(builder: Builder, compiler: Compiler): void {
@@ -63,6 +64,7 @@ function apply(builder: Builder, compiler: Compiler): void {
     const { binary } = build
     if (!binary) throw errorOf(build)
     const variants = variantsOf(binary)
+    if (builder.deliveryOf(hostOf(compiler)) === 'inline') return inlineModuleCode(binary)
     for (const { fileName, bytes } of variants)
       context.emitFile(fileName, bytes, undefined, { immutable: true, phpNative: true })
     return moduleCode(binary, ...variants.map((variant) => referenceTo(variant, builder, compiler)))
@@ -80,8 +82,10 @@ function apply(builder: Builder, compiler: Compiler): void {
           (file) => compilation.fileDependencies.add(file),
           (warning) => compilation.warnings.push(warning),
         )
-        if (build.binary) compilation.emitAsset(name, new sources.RawSource(build.binary.bytes), { phpNative: true })
-        else compilation.errors.push(errorOf(build))
+        if (!build.binary) compilation.errors.push(errorOf(build))
+        for (const [fileName, bytes] of build.binary ? entryFiles(name, build.binary) : []) {
+          compilation.emitAsset(fileName, new sources.RawSource(bytes), { phpNative: true })
+        }
       }
     })
   })

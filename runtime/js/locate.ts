@@ -1,49 +1,23 @@
 // Finds a bundle's executable and makes it runnable, whatever packing and deploying have done to it.
 import { fs, path } from './node.ts'
+import { hasDigest, makeRunnable, privateCopy, succeeds } from './private-copy.ts'
 
-/** The file or URL of the running chunk, and the executable's path from its folder. */
-export type Place = [chunk: string | URL, relativePath: string, mayBeFurtherUp?: boolean]
+export { forThisMachine, ifForThisMachine } from './machine.ts'
 
 /**
- * `label` is `php-native-binary:DIGEST:SIZE:ENTRY`. A build that bundles this code again replaces the label with the
- * path of its own copy, which is why `place` is only worked out on demand.
+ * Names the executable's file: by itself, or by its path from the folder of a chunk. It goes through a function
+ * because a file tracer such as @vercel/nft takes a path along only where it is passed to something unknown.
  */
-export function locate(label: string, place: () => Place): string {
-  const [scheme, digest, , entry] = label.split(':')
-  if (scheme !== 'php-native-binary') return label
-  const [chunk, relativePath, mayBeFurtherUp] = place()
-  const chunkUrl = String(chunk)
-  const base = chunkUrl.startsWith('file:') ? process.getBuiltinModule('node:url').fileURLToPath(chunkUrl) : chunkUrl
-  const folder = base.endsWith(path.sep) ? base : path.dirname(base)
-  const expected = path.resolve(folder, relativePath)
-  const file = mayBeFurtherUp ? (findUpwards(folder, relativePath, digest) ?? expected) : expected
-  const twin = file.replace(/\.asar(?=\/)/, '.asar.unpacked')
-  const found = [twin, file].find((candidate) => fs.existsSync(candidate))
-  if (!found) {
-    throw new Error(
-      `The executable built from ${decodeURIComponent(entry)} is missing: expected it at ${expected}. ` +
-        'Deploy it together with the bundle.',
-    )
-  }
-  // Electron can read a file inside an archive, but the system cannot start one.
-  const isArchived = found !== twin
-  return !isArchived && makeRunnable(found) ? found : privateCopy(found, digest)
-}
+export type Place = (at: (file: string | URL, relativePath?: string, mayBeFurtherUp?: boolean) => string) => string
 
-/** Picks among the executables built for several targets. */
-export function forThisMachine(entry: string, byTarget: Record<string, () => string>): string {
-  const names: Record<string, string> = { darwin: 'macos', x64: 'x86_64', arm64: 'aarch64' }
-  const machine = [process.platform, process.arch].map((name) => names[name] ?? name).join('-')
-  if (byTarget[machine]) return byTarget[machine]()
-  throw new Error(
-    `${entry} was built for ${Object.keys(byTarget).join(' and ')}, but this machine is ${machine}. Add it to "targets".`,
-  )
-}
-
-function hasDigest(file: string, digest: string): boolean {
-  if (!fs.existsSync(file)) return false
-  const hash = process.getBuiltinModule('node:crypto').createHash('sha256')
-  return hash.update(fs.readFileSync(file)).digest('hex').startsWith(digest)
+function pathAt(place: Place, digest: string): string {
+  return place((location, relativePath, mayBeFurtherUp) => {
+    const text = String(location)
+    const file = text.startsWith('file:') ? process.getBuiltinModule('node:url').fileURLToPath(text) : text
+    if (relativePath === undefined) return path.resolve(file)
+    const folder = file.endsWith(path.sep) ? file : path.dirname(file)
+    return (mayBeFurtherUp && findUpwards(folder, relativePath, digest)) || path.resolve(folder, relativePath)
+  })
 }
 
 function findUpwards(folder: string, relativePath: string, digest: string): string | undefined {
@@ -52,41 +26,39 @@ function findUpwards(folder: string, relativePath: string, digest: string): stri
   return folder === path.dirname(folder) ? undefined : findUpwards(path.dirname(folder), relativePath, digest)
 }
 
-function succeeds(action: () => void): boolean {
-  try {
-    action()
-    return true
-  } catch {
-    return false
-  }
+/** Nothing if the file is missing. */
+function runnableAt(file: string, digest: string): string | undefined {
+  const twin = file.replace(/\.asar(?=\/)/, '.asar.unpacked')
+  const found = [twin, file].find((candidate) => fs.existsSync(candidate))
+  if (!found) return undefined
+  // Electron can read a file inside an archive, but the system cannot start one.
+  const isArchived = found !== twin
+  if (!isArchived && makeRunnable(found)) return found
+  if (!hasDigest(found, digest)) throw new Error(`${found} is not the executable that was built. Deploy it again.`)
+  return privateCopy(path.basename(found), digest, () => fs.readFileSync(found))
 }
 
-function makeRunnable(file: string): boolean {
-  const isRunnable = () => succeeds(() => fs.accessSync(file, fs.constants.X_OK))
-  return isRunnable() || (succeeds(() => fs.chmodSync(file, fs.statSync(file).mode | 0o111)) && isRunnable())
+/**
+ * `label` is `php-native-binary:DIGEST:SIZE:ENTRY`. A build that bundles this code again replaces the label with the
+ * path of its own copy, which is why `place` is only worked out on demand.
+ */
+export function locate(label: string, place: Place): string {
+  const [scheme, digest, , entry] = label.split(':')
+  if (scheme !== 'php-native-binary') return label
+  const expected = pathAt(place, digest)
+  const file = runnableAt(expected, digest)
+  if (file) return file
+  throw new Error(
+    `The executable built from ${decodeURIComponent(entry)} is missing: expected it at ${expected}. ` +
+      'Deploy it together with the bundle, or build with the option "inline: true".',
+  )
 }
 
-/** Makes the folder if need be. Anyone else who could write to it could swap the program. */
-function isPrivateFolder(folder: string): boolean {
-  if (!succeeds(() => fs.mkdirSync(folder, { recursive: true, mode: 0o700 }))) return false
-  const stats = fs.lstatSync(folder)
-  return stats.isDirectory() && stats.uid === process.getuid?.() && (stats.mode & 0o077) === 0
-}
-
-function privateCopy(file: string, digest: string): string {
-  if (!hasDigest(file, digest)) throw new Error(`${file} is not the executable that was built. Deploy it again.`)
-  const { XDG_CACHE_HOME, HOME } = process.env
-  const parents = [process.getBuiltinModule('node:os').tmpdir(), XDG_CACHE_HOME ?? (HOME && path.join(HOME, '.cache'))]
-  for (const parent of parents) {
-    const folder = parent && path.resolve(parent, `php-native-${process.getuid?.()}`)
-    if (!folder || !isPrivateFolder(folder)) continue
-    const copy = path.join(folder, `${digest}-${path.basename(file)}`)
-    const write = () => {
-      const draft = `${copy}.${Math.random().toString(36).slice(2)}`
-      fs.writeFileSync(draft, fs.readFileSync(file), { mode: 0o700 })
-      fs.renameSync(draft, copy)
-    }
-    if ((hasDigest(copy, digest) || succeeds(write)) && makeRunnable(copy)) return copy
-  }
-  throw new Error(`${file} cannot be run in place, and there is no private folder for a copy. Set TMPDIR to one.`)
+/** For an executable that the chunk itself carries, in `pieces` of Brotli in Base64. A file at `place` saves the work. */
+export function unpack(name: string, digest: string, pieces: readonly string[], place?: Place): string {
+  let file: string | undefined
+  // A second bundler may have left the place meaningless.
+  if (place) succeeds(() => (file = runnableAt(pathAt(place, digest), digest)))
+  const read = () => process.getBuiltinModule('node:zlib').brotliDecompressSync(Buffer.from(pieces.join(''), 'base64'))
+  return file ?? privateCopy(name, digest, read)
 }

@@ -1,26 +1,14 @@
 // `php-native types`: writes the TypeScript declarations, with no bundler or toolchain.
-import { existsSync, readFileSync } from 'node:fs'
-import { join, relative, resolve } from 'node:path'
+import { relative } from 'node:path'
 import type { Diagnostic } from '../diagnostics/diagnostic.ts'
 import { writeDeclarations } from '../exports/declarations.ts'
 import { loadProgramWithExports } from '../exports/load.ts'
 import { UsageError } from '../options.ts'
+import { importedEntries } from '../plugin/imports.ts'
 import { createProgramCache } from '../program/load.ts'
 import { resolveEntry } from '../request.ts'
-import { visibleEntries } from '../watch/snapshot.ts'
 import type { Invocation } from './arguments.ts'
 import { printDiagnostics } from './report.ts'
-
-/** The PHP files that the scripts in a folder import by a relative path. */
-function importedEntries(folder: string): string[] {
-  return visibleEntries(folder).flatMap((entry) => {
-    const path = join(folder, entry.name)
-    if (entry.isDirectory()) return entry.name === 'vendor' ? [] : importedEntries(path)
-    if (!entry.isFile() || !/\.([cm]?[jt]sx?|vue|svelte|astro)$/.test(entry.name)) return []
-    const imports = readFileSync(path, 'utf8').matchAll(/['"](\.\.?\/[^'"\n]*\.php)\?native['"]/g)
-    return [...imports].map((match) => resolve(folder, match[1])).filter(existsSync)
-  })
-}
 
 export function types({ operands, options }: Invocation): number {
   const named = operands.map((operand) => resolveEntry(operand, options.cwd))

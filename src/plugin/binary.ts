@@ -6,6 +6,7 @@ import { createHash } from 'node:crypto'
 import { readFileSync, statSync } from 'node:fs'
 import { join, parse } from 'node:path'
 import type { Exports } from '../exports/signatures.ts'
+import type { TargetName } from '../options.ts'
 import { visibleEntries } from '../watch/snapshot.ts'
 
 export interface Fingerprint {
@@ -22,14 +23,16 @@ export interface Binary extends Fingerprint {
   /** Content-hashed, and free of anything special in a URL or in a bundler's name template. */
   readonly fileName: string
   readonly exports?: Exports
+  /** Absent for the executable of a package that was built earlier, whose own code looks after that. */
+  readonly target?: TargetName
   /** With the `targets` option, the executable for each of them, this one included. */
-  readonly byTarget?: ReadonlyMap<string, Binary>
+  readonly byTarget?: ReadonlyMap<TargetName, Binary>
 }
 
 /** All that a bundle has to carry for one import. */
 export const variantsOf = (binary: Binary): Binary[] => [...(binary.byTarget?.values() ?? [binary])]
 
-const digestOf = (bytes: Buffer): string => createHash('sha256').update(bytes).digest('hex').slice(0, 32)
+export const digestOf = (bytes: Buffer): string => createHash('sha256').update(bytes).digest('hex').slice(0, 32)
 
 export function readBinary(path: string, entryName: string): Binary {
   const bytes = readFileSync(path)

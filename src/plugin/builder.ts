@@ -1,17 +1,23 @@
 // Builds entries for one use of the plugin. A build is reused until its inputs change, so a bundler may ask as
 // often as it likes, and a change to JavaScript or to another entry's files compiles nothing.
 import { existsSync } from 'node:fs'
-import { relative, resolve } from 'node:path'
+import { createRequire } from 'node:module'
+import { join, relative, resolve } from 'node:path'
 import type { BuildInputs } from '../compiler.ts'
 import { refreshDeclarations } from '../exports/declarations.ts'
 import type { Message } from '../message.ts'
-import { type Options, resolveOptions, type TargetName } from '../options.ts'
+import { type Mode, type Options, resolveOptions, type TargetName } from '../options.ts'
+import { distDirectory } from '../paths.ts'
 import { formatSize, formatTimings, sparingly } from '../summary.ts'
 import { BuildStart, Snapshot } from '../watch/snapshot.ts'
 import { type Binary, readBinary } from './binary.ts'
+import { importedEntries } from './imports.ts'
 import { checkPluginOptions, type Platform, type PluginOptions } from './options.ts'
 import { parseRequest } from './request.ts'
 import { compileInThread } from './thread.ts'
+
+/** How a Node build carries an executable: as a file, inside the JavaScript, or both in case the file gets lost. */
+export type Delivery = 'file' | 'inline' | 'both'
 
 /** What an adapter knows of its bundler. The user's options take precedence. */
 export interface Host {
@@ -20,6 +26,8 @@ export interface Host {
   readonly isDevelopment: boolean
   /** The executable runs on this machine, whatever the target. */
   readonly isServing?: boolean
+  /** Default: `file`. `inline` is for an output that cannot take a file, so no option changes it. */
+  readonly delivery?: Delivery
   readonly outputFolders: readonly string[]
   log(line: string): void
 }
@@ -35,6 +43,9 @@ export interface Build {
 }
 
 const slowBuildMilliseconds = 1000
+
+const externalNeedsFile =
+  'Option "external" needs the executable as a file, and this build carries it inside the JavaScript. Use "embed".'
 
 const onlyFile = (file: string): BuildInputs =>
   existsSync(file) ? { files: [file], directories: [], missing: [] } : { files: [], directories: [], missing: [file] }
@@ -55,6 +66,24 @@ export class Builder {
     return this.#options.platform ?? host.platform
   }
 
+  deliveryOf(host: Pick<Host, 'platform' | 'delivery'>): Delivery {
+    const { inline, external = [] } = this.#options
+    if (this.platformOf(host) === 'browser') return 'file'
+    if (inline || host.delivery === 'inline') return 'inline'
+    // An unpacked copy would not have the `external` files beside it.
+    return inline === false || external.length > 0 ? 'file' : (host.delivery ?? 'file')
+  }
+
+  /** In a TypeScript project, writes the declarations of all PHP imports, and waits for that. */
+  declareImports(root: string): void {
+    const options = this.#compilerOptions(root, 'dev')
+    if (this.#options.types === false || !existsSync(join(options.cwd, 'tsconfig.json'))) return
+    const entries = new Set(importedEntries(options.cwd))
+    if (entries.size === 0) return
+    const chunk: typeof import('./declare.ts') = createRequire(import.meta.url)(join(distDirectory, 'declare.js'))
+    chunk.declareEntries(entries, options)
+  }
+
   /** The `entries` option: each output name with the absolute path of its PHP file. */
   entries(root: string): [name: string, entry: string][] {
     const { entries = {}, cwd = '.' } = this.#options
@@ -63,8 +92,15 @@ export class Builder {
 
   /** `id` is a PHP file's path, with or without its query, or that of an executable built earlier. Never rejects. */
   async build(id: string, host: Host): Promise<Build> {
+    const { query, prebuiltEntryName } = parseRequest(id)
+    if (host.isServing || prebuiltEntryName) return this.#buildFor(undefined, id, host)
+    const build = await this.#buildForTargets(id, host)
+    const losesFiles = query && build.binary && this.#options.external?.length && this.deliveryOf(host) === 'inline'
+    return losesFiles ? { ...build, binary: undefined, failure: externalNeedsFile } : build
+  }
+
+  async #buildForTargets(id: string, host: Host): Promise<Build> {
     const { target, targets = [] } = this.#options
-    if (host.isServing || parseRequest(id).prebuiltEntryName) return this.#buildFor(undefined, id, host)
     if (targets.length === 0) return this.#buildFor(target, id, host)
     const builds = await Promise.all(targets.map((each) => this.#buildFor(each, id, host)))
     const failed = builds.find(({ binary }) => !binary)
@@ -80,11 +116,14 @@ export class Builder {
     return { ...builds[0], binary: { ...builds[0].binary!, byTarget } }
   }
 
+  #compilerOptions(root: string, defaultMode: Mode, target?: TargetName): Options {
+    const { platform, entries, inline, types, targets, ...given } = this.#options
+    return resolveOptions({ ...given, target, cwd: resolve(root, given.cwd ?? '.') }, defaultMode)
+  }
+
   #buildFor(target: TargetName | undefined, id: string, host: Host): Promise<Build> {
     const { file, prebuiltEntryName } = parseRequest(id)
-    const { platform, entries, types, targets, ...given } = this.#options
-    const cwd = resolve(host.root, given.cwd ?? '.')
-    const options = resolveOptions({ ...given, target, cwd }, host.isDevelopment ? 'dev' : 'release')
+    const options = this.#compilerOptions(host.root, host.isDevelopment ? 'dev' : 'release', target)
     const key = JSON.stringify([file, options, this.platformOf(host)])
     const next = Promise.resolve(this.#builds.get(key)).then(async (previous): Promise<Build> => {
       if (previous && isCurrent(previous)) return previous
@@ -113,7 +152,7 @@ export class Builder {
     const timer = setTimeout(log, slowBuildMilliseconds, `compiling in ${options.mode} mode...`)
     const result = await compileInThread(entry, options, sparingly(log)).finally(() => clearTimeout(timer))
     const binary = result.executable
-      ? { ...readBinary(result.executable, entryName), exports: result.exports }
+      ? { ...readBinary(result.executable, entryName), exports: result.exports, target: result.target }
       : undefined
     if (binary) {
       if (this.#options.types !== false) refreshDeclarations(entry, binary.exports)

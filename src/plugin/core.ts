@@ -4,7 +4,7 @@ import type { UnpluginBuildContext, UnpluginFactory, UnpluginOptions } from 'unp
 import { labelScheme } from './binary.ts'
 import { Builder, type Host } from './builder.ts'
 import { type PluginOptions, pluginName } from './options.ts'
-import { mentionsNative, rewriteReferences } from './rewrite.ts'
+import { mentionsNative, type RewriteSettings, rewriteReferences } from './rewrite.ts'
 
 export interface Adapter {
   readonly plugin: Omit<UnpluginOptions, 'name'>
@@ -12,6 +12,7 @@ export interface Adapter {
   hostOf(context: UnpluginBuildContext): Pick<Host, 'platform' | 'isServing'>
   /** Modules that are JavaScript by the time they are transformed. */
   readonly scripts: RegExp
+  readonly onBrowserCalls?: RewriteSettings['onBrowserCalls']
   readonly rewritePlugin?: Partial<UnpluginOptions>
 }
 
@@ -25,7 +26,11 @@ export function pluginsFor(builder: Builder, adapter: Adapter): UnpluginOptions[
       filter: { id: adapter.scripts, code: [mentionsNative, labelScheme] },
       handler(code, id) {
         const host = adapter.hostOf(this)
-        return rewriteReferences(code, id.replace(/\?.*/, ''), builder.platformOf(host), host.isServing ?? false)
+        return rewriteReferences(code, id.replace(/\?.*/, ''), {
+          platform: builder.platformOf(host),
+          isServing: host.isServing,
+          onBrowserCalls: adapter.onBrowserCalls,
+        })
       },
     },
     ...adapter.rewritePlugin,

@@ -2,6 +2,7 @@
 // so it fits every output format.
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { brotliCompressSync, constants } from 'node:zlib'
 import { exportName } from '../exports/declarations.ts'
 import type { Exports } from '../exports/signatures.ts'
 import { distDirectory } from '../paths.ts'
@@ -15,57 +16,122 @@ function runtimePart(name: 'locate' | 'calls'): string {
   return runtimeParts.get(name)!
 }
 
-/** How the module reaches its executable. The strings are JavaScript expressions that the adapter supplies. */
-export type Reference =
-  /** Browser builds. */
-  | { readonly url: string }
-  /** Node builds: a `Place`, as runtime/js/locate.ts defines it. */
-  | { readonly place: string }
-  /** Development servers, which run the file in the cache. A module replaces the last one with its `reloadKey`. */
-  | { readonly root: string; readonly reloadKey: string }
+/** Node builds. The executable is a file, or is carried by the module, or both. */
+interface Bundled {
+  /** The arguments of `at` in a `Place`, as runtime/js/locate.ts defines it. */
+  readonly place?: string
+  readonly isInline?: boolean
+}
+
+/** Development servers, which run the file in the cache. A module replaces the last one with its `reloadKey`. */
+interface Cached {
+  readonly root: string
+  readonly reloadKey?: string
+}
+
+/** How the module reaches its executable. `url`, for browser builds, and `place` are JavaScript from the adapter. */
+export type Reference = { readonly url: string } | Bundled | Cached
+
+interface ModuleParts {
+  readonly statements: string
+  readonly exported: readonly (readonly [name: string, expression: string])[]
+}
 
 export const notInBrowsers = (name: string): string =>
   `"${name}" cannot be used in a browser build: a PHP function runs in a child process, which only Node can start. ` +
   'Call it from server code. In a browser, only the default export works: the URL of the executable.'
 
 const json = JSON.stringify
+const pure = '/* @__PURE__ */'
 
-/** Declares the functions under made-up names, since a PHP name may be a keyword here. */
-function namedExports({ functions }: Exports, initializer: (name: string) => string): string {
-  const names = [...functions.map(({ name }) => name), '$with', '$close', '$pool']
-  const lines = names.map(
-    (name, index) =>
-      `const export${index} = ${initializer(name)};\nexport { export${index} as ${exportName(name)} };\n`,
+/**
+ * The place of a file beside the chunk, in forms that file tracers follow. The empty string hides it from bundlers,
+ * which would copy the file to the public assets.
+ */
+export const placeBesideChunk = (relativePath: string, isModule: boolean): string =>
+  isModule ? `new URL(${relativePath}, import.meta.url + "")` : `__dirname + "/" + ${relativePath}`
+
+const functionExports = (exports: Exports | undefined, expression: (name: string) => string) =>
+  (exports ? [...exports.functions.map(({ name }) => name), '$with', '$close', '$pool'] : []).map(
+    (name) => [name, expression(name)] as const,
   )
-  return lines.join('')
+
+/** In pieces, since one long literal overflows the regular expressions of other plugins. */
+function packed({ bytes }: Binary): string[] {
+  const params = { [constants.BROTLI_PARAM_QUALITY]: 6, [constants.BROTLI_PARAM_SIZE_HINT]: bytes.length }
+  return brotliCompressSync(bytes, { params })
+    .toString('base64')
+    .match(/.{1,32768}/g)!
 }
 
-function locateCode(binary: Binary, references: readonly Reference[]): string {
-  const locations = variantsOf(binary).map((variant, index) => {
-    const { place } = references[index] as { place: string }
-    return `phpNativeLocate.locate(${json(labelOf(variant))}, () => ${place})`
-  })
+function locateVariant(variant: Binary, { place, isInline }: Bundled): string {
+  const placeCode = place ? `, (at) => at(${place})` : ''
+  if (!isInline) return `${pure} phpNativeLocate.locate(${json(labelOf(variant))}${placeCode})`
+  const pieces = json(packed(variant), null, 1)
+  return `${pure} phpNativeLocate.unpack(${json(variant.fileName)}, ${json(variant.digest)}, ${pieces}${placeCode})`
+}
+
+function locateCode(binary: Binary, references: readonly Bundled[]): string {
+  const locations = variantsOf(binary).map((variant, index) => locateVariant(variant, references[index]))
   if (!binary.byTarget) return locations[0]
   const choices = [...binary.byTarget.keys()].map((target, index) => `${json(target)}: () => ${locations[index]}`)
-  return `phpNativeLocate.forThisMachine(${json(binary.entryName)}, { ${choices.join(', ')} })`
+  return `${pure} phpNativeLocate.forThisMachine(${json(binary.entryName)}, { ${choices.join(', ')} })`
+}
+
+/** `settings` are the arguments of `connect`, given the signatures. */
+function withCalls(statements: string, exports: Exports, settings: (signatures: string) => string): ModuleParts {
+  const signatures = json({ functions: exports.functions, classes: exports.classes })
+  const connection = `const calls = ${pure} phpNativeCalls.connect(${settings(signatures)});\n`
+  return {
+    statements: `${statements}${runtimePart('calls')}\n${connection}`,
+    exported: [['default', 'executable'], ...functionExports(exports, (name) => `calls[${json(name)}]`)],
+  }
+}
+
+function bundledParts(binary: Binary, references: readonly Bundled[]): ModuleParts {
+  const { entryName, target, byTarget, exports } = binary
+  const statements = `${runtimePart('locate')}\nconst executable = ${locateCode(binary, references)};\n`
+  const checked =
+    target && !byTarget
+      ? `${pure} phpNativeLocate.ifForThisMachine(${json(entryName)}, ${json(target)}, executable)`
+      : 'executable'
+  if (!exports) return { statements, exported: [['default', checked]] }
+  // Not before the first call: a framework loads the server's code on the machine that builds it.
+  return withCalls(statements, exports, (signatures) => `{ get executable() { return ${checked} } }, ${signatures}`)
+}
+
+function cachedParts({ path, exports }: Binary, { root, reloadKey }: Cached): ModuleParts {
+  const statements = `const executable = ${json(path)};\n`
+  if (!exports) return { statements, exported: [['default', 'executable']] }
+  const launch = `{ executable, root: ${json(root)} }`
+  return withCalls(statements, exports, (signatures) => `${launch}, ${signatures}, ${json(reloadKey)}`)
+}
+
+function partsOf(binary: Binary, references: readonly Reference[]): ModuleParts {
+  const [reference] = references
+  if ('root' in reference) return cachedParts(binary, reference)
+  if (!('url' in reference)) return bundledParts(binary, references as Bundled[])
+  const refusal = (name: string) => `() => { throw new Error(${json(notInBrowsers(name))}) }`
+  return { statements: '', exported: [['default', reference.url], ...functionExports(binary.exports, refusal)] }
 }
 
 /** There is a reference for each of the executable's variants. */
 export function moduleCode(binary: Binary, ...references: Reference[]): string {
-  const { exports } = binary
-  const [reference] = references
-  if ('url' in reference) {
-    const refusal = (name: string) => `() => { throw new Error(${json(notInBrowsers(name))}) }`
-    return `export default ${reference.url};\n${exports ? namedExports(exports, refusal) : ''}`
-  }
-  const isBundled = 'place' in reference
-  const executable = isBundled ? `/* @__PURE__ */ ${locateCode(binary, references)}` : json(binary.path)
-  const code = `${isBundled ? runtimePart('locate') : ''}\nconst executable = ${executable};\nexport default executable;\n`
-  if (!exports) return code
-  const signatures = json({ functions: exports.functions, classes: exports.classes })
-  const settings = isBundled
-    ? `{ executable }, ${signatures}`
-    : `{ executable, root: ${json(reference.root)} }, ${signatures}, ${json(reference.reloadKey)}`
-  const connection = `const calls = /* @__PURE__ */ phpNativeCalls.connect(${settings});\n`
-  return `${code}${runtimePart('calls')}\n${connection}${namedExports(exports, (name) => `calls[${json(name)}]`)}`
+  const { statements, exported } = partsOf(binary, references)
+  // Declared under made-up names, since a PHP name may be a keyword here.
+  const lines = exported.map(
+    ([name, expression], index) =>
+      `const export${index} = ${expression};\nexport { export${index} as ${exportName(name)} };\n`,
+  )
+  return statements + lines.join('')
+}
+
+export const inlineModuleCode = (binary: Binary): string =>
+  moduleCode(binary, ...variantsOf(binary).map(() => ({ isInline: true })))
+
+/** The same module, for `require`. */
+export function commonJsCode(binary: Binary, ...references: Reference[]): string {
+  const { statements, exported } = partsOf(binary, references)
+  const lines = exported.map(([name, expression]) => `exports[${json(name)}] = ${expression};\n`)
+  return `Object.defineProperty(exports, "__esModule", { value: true });\n${statements}${lines.join('')}`
 }

@@ -22,6 +22,8 @@ export interface PluginOptions extends Omit<UserOptions, (typeof commandLineOnly
   readonly entries?: Readonly<Record<string, string>>
   /** Emit an executable for each of these machines; the bundle runs the one that fits. */
   readonly targets?: readonly TargetName[]
+  /** Carry the executable inside the JavaScript, and not as a file. Default: as well, where a framework may lose it. */
+  readonly inline?: boolean
   /** Keep TypeScript declarations beside each entry that exports functions. Default: true. */
   readonly types?: boolean
 }
@@ -30,6 +32,7 @@ const pluginSchema: Readonly<Record<string, OptionSpec>> = {
   ...optionSchema,
   platform: { kind: 'choice', choices: ['node', 'browser'], help: 'Whether an import is a path or a URL' },
   targets: { kind: 'list', placeholder: 'target', help: 'The machines that the bundle may run on' },
+  inline: { kind: 'flag', help: 'Carry the executable inside the JavaScript' },
   types: { kind: 'flag', help: 'Write TypeScript declarations' },
   entries: { kind: 'map', placeholder: 'output names and PHP files', help: 'Executables that nothing imports' },
 }
@@ -40,8 +43,9 @@ export function checkPluginOptions(options: PluginOptions): void {
   if (misplaced)
     throw new UsageError(`Option "${misplaced}" is for the command line and compile(), not for the plugin.`)
   for (const target of options.targets ?? []) checkOptions({ target }, optionSchema)
-  const single = (['target', 'entries'] as const).find((name) => options[name] !== undefined)
-  if (options.targets?.length && single) throw new UsageError(`Option "targets" cannot be combined with "${single}".`)
+  if (options.targets?.length && options.target) {
+    throw new UsageError('Option "targets" cannot be combined with "target".')
+  }
   for (const name of Object.keys(options.entries ?? {})) {
     if (isAbsolute(name) || normalize(name) !== name || /^\.\.?(\/|$)|\/$/.test(name)) {
       throw new UsageError(

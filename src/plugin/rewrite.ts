@@ -29,26 +29,36 @@ const toUrl: Readonly<Record<Platform, (value: string) => string>> = {
 const importStatement =
   /\b(?:import|export)\b\s*((?:[\w$]+\s*,\s*)?(?:\{[^}]*\}|\*(?:\s*as\s+[\w$]+)?))\s*from\s*(['"])(.*?)\2/dg
 
-/** The first PHP function that a module uses. */
-function usedFunction(code: string, bare: string): string | undefined {
-  for (const match of bare.matchAll(importStatement)) {
-    if (!code.slice(...match.indices![3]!).endsWith('.php?native')) continue
+/** The PHP functions that a module uses. */
+function usedFunctions(code: string, bare: string): string[] {
+  return [...bare.matchAll(importStatement)].flatMap((match) => {
+    if (!code.slice(...match.indices![3]!).endsWith('.php?native')) return []
     const namespace = /\*\s*as\s+([\w$]+)/.exec(match[1])?.[1].replaceAll('$', '\\$')
     const uses = namespace
       ? bare.matchAll(new RegExp(`(?<![\\w$.])${namespace}\\.([\\w$]+)`, 'g'))
       : match[1].matchAll(/(?:\{|,(?=[^{]*\}))\s*(?!type\s)([\w$]+)/g)
-    const name = [...uses].map((use) => use[1]).find((used) => used !== 'default')
-    if (name) return name
-  }
+    return [...uses].map((use) => use[1]).filter((name) => name !== 'default')
+  })
 }
 
-export function rewriteReferences(code: string, file: string, platform: Platform, isServing: boolean) {
+export function refuseInBrowser(file: string, [name]: readonly string[]): void {
+  if (name) throw new Error(`${file}: ${notInBrowsers(name)}`)
+}
+
+export interface RewriteSettings {
+  readonly platform: Platform
+  readonly isServing?: boolean
+  /** Told of the PHP functions that a module of a browser build uses. By default, any is an error. */
+  readonly onBrowserCalls?: typeof refuseInBrowser
+}
+
+export function rewriteReferences(code: string, file: string, settings: RewriteSettings) {
+  const { platform, isServing, onBrowserCalls = refuseInBrowser } = settings
   const folder = dirname(file)
   const edited = new MagicString(code)
   // The same text with comments and the insides of strings blanked out.
   const bare = stripLiteral(code)
-  const refused = platform === 'browser' && usedFunction(code, bare)
-  if (refused) throw new Error(`${file}: ${notInBrowsers(refused)}`)
+  if (platform === 'browser') onBrowserCalls(file, usedFunctions(code, bare))
   let importCount = 0
 
   function imported(request: string): string {

@@ -4,7 +4,7 @@ import type { BuildInputs, PhaseTiming } from '../compiler.ts'
 import type { Exports } from '../exports/signatures.ts'
 import { describeFailure } from '../failure.ts'
 import { type Message, toMessage } from '../message.ts'
-import type { Options } from '../options.ts'
+import type { Options, TargetName } from '../options.ts'
 import { createCompiler } from '../pipeline.ts'
 import { resolveTarget } from '../toolchain/targets.ts'
 
@@ -18,7 +18,7 @@ export interface Job {
 export interface JobResult {
   readonly executable?: string
   readonly exports?: Exports
-  readonly target: string
+  readonly target: TargetName
   readonly messages: readonly Message[]
   readonly inputs: BuildInputs
   readonly timings: readonly PhaseTiming[]

@@ -26,8 +26,11 @@ export const inTurn = pLimit(availableParallelism())
 
 export function findProgram(name: string): string | undefined {
   const folders = name.includes('/') ? ['.'] : (process.env.PATH ?? '').split(delimiter).filter(Boolean)
-  const isProgram = (path: string): boolean | undefined =>
-    statSync(path, { throwIfNoEntry: false })?.isFile() && accessSync(path, constants.X_OK) === undefined
+  const isProgram = (path: string): boolean => {
+    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false
+    accessSync(path, constants.X_OK)
+    return true
+  }
   return folders.map((folder) => resolve(folder, name)).find((path) => attempt(() => isProgram(path)))
 }
 

@@ -12,7 +12,7 @@ function deployed(files: Record<string, string>, chunk: string) {
   const project = temporaryProject(files)
   vi.stubEnv('TMPDIR', project.path('tmp'))
   vi.stubEnv('XDG_CACHE_HOME', project.path('cache'))
-  return { ...project, locate: () => locate(label, () => [project.path(chunk), 'tool']) }
+  return { ...project, locate: () => locate(label, (at) => at(project.path(chunk), 'tool')) }
 }
 
 afterEach(() => {
