@@ -1,7 +1,9 @@
 // Development dependencies that the source imports are inlined, because one file loads faster than a package's many.
+import { readdirSync } from 'node:fs'
+import { parse } from 'node:path'
 import { defineConfig, type UserConfig } from 'tsdown'
 
-const bundlers = ['vite', 'rollup', 'rolldown', 'webpack', 'rspack', 'esbuild']
+const entries = readdirSync('src/entries').map((file) => [parse(file).name, `src/entries/${file}`])
 const common = { platform: 'node', target: 'node20.19', fixedExtension: false, dts: false } satisfies UserConfig
 
 const compiler: UserConfig = {
@@ -12,7 +14,10 @@ const compiler: UserConfig = {
     worker: 'src/plugin/worker.ts',
     declare: 'src/plugin/declare.ts',
     loader: 'plugin-webpack/loader.ts',
-    ...Object.fromEntries(bundlers.map((name) => [name, `src/entries/${name}.ts`])),
+    turbopack: 'plugin-next/loader.ts',
+    hooks: 'plugin-node/hooks.ts',
+    generate: 'src/plugin/generate.ts',
+    ...Object.fromEntries(entries),
   },
   deps: { onlyBundle: false },
 }

@@ -1,10 +1,9 @@
 // The adapter for webpack and Rspack.
 import { join } from 'node:path'
 import type { Compilation, Compiler, LoaderContext } from 'webpack'
-import { formatMessages } from '../src/message.ts'
 import { distDirectory } from '../src/paths.ts'
 import { type Binary, variantsOf } from '../src/plugin/binary.ts'
-import type { Build, Builder, Host } from '../src/plugin/builder.ts'
+import { type Build, type Builder, failureOf, type Host } from '../src/plugin/builder.ts'
 import { type Adapter, scriptOrComponent } from '../src/plugin/core.ts'
 import { entryFiles } from '../src/plugin/entries.ts'
 import { inlineModuleCode, moduleCode, type Reference } from '../src/plugin/module.ts'
@@ -29,7 +28,7 @@ function hostOf(compiler: Compiler): Host {
 /** These bundlers print only an error's message and stack, so the place and the frame go into the message. */
 const withoutStack = (text: string): Error => Object.assign(new Error(text), { stack: '', hideStack: true })
 
-const errorOf = ({ failure, errors }: Build): Error => withoutStack(failure ?? formatMessages(errors))
+const errorOf = (build: Build): Error => withoutStack(failureOf(build))
 
 function referenceTo(binary: Binary, builder: Builder, compiler: Compiler): Reference {
   const name = JSON.stringify(binary.fileName)

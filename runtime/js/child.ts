@@ -42,6 +42,7 @@ export class Child {
   #received: Buffer[] = []
   #receivedSize = 0
   #stderrTail: Buffer = Buffer.alloc(0)
+  #isKept = true
   hasExited = false
 
   constructor({ executable, root }: Launch, events: ChildEvents) {
@@ -86,6 +87,9 @@ export class Child {
   }
 
   keepsNodeAlive(isKept: boolean): void {
+    // Bun counts these calls, where Node only notes the last.
+    if (isKept === this.#isKept) return
+    this.#isKept = isKept
     for (const handle of this.#handles) handle[isKept ? 'ref' : 'unref']()
   }
 

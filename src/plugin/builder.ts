@@ -5,7 +5,7 @@ import { createRequire } from 'node:module'
 import { join, relative, resolve } from 'node:path'
 import type { BuildInputs } from '../compiler.ts'
 import { refreshDeclarations } from '../exports/declarations.ts'
-import type { Message } from '../message.ts'
+import { formatMessages, type Message } from '../message.ts'
 import { type Mode, type Options, resolveOptions, type TargetName } from '../options.ts'
 import { distDirectory } from '../paths.ts'
 import { formatSize, formatTimings, sparingly } from '../summary.ts'
@@ -41,6 +41,9 @@ export interface Build {
   readonly failure?: string
   readonly snapshot: Snapshot
 }
+
+/** Why a build has no executable, with each error's place and frame. */
+export const failureOf = ({ failure, errors }: Build): string => failure ?? formatMessages(errors)
 
 const slowBuildMilliseconds = 1000
 

@@ -37,6 +37,14 @@ const pluginSchema: Readonly<Record<string, OptionSpec>> = {
   entries: { kind: 'map', placeholder: 'output names and PHP files', help: 'Executables that nothing imports' },
 }
 
+/** For a development server that the bundler does not tell from a watching build. */
+export const forThisMachine = ({ target, targets, ...options }: PluginOptions): PluginOptions => options
+
+export function refuseEntries(options: PluginOptions | undefined, tool: string): void {
+  if (options?.entries)
+    throw new UsageError(`Option "entries" has no place in ${tool}'s output. Use "php-native build".`)
+}
+
 export function checkPluginOptions(options: PluginOptions): void {
   checkOptions(options, pluginSchema)
   const misplaced = commandLineOnly.find((name) => (options as UserOptions)[name] !== undefined)

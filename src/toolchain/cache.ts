@@ -6,7 +6,7 @@
 import { createHash, randomUUID } from 'node:crypto'
 import * as fs from 'node:fs'
 import { homedir, tmpdir, userInfo } from 'node:os'
-import { join, resolve } from 'node:path'
+import { dirname, join, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { ToolchainError } from './errors.ts'
 
@@ -173,7 +173,10 @@ export class Cache {
   putFolder(key: string, files: ReadonlyMap<string, Buffer>): string {
     const folder = this.pathOf(key)
     fs.mkdirSync(folder, { recursive: true })
-    for (const [name, content] of files) fs.renameSync(this.writeTemporary(content), join(folder, name))
+    for (const [name, content] of files) {
+      fs.mkdirSync(dirname(join(folder, name)), { recursive: true })
+      fs.renameSync(this.writeTemporary(content), join(folder, name))
+    }
     return folder
   }
 

@@ -1,0 +1,50 @@
+// PHP imports where nothing bundles. The hooks of `require`, Jest and Bun cannot wait for a promise, so a process of
+// its own builds the executable and writes the module for it, both into the cache.
+import { spawnSync } from 'node:child_process'
+import { existsSync, readFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { distDirectory } from '../paths.ts'
+import { holdWhileRunning } from '../toolchain/eviction.ts'
+import type { PluginOptions } from './options.ts'
+
+export type ModuleFormat = 'mjs' | 'cjs'
+
+export interface GenerateRequest {
+  readonly entry: string
+  readonly format: ModuleFormat
+  readonly root: string
+  readonly options: PluginOptions
+}
+
+export type GenerateReply = { failure: string } | { module: string; executable: string; cacheFolder: string }
+
+function nearestPackage(folder: string): string | undefined {
+  if (existsSync(join(folder, 'package.json'))) return folder
+  return folder === dirname(folder) ? undefined : nearestPackage(dirname(folder))
+}
+
+/** There is no configuration file to hold them, so they are under `phpNative` in the entry's package.json. */
+function settingsFor(entry: string): Pick<GenerateRequest, 'root' | 'options'> {
+  const root = nearestPackage(dirname(entry))
+  if (!root) return { root: process.cwd(), options: {} }
+  const { phpNative = {} } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8').replace(/^\uFEFF/, ''))
+  return { root, options: phpNative }
+}
+
+/** The path of the module that stands for `entry`. */
+export function generatedModule(entry: string, format: ModuleFormat, given?: PluginOptions): string {
+  const settings = given ? { root: process.cwd(), options: given } : settingsFor(entry)
+  const request: GenerateRequest = { entry, format, ...settings }
+  const { stdout, error, status, signal } = spawnSync(process.execPath, [join(distDirectory, 'generate.js')], {
+    input: JSON.stringify(request),
+    // The application's flags, such as a debugger or these very hooks, are not meant for the compiler.
+    env: { ...process.env, NODE_OPTIONS: '' },
+    stdio: ['pipe', 'pipe', 'inherit'],
+    encoding: 'utf8',
+  })
+  if (status !== 0) throw error ?? new Error(`The compiler ended with ${signal ?? `status ${status}`} on ${entry}`)
+  const reply: GenerateReply = JSON.parse(stdout)
+  if ('failure' in reply) throw new Error(reply.failure)
+  holdWhileRunning(reply.cacheFolder, reply.executable)
+  return reply.module
+}
