@@ -241,6 +241,9 @@ function ownEffects(analysis: Analysis, instruction: Instruction): number {
     }
     case 'constant':
       return isConstant(instruction.type) ? Fails : Any
+    case 'poll':
+    case 'entryPoll':
+      return world.assume.interrupts.signals ? Any : Acts
     case 'classNamed':
       return world.assume.autoloaders ? Any : Throws
     case 'new':

@@ -57,6 +57,7 @@ export function dependencyKey(program: Program, actual: Assumptions, home: Progr
       info.properties.map(isVirtual),
     ]),
     [...actual.noDiscard],
+    actual.interrupts,
     [...actual.overloads],
   )
   return digest(JSON.stringify(answers), 40)

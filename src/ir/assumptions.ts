@@ -1,5 +1,6 @@
 // What the program as a whole can do behind the back of the code being compiled. The less, the more can be optimised.
 
+import { type Interrupts, interruptsOf } from '../program/interrupts.ts'
 import { allOverloads, classOverloads, type Overload } from '../program/overloads.ts'
 import { findAttribute, type Program, type ProgramFile } from '../program/program.ts'
 import { calleeName, literalText } from '../program/syntax-queries.ts'
@@ -21,6 +22,7 @@ export interface Assumptions {
   readonly destructors: boolean
   /** The moment at which an object, resource or reference is freed can be noticed. */
   readonly lifetimes: boolean
+  readonly interrupts: Interrupts
   readonly arrayAccess: boolean
   /** What some builtin class of the program overloads. */
   readonly overloads: ReadonlySet<Overload>
@@ -39,6 +41,7 @@ export const worstCase: Assumptions = {
   errorHandler: true,
   destructors: true,
   lifetimes: true,
+  interrupts: { signals: true, timeLimit: true, ticks: true },
   arrayAccess: true,
   overloads: new Set(allOverloads),
   autoloaders: true,
@@ -153,6 +156,7 @@ export function assumptionsOf(program: Program): Assumptions {
     destructors,
     lifetimes:
       destructors || names.some((name) => noticesLifetimes.test(name)) || own.some((file) => file.storesReferences),
+    interrupts: interruptsOf(program),
     arrayAccess: [...program.userClasses, ...builtins.classes].some(
       (info) =>
         info.kind === 'class' &&

@@ -274,6 +274,10 @@ export const operations = {
   takeException: calls('op_exception_take', '', OBJECT, Acts | Observes),
   rethrow: calls('op_rethrow', '+word', NULL, Throws | Observes),
   chainException: calls('op_exception_chain', '+value', NULL, Acts),
+  /** Runs the handlers of signals that have come, and stops the program if its time is up. */
+  poll: calls('op_poll', 'site', NULL, Any),
+  entryPoll: calls('op_poll', 'site', NULL, Any),
+  tick: calls('op_tick', 'word site', NULL, Any),
   assertionsEnabled: calls('op_assertions_enabled', '', BOOL, None),
   beginSilence: calls('op_silence_begin', '', INT, Acts),
   endSilence: calls('op_silence_end', 'word', NULL, Acts),

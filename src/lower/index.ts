@@ -22,6 +22,7 @@ import type { Parameter } from '../syntax/ast.ts'
 import { toBytes } from '../syntax/source.ts'
 import { hoistClass } from './classes.ts'
 import { lowerConstantExpression, suspend } from './expressions.ts'
+import { lowerPoll } from './interrupts.ts'
 import { globals, Lowering, type Usage } from './lowering.ts'
 import { extend, temporaryPlace, variablePlace, writePlace } from './places.ts'
 import { currentArguments } from './special-functions.ts'
@@ -147,6 +148,7 @@ function lowerBody(code: Lowering): void {
       code.emit('native', [kind === 'method' ? code.context : nullPointer, ...values], procedure),
     )
   } else {
+    if (node) lowerPoll(code, node, 'entryPoll')
     lowerStatements(code, procedure.body!)
     if (node) code.at({ line: node.endLine, start: node.end - 1 })
     code.set(resultVariable, kind === 'file' ? constant(1n) : finishResult(code, undef))

@@ -18,6 +18,7 @@ import {
   lowerLink,
   lowerMemberName,
 } from './expressions.ts'
+import { lowerPoll, lowerWithTicks } from './interrupts.ts'
 import { type Enclosure, globals, type Lowering } from './lowering.ts'
 import {
   assign,
@@ -70,6 +71,7 @@ function within(code: Lowering, enclosure: Enclosure, body: () => void): void {
 
 function lowerLoopBody(code: Lowering, node: Node, body: Statement[], exit: Block, subject?: Instruction): void {
   const next = code.block()
+  lowerPoll(code, node)
   within(code, { kind: 'loop', node, handler: code.handler, exit, next, subject }, () => lowerStatements(code, body))
   code.fallInto(next)
 }
@@ -159,6 +161,7 @@ function lowerCatches(code: Lowering, node: Try): void {
   const [handler, done] = [code.block(), code.block()]
   if (node.catches.length > 0) code.handler = handler
   lowerStatements(code, node.body)
+  lowerPoll(code, node.body.at(-1) ?? node) // a time-out during the last call is caught here
   if (!isBuiltin(code.procedure) && code.world.actual.destructors) code.emit('settle', [])
   code.handler = outer
   code.jump(done, handler)
@@ -373,6 +376,7 @@ function lowerStatement(code: Lowering, node: Statement): void {
     }
     case 'Label':
       code.fallInto(labelBlock(code, node.name))
+      lowerPoll(code, node)
       return
     case 'Global':
       for (const variable of node.variables) lowerGlobal(code, variable)
@@ -406,5 +410,5 @@ function lowerStatement(code: Lowering, node: Statement): void {
 }
 
 export function lowerStatements(code: Lowering, statements: readonly Statement[]): void {
-  for (const statement of statements) lowerStatement(code, statement)
+  for (const statement of statements) lowerWithTicks(code, statement, lowerStatement)
 }

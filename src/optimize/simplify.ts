@@ -33,6 +33,7 @@ import { applyUpdate, yieldsOldValue } from '../lower/places.ts'
 import { compareLists, searchList, simplifyEqual, simplifyIdentical } from './comparisons.ts'
 import { callDirectly, checkReceiver } from './devirtualize.ts'
 import { Editor } from './editor.ts'
+import { isNeedlessPoll } from './entry-polls.ts'
 import { assignOffset, countDirectly, planNamedArguments, readOffset, testForClosures } from './indirect-calls.ts'
 import { deservesCode } from './plan.ts'
 import { findLocalObjects } from './scalar-replacement.ts'
@@ -296,6 +297,8 @@ export function simplify(analysis: Analysis): boolean {
         return analysis.instance || !mayHoldIdentity(first.type) ? first : undefined
       case 'checkArgumentCount':
         return analysis.instance ? nullValue : undefined
+      case 'entryPoll':
+        return isNeedlessPoll(analysis, instruction) ? nullValue : undefined
       case 'capture':
         return first.op === 'closure' ? first.args[3 + instruction.data] : undefined
       case 'classOfObject':

@@ -50,6 +50,7 @@ export function selectForeign(
     code.store(field, 0, args[2], bytesOf(params[2]))
     return nothing
   }
+  code.call('op_before_foreign_call')
   const to = code.register(kind)
   code.add({ op: 'call', target: address(symbol), args, to, returnsBool: result === 'bool' })
   return fromC(code, result, to)
