@@ -54,6 +54,11 @@ function characters(int $first = 0, int $last = 0x10ffff): Generator
     }
 }
 
+function hex(int $number): string
+{
+    return sprintf('0x%x', $number);
+}
+
 /** @return list<string> */
 function hexCodes(string $text): array
 {
@@ -165,6 +170,19 @@ writeTable(
     boundaries('cased_characters', $staysSmall),
     boundaries('case_ignorable_characters', fn (string $text): bool => $staysSmall("a$text") && !$staysSmall($text)),
     boundaries('wide_characters', fn (string $text): bool => mb_strwidth($text) === 2),
+);
+
+// Seven of a character, which UTF-32 cannot read, and eight pairs that UTF-16 cannot: its rarity tips the scales.
+$words = array_fill(0, 2048, 0);
+foreach (characters(0, 0xffff) as $code => $character) {
+    $sample = str_repeat(pack('n2', 0x3042, $code), 7) . str_repeat("\x00\x01\xd8\x00", 8);
+    $words[$code >> 5] |= (int) (mb_detect_encoding($sample, ['UTF-16BE', 'UTF-32BE']) === 'UTF-16BE') << ($code & 31);
+}
+writeTable(
+    'usual_characters',
+    'The characters that speak for an encoding when one is guessed.',
+    'mbstring/unicode.h',
+    "const uint32_t usual_characters[] = {\n" . lines(array_map(hex(...), $words), ', ') . "\n};",
 );
 
 // UTF-8 is the first, as the most used.

@@ -226,24 +226,3 @@ Array *php_mb_list_encodings(void) {
     }
     return names;
 }
-
-// How unlikely it is that the bytes are text in this encoding: each character counts, and odd ones count more.
-int64_t mb_unlikeliness(String *bytes, String *name) {
-    String *text = text_decode(bytes, encoding_named(name, 2));
-    int64_t score = 0;
-    for (const char *at = text->data, *end = string_end(text); at < end;) {
-        int32_t code = utf8_read(&at, end);
-        bool is_common = (code >= ' ' && code < 0x7f) || code == '\t' || code == '\n' || code == '\r' ||
-                         (code >= 0xa1 && code < 0x180) || (code >= 0x386 && code < 0x492) ||
-                         (code >= 0x5d0 && code < 0x6ff) || (code >= 0x2010 && code <= 0x20ac) ||
-                         (code >= 0x3000 && code < 0x3100);
-        score += code == MALFORMED                 ? 1000
-                 : code > 0xffff                   ? 40
-                 : code > ' ' && code < '0'        ? 6
-                 : is_common                       ? 1
-                 : code >= 0x4e00 && code < 0xd7a4 ? 10
-                                                   : 30;
-    }
-    string_release(text);
-    return score;
-}

@@ -41,8 +41,8 @@ function __mb_exists(string $encoding): bool {}
 #[Native('mb_is_valid'), Leaf, Internal]
 function __mb_is_valid(string $bytes, ?string $encoding): bool {}
 
-#[Native('mb_unlikeliness'), Leaf, Internal]
-function __mb_unlikeliness(string $bytes, string $encoding): int {}
+#[Native('mb_detect'), Leaf, Internal]
+function __mb_detect(string $bytes, array $candidates, bool $isStrict, bool $isRanked): string|false {}
 
 #[Native('mb_substitute'), Internal]
 function __mb_substitute(?int $replacement): int {}
@@ -80,33 +80,19 @@ final class __Mbstring
     }
 
     /** @param list<string> $candidates */
-    public static function detect(string $bytes, array $candidates, bool $strict): string|false
+    public static function detect(string $bytes, array $candidates, ?bool $strict, bool $isRanked = true): string|false
     {
-        $valid = [];
-        foreach ($candidates as $rank => $name) {
-            if (__mb_is_valid($bytes, $name)) {
-                if ($valid === [] && ($name === 'ASCII' || count($candidates) === $rank + 1)) {
-                    return $name;
-                }
-                $valid[$rank] = $name;
-            }
+        if (in_array('7bit', $candidates, true) || in_array('8bit', $candidates, true)) {
+            $candidates = array_values(array_diff($candidates, ['7bit', '8bit']));
         }
-        $best = false;
-        $lowest = INF;
-        foreach ($valid ?: ($strict ? [] : $candidates) as $rank => $name) {
-            // Those listed earlier are favoured.
-            $score = __mb_unlikeliness($bytes, $name) * (1 + (0.3 * $rank) / count($candidates));
-            if ($score < $lowest) {
-                [$best, $lowest] = [$name, $score];
-            }
-        }
-        return $best;
+        $strict ??= __setting_integer('mbstring.strict_detection', 0) !== 0;
+        return __mb_detect($bytes, $candidates, $strict, $isRanked);
     }
 
     /** @param list<string> $from */
     public static function convert(string $bytes, string $to, array $from): string|false
     {
-        $source = count($from) === 1 ? $from[0] : self::detect($bytes, $from, false);
+        $source = count($from) === 1 ? $from[0] : self::detect($bytes, $from, null);
         if ($source === false) {
             return __warn('Unable to detect character encoding');
         }
@@ -179,7 +165,8 @@ function mb_detect_order(array|string|null $encoding = null): array|bool
 function mb_detect_encoding(string $string, array|string|null $encodings = null, bool $strict = false): string|false
 {
     $candidates = $encodings === null ? __Mbstring::$detectOrder : __Mbstring::candidates($encodings, 2);
-    return __Mbstring::detect($string, $candidates, $strict);
+    $isRanked = !is_array($encodings) || count($encodings) < 20 || $encodings !== mb_list_encodings();
+    return __Mbstring::detect($string, $candidates, func_num_args() > 2 ? $strict : null, $isRanked);
 }
 
 function mb_substitute_character(string|int|null $substitute_character = null): string|int|bool
@@ -254,7 +241,7 @@ function mb_convert_variables(
     if (!__Mbstring::mapStrings($variables, $collect, 0)) {
         return __warn('Cannot handle recursive references');
     }
-    $from = count($candidates) === 1 ? $candidates[0] : __Mbstring::detect($sample, $candidates, false);
+    $from = count($candidates) === 1 ? $candidates[0] : __Mbstring::detect($sample, $candidates, null);
     if ($from === false) {
         return __warn('Unable to detect encoding');
     }

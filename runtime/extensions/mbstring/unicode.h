@@ -32,6 +32,9 @@ extern const int ascii_spellings_count;
 extern const int32_t cased_characters[], case_ignorable_characters[], wide_characters[];
 extern const int cased_characters_count, case_ignorable_characters_count, wide_characters_count;
 
+// A bit for each code point up to U+FFFF that ordinary text has.
+extern const uint32_t usual_characters[];
+
 // How many entries start at or before the code point.
 static inline int entries_up_to(const void *table, int count, size_t size, int32_t code) {
     int low = 0;

@@ -82,6 +82,7 @@ bool php___close_stream(Value handle) {
 void php___flush_stream(Value handle) {
     Stream *stream = STREAM(handle, );
     stream_flush_filters(stream, FLUSH_INCREMENTAL);
+    if (stream->kind->flush) stream->kind->flush(stream);
     stream->was_written = false;
     if (stream->descriptor >= 0 && (!stream->is_regular || stream->descriptor == 1)) output_flush();
 }

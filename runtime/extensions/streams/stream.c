@@ -162,7 +162,7 @@ int64_t stream_read(Stream *stream, char *into, int64_t size) {
         }
         if (!may_fetch) break;
         bool is_direct =
-            stream->memory || stream->chunk_size == 1 || (stream->is_regular && size - done > DEFAULT_CHUNK);
+            stream->kind->reads_fully || stream->chunk_size == 1 || (stream->is_regular && size - done > DEFAULT_CHUNK);
         if (is_direct && !(stream->filtered & FILTER_READ)) {
             count = stream->kind->read(stream, into + done, size - done);
             if (count > 0) done += count, stream->position += count;

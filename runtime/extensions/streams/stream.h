@@ -18,7 +18,8 @@ typedef struct {
     int64_t (*seek)(Stream *stream, int64_t offset, int whence);         // the new position, or -1
     void (*close)(Stream *stream);
     bool (*has_ended)(Stream *stream); // asked by feof() when nothing is buffered
-    bool reads_fully;                  // a read goes on until it has all that was asked for
+    bool reads_fully;                  // a read goes on until it has all that was asked for, and skips the buffer
+    void (*flush)(Stream *stream);     // or NULL
 } StreamKind;
 
 enum { FILTER_READ = 1, FILTER_WRITE = 2 };
@@ -38,6 +39,7 @@ struct Stream {
     bool appends, ends_early;
     uint64_t inode;     // of a regular file
     int64_t spill_size; // at which a stream in memory moves to a file, or zero
+    void *state;        // for a kind that is defined elsewhere
     Array *properties;
     Resource *resource;
     Stream *older, *newer;
