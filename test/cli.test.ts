@@ -53,11 +53,24 @@ test('check needs no toolchain, and can report as JSON or as PHP', async () => {
   expect((await check('main.php', '--diagnostics=php')).stdout).toMatch(/^\nParse error: .* on line 2$/)
 })
 
-test('a missing C compiler is named, with the command that installs one', async () => {
-  const { exitCode, stderr } = await runCli(temporaryProject(hello), ['build', 'src/hello.php'], {
-    env: { PATH: '/nowhere', CC: '' },
-  })
-  expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/install/)])
+const noCompiler = { env: { PATH: '/nowhere', CC: '' } }
+
+test('what was built before needs no C compiler, and a change names the command that installs one', async () => {
+  const project = temporaryProject({ 'main.php': "<?php echo preg_replace('/a/', 'o', 'warm');" })
+  expect((await runCli(project, ['run', 'main.php'])).stdout).toBe('worm')
+  expect((await runCli(project, ['run', 'main.php'], noCompiler)).all).toBe('worm')
+  project.write('main.php', "<?php echo 'never built with a compiler';")
+  const { exitCode, stderr } = await runCli(project, ['run', 'main.php'], noCompiler)
+  expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/No C compiler.*Install one with/)])
+})
+
+test('doctor reports the compiler, and how to get what is missing', async () => {
+  const project = temporaryProject()
+  const withoutLibraries = await runCli(project, ['doctor'], { env: { PKG_CONFIG_LIBDIR: project.root } })
+  expect(withoutLibraries.exitCode).toBe(0)
+  expect(withoutLibraries.stdout).toMatch(/this machine\)\n {2}C compiler +\/.*SQLite +MISSING.*Install them.*sqlite/s)
+  const { exitCode, stdout } = await runCli(project, ['doctor'], noCompiler)
+  expect([exitCode, stdout]).toEqual([2, expect.stringMatching(/C compiler +MISSING.*Install one.*Zig/s)])
 })
 
 test.each([

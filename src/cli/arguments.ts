@@ -36,6 +36,12 @@ const commands = {
   check: { usage: 'ENTRY', help: 'Report errors and warnings', refuses: writingFlags },
   watch: { usage: 'ENTRY [-o FILE] [--run [-- ARGS]]', help: 'Build again on every change', refuses: [] },
   types: { usage: '[ENTRY...]', help: 'Write TypeScript declarations for imports', refuses: writingFlags },
+  doctor: {
+    usage: '[--target NAME]',
+    help: 'Report what each target lacks here',
+    mode: 'release',
+    refuses: writingFlags,
+  },
   clean: { usage: '', help: 'Empty the cache', refuses: Object.keys(flagSchema) },
 } satisfies Record<string, CommandSpec>
 

@@ -25,6 +25,8 @@ async function execute(invocation: Invocation): Promise<number> {
       return (await import('./watch.ts')).watch(invocation)
     case 'types':
       return (await import('./types.ts')).types(invocation)
+    case 'doctor':
+      return (await import('./doctor.ts')).doctor(invocation)
     case 'clean':
       return (await import('./clean.ts')).clean(invocation)
   }

@@ -10,6 +10,7 @@ import { Cache, keyOf, markUsed, stampOf } from './cache.ts'
 import { evictIfDue, holdWhileRunning } from './eviction.ts'
 import { findForeignLibraries } from './foreign-libraries.ts'
 import { findLibrary, withoutSecondCopies } from './libraries.ts'
+import { LinkHistory } from './link-history.ts'
 import { Linker } from './linker.ts'
 import { librariesIncludedBy } from './manifests.ts'
 import { findProgram } from './run.ts'
@@ -36,6 +37,7 @@ function combine(parts: readonly UnitObject[]): CompiledObject {
 class Builder {
   readonly runtime: Runtime
   readonly units: UnitCompiler
+  readonly lacksCompiler: boolean
   private readonly environment: RuntimeEnvironment
   private readonly options: ToolchainOptions
   /** What an object depends on besides the caller's key. */
@@ -48,6 +50,7 @@ class Builder {
     this.environment = environment
     this.runtime = new Runtime(environment)
     this.units = new UnitCompiler(environment, options)
+    this.lacksCompiler = tools.absence !== undefined
     this.options = options
     const headers = usesHeaders && index.header.digest
     this.identity = keyOf(compiler, tools.identity, options.mode, !!options.debug, usesAssembly(tools.target), headers)
@@ -56,10 +59,11 @@ class Builder {
   async cachedObject(callerKey: string, build: () => Unit): Promise<CompiledObject> {
     const remembered = this.remembered.get(callerKey)
     if (remembered?.paths.every((path) => markUsed(path) && existsSync(path))) return remembered
-    const { cache } = this.environment
+    const { cache, tools } = this.environment
     const key = keyOf('unit', this.identity, callerKey)
     let parts = cache.get<string[]>(key)?.value.map((part): UnitObject | undefined => cache.getIntact(part))
     if (!parts?.every((part) => part !== undefined)) {
+      if (tools.absence) throw tools.absence
       const built = await this.units.compile(build)
       cache.putRecord(
         key,
@@ -78,6 +82,9 @@ class Builder {
     named: ForeignLibraries = { names: [], folders: [] },
   ): Promise<Executable> {
     const { cache, index, tools } = this.environment
+    const paths = [...new Set(objects.flatMap((object) => object.paths))]
+    const history = new LinkHistory(this.environment, this.options, paths, named)
+    if (tools.absence) return history.recall(tools.absence)
     const foreign = await findForeignLibraries(named, tools, cache)
     const provided = new Set(objects.flatMap(({ defines }) => defines))
     const needed = new Set([...objects.flatMap(({ needs }) => needs), '__wrap___libc_dlopen_mode'])
@@ -88,7 +95,6 @@ class Builder {
     const isShared = libraries.some(({ loads }) => loads)
     const dynamic = this.options.dynamic || foreign.isShared || isShared
     const linker = new Linker(tools, { ...this.options, dynamic }, cache)
-    const paths = [...new Set(objects.flatMap((object) => object.paths))]
     const key = keyOf(
       'executable',
       [tools.identity, index.digest, foreign.identity, await linker.command()],
@@ -106,6 +112,7 @@ class Builder {
     holdWhileRunning(cache.folder, executable.path)
     const isUnasked = isShared && this.options.mode === 'release' && !this.options.dynamic
     const sharedLibraries = isUnasked ? sharedNeeds(readFileSync(executable.path)) : []
+    history.record(key, sharedLibraries, [...foreign.flags, ...libraries.flatMap(({ linkFlags }) => linkFlags)])
     return { path: executable.path, hash: executable.digest, sharedLibraries }
   }
 }
@@ -130,10 +137,16 @@ export function createToolchain(options: ToolchainOptions, runtimeFolder: string
   }
   // A failure is not kept, so that a watcher finds a compiler that is installed meanwhile.
   const builder = (): Promise<Builder> =>
-    (opened ??= open().catch((error: unknown) => {
-      opened = undefined
-      throw error
-    }))
+    (opened ??= open().then(
+      (opening) => {
+        if (opening.lacksCompiler) opened = undefined
+        return opening
+      },
+      (error: unknown) => {
+        opened = undefined
+        throw error
+      },
+    ))
 
   const sourceMap: Toolchain['sourceMap'] = async (units) => {
     const { units: compiler } = await builder()

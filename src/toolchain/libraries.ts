@@ -1,6 +1,7 @@
 // Finds, for a target, the libraries that extensions use.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
+import { mayBeFor } from './archive.ts'
 import { type Cache, digestOfPaths } from './cache.ts'
 import { ToolchainError } from './errors.ts'
 import { buildFromSource } from './library-sources.ts'
@@ -33,15 +34,24 @@ export function withoutSecondCopies(descriptions: readonly LibraryDescription[],
   })
 }
 
+/** A prefix may hold the libraries of several machines, in folders named for them or not. */
 function findInPrefix({ names, headers }: LibraryDescription, target: Target, prefix: string): Library | undefined {
-  const find = (folders: readonly string[], file: string): string | undefined =>
-    folders.map((folder) => join(prefix, folder)).find((folder) => existsSync(join(folder, file)))
-  const headerFolder = find(['include', `include/lib${names[0]}`], headers[0])
-  const libraryFolder = find(['lib', `lib/${target.gnuTriple}`, 'lib64'], `lib${names[0]}.a`)
+  const triple = target.gnuTriple ?? target.zigTriple
+  const holding = (file: string, folders: readonly string[]): string[] =>
+    [target.name, triple, '.']
+      .flatMap((root) => folders.map((folder) => join(prefix, root, folder)))
+      .filter((folder) => existsSync(join(folder, file)))
+  const archive = `lib${names[0]}.a`
+  const [headerFolder] = holding(headers[0], [`include/${triple}`, 'include', `include/lib${names[0]}`])
+  const libraryFolder = holding(archive, [`lib/${triple}`, 'lib', 'lib64']).find((folder) =>
+    mayBeFor(target.name, join(folder, archive)),
+  )
   if (!headerFolder || !libraryFolder) return undefined
   const archives = names.map((name) => join(libraryFolder, `lib${name}.a`))
   const identity = digestOfPaths([join(headerFolder, headers[0]), ...archives])
-  return { compileFlags: ['-isystem', headerFolder], linkFlags: archives, identity }
+  // Debian keeps the headers that differ between machines apart from the others.
+  const headerFolders = [...holding('.', [`include/${triple}`]), headerFolder]
+  return { compileFlags: headerFolders.flatMap((folder) => ['-isystem', folder]), linkFlags: archives, identity }
 }
 
 /** What the options name comes before what is installed. */

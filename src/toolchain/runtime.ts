@@ -55,6 +55,7 @@ export class Runtime {
     const [roots, replaced] = [ofRuntime(symbols), ofRuntime(provided)]
     const key = keyOf('reach', tools.identity, tools.refusesWarnings, index.digest, roots, replaced)
     let reach = cache.get<Followed>(key)?.value
+    if (!reach && tools.absence) throw tools.absence
     if (!reach) cache.putRecord(key, (reach = await this.follow(roots, new Set(replaced))))
     const paths = new Set(reach.paths)
     return { files: index.files.filter(({ path }) => paths.has(path)), unresolved: new Set(reach.unresolved) }

@@ -10,25 +10,35 @@ import { cLibraryFlags, locateLibraryFile, partsOfTheCLibrary, sharedEnding } fr
 import type { Library } from './libraries.ts'
 import type { LibraryDescription } from './manifests.ts'
 import { findProgram, splitWords, tryTool } from './run.ts'
-import { installCommand, type Target } from './targets.ts'
+import { installCommand, type Packages, type Target } from './targets.ts'
 import type { ToolchainOptions } from './toolchain.ts'
 import type { Tools } from './tools.ts'
 
-function missingLibrary({ title, packages }: LibraryDescription, target: Target, problem: string): ToolchainError {
-  const need = `This program needs ${title} for ${target.name}, and ${problem}.`
+/** The sentence that follows a report of these libraries as missing. */
+export function howToSupply(descriptions: readonly LibraryDescription[], target: Target): string {
+  const them = descriptions.length > 1 ? 'them' : 'it'
+  const namesFor = (manager: keyof Packages): string[] =>
+    descriptions.flatMap(({ packages }) => splitWords(packages[manager]))
   if (target.isHost) {
-    const withTool = Object.entries(packages).map(([manager, names]) => [manager, `${names} pkgconf`])
-    const command = installCommand(findProgram('pkg-config') ? packages : Object.fromEntries(withTool))
-    return new ToolchainError(`${need} Install it with:\n  ${command}`)
+    const tool = findProgram('pkg-config') ? [] : ['pkgconf']
+    const managers = Object.keys(descriptions[0].packages) as (keyof Packages)[]
+    const packages = Object.fromEntries(managers.map((manager) => [manager, [...namesFor(manager), ...tool].join(' ')]))
+    return `Install ${them} with:\n  ${installCommand(packages as Packages)}`
   }
   const architecture = target.debianArchitecture
-  const debian = `sudo dpkg --add-architecture ${architecture} && sudo apt update && sudo apt install ${packages.apt}:${architecture}`
+  const names = namesFor('apt').map((name) => `${name}:${architecture}`)
+  const debian = `sudo dpkg --add-architecture ${architecture} && sudo apt update && sudo apt install ${names.join(' ')}`
   const steps = [
     ...(architecture && process.platform === 'linux' ? [`on Debian or Ubuntu, run: ${debian}`] : []),
     'or pass --library-prefix FOLDER, where FOLDER has include/ and lib/ for that target',
     'or pass --library-source FOLDER, where FOLDER is its unpacked source release',
   ]
-  return new ToolchainError(`${need} To supply it:\n  ${steps.join('\n  ').replace(/^or /, '')}`)
+  return `To supply ${them}:\n  ${steps.join('\n  ').replace(/^or /, '')}`
+}
+
+function missingLibrary(description: LibraryDescription, target: Target, problem: string): ToolchainError {
+  const need = `This program needs ${description.title} for ${target.name}, and ${problem}.`
+  return new ToolchainError(`${need} ${howToSupply([description], target)}`)
 }
 
 /** Where pkg-config is to look: for another machine, only among that machine's packages. */

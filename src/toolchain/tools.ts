@@ -18,6 +18,8 @@ export interface Tools {
   readonly refusesWarnings: boolean
   /** Changes whenever the same source would give another object. */
   readonly identity: string
+  /** Set if there is no compiler now. The rest describes the last one, whose work the cache may still hold. */
+  readonly absence?: ToolchainError
 }
 
 const baseFlags = [
@@ -77,11 +79,22 @@ async function probeCompiler(compiler: Command): Promise<{ value: Probe; files: 
   return { value: { family, assembler, digest }, files: backEnd ? [...programs, backEnd] : programs }
 }
 
-export async function findTools(target: Target, cache: Cache, debug = false): Promise<Tools> {
+type FoundCompiler = Probe & Pick<Tools, 'compiler' | 'absence'>
+
+async function findCompiler(target: Target, cache: Cache): Promise<FoundCompiler> {
+  const lastKey = keyOf('last compiler', target.name)
+  const last = cache.get<FoundCompiler>(lastKey)?.value
   const candidate = candidateCompilers(target).find(([program]) => findProgram(program))
+  if (!candidate && last) return { ...last, absence: missingCompiler(target) }
   if (!candidate) throw missingCompiler(target)
   const compiler = [findProgram(candidate[0])!, ...candidate.slice(1)]
-  const { family, assembler, digest } = await cache.remember(['compiler', compiler], () => probeCompiler(compiler))
+  const found = { compiler, ...(await cache.remember(['compiler', compiler], () => probeCompiler(compiler))) }
+  if (keyOf(found) !== keyOf(last)) cache.putRecord(lastKey, found)
+  return found
+}
+
+export async function findTools(target: Target, cache: Cache, debug = false): Promise<Tools> {
+  const { compiler, family, assembler, digest, absence } = await findCompiler(target, cache)
   const given = splitWords(process.env.PHP_NATIVE_CFLAGS)
   const userFlags = given.filter((flag) => !['-Wall', '-Wextra', '-Werror'].includes(flag))
   const flags = [
@@ -103,5 +116,6 @@ export async function findTools(target: Target, cache: Cache, debug = false): Pr
     userFlags,
     refusesWarnings: given.includes('-Werror'),
     identity: keyOf(digest, target.name, compiler.slice(1), flags, userFlags),
+    absence,
   }
 }

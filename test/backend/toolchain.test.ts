@@ -98,6 +98,20 @@ test('a changed header or compiler is noticed', async () => {
   expect(await runUnit(printing(), dev, runtime)).toBe('21\n')
 })
 
+test.runIf(process.platform === 'linux')("another machine's library in a prefix is passed over", async () => {
+  fs.mkdirSync(join(folder, 'include'))
+  fs.writeFileSync(join(folder, 'include/zlib.h'), 'long crc32(long, const void *, unsigned);')
+  execFileSync('cc', ['-c', '-xc', '-', '-o', 'crc.o'], { cwd: folder, input: 'long crc32(void) { return 5; }' })
+  const object = fs.readFileSync(join(folder, 'crc.o'))
+  for (const name of ['lib64', 'lib']) {
+    fs.mkdirSync(join(folder, name))
+    execFileSync('ar', ['rcs', `${name}/libz.a`, 'crc.o'], { cwd: folder })
+    object.writeUInt16LE(process.arch === 'x64' ? 183 : 62, 18)
+    fs.writeFileSync(join(folder, 'crc.o'), object)
+  }
+  expect(await runUnit(checksumming(), { ...dev, libraryPrefix: [folder] })).toBe('5\n')
+})
+
 test('a changed library is noticed, be it one of the runtime or one that the program names', async () => {
   fs.mkdirSync(join(folder, 'lib'))
   fs.mkdirSync(join(folder, 'include'))
