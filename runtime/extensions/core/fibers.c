@@ -19,7 +19,8 @@ typedef struct {
     Value transfer, result;
     char *stack;
     void *own_stack_pointer, *resumer_stack_pointer;
-    Frame base; // continues the trace in whoever resumed the fiber
+    Frame *innermost; // while it is suspended
+    Frame base;       // continues the trace in whoever resumed the fiber
 } Fiber;
 
 static Object *running;
@@ -139,6 +140,7 @@ Value php_Fiber_suspend(Class *called, Value value) {
     if (is_switch_banned()) return NULL_VALUE;
     fiber->transfer = value_retain(value);
     fiber->status = FIBER_SUSPENDED;
+    fiber->innermost = current_frame;
     switch_to(&fiber->own_stack_pointer, fiber->resumer_stack_pointer);
     return transfer_take(fiber);
 }
@@ -172,12 +174,23 @@ static void fiber_close(Object *object) {
     value_release(fiber_enter(object));
 }
 
-static void fiber_traverse(Object *object, Visit visit) {
-    visit(state_of(object)->callable);
-    visit(state_of(object)->result);
+static void fields_visit(Fiber *fiber, Visit visit) {
+    visit(fiber->callable);
+    visit(fiber->result);
 }
 
-static void fiber_free(Object *object) { fiber_traverse(object, value_release); }
+// Of all that a stack holds, only the arguments of its frames can be found. A generator's frame lies in its object.
+static void fiber_traverse(Object *object, Visit visit) {
+    Fiber *fiber = state_of(object);
+    fields_visit(fiber, visit);
+    if (fiber->status != FIBER_SUSPENDED) return;
+    for (Frame *frame = fiber->innermost; frame && frame != &fiber->base; frame = frame->caller) {
+        if (!frame->args || (uintptr_t)frame - (uintptr_t)fiber->stack >= fiber_stack_size()) continue;
+        for (int64_t index = 0; index < frame->count; index++) visit(frame->args[index]);
+    }
+}
+
+static void fiber_free(Object *object) { fields_visit(state_of(object), value_release); }
 
 const NativeClass fiber_native = {
     .size = sizeof(Fiber),

@@ -1,0 +1,80 @@
+// Output is sent in batches, and neither its reader nor the program may be able to tell.
+import { spawnSync } from 'node:child_process'
+import { existsSync, readFileSync } from 'node:fs'
+import { beforeEach, expect, test } from 'vitest'
+import { compile } from '../src/index.ts'
+import { temporaryProject } from './helpers/index.ts'
+
+const source = `<?php
+  extern function _exit(int $status): void;
+  // Enough writes for batching to start.
+  function burst() { for ($count = 0; $count < 100; $count++) echo '.'; }
+  function wait_for($path) { while (!file_exists($path)) usleep(1000); }
+  switch ($argv[1]) {
+    case 'compute': burst(); echo getmypid(), "\\n"; for (;;);
+    case 'kill': burst(); posix_kill(getmypid(), 9);
+    case 'extern': burst(); _exit(0);
+    case 'fork': burst(); pcntl_fork() ? pcntl_wait($status) : burst(); break;
+    case 'size': $log = fopen('log', 'r'); burst(); echo strlen(fread($log, 999)); burst(); echo filesize('log'); break;
+    case 'lines': for ($i = 0; $i < 20000; $i++) echo $argv[2] . str_repeat('x', $i % 300) . "$argv[2]\\n"; break;
+    case 'delete': echo 'data'; unlink('main.php'); break;
+    case 'write':
+      for ($total = 0; $written = @fwrite(STDOUT, '0123456789'); $total += $written);
+      fwrite(STDERR, "noticed $total");
+      break;
+    case 'ignore':
+      for (ignore_user_abort(true); !connection_aborted();) echo "line\\n";
+      fwrite(STDERR, 'went on');
+  }`
+const dots = '.'.repeat(100)
+let executable: string
+
+beforeEach(async () => {
+  executable ??= (await compile('main.php', { cwd: temporaryProject({ 'main.php': source }).root, mode: 'dev' }))
+    .executable
+}, 120_000)
+
+function shell(command: string) {
+  const project = temporaryProject({ 'main.php': '' })
+  const options = { cwd: project.root, encoding: 'utf8', timeout: 20_000, maxBuffer: 2 ** 26 } as const
+  return { ...spawnSync('bash', ['-o', 'pipefail', '-c', command, executable], options), path: project.path }
+}
+
+test('a batch reaches its reader while the program computes', () => {
+  expect(shell(`"$0" compute | { read -r line; kill -9 "\${line##*.}" && echo seen; }`).stdout).toBe('seen\n')
+})
+
+test.each(['kill', 'extern'])('a batch is sent before any other effect: %s', (name) => {
+  expect(shell(`"$0" ${name}`).stdout).toBe(dots)
+})
+
+test('a fork does not repeat a batch, and has batches of its own', () => {
+  expect(shell('"$0" fork').stdout).toBe(dots + dots)
+})
+
+test('a program that reads its own output finds all of it', () => {
+  expect(readFileSync(shell('"$0" size > log').path('log'), 'utf8')).toBe(`${dots}100${dots}203`)
+})
+
+test('programs that share a pipe do not tear each other’s lines', () => {
+  const lines = shell('{ "$0" lines a & "$0" lines b & "$0" lines c; wait; } | cat').stdout.split('\n')
+  expect(lines.filter((line) => /^([abc])x*\1$/.test(line))).toHaveLength(60000)
+})
+
+test.runIf(existsSync('/dev/full'))('a failed echo stops the program before its next effect', () => {
+  const { status, path } = shell('"$0" delete > /dev/full')
+  expect([status, existsSync(path('main.php'))]).toEqual([255, true])
+})
+
+test('fwrite() reports a closed pipe, and the program goes on', () => {
+  expect(shell('"$0" write | head -c 1')).toMatchObject({ status: 0, stderr: expect.stringMatching(/^noticed/) })
+})
+
+test('fwrite() claims no more than fits in the file', () => {
+  const { stderr, path } = shell(`trap '' XFSZ; ulimit -f 8; "$0" write > log`)
+  expect(stderr).toBe(`noticed ${readFileSync(path('log')).length}`)
+})
+
+test('ignore_user_abort() lets a program outlive its reader', () => {
+  expect(shell('"$0" ignore | head -c 1').stderr).toBe('went on')
+})
