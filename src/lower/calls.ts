@@ -10,6 +10,7 @@ import type { Argument, Binary, Call, Expression, MethodCall, Name, New, StaticC
 import { lowerCase } from '../syntax/source.ts'
 import { declareClass, lowerClass } from './classes.ts'
 import { delayReceiver, lower, lowerChain } from './expressions.ts'
+import { lowerPollAfterCall } from './interrupts.ts'
 import type { Lowering } from './lowering.ts'
 import { isPlainVariable, isRunAsOperation } from './operand-order.ts'
 import { hasNullsafe, isPipe, isPlace, lowerReference } from './places.ts'
@@ -297,7 +298,10 @@ export function lowerCallLink(code: Lowering, node: CallNode, unused = false): I
     target.procedure && isBuiltin(target.procedure) && !node.firstClassCallable ? target.procedure : undefined
   const special =
     builtin && lowerSpecialFunction(code, builtin.name, node, (call) => finishCall(code, target, call, unused))
-  return special ?? finishCall(code, target, node, unused)
+  if (special) return special
+  const result = finishCall(code, target, node, unused)
+  lowerPollAfterCall(code, node)
+  return result
 }
 
 export const lowerCall = (code: Lowering, node: CallNode, unused = false): Instruction =>

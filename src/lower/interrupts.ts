@@ -2,7 +2,7 @@
 
 import { word } from '../ir/ir.ts'
 import { isBuiltin } from '../ir/procedure.ts'
-import { tickInterval } from '../program/interrupts.ts'
+import { awaitsSignal, tickInterval } from '../program/interrupts.ts'
 import type { Located, Statement } from '../syntax/ast.ts'
 import type { Lowering } from './lowering.ts'
 
@@ -13,6 +13,13 @@ export function lowerPoll(code: Lowering, node: Located, op: 'poll' | 'entryPoll
   if (!signals && !timeLimit) return
   code.at(node)
   code.emit(op, [])
+}
+
+/** Code that sets an alarm or a handler may look for its result right after a call that took long, or was cut short. */
+export function lowerPollAfterCall(code: Lowering, node: Located): void {
+  const { procedure, world } = code
+  if (isBuiltin(procedure) || !world.actual.interrupts.signals) return
+  if (awaitsSignal(procedure.node ?? procedure.file.script)) lowerPoll(code, node)
 }
 
 const lastOf = (body: readonly Statement[] | null | undefined): Statement | undefined => body?.at(-1)

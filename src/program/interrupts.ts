@@ -1,6 +1,6 @@
 // What can break into a program's own course: a signal handler, a tick function or the time limit.
 
-import { forEachChild, type Node } from '../syntax/ast.ts'
+import { forEachChild, isFunctionLike, type Node } from '../syntax/ast.ts'
 import { lowerCase } from '../syntax/source.ts'
 import { remember } from './collections.ts'
 import type { Program, ProgramFile } from './program.ts'
@@ -18,6 +18,14 @@ const timeSetting = 'max_execution_time'
 const isZero = (node: Node | undefined): boolean =>
   (node?.kind === 'Int' && node.value === 0n) || (node?.kind === 'String' && node.value === '0')
 
+function someChild(node: Node, test: (child: Node) => boolean): boolean {
+  let found = false
+  forEachChild(node, (child) => {
+    found ||= test(child)
+  })
+  return found
+}
+
 /** Most programs that name the time limit only read it, or lift it. */
 function maySetTimeLimit(node: Node): boolean {
   if (node.kind === 'String') return node.value === timeSetting || lowerCase(node.value) === 'set_time_limit'
@@ -27,11 +35,7 @@ function maySetTimeLimit(node: Node): boolean {
     if ((name === 'ini_get' || name === 'function_exists') && literalText(first)) return false
     if (name === 'ini_set' && literalText(first) && isZero(second)) return false
   }
-  let found = false
-  forEachChild(node, (child) => {
-    found ||= maySetTimeLimit(child)
-  })
-  return found
+  return someChild(node, maySetTimeLimit)
 }
 
 const limitsTimeByFile = new WeakMap<ProgramFile, boolean>()
@@ -51,6 +55,17 @@ export function interruptsOf({ builtins, files }: Program): Interrupts {
     ticks: reaches('pcntl_signal') || reaches('register_tick_function'),
   }
 }
+
+const awaitsSignalByBody = new WeakMap<Node, boolean>()
+
+function callsSignalFunction(node: Node): boolean {
+  const name = node.kind === 'Call' && calleeName(node)
+  const isInBody = (child: Node): boolean => !isFunctionLike(child) && callsSignalFunction(child)
+  return name === 'pcntl_alarm' || name === 'pcntl_signal' || someChild(node, isInBody)
+}
+
+/** Whether a function, or a file outside its functions, sets an alarm or a handler. */
+export const awaitsSignal = (body: Node): boolean => remember(awaitsSignalByBody, body, () => callsSignalFunction(body))
 
 interface TickRange {
   readonly start: number

@@ -20,16 +20,17 @@ int64_t output_run_length, connection_status;
 static char batch[1 << 16];
 static Destination destination;
 static int64_t direct_writes = DIRECT_WRITES;
-static bool is_batching, is_batching_refused, holds_echo;
+static bool is_batching, is_batching_refused;
 
 // The timer may come between any two instructions. It only ever advances `sent`, and the program `used`.
 static volatile int64_t used, sent, capacity; // no capacity sends the next write to `write_slowly`
 static volatile int batch_error;
-static volatile bool is_sending;
+static volatile bool is_sending, holds_echo;
 
 static void send_batch(void) {
     int64_t length = used - sent;
     if (!batch_error && write_fully(OS_STDOUT, batch + sent, length) < length) batch_error = errno;
+    if (!batch_error) holds_echo = false;
     sent += length;
 }
 
@@ -71,7 +72,8 @@ void output_flush(void) {
     os_ticker_stop();
     // What fwrite() puts into a pipe is lost in PHP too, if the reader leaves before reading it.
     bool is_lost = batch_error && (holds_echo || batch_error != EPIPE);
-    is_batching = holds_echo = false;
+    is_batching = false;
+    holds_echo = false;
     capacity = batch_error = 0;
     errno = saved;
     if (is_lost) abort_connection();
@@ -111,7 +113,6 @@ static COLD bool gather_slowly(const char *bytes, int64_t length) {
         empty_batch();
         bool may_fill_disk = destination.file && !os_destination(OS_STDOUT).batch_limit;
         if (!capacity || batch_error || may_fill_disk) output_flush();
-        holds_echo = false;
     } else if (output_run_length >= direct_writes && !is_batching_refused) {
         start_batching();
     }
@@ -132,7 +133,8 @@ static COLD void echo_slowly(const char *bytes, int64_t length) {
 
 void output_write_direct(const char *bytes, int64_t length) {
     if (unlikely(!gather(bytes, length))) return echo_slowly(bytes, length);
-    if (length) holds_echo = output_started = true;
+    holds_echo = true;
+    output_started |= length > 0;
 }
 
 int64_t output_write_stream(const char *bytes, int64_t length) {

@@ -1,6 +1,7 @@
 // The descriptors on which a bundle calls a program's exports; runtime/js/child.ts is the other end.
 #define _GNU_SOURCE
 #include "../core/callback.h"
+#include "core/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,7 +14,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-enum { CHANNEL = 3, LIFELINE = 4, SECONDS_TO_FINISH = 5, LINGER_ROUNDS = 200 };
+enum { CHANNEL = 3, LIFELINE = 4, SECONDS_TO_FINISH = 5, LINGER_ROUNDS = 200, IDLE_MILLISECONDS = 1000 };
 
 static Callback server;
 static volatile sig_atomic_t is_idle;
@@ -86,6 +87,7 @@ static void linger(void) {
         if (poll(&(struct pollfd){.fd = CHANNEL, .events = POLLIN}, 1, 0) != 0) return;
         sched_yield();
     }
+    if (!poll(&(struct pollfd){.fd = CHANNEL, .events = POLLIN}, 1, IDLE_MILLISECONDS)) heap_rest();
 }
 
 // No message is sent before the last is answered, so reading ahead cannot take part of the next one.
