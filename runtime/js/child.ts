@@ -46,7 +46,7 @@ export class Child {
   hasExited = false
 
   constructor({ executable, root }: Launch, events: ChildEvents) {
-    const env = { ...process.env, PHP_NATIVE_CALLS: '1', PHP_NATIVE_ROOT: root }
+    const env = { ...process.env, PHP_NATIVE_CALLS: '1', PHP_NATIVE_ROOT: root, PHP_NATIVE_IN_PLACE: root && '1' }
     this.#process = childProcess.spawn(executable, [], {
       env,
       stdio: ['ignore', 2, 'pipe', 'pipe', 'pipe'],

@@ -40,8 +40,9 @@ export const records = {
     'constant_count constants backing_type file line end_line annotations on_link native',
   ClassMapEntry: 'name file',
   BuiltinConstant: 'name +initializer flags annotations',
-  EmbeddedFile: 'key content',
+  EmbeddedFile: 'key content mode is_listed',
   Program:
-    'file_count files preload_count preloads class_map_count class_map class_count classes function_count functions ' +
-    'constant_count constants embedded_count embedded heap_size tracer',
+    'file_count files preload_count preloads class_map_count class_map class_map_owner class_count classes ' +
+    'function_count functions constant_count constants embedded_count embedded names_script start_as_php ' +
+    'heap_size tracer',
 } as const

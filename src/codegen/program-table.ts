@@ -2,7 +2,7 @@
 
 import type { Datum } from '../backend/lir.ts'
 import type { World } from '../ir/world.ts'
-import { findAttribute, type Program, type ProgramFile } from '../program/program.ts'
+import { type FunctionInfo, findAttribute, type Program, type ProgramFile } from '../program/program.ts'
 import { declarationFlags } from './metadata.ts'
 import { datumOf, fileSymbol, record } from './statics.ts'
 import type { UnitBuilder } from './unit.ts'
@@ -14,6 +14,7 @@ export function leftOutText({ leftOut }: Program): string {
     ...lines('class', leftOut.classes),
     ...lines('function', leftOut.functions),
     ...lines('file', leftOut.files),
+    ...lines('lacking', leftOut.lacking),
   ].join('')
 }
 
@@ -34,7 +35,9 @@ export function programTableKey(
     program.preloads.map(({ key }) => key),
     [...program.classMap].map(([name, { key }]) => [name, key]),
     builtins.map(({ hash }) => hash),
+    program.classMapOwner?.key,
     program.embedded,
+    program.namesScript,
     heapSize,
     makesCalls(program, builtins),
   ])
@@ -49,6 +52,8 @@ export function addProgramTable(
   const { program } = world
   const { statics, metadata } = unit
   const file = (source: ProgramFile): Datum => ({ symbol: fileSymbol(source) })
+  const describe = (info: FunctionInfo): Datum =>
+    datumOf(statics.meta({ kind: 'function', procedure: world.functionProcedure(info) }))
   const classes = builtins.flatMap(({ topLevelClasses }) => topLevelClasses.map((node) => program.classOf(node)))
   const functions = builtins
     .flatMap((source) => source.functions)
@@ -65,12 +70,11 @@ export function addProgramTable(
         record('ClassMapEntry', { name: statics.text(name), file: file(source) }),
       ),
     ),
+    class_map_owner: program.classMapOwner ? file(program.classMapOwner) : 0,
     class_count: classes.length,
     classes: statics.table(classes.map((info) => datumOf(statics.meta({ kind: 'class', info })))),
     function_count: functions.length,
-    functions: statics.table(
-      functions.map((info) => datumOf(statics.meta({ kind: 'function', procedure: world.functionProcedure(info) }))),
-    ),
+    functions: statics.table(functions.map(describe)),
     constant_count: constants.length,
     constants: statics.table(
       constants.flatMap((info) =>
@@ -84,10 +88,17 @@ export function addProgramTable(
     ),
     embedded_count: program.embedded.length,
     embedded: statics.table(
-      program.embedded.flatMap(({ key, content: bytes }) =>
-        record('EmbeddedFile', { key: statics.text(key), content: statics.text(bytes) }),
+      program.embedded.flatMap(({ key, content: bytes, mode, isListed }) =>
+        record('EmbeddedFile', {
+          key: statics.text(key),
+          content: statics.text(bytes),
+          mode,
+          is_listed: Number(isListed),
+        }),
       ),
     ),
+    names_script: Number(program.namesScript),
+    start_as_php: program.startAsPhp ? describe(program.startAsPhp) : 0,
     heap_size: heapSize,
     tracer: makesCalls(program, builtins) ? { symbol: traceSymbol } : 0,
   })

@@ -117,7 +117,7 @@ export class World {
   }
 
   #runsFirst(file: ProgramFile): boolean {
-    return file === this.program.entry && this.program.preloads.length === 0
+    return file === this.program.entry && this.program.preloads.length === 0 && !this.program.startAsPhp
   }
 
   #intern(id: string, create: () => Omit<Procedure, 'id'>): Procedure {

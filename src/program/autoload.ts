@@ -44,7 +44,12 @@ export class Autoload {
   constructor(world: World, includes: Includes) {
     this.#world = world
     this.#includes = includes
-    this.#runner = new RuleRunner(world.evaluator, ({ path, place }) => includes.find(path, place.file) !== undefined)
+    this.#runner = new RuleRunner(world.evaluator, (attempt) => this.#exists(attempt))
+  }
+
+  #exists({ path, place }: Attempt): boolean {
+    const location = place.file.origin === 'own' && this.#world.locate(path)
+    return location ? this.#world.disk.expect(location.path) : this.#includes.find(path, place.file) !== undefined
   }
 
   isInLoader = ({ place }: { readonly place: Place }): boolean =>
@@ -96,6 +101,8 @@ export class Autoload {
 
   #declares(path: string, name: string): boolean {
     const { disk } = this.#world
+    // An editor makes a file first, and fills it later.
+    if (this.#world.originOf(path) === 'own') disk.watchFile(path)
     const matches = matcher(lowerCase(name))
     if (classesDeclaredIn(disk, path).some((declared) => matches(lowerCase(declared)))) return true
     // The file of a renamed class may only load its successor, which declares the old name as an alias.
@@ -109,7 +116,9 @@ export class Autoload {
         if (!isExact(wanted)) for (const folder of autoloader.ownFolders()) world.disk.watchFolder(folder)
         const names = isExact(wanted) ? [wanted] : [...autoloader.all().keys()].filter(matcher(wanted))
         for (const name of names) {
-          const exists = (path: string): boolean => (speculative ? world.disk.isFile(path) : world.disk.expect(path))
+          const isWatched = (path: string): boolean => !speculative || !world.isInVendor(path)
+          const exists = (path: string): boolean =>
+            isWatched(path) ? world.disk.expect(path) : world.disk.isFile(path)
           const path = autoloader.candidates(name).find(exists)
           if (!path || (speculative && !this.#declares(path, name))) continue
           if (!this.classMap.has(lowerCase(name))) this.classMap.set(lowerCase(name), path)
@@ -145,7 +154,7 @@ export class Autoload {
     const world = this.#world
     const locations = this.#locate({ path, place }, name)
     const missing = locations.length === 0 && isExact(path) && world.locate(path)
-    if (missing && !speculative && place.file.origin === 'own') world.disk.expect(missing.path)
+    if (missing && place.file.origin === 'own') world.disk.expect(missing.path)
     for (const location of locations) {
       const isGuess = speculative || !isExact(path)
       const mustDeclare = isGuess || !world.mayBring(place.file, location.path)

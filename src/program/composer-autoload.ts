@@ -1,6 +1,6 @@
 // Answers as a project's Composer autoloader would: the class map first, then PSR-4 by longest prefix, then PSR-0.
 
-import { join, relative, resolve } from 'node:path'
+import { join, resolve } from 'node:path'
 import { globSync } from 'tinyglobby'
 import { fromBytes, toBytes } from '../syntax/source.ts'
 import { classesDeclaredIn } from './class-scan.ts'
@@ -8,7 +8,7 @@ import { type ComposerProject, mayBring, type Package } from './composer.ts'
 import { type Disk, isInside } from './disk.ts'
 import { escapeRegExp } from './symbolic-values.ts'
 
-interface Prefix {
+export interface Prefix {
   /** A byte string. */
   readonly prefix: string
   readonly folder: string
@@ -28,10 +28,11 @@ export class ComposerAutoloader {
   readonly project: ComposerProject
   /** The `files` of every package, in the order in which they run. */
   readonly files: readonly { readonly path: string; readonly package: Package }[]
+  readonly includePath: readonly string[]
+  readonly classMap = new Map<string, string>()
+  readonly psr4: readonly Prefix[]
+  readonly psr0: readonly Prefix[]
   readonly #disk: Disk
-  readonly #classMap = new Map<string, string>()
-  readonly #psr4: Prefix[]
-  readonly #psr0: Prefix[]
   #all: Map<string, string> | undefined
 
   constructor(disk: Disk, project: ComposerProject) {
@@ -48,15 +49,18 @@ export class ComposerAutoloader {
           })),
         )
         .sort((a, b) => b.prefix.length - a.prefix.length)
-    this.#psr4 = prefixes('psr4')
-    this.#psr0 = prefixes('psr0')
+    this.psr4 = prefixes('psr4')
+    this.psr0 = prefixes('psr0')
     this.files = project.packages.flatMap((owner) =>
       owner.autoload.files.map((path) => ({ path: resolve(owner.folder, path), package: owner })),
+    )
+    this.includePath = rootFirst.flatMap(({ folder, autoload }) =>
+      autoload.includePath.map((path) => resolve(folder, path)),
     )
     const exclusions = rootFirst.flatMap(exclusionsOf)
     for (const owner of rootFirst) this.#scanClassMap(owner, exclusions)
     const installedVersions = join(project.vendor, 'composer/InstalledVersions.php')
-    if (disk.isFile(installedVersions)) this.#classMap.set('Composer\\InstalledVersions', installedVersions)
+    if (disk.isFile(installedVersions)) this.classMap.set('Composer\\InstalledVersions', installedVersions)
   }
 
   #scanClassMap(owner: Package, exclusions: readonly RegExp[]): void {
@@ -79,7 +83,7 @@ export class ComposerAutoloader {
       for (const path of paths) {
         if (exclusions.some((exclusion) => exclusion.test(path)) || !mayBring(disk, this.project, owner, path)) continue
         if (isOwn) disk.watchFile(path)
-        for (const name of classesDeclaredIn(disk, path)) if (!this.#classMap.has(name)) this.#classMap.set(name, path)
+        for (const name of classesDeclaredIn(disk, path)) if (!this.classMap.has(name)) this.classMap.set(name, path)
       }
     }
   }
@@ -90,17 +94,17 @@ export class ComposerAutoloader {
 
   /** Where the class could be, in the order of the search. */
   candidates(name: string): string[] {
-    const mapped = this.#classMap.get(name)
+    const mapped = this.classMap.get(name)
     if (mapped) return [mapped]
     const paths: string[] = []
     const add = ({ folder, owner }: Prefix, stem: string): void => {
       const path = `${folder}/${fromBytes(stem)}.php`
       if (mayBring(this.#disk, this.project, owner, path)) paths.push(path)
     }
-    for (const rule of this.#psr4) {
+    for (const rule of this.psr4) {
       if (name.startsWith(rule.prefix)) add(rule, name.slice(rule.prefix.length).replaceAll('\\', '/'))
     }
-    for (const rule of this.#psr0) {
+    for (const rule of this.psr0) {
       if (name.startsWith(rule.prefix)) add(rule, name.replace(/_(?=[^\\]*$)|\\/g, '/'))
     }
     return paths
@@ -109,7 +113,7 @@ export class ComposerAutoloader {
   /** Every name that it can load, with its file. */
   all(): ReadonlyMap<string, string> {
     if (this.#all) return this.#all
-    const all = new Map(this.#classMap)
+    const all = new Map(this.classMap)
     const addFolder = (folder: string, namesFor: (stem: string) => string[]): void => {
       for (const path of this.#filesUnder(folder)) {
         if (!path.endsWith('.php')) continue
@@ -117,8 +121,8 @@ export class ComposerAutoloader {
         for (const name of namesFor(stem)) if (validName.test(name) && !all.has(name)) all.set(name, path)
       }
     }
-    for (const { prefix, folder } of this.#psr4) addFolder(folder, (stem) => [prefix + stem.replaceAll('/', '\\')])
-    for (const { prefix, folder } of this.#psr0) {
+    for (const { prefix, folder } of this.psr4) addFolder(folder, (stem) => [prefix + stem.replaceAll('/', '\\')])
+    for (const { prefix, folder } of this.psr0) {
       const readings = (stem: string): string[] => ['\\', '_'].map((separator) => stem.replaceAll('/', separator))
       addFolder(folder, (stem) => readings(stem).filter((name) => name.startsWith(prefix)))
     }
@@ -128,32 +132,8 @@ export class ComposerAutoloader {
 
   /** The folders in which a new own class could appear. */
   ownFolders(): string[] {
-    const folders = [...this.#psr4, ...this.#psr0].map(({ folder }) => folder)
+    const folders = [...this.psr4, ...this.psr0].map(({ folder }) => folder)
     return folders.filter((folder) => !isInside(this.project.vendor, folder))
-  }
-
-  /**
-   * What stands in for `vendor/autoload.php`. Classes are found through the program's class map, so this only runs
-   * the `files`, out of sight of the global variables. Composer's loader object is made only if it is `returned`.
-   */
-  bootstrap(returned: boolean): string {
-    const { vendor } = this.project
-    const load = (path: string): string => `    require_once __DIR__ . ${phpString(`/${relative(vendor, path)}`)};\n`
-    const files = this.files.filter(({ path }) => this.#disk.isFile(path)).map(({ path }) => load(path))
-    const loaderPath = join(vendor, 'composer/ClassLoader.php')
-    if (!returned || !this.#disk.isFile(loaderPath)) {
-      return files.length === 0 ? '<?php\n' : `<?php\n(static function () {\n${files.join('')}})();\n`
-    }
-    return `<?php
-return (static function () {
-${load(loaderPath)}    $loader = array_values(Composer\\Autoload\\ClassLoader::getRegisteredLoaders())[0] ?? null;
-    if ($loader === null) {
-        $loader = new Composer\\Autoload\\ClassLoader(__DIR__);
-        $loader->register(true);
-    }
-${files.join('')}    return $loader;
-})();
-`
   }
 }
 

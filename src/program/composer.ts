@@ -16,6 +16,7 @@ export interface Autoload {
   readonly classmap: readonly string[]
   readonly excluded: readonly string[]
   readonly files: readonly string[]
+  readonly includePath: readonly string[]
 }
 
 export interface Package {
@@ -38,6 +39,7 @@ export interface ComposerProject {
   readonly diagnostics: readonly Diagnostic[]
 }
 
+type Role = 'installed' | 'root' | 'root with dev'
 type Json = Record<string, unknown>
 
 class ManifestError extends Error {
@@ -120,20 +122,42 @@ class Fields {
   }
 }
 
-function readPackage(json: Json, folder: string, at: Span, withDev: boolean): Package {
+function readAutoload(disk: Disk, json: Json, folder: string, fields: Fields, role: Role): Autoload {
+  const sections = ['autoload', ...(role === 'root with dev' ? ['autoload-dev'] : [])].map((key) =>
+    fields.object(json, key),
+  )
+  const target = fields.paths(json, 'target-dir').flatMap((path) => path.split('/').filter(Boolean))
+  // An installed package's paths start above its `target-dir`, even those that start with a slash.
+  const fromTop = (path: string): string => (role === 'installed' ? join('.', ...target.map(() => '..'), path) : path)
+  const inTarget = (path: string): string =>
+    role === 'installed' ? join('.', path) : join('.', path).replace(`${target.join('/')}/`, '')
+  const prefixes = (key: 'psr-0' | 'psr-4'): [string, string][] =>
+    sections.flatMap((section) => fields.prefixes(section, key)).map(([prefix, path]) => [prefix, fromTop(path)])
+  const paths = (key: string): string[] =>
+    sections
+      .flatMap((section) => fields.paths(section, key))
+      .map((path) =>
+        target.length === 0 || disk.exists(resolve(folder, fromTop(path))) ? fromTop(path) : inTarget(path),
+      )
+  const rootTarget: [string, string][] =
+    role !== 'installed' && target.length > 0 ? [[`${target.join('\\')}\\`, '']] : []
+  return {
+    psr4: [...prefixes('psr-4'), ...rootTarget],
+    psr0: prefixes('psr-0'),
+    classmap: paths('classmap'),
+    excluded: paths('exclude-from-classmap'),
+    files: paths('files'),
+    includePath: fields.paths(json, 'include-path').map((path) => fromTop(join('.', path))),
+  }
+}
+
+function readPackage(disk: Disk, json: Json, folder: string, at: Span, role: Role): Package {
   const fields = new Fields(at)
-  const sections = ['autoload', ...(withDev ? ['autoload-dev'] : [])].map((key) => fields.object(json, key))
   const names = (key: string): string[] => Object.keys(fields.object(json, key)).map((name) => name.toLowerCase())
   return {
     name: typeof json.name === 'string' ? json.name.toLowerCase() : 'the root package',
     folder,
-    autoload: {
-      psr4: sections.flatMap((section) => fields.prefixes(section, 'psr-4')),
-      psr0: sections.flatMap((section) => fields.prefixes(section, 'psr-0')),
-      classmap: sections.flatMap((section) => fields.paths(section, 'classmap')),
-      excluded: sections.flatMap((section) => fields.paths(section, 'exclude-from-classmap')),
-      files: sections.flatMap((section) => fields.paths(section, 'files')),
-    },
+    autoload: readAutoload(disk, json, folder, fields, role),
     requires: names('require'),
     provides: [...names('provide'), ...names('replace')],
     at,
@@ -185,14 +209,34 @@ function checkRequirements(root: Package, packages: readonly Package[]): Diagnos
   return [vendorOutOfDate(spanOfText(root.at.file, absent), cause, 'update')]
 }
 
+const isVendor = (disk: Disk, folder: string): boolean => disk.isFile(join(folder, 'composer/installed.json'))
+
+/** The folder of the project that installed it, as Composer recorded it. */
+function installerOf(disk: Disk, vendor: string): string {
+  const record = join(vendor, 'composer/installed.php')
+  const rootPath = (text: string): string | undefined => /'install_path' => __DIR__ \. '([^']*)'/.exec(text)?.[1]
+  const path = disk.isFile(record) ? disk.derive(record, 'root', rootPath) : undefined
+  return resolve(join(vendor, 'composer', fromBytes(path ?? '../..')))
+}
+
+/** `COMPOSER_VENDOR_DIR` may have been set for the installation alone, so a vendor folder nearby counts too. */
+function findVendor(disk: Disk, folder: string, configured: string): string {
+  const usual = resolve(folder, configured)
+  if (isVendor(disk, usual)) return usual
+  const inner = (parent: string): string[] => disk.foldersIn(parent).filter((path) => !path.endsWith('/node_modules'))
+  const nearby = [...inner(folder), ...inner(folder).flatMap(inner)]
+  return nearby.find((vendor) => isVendor(disk, vendor) && installerOf(disk, vendor) === folder) ?? usual
+}
+
 function readProject(disk: Disk, folder: string | undefined, givenVendor: string | undefined): ComposerProject {
   const manifest = folder === undefined ? undefined : readJson(disk, join(folder, 'composer.json'))
   const at = manifest && spanAt(manifest.file, 0, 0)
   if (at && !isObject(manifest.json)) throw new ManifestError(at, 'it must hold an object')
   const json = (manifest?.json ?? {}) as Json
   const fields = at && new Fields(at)
-  const [configured = 'vendor'] = fields?.paths(fields.object(json, 'config'), 'vendor-dir') ?? []
-  const vendor = disk.realPath(givenVendor ?? resolve(folder ?? '', configured))
+  const [inManifest = 'vendor'] = fields?.paths(fields.object(json, 'config'), 'vendor-dir') ?? []
+  const configured = process.env.COMPOSER_VENDOR_DIR || inManifest
+  const vendor = disk.realPath(givenVendor ?? findVendor(disk, folder ?? '', configured))
 
   const record = readJson(disk, join(vendor, 'composer/installed.json'))
   const installed = Array.isArray(record?.json) ? record.json.filter(isObject) : listIn(record?.json, 'packages')
@@ -202,12 +246,12 @@ function readProject(disk: Disk, folder: string | undefined, givenVendor: string
     const where = resolve(vendor, 'composer', `${description['install-path'] ?? `../${description.name}`}`)
     const described = spanOfText((record as { file: SourceFile }).file, `name": "${description.name}`, searchFrom)
     searchFrom = described.start
-    return readPackage(description, disk.realPath(where), described, false)
+    return readPackage(disk, description, disk.realPath(where), described, 'installed')
   })
   if (!at || folder === undefined)
     return { vendor, root: undefined, packages: inDependencyOrder(packages), diagnostics: [] }
 
-  const root = readPackage(json, folder, at, withDev)
+  const root = readPackage(disk, json, folder, at, withDev ? 'root with dev' : 'root')
   const required = root.requires.find((name) => name.includes('/') && !root.provides.includes(name))
   const deleted = packages.find((each, index) => installed[index].type !== 'metapackage' && !disk.isFolder(each.folder))
   const problems = record
@@ -254,7 +298,7 @@ export function findProject(disk: Disk, start: string): ComposerProject | undefi
 
 /** The project that a folder is the vendor folder of, if it is one. */
 export function projectOfVendor(disk: Disk, vendor: string): ComposerProject | undefined {
-  if (!disk.isFile(join(vendor, 'composer/installed.json'))) return undefined
-  const folder = dirname(vendor)
+  if (!isVendor(disk, vendor)) return undefined
+  const folder = installerOf(disk, vendor)
   return readOrExplain(disk, disk.isFile(join(folder, 'composer.json')) ? folder : undefined, vendor)
 }

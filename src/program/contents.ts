@@ -11,6 +11,8 @@ export function describeContents({ gaps, embedded }: Program): string {
   const missing = gaps.map(
     (gap) => `${describeGap(gap)}, in ${toBytes(gap.package)}\n    ${gap.chain.join(' -> ')}:${gap.at.line}`,
   )
-  const carried = embedded.map(({ key, content }) => `${key} (${content.length} bytes)`)
+  const carried = embedded.flatMap(({ key, content }) =>
+    content === undefined ? [] : `${key} (${content.length} bytes)`,
+  )
   return fromBytes(section('Not available at run time:', missing) + section('Embedded files:', carried))
 }

@@ -1,124 +1,155 @@
-// Decides which data files the executable carries.
+// Follows the paths that a program builds: to PHP that must be compiled in, and to data that the executable carries.
 //
-// What a dependency names through `__DIR__` is embedded, a whole folder if no more is known. Own files may be
-// secrets, so they are embedded only on request, and reading one that will not be there is an error.
+// A package gets its data unasked (`package-data.ts`). Own files may be secrets, so they are embedded only on request,
+// and the build names those that the executable will not find (`own-data.ts`).
 
-import { dirname, join, relative } from 'node:path'
-import { globSync } from 'tinyglobby'
-import { spanOf } from '../diagnostics/diagnostic.ts'
+import type { Expression } from '../syntax/ast.ts'
+import type { Autoload } from './autoload.ts'
 import { classesDeclaredIn } from './class-scan.ts'
-import { dataNotEmbedded, globMatchesNothing } from './diagnostics.ts'
-import { isInside, isPhpPath } from './disk.ts'
+import { isPhpPath } from './disk.ts'
+import { warnOfIgnoredFiles } from './ignored-files.ts'
 import type { Includes } from './includes.ts'
+import { contentsOf, type Habits, habitsOf, isBase, type NamedPath, namesPhp, pathsIn } from './named-paths.ts'
+import { filesOfOption } from './option-files.ts'
+import { checkOwnData } from './own-data.ts'
+import { PackageData } from './package-data.ts'
 import type { EmbeddedFile, ProgramFile } from './program.ts'
-import { hole, isExact, textOf } from './symbolic-values.ts'
-import { calleeName, literalText } from './syntax-queries.ts'
-import { usageOf } from './usage.ts'
+import { contains } from './syntax-queries.ts'
+import type { Use } from './usage.ts'
 import type { Location, World } from './world.ts'
 
-/** The files that an option's globs match. */
-export function filesOfOption(world: World, option: 'include' | 'embed' | 'external'): Location[] {
-  const { cwd, [option]: globs } = world.options
-  const ignore = globs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1))
-  return globs
-    .filter((glob) => !glob.startsWith('!'))
-    .flatMap((glob) => {
-      const paths = globSync(glob, { cwd, absolute: true, ignore }).sort()
-      if (option === 'external') return paths
-      const fixedPart = join(glob.startsWith('/') ? '/' : cwd, glob.replace(/[^/]*[*?[{(].*/, ''))
-      if (!world.disk.isFile(fixedPart)) world.disk.watchFolder(fixedPart)
-      if (paths.length === 0) world.diagnostics.push(globMatchesNothing(world.start, option, glob))
-      return paths
-    })
-    .map((path) => ({ path: join(world.disk.realPath(dirname(path)), relative(dirname(path), path)), rooted: true }))
+/** PHP files that a path leads to, and that the program needs only if it can do something with them. */
+export interface Lead {
+  readonly locations: readonly Location[]
+  readonly from: ProgramFile
+  /** Whether they may be included. */
+  mayInclude(): boolean
+  /** Whether their classes may be found by listing the folder. */
+  mayDiscover(): boolean
 }
 
 export class DataFiles {
   readonly #world: World
   readonly #includes: Includes
-  readonly #embedded = new Map<string, string>()
+  readonly #autoload: Autoload
+  readonly #packages: PackageData
+  readonly #own: NamedPath[] = []
+  readonly #seen = new Set<string>()
+  #toInclude: Lead[] = []
+  #toDiscover: Lead[] = []
+  /** Own files that a listing must show, if they are compiled. */
+  readonly #listed: Location[] = []
 
-  constructor(world: World, includes: Includes) {
+  constructor(world: World, includes: Includes, autoload: Autoload) {
     this.#world = world
     this.#includes = includes
+    this.#autoload = autoload
+    this.#packages = new PackageData(
+      world,
+      includes,
+      (lead) => this.#addLead(lead),
+      () => this.#someFile('listsFolders'),
+    )
   }
 
-  /** Takes a computed text, which may have holes, for a path if it starts at a folder of the program. */
-  addComputed(text: string, from: ProgramFile): void {
+  #someFile(habit: keyof Habits): boolean {
+    return this.#world.files.some((file) => habitsOf(file)[habit])
+  }
+
+  #addLead(lead: Lead): void {
+    if (lead.locations.length === 0) return
+    this.#toInclude.push(lead)
+    this.#toDiscover.push(lead)
+  }
+
+  /** Takes a computed text, which may have holes. */
+  add(text: string, use: Use<Expression>): void {
     const world = this.#world
-    const start = world.locate(text.split(hole)[0])
-    const isOwn = from.origin === 'own'
-    if (!start || (!start.rooted && world.originOf(start.path) === 'own')) return
-    // In own code, a path to a PHP file may be on its way to an include in some other function.
-    if (isOwn && !(isPhpPath(text) && this.#includes.withUnknownPath.size > 0)) return
-    for (const location of this.#filesNamed(text, start, from)) {
-      const { path } = location
-      if (!isOwn && world.originOf(world.disk.realPath(path)) === 'own') continue
-      if (!world.mayBring(from, path)) continue
-      if (!isPhpPath(path)) this.#embed(location)
-      else if (world.autoloaderAt(path)) continue
-      else if (isPhpPath(text) || classesDeclaredIn(world.disk, path).length === 0) {
-        world.request({ location, from, speculative: true }, 'require')
+    const from = use.place.file
+    for (const named of pathsIn(world, text, use)) {
+      const { location, pattern, taker } = named
+      const isOwn = world.originOf(world.disk.realPath(location.path)) === 'own'
+      const key = [from.key, location.path, pattern, taker].join('\0')
+      if (this.#seen.has(key)) continue
+      this.#seen.add(key)
+      if (this.#includes.useAutoloader({ location, from, isResultUsed: true, isCertain: false })) continue
+      if (!isOwn) this.#packages.add(named)
+      else if (from.origin === 'own' && location.rooted) this.#addOwn(named)
+    }
+  }
+
+  #addOwn(named: NamedPath): void {
+    const world = this.#world
+    this.#own.push(named)
+    if (isBase(world, named)) return
+    const isFolder = world.disk.isFolder(named.location.path)
+    const locations = contentsOf(world, named)
+      .filter(isPhpPath)
+      .map((path) => ({ path, rooted: true }))
+    if (isFolder && locations.length > 0) world.disk.watchFolder(named.location.path)
+    if (isFolder) this.#listed.push(...locations)
+    const hasUnknownInclude = (): boolean => this.#includes.withUnknownPath.size > 0
+    this.#addLead({
+      locations,
+      from: named.use.place.file,
+      mayInclude: () => namesPhp(named) && (hasUnknownInclude() || (!isFolder && this.#someFile('startsPhp'))),
+      mayDiscover: () => isFolder && this.#someFile('listsFolders'),
+    })
+  }
+
+  /** Takes the leads that the files found so far have made good. The others wait. */
+  follow(): void {
+    const world = this.#world
+    this.#packages.survey()
+    this.#toInclude = this.#toInclude.filter(({ locations, from, mayInclude }) => {
+      if (!mayInclude()) return true
+      for (const location of locations) {
+        if (!world.autoloaderAt(location.path)) world.request({ location, from, speculative: true }, 'require')
       }
-    }
+      return false
+    })
+    this.#toDiscover = this.#toDiscover.filter(({ locations, from, mayDiscover }) => {
+      if (!mayDiscover()) return true
+      const names = locations.flatMap(({ path }) => classesDeclaredIn(world.disk, path))
+      for (const name of names) this.#autoload.addComputed(name, from)
+      return false
+    })
   }
 
-  #filesNamed(text: string, start: Location, from: ProgramFile): Location[] {
+  /** `runRoot` is the folder that the executable will stand in, if known. `findable` files only have to exist. */
+  finish(runRoot: string | undefined, findable: readonly string[]): EmbeddedFile[] {
     const world = this.#world
-    if (isExact(text) && world.disk.isFile(start.path)) return [start]
-    if (isExact(text) && !world.disk.isFolder(start.path)) return []
-    // A folder that holds the code itself is a starting point for other paths, not data.
-    const folder = isExact(text) || text.includes(`/${hole}`) ? start.path : dirname(start.path)
-    const isAroundCode = isInside(folder, from.source.path)
-    if (isAroundCode && (isExact(text) || from.origin !== 'own')) {
-      const home = world.packageOf(from.source.path)?.folder ?? dirname(from.source.path)
-      if (isExact(text) || !isInside(home, folder)) return []
+    const { disk, files } = world
+    const { texts, names } = this.#packages.finish()
+    // The bytes after `__halt_compiler()` are data by definition.
+    const halting = files.filter(({ source }) => /__halt_compiler\s*\(\s*\)\s*(?:;|\?>)\s*\S/i.test(source.text))
+    texts.push(...halting.filter(hasHalt).map((file) => world.locationOf(file)), ...filesOfOption(world, 'embed'))
+
+    const carried = new Map<string, EmbeddedFile>()
+    const carry = (location: Location, isListed: boolean, withText = false): void => {
+      const key = world.keyOf(location)
+      const content = withText && disk.isFile(location.path) ? disk.read(location.path) : undefined
+      carried.set(key, { key, content, mode: disk.modeOf(location.path), isListed })
     }
-    const matches = this.#includes.matching(isExact(text) ? `${text}/${hole}` : text, from, true, () => true)
-    return isAroundCode && !isPhpPath(text) ? matches.filter(({ path }) => !isPhpPath(path)) : matches
-  }
-
-  #embed(location: Location): void {
-    this.#embedded.set(this.#world.keyOf(location), location.path)
-  }
-
-  /** `runRoot` is the folder that the executable will stand in, if that is known. */
-  finish(runRoot: string | undefined): EmbeddedFile[] {
-    const world = this.#world
-    for (const location of filesOfOption(world, 'embed')) this.#embed(location)
-    this.#checkOwnReads(runRoot)
-    return [...this.#embedded]
-      .sort(([a], [b]) => (a < b ? -1 : 1))
-      .map(([key, path]) => ({ key, content: world.disk.read(path) }))
-  }
-
-  #checkOwnReads(runRoot: string | undefined): void {
-    const world = this.#world
-    const { disk } = world
-    if (runRoot !== undefined && disk.realPath(runRoot) === world.root) return
-    const supplied = [...this.#embedded.values(), ...filesOfOption(world, 'external').map(({ path }) => path)]
-    const isFound = (path: string): boolean =>
-      supplied.some((file) => isInside(path, file)) ||
-      (runRoot !== undefined && disk.isFile(join(runRoot, relative(world.root, path))))
-    for (const file of world.files.filter(({ origin }) => origin === 'own')) {
-      for (const { node, place } of usageOf(file).reads) {
-        const isWrite = calleeName(node) === 'fopen' && !literalText(node.args[1]?.value)?.startsWith('r')
-        if (place.guarded || isWrite || !node.args[0]) continue
-        const missed = world.evaluator
-          .at({ node: node.args[0].value, place })
-          .flatMap((value) => this.#existingData(textOf(value), file))
-          .find((path) => !isFound(path))
-        if (missed) world.diagnostics.push(dataNotEmbedded(spanOf(file.source, node), world.display(missed)))
-      }
+    for (const location of [...names, ...findable.map((path) => ({ path, rooted: true }))]) {
+      if (!world.fileAt(location.path)) carry(location, false)
     }
-  }
+    if (this.#someFile('listsFolders')) {
+      for (const location of this.#listed) if (world.fileAt(location.path)) carry(location, true)
+    }
+    for (const location of texts) carry(location, true, true)
 
-  /** A pattern counts only below the code's own folder, since `__DIR__ . "/$name"` may name anything. */
-  #existingData(text: string, from: ProgramFile): string[] {
-    const { disk } = this.#world
-    const start = this.#world.locate(text.split(hole)[0].replace(isExact(text) ? '' : /[^/]*$/, ''))
-    if (!start?.rooted || isInside(start.path, from.source.path) !== (start.path === from.source.path)) return []
-    if (!isExact(text)) return this.#includes.matching(text, from, false, () => true).map(({ path }) => path)
-    return disk.isFile(start.path) || disk.filesUnder(start.path).length > 0 ? [start.path] : []
+    const embedded = texts.map(({ path }) => path)
+    if (runRoot === undefined || disk.realPath(runRoot) !== world.root) {
+      checkOwnData(world, this.#own, { embedded, runRoot, hasUnknownInclude: this.#includes.withUnknownPath.size > 0 })
+    }
+    const isOwn = (path: string): boolean => world.originOf(path) === 'own'
+    warnOfIgnoredFiles(world, [
+      ...files.filter(({ origin }) => origin === 'own').map(({ source }) => source.path),
+      ...embedded.filter(isOwn),
+    ])
+    return [...carried.values()].sort((a, b) => (a.key < b.key ? -1 : 1))
   }
 }
+
+const hasHalt = ({ script }: ProgramFile): boolean => contains(script, ({ kind }) => kind === 'HaltCompiler')

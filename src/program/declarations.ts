@@ -17,6 +17,7 @@ const none: readonly never[] = []
 /** A builtin hides user declarations of its name, which can never take effect. */
 export class Declarations {
   readonly builtins: Builtins
+  readonly files: ProgramFile[] = []
   readonly #functions = new Map<string, FunctionInfo[]>()
   readonly #classes = new Map<string, DeclaredClass[]>()
   readonly #constants = new Map<string, ConstantInfo[]>()
@@ -26,6 +27,7 @@ export class Declarations {
   }
 
   add(file: ProgramFile): void {
+    this.files.push(file)
     for (const info of file.functions) append(this.#functions, lowerCase(info.name), info)
     for (const info of file.constants) append(this.#constants, canonicalName('constant', info.name), info)
     for (const node of file.classes) {

@@ -1,6 +1,6 @@
 // What can go wrong while gathering a program. Names are byte strings; paths are ordinary strings.
 
-import { basename } from 'node:path'
+import { basename, extname, join } from 'node:path'
 import type { Diagnostic, Span } from '../diagnostics/diagnostic.ts'
 import { toBytes } from '../syntax/source.ts'
 import type { NameKind } from './names.ts'
@@ -107,6 +107,58 @@ export const dataNotEmbedded = (at: Span, path: string): Diagnostic =>
     toBytes(`Pass --embed '${path}' to carry it inside, or --external '${path}' if it is put beside it at run time.`),
   )
 
+function listed(names: readonly string[], most = 4): string {
+  return names.length > most ? `${names.slice(0, most).join(', ')} and ${names.length - most} more` : names.join(', ')
+}
+
+const quoted = (paths: readonly string[], most?: number): string =>
+  listed(
+    paths.map((path) => `"${path}"`),
+    most,
+  )
+
+/** One glob for the files that were found in a folder. */
+function globFor(paths: readonly string[], folder: string): string {
+  if (paths.length === 1) return paths[0]
+  const extensions = new Set(paths.map((path) => extname(path)))
+  return join(folder, '**', `*${extensions.size === 1 ? [...extensions][0] : ''}`)
+}
+
+const looksAbsent =
+  (advise: (glob: string) => string) =>
+  (at: Span, paths: readonly string[], folder: string): Diagnostic =>
+    warning(
+      'data-looks-absent',
+      at,
+      toBytes(`The executable will not find ${quoted(paths)}`),
+      toBytes(advise(globFor(paths, folder))),
+    )
+
+export const dataLooksAbsent = looksAbsent(
+  (glob) => `Pass --embed '${glob}' to carry it inside, or --external '${glob}' if it is optional or supplied later.`,
+)
+
+export const codeNotCompiled = looksAbsent(
+  (glob) =>
+    `Pass --include '${glob}' to compile it in, --embed if it is read as text, or --external if it is optional.`,
+)
+
+export const sourceNotEmbedded = (at: Span, paths: readonly string[]): Diagnostic =>
+  warning(
+    'source-not-embedded',
+    at,
+    toBytes(`This may read the source of a class or function, and the executable lacks the text of ${quoted(paths)}`),
+    'The program stops if it reads one. Carry them with --embed, or list them in --external if they are never read.',
+  )
+
+export const ignoredFilesCarried = (at: Span, paths: readonly string[]): Diagnostic =>
+  warning(
+    'ignored-file-carried',
+    at,
+    toBytes(`The executable holds what git ignores: ${quoted(paths, 100)}`),
+    'Anyone who has the executable can read what is in it. If that is secret, build without the file.',
+  )
+
 export const globMatchesNothing = (at: Span, option: string, glob: string): Diagnostic =>
   error(
     'option-matches-nothing',
@@ -150,12 +202,10 @@ export const evalUnsupported = (at: Span): Diagnostic =>
 export const describeGap = ({ kind, name }: Gap): string => (kind === 'eval' ? 'eval()' : describe(kind, name))
 
 export function packageHasGaps(gaps: readonly Gap[]): Diagnostic {
-  const names = gaps.map(describeGap)
-  const listed = names.length > 4 ? `${names.slice(0, 4).join(', ')} and ${names.length - 4} more` : names.join(', ')
   return warning(
     'package-gaps',
     gaps[0].at,
-    `${toBytes(gaps[0].package)} uses ${listed}, which compiled programs do not have`,
+    `${toBytes(gaps[0].package)} uses ${listed(gaps.map(describeGap))}, which compiled programs do not have`,
     'The program throws an Error if it gets there. `php-native check` shows how each is reached.',
   )
 }

@@ -53,6 +53,18 @@ export class Disk {
     return this.#stat(path)?.isDirectory() ?? false
   }
 
+  exists(path: string): boolean {
+    return this.isFile(path) || this.isFolder(path)
+  }
+
+  sizeOf(path: string): number {
+    return this.#stat(path)?.size ?? 0
+  }
+
+  modeOf(path: string): number {
+    return this.#stat(path)?.mode ?? 0
+  }
+
   /** Like `isFile`, for a file whose appearance would change the program. */
   expect(path: string): boolean {
     const exists = this.isFile(path)
@@ -96,6 +108,10 @@ export class Disk {
     return this.derive(path, 'text', (text) => text)
   }
 
+  foldersIn(folder: string): string[] {
+    return this.#entries(folder).flatMap((entry) => (entry.isDirectory() ? join(folder, entry.name) : []))
+  }
+
   #entries(folder: string): Dirent[] {
     return this.#cached(folder, 'entries', () => {
       const entries = orUndefined(() => readdirSync(folder, { withFileTypes: true })) ?? []
@@ -105,12 +121,22 @@ export class Disk {
 
   /** Every file at any depth, nearest first, but for dotfiles, `node_modules` and the folders that `skip` names. */
   filesUnder(root: string, skip: (folder: string) => boolean = () => false): string[] {
+    return this.#walk(root, skip, (name) => name.startsWith('.') || name === 'node_modules').files
+  }
+
+  /** Like `filesUnder`, with dotfiles, and then the folders that are empty. */
+  contentsOf(root: string, skip: (folder: string) => boolean = () => false): string[] {
+    const { files, folders } = this.#walk(root, skip, (name) => name === '.git' || name === 'node_modules')
+    return [...files, ...folders.filter((folder) => this.#entries(folder).length === 0)]
+  }
+
+  #walk(root: string, skip: (folder: string) => boolean, isHidden: (name: string) => boolean) {
     const files: string[] = []
     const folders = [root]
     const linked = new Set<string>()
     for (const folder of folders) {
       for (const entry of this.#entries(folder)) {
-        if (entry.name.startsWith('.') || entry.name === 'node_modules') continue
+        if (isHidden(entry.name)) continue
         const path = folder === '/' ? join(folder, entry.name) : `${folder}/${entry.name}`
         const isLink = entry.isSymbolicLink()
         if (isLink ? this.isFile(path) : entry.isFile()) files.push(path)
@@ -123,6 +149,6 @@ export class Disk {
         if (folders.length < maxFoldersInSearch) folders.push(path)
       }
     }
-    return files
+    return { files, folders }
   }
 }

@@ -6,12 +6,12 @@
 import { dirname, relative } from 'node:path'
 import { spanOf } from '../diagnostics/diagnostic.ts'
 import { lowerCase } from '../syntax/source.ts'
-import { phpExtensionOf } from './builtins.ts'
+import { nameKinds, phpExtensionOf } from './builtins.ts'
 import { append, remember } from './collections.ts'
 import { builtinMissing, evalUnsupported, extensionMissing, nameUndefined, packageHasGaps } from './diagnostics.ts'
 import { isInside } from './disk.ts'
-import { candidateNames, type Gap, type ProgramFile } from './program.ts'
-import { type Reference, usageOf } from './usage.ts'
+import { candidateNames, type Gap, type ProgramFacts, type ProgramFile } from './program.ts'
+import { type Place, type Reference, usageOf } from './usage.ts'
 import { systemFolders, type World } from './world.ts'
 
 function chainTo(world: World, file: ProgramFile): string[] {
@@ -74,20 +74,55 @@ export function findGaps(world: World, mayBeAlias: (name: string) => boolean): G
   return [...byPackage.values()].flat()
 }
 
-/** A polyfill says that it provides an extension, or is named after it. */
-export function checkExtensions(world: World): void {
+/** The names that the program mentions and that only PHP has, in lower case. */
+export function lackingNames({ files, builtins }: World): string[] {
+  const names = new Set<string>()
+  for (const { references, strings } of files.map(usageOf)) {
+    for (const { name } of references) names.add(name.fallback ?? name.resolved)
+    for (const name of strings.keys()) names.add(name)
+  }
+  const isLacking = (name: string): boolean =>
+    nameKinds.some((kind) => !builtins.provides(kind, name) && phpExtensionOf(kind, name))
+  return [...names].filter(isLacking).map(lowerCase)
+}
+
+/** False for a method that nothing calls by name. PHP itself calls the magic ones. */
+function mayRun({ function: scope, outer }: Place, facts: ProgramFacts): boolean {
+  if (scope?.kind !== 'Method') return !scope || !outer || mayRun(outer, facts)
+  const name = lowerCase(scope.name)
+  return name.startsWith('__') || facts.calledMethods.has(name) || facts.namesInStrings.has(name)
+}
+
+/** The names of an extension that `php-names.json` does not list are told by their start, as in `redis` and `Redis`. */
+function reachesExtension(world: World, file: ProgramFile, extension: string, facts: ProgramFacts): boolean {
+  const { references, tested } = usageOf(file)
+  if (tested.has(extension)) return false
+  return references.some((reference) => {
+    const { kind, name, strength, place } = reference
+    const global = name.fallback ?? name.resolved
+    if (strength !== 'needed' || place.guarded || tested.has(lowerCase(global))) return false
+    const owner = phpExtensionOf(kind, global)
+    const belongs = owner ? owner === extension : lowerCase(global).startsWith(extension)
+    return belongs && !isDeclared(world, reference) && mayRun(place, facts)
+  })
+}
+
+/** Refuses a package that requires a missing extension and can reach it. */
+export function checkExtensions(world: World, facts: ProgramFacts): void {
   const packages = world.autoloaders.flatMap(({ project }) => project.packages)
   const accepted = world.options.ignoreExtension.map((name) => name.toLowerCase().replace(/^ext-/, ''))
   for (const owner of packages) {
-    const isCompiledIn = (): boolean =>
-      world.files.some(({ source }) => isInside(owner.folder, source.path) && world.packageOf(source.path) === owner)
+    const owns = ({ source: { path } }: ProgramFile): boolean =>
+      isInside(owner.folder, path) && world.packageOf(path) === owner
     for (const requirement of owner.requires.filter((name) => name.startsWith('ext-'))) {
       const extension = requirement.slice(4)
       const isPolyfilled = packages.some(
         ({ name, provides }) => provides.includes(requirement) || name.endsWith(`polyfill-${extension}`),
       )
       if (isPolyfilled || accepted.includes(extension) || world.builtins.extensions.includes(extension)) continue
-      if (isCompiledIn()) world.diagnostics.push(extensionMissing(owner.at, owner.name, extension))
+      if (world.files.some((file) => owns(file) && reachesExtension(world, file, extension, facts))) {
+        world.diagnostics.push(extensionMissing(owner.at, owner.name, extension))
+      }
     }
   }
 }

@@ -3,10 +3,11 @@
 // Nothing is inlined: the path is looked up among the compiled files at run time. A path that is only partly known
 // brings in every PHP file that it could name.
 
-import { dirname, resolve } from 'node:path'
+import { dirname, join, resolve } from 'node:path'
 import { spanOf } from '../diagnostics/diagnostic.ts'
 import type { IncludeType } from '../syntax/ast.ts'
 import { fromBytes, toBytes } from '../syntax/source.ts'
+import { append } from './collections.ts'
 import type { ComposerAutoloader } from './composer-autoload.ts'
 import { fileOutsidePackage, includeNotFound, includeUnknown } from './diagnostics.ts'
 import { isInside, isPhpPath } from './disk.ts'
@@ -18,14 +19,27 @@ import { type Location, systemFolders, type World } from './world.ts'
 
 type IncludeUse = Usage['includes'][number]
 
+export interface AutoloaderUse {
+  readonly location: Location
+  readonly from: ProgramFile
+  readonly isResultUsed: boolean
+  /** False if the path is only built here, and may be included elsewhere. */
+  readonly isCertain: boolean
+}
+
 /** Says nothing of the file but, at most, its extension and that it is in some folder. */
 export const isVague = (pattern: string): boolean => new RegExp(`^[${hole}/]*${hole}(?:\\.\\w+)?$`).test(pattern)
+
+const namesAutoloader = (pattern: string, path: string): boolean =>
+  pattern.startsWith(hole) &&
+  pattern.endsWith('/autoload.php') &&
+  matcher(pattern.replace(/(?:\/\.\.)+/, ''))(toBytes(path))
 
 export class Includes {
   /** The files with an include that nothing is known about. */
   readonly withUnknownPath = new Set<ProgramFile>()
-  /** Each Composer project whose `vendor/autoload.php` is included, with the first use and whether any wants its result. */
-  readonly bootstraps = new Map<ComposerAutoloader, { location: Location; from: ProgramFile; returned: boolean }>()
+  /** Where each Composer project's `vendor/autoload.php` is included. */
+  readonly autoloaderUses = new Map<ComposerAutoloader, AutoloaderUse[]>()
   readonly #world: World
   readonly #includePath: Location[] = []
   #open: IncludeUse[] = []
@@ -63,9 +77,21 @@ export class Includes {
       const found = paths.filter((path) => {
         if (isExact(path)) return this.#follow(path, use)
         const matches = isVague(path) && !path.endsWith('.php') ? [] : this.matching(path, place.file, true)
-        for (const location of matches) world.request({ location, from: place.file, speculative: true }, node.type)
+        for (const location of matches) {
+          const from = place.file
+          if (this.useAutoloader({ location, from, isResultUsed: use.resultUsed, isCertain: false })) continue
+          world.request({ location, from, speculative: true }, node.type)
+        }
         return matches.length > 0
       })
+      // `$base . '/vendor/autoload.php'`, where nothing is known of the base.
+      const usual = world.autoloaders.map(({ project }) => join(project.vendor, 'autoload.php'))
+      for (const path of usual.filter((path) => paths.some((text) => namesAutoloader(text, path)))) {
+        const location = { path, rooted: true }
+        this.useAutoloader({ location, from: place.file, isResultUsed: use.resultUsed, isCertain: false })
+        found.push(path)
+      }
+      if (paths.some(isVague)) this.withUnknownPath.add(place.file)
       if (found.length > 0) continue
       const at = spanOf(place.file.source, node)
       const named = paths.filter(isExact).flatMap((path) => this.#candidates(path, place.file))
@@ -93,12 +119,7 @@ export class Includes {
     const world = this.#world
     const from = place.file
     for (const location of this.#candidates(path, from)) {
-      const autoloader = world.autoloaderAt(location.path)
-      if (autoloader) {
-        const first = this.bootstraps.get(autoloader) ?? { location, from, returned: false }
-        this.bootstraps.set(autoloader, { ...first, returned: first.returned || resultUsed })
-        return true
-      }
+      if (this.useAutoloader({ location, from, isResultUsed: resultUsed, isCertain: true })) return true
       if (world.disk.expect(location.path)) {
         if (!world.fileAt(location.path) && !world.mayBring(from, location.path)) return false
         world.request({ location, from, speculative: false }, node.type)
@@ -107,6 +128,13 @@ export class Includes {
       }
     }
     return false
+  }
+
+  /** False if the path is not a `vendor/autoload.php`. */
+  useAutoloader(use: AutoloaderUse): boolean {
+    const autoloader = this.#world.autoloaderAt(use.location.path)
+    if (autoloader) append(this.autoloaderUses, autoloader, use)
+    return autoloader !== undefined
   }
 
   /** The system folders are not on a compiled program's `include_path`, but the includer's own folder is searched. */
@@ -133,6 +161,7 @@ export class Includes {
     const includer = world.locationOf(from)
     const system = systemFolders.filter((folder) => world.disk.isFolder(folder))
     const folders: Location[] = [
+      ...world.autoloaders.flatMap(({ includePath }) => includePath.map((folder) => ({ path: folder, rooted: true }))),
       this.#inRoot('.'),
       ...this.#includePath,
       { ...includer, path: dirname(includer.path) },

@@ -3,23 +3,25 @@
 // What is certain is followed first. Guesses from computed names and paths wait until nothing else is pending,
 // because a constant that is still unknown would make them wider than they need be.
 
-import { dirname, join } from 'node:path'
+import { dirname } from 'node:path'
 import { isError } from '../diagnostics/diagnostic.ts'
 import { type Options, UsageError } from '../options.ts'
 import { lowerCase } from '../syntax/source.ts'
 import { Autoload } from './autoload.ts'
 import { sharedBuiltins } from './builtins.ts'
 import { ClassTable } from './classes.ts'
-import { findProject, mayBring } from './composer.ts'
-import { DataFiles, filesOfOption } from './data-files.ts'
-import { autoloadFileMissing, autoloadFileOutside } from './diagnostics.ts'
+import { findProject } from './composer.ts'
+import { ComposerStartup } from './composer-startup.ts'
+import { DataFiles } from './data-files.ts'
 import { Disk, type DiskCache } from './disk.ts'
 import { gatherFacts } from './facts.ts'
 import { type Timer, untimed } from './files.ts'
-import { checkExtensions, findGaps } from './gaps.ts'
+import { checkExtensions, findGaps, lackingNames } from './gaps.ts'
 import { Includes } from './includes.ts'
+import { filesOfOption } from './option-files.ts'
 import type { LeftOut, Program, ProgramFile } from './program.ts'
 import { reachableBuiltins } from './reachable-builtins.ts'
+import { namesScript } from './script-name.ts'
 import { rootMark, textOf } from './symbolic-values.ts'
 import { type Usage, usageOf } from './usage.ts'
 import { World } from './world.ts'
@@ -44,12 +46,11 @@ class Loader {
   readonly world: World
   readonly includes: Includes
   readonly autoload: Autoload
+  readonly composer: ComposerStartup
   readonly data: DataFiles
   readonly computedNames = new Set<string>()
   readonly preloads: string[] = []
   readonly #timer: Timer
-  readonly #bootstrapped = new Set<object>()
-  readonly #paths: { text: string; from: ProgramFile }[] = []
   #texts: Usage['texts'] = []
 
   constructor(world: World, timer: Timer) {
@@ -57,11 +58,12 @@ class Loader {
     this.#timer = timer
     this.includes = new Includes(world)
     this.autoload = new Autoload(world, this.includes)
-    this.data = new DataFiles(world, this.includes)
+    this.composer = new ComposerStartup(world, this.includes, this.autoload)
+    this.data = new DataFiles(world, this.includes, this.autoload)
   }
 
   run(entry: string, prologue?: string): void {
-    const { world, includes, autoload } = this
+    const { world, includes, autoload, composer } = this
     const timer = this.#timer
     timer('autoload registry', () => {
       const project = findProject(world.disk, world.root)
@@ -78,11 +80,14 @@ class Loader {
       world.request({ location, from: world.files[0], speculative: false }, 'require')
     }
     const stages: (() => void)[] = [
-      () => timer('autoload registry', () => this.#bootstrapComposer()),
+      () => timer('autoload registry', () => composer.start()),
       () => timer('autoload', () => autoload.askRules()),
       () => timer('includes', () => includes.followRest(autoload.isInLoader)),
       () => timer('autoload', () => this.#followComputed()),
-      () => timer('autoload registry', () => this.#bootstrapComposer(true)),
+      () => timer('autoload registry', () => composer.start(true)),
+      () => timer('autoload registry', () => composer.considerLoader()),
+      () => timer('autoload', () => autoload.askComposer()),
+      () => timer('autoload registry', () => composer.write()),
     ]
     const findsMore = (stage: () => void): boolean => {
       stage()
@@ -96,7 +101,7 @@ class Loader {
     const { world, includes, autoload } = this
     const timer = this.#timer
     while (world.hasPending) {
-      const files = world.loadPending(timer)
+      const files = world.loadPending(timer).filter(({ source }) => !this.composer.inert.has(source.path))
       timer('includes', () => {
         for (const file of files) includes.add(file)
         includes.followExact()
@@ -114,49 +119,21 @@ class Loader {
     }
   }
 
-  /** A project that the program never requires the autoloader of is started before the entry, once that is certain. */
-  #bootstrapComposer(isLastChance = false): void {
-    const { world } = this
-    for (const autoloader of world.autoloaders) {
-      const use = this.includes.bootstraps.get(autoloader)
-      if (this.#bootstrapped.has(autoloader) || !(use || isLastChance)) continue
-      this.#bootstrapped.add(autoloader)
-      for (const { path, package: owner } of autoloader.files) {
-        if (!world.disk.expect(path))
-          world.diagnostics.push(autoloadFileMissing(owner.at, owner.name, world.display(path)))
-        else if (!mayBring(world.disk, autoloader.project, owner, path))
-          world.diagnostics.push(autoloadFileOutside(owner.at, owner.name, world.display(path)))
-      }
-      if (!use && autoloader.files.length === 0) continue
-      const location = { path: join(autoloader.project.vendor, 'autoload.php'), rooted: true }
-      const from = use?.from ?? world.files[0]
-      world.request({ location, from, speculative: false, text: autoloader.bootstrap(use?.returned ?? false) })
-      if (use) world.request({ location: use.location, from, speculative: false }, 'require')
-      else this.preloads.push(location.path)
-    }
-  }
-
   #followComputed(): void {
     const { world, autoload } = this
     for (const use of this.#texts.splice(0)) {
       if (autoload.isInLoader(use)) continue
       const from = use.place.file
       for (const text of world.evaluator.at(use).map(textOf)) {
-        if (text.startsWith(rootMark) || text.startsWith('/')) {
-          this.#paths.push({ text, from })
+        if (text.includes(rootMark) || text.startsWith('/')) {
+          this.data.add(text, use)
         } else {
           this.computedNames.add(text)
           autoload.addComputed(text, from)
         }
       }
     }
-    // A path in own code matters only once some include is known to take its path from elsewhere.
-    const isReady = ({ from }: { from: ProgramFile }): boolean =>
-      from.origin !== 'own' || this.includes.withUnknownPath.size > 0
-    for (const path of this.#paths.splice(0)) {
-      if (isReady(path)) this.data.addComputed(path.text, path.from)
-      else this.#paths.push(path)
-    }
+    this.data.follow()
     autoload.askComposer()
     autoload.askRules()
   }
@@ -175,6 +152,7 @@ function listLeftOut(loader: Loader, builtinFiles: readonly ProgramFile[]): Left
     classes: [...unlinked('class'), ...unloaded],
     functions: unlinked('function'),
     files: [...autoload.loadable],
+    lacking: lackingNames(world),
   }
 }
 
@@ -189,7 +167,7 @@ export function loadProgram(request: ProgramRequest, cache = createProgramCache(
 }
 
 function assemble(loader: Loader, request: ProgramRequest): Program {
-  const { world } = loader
+  const { world, composer } = loader
   const { files, declarations, builtins } = world
   const builtinFiles = reachableBuiltins(world, loader.computedNames)
   const aliases = new Set(files.flatMap((file) => [...usageOf(file).aliases]))
@@ -206,9 +184,11 @@ function assemble(loader: Loader, request: ProgramRequest): Program {
   // After a syntax error or a broken installation, whatever seems to be missing is only a consequence.
   const syntax = files.flatMap((file) => file.diagnostics)
   const isBroken = syntax.some(isError) || world.autoloaders.some(({ project }) => project.diagnostics.length > 0)
-  if (!isBroken) checkExtensions(world)
+  const facts = gatherFacts([...files, ...builtinFiles], [...userClasses, ...builtinClasses])
+  if (!isBroken) checkExtensions(world, facts)
   const gaps = isBroken ? [] : findGaps(world, mayBeAlias)
-  const embedded = loader.data.finish(request.root)
+  const embedded = loader.data.finish(request.root, composer.findableFiles())
+  const isMapped = !world.autoloaders.every((autoloader) => composer.runsLoader(autoloader))
   return {
     entry: files[0],
     files,
@@ -219,12 +199,15 @@ function assemble(loader: Loader, request: ProgramRequest): Program {
       constants: builtinFiles.flatMap((file) => file.constants),
     },
     userClasses,
-    classMap: new Map(fileEntries(loader.autoload.classMap)),
-    preloads: loader.preloads.flatMap((path) => world.fileAt(path) ?? []),
+    classMap: new Map(isMapped ? fileEntries(loader.autoload.classMap) : []),
+    classMapOwner: composer.classMapOwner === undefined ? undefined : world.fileAt(composer.classMapOwner),
+    preloads: [...loader.preloads, ...composer.preloads].flatMap((path) => world.fileAt(path) ?? []),
     embedded,
+    namesScript: namesScript(files),
+    startAsPhp: builtinFiles.find(({ key }) => key === 'function:__start_as_php')?.functions[0],
     leftOut: listLeftOut(loader, builtinFiles),
     gaps,
-    facts: gatherFacts([...files, ...builtinFiles], [...userClasses, ...builtinClasses]),
+    facts,
     inputs: world.disk.inputs,
     diagnostics: [...syntax, ...world.diagnostics],
     functions: (name, from) => declarations.functions(name, from),

@@ -188,8 +188,12 @@ export interface ProgramFacts {
 export interface EmbeddedFile {
   /** Like the key of a ProgramFile. */
   readonly key: string
-  /** A byte string. */
-  readonly content: string
+  /** A byte string. Absent for a folder, and for a file that only has to exist: reading that stops the program. */
+  readonly content?: string
+  /** As `stat` gives it. */
+  readonly mode: number
+  /** It shows in a listing of its folder even where the disk has that folder. */
+  readonly isListed: boolean
 }
 
 /** Something that PHP has, this runtime lacks, and reachable code of a dependency uses without testing for it. */
@@ -208,6 +212,8 @@ export interface LeftOut {
   readonly functions: readonly string[]
   /** Keys. */
   readonly files: readonly string[]
+  /** Names in lower case that the program mentions, and that PHP has but this runtime does not. */
+  readonly lacking: readonly string[]
 }
 
 export interface Program {
@@ -223,8 +229,14 @@ export interface Program {
   }
   /** The classes of `files`, anonymous ones included. */
   readonly userClasses: readonly ClassInfo[]
-  /** What Composer's autoloader loads for a reachable class, by lower-case name. */
+  /** What Composer's autoloader loads for a reachable class, by lower-case name, unless the real loader runs. */
   readonly classMap: ReadonlyMap<string, ProgramFile>
+  /** The `vendor/autoload.php` that must have run before `classMap` is consulted, if any must. */
+  readonly classMapOwner?: ProgramFile
+  /** The program may compare `$argv[0]` with the name of its entry file. */
+  readonly namesScript: boolean
+  /** The builtin that reads PHP's own arguments, in a program that uses `PHP_BINARY`. Any file may then run first. */
+  readonly startAsPhp?: FunctionInfo
   /** To be included before the entry runs: Composer's `files`, unless the program requires `vendor/autoload.php`. */
   readonly preloads: readonly ProgramFile[]
   readonly embedded: readonly EmbeddedFile[]

@@ -17,8 +17,7 @@ import type {
   StaticCall,
 } from '../syntax/ast.ts'
 import { lowerCase } from '../syntax/source.ts'
-import { forEachChild, isFunctionLike } from '../syntax/walk.ts'
-import { append, remember } from './collections.ts'
+import { remember } from './collections.ts'
 import type { Declarations, DeclaredClass } from './declarations.ts'
 import { isRelativeClassName } from './names.ts'
 import { candidateNames, type ProgramFile } from './program.ts'
@@ -39,8 +38,9 @@ import {
   type Value,
   type Values,
 } from './symbolic-values.ts'
-import { calleeName, forEachDescendant } from './syntax-queries.ts'
-import type { Place, Use } from './usage.ts'
+import { calleeName, globalNamed } from './syntax-queries.ts'
+import { type Place, type Use, usageOf } from './usage.ts'
+import { writesToProperties, writesToVariables } from './writes.ts'
 
 export interface Routine {
   readonly node: FunctionLike
@@ -71,48 +71,6 @@ const knownConstants = new Map<string, Value>([
   ['directory_separator', '/'],
   ['path_separator', ':'],
 ])
-
-type Writes = Map<string, Node[]>
-const variableWrites = new WeakMap<Node, Writes>()
-const propertyWrites = new WeakMap<Node, Writes>()
-
-const targetOf = (node: Node): Expression | undefined =>
-  node.kind === 'Assign' || node.kind === 'CompoundAssign' ? node.target : undefined
-
-function writesToVariables(scope: Node): Writes {
-  return remember(variableWrites, scope, () => {
-    const writes: Writes = new Map()
-    const visit = (node: Node): void => {
-      const targets = node.kind === 'Foreach' ? [node.key, node.value] : node.kind === 'Global' ? node.variables : []
-      for (const target of [targetOf(node), ...targets])
-        if (target?.kind === 'Variable') append(writes, target.name, node)
-      if (node.kind === 'StaticVariable' || node.kind === 'Parameter' || node.kind === 'ClosureUse') {
-        append(writes, node.name, node)
-      }
-      if (!isFunctionLike(node) && node.kind !== 'Class') forEachChild(node, visit)
-    }
-    forEachChild(scope, visit)
-    return writes
-  })
-}
-
-/** By property name: each method that assigns it, followed by the assignment. */
-function writesToProperties(owner: ClassDeclaration): Writes {
-  return remember(propertyWrites, owner, () => {
-    const writes: Writes = new Map()
-    for (const method of owner.members.filter((member) => member.kind === 'Method')) {
-      forEachDescendant(method, (node) => {
-        const target = targetOf(node)
-        const property = target?.kind === 'Index' ? target.base : target
-        if (property?.kind !== 'Property' && property?.kind !== 'StaticProperty') return
-        if (property.name.kind !== 'Identifier') return
-        append(writes, property.name.name, method)
-        append(writes, property.name.name, node)
-      })
-    }
-    return writes
-  })
-}
 
 function compare(operator: string, left: Value, right: Value): Value {
   const isKnown = (value: Value): boolean => value !== undefined && (typeof value !== 'string' || isExact(value))
@@ -178,6 +136,8 @@ export class Evaluator {
       case 'Array':
         return [this.#table(node, frame)]
       case 'Index': {
+        const global = globalNamed(node)
+        if (global !== undefined) return this.#global(global)
         const keys = node.index ? evaluate(node.index) : unknown
         return union(...evaluate(node.base).flatMap((table) => keys.map((key) => elementAt(table, key))))
       }
@@ -323,12 +283,19 @@ export class Evaluator {
 
   #variable(name: string, place: Place): Values {
     const writes = writesToVariables(place.function ?? place.file.script).get(name)
+    if (!writes && !place.function) return this.#global(name)
     if (!writes) {
       return place.function?.kind === 'ArrowFunction' && place.outer ? this.#variable(name, place.outer) : unknown
     }
     return this.#once(writes, () =>
       writes.reduce((values: Values, write) => this.#afterWrite(values, name, write, place), []),
     )
+  }
+
+  /** What any file may have left in a global. */
+  #global(name: string): Values {
+    const writes = this.declarations.files.flatMap((file) => usageOf(file).globalWrites.get(name) ?? [])
+    return union(unknown, ...writes.map((write) => this.#once(write, () => this.at(write))))
   }
 
   #afterWrite(before: Values, name: string, write: Node, place: Place): Values {

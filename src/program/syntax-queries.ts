@@ -33,3 +33,9 @@ export function contains(root: Node, test: (node: Node) => boolean): boolean {
   })
   return found
 }
+
+/** The name in `$GLOBALS['name']`. */
+export const globalNamed = (node: Expression): string | undefined =>
+  node.kind === 'Index' && node.base.kind === 'Variable' && node.base.name === 'GLOBALS'
+    ? literalText(node.index ?? undefined)
+    : undefined

@@ -1,82 +1,26 @@
 // What one file asks of the rest of the program, gathered in a single walk and kept for as long as the file is.
 
 import type {
+  Assign,
   Call,
   ClassDeclaration,
-  Eval,
   Expression,
   FunctionLike,
   Include,
   Name,
   Node,
-  Parameter,
   StringLiteral,
 } from '../syntax/ast.ts'
 import { lowerCase } from '../syntax/source.ts'
 import { forEachChild } from '../syntax/walk.ts'
-import { remember } from './collections.ts'
+import { append, remember } from './collections.ts'
 import { isKeywordConstant, isRelativeClassName, type NameKind, withoutLeadingBackslash } from './names.ts'
 import { existenceTests } from './platform.ts'
 import type { ProgramFile } from './program.ts'
-import { calleeName, contains, literalText } from './syntax-queries.ts'
+import { calleeName, contains, globalNamed, literalText } from './syntax-queries.ts'
+import type { Place, Reference, Usage } from './usage-types.ts'
 
-/** Where an expression stands, which is what its variables and `self` mean. */
-export interface Place {
-  readonly file: ProgramFile
-  readonly class: ClassDeclaration | null
-  readonly function: FunctionLike | null
-  /** Where `function` itself stands. */
-  readonly outer: Place | null
-  /** Under a test for a feature or a file. */
-  readonly guarded: boolean
-  /** Inside a `try` that catches something. */
-  readonly caught: boolean
-}
-
-export interface Use<Syntax> {
-  readonly node: Syntax
-  readonly place: Place
-}
-
-export interface Reference {
-  readonly kind: NameKind
-  readonly name: Name
-  /** Code that gets here fails if it is `needed` and absent. A class that is only `tested` for is never loaded. */
-  readonly strength: 'needed' | 'mentioned' | 'tested'
-  readonly place: Place
-}
-
-export interface Usage {
-  readonly references: Reference[]
-  /** Builtins that syntax calls for without naming them. */
-  readonly implied: [NameKind, string][]
-  /** The arguments of a builtin's `Uses` attributes. */
-  readonly usedByC: string[]
-  /** Names in string literals, without a leading backslash. */
-  readonly strings: Map<string, Use<StringLiteral>>
-  /** Expressions that may build a class name or a path. */
-  readonly texts: Use<Expression>[]
-  readonly includes: (Use<Include> & { readonly resultUsed: boolean })[]
-  readonly registrations: Use<Call>[]
-  /** Calls that fail unless their first argument is an existing file or folder. */
-  readonly reads: Use<Call>[]
-  readonly includePaths: Use<Expression>[]
-  /** Calls that look up constants by a name that is not a literal, or list them. */
-  readonly constantLookups: Use<Call>[]
-  readonly evals: Use<Eval>[]
-  /** Lower-case names and extensions whose existence it asks about. */
-  readonly tested: Set<string>
-  /** Lower-case names given to `class_alias`; the empty string for a computed one. */
-  readonly aliases: Set<string>
-  readonly closureParameters: Parameter[][]
-  readonly globals: Set<string>
-  readonly topLevelVariables: Set<string>
-  readonly calledMethods: Set<string>
-  dynamicGlobals: boolean
-  /** Its top level reaches variables by computed name. */
-  dynamicTopLevel: boolean
-  computedDefines: boolean
-}
+export type * from './usage-types.ts'
 
 const namePattern = /^\\?([a-z_\x80-\xff][\w\x80-\xff]*(?:\\[\w\x80-\xff]+)*)(?:::([\w\x80-\xff]+))?$/i
 const serializedClass = /[OCE]:\d+:"([\w\x80-\xff\\]+)/g
@@ -87,7 +31,8 @@ const fileReads = new Set(['file_get_contents', 'file', 'fopen', 'readfile', 'pa
 const textBuilders = new Set(['sprintf', 'dirname', 'implode', 'realpath'])
 const variableTableUsers = new Set(['extract', 'compact', 'get_defined_vars'])
 /** These only look at their arguments, so a string given to one is not used as a name or a path. */
-const stringTests = /^(?:stri?r?pos|str_(?:starts_with|ends_with|contains)|strn?(?:case)?cmp|strlen|preg_match)$/
+const stringTests =
+  /^(?:stri?r?pos|str_(?:starts_with|ends_with|contains)|strn?(?:case)?cmp|strlen|preg_match|basename)$/
 
 function isGuard(node: Node): boolean {
   const name = node.kind === 'Call' ? (calleeName(node) ?? '') : ''
@@ -101,6 +46,8 @@ class Walk {
     usedByC: [],
     strings: new Map(),
     texts: [],
+    takers: new Map(),
+    globalWrites: new Map(),
     includes: [],
     registrations: [],
     reads: [],
@@ -150,6 +97,12 @@ class Walk {
       case 'String':
         this.#string(node)
         return
+      case 'MagicConstant':
+        if (node.name === '__DIR__' || node.name === '__FILE__') this.#text(node)
+        return
+      case 'Assign':
+        this.#assign(node)
+        break
       case 'Index':
         this.#index(node.base, node.index)
         return
@@ -181,6 +134,7 @@ class Walk {
         return
       case 'MethodCall':
         if (node.name.kind === 'Identifier') usage.calledMethods.add(lowerCase(node.name.name))
+        if (node.name.kind === 'Identifier') this.#noteTaker(node.args, node.name.name)
         if (node.firstClassCallable) usage.implied.push(['class', 'Closure'])
         break
       case 'StaticCall':
@@ -188,6 +142,9 @@ class Walk {
         this.#withClass(node, node.class, 'needed')
         return
       case 'New':
+        if (node.class.kind === 'Name') this.#noteTaker(node.args, node.class.resolved)
+        this.#withClass(node, node.class, 'needed')
+        return
       case 'StaticProperty':
       case 'ClassConstant':
         this.#withClass(node, node.class, 'needed')
@@ -293,6 +250,16 @@ class Walk {
     this.#inside({ function: node, class: node.kind === 'Function' ? null : outer.class, outer, caught: false }, node)
   }
 
+  #assign({ target, value }: Assign): void {
+    const isTopLevel = target.kind === 'Variable' && !this.#place.function
+    const name = isTopLevel ? target.name : globalNamed(target)
+    if (name !== undefined) append(this.usage.globalWrites, name, { node: value, place: this.#place })
+  }
+
+  #noteTaker([first]: Call['args'], name: string): void {
+    if (first && isPathPart(first.value)) this.usage.takers.set(first.value, lowerCase(name))
+  }
+
   #index(base: Expression, index: Expression | null): void {
     if (base.kind === 'Variable' && base.name === 'GLOBALS' && index?.kind === 'String') {
       this.usage.globals.add(index.value)
@@ -324,17 +291,21 @@ class Walk {
   #visitUnnamed = (node: Node): void => {
     if (node.kind === 'Interpolation' || (node.kind === 'Binary' && node.operator === '.')) {
       forEachChild(node, this.#visitUnnamed)
-    } else if (node.kind !== 'String') {
+    } else if (node.kind === 'Call') {
+      this.#call(node, true)
+    } else if (node.kind !== 'String' && node.kind !== 'MagicConstant') {
       this.visit(node)
     }
   }
 
   #include(node: Include, resultUsed: boolean): void {
     this.usage.includes.push({ node, place: this.#place, resultUsed })
-    this.#visitUnnamed(node.path)
+    const { path } = node
+    if (path.kind === 'Ternary') forEachChild(path, this.#visitUnnamed)
+    else this.#visitUnnamed(path)
   }
 
-  #call(node: Call): void {
+  #call(node: Call, isUnnamed = false): void {
     const { usage } = this
     if (node.firstClassCallable) usage.implied.push(['class', 'Closure'])
     if (node.callee.kind !== 'Name') {
@@ -352,16 +323,25 @@ class Walk {
     else if (name === 'define') usage.computedDefines ||= first === undefined
     else if (variableTableUsers.has(name)) usage.dynamicTopLevel ||= this.#atTopLevel()
     else if (fileReads.has(name)) usage.reads.push(use)
-    else if (textBuilders.has(name) && (this.#mayHoldPaths || name === 'sprintf')) usage.texts.push(use)
-    else if (first !== undefined && (existenceTests.has(name) || name === 'extension_loaded')) {
+    else if (textBuilders.has(name) && (this.#mayHoldPaths || name === 'sprintf')) {
+      if (!isUnnamed) usage.texts.push(use)
+    } else if (first !== undefined && (existenceTests.has(name) || name === 'extension_loaded')) {
       usage.tested.add(nameIn(first))
     } else if (first === undefined && (name === 'constant' || name === 'defined' || name === 'get_defined_constants')) {
       usage.constantLookups.push(use)
     }
-    const visit = stringTests.test(name) ? this.#visitUnnamed : this.visit
-    for (const argument of node.args) visit(argument.value)
+    this.#noteTaker(node.args, name)
+    for (const { value } of node.args) {
+      // In `dirname(__DIR__)` only the result is a path of the program.
+      const isInner = textBuilders.has(name) && (value.kind === 'MagicConstant' || value.kind === 'Call')
+      if (isInner || stringTests.test(name)) this.#visitUnnamed(value)
+      else this.visit(value)
+    }
   }
 }
+
+const isPathPart = ({ kind }: Node): boolean =>
+  kind === 'MagicConstant' || kind === 'Binary' || kind === 'Interpolation' || kind === 'Call'
 
 const nameIn = (text: string): string => lowerCase(withoutLeadingBackslash(text))
 

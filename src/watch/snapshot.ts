@@ -5,6 +5,7 @@ import { type Dirent, existsSync, readdirSync, statSync } from 'node:fs'
 import { dirname, join, sep } from 'node:path'
 import type { BuildInputs } from '../compiler.ts'
 import type { Options } from '../options.ts'
+import { isPhpPath } from '../program/disk.ts'
 import { attempt, stampOf } from '../toolchain/cache.ts'
 
 /** File times come from a coarser clock than Date.now(), which can run this far ahead of them. */
@@ -100,7 +101,7 @@ export class Snapshot {
     // A dependency's data files are embedded without a glob.
     const anyFileMatters = this.#globsMatchAnyFile || folder.includes(`${sep}vendor${sep}`)
     return visibleEntries(folder)
-      .filter((entry) => anyFileMatters || !entry.isFile() || /\.(php|inc)$/.test(entry.name))
+      .filter((entry) => anyFileMatters || !entry.isFile() || isPhpPath(entry.name))
       .filter((entry) => !this.#ignored.has(join(folder, entry.name)))
   }
 }

@@ -1,6 +1,8 @@
 import { symlinkSync } from 'node:fs'
-import { expect, test } from 'vitest'
+import { basename } from 'node:path'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { describeContents } from '../../src/program/contents.ts'
+import type { Program } from '../../src/program/program.ts'
 import { toBytes } from '../../src/syntax/source.ts'
 import { type InstalledPackage, installed, keys, load, messages, projectOf } from './load.ts'
 
@@ -149,13 +151,19 @@ test('a manifest may have CRLF line ends and accents', () => {
   expect(keys(load({ 'composer.json': manifest, ...files }))).toContain(toBytes('café/Thé.php'))
 })
 
-test('a required extension that the runtime lacks fails the build unless it is provided or accepted', () => {
-  const require = { 'ext-curl': '*', 'ext-json': '*' }
-  expect(messages(withLibrary('', { require }))).toEqual([
-    'error: acme/lib requires the curl extension, which compiled programs do not have',
+test('a missing extension fails the build if the package can reach it, unless it is provided or accepted', () => {
+  const require = { 'ext-soap': '*', 'ext-redis': '*', 'ext-json': '*' }
+  const errors = (...args: Parameters<typeof withLibrary>) =>
+    messages(withLibrary(...args)).filter((message) => message.startsWith('error'))
+  const reaching = '$this->f(new \\SoapClient(null), new \\Redis);'
+  expect(errors(reaching, { require })).toEqual([
+    'error: acme/lib requires the soap extension, which compiled programs do not have',
+    'error: acme/lib requires the redis extension, which compiled programs do not have',
   ])
-  expect(messages(withLibrary('', { require }, { ignoreExtension: ['curl'] }))).toEqual([])
-  expect(messages(withLibrary('', { require, provide: { 'ext-curl': '*' } }))).toEqual([])
+  expect(errors(reaching, { require }, { ignoreExtension: ['soap', 'redis'] })).toEqual([])
+  expect(errors(reaching, { require, provide: { 'ext-soap': '*', 'ext-redis': '*' } })).toEqual([])
+  expect(errors('', { require })).toEqual([])
+  expect(errors('new \\SoapClient(null); /* in a method that nothing calls */', { require })).toEqual([])
 })
 
 test('the unguarded gaps of a package give one warning, and each has its chain', () => {
@@ -170,14 +178,78 @@ test('a polyfill for something that the runtime has is not compiled in', () => {
   expect(keys(program)).toEqual(['vendor/acme/lib/src/Tool.php'])
 })
 
-test("a dependency's data is embedded, but neither its dotfiles nor the project's files", () => {
+const carried = ({ embedded }: Program) =>
+  embedded.map(({ key, content }) => key.replace('vendor/acme/lib/', '') + (content === undefined ? ' by name' : ''))
+
+test("what a dependency names is embedded, and the rest of it by name, but none of the project's files", () => {
   const body = `$folder = __DIR__ . '/../data/'; file($folder . $x); file(__DIR__ . '/one.txt'); strlen(__DIR__);
     file(__DIR__ . '/../../../../secret.txt'); file(dirname(__DIR__, 4) . "/$x");`
   const sources = { 'data/a/b.txt': '', 'data/.hidden': '', 'src/one.txt': '', 'src/two.txt': '' }
-  expect(withLibrary(body, { sources }).embedded.map(({ key }) => key)).toEqual([
-    'vendor/acme/lib/data/a/b.txt',
-    'vendor/acme/lib/src/one.txt',
+  expect(carried(withLibrary(body, { sources }))).toEqual([
+    'data/.hidden',
+    'data/a/b.txt',
+    'src/one.txt',
+    'src/two.txt by name',
   ])
+})
+
+test('a dependency that keeps its folder as a base gets all but what its developers need', () => {
+  const sources = { 'fonts/a.afm': '', VERSION: '', 'README.md': '', 'tests/a.json': '', '.env': '' }
+  expect(carried(withLibrary('$this->root = dirname(__DIR__);', { sources }))).toEqual([
+    '.env by name',
+    'README.md by name',
+    'VERSION',
+    'fonts/a.afm',
+    'tests/a.json by name',
+  ])
+  expect(carried(withLibrary('', { sources }))).toEqual([])
+})
+
+test('paths may start with a slash, and start above a target-dir', () => {
+  const program = load({
+    'composer.json': {},
+    'main.php': '<?php new Slash\\A; new Old\\Part\\Wheel;',
+    ...installed({
+      'a/slash': {
+        autoload: { 'psr-4': { 'Slash\\': '/src' }, files: ['/f.php'] },
+        sources: { 'src/A.php': '<?php namespace Slash; class A {}', 'f.php': '<?php' },
+      },
+      'a/part': {
+        'target-dir': 'Old/Part',
+        'install-path': '../a/part/Old/Part',
+        autoload: { 'psr-0': { 'Old\\Part\\': '' }, files: ['g.php', 'Old/Part/h.php'] },
+        sources: { 'Old/Part/Wheel.php': '<?php', 'Old/Part/g.php': '<?php', 'Old/Part/h.php': '<?php' },
+      },
+    }),
+  })
+  expect(keys(program).map((key) => basename(key))).toEqual([
+    'Wheel.php',
+    'g.php',
+    'h.php',
+    'f.php',
+    'A.php',
+    'autoload.php.preload',
+  ])
+})
+
+test('a vendor folder that COMPOSER_VENDOR_DIR placed is found, with the variable or without it', () => {
+  const files = (vendor: string) => ({
+    'composer.json': { require: { 'a/b': '*' } },
+    'main.php': '<?php new B;',
+    ...installed({ 'a/b': { autoload: { classmap: ['B.php'] }, sources: { 'B.php': '<?php class B {}' } } }, vendor),
+  })
+  const record = { 'lib/deps/composer/installed.php': `<?php return ['install_path' => __DIR__ . '/../../../'];` }
+  expect(keys(load({ ...files('lib/deps'), ...record }))).toEqual(['lib/deps/a/b/B.php'])
+  vi.stubEnv('COMPOSER_VENDOR_DIR', 'x/y/z')
+  onTestFinished(() => void vi.unstubAllEnvs())
+  expect(keys(load(files('x/y/z')))).toEqual(['x/y/z/a/b/B.php'])
+})
+
+test('the file of a class that only a string names is watched for, and then watched', () => {
+  const project = projectOf({ 'composer.json': app, 'main.php': `<?php class_exists('App\\\\Extra');` })
+  expect(project.load().inputs.missing).toContain(project.path('src/Extra.php'))
+  project.write('src/Extra.php', '')
+  expect(project.load().inputs.files).toContain(project.path('src/Extra.php'))
 })
 
 test("a dependency brings in neither the project's files nor another package's data", () => {

@@ -118,7 +118,7 @@ describe('own data files', () => {
   })
 
   test('can be embedded, declared external, or left beside the executable', () => {
-    expect(load(files, { embed: ['data/*'] }).embedded).toEqual([{ key: 'data/a.txt', content: 'secret' }])
+    expect(load(files, { embed: ['data/*'] }).embedded).toMatchObject([{ key: 'data/a.txt', content: 'secret' }])
     expect(messages(load(files, { external: ['data'] }))).toEqual([])
     const project = projectOf(files)
     expect(messages(project.load('main.php', project.root))).toEqual([])

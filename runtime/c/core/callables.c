@@ -138,7 +138,7 @@ static bool resolve_name(Resolution *found, String *name) {
     }
     if (found->class) return resolve_method(found, name);
     refuse_if_left_out("function", name);
-    return REFUSE(found, "function \"%s\" not found or invalid function name", name->data);
+    return REFUSE(found, "function \"%s\" not found or invalid function name%s", name->data, absence_note(name));
 }
 
 static bool resolve(Resolution *found, Value callable) {

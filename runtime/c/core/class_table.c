@@ -50,6 +50,13 @@ void class_file_run(SourceFile *file) {
     current_site = site;
 }
 
+bool class_map_is_registered(void) { return !php_program.class_map_owner || php_program.class_map_owner->included; }
+
+void class_map_load(String *name) {
+    SourceFile *file = class_map_is_registered() ? class_map_find(name) : NULL;
+    if (file) class_file_run(file);
+}
+
 COLD static Class *class_autoload(String *name) {
     static Mark *loading;
     if (pending_exception || !is_valid_class_name(name)) return NULL;
@@ -57,10 +64,8 @@ COLD static Class *class_autoload(String *name) {
         if (has_name(mark->name, name)) return NULL;
     Mark mark = {.name = name};
     mark_add(&loading, &mark);
-    SourceFile *file = class_map_find(name);
-    if (file) class_file_run(file);
-    if (registered_autoloader && !pending_exception && !class_loaded(name->data, name->length))
-        registered_autoloader(name);
+    if (registered_autoloader) registered_autoloader(name);
+    else class_map_load(name);
     mark_remove(&loading, &mark);
     if (pending_exception) return NULL;
     Class *class = class_loaded(name->data, name->length);
@@ -80,7 +85,8 @@ Class *class_find(String *name, bool autoload) {
 
 Class *class_require(String *name, const char *kind) {
     Class *class = class_find(name, true);
-    if (!class && !pending_exception) throw_error(&class_Error, "%s \"%s\" not found", kind, name->data);
+    if (!class && !pending_exception)
+        throw_error(&class_Error, "%s \"%s\" not found%s", kind, name->data, absence_note(name));
     return class;
 }
 

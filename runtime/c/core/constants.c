@@ -79,7 +79,7 @@ Value constant_lookup(ConstantName *constant, const Site *site) {
     if (value.tag == TAG_UNDEF && constant->fallback) value = constant_find(name = constant->fallback);
     if (value.tag == TAG_UNDEF) {
         refuse_if_left_out("constant", name);
-        throw_error(&class_Error, "Undefined constant \"%s\"", constant->name->data);
+        throw_error(&class_Error, "Undefined constant \"%s\"%s", constant->name->data, absence_note(name));
         return NULL_VALUE;
     }
     if (!warn_if_deprecated(name)) constant->value = value;

@@ -6,11 +6,22 @@
 #include <string.h>
 #include <sys/stat.h>
 
-Array *included_files;
-
 static const char *include_path(void) {
     String *setting = ini_override("include_path");
     return setting ? setting->data : ".:";
+}
+
+static bool is_embedded(String *path) {
+    static Array *paths;
+    if (!paths) {
+        paths = array_new_hash(php_program.embedded_count);
+        for (int64_t index = 0; index < php_program.embedded_count; index++) {
+            String *embedded = path_from_key(php_program.embedded[index].key);
+            array_set_string(paths, embedded, bool_value(S_ISREG(php_program.embedded[index].mode)));
+            string_release(embedded);
+        }
+    }
+    return array_get_string(paths, path).tag == TAG_TRUE;
 }
 
 // Sets `on_disk` if the file is there but was not compiled in.
@@ -20,11 +31,12 @@ static SourceFile *find_in(const char *folder, int length, const char *name, boo
     SourceFile *file = compiled_file(path);
     char resolved[PATH_MAX];
     struct stat status;
-    if (!file && realpath(joined->data, resolved)) {
+    if (!file && realpath((entered_folder ? path : joined)->data, resolved)) {
         string_release(path);
         file = compiled_file(path = string_from_c(resolved));
         *on_disk |= !stat(resolved, &status) && S_ISREG(status.st_mode);
     }
+    *on_disk |= !file && is_embedded(path);
     string_release(joined);
     string_release(path);
     return file;

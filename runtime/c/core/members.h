@@ -29,6 +29,8 @@ extern NameTable declared_classes, declared_functions;
 extern void (*registered_autoloader)(String *name);
 void class_link(Class *class); // does nothing if it throws
 void class_file_run(SourceFile *file);
+bool class_map_is_registered(void);
+void class_map_load(String *name);
 void class_register_builtins(void);
 void function_register_builtins(void);
 COLD void class_refuse_name(String *name, Class *taken, int64_t level);

@@ -217,7 +217,9 @@ typedef struct {
 
 typedef struct {
     String *key;
-    String *content;
+    String *content; // NULL for a folder, and for a file that is carried by name alone
+    int64_t mode;
+    int64_t is_listed; // it shows in a listing of its folder even where the disk has that folder
 } EmbeddedFile;
 
 typedef struct {
@@ -226,7 +228,8 @@ typedef struct {
     int64_t preload_count;
     SourceFile **preloads; // Composer's `files`, which run before the entry
     int64_t class_map_count;
-    ClassMapEntry *class_map; // Composer's autoloader, asked before those the program registers
+    ClassMapEntry *class_map;    // stands in for Composer's autoloader
+    SourceFile *class_map_owner; // the file that registers it; NULL if it is there from the start
     int64_t class_count;
     Class **classes; // builtins that can be named at run time
     int64_t function_count;
@@ -235,6 +238,8 @@ typedef struct {
     BuiltinConstant *constants;
     int64_t embedded_count;
     EmbeddedFile *embedded;
+    int64_t names_script;        // it may compare $argv[0] with the name of its entry file
+    Function *start_as_php;      // reads PHP's own arguments; NULL in a program that does not use PHP_BINARY
     int64_t heap_size;           // or zero
     const struct Tracer *tracer; // for fatal errors; NULL in a program that makes no calls
 } Program;

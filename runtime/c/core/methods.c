@@ -34,7 +34,8 @@ Callee function_name_load(FunctionName *name, const Site *site) {
     if (!name->function && name->fallback) name->function = function_find(name->fallback);
     if (name->function) return callee_of(name->function, NULL);
     refuse_if_left_out("function", name->fallback ? name->fallback : name->name);
-    throw_error(&class_Error, "Call to undefined function %s()", name->name->data);
+    throw_error(&class_Error, "Call to undefined function %s()%s", name->name->data,
+                absence_note(name->fallback ? name->fallback : name->name));
     return NO_CALLEE;
 }
 

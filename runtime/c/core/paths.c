@@ -31,7 +31,10 @@ String *path_normalize(String *base, const char *path, int64_t length) {
     return string_resize(result, end);
 }
 
+String *entered_folder;
+
 String *path_absolute(String *path) {
+    if (entered_folder) return path_normalize(entered_folder, path->data, path->length);
     char folder[PATH_MAX];
     String *base = string_from_c(path->data[0] != '/' && getcwd(folder, sizeof folder) ? folder : "/");
     String *result = path_normalize(base, path->data, path->length);
@@ -77,8 +80,9 @@ String *op_file_directory(SourceFile *file) {
     return as_string(*slot);
 }
 
+static Array *files;
+
 SourceFile *compiled_file(String *absolute_path) {
-    static Array *files;
     if (!files) {
         files = array_new_hash(php_program.file_count);
         // A file that forwards to another can turn out to stand in the same place. It is later in the list, and loses.
@@ -88,4 +92,8 @@ SourceFile *compiled_file(String *absolute_path) {
     }
     Value index = array_get_string(files, absolute_path);
     return index.tag == TAG_INT ? php_program.files[index.bits] : NULL;
+}
+
+void compiled_file_forget(String *absolute_path) {
+    if (compiled_file(absolute_path)) array_remove(files, string_value(absolute_path));
 }

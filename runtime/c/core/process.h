@@ -8,6 +8,8 @@
 
 extern int argument_count;
 extern char **arguments;
+extern SourceFile *main_script; // the entry, or the file that follows PHP_BINARY
+void command_line_read(void);
 extern int exit_status;
 extern bool cycles_enabled;
 
@@ -74,7 +76,9 @@ String *path_normalize(String *base, const char *path, int64_t length); // absol
 String *path_absolute(String *path);
 String *path_from_key(String *key);
 SourceFile *compiled_file(String *absolute_path);
-SourceFile *include_resolve(String *path); // NULL if no compiled file has it
+void compiled_file_forget(String *absolute_path); // the program has rewritten it
+extern String *entered_folder;                    // the working folder, while that is one that the disk does not have
+SourceFile *include_resolve(String *path);        // NULL if no compiled file has it
 extern Array *included_files;
 
 extern Array *user_constants, *ini_overrides;

@@ -33,41 +33,6 @@ String *ini_override(const char *name) {
     return value.tag == TAG_STRING ? as_string(value) : NULL;
 }
 
-// The names of one kind, as keys. They are gathered when first asked for.
-static Array *left_out_names(const char *kind) {
-    static struct {
-        const char *kind;
-        Array *names;
-    } gathered[4];
-    int index = 0;
-    for (; gathered[index].kind; index++) {
-        if (!strcmp(gathered[index].kind, kind)) return gathered[index].names;
-    }
-    Array *names = array_new_hash(0);
-    size_t skipped = strlen(kind) + 1;
-    for (const char *line = php_left_out->data, *end; (end = strchr(line, '\n')); line = end + 1) {
-        if (strncmp(line, kind, skipped - 1)) continue;
-        String *name = string_new(line + skipped, end - line - skipped);
-        array_set_string(names, name, TRUE_VALUE);
-        string_release(name);
-    }
-    gathered[index].kind = kind;
-    return gathered[index].names = names;
-}
-
-bool is_left_out(const char *kind, String *name) {
-    String *lower = string_lower(name);
-    bool found = array_get_string(left_out_names(kind), lower).tag != TAG_UNDEF;
-    string_release(lower);
-    return found;
-}
-
-void refuse_if_left_out(const char *kind, String *name) {
-    if (!is_left_out(kind, name)) return;
-    raise_fatal("The %s %s exists but was not compiled in: build with --keep '%s', or --include its file", kind,
-                name->data, name->data);
-}
-
 void stack_overflow(void) {
     stack_limit -= STACK_RESERVE / 8; // for the shutdown functions; each stage of finishing can overflow only once
     fatal_errors_have_traces = false;
@@ -143,6 +108,7 @@ Array *argument_array(void) {
 }
 
 static _Noreturn void run_program(void) {
+    command_line_read();
     Array *globals = array_new_hash(0);
     array_set_string(globals, LITERAL("argv"), array_value(argument_array()));
     array_set_string(globals, LITERAL("argc"), int_value(argument_count));
@@ -150,7 +116,8 @@ static _Noreturn void run_program(void) {
     for (int64_t index = 0; index < php_program.preload_count && !pending_exception; index++) {
         run_file(php_program.preloads[index]);
     }
-    if (!pending_exception) run_file(php_program.files[0]);
+    included_files = NULL; // under PHP the script is the first file
+    if (!pending_exception) run_file(main_script);
     current_site = NULL;
     if (!pending_exception && signal_hook) signal_hook();
     if (!pending_exception && entry_finished_hook) entry_finished_hook();

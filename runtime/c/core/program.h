@@ -6,6 +6,7 @@ extern bool destructors_disabled; // by a fatal error
 // Stops with the option to add if `name`, of the `kind` "class", "function" or "constant", exists but was not compiled.
 void refuse_if_left_out(const char *kind, String *name);
 bool is_left_out(const char *kind, String *name);
+const char *absence_note(String *name); // ends the message about an undefined name; empty unless PHP has that name
 
 // Settings of php.ini. Those that are read often have a variable, which ini_set() keeps up to date.
 extern int64_t ini_precision, ini_serialize_precision;

@@ -24,7 +24,7 @@ static Array *server_array(void) {
     array_set_string(server, LITERAL("PHP_SELF"), string_value(string_from_c(arguments[0])));
     array_set_string(server, LITERAL("SCRIPT_NAME"), string_value(string_from_c(arguments[0])));
     for (int index = 0; index < 2; index++) {
-        array_set_string(server, script_keys[index], string_value(string_retain(op_file_path(php_program.files[0]))));
+        array_set_string(server, script_keys[index], string_value(string_retain(op_file_path(main_script))));
     }
     array_set_string(server, LITERAL("DOCUMENT_ROOT"), string_value(string_from_c("")));
     struct timeval now;

@@ -1,4 +1,4 @@
-// The autoloaders that a program registers. They run after Composer's index has had its turn.
+// The autoloaders that a program registers. The class map takes its turn where Composer's loader would.
 #include "core/members.h"
 #include "core/process.h"
 
@@ -7,6 +7,7 @@
 // Each is a Closure, beside the value that spl_autoload_functions() shows for it.
 static Array *loaders = &empty_array, *shown = &empty_array;
 static String *extensions;
+static int64_t before_class_map; // Composer's loader prepends itself, so only those prepended later come before it
 
 static Callee loader_at(int64_t index) { return object_invocation(as_object(array_get_int(loaders, index))); }
 
@@ -21,7 +22,14 @@ static int64_t loader_index(Callee callee) {
 // A loader may register or remove others, and itself.
 void php_spl_autoload_call(String *name) {
     Value argument = string_value(name);
-    for (int64_t index = 0; index < loaders->count && !pending_exception && !class_find(name, false);) {
+    bool is_class_map_due = true;
+    for (int64_t index = 0; !pending_exception && !class_find(name, false);) {
+        if (is_class_map_due && index >= before_class_map) {
+            is_class_map_due = false;
+            class_map_load(name);
+            continue;
+        }
+        if (index >= loaders->count) return;
         Value held = value_retain(array_get_int(loaders, index));
         Callee loader = loader_at(index);
         value_release(callee_call(loader, 1, &argument));
@@ -75,6 +83,7 @@ bool php_spl_autoload_register(Value callable, bool throws, bool prepends) {
         throw_argument_error(&class_ValueError, 1, "must not be the spl_autoload_call() function");
     if (pending_exception || loader_index(callee) >= 0) return true;
     int64_t index = prepends ? 0 : loaders->count;
+    before_class_map += prepends && class_map_is_registered();
     list_edit(&loaders, index, object_value(loader_hold(callee)));
     list_edit(&shown, index, loader_description(callable, callee));
     registered_autoloader = php_spl_autoload_call;
@@ -82,6 +91,7 @@ bool php_spl_autoload_register(Value callable, bool throws, bool prepends) {
 }
 
 static void loader_remove(int64_t index) {
+    before_class_map -= index < before_class_map;
     list_edit(&loaders, index, UNDEF_VALUE);
     list_edit(&shown, index, UNDEF_VALUE);
 }

@@ -134,8 +134,7 @@ static void add_path(Array *paths, SourceFile *file) {
 
 Array *php_get_included_files(void) {
     Array *paths = array_new(0);
-    add_path(paths, php_program.files[0]);
-    for (int64_t index = 0; index < php_program.preload_count; index++) add_path(paths, php_program.preloads[index]);
+    add_path(paths, main_script);
     if (included_files) ARRAY_EACH(included_files, position) {
             add_path(paths, (SourceFile *)array_value_at(included_files, position).bits);
         }

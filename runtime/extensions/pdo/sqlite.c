@@ -15,9 +15,12 @@ static Value handle_of(void *pointer, void (*close)(Resource *resource)) {
     return resource_value(resource);
 }
 
+void sqlite_see_embedded_files(void);
+
 // There is a connection even after a failure, to ask for the reason.
 Value php___sqlite_open(String *path, int64_t flags) {
     sqlite3 *connection;
+    sqlite_see_embedded_files();
     sqlite3_open_v2(path->data, &connection, flags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, NULL);
     return handle_of(connection, close_connection);
 }

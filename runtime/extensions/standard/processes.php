@@ -45,7 +45,8 @@ function popen(string $command, string $mode)
     }
     $ends = __pipe();
     $theirs = (int) ($mode[0] === 'r');
-    $child = $ends === false ? -1 : __spawn(['/bin/sh', '-c', $command], [$theirs => $ends[$theirs]], null, null);
+    $shell = ['/bin/sh', '-c', $command];
+    $child = $ends === false ? -1 : __Children::start($shell, [$theirs => $ends[$theirs]], null, null);
     if ($ends !== false) {
         __close_descriptor($ends[$theirs]);
     }
@@ -222,7 +223,7 @@ function __child_streams(mixed $wish, array $earlier, mixed &$terminal): array|f
         }
     }
     $stream = match ($kind) {
-        'file' => __open(
+        'file' => __Children::open(
             (string) ($wish[1] ?? throw new ValueError("Missing file name parameter for 'file'")),
             (string) ($wish[2] ?? throw new ValueError("Missing mode parameter for 'file'")),
         ),
@@ -259,7 +260,7 @@ function proc_open(
             $ours[$number] = $streams[1];
         }
     }
-    $child = __spawn($words, $descriptors, $cwd, $env_vars === null ? null : __environment_list($env_vars));
+    $child = __Children::start($words, $descriptors, $cwd, $env_vars === null ? null : __environment_list($env_vars));
     if ($child < 0) {
         return __warn('posix_spawn() failed: ' . __system_error());
     }

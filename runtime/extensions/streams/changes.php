@@ -98,7 +98,7 @@ function touch(string $filename, ?int $mtime = null, ?int $atime = null): bool
         return $result;
     }
     $path = __local_path($filename);
-    if (!__access($path, 0) && __open_file($path, 'c', []) === false) {
+    if (!__access($path, 0) && (!__allows_change($path) || __open_file(__disk_path($path), 'c', []) === false)) {
         return __warn("Unable to create file $path because " . __system_error());
     }
     return __set_times($path, $atime ?? $mtime, $mtime) || __warn('Utime failed: ' . __system_error());

@@ -1,8 +1,8 @@
-// The system's calls on paths, and the read-only tree of compiled and embedded files that is consulted with them.
+// The system's calls on paths, which also see the files that the executable carries.
 //
 // A call that fails leaves its reason for `__system_error()`.
 #define _GNU_SOURCE
-#include "stream.h"
+#include "carried.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -18,69 +18,9 @@ int64_t php___system_error_number(void) { return last_errno; }
 int64_t php___file_changes(void) { return file_changes; }
 void php___note_file_change(void) { file_changes++; }
 
-// By absolute path: a folder is an array with its entries as keys, an embedded file its content, a compiled one true.
-static Array *tree;
-
-static void add_to_tree(OWNED String *path, Value content) {
-    array_set_string(tree, path, content);
-    for (bool is_new = true; is_new && path->length > 1;) {
-        String *name = string_from_c(strrchr(path->data, '/') + 1), *folder = path_normalize(path, "..", 2);
-        Value *entries = array_slot(tree, string_value(folder));
-        if ((is_new = entries->tag != TAG_ARRAY)) *entries = array_value(array_new_hash(0));
-        array_set_string(as_array(*entries), name, TRUE_VALUE);
-        string_release(name);
-        string_release(path);
-        path = folder;
-    }
-    string_release(path);
-}
-
-static BORROWED Value tree_entry(String *path) {
-    if (!tree) {
-        tree = array_new_hash(php_program.file_count + php_program.embedded_count);
-        for (int64_t index = 0; index < php_program.file_count; index++) {
-            add_to_tree(string_retain(op_file_path(php_program.files[index])), TRUE_VALUE);
-        }
-        for (EmbeddedFile *file = php_program.embedded; file < php_program.embedded + php_program.embedded_count;
-             file++) {
-            add_to_tree(path_from_key(file->key), value_retain(string_value(file->content)));
-        }
-    }
-    if (!path->length) return UNDEF_VALUE;
-    String *absolute = path_absolute(path);
-    Value entry = array_get_string(tree, absolute);
-    string_release(absolute);
-    return entry.tag != TAG_ARRAY && path->data[path->length - 1] == '/' ? UNDEF_VALUE : entry;
-}
-
-// The tree's folders stand in only for what it holds, so that "missing/.." stays missing.
-static BORROWED Value tree_fallback(String *path) {
-    Value entry = tree_entry(path);
-    const char *dots = strstr(path->data, "/..");
-    if (entry.tag == TAG_UNDEF || !dots || dots == path->data) return entry;
-    String *before = string_new(path->data, dots - path->data);
-    if (tree_entry(before).tag != TAG_ARRAY) entry = UNDEF_VALUE;
-    string_release(before);
-    return entry;
-}
-
-Value php___embedded(String *path) {
-    Value entry = php_program.embedded_count ? tree_entry(path) : UNDEF_VALUE;
-    return entry.tag == TAG_STRING ? value_retain(entry) : NULL_VALUE;
-}
-
 static bool read_status(String *path, bool follows_links, struct stat *status) {
-    Value entry = php_program.embedded_count ? tree_entry(path) : UNDEF_VALUE;
-    if (entry.tag != TAG_STRING) {
-        if (succeeded((follows_links ? stat : lstat)(path->data, status))) return true;
-        if ((entry = tree_fallback(path)).tag == TAG_UNDEF) return false;
-    }
-    *status = (struct stat){.st_mode = entry.tag == TAG_ARRAY ? S_IFDIR | 0555 : S_IFREG | 0444,
-                            .st_nlink = 1,
-                            .st_uid = getuid(),
-                            .st_gid = getgid(),
-                            .st_size = entry.tag == TAG_STRING ? as_string(entry)->length : 0};
-    return true;
+    if (!carried_over_disk(path) && succeeded((follows_links ? stat : lstat)(disk_path(path), status))) return true;
+    return carried_status(path, status);
 }
 
 Value status_to_array(const struct stat *status) {
@@ -98,78 +38,128 @@ Value php___path_status(String *path, bool follows_links) {
     return read_status(path, follows_links, &status) ? status_to_array(&status) : FALSE_VALUE;
 }
 
+// A carried folder comes to the disk with the first file that is written into it.
+static bool may_create(String *path) {
+    String *folder = path_absolute(path);
+    while (access(folder->data, F_OK) && folder->length > 1) {
+        String *parent = path_normalize(folder, "..", 2);
+        string_release(folder);
+        folder = parent;
+    }
+    bool is_writable = succeeded(access(folder->data, W_OK));
+    string_release(folder);
+    return is_writable;
+}
+
 // `mode` has the bits of a permission: 4 to read, 2 to write and 1 to execute.
 bool php___access(String *path, int64_t mode) {
-    return succeeded(access(path->data, mode)) || (!(mode & ~R_OK) && tree_fallback(path).tag != TAG_UNDEF);
+    if ((mode & W_OK) && carried_is_read_only(path)) return false;
+    if (!carried_over_disk(path)) {
+        if (succeeded(access(disk_path(path), mode))) return true;
+        if (last_errno != ENOENT) return false;
+    }
+    struct stat status;
+    if (!carried_status(path, &status)) return false;
+    return mode & W_OK ? may_create(path) : (status.st_mode >> 6 & mode) == mode;
 }
 
 Value php___real_path(String *path) {
     char resolved[PATH_MAX];
-    if (realpath(path->length ? path->data : ".", resolved)) return string_value(string_from_c(resolved));
+    if (realpath(disk_path(path->length ? path : LITERAL(".")), resolved)) return string_value(string_from_c(resolved));
     last_errno = errno;
-    return tree_fallback(path).tag == TAG_UNDEF ? FALSE_VALUE : string_value(path_absolute(path));
+    return carried_entry(path).tag == TAG_UNDEF ? FALSE_VALUE : string_value(path_absolute(path));
 }
 
 Value php___list_folder(String *path) {
-    DIR *folder = opendir(path->data);
+    DIR *folder = opendir(disk_path(path));
     if (!folder) last_errno = errno;
-    Value carried = folder && !php_program.embedded_count ? UNDEF_VALUE : tree_fallback(path);
-    if (!folder && carried.tag != TAG_ARRAY) return FALSE_VALUE;
-    Array *names = array_new(0),
-          *missing = carried.tag == TAG_ARRAY ? array_copy(as_array(carried)) : array_new_hash(0);
+    Array *missing = carried_names(path, folder);
+    if (!folder && !missing) return FALSE_VALUE;
+    if (!missing) missing = array_new_hash(0);
+    Array *names = array_new(0);
     for (struct dirent *entry; folder && (entry = readdir(folder));) {
         Value name = string_value(string_from_c(entry->d_name));
-        array_remove(missing, name);
+        array_remove(missing, string_to_key(as_string(name)));
         array_push(names, name);
     }
     if (folder) closedir(folder);
     for (int dots = 1; !folder && dots <= 2; dots++) array_push(names, string_value(string_new("..", dots)));
-    ARRAY_EACH(missing, position) array_push(names, value_retain(array_key_at(missing, position)));
+    ARRAY_EACH(missing, position) array_push(names, string_value(value_to_string(array_key_at(missing, position))));
     array_release(missing);
     return array_value(names);
 }
 
 Value php___read_link(String *path) {
     char target[PATH_MAX];
-    int64_t length = readlink(path->data, target, sizeof target);
+    int64_t length = readlink(disk_path(path), target, sizeof target);
     return succeeded(length) ? string_value(string_new(target, length)) : FALSE_VALUE;
 }
 
 Value php_getcwd(void) {
     char folder[PATH_MAX];
+    if (entered_folder) return string_value(string_retain(entered_folder));
     return getcwd(folder, sizeof folder) ? string_value(string_from_c(folder)) : FALSE_VALUE;
 }
 
-bool php___unlink(String *path) { return changed(unlink(path->data)); }
-bool php___rename(String *from, String *to) { return changed(rename(from->data, to->data)); }
+// What the disk says of a file is not what the program is told while the executable carries its text.
+static bool may_change_status(String *path) {
+    if (carried_over_disk(path)) last_errno = EROFS;
+    return !carried_over_disk(path);
+}
+
+bool php___unlink(String *path) { return carried_allows_change(path) && changed(unlink(disk_path(path))); }
 bool php___last_call_crossed_devices(void) { return last_errno == EXDEV; }
-bool php___make_folder(String *path, int64_t mode) { return changed(mkdir(path->data, mode)); }
-bool php___remove_folder(String *path) { return changed(rmdir(path->data)); }
-bool php___change_mode(String *path, int64_t mode) { return changed(chmod(path->data, mode)); }
-bool php___make_fifo(String *path, int64_t mode) { return changed(mkfifo(path->data, mode)); }
+bool php___remove_folder(String *path) { return carried_allows_change(path) && changed(rmdir(disk_path(path))); }
 int64_t php___swap_umask(int64_t mask) { return umask(mask & 0777); }
 String *php___absolute_path(String *path) { return path_absolute(path); }
+String *php___disk_path(String *path) { return string_from_c(disk_path(path)); }
+
+bool php___rename(String *from, String *to) {
+    return carried_allows_change(from) && carried_allows_change(to) && changed(rename(disk_path(from), disk_path(to)));
+}
+
+// Readies a path at which nothing may exist yet.
+static bool is_vacant(String *path) {
+    if (carried_entry(path).tag == TAG_UNDEF) return carried_allows_change(path);
+    last_errno = EEXIST;
+    return carried_is_in_place();
+}
+
+bool php___make_folder(String *path, int64_t mode) { return is_vacant(path) && changed(mkdir(disk_path(path), mode)); }
+bool php___make_fifo(String *path, int64_t mode) { return is_vacant(path) && changed(mkfifo(disk_path(path), mode)); }
+
+bool php___change_mode(String *path, int64_t mode) {
+    return may_change_status(path) && changed(chmod(disk_path(path), mode));
+}
 
 bool php___change_folder(String *path) {
-    op_file_path(php_program.files[0]); // binds the root, which may be relative
-    return changed(chdir(path->data));
+    op_file_path(main_script); // binds the root, which may be relative
+    bool is_on_disk = changed(chdir(disk_path(path)));
+    if (!is_on_disk && (last_errno != ENOENT || carried_entry(path).tag != TAG_ARRAY)) return false;
+    String *previous = entered_folder;
+    entered_folder = is_on_disk ? NULL : path_absolute(path);
+    if (previous) string_release(previous);
+    return true;
 }
 
 bool php___link(String *target, String *path, bool is_symbolic) {
-    return changed((is_symbolic ? symlink : link)(target->data, path->data));
+    if (!is_vacant(path)) return false;
+    return changed(is_symbolic ? symlink(target->data, disk_path(path)) : link(disk_path(target), disk_path(path)));
 }
 
 bool php___change_owner(String *path, int64_t user, int64_t group, bool follows_links) {
-    return changed((follows_links ? chown : lchown)(path->data, user, group));
+    return may_change_status(path) && changed((follows_links ? chown : lchown)(disk_path(path), user, group));
 }
 
 bool php___set_times(String *path, Value accessed, Value modified) {
     struct timespec times[] = {{accessed.bits, 0}, {modified.bits, 0}};
-    return changed(utimensat(AT_FDCWD, path->data, modified.tag == TAG_INT ? times : NULL, 0));
+    return may_change_status(path) &&
+           changed(utimensat(AT_FDCWD, disk_path(path), modified.tag == TAG_INT ? times : NULL, 0));
 }
 
 Value php___create_unique(String *prefix) {
-    String *path = string_printf("%sXXXXXX", prefix->data);
+    String *path = string_printf("%sXXXXXX", disk_path(prefix));
+    carried_allows_change(path);
     int descriptor = mkstemp(path->data);
     if (changed(descriptor)) return close(descriptor), string_value(path);
     string_release(path);
@@ -178,7 +168,7 @@ Value php___create_unique(String *prefix) {
 
 Value php___disk_space(String *path, bool is_total) {
     struct statvfs disk;
-    if (!succeeded(statvfs(path->data, &disk))) return FALSE_VALUE;
+    if (!succeeded(statvfs(disk_path(path), &disk))) return FALSE_VALUE;
     return float_value((double)(is_total ? disk.f_blocks : disk.f_bavail) * disk.f_frsize);
 }
 

@@ -131,6 +131,20 @@ function __resource_close(mixed $resource): void {}
 #[Internal, Native, Leaf]
 function __embedded(string $path): ?string {}
 
+#[Internal, Native]
+function __embedded_or_stop(string $path): ?string {}
+
+#[Internal, Native]
+function __allows_change(string $path): bool {}
+
+/** The path to give to the system, which does not know of a working folder that only the executable has. */
+#[Internal, Native, Leaf]
+function __disk_path(string $path): string {}
+
+/** Where a child finds an embedded file or folder; null if it can use the path as it is. */
+#[Internal, Native]
+function __copy_for_child(string $path): ?string {}
+
 #[Internal, Native, Leaf]
 function __current_file(): string {}
 

@@ -13,6 +13,9 @@ final class __Wrappers
 }
 
 #[Internal]
+const __NO_SUCH_FILE = 2;
+
+#[Internal]
 function __check_path(int $position, string $path): void
 {
     if (str_contains($path, "\0")) {
@@ -117,16 +120,25 @@ function __open_local(string $uri, string $mode): mixed
         return 'no suitable wrapper could be found';
     }
     $properties = ['wrapper_type' => 'plainfile', 'stream_type' => 'STDIO', 'mode' => $mode, 'uri' => $uri];
-    $content = $mode[0] === 'r' && !str_contains($mode, '+') ? __embedded($path) : null;
-    if ($content !== null) {
-        return __stream_from_string($content, 0, $properties);
+    $onlyReads = $mode[0] === 'r' && !str_contains($mode, '+');
+    if (!$onlyReads && !__allows_change($path)) {
+        return __system_error();
     }
-    $stream = __open_file($path, $mode, $properties);
-    // PHP takes ".." out of a path before it opens it, so the folder before that need not exist.
-    if ($stream === false && str_contains($path, '/../')) {
-        $stream = __open_file(__absolute_path($path), $mode, $properties);
+    $content = $onlyReads ? __embedded($path) : null;
+    if ($content === null) {
+        $stream = __open_file(__disk_path($path), $mode, $properties);
+        // PHP takes ".." out of a path before it opens it, so the folder before that need not exist.
+        if ($stream === false && str_contains($path, '/../')) {
+            $stream = __open_file(__absolute_path($path), $mode, $properties);
+        }
+        if ($stream !== false || __system_error_number() !== __NO_SUCH_FILE) {
+            return $stream ?: __system_error();
+        }
+        $content = $onlyReads ? __embedded_or_stop($path) : null;
     }
-    return $stream ?: __system_error();
+    return $content === null
+        ? __system_error()
+        : __stream_from_string($content, 0, ['embedded' => __absolute_path($path)] + $properties);
 }
 
 #[Internal]

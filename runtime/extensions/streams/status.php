@@ -290,22 +290,22 @@ function diskfreespace(string $directory): float|false
 
 function getmyuid(): int|false
 {
-    return __path_status(PHP_BINARY, true)[4] ?? false;
+    return __path_status(__script_path(), true)[4] ?? false;
 }
 
 function getmygid(): int|false
 {
-    return __path_status(PHP_BINARY, true)[5] ?? false;
+    return __path_status(__script_path(), true)[5] ?? false;
 }
 
 function getmyinode(): int|false
 {
-    return __path_status(PHP_BINARY, true)[1] ?? false;
+    return __path_status(__script_path(), true)[1] ?? false;
 }
 
 function getlastmod(): int|false
 {
-    return __path_status(PHP_BINARY, true)[9] ?? false;
+    return __path_status(__script_path(), true)[9] ?? false;
 }
 
 function get_current_user(): string

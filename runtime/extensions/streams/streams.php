@@ -103,6 +103,10 @@ function fdatasync($stream): bool
 function fstat($stream): array|false
 {
     $wrapper = __wrapper_of($stream);
+    $embedded = __stream_get($stream, 'embedded');
+    if ($embedded !== null) {
+        return __named_status(__path_status($embedded, true));
+    }
     return __named_status(
         $wrapper === null
             ? __stream_status($stream)
@@ -131,7 +135,8 @@ function flock($stream, int $operation, &$would_block = null): bool
     if ($wrapper !== null) {
         return __UserStreams::ask($wrapper, 'stream_lock', $operation & 7) === true;
     }
-    if (__lock(__descriptor($stream), $operation)) {
+    // Nothing can write to an embedded file, so its readers need no lock.
+    if (__stream_get($stream, 'embedded') !== null || __lock(__descriptor($stream), $operation)) {
         return true;
     }
     $would_block = (int) __last_call_would_block();

@@ -1,0 +1,212 @@
+// Names the project's files that the program can reach and the executable will not find.
+//
+// A plain read is certain to fail, and is an error. Behind a test, a listing or another function, the file would only
+// look absent, so that gets a warning.
+
+import { basename, dirname, join, relative } from 'node:path'
+import { type Span, spanOf } from '../diagnostics/diagnostic.ts'
+import type { Node, StringLiteral } from '../syntax/ast.ts'
+import { fromBytes } from '../syntax/source.ts'
+import { forEachChild } from '../syntax/walk.ts'
+import { classesDeclaredIn } from './class-scan.ts'
+import { codeNotCompiled, dataLooksAbsent, dataNotEmbedded, sourceNotEmbedded } from './diagnostics.ts'
+import { isInside, isPhpPath } from './disk.ts'
+import {
+  contentsOf,
+  findsFolderOfClass,
+  habitsOf,
+  isBase,
+  isListed,
+  type NamedPath,
+  pathsIn,
+  readsSources,
+} from './named-paths.ts'
+import { filesOfOption } from './option-files.ts'
+import type { ProgramFile } from './program.ts'
+import { textOf } from './symbolic-values.ts'
+import { calleeName, contains, literalText } from './syntax-queries.ts'
+import { usageOf } from './usage.ts'
+import type { World } from './world.ts'
+
+/** What these are given need not exist. */
+const writers = new Set(['file_put_contents', 'mkdir', 'touch', 'unlink', 'rmdir', 'set_include_path'])
+const ofTools = /^\.(?:git\w*|keep|DS_Store|editorconfig)$/
+const elsewhere = new Set(['getcwd', 'getenv', 'sys_get_temp_dir'])
+
+/** The literals that could be added to a base folder. */
+function relativeNames({ script }: ProgramFile): StringLiteral[] {
+  const found: StringLiteral[] = []
+  const startsElsewhere = (node: Node): boolean =>
+    node.kind === 'MagicConstant' || (node.kind === 'Call' && elsewhere.has(calleeName(node) ?? ''))
+  const visit = (node: Node): void => {
+    if (node.kind === 'String') {
+      if (/^[^\0\n]{2,200}$/.test(node.value) && /\w/.test(node.value)) found.push(node)
+    } else if (node.kind !== 'Binary' || node.operator !== '.' || !contains(node, startsElsewhere)) {
+      forEachChild(node, visit)
+    }
+  }
+  visit(script)
+  return found
+}
+
+interface Circumstances {
+  readonly embedded: readonly string[]
+  /** The folder that the executable will stand in, if that is known. */
+  readonly runRoot: string | undefined
+  readonly hasUnknownInclude: boolean
+}
+
+class OwnData {
+  readonly #world: World
+  readonly #hasUnknownInclude: boolean
+  readonly #runRoot: string | undefined
+  readonly #supplied: ReadonlySet<string>
+  readonly #reported = new Set<string>()
+  readonly #ownFiles: readonly ProgramFile[]
+
+  constructor(world: World, { embedded, runRoot, hasUnknownInclude }: Circumstances) {
+    this.#hasUnknownInclude = hasUnknownInclude
+    this.#world = world
+    this.#runRoot = runRoot
+    this.#supplied = new Set([...embedded, ...filesOfOption(world, 'external').map(({ path }) => path)])
+    this.#ownFiles = world.files.filter(({ origin }) => origin === 'own')
+  }
+
+  #isSupplied(path: string): boolean {
+    const { disk, root } = this.#world
+    const runRoot = this.#runRoot
+    if (this.#supplied.has(path) || (runRoot !== undefined && isInside(runRoot, path) && !isInside(runRoot, root)))
+      return true
+    return runRoot !== undefined && disk.exists(join(runRoot, relative(root, path)))
+  }
+
+  checkReads(): void {
+    const world = this.#world
+    for (const file of this.#ownFiles) {
+      for (const { node, place } of usageOf(file).reads) {
+        const isWrite = calleeName(node) === 'fopen' && !literalText(node.args[1]?.value)?.startsWith('r')
+        if (place.guarded || isWrite || !node.args[0]) continue
+        const use = { node: node.args[0].value, place }
+        const missed = world.evaluator
+          .at(use)
+          .flatMap((value) => pathsIn(world, textOf(value), use))
+          .flatMap((named) => this.#certainlyMissed(named))
+        if (missed.length === 0) continue
+        for (const path of missed) this.#reported.add(path)
+        world.diagnostics.push(dataNotEmbedded(spanOf(file.source, node), world.display(missed[0])))
+      }
+    }
+  }
+
+  /** A pattern counts only below the code's own folder, since `__DIR__ . "/$name"` may name anything. */
+  #certainlyMissed(named: NamedPath): string[] {
+    const world = this.#world
+    const { path, rooted } = named.location
+    const isFile = world.disk.isFile(path)
+    if (!rooted || (!isFile && isInside(path, named.use.place.file.source.path))) return []
+    const files = contentsOf(world, named).filter(
+      (file) => isFile || (world.disk.isFile(file) && !basename(file).startsWith('.')),
+    )
+    if (isFile || named.pattern !== undefined) return files.filter((file) => !this.#isSupplied(file))
+    return files.length === 0 || files.some((file) => this.#isSupplied(file) || world.fileAt(file))
+      ? []
+      : [path, ...files]
+  }
+
+  checkNamed(named: NamedPath): void {
+    const world = this.#world
+    const { location, use, taker = '' } = named
+    if (writers.has(taker) || isBase(world, named)) return
+    // Of a folder that holds the code, a plain listing shows only the top.
+    const isShallow = isListed(named) && !named.pattern?.includes('/') && !/^(?:recursive|in$)/.test(taker)
+    const paths = contentsOf(world, named).filter(
+      (path) => !isShallow || dirname(path) === location.path || path === location.path,
+    )
+    this.#report(spanOf(use.place.file.source, use.node), location.path, paths)
+  }
+
+  /** `paths` are what `named` stands for. */
+  #report(at: Span, named: string, paths: readonly string[]): void {
+    const world = this.#world
+    const { disk, files } = world
+    const listsFolders = files.some((file) => habitsOf(file).listsFolders)
+    const isClass = (path: string): boolean => isPhpPath(path) && classesDeclaredIn(disk, path).length > 0
+    // PHP in a folder is reached by listing it, or by an include whose path the build could not work out.
+    const isReachable = (path: string): boolean =>
+      !isPhpPath(path) || listsFolders || (this.#hasUnknownInclude && !isClass(path))
+    const missed = paths
+      .filter((path) => !this.#reported.has(path) && !this.#isSupplied(path) && !world.fileAt(path))
+      .filter((path) => path === named || (!ofTools.test(basename(path)) && isReachable(path)))
+    // A folder that holds only a placeholder is expected to be there all the same.
+    const isBare = paths.length > 0 && paths.every((path) => path !== named && ofTools.test(basename(path)))
+    if (isBare && !this.#reported.has(named) && !paths.some((path) => this.#isSupplied(path))) missed.push(named)
+    for (const path of missed) this.#reported.add(path)
+    for (const [describe, group] of [
+      [codeNotCompiled, missed.filter(isPhpPath)],
+      [dataLooksAbsent, missed.filter((path) => !isPhpPath(path))],
+    ] as const) {
+      if (group.length > 0)
+        world.diagnostics.push(
+          describe(
+            at,
+            group.map((path) => world.display(path)),
+            world.display(named),
+          ),
+        )
+    }
+  }
+
+  /** A base folder can travel anywhere, so each literal that names something in it is taken for a path. */
+  checkBases(named: readonly NamedPath[]): void {
+    const world = this.#world
+    const { disk } = world
+    const bases = new Set(named.filter((each) => isBase(world, each)).map(({ location }) => location.path))
+    for (const file of this.#ownFiles) {
+      const parents = file.classes.flatMap(({ parent }) => (parent ? world.declarations.classes(parent.resolved) : []))
+      if ([file, ...parents.map((parent) => parent.file)].some(findsFolderOfClass)) bases.add(dirname(file.source.path))
+    }
+    if (bases.size === 0) return
+    for (const file of world.files) {
+      const isOwn = file.origin === 'own'
+      // A package that is handed the folder looks for its own dotfile there, as for `.env`.
+      if (!isOwn && !/['"]\/?\.[a-z]{3}/.test(file.source.text)) continue
+      for (const literal of relativeNames(file)) {
+        const name = fromBytes(literal.value).replace(/^\/|\/$/g, '')
+        if (ofTools.test(name) || (!isOwn && !/^\.\w/.test(name))) continue
+        for (const base of bases) {
+          const path = join(base, name)
+          if (isInside(path, base) || world.isInVendor(path) || !(isOwn ? disk.exists(path) : disk.isFile(path)))
+            continue
+          const paths = disk.isFile(path) ? [path] : disk.contentsOf(path)
+          const holdsCode = paths.some((each) => world.fileAt(each))
+          if (!holdsCode) this.#report(spanOf(file.source, literal), path, paths)
+        }
+      }
+    }
+  }
+
+  checkSources(): void {
+    const world = this.#world
+    const reader = world.files.find(readsSources)
+    const missed = this.#ownFiles.filter(
+      ({ classes, functions, source }) => classes.length + functions.length > 0 && !this.#isSupplied(source.path),
+    )
+    if (!reader || missed.length === 0) return
+    const start = Math.max(0, reader.source.text.search(/getFileName/i))
+    const at = { file: reader.source, start, end: start + 'getFileName'.length, line: reader.source.lineAt(start) }
+    world.diagnostics.push(
+      sourceNotEmbedded(
+        at,
+        missed.map(({ source }) => world.display(source.path)),
+      ),
+    )
+  }
+}
+
+export function checkOwnData(world: World, named: readonly NamedPath[], circumstances: Circumstances): void {
+  const data = new OwnData(world, circumstances)
+  data.checkReads()
+  for (const path of named) data.checkNamed(path)
+  data.checkBases(named)
+  data.checkSources()
+}

@@ -1,0 +1,194 @@
+// Decides which files of its dependencies the executable carries.
+//
+// A file or folder that a package names is carried. A package that keeps its own folder as a base for later paths
+// could name anything, so it gets all but its tests and documents. Whatever is left of such packages is carried by
+// name alone: it exists, and reading it stops the program instead of giving a wrong answer.
+
+import { basename, dirname, relative } from 'node:path'
+import { classesDeclaredIn } from './class-scan.ts'
+import { remember } from './collections.ts'
+import type { Lead } from './data-files.ts'
+import { isInside, isPhpPath } from './disk.ts'
+import type { Includes } from './includes.ts'
+import {
+  contentsOf,
+  findsFolderOfClass,
+  habitsOf,
+  isBase,
+  type NamedPath,
+  namesPhp,
+  readsSources,
+} from './named-paths.ts'
+import type { ProgramFile } from './program.ts'
+import { usageOf } from './usage.ts'
+import { type Location, systemFolders, type World } from './world.ts'
+
+const inTests = /(?:^|\/)tests?\//i
+const forDevelopers = /^(?:\.|(?:docs?|examples?|benchmarks?|tests?|vendor)\/|[^/]*\.(?:md|rst|lock)$)/i
+const inScripts = /^(?:bin|build|scripts?|tools?|utils?)\//
+/** Tests in a folder of data are part of it, as in a project's skeleton, unless there are this many bytes of them. */
+const mostTestBytes = 256 * 1024
+
+/** A package, or a folder of a system library. */
+interface Home {
+  readonly location: Location
+  /** Absolute paths of what it may read. */
+  readonly data: Set<string>
+  isOpen: boolean
+}
+
+export class PackageData {
+  readonly #world: World
+  readonly #includes: Includes
+  readonly #addLead: (lead: Lead) => void
+  readonly #listsFolders: () => boolean
+  readonly #homes = new Map<string, Home>()
+  /** PHP files that a path names by themselves. */
+  readonly #named = new Set<string>()
+  #heirs: { readonly file: ProgramFile; readonly parent: string }[] = []
+  #surveyed = 0
+
+  /** `listsFolders` tells whether any file of the program does. */
+  constructor(world: World, includes: Includes, addLead: (lead: Lead) => void, listsFolders: () => boolean) {
+    this.#world = world
+    this.#includes = includes
+    this.#addLead = addLead
+    this.#listsFolders = listsFolders
+  }
+
+  /** Undefined for what is in no package, as the files that Composer writes are. */
+  #homeOf({ path, rooted }: Location): Home | undefined {
+    const world = this.#world
+    const own = world.disk.isFolder(path) ? path : dirname(path)
+    const folder = world.isInVendor(path) ? world.packageOf(path)?.folder : own
+    if (!folder || world.originOf(folder) === 'own' || systemFolders.includes(folder)) return undefined
+    return remember(this.#homes, folder, () => ({ location: { path: folder, rooted }, data: new Set(), isOpen: false }))
+  }
+
+  #filesOf({ location }: Home): ProgramFile[] {
+    return this.#world.files.filter(({ source }) => isInside(location.path, source.path))
+  }
+
+  #hasUnknownInclude({ location }: Home): boolean {
+    return [...this.#includes.withUnknownPath].some(({ source }) => isInside(location.path, source.path))
+  }
+
+  #declaresClass(path: string): boolean {
+    return classesDeclaredIn(this.#world.disk, path).length > 0
+  }
+
+  add(named: NamedPath): void {
+    const world = this.#world
+    const { location, use } = named
+    const from = use.place.file
+    const isFile = world.disk.isFile(location.path)
+    if (isFile && isPhpPath(location.path) && world.mayBring(from, location.path)) {
+      this.#addLead({ locations: [location], from, mayInclude: () => true, mayDiscover: () => false })
+    }
+    const source = from.origin === 'own' ? undefined : this.#homeOf(world.locationOf(from))
+    if (from.origin !== 'own' && !source && world.isInVendor(from.source.path)) return
+    // A base above the package, such as the vendor folder, leads back into it.
+    const home = this.#homeOf(location) ?? (isInside(location.path, from.source.path) ? source : undefined)
+    if (!home) return
+    const isAbove = !isInside(home.location.path, location.path)
+    if (
+      isAbove ||
+      isBase(world, named) ||
+      location.path === from.source.path ||
+      (location.path === home.location.path && !named.pattern)
+    ) {
+      if (home === source || from.origin === 'own' || !world.isInVendor(location.path)) this.#open(home, from)
+      if (isAbove || (!isFile && !(location.path === dirname(from.source.path) && habitsOf(from).listsFolders))) return
+    }
+    if (isFile) this.#named.add(location.path)
+    const paths = this.#withoutLargeTests(contentsOf(world, named), location.path).filter((path) =>
+      world.mayBring(from, path),
+    )
+    for (const path of paths) home.data.add(path)
+    if (isFile) return
+    const code = paths.filter((path) => isPhpPath(path) && !inTests.test(relative(location.path, path)))
+    const lead = (files: string[]) => ({ locations: files.map((path) => ({ ...location, path })), from })
+    this.#addLead({
+      ...lead(code.filter((path) => !this.#declaresClass(path))),
+      mayInclude: () => this.#includes.withUnknownPath.size > 0,
+      mayDiscover: () => false,
+    })
+    this.#addLead({
+      ...lead(code.filter((path) => this.#declaresClass(path))),
+      mayInclude: () => this.#hasUnknownInclude(home) && (namesPhp(named) || this.#listsFolders()),
+      mayDiscover: this.#listsFolders,
+    })
+  }
+
+  #withoutLargeTests(paths: readonly string[], folder: string): string[] {
+    const tests = new Set(paths.filter((path) => inTests.test(path.slice(folder.length))))
+    const bytes = [...tests].reduce((sum, path) => sum + this.#world.disk.sizeOf(path), 0)
+    return paths.filter((path) => bytes <= mostTestBytes || !tests.has(path))
+  }
+
+  #open(home: Home, from: ProgramFile): void {
+    if (home.isOpen) return
+    home.isOpen = true
+    const { disk } = this.#world
+    const top = home.location.path
+    const paths = this.#withoutLargeTests(disk.contentsOf(top), top)
+      .filter((path) => !forDevelopers.test(relative(top, path)) && isInside(disk.realPath(top), disk.realPath(path)))
+      .filter((path) => !isPhpPath(path) || !this.#declaresClass(path))
+    for (const path of paths) home.data.add(path)
+    const isMentioned = (path: string): boolean =>
+      this.#filesOf(home).some(({ source }) => source.text.includes(basename(path)))
+    // At the top and among the tools are the scripts with which the package is developed.
+    for (const path of paths.filter((path) => isPhpPath(path) && !inTests.test(relative(top, path)))) {
+      const isScript = dirname(path) === top || inScripts.test(relative(top, path))
+      const mayInclude = (): boolean => this.#hasUnknownInclude(home) && (!isScript || isMentioned(path))
+      this.#addLead({ locations: [{ ...home.location, path }], from, mayInclude, mayDiscover: () => false })
+    }
+  }
+
+  /** Opens the packages whose folder is found without `__DIR__`: through Reflection, or by asking Composer. */
+  survey(): void {
+    const world = this.#world
+    const open = (path: string, from: ProgramFile): void => {
+      const home = world.originOf(path) === 'own' ? undefined : this.#homeOf({ ...world.locationOf(from), path })
+      if (home) this.#open(home, from)
+    }
+    for (const file of world.files.slice(this.#surveyed)) {
+      if (findsFolderOfClass(file)) open(file.source.path, file)
+      for (const { parent } of file.classes) {
+        // A bundle or plugin that inherits the way in which it finds its folder.
+        if (parent) this.#heirs.push({ file, parent: parent.resolved })
+      }
+      if (!usageOf(file).calledMethods.has('getinstallpath')) continue
+      const packages = world.autoloaders.flatMap(({ project }) => project.packages)
+      for (const { name, folder } of packages) if (file.source.text.includes(name)) open(folder, file)
+    }
+    this.#surveyed = world.files.length
+    this.#heirs = this.#heirs.filter(({ file, parent }) => {
+      const declared = world.declarations.classes(parent)
+      if (declared.some((each) => findsFolderOfClass(each.file))) open(file.source.path, file)
+      return declared.length === 0
+    })
+  }
+
+  /** The files to carry whole, and those to carry by name. */
+  finish(): { texts: Location[]; names: Location[] } {
+    const world = this.#world
+    const texts: Location[] = []
+    const names: Location[] = []
+    for (const home of this.#homes.values()) {
+      if (home.data.size === 0) continue
+      const at = (path: string): Location => ({ ...home.location, path })
+      // Compiled PHP that the package includes and has no means to read needs no text.
+      const onlyIncludes =
+        this.#hasUnknownInclude(home) && !this.#filesOf(home).some((file) => habitsOf(file).readsFiles)
+      const needsText = (path: string): boolean => !onlyIncludes || !world.fileAt(path) || this.#named.has(path)
+      texts.push(...[...home.data].filter(needsText).map(at))
+      if (world.isInVendor(home.location.path)) names.push(...world.disk.contentsOf(home.location.path).map(at))
+    }
+    if (world.files.some(readsSources)) {
+      const classFiles = world.files.filter(({ origin, classes }) => origin === 'dependency' && classes.length > 0)
+      texts.push(...classFiles.map((file) => world.locationOf(file)))
+    }
+    return { texts, names }
+  }
+}
