@@ -92,7 +92,7 @@ export class DataFiles {
     this.#addLead({
       locations,
       from: named.use.place.file,
-      mayInclude: () => namesPhp(named) && (hasUnknownInclude() || (!isFolder && this.#someFile('startsPhp'))),
+      mayInclude: () => namesPhp(named) && (hasUnknownInclude() || this.#someFile('startsPhp')),
       mayDiscover: () => isFolder && this.#someFile('listsFolders'),
     })
   }

@@ -31,7 +31,7 @@ test('an embedded folder can be entered, locked, run from and added to', async (
 })
 
 const changes = {
-  'main.php': String.raw`<?php
+  'main.php': `<?php
     require __DIR__ . '/state.php';
     foreach ([__DIR__ . '/count.txt', __DIR__ . '/state.php'] as $file) {
       file_put_contents('new', '1');
@@ -53,7 +53,7 @@ test('a change to a carried file fails, except in a program that runs among its 
 test('an embedded database can be opened and attached, but not written', async () => {
   const project = temporaryProject({
     'make.php': `<?php (new PDO('sqlite:a.db'))->exec('pragma journal_mode = wal; create table t(n); insert into t values (7)');`,
-    'main.php': String.raw`<?php
+    'main.php': `<?php
       $path = __DIR__ . '/a.db';
       $other = new PDO('sqlite::memory:');
       $other->exec("attach '$path' as a");
@@ -167,7 +167,7 @@ test("the class map has the place of Composer's loader among the autoloaders", a
 const classLoader = '/usr/share/php/Composer/Autoload/ClassLoader.php'
 
 test.skipIf(!existsSync(classLoader))("a program that looks at the loader gets Composer's own", async () => {
-  const probe = String.raw`$loader = spl_autoload_functions()[1][0];
+  const probe = `$loader = spl_autoload_functions()[1][0];
     echo ' ', basename($loader->findFile('App' . chr(92) . 'B')), ' ', key($loader->getPrefixes());
     echo (int) ($loader === require __DIR__ . '/vendor/autoload.php');`
   const project = projectOf({ ...ordered(probe), 'vendor/composer/ClassLoader.php': readFileSync(classLoader) })
