@@ -322,9 +322,18 @@ static Value no_discard_message(Function *function) {
     return NULL_VALUE;
 }
 
+static bool is_result_unused; // for the builtin with #[NoticesDiscard] that is about to run
+
+bool php___result_is_unused(void) {
+    bool is_unused = is_result_unused;
+    is_result_unused = false;
+    return is_unused;
+}
+
 void result_unused_warn(Function *function, const Site *site) {
     current_site = site;
     Value message = no_discard_message(function);
+    if ((is_result_unused = (function->flags & IS_BUILTIN) && message.tag == TAG_NULL)) return;
     String *title = function_title(function), *detail = value_to_string(message);
     if (!pending_exception)
         raise_error(

@@ -1,21 +1,6 @@
 <?php
 // PDO, with SQLite as its one driver.
 
-class PDOException extends RuntimeException
-{
-    protected $code = 0;
-    public ?array $errorInfo = null;
-
-    #[Internal]
-    public static function __of(string $message, int|string $code, array $info): self
-    {
-        $exception = new self($message);
-        $exception->code = $code;
-        $exception->errorInfo = $info;
-        return $exception;
-    }
-}
-
 function pdo_drivers(): array
 {
     return ['sqlite'];
@@ -98,6 +83,20 @@ class PDO
     public const int FETCH_ORI_REL = 5;
     public const int CURSOR_FWDONLY = 0;
     public const int CURSOR_SCROLL = 1;
+    #[Deprecated(since: '8.5', message: 'use Pdo\Sqlite::DETERMINISTIC instead')]
+    public const int SQLITE_DETERMINISTIC = 2048;
+    #[Deprecated(since: '8.5', message: 'use Pdo\Sqlite::ATTR_OPEN_FLAGS instead')]
+    public const int SQLITE_ATTR_OPEN_FLAGS = 1000;
+    #[Deprecated(since: '8.5', message: 'use Pdo\Sqlite::OPEN_READONLY instead')]
+    public const int SQLITE_OPEN_READONLY = 1;
+    #[Deprecated(since: '8.5', message: 'use Pdo\Sqlite::OPEN_READWRITE instead')]
+    public const int SQLITE_OPEN_READWRITE = 2;
+    #[Deprecated(since: '8.5', message: 'use Pdo\Sqlite::OPEN_CREATE instead')]
+    public const int SQLITE_OPEN_CREATE = 4;
+    #[Deprecated(since: '8.5', message: 'use Pdo\Sqlite::ATTR_READONLY_STATEMENT instead')]
+    public const int SQLITE_ATTR_READONLY_STATEMENT = 1001;
+    #[Deprecated(since: '8.5', message: 'use Pdo\Sqlite::ATTR_EXTENDED_RESULT_CODES instead')]
+    public const int SQLITE_ATTR_EXTENDED_RESULT_CODES = 1002;
 
     #[Internal]
     public mixed $__connection = null;
@@ -117,6 +116,10 @@ class PDO
     #[Internal]
     private array $error = ['', null, null];
 
+    /** Persistent connections, which last until the program ends. */
+    #[Internal]
+    private static array $kept = [];
+
     public function __construct(
         string $dsn,
         ?string $username = null,
@@ -129,12 +132,13 @@ class PDO
         if (!str_starts_with($dsn, 'sqlite:')) {
             throw new PDOException('could not find driver');
         }
-        $connection = __sqlite_open(substr($dsn, 7), (int) ($options[__SQLITE_OPEN_FLAGS] ?? 6));
-        [$code, $message] = [__sqlite_error_code($connection, false), __sqlite_error_message($connection)];
-        if ($code !== 0) {
-            throw PDOException::__of("SQLSTATE[HY000] [$code] $message", $code, ['HY000', $code, $message]);
-        }
-        $this->__connection = $connection;
+        $flags = (int) ($options[__SQLITE_OPEN_FLAGS] ?? 6);
+        $persistence = $options[self::ATTR_PERSISTENT] ?? false;
+        $name = "$dsn:$username:" . (is_numeric($persistence) ? '' : $persistence);
+        $this->__attributes[self::ATTR_PERSISTENT] = (bool) $persistence;
+        $this->__connection = $persistence
+            ? self::$kept[$name] ??= self::openFile(substr($dsn, 7), $flags)
+            : self::openFile(substr($dsn, 7), $flags);
         foreach (($options ?? []) + [self::ATTR_TIMEOUT => 60] as $attribute => $value) {
             if (is_int($attribute)) {
                 self::setAttribute($attribute, $value);
@@ -242,6 +246,9 @@ class PDO
         if (!$isOfThree && $attribute === self::ATTR_CASE) {
             throw new ValueError(__argument(2, 'Case folding mode must be one of the PDO::CASE_* constants'));
         }
+        if ($attribute === self::ATTR_DEFAULT_FETCH_MODE && (int) $value === self::FETCH_DEFAULT) {
+            throw new ValueError(__argument(2, 'Fetch mode must be a bitmask of PDO::FETCH_* constants'));
+        }
         if (!$isOfThree && $attribute === __SQLITE_TRANSACTION_MODE) {
             return false;
         }
@@ -273,8 +280,8 @@ class PDO
             return false;
         }
         $handle = __sqlite_prepare($this->__connection, $query);
-        if ($handle === null) {
-            return $this->__report($this->error = $this->__lastError());
+        if (!$handle) {
+            return $handle ?? $this->__report($this->error = $this->__lastError());
         }
         $class = $options[self::ATTR_STATEMENT_CLASS] ?? $this->__attributes[self::ATTR_STATEMENT_CLASS];
         $statement = __new_unconstructed($class[0])->__attach($this, $handle, $query);
@@ -290,7 +297,7 @@ class PDO
             return false;
         }
         if ($fetchMode !== null) {
-            $statement->setFetchMode($fetchMode, ...$fetchModeArgs);
+            $statement->__useMode($fetchMode, $fetchModeArgs, 2);
         }
         try {
             return $statement->__run() ? $statement : false;
@@ -317,13 +324,13 @@ class PDO
     #[Deprecated(since: '8.5', message: 'use Pdo\Sqlite::createAggregate() instead')]
     public function sqliteCreateAggregate(string $name, callable $step, callable $finalize, int $numArgs = -1): bool
     {
-        return __sqlite_define($this->__open(), $name, $numArgs, 0, $step(...), $finalize(...));
+        return __pdo_aggregate($this->__open(), $name, $numArgs, $step(...), $finalize(...));
     }
 
     #[Deprecated(since: '8.5', message: 'use Pdo\Sqlite::createCollation() instead')]
     public function sqliteCreateCollation(string $name, callable $callback): bool
     {
-        return __sqlite_define_collation($this->__open(), $name, $callback(...));
+        return __pdo_collation($this->__open(), $name, $callback(...));
     }
 
     #[Internal]
@@ -365,6 +372,16 @@ class PDO
             self::ERRMODE_WARNING => __warn($message),
             default => false,
         };
+    }
+
+    #[Internal]
+    private static function openFile(string $path, int $flags): mixed
+    {
+        $connection = __sqlite_open($path, $flags);
+        [$code, $message] = [__sqlite_error_code($connection, false), __sqlite_error_message($connection)];
+        return $code === 0
+            ? $connection
+            : throw PDOException::__of("SQLSTATE[HY000] [$code] $message", $code, ['HY000', $code, $message]);
     }
 
     #[Internal]

@@ -4,10 +4,6 @@
 #[NotCloneable, NotSerializable]
 class PDOStatement implements IteratorAggregate
 {
-    #[Internal]
-    private const int MODE_BITS = 15;
-
-    #[Internal]
     public string $queryString;
 
     #[Internal]
@@ -29,9 +25,17 @@ class PDOStatement implements IteratorAggregate
     #[Internal]
     private bool $hasMore = false;
     #[Internal]
+    private bool $hasRun = false;
+    #[Internal]
+    private ?PDORow $lazyRow = null;
+    #[Internal]
     private int $changes = 0;
     #[Internal]
     private int $mode = PDO::FETCH_BOTH;
+
+    /** The column, class or object that the mode takes, and the arguments of a class's constructor. */
+    #[Internal]
+    private mixed $modeSubject = null;
     #[Internal]
     private array $modeArguments = [];
 
@@ -43,7 +47,10 @@ class PDOStatement implements IteratorAggregate
         int $maxLength = 0,
         mixed $driverOptions = null,
     ): bool {
-        $this->boundColumns[self::checked($column)] = [&$var, $type];
+        if (is_string(self::checked($column)) && $this->names !== [] && !in_array($column, $this->names, true)) {
+            $this->__complain("Did not find column name '$column' in the defined columns; it will not be bound");
+        }
+        $this->boundColumns[$column] = [&$var, $type];
         return true;
     }
 
@@ -55,14 +62,16 @@ class PDOStatement implements IteratorAggregate
         int $maxLength = 0,
         mixed $driverOptions = null,
     ): bool {
-        $this->parameters[self::place($param)] = [&$var, $type];
+        $place = self::place($param);
+        $var = self::whenBound($var, $type);
+        $this->parameters[$place] = [&$var, $type];
         return true;
     }
 
     #[Tentative]
     public function bindValue(string|int $param, mixed $value, int $type = PDO::PARAM_STR): bool
     {
-        $this->parameters[self::place($param)] = [$value, $type];
+        $this->parameters[self::place($param)] = [self::whenBound($value, $type), $type];
         return true;
     }
 
@@ -78,6 +87,22 @@ class PDOStatement implements IteratorAggregate
     public function columnCount(): int
     {
         return count($this->names);
+    }
+
+    #[Tentative]
+    public function debugDumpParams(): ?bool
+    {
+        $this->handle();
+        echo 'SQL: [', strlen($this->queryString), "] $this->queryString\nParams:  ", count($this->parameters), "\n";
+        foreach ($this->parameters as $place => [, $type]) {
+            [$name, $number] = is_int($place)
+                ? ['', $place - 1]
+                : [$place, $this->hasRun ? __sqlite_parameter_index($this->handle, $place) - 1 : -1];
+            $length = strlen($name);
+            echo $name === '' ? "Key: Position #$number:" : "Key: Name: [$length] $name";
+            echo "\nparamno=$number\nname=[$length] \"$name\"\nis_param=1\nparam_type=$type\n";
+        }
+        return null;
     }
 
     #[Tentative]
@@ -110,32 +135,45 @@ class PDOStatement implements IteratorAggregate
         int $cursorOrientation = PDO::FETCH_ORI_NEXT,
         int $cursorOffset = 0,
     ): mixed {
+        if ($mode === PDO::FETCH_DEFAULT) {
+            $mode = $this->mode;
+        } else {
+            __PdoFetch::check($mode, 1, false);
+        }
         $row = $this->nextRow();
-        $mode = $mode ?: $this->mode;
-        return $row === null
-            ? false
-            : $this->shape(
-                $row,
-                $this->names,
-                $mode,
-                ($mode ^ $this->mode) & self::MODE_BITS ? [] : $this->modeArguments,
-            );
+        return $row === null ? false : $this->shapeByMode($row, $mode);
     }
 
     #[Tentative]
     public function fetchAll(int $mode = PDO::FETCH_DEFAULT, mixed ...$args): array
     {
-        if (($mode & self::MODE_BITS) === PDO::FETCH_DEFAULT) {
-            [$mode, $args] = [$mode | $this->mode, $this->modeArguments];
+        __PdoFetch::check($mode, 1, true);
+        [$subject, $arguments] = __PdoFetch::argumentsOfAll($mode, $args);
+        if (($mode & __PdoFetch::KIND) === PDO::FETCH_DEFAULT) {
+            [$mode, $subject, $arguments] = [$mode | $this->mode, $this->modeSubject, $this->modeArguments];
+            __PdoFetch::check($mode, 1, true);
         }
-        $isKeyed = $mode & (PDO::FETCH_GROUP | PDO::FETCH_UNIQUE);
-        $isColumn = ($mode & self::MODE_BITS) === PDO::FETCH_COLUMN;
-        $names = $isKeyed ? array_slice($this->names, 1) : $this->names;
-        for ($rows = []; ($row = $this->nextRow()) !== null; ) {
-            $key = $isKeyed ? (string) ($isColumn && $args !== [] ? $row[0] : array_shift($row)) : null;
-            $item = $this->shape($row, $names, $mode, $args);
-            if ($mode === PDO::FETCH_KEY_PAIR) {
-                $rows[key($item)] = current($item);
+        $kind = $mode & __PdoFetch::KIND;
+        $isKeyed = $mode & (PDO::FETCH_GROUP | PDO::FETCH_UNIQUE) && $kind !== PDO::FETCH_KEY_PAIR;
+        [$names, $keyColumn] = [$this->names, 0];
+        if ($isKeyed && $kind === PDO::FETCH_COLUMN) {
+            $namesKey = $subject !== null && !($mode & PDO::FETCH_UNIQUE);
+            [$keyColumn, $subject] = $namesKey ? [$subject, 0] : [0, $subject ?? 1];
+        } elseif ($isKeyed) {
+            unset($names[0]);
+        }
+        for ($rows = []; ($row = $this->nextRow()) !== null;) {
+            if ($kind === PDO::FETCH_KEY_PAIR && count($row) === 2) {
+                $rows[is_int($row[0]) ? $row[0] : (string) $row[0]] = $row[1];
+                continue;
+            }
+            $key = $isKeyed ? (string) __PdoFetch::column($row, $keyColumn) : null;
+            if ($isKeyed && $kind !== PDO::FETCH_COLUMN) {
+                unset($row[0]);
+            }
+            $item = __PdoFetch::shape($this, $row, $names, $mode, $subject, $arguments);
+            if ($item === false && $kind !== PDO::FETCH_FUNC) {
+                break;
             } elseif ($key === null) {
                 $rows[] = $item;
             } elseif ($mode & PDO::FETCH_UNIQUE) {
@@ -151,28 +189,47 @@ class PDOStatement implements IteratorAggregate
     public function fetchColumn(int $column = 0): mixed
     {
         $row = $this->nextRow();
-        return $row === null ? false : $this->shape($row, $this->names, PDO::FETCH_COLUMN, [$column]);
+        return $row === null ? false : __PdoFetch::column($row, $column);
     }
 
     #[Tentative]
     public function fetchObject(?string $class = 'stdClass', array $constructorArgs = []): object|false
     {
+        if (!class_exists($class ??= stdClass::class)) {
+            throw new TypeError(__argument(1, "must be a valid class name, $class given"));
+        }
+        __PdoFetch::checkConstructor($class, $constructorArgs, 2);
         $row = $this->nextRow();
-        return $row === null ? false : $this->shape($row, $this->names, PDO::FETCH_CLASS, [$class, $constructorArgs]);
+        return $row === null
+            ? false
+            : __PdoFetch::shape($this, $row, $this->names, PDO::FETCH_CLASS, $class, $constructorArgs);
     }
 
     #[Tentative]
     public function getAttribute(int $name): mixed
     {
-        return $name === __SQLITE_READ_ONLY
-            ? __sqlite_is_read_only($this->handle())
-            : $this->lack("This driver doesn't support getting that attribute");
+        return match ($name) {
+            __SQLITE_READ_ONLY => __sqlite_is_read_only($this->handle()),
+            __SQLITE_BUSY => __sqlite_is_busy($this->handle()),
+            __SQLITE_EXPLAIN => __sqlite_explain($this->handle(), -1),
+            PDO::ATTR_EMULATE_PREPARES => false,
+            default => $this->lack("This driver doesn't support getting that attribute"),
+        };
     }
 
     #[Tentative]
     public function setAttribute(int $attribute, mixed $value): bool
     {
-        return $this->lack("This driver doesn't support setting attributes");
+        if ($attribute !== __SQLITE_EXPLAIN) {
+            return false;
+        }
+        if (!is_int($value)) {
+            throw new TypeError('explain mode must be of type int, ' . get_debug_type($value) . ' given');
+        }
+        if ($value < 0 || $value > 2) {
+            throw new ValueError('explain mode must be one of the Pdo\Sqlite::EXPLAIN_MODE_* constants');
+        }
+        return __sqlite_explain($this->handle(), $value) === $value;
     }
 
     #[Tentative]
@@ -186,22 +243,26 @@ class PDOStatement implements IteratorAggregate
     {
         __check_not_negative(1, $column);
         if (!isset($this->names[$column])) {
-            return false;
+            return __sqlite_error_code($this->database->__connection, false) !== 0 && $this->fail();
         }
-        [$type, $pdoType] = match (get_debug_type($this->pending[$column] ?? null)) {
-            'null' => ['null', PDO::PARAM_NULL],
-            'int' => ['integer', PDO::PARAM_INT],
-            'float' => ['double', PDO::PARAM_STR],
-            default => ['string', PDO::PARAM_STR],
+        $kind = __sqlite_column_type($this->handle, $column);
+        [$type, $pdoType] = match ($kind) {
+            SQLITE3_INTEGER => ['integer', PDO::PARAM_INT],
+            SQLITE3_FLOAT => ['double', PDO::PARAM_STR],
+            SQLITE3_TEXT, SQLITE3_BLOB => ['string', PDO::PARAM_STR],
+            default => ['null', PDO::PARAM_NULL],
         };
-        $declared = __sqlite_columns($this->handle, true)[$column];
-        return ['native_type' => $type, 'pdo_type' => $pdoType] +
-            ($declared === null ? [] : ['sqlite:decl_type' => $declared]) + [
-                'flags' => [],
-                'name' => $this->names[$column],
-                'len' => -1,
-                'precision' => 0,
-            ];
+        [$declared, $table] = __sqlite_column_origin($this->handle, $column);
+        return [
+            'native_type' => $type,
+            'pdo_type' => $pdoType,
+            ...($declared === null ? [] : ['sqlite:decl_type' => $declared]),
+            ...($table === null ? [] : ['table' => $table]),
+            'flags' => $kind === SQLITE3_BLOB ? ['blob'] : [],
+            'name' => $this->names[$column],
+            'len' => -1,
+            'precision' => 0,
+        ];
     }
 
     #[Tentative]
@@ -213,10 +274,7 @@ class PDOStatement implements IteratorAggregate
     #[Tentative]
     public function setFetchMode(int $mode, mixed ...$args): true
     {
-        [$this->mode, $this->modeArguments] = [
-            $mode ?: $this->database->__attributes[PDO::ATTR_DEFAULT_FETCH_MODE],
-            $args,
-        ];
+        $this->__useMode($mode, $args, 1);
         return true;
     }
 
@@ -224,9 +282,26 @@ class PDOStatement implements IteratorAggregate
     {
         return InternalIterator::__over(function (): Generator {
             while (($row = $this->nextRow()) !== null) {
-                yield $this->shape($row, $this->names, $this->mode, $this->modeArguments);
+                yield $this->shapeByMode($row, $this->mode);
             }
         });
+    }
+
+    /** `position` is that of the mode among the builtin's parameters. */
+    #[Internal]
+    public function __useMode(int $mode, array $args, int $position): void
+    {
+        __PdoFetch::check($mode, $position, false);
+        [$this->modeSubject, $this->modeArguments] = __PdoFetch::argumentsOfMode($mode, $args, $position);
+        $this->mode = $mode & __PdoFetch::KIND
+            ? $mode
+            : $mode | $this->database->__attributes[PDO::ATTR_DEFAULT_FETCH_MODE];
+    }
+
+    #[Internal]
+    public function __complain(string $detail): false
+    {
+        return $this->database->__report($this->__error = ['HY000', null, null], $detail);
     }
 
     #[Internal]
@@ -243,13 +318,17 @@ class PDOStatement implements IteratorAggregate
         self::closeCursor();
         $this->__error = [PDO::ERR_NONE, null, null];
         foreach ($this->parameters as $place => [$value, $type]) {
-            $type &= self::MODE_BITS;
-            $value = match (true) {
-                $value === null, $type === PDO::PARAM_NULL => null,
-                $type === PDO::PARAM_INT, $type === PDO::PARAM_BOOL => (int) $value,
-                is_resource($value) => (string) stream_get_contents($value),
-                default => (string) $value,
-            };
+            $type &= 0xffff;
+            if ($type === PDO::PARAM_NULL) {
+                $value = null;
+            } elseif ($value !== null && !($type === PDO::PARAM_STR && is_string($value))) {
+                // What was bound is converted for good, so a stream is read only once.
+                $value = $this->parameters[$place][0] = match (true) {
+                    $type === PDO::PARAM_INT, $type === PDO::PARAM_BOOL => (int) $value,
+                    $type === PDO::PARAM_LOB && is_resource($value) => (string) stream_get_contents($value),
+                    default => (string) $value,
+                };
+            }
             if (!__sqlite_bind($this->handle, $place, $value, $type === PDO::PARAM_LOB)) {
                 return $this->fail();
             }
@@ -261,7 +340,8 @@ class PDOStatement implements IteratorAggregate
         $this->pending = $row;
         $this->hasMore = $row !== null;
         $this->changes = $row === null ? __sqlite_changes($this->database->__connection) : 0;
-        $names = __sqlite_columns($this->handle, false);
+        $names = __sqlite_columns($this->handle);
+        $this->hasRun = true;
         $this->names = match ($this->database->__attributes[PDO::ATTR_CASE]) {
             PDO::CASE_UPPER => array_map(strtoupper(...), $names),
             PDO::CASE_LOWER => array_map(strtolower(...), $names),
@@ -307,6 +387,17 @@ class PDOStatement implements IteratorAggregate
     }
 
     #[Internal]
+    private static function whenBound(mixed $value, int $type): mixed
+    {
+        return match ($type & 0xffff) {
+            PDO::PARAM_STR => $value === null ? null : (string) $value,
+            PDO::PARAM_INT => is_bool($value) ? (int) $value : $value,
+            PDO::PARAM_BOOL => is_int($value) ? (bool) $value : $value,
+            default => $value,
+        };
+    }
+
+    #[Internal]
     private function nextRow(): ?array
     {
         $row = $this->pending ?? ($this->hasMore ? __sqlite_step($this->handle) : null);
@@ -326,7 +417,11 @@ class PDOStatement implements IteratorAggregate
             };
         }
         foreach ($this->boundColumns as $column => [, $type]) {
-            $value = $row[is_int($column) ? $column - 1 : array_flip($this->names)[$column] ?? -1] ?? null;
+            $index = is_int($column) ? $column - 1 : array_search($column, $this->names, true);
+            if ($index === false) {
+                continue;
+            }
+            $value = __PdoFetch::column($row, $index);
             $this->boundColumns[$column][0] =
                 $value === null
                     ? null
@@ -345,72 +440,15 @@ class PDOStatement implements IteratorAggregate
     }
 
     #[Internal]
-    private function shape(array $row, array $names, int $mode, array $arguments): mixed
+    private function shapeByMode(array $row, int $mode): mixed
     {
-        $shaped = [];
-        switch ($mode & self::MODE_BITS) {
-            case PDO::FETCH_NUM:
-                return $row;
-            case PDO::FETCH_ASSOC:
-                return array_combine($names, $row);
-            case PDO::FETCH_OBJ:
-                return (object) array_combine($names, $row);
-            case PDO::FETCH_BOUND:
-                return true;
-            case PDO::FETCH_FUNC:
-                return $arguments[0](...$row);
-            case PDO::FETCH_COLUMN:
-                return array_key_exists($arguments[0] ?? 0, $row)
-                    ? $row[$arguments[0] ?? 0]
-                    : throw new ValueError('Invalid column index');
-            case PDO::FETCH_KEY_PAIR:
-                return count($row) === 2
-                    ? [(string) $row[0] => $row[1]]
-                    : $this->database->__report(
-                        ['HY000', null, null],
-                        'PDO::FETCH_KEY_PAIR fetch mode requires the result set to contain exactly 2 columns.',
-                    );
-            case PDO::FETCH_BOTH:
-                foreach ($names as $index => $name) {
-                    $shaped[$name] = $row[$index];
-                    $shaped[$index] ??= $row[$index];
-                }
-                return $shaped;
-            case PDO::FETCH_NAMED:
-                foreach ($names as $index => $name) {
-                    $shaped[$name][] = $row[$index];
-                }
-                return array_map(fn(array $values): mixed => count($values) > 1 ? $values : $values[0], $shaped);
-            case PDO::FETCH_INTO:
-                return self::fill($arguments[0], $names, $row);
-            case PDO::FETCH_CLASS:
-                if ($mode & PDO::FETCH_CLASSTYPE) {
-                    array_shift($names);
-                    $class = (string) array_shift($row);
-                    $arguments = [class_exists($class) ? $class : null];
-                }
-                $object = __new_unconstructed($arguments[0] ?? stdClass::class);
-                if ($mode & PDO::FETCH_PROPS_LATE) {
-                    __run_constructor($object, $arguments[1] ?? []);
-                }
-                self::fill($object, $names, $row);
-                if (!($mode & PDO::FETCH_PROPS_LATE)) {
-                    __run_constructor($object, $arguments[1] ?? []);
-                }
-                return $object;
-            case PDO::FETCH_LAZY:
-                throw new Error('PDO::FETCH_LAZY is not supported by php-native');
-            default:
-                throw new ValueError(__argument(1, 'must be a bitmask of PDO::FETCH_* constants'));
+        if (($mode & __PdoFetch::KIND) === PDO::FETCH_LAZY) {
+            return ($this->lazyRow ??= PDORow::__of($this->queryString))->__show($row, $this->names);
         }
-    }
-
-    #[Internal]
-    private static function fill(object $object, array $names, array $row): object
-    {
-        foreach ($names as $index => $name) {
-            __write_property($object, $name, $row[$index]);
+        $subject = ($mode ^ $this->mode) & __PdoFetch::KIND ? null : $this->modeSubject;
+        if ($mode & PDO::FETCH_GROUP && ($mode & __PdoFetch::KIND) === PDO::FETCH_COLUMN) {
+            $subject = 0;
         }
-        return $object;
+        return __PdoFetch::shape($this, $row, $this->names, $mode, $subject, $this->modeArguments);
     }
 }

@@ -1,0 +1,15 @@
+<?php
+// The constants of SQLite3.
+
+const SQLITE3_ASSOC = 1;
+const SQLITE3_NUM = 2;
+const SQLITE3_BOTH = 3;
+const SQLITE3_INTEGER = 1;
+const SQLITE3_FLOAT = 2;
+const SQLITE3_TEXT = 3;
+const SQLITE3_BLOB = 4;
+const SQLITE3_NULL = 5;
+const SQLITE3_OPEN_READONLY = 1;
+const SQLITE3_OPEN_READWRITE = 2;
+const SQLITE3_OPEN_CREATE = 4;
+const SQLITE3_DETERMINISTIC = 2048;
