@@ -10,7 +10,8 @@ const INI_ALL = 7;
 const __SETTING_DEFAULTS = [
     'allow_url_fopen' => '1', 'allow_url_include' => '0', 'arg_separator.input' => '&', 'arg_separator.output' => '&',
     'assert.active' => '1', 'assert.bail' => '0', 'assert.callback' => '', 'assert.exception' => '1',
-    'assert.warning' => '1', 'auto_detect_line_endings' => '0', 'date.default_latitude' => '31.7667',
+    'assert.warning' => '1', 'auto_detect_line_endings' => '0', 'bcmath.scale' => '0',
+    'date.default_latitude' => '31.7667',
     'date.default_longitude' => '35.2333', 'date.sunrise_zenith' => '90.833333', 'date.sunset_zenith' => '90.833333',
     'date.timezone' => 'UTC', 'default_charset' => 'UTF-8', 'default_mimetype' => 'text/html',
     'default_socket_timeout' => '60', 'disable_functions' => '', 'display_errors' => '1',
@@ -109,6 +110,7 @@ function ini_set(string $option, string|int|float|bool|null $value): string|fals
         'precision', 'serialize_precision' => $number >= -1,
         'zend.exception_string_param_max_len' => $number >= 0 && $number <= 1000000,
         'memory_limit' => __may_limit_memory($number),
+        'bcmath.scale' => $number >= 0 && $number <= 2147483647,
         'include_path', 'arg_separator.output' => $text !== '',
         'zend.assertions' => $number >= 0
             || __raise(E_WARNING, 'zend.assertions may be completely enabled or disabled only in php.ini'),

@@ -1,5 +1,6 @@
 // Builtins that look through an array for one answer.
 #include "arrays.h"
+#include "core/overloads.h"
 
 static int64_t count_recursively(Array *array) {
     if (array->flags & ARRAY_VISITING) {
@@ -147,6 +148,8 @@ Value php_max(Value value, Array *values) { return extreme(value, values, 1); }
 Value php_min(Value value, Array *values) { return extreme(value, values, -1); }
 
 static COLD Value accumulate_unusual(int64_t update, Value total, Value element) {
+    Value cast = element.tag == TAG_OBJECT ? overloaded_cast(as_object(element), CAST_NUMBER) : UNDEF_VALUE;
+    if (cast.tag != TAG_UNDEF) return value_update(update, total, cast);
     bool counts = element.tag != TAG_ARRAY && element.tag != TAG_OBJECT;
     if (element.tag <= TAG_TRUE ||
         (element.tag == TAG_STRING &&

@@ -342,7 +342,8 @@ static bool read_custom_data(Reader *reader, Object *object, int64_t length) {
         reader->cursor += length;
         return false;
     }
-    if (class_is(object->class, &class_Serializable)) {
+    Function *own = class_method(object->class, LITERAL("unserialize")); // a builtin class may hide one
+    if (class_is(object->class, &class_Serializable) || (own && own->flags & IS_HIDDEN)) {
         Value data = string_value(string_new(start, length));
         shared_session = reader->session;
         value_release(method_call(object, LITERAL("unserialize"), 1, &data));
