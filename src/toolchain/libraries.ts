@@ -5,6 +5,7 @@ import { mayBeFor } from './archive.ts'
 import { type Cache, digestOfPaths } from './cache.ts'
 import { ToolchainError } from './errors.ts'
 import { buildFromSource } from './library-sources.ts'
+import { findMagicData } from './magic-data.ts'
 import type { LibraryDescription } from './manifests.ts'
 import { findInstalled } from './system-libraries.ts'
 import type { Target } from './targets.ts'
@@ -68,6 +69,7 @@ export async function findLibrary(
   const { libraryPrefix = [], librarySource = [] } = options
   const absent = [...libraryPrefix, ...librarySource].find((folder) => !existsSync(folder))
   if (absent) throw new ToolchainError(`The library folder ${absent} does not exist.`)
+  if (description.names[0] === 'magic-data') return findMagicData(description, libraryPrefix, cache)
   for (const prefix of libraryPrefix) {
     const library = findInPrefix(description, tools.target, prefix)
     if (library) return library

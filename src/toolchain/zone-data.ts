@@ -8,6 +8,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { packInt } from '../ir/packed-literals.ts'
 import { type Cache, digestOf } from './cache.ts'
+import { dataHeader } from './data-header.ts'
 import { ToolchainError } from './errors.ts'
 import type { Library } from './libraries.ts'
 import type { LibraryDescription } from './manifests.ts'
@@ -105,15 +106,7 @@ export async function findZoneData(
     )
   }
   return cache.remember(['zones and links', folder], async () => {
-    const pack = packZones(folder)
-    const identity = digestOf(pack)
-    const literal = pack
-      .toString('hex')
-      .replace(/../g, '\\x$&')
-      .replace(/.{1,4000}/g, '"$&"\n')
-    const source = Buffer.from(`static const char zone_pack[] =\n${literal};\n`)
-    const headerFolder = cache.putFolder(identity, new Map([[header, source]]))
-    const value = { compileFlags: ['-isystem', headerFolder], linkFlags: [], identity }
-    return { value, files: [folder, landmark, join(headerFolder, header)] }
+    const { value, file } = dataHeader(cache, header, 'zone_pack', packZones(folder))
+    return { value, files: [folder, landmark, file] }
   })
 }

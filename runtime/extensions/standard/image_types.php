@@ -25,3 +25,39 @@ const IMAGETYPE_HEIF = 20;
 const IMAGETYPE_UNKNOWN = 0;
 const IMAGETYPE_COUNT = 22;
 const IMAGETYPE_SVG = 21;
+
+/** By type: the MIME type and the extension. */
+#[Internal]
+const __IMAGE_TYPES = [
+    IMAGETYPE_GIF => ['image/gif', 'gif'],
+    IMAGETYPE_JPEG => ['image/jpeg', 'jpeg'],
+    IMAGETYPE_PNG => ['image/png', 'png'],
+    IMAGETYPE_SWF => ['application/x-shockwave-flash', 'swf'],
+    IMAGETYPE_PSD => ['image/psd', 'psd'],
+    IMAGETYPE_BMP => ['image/bmp', 'bmp'],
+    IMAGETYPE_TIFF_II => ['image/tiff', 'tiff'],
+    IMAGETYPE_TIFF_MM => ['image/tiff', 'tiff'],
+    IMAGETYPE_JPC => ['application/octet-stream', 'jpc'],
+    IMAGETYPE_JP2 => ['image/jp2', 'jp2'],
+    IMAGETYPE_JPX => ['application/octet-stream', 'jpx'],
+    IMAGETYPE_JB2 => ['application/octet-stream', 'jb2'],
+    IMAGETYPE_SWC => ['application/x-shockwave-flash', 'swf'],
+    IMAGETYPE_IFF => ['image/iff', 'iff'],
+    IMAGETYPE_WBMP => ['image/vnd.wap.wbmp', 'bmp'],
+    IMAGETYPE_XBM => ['image/xbm', 'xbm'],
+    IMAGETYPE_ICO => ['image/vnd.microsoft.icon', 'ico'],
+    IMAGETYPE_WEBP => ['image/webp', 'webp'],
+    IMAGETYPE_AVIF => ['image/avif', 'avif'],
+    IMAGETYPE_HEIF => ['image/heif', 'heif'],
+    IMAGETYPE_SVG => ['image/svg+xml', 'svg'],
+];
+
+function image_type_to_mime_type(int $image_type): string
+{
+    return __IMAGE_TYPES[$image_type][0] ?? 'application/octet-stream';
+}
+
+function image_type_to_extension(int $image_type, bool $include_dot = true): string|false
+{
+    return isset(__IMAGE_TYPES[$image_type]) ? ($include_dot ? '.' : '') . __IMAGE_TYPES[$image_type][1] : false;
+}

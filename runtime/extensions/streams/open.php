@@ -4,8 +4,11 @@
 #[Internal]
 final class __Wrappers
 {
-    public const array BUILT_IN = ['php' => '', 'file' => '', 'glob' => '', 'data' => ''];
-    public const array UNSUPPORTED = ['http', 'https', 'ftp', 'ftps', 'phar', 'compress.zlib', 'compress.bzip2', 'zip'];
+    public const array BUILT_IN = ['compress.zlib' => '', 'php' => '', 'file' => '', 'glob' => '', 'data' => ''];
+    public const array UNSUPPORTED = ['http', 'https', 'ftp', 'ftps', 'phar', 'compress.bzip2', 'zip'];
+
+    /** The classes of those that a program has only if it mentions them. */
+    public const array OPTIONAL = ['compress.zlib' => '__GzipWrapper'];
 
     /** By protocol: the program's class, or nothing for one of ours. */
     public static array $classes = self::BUILT_IN;
@@ -96,6 +99,8 @@ function __open(string $path, string $mode, bool $usesIncludePath = false, mixed
         $protocol === 'file' => __open_local($found, $mode),
         $protocol === 'php' => __open_php($found, $mode),
         $protocol === 'data' => __open_data($found, $mode),
+        isset(__Wrappers::OPTIONAL[$protocol]) => __optional_class(__Wrappers::OPTIONAL[$protocol], "$protocol://")
+            ::open($found, $mode, $context),
         default => 'wrapper does not support stream open',
     };
     if (is_string($stream)) {

@@ -26,6 +26,17 @@ function __open_gzip(string $path, string $mode, bool $usesIncludePath, mixed $c
     return __gzip_stream($file, $mode[0] !== 'r', $level > 9 ? -1 : max($level, -1), $strategy, $properties);
 }
 
+#[Internal, OnMention('compress\.zlib')]
+final class __GzipWrapper
+{
+    /** A stream, or the reason why there is none. */
+    public static function open(string $uri, string $mode, mixed $context): mixed
+    {
+        $stream = @__open_gzip($uri, $mode, false, $context, ['wrapper_type' => 'ZLIB', 'uri' => $uri]);
+        return $stream ?: 'operation failed';
+    }
+}
+
 function gzopen(string $filename, string $mode, bool $use_include_path = false)
 {
     __check_path(1, $filename);
