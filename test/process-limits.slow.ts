@@ -16,6 +16,7 @@ const source = `<?php
     while ($count--) { $node = new $class; $node->self = $node; $node->body = $fill($node); }
     echo megabytes('VmHWM');
   }
+  function holding($node, $text) { try { yield; } finally { $node->body = $text; } }
   function started($fiber, ...$arguments) { $fiber->start(...$arguments); return $fiber; }
   function texts($length, $total) {
     for ($texts = [], $count = intdiv($total << 20, $length); $count--;) $texts[] = str_repeat('x', $length);
@@ -27,6 +28,11 @@ const source = `<?php
   switch ($argv[1]) {
     case 'strings': litter(5000, 'Node', fn() => str_repeat('x', 100000)); break;
     case 'destructors': litter(200000, 'Closing', fn() => str_repeat('x', 2000)); break;
+    case 'known':
+      for ($i = 0; $i < 200000; $i++) { $node = new Closing; [$node->self, $node->body] = [$node, str_repeat('x', 2000)]; }
+      for ($i = 0; $i < 200000; $i++) { $node = new Node; ($node->self = holding($node, str_repeat('x', 2000)))->current(); }
+      echo megabytes('VmHWM');
+      break;
     case 'descriptors': litter(5000, 'Node', fn() => fopen('/dev/null', 'r') ?: exit(1)); break;
     case 'fibers': litter(40000, 'Node', fn($node) => started(new Fiber($node->pause(...)))); break;
     case 'arguments': litter(40000, 'Node', fn($node) => started(new Fiber(fn($_) => Fiber::suspend()), $node)); break;
@@ -67,8 +73,9 @@ describe.runIf(process.platform === 'linux').each(['dev', 'release'] as const)('
     expect(Number(stdout)).toBeLessThan(most)
   }
 
-  test.each(['strings', 'destructors', 'descriptors', 'fibers', 'arguments'])('garbage is bounded: %s', (name) =>
-    expectMegabytes(name, 120),
+  test.each(['strings', 'destructors', 'known', 'descriptors', 'fibers', 'arguments'])(
+    'garbage is bounded: %s',
+    (name) => expectMegabytes(name, 120),
   )
 
   test('freed memory serves other sizes', () => expectMegabytes('sizes', 220))

@@ -149,6 +149,8 @@ export const isQuietlyInstantiable = (world: World, type: Type): boolean =>
   !!type.class?.complete &&
   type.exact &&
   isPlainClass(type.class) &&
+  // Making one of these is when the destructors of cyclic garbage run.
+  !type.class.findMethod('__destruct') &&
   !!hierarchyOf(world).defaultsOf(type.class)
 
 function ownEffects(analysis: Analysis, instruction: Instruction): number {

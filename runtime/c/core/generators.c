@@ -182,6 +182,8 @@ static void generator_start(Generator *generator) {
     generator_resume(generator);
     generator->is_past_first_yield = false;
     generator->is_special = true;
+    // From now on it may have a `finally` to run as garbage, so those before it have their turn.
+    if (unlikely(cycles_await_destructors) && !pending_exception) cycles_collect();
 }
 
 Generator *generator_current(Generator *generator) {
