@@ -83,9 +83,11 @@ export class ComposerStartup {
     const world = this.#world
     const { autoloaders, disk } = world
     const files = this.#programFiles()
-    const users = [...this.#includes.autoloaderUses.values()]
-      .flat()
-      .flatMap((use) => (use.isResultUsed ? use.from : []))
+    const uses = [...this.#includes.autoloaderUses.values()].flat()
+    const isSettled = (file: ProgramFile): boolean => uses.some(({ from, isCertain }) => isCertain && from === file)
+    const users = uses
+      .filter(({ isResultUsed, from }) => isResultUsed ?? (this.#includes.usesUnknownResult && !isSettled(from)))
+      .map(({ from }) => from)
     const settings = autoloaders.map((autoloader) => loaderSettings(disk, autoloader))
     const installed = autoloaders.find((autoloader) => disk.isFile(classLoaderPath(autoloader)))
     const isUnusual = settings.some(({ isAppended, usesIncludePath }) => isAppended || usesIncludePath)
@@ -129,10 +131,12 @@ export class ComposerStartup {
       }
       if (uses.length > 0) add('autoload.php')
       for (const { location, from } of uses) world.request({ location, from, speculative: false }, 'require')
-      const certain = uses.filter(({ isCertain }) => isCertain)
       // A program that may never require the autoloader has it all the same.
-      if (certain.length === 0 && text !== '<?php\n') this.preloads.push(add('autoload.php.preload'))
-      if (world.autoloaders.length === 1 && certain.some(({ from }) => from.origin === 'own')) {
+      const isLikely = uses.some(
+        ({ from, isResultUsed }) => isResultUsed !== undefined || this.#includes.withUnknownPath.has(from),
+      )
+      if (!isLikely && text !== '<?php\n') this.preloads.push(add('autoload.php.preload'))
+      if (world.autoloaders.length === 1 && uses.some(({ from, isCertain }) => isCertain && from.origin === 'own')) {
         this.classMapOwner = join(autoloader.project.vendor, 'autoload.php')
       }
     }

@@ -5,6 +5,7 @@
 
 import type { Expression } from '../syntax/ast.ts'
 import type { Autoload } from './autoload.ts'
+import { namedUnder, ownBases } from './base-folders.ts'
 import { classesDeclaredIn } from './class-scan.ts'
 import { isPhpPath } from './disk.ts'
 import { warnOfIgnoredFiles } from './ignored-files.ts'
@@ -14,6 +15,7 @@ import { filesOfOption } from './option-files.ts'
 import { checkOwnData } from './own-data.ts'
 import { PackageData } from './package-data.ts'
 import type { EmbeddedFile, ProgramFile } from './program.ts'
+import { placeIn } from './symbolic.ts'
 import { contains } from './syntax-queries.ts'
 import type { Use } from './usage.ts'
 import type { Location, World } from './world.ts'
@@ -69,10 +71,8 @@ export class DataFiles {
     for (const named of pathsIn(world, text, use)) {
       const { location, pattern, taker } = named
       const isOwn = world.originOf(world.disk.realPath(location.path)) === 'own'
-      const key = [from.key, location.path, pattern, taker].join('\0')
-      if (this.#seen.has(key)) continue
-      this.#seen.add(key)
-      if (this.#includes.useAutoloader({ location, from, isResultUsed: true, isCertain: false })) continue
+      if (!this.#isNew(from.key, location.path, pattern, taker)) continue
+      if (this.#includes.useAutoloader({ location, from, isCertain: false })) continue
       if (!isOwn) this.#packages.add(named)
       else if (from.origin === 'own' && location.rooted) this.#addOwn(named)
     }
@@ -82,6 +82,11 @@ export class DataFiles {
     const world = this.#world
     this.#own.push(named)
     if (isBase(world, named)) return
+    this.#followOwn(named)
+  }
+
+  #followOwn(named: NamedPath): void {
+    const world = this.#world
     const isFolder = world.disk.isFolder(named.location.path)
     const locations = contentsOf(world, named)
       .filter(isPhpPath)
@@ -97,10 +102,30 @@ export class DataFiles {
     })
   }
 
+  /** A folder that is added to a base may be listed too. */
+  #followBases(): void {
+    const world = this.#world
+    const ownFiles = world.files.filter(({ origin }) => origin === 'own')
+    for (const base of ownBases(world, this.#own)) {
+      for (const file of ownFiles.filter(({ key }) => this.#isNew(base, key))) {
+        for (const { literal: node, path } of namedUnder(world, base, file)) {
+          const use = { node, place: placeIn(file, null, null) }
+          if (world.disk.isFolder(path)) this.#followOwn({ location: { path, rooted: true }, use })
+        }
+      }
+    }
+  }
+
+  #isNew(...parts: (string | undefined)[]): boolean {
+    const key = parts.join('\0')
+    return !this.#seen.has(key) && Boolean(this.#seen.add(key))
+  }
+
   /** Takes the leads that the files found so far have made good. The others wait. */
   follow(): void {
     const world = this.#world
     this.#packages.survey()
+    if (this.#someFile('listsFolders')) this.#followBases()
     this.#toInclude = this.#toInclude.filter(({ locations, from, mayInclude }) => {
       if (!mayInclude()) return true
       for (const location of locations) {

@@ -22,8 +22,9 @@ type IncludeUse = Usage['includes'][number]
 export interface AutoloaderUse {
   readonly location: Location
   readonly from: ProgramFile
-  readonly isResultUsed: boolean
-  /** False if the path is only built here, and may be included elsewhere. */
+  /** Absent where the path is only built, and some other expression may include it. */
+  readonly isResultUsed?: boolean
+  /** False if the include may be of some other file. */
   readonly isCertain: boolean
 }
 
@@ -38,6 +39,8 @@ const namesAutoloader = (pattern: string, path: string): boolean =>
 export class Includes {
   /** The files with an include that nothing is known about. */
   readonly withUnknownPath = new Set<ProgramFile>()
+  /** The result of such an include is used. */
+  usesUnknownResult = false
   /** Where each Composer project's `vendor/autoload.php` is included. */
   readonly autoloaderUses = new Map<ComposerAutoloader, AutoloaderUse[]>()
   readonly #world: World
@@ -91,7 +94,10 @@ export class Includes {
         this.useAutoloader({ location, from: place.file, isResultUsed: use.resultUsed, isCertain: false })
         found.push(path)
       }
-      if (paths.some(isVague)) this.withUnknownPath.add(place.file)
+      if (paths.some(isVague)) {
+        this.withUnknownPath.add(place.file)
+        this.usesUnknownResult ||= use.resultUsed
+      }
       if (found.length > 0) continue
       const at = spanOf(place.file.source, node)
       const named = paths.filter(isExact).flatMap((path) => this.#candidates(path, place.file))

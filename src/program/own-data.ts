@@ -5,49 +5,21 @@
 
 import { basename, dirname, join, relative } from 'node:path'
 import { type Span, spanOf } from '../diagnostics/diagnostic.ts'
-import type { Node, StringLiteral } from '../syntax/ast.ts'
-import { fromBytes } from '../syntax/source.ts'
-import { forEachChild } from '../syntax/walk.ts'
+import { namedUnder, ownBases } from './base-folders.ts'
 import { classesDeclaredIn } from './class-scan.ts'
 import { codeNotCompiled, dataLooksAbsent, dataNotEmbedded, sourceNotEmbedded } from './diagnostics.ts'
 import { isInside, isPhpPath } from './disk.ts'
-import {
-  contentsOf,
-  findsFolderOfClass,
-  habitsOf,
-  isBase,
-  isListed,
-  type NamedPath,
-  pathsIn,
-  readsSources,
-} from './named-paths.ts'
+import { contentsOf, habitsOf, isBase, isListed, type NamedPath, pathsIn, readsSources } from './named-paths.ts'
 import { filesOfOption } from './option-files.ts'
 import type { ProgramFile } from './program.ts'
 import { textOf } from './symbolic-values.ts'
-import { calleeName, contains, literalText } from './syntax-queries.ts'
+import { calleeName, literalText } from './syntax-queries.ts'
 import { usageOf } from './usage.ts'
 import type { World } from './world.ts'
 
 /** What these are given need not exist. */
 const writers = new Set(['file_put_contents', 'mkdir', 'touch', 'unlink', 'rmdir', 'set_include_path'])
 const ofTools = /^\.(?:git\w*|keep|DS_Store|editorconfig)$/
-const elsewhere = new Set(['getcwd', 'getenv', 'sys_get_temp_dir'])
-
-/** The literals that could be added to a base folder. */
-function relativeNames({ script }: ProgramFile): StringLiteral[] {
-  const found: StringLiteral[] = []
-  const startsElsewhere = (node: Node): boolean =>
-    node.kind === 'MagicConstant' || (node.kind === 'Call' && elsewhere.has(calleeName(node) ?? ''))
-  const visit = (node: Node): void => {
-    if (node.kind === 'String') {
-      if (/^[^\0\n]{2,200}$/.test(node.value) && /\w/.test(node.value)) found.push(node)
-    } else if (node.kind !== 'Binary' || node.operator !== '.' || !contains(node, startsElsewhere)) {
-      forEachChild(node, visit)
-    }
-  }
-  visit(script)
-  return found
-}
 
 interface Circumstances {
   readonly embedded: readonly string[]
@@ -156,31 +128,13 @@ class OwnData {
     }
   }
 
-  /** A base folder can travel anywhere, so each literal that names something in it is taken for a path. */
-  checkBases(named: readonly NamedPath[]): void {
+  checkBase(base: string): void {
     const world = this.#world
-    const { disk } = world
-    const bases = new Set(named.filter((each) => isBase(world, each)).map(({ location }) => location.path))
-    for (const file of this.#ownFiles) {
-      const parents = file.classes.flatMap(({ parent }) => (parent ? world.declarations.classes(parent.resolved) : []))
-      if ([file, ...parents.map((parent) => parent.file)].some(findsFolderOfClass)) bases.add(dirname(file.source.path))
-    }
-    if (bases.size === 0) return
     for (const file of world.files) {
-      const isOwn = file.origin === 'own'
-      // A package that is handed the folder looks for its own dotfile there, as for `.env`.
-      if (!isOwn && !/['"]\/?\.[a-z]{3}/.test(file.source.text)) continue
-      for (const literal of relativeNames(file)) {
-        const name = fromBytes(literal.value).replace(/^\/|\/$/g, '')
-        if (ofTools.test(name) || (!isOwn && !/^\.\w/.test(name))) continue
-        for (const base of bases) {
-          const path = join(base, name)
-          if (isInside(path, base) || world.isInVendor(path) || !(isOwn ? disk.exists(path) : disk.isFile(path)))
-            continue
-          const paths = disk.isFile(path) ? [path] : disk.contentsOf(path)
-          const holdsCode = paths.some((each) => world.fileAt(each))
-          if (!holdsCode) this.#report(spanOf(file.source, literal), path, paths)
-        }
+      for (const { literal, path } of namedUnder(world, base, file)) {
+        if (ofTools.test(basename(path))) continue
+        const paths = world.disk.isFile(path) ? [path] : world.disk.contentsOf(path)
+        this.#report(spanOf(file.source, literal), path, paths)
       }
     }
   }
@@ -207,6 +161,6 @@ export function checkOwnData(world: World, named: readonly NamedPath[], circumst
   const data = new OwnData(world, circumstances)
   data.checkReads()
   for (const path of named) data.checkNamed(path)
-  data.checkBases(named)
+  for (const base of ownBases(world, named)) data.checkBase(base)
   data.checkSources()
 }

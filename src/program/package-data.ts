@@ -46,6 +46,8 @@ export class PackageData {
   /** PHP files that a path names by themselves. */
   readonly #named = new Set<string>()
   #heirs: { readonly file: ProgramFile; readonly parent: string }[] = []
+  /** Composer's list of what it installed. It may hold private addresses, so only own code can ask for its text. */
+  readonly #records: NamedPath[] = []
   #surveyed = 0
 
   /** `listsFolders` tells whether any file of the program does. */
@@ -89,7 +91,10 @@ export class PackageData {
     if (from.origin !== 'own' && !source && world.isInVendor(from.source.path)) return
     // A base above the package, such as the vendor folder, leads back into it.
     const home = this.#homeOf(location) ?? (isInside(location.path, from.source.path) ? source : undefined)
-    if (!home) return
+    if (!home) {
+      if (isFile && world.isInVendor(location.path) && location.path.endsWith('.json')) this.#records.push(named)
+      return
+    }
     const isAbove = !isInside(home.location.path, location.path)
     if (
       isAbove ||
@@ -145,7 +150,7 @@ export class PackageData {
     }
   }
 
-  /** Opens the packages whose folder is found without `__DIR__`: through Reflection, or by asking Composer. */
+  /** Opens the packages whose folder is found without `__DIR__`: through Reflection, Composer or `include_path`. */
   survey(): void {
     const world = this.#world
     const open = (path: string, from: ProgramFile): void => {
@@ -153,7 +158,8 @@ export class PackageData {
       if (home) this.#open(home, from)
     }
     for (const file of world.files.slice(this.#surveyed)) {
-      if (findsFolderOfClass(file)) open(file.source.path, file)
+      const isOnIncludePath = file.origin !== 'own' && world.packageOf(file.source.path)?.autoload.includePath.length
+      if (findsFolderOfClass(file) || isOnIncludePath) open(file.source.path, file)
       for (const { parent } of file.classes) {
         // A bundle or plugin that inherits the way in which it finds its folder.
         if (parent) this.#heirs.push({ file, parent: parent.resolved })
@@ -185,6 +191,7 @@ export class PackageData {
       texts.push(...[...home.data].filter(needsText).map(at))
       if (world.isInVendor(home.location.path)) names.push(...world.disk.contentsOf(home.location.path).map(at))
     }
+    for (const { location, use } of this.#records) (use.place.file.origin === 'own' ? texts : names).push(location)
     if (world.files.some(readsSources)) {
       const classFiles = world.files.filter(({ origin, classes }) => origin === 'dependency' && classes.length > 0)
       texts.push(...classFiles.map((file) => world.locationOf(file)))

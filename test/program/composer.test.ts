@@ -95,6 +95,27 @@ test('files run in dependency order: where the autoloader is required, or else b
   ])
 })
 
+test("Composer's loader is compiled in only for a program that can see it", () => {
+  const start = (source: string) => {
+    const loader = {
+      'vendor/autoload.php': '',
+      'vendor/composer/ClassLoader.php': '<?php namespace Composer\\Autoload; class ClassLoader {}',
+    }
+    const program = load({ 'composer.json': {}, 'main.php': `<?php ${source}`, ...installed({}), ...loader })
+    return { hasLoader: keys(program).includes('vendor/composer/ClassLoader.php'), preloads: program.preloads }
+  }
+  const path = `__DIR__ . '/vendor/autoload.php'`
+  expect(start(`if (is_file(${path})) require ${path};`)).toEqual({ hasLoader: false, preloads: [] })
+  for (const source of [
+    `$loader = require ${path};`,
+    `require ${path}; spl_autoload_functions();`,
+    `function load($file) { return require $file; } load(${path});`,
+    `$loader = require getenv('HOME') . '/vendor/autoload.php';`,
+  ]) {
+    expect(start(source)).toEqual({ hasLoader: true, preloads: [] })
+  }
+})
+
 test('autoload-dev applies to the root package, and not after --no-dev', () => {
   const build = (dev: boolean) =>
     load({

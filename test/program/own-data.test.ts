@@ -33,6 +33,7 @@ test.each([
   `glob(__DIR__ . '/src/Task/*.php');`,
   `$folder = __DIR__ . '/src/Task'; scandir($folder);`,
   `new RecursiveDirectoryIterator(__DIR__ . '/src');`,
+  `function tasks($base) { return scandir($base . '/src/Task'); } tasks(__DIR__);`,
 ])('classes are found by listing their folder: %s', (source) => {
   const program = load({
     'composer.json': { autoload: { 'psr-4': { 'App\\': 'src' } } },

@@ -23,7 +23,7 @@ final class __Children
     /** A stream that has a descriptor, even for an embedded file. */
     public static function open(string $path, string $mode): mixed
     {
-        return __open($mode === 'r' || $mode === 'rb' ? __copy_for_child($path) ?? $path : $path, $mode);
+        return __open($mode === 'r' || $mode === 'rb' ? (__copy_of_embedded($path) ?: $path) : $path, $mode);
     }
 
     private static function folder(?string $folder): ?string

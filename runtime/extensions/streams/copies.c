@@ -81,10 +81,12 @@ String *carried_copy(String *path) {
 
 bool is_carried_copy(const char *path) { return store && !strncmp(path, store->data, store->length); }
 
+Value php___copy_of_embedded(String *path) { return string_or_false(carried_copy(path)); }
+
 // A script may use the files around it, so a child gets the whole tree.
 Value php___copy_for_child(String *path) {
-    bool is_carried_folder = carried_entry(path).tag == TAG_ARRAY && access(disk_path(path), F_OK);
-    if (!is_carried_folder && !carried_over_disk(path)) return NULL_VALUE;
+    bool is_carried = carried_entry(path).tag == TAG_ARRAY || carried_over_disk(path);
+    if (!is_carried || !access(disk_path(path), F_OK)) return NULL_VALUE;
     String *top = copy_path("tree", ""), *absolute = path_absolute(path), *copy = copy_path("tree", absolute->data);
     if (access(top->data, F_OK)) {
         for (int64_t index = 0; index < php_program.embedded_count; index++) {

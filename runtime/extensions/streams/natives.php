@@ -141,7 +141,10 @@ function __allows_change(string $path): bool {}
 #[Internal, Native, Leaf]
 function __disk_path(string $path): string {}
 
-/** Where a child finds an embedded file or folder; null if it can use the path as it is. */
+#[Internal, Native]
+function __copy_of_embedded(string $path): string|false {}
+
+/** Where a child finds an embedded file or folder that the disk does not have; null for any other path. */
 #[Internal, Native]
 function __copy_for_child(string $path): ?string {}
 
