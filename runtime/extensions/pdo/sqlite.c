@@ -1,5 +1,6 @@
 // Connections and statements.
 #include "sqlite.h"
+#include "core/memory.h"
 
 static Array *statements; // the resource of each open statement, by its address
 
@@ -8,7 +9,11 @@ static void close_statement(Resource *resource) {
     sqlite3_finalize(resource->pointer);
 }
 
-static void close_connection(Resource *resource) { sqlite3_close_v2(resource->pointer); }
+static void close_connection(Resource *resource) {
+    output_flush();
+    sqlite3_close_v2(resource->pointer);
+    scarce_return(SCARCE_DESCRIPTOR);
+}
 
 void sqlite_see_embedded_files(void);
 
@@ -16,6 +21,8 @@ void sqlite_see_embedded_files(void);
 Value php___sqlite_open(String *path, int64_t flags) {
     sqlite3 *connection;
     sqlite_see_embedded_files();
+    output_flush();
+    scarce_take(SCARCE_DESCRIPTOR);
     sqlite3_open_v2(path->data, &connection, flags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, NULL);
     return handle_of(connection, close_connection);
 }
@@ -33,6 +40,7 @@ void php___sqlite_set_timeout(Value connection, int64_t milliseconds) {
     sqlite3_busy_timeout(CONNECTION(connection), milliseconds);
 }
 bool php___sqlite_execute(Value connection, String *sql) {
+    output_flush();
     return sqlite3_exec(CONNECTION(connection), sql->data, NULL, NULL, NULL) == SQLITE_OK;
 }
 
@@ -93,6 +101,8 @@ Value from_sqlite(sqlite3_value *value) {
 // The next row, null after the last, or false on failure.
 Value php___sqlite_step(Value handle) {
     sqlite3_stmt *statement = STATEMENT(handle);
+    bool is_next_row = sqlite3_stmt_busy(statement) && sqlite3_stmt_readonly(statement);
+    if (!is_next_row) output_flush();
     int outcome = sqlite3_step(statement);
     if (outcome != SQLITE_ROW) {
         sqlite3_reset(statement);

@@ -24,6 +24,7 @@ Value php___sqlite_blob_read(Value blob, int64_t offset, int64_t length) {
 }
 
 bool php___sqlite_blob_write(Value blob, int64_t offset, String *data) {
+    output_flush();
     return sqlite3_blob_write(BLOB(blob), data->data, data->length, offset) == SQLITE_OK;
 }
 
@@ -55,6 +56,7 @@ int64_t php___sqlite_backup(Value source, String *source_name, Value target, Str
     sqlite3_backup *backup =
         sqlite3_backup_init(CONNECTION(target), target_name->data, CONNECTION(source), source_name->data);
     if (!backup) return sqlite3_errcode(CONNECTION(target));
+    output_flush();
     sqlite3_backup_step(backup, -1);
     return sqlite3_backup_finish(backup);
 }

@@ -160,8 +160,8 @@ bool php___set_times(String *path, Value accessed, Value modified) {
 Value php___create_unique(String *prefix) {
     String *path = string_printf("%sXXXXXX", disk_path(prefix));
     carried_allows_change(path);
-    int descriptor = mkstemp(path->data);
-    if (changed(descriptor)) return close(descriptor), string_value(path);
+    int descriptor;
+    if (changed(descriptor = mkstemp(path->data))) return close(descriptor), string_value(path);
     string_release(path);
     return FALSE_VALUE;
 }
