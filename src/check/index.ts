@@ -5,10 +5,12 @@
 // what `linkDiagnostics` found.
 
 import { type Diagnostic, isError } from '../diagnostics/diagnostic.ts'
+import { responseHeaderVariable } from '../program/network.ts'
 import type { ClassInfo, Program, ProgramFile } from '../program/program.ts'
 import { adviceFor } from './advice.ts'
 import { classFindings, type Finding, functionRedeclarations } from './declarations.ts'
 import { isLinkedEarly, linkResult } from './linking.ts'
+import { checkResponseHeader } from './response-header.ts'
 import { FileState, Scope } from './scope.ts'
 import { BodyChecker } from './statements.ts'
 
@@ -19,6 +21,7 @@ function checkFile(file: ProgramFile): readonly Diagnostic[] {
   if (!diagnostics) {
     const state = new FileState(file.source)
     new BodyChecker(new Scope(state), file.script).run(file.script.body)
+    if (file.source.text.includes(responseHeaderVariable)) checkResponseHeader(new Scope(state), file.script)
     diagnostics = state.diagnostics
     checkedFiles.set(file, diagnostics)
   }

@@ -4,14 +4,16 @@ import { fields } from '../backend/layouts.ts'
 import { type Constant, isArray, type Key } from '../ir/constant.ts'
 import { constant, Fetch, type Instruction, nullPointer, undef, word } from '../ir/ir.ts'
 import { isBuiltin, isGenerator } from '../ir/procedure.ts'
-import { sizeType, UNDEF } from '../ir/type.ts'
-import type { Argument, Call, Expression } from '../syntax/ast.ts'
+import { ARRAY, sizeType, UNDEF } from '../ir/type.ts'
+import { responseHeaderVariable, urlOpeners } from '../program/network.ts'
+import { contains } from '../program/syntax-queries.ts'
+import type { Argument, Call, Expression, Node } from '../syntax/ast.ts'
 import { printExpression } from '../syntax/print.ts'
 import { callBuiltin } from './calls.ts'
 import { lowerClass, nameOfClass } from './classes.ts'
 import { delay, lower } from './expressions.ts'
 import type { Lowering } from './lowering.ts'
-import { lowerReference, rawValue, readPlace, tableContents, variablePlace } from './places.ts'
+import { lowerReference, rawValue, readPlace, tableContents, variablePlace, writePlace } from './places.ts'
 
 /** The arguments of the running call, with the current values of the parameters. */
 export function currentArguments(code: Lowering): Instruction {
@@ -128,6 +130,23 @@ function lowerClassQuery(code: Lowering, name: string, node: Call): Instruction 
   })
 }
 
+function usesResponseHeader({ procedure }: Lowering): boolean {
+  const { file, node } = procedure
+  const isVariable = (inner: Node): boolean => inner.kind === 'Variable' && inner.name === responseHeaderVariable
+  return file.source.text.includes(responseHeaderVariable) && contains(node ?? file.script, isVariable)
+}
+
+/** The http:// wrapper leaves a response's headers in a variable of its caller. */
+function lowerOpening(code: Lowering, lowerCall: () => Instruction): Instruction {
+  callBuiltin(code, '__take_response_headers', [])
+  const result = lowerCall()
+  const headers = callBuiltin(code, '__take_response_headers', [])
+  code.when(code.is(headers, ARRAY), () =>
+    writePlace(code, variablePlace(code, responseHeaderVariable), 'assign', headers),
+  )
+  return result
+}
+
 /** Gives nothing for an ordinary builtin, or for a call that the builtin's own checks must refuse. */
 export function lowerSpecialFunction(
   code: Lowering,
@@ -136,6 +155,7 @@ export function lowerSpecialFunction(
   lowerNormally: (node: Call) => Instruction,
 ): Instruction | undefined {
   if (name === 'assert') return lowerAssert(code, node, lowerNormally)
+  if (urlOpeners.has(name) && usesResponseHeader(code)) return lowerOpening(code, () => lowerNormally(node))
   if (node.args.some((argument) => argument.spread || argument.name !== null)) return undefined
   const args = node.args.map((argument) => argument.value)
   switch (name) {

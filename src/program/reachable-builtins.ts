@@ -5,6 +5,7 @@ import { type Builtins, nameKinds } from './builtins.ts'
 import { remember } from './collections.ts'
 import { keepUnknown } from './diagnostics.ts'
 import { type NameKind, withoutLeadingBackslash } from './names.ts'
+import { expectedProtocols } from './network.ts'
 import { candidateNames, type ProgramFile } from './program.ts'
 import { hole, matcher, textOf } from './symbolic-values.ts'
 import { calleeName } from './syntax-queries.ts'
@@ -57,7 +58,7 @@ export function reachableBuiltins(world: World, computedNames: Iterable<string>)
   for (const pattern of constantPatterns(world)) {
     for (const name of builtins.visibleNames('constant').filter(matcher(pattern))) add('constant', name)
   }
-  for (const kept of world.options.keep) {
+  for (const kept of [...expectedProtocols(world), ...world.options.keep]) {
     const name = withoutLeadingBackslash(toBytes(kept))
     const matches = matcher(name.replaceAll('*', hole).toLowerCase())
     const found = nameKinds.flatMap((kind) =>

@@ -4,15 +4,18 @@
 #[Internal]
 final class __Wrappers
 {
-    public const array BUILT_IN = ['compress.zlib' => '', 'php' => '', 'file' => '', 'glob' => '', 'data' => ''];
-    public const array UNSUPPORTED = ['http', 'https', 'ftp', 'ftps', 'phar', 'compress.bzip2', 'zip'];
+    public const array BUILT_IN = [
+        'https' => '', 'compress.zlib' => '', 'php' => '', 'file' => '', 'glob' => '', 'data' => '', 'http' => '',
+    ];
+    public const array REMOTE = ['data' => true, 'http' => true, 'https' => true];
+    public const array UNSUPPORTED = ['ftp', 'ftps', 'phar', 'compress.bzip2', 'zip'];
 
     /** The classes of those that a program has only if it mentions them. */
-    public const array OPTIONAL = ['compress.zlib' => '__GzipWrapper'];
+    public const array OPTIONAL = ['compress.zlib' => '__GzipWrapper', 'http' => '__Http', 'https' => '__Http'];
 
     /** By protocol: the program's class, or nothing for one of ours. */
     public static array $classes = self::BUILT_IN;
-    public static array $remote = ['data' => true];
+    public static array $remote = self::REMOTE;
 }
 
 #[Internal]
@@ -326,7 +329,7 @@ function stream_wrapper_restore(string $protocol): bool
         __warn("$protocol:// was never changed, nothing to restore", E_NOTICE);
     }
     __Wrappers::$classes[$protocol] = '';
-    __Wrappers::$remote[$protocol] = $protocol === 'data';
+    __Wrappers::$remote[$protocol] = isset(__Wrappers::REMOTE[$protocol]);
     return true;
 }
 

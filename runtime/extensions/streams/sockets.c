@@ -4,12 +4,13 @@
 #include <arpa/inet.h>
 #include <fcntl.h>
 #include <netdb.h>
+#include <netinet/tcp.h>
 #include <poll.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
 
-enum { SOCKET_DATAGRAM = 1, SOCKET_BIND = 4, SOCKET_LISTEN = 8 };
+enum { SOCKET_DATAGRAM = 1, SOCKET_ASYNCHRONOUS = 2, SOCKET_BIND = 4, SOCKET_LISTEN = 8 };
 
 static Value failure(int descriptor) {
     last_errno = errno;
@@ -17,27 +18,55 @@ static Value failure(int descriptor) {
     return string_value(string_from_c(strerror(last_errno)));
 }
 
-static bool connect_within(int descriptor, const struct sockaddr *address, socklen_t size, int64_t milliseconds) {
+static bool connect_within(int descriptor, const struct sockaddr *address, socklen_t size, int64_t milliseconds,
+                           bool waits) {
     int flags = fcntl(descriptor, F_GETFL), error = 0;
     fcntl(descriptor, F_SETFL, flags | O_NONBLOCK);
     if (connect(descriptor, address, size)) {
         if (errno != EINPROGRESS) return false;
-        if (poll(&(struct pollfd){descriptor, POLLOUT, 0}, 1, milliseconds) <= 0) error = ETIMEDOUT;
-        else getsockopt(descriptor, SOL_SOCKET, SO_ERROR, &error, &(socklen_t){sizeof error});
+        if (waits && poll(&(struct pollfd){descriptor, POLLOUT, 0}, 1, milliseconds) <= 0) error = ETIMEDOUT;
+        else if (waits) getsockopt(descriptor, SOL_SOCKET, SO_ERROR, &error, &(socklen_t){sizeof error});
     }
     fcntl(descriptor, F_SETFL, flags);
     return !(errno = error);
 }
 
-static Value open_at(const struct sockaddr *address, socklen_t size, int64_t flags, int64_t milliseconds) {
+static void set_option(int descriptor, int level, int name, Value setting) {
+    if (setting.tag == TAG_INT) setsockopt(descriptor, level, name, &(int){setting.bits != 0}, sizeof(int));
+}
+
+#define OPTION(name) array_get_string(options, LITERAL(name))
+
+// Chooses the local end of a connection. The host "0" stands for any.
+static bool bind_origin(int descriptor, int family, Array *options) {
+    if (OPTION("host").tag != TAG_STRING) return true;
+    const char *host = as_string(OPTION("host"))->data;
+    struct addrinfo *found, hints = {.ai_family = family, .ai_flags = AI_PASSIVE | AI_NUMERICHOST};
+    if (getaddrinfo(strcmp(host, "0") ? host : NULL, as_string(OPTION("port"))->data, &hints, &found))
+        return errno = EADDRNOTAVAIL, false;
+    bool is_bound = !bind(descriptor, found->ai_addr, found->ai_addrlen);
+    freeaddrinfo(found);
+    return is_bound;
+}
+
+static Value open_at(const struct sockaddr *address, socklen_t size, int64_t flags, int64_t milliseconds,
+                     Array *options) {
     int descriptor = socket(address->sa_family, flags & SOCKET_DATAGRAM ? SOCK_DGRAM : SOCK_STREAM, 0);
     if (descriptor < 0) return failure(descriptor);
     fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+    set_option(descriptor, IPPROTO_TCP, TCP_NODELAY, OPTION("tcp_nodelay"));
+    set_option(descriptor, IPPROTO_IPV6, IPV6_V6ONLY, OPTION("ipv6_v6only"));
+    set_option(descriptor, SOL_SOCKET, SO_REUSEPORT, OPTION("so_reuseport"));
+    set_option(descriptor, SOL_SOCKET, SO_BROADCAST, OPTION("so_broadcast"));
     output_flush();
-    if (!(flags & SOCKET_BIND))
-        return connect_within(descriptor, address, size, milliseconds) ? int_value(descriptor) : failure(descriptor);
-    setsockopt(descriptor, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
-    if (bind(descriptor, address, size) || ((flags & SOCKET_LISTEN) && listen(descriptor, 32)))
+    if (!(flags & SOCKET_BIND)) {
+        bool is_connected = bind_origin(descriptor, address->sa_family, options) &&
+                            connect_within(descriptor, address, size, milliseconds, !(flags & SOCKET_ASYNCHRONOUS));
+        return is_connected ? int_value(descriptor) : failure(descriptor);
+    }
+    set_option(descriptor, SOL_SOCKET, SO_REUSEADDR, int_value(1));
+    int backlog = OPTION("backlog").tag == TAG_INT ? OPTION("backlog").bits : 32;
+    if (bind(descriptor, address, size) || ((flags & SOCKET_LISTEN) && listen(descriptor, backlog)))
         return failure(descriptor);
     return int_value(descriptor);
 }
@@ -47,10 +76,10 @@ Value php___local_socket(String *path, int64_t flags, int64_t milliseconds) {
     if (path->length >= (int64_t)sizeof address.sun_path) return errno = ENAMETOOLONG, failure(-1);
     memcpy(address.sun_path, path->data, path->length);
     return open_at((struct sockaddr *)&address, offsetof(struct sockaddr_un, sun_path) + path->length, flags,
-                   milliseconds);
+                   milliseconds, &empty_array);
 }
 
-Value php___network_socket(String *host, String *port, int64_t flags, int64_t milliseconds) {
+Value php___network_socket(String *host, String *port, int64_t flags, int64_t milliseconds, Array *options) {
     struct addrinfo *found, hints = {.ai_socktype = flags & SOCKET_DATAGRAM ? SOCK_DGRAM : SOCK_STREAM};
     int error = getaddrinfo(host->data, port->data, &hints, &found);
     last_errno = 0;
@@ -61,7 +90,7 @@ Value php___network_socket(String *host, String *port, int64_t flags, int64_t mi
     Value result = NULL_VALUE;
     for (struct addrinfo *candidate = found; candidate && result.tag != TAG_INT; candidate = candidate->ai_next) {
         value_release(result);
-        result = open_at(candidate->ai_addr, candidate->ai_addrlen, flags, milliseconds);
+        result = open_at(candidate->ai_addr, candidate->ai_addrlen, flags, milliseconds, options);
     }
     freeaddrinfo(found);
     return result;

@@ -1,12 +1,12 @@
 <?php
 // TCP, UDP and Unix sockets as streams, and network addresses.
 
-/** These three give a descriptor, or the reason why there is none. The flags are STREAM_SERVER_ and 1 for datagrams. */
+/** These three give a descriptor, or the reason why there is none. The flags are those of sockets.c. */
 #[Internal, Native]
 function __local_socket(string $path, int $flags, int $milliseconds): int|string {}
 
 #[Internal, Native]
-function __network_socket(string $host, string $port, int $flags, int $milliseconds): int|string {}
+function __network_socket(string $host, string $port, int $flags, int $milliseconds, array $options): int|string {}
 
 #[Internal, Native]
 function __accept(int $listener, int $milliseconds): int|string {}
@@ -57,82 +57,6 @@ function __split_address(string $address): ?array
         : [trim(substr($address, 0, $colon), '[]'), (string) (int) substr($address, $colon + 1)];
 }
 
-#[Internal]
-function __open_socket(string $address, int $flags, ?float $timeout, mixed &$code, mixed &$message): mixed
-{
-    [$transport, $place] = str_contains($address, '://') ? explode('://', $address, 2) : ['tcp', $address];
-    if (str_starts_with($transport, 'ssl') || str_starts_with($transport, 'tls')) {
-        throw new Error(__builtin_name() . '(): Encrypted sockets are not supported by php-native');
-    }
-    $flags |= (int) ($transport === 'udp' || $transport === 'udg');
-    [$code, $message] = [0, ''];
-    if ($transport === 'unix' || $transport === 'udg') {
-        $result = __local_socket($place, $flags, __milliseconds($timeout));
-    } elseif ($transport !== 'tcp' && $transport !== 'udp') {
-        $result = $message =
-            "Unable to find the socket transport \"$transport\" - " .
-            "did you forget to enable it when you configured PHP?";
-    } elseif (($parts = __split_address($place)) === null) {
-        $result = $message = "Failed to parse address \"$place\"";
-    } else {
-        $result = __network_socket($parts[0], $parts[1], $flags, __milliseconds($timeout));
-    }
-    if (is_int($result)) {
-        return __socket_stream($result, $transport === 'tcp' ? 'tcp_socket/ssl' : "{$transport}_socket", $address);
-    }
-    [$code, $message] = [$message === '' ? __system_error_number() : 0, $result];
-    return __warn("Unable to connect to $address ($message)");
-}
-
-function stream_socket_client(
-    string $address,
-    &$error_code = null,
-    &$error_message = null,
-    ?float $timeout = null,
-    int $flags = STREAM_CLIENT_CONNECT,
-    $context = null,
-) {
-    __context(6, $context);
-    return __open_socket($address, 0, $timeout, $error_code, $error_message);
-}
-
-function stream_socket_server(
-    string $address,
-    &$error_code = null,
-    &$error_message = null,
-    int $flags = STREAM_SERVER_BIND | STREAM_SERVER_LISTEN,
-    $context = null,
-) {
-    __context(5, $context);
-    return __open_socket(
-        $address,
-        STREAM_SERVER_BIND | ($flags & STREAM_SERVER_LISTEN),
-        null,
-        $error_code,
-        $error_message,
-    );
-}
-
-function fsockopen(
-    string $hostname,
-    int $port = -1,
-    &$error_code = null,
-    &$error_message = null,
-    ?float $timeout = null,
-) {
-    return __open_socket($port > 0 ? "$hostname:$port" : $hostname, 0, $timeout, $error_code, $error_message);
-}
-
-function stream_socket_accept($socket, ?float $timeout = null, &$peer_name = null)
-{
-    $result = __accept(__descriptor($socket), __milliseconds($timeout));
-    if (is_string($result)) {
-        return __warn("Accept failed: $result");
-    }
-    $peer_name = __socket_name($result, true);
-    return __socket_stream($result, __stream_get($socket, 'stream_type'));
-}
-
 function stream_socket_pair(int $domain, int $type, int $protocol): array|false
 {
     $ends = __socket_pair($domain, $type, $protocol);
@@ -174,11 +98,6 @@ function stream_socket_shutdown($stream, int $mode): bool
         throw new ValueError(__argument(2, 'must be one of STREAM_SHUT_RD, STREAM_SHUT_WR, or STREAM_SHUT_RDWR'));
     }
     return __shut_down(__descriptor($stream), $mode);
-}
-
-function stream_get_transports(): array
-{
-    return ['tcp', 'udp', 'unix', 'udg'];
 }
 
 function gethostbyname(string $hostname): string

@@ -71,7 +71,8 @@ function str_getcsv(
 #[Internal]
 function __wrapper_of(mixed $stream): ?object
 {
-    return __stream_get($stream, 'wrapper_data');
+    $data = __stream_get($stream, 'wrapper_data');
+    return is_object($data) ? $data : null;
 }
 
 function fclose($stream): bool
@@ -212,6 +213,7 @@ function stream_get_meta_data($stream): array
         ($type === 'TEMP'
             ? []
             : ['timed_out' => $state['timed_out'], 'blocked' => $state['blocked'], 'eof' => feof($stream)]);
+    $meta = array_filter(['crypto' => __stream_get($stream, 'crypto')]) + $meta;
     foreach (['wrapper_data', 'wrapper_type', 'stream_type', 'mode', 'unread_bytes', 'seekable', 'uri'] as $name) {
         $value = $state[$name] ?? __stream_get($stream, $name);
         if ($value !== null) {
