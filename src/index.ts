@@ -1,5 +1,8 @@
 // The API for scripts that compile without a bundler.
+import { dirname } from 'node:path'
+import { connect } from '../runtime/js/calls.ts'
 import type { BuildInputs, Compiler, PhaseTiming } from './compiler.ts'
+import { isAutoloader } from './exports/load.ts'
 import { formatMessages, type Message, toMessage } from './message.ts'
 import { checkOptions, optionSchema, outputOption, resolveOptions, UsageError, type UserOptions } from './options.ts'
 import { createCompiler } from './pipeline.ts'
@@ -16,7 +19,12 @@ export interface CompileOptions extends UserOptions {
   readonly onProgress?: (message: string) => void
 }
 
-export interface CompileResult {
+// biome-ignore lint/suspicious/noExplicitAny: without its declarations, a module is as untyped as any other
+type UntypedModule = Record<string, any>
+
+export interface CompileResult<Module = UntypedModule> {
+  /** What a bundler gives for `ENTRY?native`, which calls the program's exports. Absent with `emit`. */
+  readonly module: Module
   /** Absent with `emit`. */
   readonly executable?: string
   /** The text that `emit` asks for. */
@@ -43,16 +51,22 @@ export class CompileError extends Error {
 let compiler: Compiler | undefined
 
 /** Compiles a PHP program, in release mode by default. Later calls reuse what has not changed. */
-export async function compile(entry: string, compileOptions: CompileOptions = {}): Promise<CompileResult> {
+export async function compile<Module = UntypedModule>(
+  entry: string,
+  compileOptions: CompileOptions = {},
+): Promise<CompileResult<Module>> {
   const { onProgress, ...checkable } = compileOptions
   checkOptions(checkable, { ...optionSchema, output: outputOption })
   const { output: outputName, ...given } = checkable
   const options = resolveOptions(given)
   if (outputName && options.emit) throw new UsageError('With "emit" the text is returned; leave "output" out.')
   const entryPath = resolveEntry(entry, options.cwd)
+  if (options.exportClass.length > 0 && !isAutoloader(entryPath)) {
+    throw new UsageError('With "exportClass" the entry must be vendor/autoload.php.')
+  }
   const output = outputName && resolveOutput(outputName, entryPath, options.cwd)
   compiler ??= createCompiler()
-  const { ok, diagnostics, executable, emitted, inputs, timings } = await compiler.build({
+  const { ok, diagnostics, executable, emitted, exports, inputs, timings } = await compiler.build({
     entry: entryPath,
     options,
     output,
@@ -60,5 +74,9 @@ export async function compile(entry: string, compileOptions: CompileOptions = {}
   })
   const messages = diagnostics.map(toMessage)
   if (!ok) throw new CompileError(messages, inputs)
-  return { executable: output ?? executable, emitted, warnings: messages, inputs, timings }
+  const path = output ?? executable
+  // In the cache, the executable has no data files beside it.
+  const launch = path && { executable: path, root: output ? undefined : dirname(entryPath) }
+  const module = launch && Object.assign(exports ? connect(launch, exports) : {}, { default: path })
+  return { module: module as Module, executable: path, emitted, warnings: messages, inputs, timings }
 }

@@ -40,6 +40,8 @@ export interface Options {
   readonly external: readonly string[]
   /** PHP extensions that a Composer package may require although the runtime lacks them. */
   readonly ignoreExtension: readonly string[]
+  /** Classes that the entry vendor/autoload.php exports to JavaScript, each as `A\B` or `A\B as C`. */
+  readonly exportClass: readonly string[]
   /** Cap on the heap in bytes; it grows without limit when absent. */
   readonly heapSize?: number
   /** Link the system's shared libraries. */
@@ -80,6 +82,7 @@ export const optionSchema: Readonly<Record<keyof Options, OptionSpec>> = {
   embed: { kind: 'list', placeholder: 'glob', help: 'Carry data files inside the executable' },
   external: { kind: 'list', placeholder: 'glob', help: 'Data files supplied beside the executable at run time' },
   ignoreExtension: { kind: 'list', placeholder: 'name', help: 'Build although a package requires this extension' },
+  exportClass: { kind: 'list', placeholder: 'class', help: 'Export a class from vendor/autoload.php to JavaScript' },
   heapSize: { kind: 'bytes', placeholder: 'bytes', help: 'Cap the heap' },
   dynamic: { kind: 'flag', help: 'Link the shared libraries of the system' },
   link: { kind: 'list', placeholder: 'name', help: 'Link a C library for extern functions' },
@@ -171,6 +174,7 @@ export function resolveOptions(given: UserOptions = {}, defaultMode: Mode = 'rel
     embed: given.embed ?? [],
     external: given.external ?? [],
     ignoreExtension: given.ignoreExtension ?? [],
+    exportClass: given.exportClass ?? [],
     dynamic: given.dynamic ?? false,
     link: given.link ?? [],
     linkPath: absolute(given.linkPath),

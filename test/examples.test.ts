@@ -1,23 +1,7 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, symlinkSync } from 'node:fs'
-import { delimiter, join } from 'node:path'
-import { execa } from 'execa'
+import { cpSync, existsSync, readdirSync, renameSync } from 'node:fs'
 import { expect, onTestFinished, test } from 'vitest'
-import { packageRoot } from '../src/paths.ts'
 import { printedBy, runCli } from './helpers/cli.ts'
-import { copyOfExample, reportHeading } from './helpers/examples.ts'
-
-function installedExample(name: string) {
-  const project = copyOfExample(name)
-  const modules = join(packageRoot, 'node_modules')
-  mkdirSync(project.path('node_modules'))
-  for (const dependency of ['vite', 'webpack', 'esbuild', '@types']) {
-    symlinkSync(join(modules, dependency), project.path(`node_modules/${dependency}`))
-  }
-  symlinkSync(packageRoot, project.path('node_modules/unplugin-php-native'))
-  const env = { PATH: join(modules, '.bin') + delimiter + process.env.PATH, NODE_ENV: undefined, PORT: '0' }
-  const run = (command: string, ...words: string[]) => execa(command, words, { cwd: project.root, env, all: true })
-  return { ...project, run }
-}
+import { installedExample, reportHeading } from './helpers/examples.ts'
 
 test('vite: the moved output reports on a log, with the sources gone', async () => {
   const example = installedExample('vite')

@@ -1,40 +1,55 @@
-// Makes a program's exported functions callable. Nothing starts until the first call.
-import { convertArguments } from './arguments.ts'
-import type { Launch } from './child.ts'
-import { Pool } from './pool.ts'
-import { convertResult, toError } from './results.ts'
+// Makes a program's exports callable from Node, with the program in child processes.
+import { Child, type Launch } from './child.ts'
+import type { Host, Scope } from './host.ts'
+import { createModule, type ModuleExports } from './module.ts'
+import type { Pool } from './pool.ts'
 import type { Signatures } from './signatures.ts'
-import { decode, encode, type Wire } from './wire.ts'
 
-function functionsOn(pool: Pool, { functions, classes }: Signatures, signal?: AbortSignal) {
-  const entries = functions.map((signature, index) => {
-    const call = async (...values: unknown[]): Promise<unknown> => {
-      const request = encode([BigInt(index), convertArguments(values, signature, classes)])
-      const [hasReturned, value] = decode(await pool.call(request, signal)) as Wire[]
-      if (!hasReturned) throw toError(value)
-      return convertResult(value, signature, classes)
-    }
-    return [signature.name, call] as const
-  })
-  return Object.fromEntries(entries)
+const restMilliseconds = 100
+
+function createScope<Value>(): Scope<Value> {
+  const { AsyncLocalStorage, AsyncResource } = process.getBuiltinModule('node:async_hooks')
+  const storage = new AsyncLocalStorage<Value>()
+  let isResting = true
+  let isScheduled = false
+  // Not at once: turning it on and off for each callback would cost more than it saves.
+  function disable(): void {
+    isScheduled = false
+    if (isResting) storage.disable()
+  }
+  return {
+    run(value, action) {
+      isResting = false
+      return storage.run(value, action)
+    },
+    current: () => storage.getStore(),
+    rest() {
+      isResting = true
+      if (!isScheduled) setTimeout(disable, restMilliseconds).unref()
+      isScheduled = true
+    },
+    capture() {
+      const resource = new AsyncResource('PhpCallback')
+      return (action) => resource.runInAsyncScope(action)
+    },
+  }
 }
 
-/** What a development server's last version of each module has running, so that the next version can end it. */
-function replacePools(key: string): Set<Pool> {
+/** What a development server's versions of each module have running, so that the next version can end it. */
+function replacePools(key: string): (pool: Pool) => void {
   const shared = globalThis as Record<symbol, Map<string, Set<Pool>> | undefined>
   const byKey = (shared[Symbol.for('unplugin-php-native.pools')] ??= new Map())
   for (const pool of byKey.get(key) ?? []) void pool.close()
-  return byKey.set(key, new Set()).get(key)!
+  byKey.set(key, new Set())
+  return (pool) => byKey.get(key)!.add(pool)
 }
 
-/** The module's named exports. Those that are not PHP functions start with `$`, as no PHP name can. */
-export function connect(launch: Launch, signatures: Signatures, reloadKey?: string) {
-  const pools = reloadKey ? replacePools(reloadKey) : undefined
-  function $pool({ size = process.getBuiltinModule('node:os').availableParallelism() } = {}) {
-    const pool = new Pool(launch, size)
-    pools?.add(pool)
-    const $with = ({ signal }: { signal?: AbortSignal }) => functionsOn(pool, signatures, signal)
-    return { ...functionsOn(pool, signatures), $with, $close: () => pool.close() }
+export function connect(launch: Launch, signatures: Signatures, reloadKey?: string): ModuleExports {
+  const host: Host = {
+    start: (events) => new Child(launch, events),
+    later: (action) => void process.getBuiltinModule('node:timers').setImmediate(action),
+    createScope,
+    processorCount: () => process.getBuiltinModule('node:os').availableParallelism(),
   }
-  return { ...$pool({ size: 1 }), $pool }
+  return createModule(host, signatures, reloadKey ? replacePools(reloadKey) : undefined)
 }

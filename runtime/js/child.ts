@@ -1,10 +1,14 @@
-// One running program, which answers one call at a time.
+// One running program, as a child process.
 //
-// Calls travel on descriptor 3. Descriptor 4 closes when this process ends, however that happens, and the child then
-// ends too. A byte on it says that the end was an orderly one.
+// Messages travel on descriptor 3, and what it prints on 5 and 6. Descriptor 4 is the lifeline. It closes when this
+// process ends, however that happens, and the child then ends too; a byte on it says that the end is an orderly one.
+// A byte from the child asks for more of a long message.
 import type { ChildProcess } from 'node:child_process'
 import type { Socket } from 'node:net'
-import { childProcess } from './node.ts'
+import { Channel, descriptorOf, readNow, writeNow } from './channel.ts'
+import type { Link, LinkEvents } from './host.ts'
+import { childProcess, fs } from './node.ts'
+import { Output } from './output.ts'
 import { headerSize } from './wire.ts'
 
 export interface Launch {
@@ -13,109 +17,168 @@ export interface Launch {
   readonly root?: string
 }
 
-export interface ChildEvents {
-  onReply(message: Buffer): void
-  /** Called once; `error` says how it ended. */
-  onEnd(error: Error): void
-}
+type Exit = readonly [status: number | null, signal: string | null]
 
-const stderrTailBytes = 4096
-/** How long to wait for the rest of the output, when something that the child started keeps its pipes open. */
-const drainMilliseconds = 200
+/** Enough to empty a socket, and few enough to get away from a program that never stops printing. */
+const drainReads = 4
 
-/** Those of all running children. Shared by every copy of this code, so that there is one listener. */
-function lifelines(): Set<Socket> {
-  const shared = globalThis as Record<symbol, Set<Socket> | undefined>
-  const key = Symbol.for('unplugin-php-native.lifelines')
+/** What to do for each running child when Node exits. Shared by every copy of this code, for one listener in all. */
+function farewells(): Set<() => void> {
+  const shared = globalThis as Record<symbol, Set<() => void> | undefined>
+  const key = Symbol.for('unplugin-php-native.farewells')
   if (!shared[key]) {
     process.on('exit', () => {
-      for (const lifeline of lifelines()) lifeline.write('.')
+      for (const farewell of farewells()) farewell()
     })
   }
   return (shared[key] ??= new Set())
 }
 
-export class Child {
+/** Node learns how a child ended only in its event loop. Linux tells sooner. */
+function unreapedExit(pid: number | undefined): Exit {
+  const path = `/proc/${pid}/stat`
+  if (!fs.existsSync(path)) return [null, null]
+  const code = Number(fs.readFileSync(path, 'latin1').trim().split(' ').at(-1))
+  const { signals } = process.getBuiltinModule('node:os').constants
+  const signal = Object.entries(signals).find(([, number]) => number === (code & 0x7f))
+  return signal ? [null, signal[0]] : [code >> 8, null]
+}
+
+export class Child implements Link {
+  readonly #executable: string
+  readonly #events: LinkEvents
   readonly #process: ChildProcess
-  readonly #channel: Socket
-  readonly #handles: (ChildProcess | Socket)[]
-  #received: Buffer[] = []
-  #receivedSize = 0
-  #stderrTail: Buffer = Buffer.alloc(0)
-  #isKept = true
+  readonly #sockets: Socket[]
+  readonly #channel: Channel
+  readonly #outputs: (readonly [Socket, Output])[]
+  #isKeptAlive = true
+  #canBlock = false
+  #hasEnded = false
   hasExited = false
 
-  constructor({ executable, root }: Launch, events: ChildEvents) {
-    const env = { ...process.env, PHP_NATIVE_CALLS: '1', PHP_NATIVE_ROOT: root, PHP_NATIVE_IN_PLACE: root && '1' }
+  constructor({ executable, root }: Launch, events: LinkEvents) {
+    this.#executable = executable
+    this.#events = events
+    const request = events.outputHook() ? 'capture' : 'serve'
     this.#process = childProcess.spawn(executable, [], {
-      env,
-      stdio: ['ignore', 2, 'pipe', 'pipe', 'pipe'],
+      env: { ...process.env, PHP_NATIVE_CALLS: request, PHP_NATIVE_ROOT: root, PHP_NATIVE_IN_PLACE: root && '1' },
+      stdio: ['ignore', 2, 2, 'pipe', 'pipe', 'pipe', 'pipe'],
       // A signal to Node's process group, such as Ctrl-C, is for Node to handle.
       detached: true,
     })
-    const pipes = (this.#process.stdio?.slice(2) ?? []) as Socket[]
-    const [stderr, channel, lifeline] = pipes
-    if (lifeline) lifelines().add(lifeline)
-    this.#channel = channel
-    this.#handles = [this.#process, ...pipes]
+    this.#sockets = (this.#process.stdio?.slice(3) ?? []) as Socket[]
+    const [channel, lifeline, ...printed] = this.#sockets
     // A broken pipe means that the child has ended, which is reported below.
-    for (const pipe of pipes) pipe.on('error', () => {}).resume()
-    channel?.on('data', (chunk: Buffer) => this.#receive(chunk, events))
-    stderr?.on('data', (chunk: Buffer) => {
-      process.stderr.write(chunk)
-      this.#stderrTail = Buffer.concat([this.#stderrTail, chunk]).subarray(-stderrTailBytes)
+    for (const socket of this.#sockets) socket.on('error', () => {})
+    for (const socket of this.#sockets.slice(1)) socket.unref()
+    this.#channel = new Channel(channel, (message) => this.#deliver(message))
+    lifeline?.on('data', () => this.#channel.flush())
+    this.#outputs = printed.map((socket, index) => {
+      const output = new Output(index === 0 ? 'stdout' : 'stderr', events.outputHook)
+      socket.on('data', (chunk: Buffer) => output.write(chunk))
+      return [socket, output]
     })
+    farewells().add(this.#farewell)
 
-    let failure: Error | undefined
-    this.#process.on('error', (error) => (failure = error))
-    this.#process.on('exit', () => {
+    this.#process.on('error', (error) => this.#process.pid ?? this.#end(error))
+    this.#process.on('exit', (...exit) => {
       this.hasExited = true
-      lifelines().delete(lifeline)
-      setTimeout(() => pipes.map((pipe) => pipe.destroy()), drainMilliseconds).unref()
-    })
-    this.#process.on('close', (status, signal) => {
-      const stderr = this.#stderrTail.toString().trim()
-      const summary = `The PHP program ended with ${signal ? `signal ${signal}` : `status ${status}`}`
-      events.onEnd(
-        failure ?? Object.assign(new Error(stderr ? `${summary}:\n${stderr}` : summary), { status, signal, stderr }),
-      )
+      // An answer may still be on its way. No fork or other program has the channel, so its end comes soon.
+      const end = () => this.#end(this.#errorFor(exit))
+      if (channel.destroyed) end()
+      else channel.on('close', end)
     })
   }
 
-  send(message: Buffer): void {
-    this.#channel?.write(message)
+  send(parts: Buffer[]): void {
+    this.#channel.send(parts, this.#events.outputHook() !== undefined)
   }
 
-  keepsNodeAlive(isKept: boolean): void {
+  wait(): void {
+    if (!this.#canBlock) this.#allowBlocking()
+    const outcome = this.#channel.poll()
+    // A child that has filled its output's socket waits for it to be read.
+    if (outcome === 'nothing') this.#drainOutput()
+    if (outcome !== 'end' || this.#hasEnded) return
+    const { pid, exitCode, signalCode } = this.#process
+    const error = this.#errorFor(this.hasExited ? [exitCode, signalCode] : unreapedExit(pid))
+    // It may only have replaced itself by another program.
+    this.#process.kill('SIGKILL')
+    this.#end(error)
+  }
+
+  keepAlive(isKept: boolean): void {
     // Bun counts these calls, where Node only notes the last.
-    if (isKept === this.#isKept) return
-    this.#isKept = isKept
-    for (const handle of this.#handles) handle[isKept ? 'ref' : 'unref']()
+    if (isKept === this.#isKeptAlive) return
+    this.#isKeptAlive = isKept
+    this.#process[isKept ? 'ref' : 'unref']()
+    this.#sockets[0]?.[isKept ? 'ref' : 'unref']()
   }
 
-  /** Lets the program end as usual, with its shutdown functions and destructors. */
   finish(): void {
-    this.#channel?.end()
+    this.send([Buffer.alloc(headerSize)])
   }
 
   kill(): void {
-    if (!this.#process.kill('SIGKILL')) return
+    if (!this.#process.pid || !this.#process.kill('SIGKILL')) return
     try {
-      process.kill(-this.#process.pid!, 'SIGHUP')
+      process.kill(-this.#process.pid, 'SIGHUP')
     } catch {
       // It had started no other program.
     }
   }
 
-  #receive(chunk: Buffer, events: ChildEvents): void {
-    this.#received.push(chunk)
-    this.#receivedSize += chunk.length
-    if (this.#receivedSize < headerSize) return
-    if (this.#received[0].length < headerSize) this.#received = [Buffer.concat(this.#received)]
-    if (this.#receivedSize < headerSize + this.#received[0].readUInt32LE()) return
-    const message = this.#received.length === 1 ? this.#received[0] : Buffer.concat(this.#received)
-    this.#received = []
-    this.#receivedSize = 0
-    events.onReply(message)
+  readonly #farewell = (): void => {
+    this.#flushOutput()
+    writeNow(this.#sockets[1], Buffer.alloc(1))
+  }
+
+  #deliver(message: Buffer): void {
+    if (this.#events.outputHook()) this.#flushOutput()
+    if (!this.#hasEnded) this.#events.onMessage(message)
+  }
+
+  /** Node has no way to make a socket block for a limited time, so the executable is asked to do that. */
+  #allowBlocking(): void {
+    this.#canBlock = true
+    const stdio = ['ignore', 'ignore', 'ignore', descriptorOf(this.#sockets[0]) ?? 'ignore'] as const
+    const env = { ...process.env, PHP_NATIVE_CALLS: 'block' }
+    const { error } = childProcess.spawnSync(this.#executable, [], { env, stdio: [...stdio] })
+    if (!this.#process.pid) this.#end(error ?? new Error(`Cannot start ${this.#executable}`))
+  }
+
+  #drainOutput(): void {
+    for (const [socket, output] of this.#outputs) {
+      for (let count = 0; count < drainReads; count++) {
+        const chunk = readNow(socket)
+        if (!chunk?.length) break
+        output.write(chunk)
+      }
+    }
+  }
+
+  #flushOutput(): void {
+    this.#drainOutput()
+    for (const [, output] of this.#outputs) output.flush()
+  }
+
+  #errorFor([status, signal]: Exit): Error {
+    this.#flushOutput()
+    const stderr = this.#outputs[1]?.[1].tail.toString().trim() ?? ''
+    const how = signal ? ` with signal ${signal}` : status === null ? '' : ` with status ${status}`
+    return Object.assign(new Error(`The PHP program ended${how}${stderr && `:\n${stderr}`}`), {
+      status,
+      signal,
+      stderr,
+    })
+  }
+
+  /** The output's sockets stay open for as long as a program that the child started has them. */
+  #end(error: Error): void {
+    if (this.#hasEnded) return
+    this.#hasEnded = this.hasExited = true
+    farewells().delete(this.#farewell)
+    for (const socket of this.#sockets.slice(0, 2)) socket.destroy()
+    this.#events.onEnd(error)
   }
 }

@@ -1,4 +1,4 @@
-// What the two directions of conversion share: telling where inside a value something is wrong.
+// Tells where inside a value something is wrong.
 import type { Signatures, ValueType } from './signatures.ts'
 
 export type Classes = Signatures['classes']
@@ -7,7 +7,7 @@ export const mixed: ValueType = { kind: 'mixed' }
 
 /** Thrown from deep inside a value, and given its path on the way out. Not an Error: unions try and fail often. */
 export class Mismatch {
-  path = ''
+  readonly path: (string | number)[] = []
   readonly problem: string
 
   constructor(problem: string) {
@@ -15,29 +15,19 @@ export class Mismatch {
   }
 }
 
-/** Converts the part of a value that is under a key. */
-export function under<Result>(key: string | number, convert: () => Result): Result {
-  try {
-    return convert()
-  } catch (error) {
-    if (error instanceof Mismatch) error.path = `[${JSON.stringify(key)}]${error.path}`
-    throw error
-  }
+/** Adds a key to the path of a Mismatch on its way out. */
+export function under(key: string | number, error: unknown): unknown {
+  if (error instanceof Mismatch) error.path.unshift(key)
+  return error
 }
 
-/** The conversion gives undefined for a value of another kind, and throws for one that is wrong further in. */
-export function firstMatch<Result>(types: readonly ValueType[], convert: (type: ValueType) => Result | undefined) {
-  let firstMismatch: Mismatch | undefined
-  for (const type of types) {
-    try {
-      const result = convert(type)
-      if (result !== undefined) return result
-    } catch (error) {
-      if (!(error instanceof Mismatch)) throw error
-      firstMismatch ??= error
-    }
-  }
-  if (firstMismatch) throw firstMismatch
+// By tag and not by `instanceof`, since a test runner's values come from another realm.
+export const tagOf = (value: unknown): string => Object.prototype.toString.call(value).slice('[object '.length, -1)
+
+export function describeValue(value: unknown): string {
+  if (typeof value === 'string') return value.length > 40 ? 'a string' : JSON.stringify(value)
+  if (typeof value === 'function' || (typeof value === 'object' && value)) return tagOf(value)
+  return String(value)
 }
 
 export function describeType(type: ValueType, classes: Classes): string {
@@ -45,13 +35,17 @@ export function describeType(type: ValueType, classes: Classes): string {
     case 'literal':
       return JSON.stringify(type.value)
     case 'union':
-      return type.members.map((member) => describeType(member, classes)).join('|')
+      return [...new Set(type.members.map((member) => describeType(member, classes)))].join('|')
     case 'shape':
       return `${type.isList ? 'list' : 'array'}{${type.fields.map(({ name }) => name).join(', ')}}`
     case 'class': {
       const signature = classes[type.index]
       return 'cases' in signature ? signature.cases.map((value) => JSON.stringify(value)).join('|') : signature.name
     }
+    case 'stream':
+      return 'iterable'
+    case 'callback':
+      return 'callable'
     default:
       return type.kind
   }

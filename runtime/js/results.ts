@@ -1,127 +1,158 @@
-// Gives a PHP result the form that its declaration promises. PHP does not enforce doc comments, so this does.
-import { type Classes, describeType, firstMatch, Mismatch, mixed, under } from './mismatch.ts'
-import type { Field, FunctionSignature, ResultForm, ValueType } from './signatures.ts'
-import { Properties, type Wire } from './wire.ts'
+// Reads a message from PHP, which has checked the value against its type and given it its form.
+//
+// A large value is read in slices, as arguments.ts writes one. A container joins its parent before it is filled.
+import { Key, Reader, Tag } from './wire.ts'
 
-const safeLimit = BigInt(Number.MAX_SAFE_INTEGER)
-const isSafe = (value: bigint): boolean => value <= safeLimit && value >= -safeLimit
-
-function describeWire(wire: Wire): string {
-  if (wire === null) return 'null'
-  if (wire instanceof Map) return wire instanceof Properties ? 'an object' : 'an array that is not a list'
-  if (Array.isArray(wire)) return 'a list'
-  return typeof wire === 'object' || typeof wire === 'string' ? 'a string' : String(wire)
+/** Makes what stands in JavaScript for things that stay in PHP. */
+export interface Proxies {
+  object(id: number, classes: readonly number[]): unknown
+  stream(id: number): unknown
+  readonly self: unknown
 }
 
-/** PHP has one kind of array, so a list will do wherever a map is declared. */
-function entriesOf(wire: Wire): Map<string, Wire> | undefined {
-  if (Array.isArray(wire)) return new Map(wire.map((item, index) => [String(index), item]))
-  return wire instanceof Map && !(wire instanceof Properties) ? wire : undefined
-}
+type Container = Record<string | number, unknown>
 
-class ResultConverter {
-  readonly #classes: Classes
-  readonly #form: ResultForm
+const sliceSize = 1 << 20
 
-  constructor(classes: Classes, form: ResultForm) {
-    this.#classes = classes
-    this.#form = form
+export class Decoder extends Reader {
+  readonly kind: number
+  readonly loanId: number
+  readonly #proxies: Proxies
+  readonly #keys: string[] = []
+  readonly #root: unknown[] = []
+  #remainders: (() => void)[]
+  #sliceEnd = 0
+  /** A long string that has been read in slices, until its container takes it. */
+  #longText: string | undefined
+
+  constructor(message: Buffer, proxies: Proxies) {
+    super(message)
+    this.#proxies = proxies
+    this.kind = this.byte()
+    this.loanId = this.double()
+    this.#remainders = [() => this.#items(this.#root, 1)]
   }
 
-  convert(wire: Wire, type: ValueType): unknown {
-    const value = this.#attempt(wire, type)
-    if (value !== undefined) return value
-    throw new Mismatch(`must be of type ${describeType(type, this.#classes)}, ${describeWire(wire)} returned`)
+  get isDone(): boolean {
+    return this.#remainders.length === 0
   }
 
-  #attempt(wire: Wire, type: ValueType): unknown {
-    switch (type.kind) {
-      case 'mixed':
-        return this.#untyped(wire)
-      case 'null':
-      case 'void':
-      case 'never':
-        return wire === null ? null : undefined
-      case 'bool':
-        return typeof wire === 'boolean' ? wire : undefined
-      case 'int':
-        if (typeof wire !== 'bigint') return undefined
-        if (this.#form.bigint || isSafe(wire)) return this.#untyped(wire)
-        throw new Mismatch(`is ${wire}, which a number cannot hold exactly; use #[Native\\Export(bigint: true)]`)
-      case 'float':
-        return typeof wire === 'number' ? wire : typeof wire === 'bigint' && isSafe(wire) ? Number(wire) : undefined
-      case 'string':
-        if (typeof wire !== 'string' && !(wire instanceof Uint8Array)) return undefined
-        if (this.#form.binary || typeof wire === 'string') return this.#untyped(wire)
-        throw new Mismatch('is not UTF-8 text; use #[Native\\Export(binary: true)]')
-      case 'literal':
-        return (typeof wire === 'bigint' ? Number(wire) : wire) === type.value ? type.value : undefined
-      case 'array':
-        return Array.isArray(wire) || entriesOf(wire) ? this.#untyped(wire) : undefined
-      case 'list':
-        return Array.isArray(wire) ? this.#list(wire, type.item) : undefined
-      case 'map':
-        return this.#record(entriesOf(wire), [], type.item)
-      case 'shape': {
-        if (type.isList && !Array.isArray(wire)) return undefined
-        const record = this.#record(entriesOf(wire), type.fields, mixed)
-        return record && type.isList ? Object.values(record) : record
+  get value(): unknown {
+    return this.#root[0]
+  }
+
+  /** The loans that PHP has given back, which follow the value. */
+  get returnedIds(): number[] {
+    const ids: number[] = []
+    while (this.position < this.bytes.length) ids.push(this.double())
+    return ids
+  }
+
+  nextSlice(): void {
+    const waiting = this.#remainders
+    this.#remainders = []
+    this.#sliceEnd = this.position + sliceSize
+    while (this.isDone && waiting.length > 0) waiting.shift()!()
+    this.#remainders.push(...waiting)
+  }
+
+  finish(): this {
+    while (!this.isDone) this.nextSlice()
+    return this
+  }
+
+  #read(): unknown {
+    const tag = this.byte()
+    switch (tag) {
+      case Tag.Int:
+        return this.word()
+      case Tag.Ascii:
+      case Tag.Text: {
+        const size = this.word()
+        if (size > sliceSize) return this.#pieces('', this.position + size)
+        return tag === Tag.Ascii ? this.ascii(size) : this.text(size)
       }
-      case 'class': {
-        const signature = this.#classes[type.index]
-        if ('cases' in signature)
-          return signature.cases.find((value) => value === (typeof wire === 'bigint' ? Number(wire) : wire))
-        return wire instanceof Properties ? this.#record(wire, signature.properties, mixed) : undefined
-      }
-      case 'union':
-        return firstMatch(type.members, (member) => this.#attempt(wire, member))
+      case Tag.Float:
+        return this.double()
+      case Tag.Map:
+        this.word()
+        return this.#entries({})
+      case Tag.List:
+        return this.#items([], this.word())
+      case Tag.Null:
+        return null
+      case Tag.True:
+      case Tag.False:
+        return tag === Tag.True
+      case Tag.BigInt:
+        return this.bigInt()
+      case Tag.Bytes:
+        return this.binary(this.word())
+      case Tag.Date:
+        return new Date(this.double())
+      case Tag.Handle:
+        return this.#proxies.object(this.double(), this.#classes())
+      case Tag.Self:
+        return this.#proxies.self
+      case Tag.Stream:
+        return this.#proxies.stream(this.double())
     }
   }
 
-  #untyped(wire: Wire): unknown {
-    if (typeof wire === 'bigint') return this.#form.bigint || !isSafe(wire) ? wire : Number(wire)
-    if (typeof wire === 'string') return this.#form.binary ? Buffer.from(wire) : wire
-    if (Array.isArray(wire)) return this.#list(wire, mixed)
-    return wire instanceof Map ? this.#record(wire, [], mixed) : wire
+  #classes(): number[] {
+    const classes: number[] = []
+    for (let count = this.word(); count > 0; count--) classes.push(this.word())
+    return classes
   }
 
-  #list(items: readonly Wire[], type: ValueType): unknown[] {
-    return items.map((item, index) => under(index, () => this.convert(item, type)))
+  #pieces(before: string, end: number): void {
+    let cut = Math.min(end, this.position + sliceSize)
+    while (cut < end && (this.bytes[cut] & 0xc0) === 0x80) cut++
+    const text = before + this.text(cut - this.position)
+    if (cut < end) this.#remainders.push(() => this.#pieces(text, end))
+    else this.#longText = text
   }
 
-  #record(entries: Map<string, Wire> | undefined, fields: readonly Field[], otherType: ValueType): object | undefined {
-    if (!entries) return undefined
-    const absent = fields.find(({ name, isOptional }) => !isOptional && !entries.has(name))
-    if (absent) throw new Mismatch(`lacks "${absent.name}"`)
-    const typeOf = (key: string) => fields.find(({ name }) => name === key)?.type ?? otherType
-    // fromEntries defines own properties, so a key such as __proto__ stays data.
-    return Object.fromEntries(
-      Array.from(entries, ([key, item]) => [key, under(key, () => this.convert(item, typeOf(key)))]),
-    )
+  #items(items: unknown[], count: number): unknown[] {
+    while (items.length < count) {
+      items.push(this.#read())
+      if (this.position < this.#sliceEnd) continue
+      this.#defer(items, items.length - 1, count)
+      break
+    }
+    return items
+  }
+
+  #entries(entries: Container): Container {
+    for (let slot = this.byte(); slot !== Key.End; slot = this.byte()) {
+      const key = slot < Key.End ? this.#keys[slot] : this.#newKey(slot)
+      // Once it is an own property, assigning it does not set the prototype.
+      if (key === '__proto__') defineProperty(entries, key, null)
+      entries[key] = this.#read()
+      if (this.position < this.#sliceEnd) continue
+      this.#defer(entries, key, 0)
+      break
+    }
+    return entries
+  }
+
+  #newKey(marker: number): string {
+    if (marker === Key.Int) return this.#read() as string
+    const slot = this.byte()
+    return (this.#keys[slot] = this.text(this.word()))
+  }
+
+  #defer(container: Container | unknown[], lastKey: string | number, count: number): void {
+    this.#remainders.push(() => {
+      if (this.#longText !== undefined) (container as Container)[lastKey] = this.#longText
+      this.#longText = undefined
+      if (Array.isArray(container)) this.#items(container, count)
+      else this.#entries(container)
+    })
   }
 }
 
-export function convertResult(wire: Wire, signature: FunctionSignature, classes: Classes): unknown {
-  if (signature.result.kind === 'void') return undefined
-  try {
-    return new ResultConverter(classes, signature).convert(wire, signature.result)
-  } catch (error) {
-    throw error instanceof Mismatch
-      ? new TypeError(`${signature.name}(): Return value${error.path} ${error.problem}`)
-      : error
-  }
-}
-
-/** A Throwable that an exported function let out. */
-export function toError(wire: Wire): Error {
-  const [phpClass, message, code, file, line, trace, previous] = wire as Wire[]
-  const text = (part: Wire) => (part as string | Buffer).toString()
-  const error = new Error(text(message), previous ? { cause: toError(previous) } : undefined)
-  const facts = { phpClass: text(phpClass), file: text(file), line: Number(line), trace: text(trace) }
-  const stack = `${facts.phpClass}: ${error.message}\n    at ${facts.file}:${facts.line}`
-  return Object.assign(error, facts, {
-    name: facts.phpClass,
-    code: typeof code === 'bigint' ? Number(code) : code,
-    stack,
-  })
+/** As an assignment does, whatever the prototype has under that key. */
+export function defineProperty(target: object, key: PropertyKey, value: unknown): void {
+  Object.defineProperty(target, key, { value, writable: true, enumerable: true, configurable: true })
 }

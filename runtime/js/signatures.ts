@@ -1,4 +1,4 @@
-// What is known of a program's exported functions. The compiler works it out; the declarations, and the checks on
+// What is known of a program's exports. The compiler works it out; the declarations, and the checks on
 // each call, both follow from it.
 
 export type ValueType =
@@ -12,6 +12,10 @@ export type ValueType =
   | { readonly kind: 'shape'; readonly fields: readonly Field[]; readonly isList: boolean; readonly isOpen: boolean }
   /** An index into `classes`. */
   | { readonly kind: 'class'; readonly index: number }
+  /** With `array`, PHP's `iterable`: an argument that is plain data, and any result, passes as that type. */
+  | { readonly kind: 'stream'; readonly item: ValueType; readonly array?: ValueType }
+  /** An index into `callbacks`. */
+  | { readonly kind: 'callback'; readonly index: number }
   | { readonly kind: 'union'; readonly members: readonly ValueType[] }
 
 export interface Field {
@@ -21,11 +25,20 @@ export interface Field {
 }
 
 export interface EnumSignature {
+  readonly kind: 'enum'
   readonly name: string
+  /** The values of a backed enum, or the names of any other. */
   readonly cases: readonly (string | number)[]
 }
 
-export interface ObjectSignature {
+export interface DateSignature {
+  readonly kind: 'date'
+  readonly name: string
+}
+
+/** A class whose instances are copied. */
+export interface DataSignature {
+  readonly kind: 'data'
   readonly name: string
   /** What a result holds: the public properties. */
   readonly properties: readonly Field[]
@@ -39,12 +52,36 @@ export interface ObjectSignature {
   readonly isOpen: boolean
 }
 
-/** How a function's result shows PHP's strings and integers. */
+/** The members of a class, or of its instances. The numbers are indices into `operations`. */
+export interface Members {
+  readonly methods: readonly (readonly [name: string, operation: number])[]
+  readonly properties: readonly (readonly [name: string, get: number, set?: number])[]
+}
+
+/** A class whose instances stay in PHP. */
+export interface HandleSignature {
+  readonly kind: 'handle'
+  readonly name: string
+  /** Set if the module exports the class itself. */
+  readonly exportName?: string
+  /** The indices of the handle classes that it is an instance of, its own first. */
+  readonly ancestors: readonly number[]
+  readonly construct?: number
+  readonly iterate?: number
+  readonly instance: Members
+  readonly statics: Members
+  readonly constants: readonly (readonly [name: string, value: string | number])[]
+}
+
+export type ClassSignature = EnumSignature | DateSignature | DataSignature | HandleSignature
+
+/** How a result shows PHP's strings and integers. */
 export interface ResultForm {
   readonly binary: boolean
   readonly bigint: boolean
 }
 
+/** A function, a method, or an access of a property. */
 export interface FunctionSignature extends ResultForm {
   readonly name: string
   readonly parameters: readonly Field[]
@@ -53,7 +90,18 @@ export interface FunctionSignature extends ResultForm {
   readonly result: ValueType
 }
 
+/** A function that JavaScript supplies. The form is that of its arguments. */
+export interface CallbackSignature extends ResultForm {
+  /** Absent if they are not documented. */
+  readonly parameters?: readonly Field[]
+  readonly result: ValueType
+}
+
 export interface Signatures {
-  readonly functions: readonly FunctionSignature[]
-  readonly classes: readonly (EnumSignature | ObjectSignature)[]
+  /** All that JavaScript can ask for. A message names one only by its index. */
+  readonly operations: readonly FunctionSignature[]
+  /** The operations that are exported functions. */
+  readonly functions: readonly number[]
+  readonly classes: readonly ClassSignature[]
+  readonly callbacks: readonly CallbackSignature[]
 }

@@ -2,10 +2,12 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { globSync } from 'tinyglobby'
+import { startRequest } from '../../runtime/js/call.ts'
 import { Child } from '../../runtime/js/child.ts'
-import { decode, encode, headerSize, Instance, type Wire } from '../../runtime/js/wire.ts'
+import { Decoder } from '../../runtime/js/results.ts'
+import { headerSize, Kind } from '../../runtime/js/wire.ts'
 import { renderPretty } from '../../src/diagnostics/index.ts'
-import { documentedType } from '../../src/exports/doc-types.ts'
+import { documentedType, type TypeResolver } from '../../src/exports/doc-types.ts'
 import { resolveOptions, type UserOptions } from '../../src/options.ts'
 import { packageRoot } from '../../src/paths.ts'
 import { createCompiler } from '../../src/pipeline.ts'
@@ -68,10 +70,22 @@ function manifests(folder: string): Reader {
   }
 }
 
+const resolver: TypeResolver = {
+  classType: () => ({ kind: 'mixed' }),
+  callbackType: () => ({ kind: 'callback', index: 0 }),
+  reversed: () => resolver,
+  hasLooseLists: true,
+}
+
 const docTypes = (): Reader => ({
-  samples: ["array{id: int, 'a b'?: list<?Point>, ...}", '(int|"x"|-1)[][]', 'array<string, array{float, true}>|null'],
+  samples: [
+    "array{id: int, 'a b'?: list<?Point>, ...}",
+    '(int|"x"|-1)[][]',
+    'array<string, array{float, true}>|null',
+    'callable(int $a, string=): iterable<int>',
+  ],
   read(input) {
-    const type = documentedType(`/** @return ${input} */`, 'return', undefined, () => ({ kind: 'mixed' }))
+    const type = documentedType(`/** @return ${input} */`, 'return', undefined, resolver)
     // It goes into the generated module as JSON.
     return JSON.stringify(type) !== undefined
   },
@@ -84,40 +98,37 @@ const exported = `<?php
 
 /** Every message gets a reply, and the child lives on. */
 async function channel(folder: string): Promise<Reader> {
-  const { executable } = await build(folder, { 'main.php': exported }, {})
+  const { executable, exports } = await build(folder, { 'main.php': exported }, {})
   let answer: { resolve(reply: Buffer): void; reject(error: Error): void }
   let child: Child | undefined
   const start = (): Child =>
     new Child(
       { executable: executable! },
       {
-        onReply: (message) => answer.resolve(message),
+        onMessage: (message) => answer.resolve(message),
+        outputHook: () => undefined,
         onEnd: (error) => answer.reject(error),
       },
     )
-  const calls: Wire[] = [
-    [0n, [[null, true, false, -12n, 1.5, 'text', new Map([['key', [[]]]])]]],
-    [1n, [new Instance(0, [new Map([['x', 0.5]]), new Map([['y', 2n]]), new Map()])]],
-  ]
+  const values = [[null, true, false, -12, 1.5, 'text', new Date(0), { key: [[]] }], { x: 0.5, y: 2 }]
+  const requests = values.map((value, index) =>
+    startRequest(exports!, index, 0, 0).values([value], exports!.operations[index].parameters),
+  )
+  const proxies = { object: () => null, stream: () => null, self: null }
   return {
-    samples: calls.map((call) => encode(call).toString('latin1', headerSize)),
+    // Without their kind, since only a call is answered.
+    samples: requests.map(({ parts }) => parts[0].toString('latin1', headerSize + 1)),
     async read(input) {
-      const message = Buffer.from(' '.repeat(headerSize) + input, 'latin1')
-      message.writeUInt32LE(input.length)
+      const message = Buffer.concat([Buffer.alloc(headerSize + 1, Kind.Call), Buffer.from(input, 'latin1')])
       child ??= start()
       const reply = await new Promise<Buffer>((resolve, reject) => {
         answer = { resolve, reject }
-        child!.send(message)
+        child!.send([message])
       }).catch((error: unknown) => {
         child = undefined
         throw error
       })
-      try {
-        return (decode(reply) as Wire[])[0] === true
-      } catch (error) {
-        if (!String(error).includes('a key that is not UTF-8')) throw error
-        return false
-      }
+      return new Decoder(reply, proxies).finish().kind === Kind.Return
     },
     close: () => child?.finish(),
   }

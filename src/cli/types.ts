@@ -2,7 +2,7 @@
 import { relative } from 'node:path'
 import type { Diagnostic } from '../diagnostics/diagnostic.ts'
 import { writeDeclarations } from '../exports/declarations.ts'
-import { loadProgramWithExports } from '../exports/load.ts'
+import { isAutoloader, loadProgramWithExports } from '../exports/load.ts'
 import { UsageError } from '../options.ts'
 import { importedEntries } from '../plugin/imports.ts'
 import { createProgramCache } from '../program/load.ts'
@@ -16,6 +16,10 @@ export function types({ operands, options }: Invocation): number {
   if (entries.size === 0) throw new UsageError('No script here imports a "./FILE.php?native". Name the PHP files.')
   const cache = createProgramCache()
   const errors = [...entries].flatMap((entry) => {
+    if (isAutoloader(entry) && options.exportClass.length === 0) {
+      console.error(`Skipped ${relative('.', entry)}: name its classes with --export-class`)
+      return []
+    }
     const { program, exports } = loadProgramWithExports({ entry, options }, cache)
     // Packages may not be installed yet, and only the signatures matter here.
     const spoilsSignatures = ({ code, phpLevel }: Diagnostic) =>

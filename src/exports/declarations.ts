@@ -2,153 +2,92 @@
 // A wildcard module could not do this: it cannot tell apart two files of one base name.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import type { Field, FunctionSignature, ResultForm, ValueType } from '../../runtime/js/signatures.ts'
-import { shortName } from '../program/names.ts'
 import { attempt } from '../toolchain/cache.ts'
+import { ClassPrinter } from './class-printer.ts'
 import type { Exports } from './signatures.ts'
+import { commentOf, TypePrinter } from './type-printer.ts'
 
-/** A result's form, or the wider one that arguments have. */
-type Form = ResultForm | 'argument'
+const references = ['/// <reference lib="es2018.asynciterable" />', '/// <reference lib="esnext.disposable" />']
 
-const propertyName = (name: string): string => (/^[a-z_]\w*$/i.test(name) ? name : JSON.stringify(name))
-
-class TypePrinter {
-  readonly aliases: string[] = []
-  readonly #classes: Exports['classes']
-  readonly #names = new Map<string, string>()
-
-  constructor(classes: Exports['classes']) {
-    this.#classes = classes
-  }
-
-  type(type: ValueType, form: Form): string {
-    const isArgument = form === 'argument'
-    const listOf = (item: string) => `${isArgument ? 'readonly ' : ''}${/^\w+$/.test(item) ? item : `(${item})`}[]`
-    switch (type.kind) {
-      case 'mixed':
-        return 'unknown'
-      case 'bool':
-        return 'boolean'
-      case 'float':
-        return 'number'
-      case 'int':
-        return isArgument ? 'number | bigint' : form.bigint ? 'bigint' : 'number'
-      case 'string':
-        return isArgument ? 'string | globalThis.Uint8Array' : form.binary ? 'globalThis.Uint8Array' : 'string'
-      case 'literal':
-        return JSON.stringify(type.value)
-      case 'array':
-        return `${listOf('unknown')} | ${isArgument ? 'object' : '{ [key: string]: unknown }'}`
-      case 'list':
-        return listOf(this.type(type.item, form))
-      case 'map':
-        return `{ [key: ${type.hasIntKeys ? 'number' : 'string'}]: ${this.type(type.item, form)} }`
-      case 'shape':
-        return type.isList ? this.#tuple(type.fields, type.isOpen, form) : this.#object(type.fields, type.isOpen, form)
-      case 'class':
-        return this.#class(type.index, form)
-      case 'union':
-        return [...new Set(type.members.map((member) => this.type(member, form)))].join(' | ')
-      default:
-        return type.kind
-    }
-  }
-
-  signature(signature: FunctionSignature): string {
-    const { parameters, isVariadic, result } = signature
-    const lastRequired = parameters.findLastIndex(({ isOptional }) => !isOptional)
-    const printed = parameters.map(({ name, type, isOptional }, index) => {
-      // The dollar sign keeps a name such as $default from being a keyword.
-      const label = `$${name.replace(/\P{ID_Continue}/gu, '_')}`
-      if (isVariadic && index === parameters.length - 1)
-        return `...${label}: ${this.type({ kind: 'list', item: type }, 'argument')}`
-      return `${label}${isOptional && index > lastRequired ? '?' : ''}: ${this.type(type, 'argument')}`
-    })
-    return `(${printed.join(', ')}): globalThis.Promise<${this.type(result, signature)}>`
-  }
-
-  #tuple(fields: readonly Field[], isOpen: boolean, form: Form): string {
-    const items = fields.map(({ type, isOptional }) =>
-      isOptional ? `(${this.type(type, form)})?` : this.type(type, form),
-    )
-    return `${form === 'argument' ? 'readonly ' : ''}[${[...items, ...(isOpen ? ['...unknown[]'] : [])].join(', ')}]`
-  }
-
-  #object(fields: readonly Field[], isOpen: boolean, form: Form): string {
-    const members = fields.map(
-      ({ name, type, isOptional }) => `${propertyName(name)}${isOptional ? '?' : ''}: ${this.type(type, form)}`,
-    )
-    if (isOpen || members.length === 0) members.push(`[key: string]: ${isOpen ? 'unknown' : 'never'}`)
-    return `{ ${members.join('; ')} }`
-  }
-
-  #class(index: number, form: Form): string {
-    const signature = this.#classes[index]
-    const variant = form === 'argument' ? 'Input' : `${form.binary ? 'Binary' : ''}${form.bigint ? 'BigInt' : ''}`
-    const suffix = 'cases' in signature ? '' : variant
-    const known = this.#names.get(`${index} ${suffix}`)
-    if (known) return known
-    const word = shortName(signature.name).replace(/\P{ID_Continue}/gu, '_')
-    let name = word[0].toUpperCase() + word.slice(1) + suffix
-    while ([...this.#names.values()].includes(name)) name += '_'
-    this.#names.set(`${index} ${suffix}`, name)
-    const definition =
-      'cases' in signature
-        ? signature.cases.map((value) => JSON.stringify(value)).join(' | ') || 'never'
-        : this.#object(
-            form === 'argument' ? [...signature.parameters, ...signature.assignable] : signature.properties,
-            signature.isOpen,
-            form,
-          )
-    this.aliases.push(`export type ${name} = ${definition}`)
-    return name
-  }
+const controls = `export interface $Options {
+  /** Cancels the call. If it is running, that kills its child. */
+  signal?: globalThis.AbortSignal
+  /** Cancels it after this many milliseconds. A synchronous call has 30,000 by default. */
+  timeout?: number
 }
-
-const controls = `export interface $Pool extends $Functions {
-  /** The same functions, cancelled by the signal. */
-  $with(options: { signal?: globalThis.AbortSignal }): $Functions
+export interface $Async extends $Functions {
+  /** The same exports, with these options for each call. */
+  $with(options: $Options): $Async
+  /** The same exports, which block until PHP has answered. */
+  readonly $sync: $Sync
+}
+export interface $Sync extends $SyncFunctions {
+  $with(options: $Options): $Sync
+}
+export interface $Pool extends $Async, globalThis.AsyncDisposable {
   /** Ends the children once the calls made so far are answered. */
   $close(): globalThis.Promise<void>
 }
+export type $OutputHook = (line: string, stream: 'stdout' | 'stderr') => void
 export const $with: $Pool['$with']
+export const $sync: $Sync
 export const $close: $Pool['$close']
 /** Children of its own, started as needed: by default, up to one for each processor. */
-export function $pool(options?: { size?: number }): $Pool
+export function $pool(options?: { size?: number; onOutput?: $OutputHook }): $Pool
+/** Gets each line that PHP prints, which otherwise goes to stderr. */
+export function $onOutput(hook?: $OutputHook): void
 /** What a call rejects with when PHP throws. \`name\` is the class too, and \`cause\` the previous exception. */
-export interface $PhpError extends globalThis.Error {
+export interface $PhpError<Properties = { [key: string]: unknown }> extends globalThis.Error {
   phpClass: string
   code: number | string
   file: string
   line: number
   trace: string
+  /** The exception's public properties. Those whose names are free are on the error itself too. */
+  readonly properties?: Properties
+}
+declare const $classes: unique symbol
+/** The handle of a PHP object of that class, whether its calls are synchronous or not. */
+export interface $Instance<Class extends string> {
+  readonly [$classes]: { [Name in Class]: true }
 }`
 
 /** How an export list spells a name. */
 export const exportName = (name: string): string =>
   /^[\p{ID_Start}_$]\p{ID_Continue}*$/u.test(name) ? name : JSON.stringify(name)
 
+function exportDeclarations(exports: Exports): string[] {
+  const types = new TypePrinter(exports)
+  const classes = new ClassPrinter(exports, types)
+  const lines: string[] = []
+  const [asyncMembers, syncMembers] = [classes.exportMembers(false), classes.exportMembers(true)]
+  for (const index of exports.functions) {
+    const signature = exports.operations[index]
+    const [name, comment] = [exportName(signature.name), commentOf(exports.descriptions[index])]
+    lines.push(
+      `${comment}declare function $${index}${types.signature(signature, false)}`,
+      `export { $${index} as ${name} }`,
+    )
+    asyncMembers.push(`${name}: typeof $${index}`)
+    syncMembers.push(`${comment}${name}: { ${types.signature(signature, true)} }`)
+  }
+  const block = (members: string[]) => `{\n${members.map((member) => `  ${member}\n`).join('')}}`
+  lines.push(
+    `export interface $Functions ${block(asyncMembers)}`,
+    `export interface $SyncFunctions ${block(syncMembers)}`,
+  )
+  for (const index of exports.exceptions) types.exception(index)
+  return [...lines, ...classes.declarations(), ...types.aliases, controls]
+}
+
 export function declarationsFor(exports: Exports | undefined): string {
   const lines = [
     '// Generated by unplugin-php-native. Do not edit or commit.',
+    ...(exports ? references : []),
     'declare const $executable: string',
     'export default $executable',
+    ...(exports ? exportDeclarations(exports) : []),
   ]
-  if (exports) {
-    const printer = new TypePrinter(exports.classes)
-    const comments = exports.descriptions.map((text) => text && `/** ${text.replaceAll('\n', '\n * ')} */\n`)
-    const signatures = exports.functions.map((signature) => printer.signature(signature))
-    const names = exports.functions.map(({ name }) => exportName(name))
-    lines.push(
-      ...names.map(
-        (name, index) =>
-          `${comments[index]}declare function $${index}${signatures[index]}\nexport { $${index} as ${name} }`,
-      ),
-      `export interface $Functions {\n${names.map((name, index) => `  ${name}: typeof $${index}\n`).join('')}}`,
-      ...printer.aliases,
-      controls,
-    )
-  }
   return `${lines.join('\n')}\n`
 }
 

@@ -3,7 +3,8 @@
 import type { Field, ValueType } from '../../runtime/js/signatures.ts'
 import { fromBytes } from '../syntax/source.ts'
 
-const token = /\s*('[^'\\]*'|"[^"\\]*"|-?\d+(?![.\d])|[\\a-z_\x80-\xff][-\\\w\x80-\xff]*|\.\.\.|\[\]|[<>{}(),:|?])/iy
+const token =
+  /\s*('[^'\\]*'|"[^"\\]*"|-?\d+(?![.\d])|[\\a-z_\x80-\xff][-\\\w\x80-\xff]*|\$[\w\x80-\xff]+|\.\.\.|\[\]|[<>{}(),:|?=])/iy
 
 const mixed: ValueType = { kind: 'mixed' }
 
@@ -31,8 +32,19 @@ export function keywordType(word: string): ValueType | undefined {
   if (/^([a-z-]+-)?string$/.test(word)) return either('string')
   if (word === 'array-key') return either('int', 'string')
   if (word === 'scalar') return either('bool', 'int', 'float', 'string')
-  if (/^(iterable|(non-empty-)?array)$/.test(word)) return { kind: 'array' }
+  if (/^(non-empty-)?array$/.test(word)) return { kind: 'array' }
+  if (word === 'iterable') return { kind: 'stream', item: mixed, array: { kind: 'array' } }
   if (/^(non-empty-)?list$/.test(word)) return { kind: 'list', item: mixed }
+}
+
+/** Gives the types that depend on the program. */
+export interface TypeResolver {
+  classType(name: string, parameters: readonly ValueType[]): ValueType
+  callbackType(parameters: readonly Field[] | undefined, result: ValueType): ValueType
+  /** For the parameters of a callback, whose values travel the other way. */
+  reversed(): TypeResolver
+  /** Whether `T[]` and `array<T>` may have any keys, as they do to the authors of packages. */
+  readonly hasLooseLists: boolean
 }
 
 class Unreadable extends Error {}
@@ -42,13 +54,13 @@ const deepestNesting = 100
 
 class Reader {
   readonly #text: string
-  readonly #classType: (name: string) => ValueType
+  #resolver: TypeResolver
   position = 0
   #depth = 0
 
-  constructor(text: string, classType: (name: string) => ValueType) {
+  constructor(text: string, resolver: TypeResolver) {
     this.#text = text
-    this.#classType = classType
+    this.#resolver = resolver
   }
 
   union(): ValueType {
@@ -92,10 +104,18 @@ class Reader {
     let type = this.#accept('?') ? unionOf([this.#member(), { kind: 'null' }]) : this.#atom()
     while (this.#opens('[]')) {
       this.#descend()
-      type = { kind: 'list', item: type }
+      type = this.#arrayOf(type)
     }
     this.#depth = outer
     return type
+  }
+
+  #arrayOf(item: ValueType): ValueType {
+    const list: ValueType = { kind: 'list', item }
+    // Each level names the item twice.
+    const isShallow = JSON.stringify(item).length < 1000
+    if (!this.#resolver.hasLooseLists) return list
+    return isShallow ? unionOf([list, { kind: 'map', hasIntKeys: false, item }]) : { kind: 'array' }
   }
 
   #descend(): void {
@@ -108,17 +128,39 @@ class Reader {
     if (/^['"]/.test(word)) return { kind: 'literal', value: fromBytes(word.slice(1, -1)) }
     if (/^-?\d/.test(word))
       return Number.isSafeInteger(Number(word)) ? { kind: 'literal', value: Number(word) } : either('int')
+    if (word === '$this') return this.#resolver.classType('static', [])
     if (!/^[\\\w\x80-\xff]/.test(word)) throw new Unreadable()
+    if (/^(pure-)?(callable|\\?Closure)$/.test(word)) return this.#callback()
     const base = keywordType(word)
     if (this.#opens('{')) {
       if (base?.kind !== 'array' && base?.kind !== 'list') throw new Unreadable()
       return this.#shape()
     }
     const parameters = this.#opens('<') ? this.#listUntil('>', () => this.union()) : []
-    if (!base) return word.includes('-') ? mixed : this.#classType(word)
-    if (parameters.length === 0 || (base.kind !== 'array' && base.kind !== 'list')) return base
-    if (parameters.length === 1) return { kind: 'list', item: parameters[0] }
-    return { kind: 'map', hasIntKeys: parameters[0].kind === 'int', item: parameters[1] }
+    if (!base) return word.includes('-') ? mixed : this.#resolver.classType(word, parameters)
+    if (parameters.length === 0 || !['array', 'list', 'stream'].includes(base.kind)) return base
+    const item = parameters.at(-1)!
+    const unkeyed: ValueType = base.kind === 'list' ? { kind: 'list', item } : this.#arrayOf(item)
+    const array: ValueType =
+      parameters.length === 1 ? unkeyed : { kind: 'map', hasIntKeys: parameters[0].kind === 'int', item }
+    return base.kind === 'stream' ? { kind: 'stream', item, array } : array
+  }
+
+  #callback(): ValueType {
+    const resolver = this.#resolver
+    if (!this.#opens('(')) return resolver.callbackType(undefined, mixed)
+    this.#resolver = resolver.reversed()
+    let isVariadic = false
+    let count = 0
+    const parameters = this.#listUntil(')', (): Field => {
+      const type = this.union()
+      isVariadic ||= this.#accept('...')
+      const label = /^\s*\$[\w\x80-\xff]+/.exec(this.#text.slice(this.position))?.[0] ?? ''
+      this.position += label.length
+      return { name: fromBytes(label.trim().slice(1)) || String(count++), type, isOptional: this.#accept('=') }
+    })
+    this.#resolver = resolver
+    return resolver.callbackType(isVariadic ? undefined : parameters, this.#accept(':') ? this.#member() : mixed)
   }
 
   #shape(): ValueType {
@@ -160,15 +202,16 @@ export function documentedType(
   comment: string | null,
   tag: string,
   variable: string | undefined,
-  classType: (name: string) => ValueType,
+  resolver: TypeResolver,
 ): ValueType | undefined {
   const text = docText(comment)
   const tags = [...text.matchAll(new RegExp(`@(phpstan-|psalm-)?${tag}\\s`, 'g'))]
   for (const match of [...tags.filter((found) => found[1]), ...tags.filter((found) => !found[1])]) {
     const rest = text.slice(match.index + match[0].length)
-    if (variable && /\$([\w\x80-\xff]+)/.exec(rest)?.[1] !== variable) continue
+    // A callback's own parameters may have names too, so those in brackets do not count.
+    if (variable && /\$([\w\x80-\xff]+)/.exec(rest.replace(/\([^()]*\)/g, ''))?.[1] !== variable) continue
     try {
-      const reader = new Reader(rest, classType)
+      const reader = new Reader(rest, resolver)
       const type = reader.union()
       if (/^(\s|$)/.test(rest.slice(reader.position))) return type
     } catch (error) {
@@ -176,3 +219,15 @@ export function documentedType(
     }
   }
 }
+
+/** The prose before the first tag. */
+export const descriptionOf = (comment: string | null): string =>
+  fromBytes(
+    docText(comment)
+      .replace(/(^|\s)\{?@.*/s, '')
+      .trim(),
+  )
+
+/** The class names after each `@throws`, as they are written. */
+export const thrownNames = (comment: string | null): string[] =>
+  [...docText(comment).matchAll(/@throws\s+([|\\\w\x80-\xff]+)/g)].flatMap((match) => match[1].split('|'))

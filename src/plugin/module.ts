@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { brotliCompressSync, constants } from 'node:zlib'
 import { exportName } from '../exports/declarations.ts'
-import type { Exports } from '../exports/signatures.ts'
+import { type Exports, exportedNames, runtimeSignatures } from '../exports/signatures.ts'
 import { distDirectory } from '../paths.ts'
 import { type Binary, labelOf, variantsOf } from './binary.ts'
 
@@ -52,9 +52,7 @@ export const placeBesideChunk = (relativePath: string, isModule: boolean): strin
   isModule ? `new URL(${relativePath}, import.meta.url + "")` : `__dirname + "/" + ${relativePath}`
 
 const functionExports = (exports: Exports | undefined, expression: (name: string) => string) =>
-  (exports ? [...exports.functions.map(({ name }) => name), '$with', '$close', '$pool'] : []).map(
-    (name) => [name, expression(name)] as const,
-  )
+  (exports ? exportedNames(exports) : []).map((name) => [name, expression(name)] as const)
 
 /** In pieces, since one long literal overflows the regular expressions of other plugins. */
 function packed({ bytes }: Binary): string[] {
@@ -80,7 +78,7 @@ function locateCode(binary: Binary, references: readonly Bundled[]): string {
 
 /** `settings` are the arguments of `connect`, given the signatures. */
 function withCalls(statements: string, exports: Exports, settings: (signatures: string) => string): ModuleParts {
-  const signatures = json({ functions: exports.functions, classes: exports.classes })
+  const signatures = json(runtimeSignatures(exports))
   const connection = `const calls = ${pure} phpNativeCalls.connect(${settings(signatures)});\n`
   return {
     statements: `${statements}${runtimePart('calls')}\n${connection}`,

@@ -67,10 +67,14 @@ test.each([{ module: 'preserve' }, { module: 'nodenext', allowArbitraryExtension
   async (options) => {
     const project = temporaryProject({
       'package.json': '{ "type": "module" }',
-      'tsconfig.json': JSON.stringify({ compilerOptions: { ...options, strict: true, noEmit: true, types: [] } }),
+      'tsconfig.json': JSON.stringify({
+        compilerOptions: { ...options, target: 'es2022', strict: true, noEmit: true, types: [] },
+      }),
       'composer.json': JSON.stringify({ autoload: { 'psr-4': { 'App\\': 'lib' } } }),
       'lib/Row.php': '<?php namespace App; class Row { public ?float $price = null; }',
       'a/text.php': library,
+      'objects.php': readFileSync(join(import.meta.dirname, 'objects.php')),
+      'objects.ts': readFileSync(join(import.meta.dirname, 'objects.ts.txt')),
       'b/text.php': `<?php use App\\Row;
       /** @return array<int, array{Row, 'new'|'old'}> */
       #[Native\\Export] function slugify(bool $default) { return []; }`,
@@ -97,9 +101,9 @@ test.each([{ module: 'preserve' }, { module: 'nodenext', allowArbitraryExtension
 )
 
 test.each([
-  ['#[Native\\Export] function f(callable $then) {}', 'The type callable cannot pass'],
+  ['#[Native\\Export] function f(): callable {}', 'A callable result cannot pass'],
   ['#[Native\\Export] function f(int &$n) {}', 'A reference cannot pass'],
-  ['#[Native\\Export] function f(): DateTime {}', 'DateTime cannot pass'],
+  ['#[Native\\Export] function f(): ArrayObject {}', 'ArrayObject cannot pass'],
   ['#[Native\\Export(fast: true)] function f() {}', 'does not take this argument'],
   ['class A { #[Native\\Export] static function f() {} }', 'Only a named function'],
   [

@@ -14,6 +14,7 @@ test('any value comes back as it went', async () => {
       fc.constantFrom(null, true, false, 2n ** 63n - 1n, -(2n ** 63n), '\ufeff\ufffd\0'),
       fc.maxSafeInteger(),
       fc.double(),
+      fc.date({ noInvalidDate: true }),
       text,
       fc.uint8Array().map((bytes) => Buffer.from([0xff, ...bytes])),
       fc.array(tie('value')),
@@ -62,7 +63,9 @@ test.each([
   ['tally', [['a', 1]], '($words)[1] must be of type string'],
   ['enlarge', [{ name: 'box', size: 'xl' }], '($item)["size"] must be of type "s"|"l", "xl" given'],
   ['enlarge', [{ name: 'box', secret: '' }], 'unknown key "secret"'],
-  ['identity', [new Date()], 'Date given'],
+  ['identity', [new Map()], 'Map given'],
+  ['identity', [new Date(Number.NaN)], 'invalid Date'],
+  ['identity', [() => 1], 'Function given'],
 ])('%s refuses a wrong argument (%#)', async (name, values, message) => {
   const error = await php[name](...values).catch((reason) => reason)
   expect(error).toBeInstanceOf(TypeError)

@@ -1,5 +1,6 @@
-import { cpSync } from 'node:fs'
-import { basename, join } from 'node:path'
+import { cpSync, mkdirSync, symlinkSync } from 'node:fs'
+import { basename, delimiter, join } from 'node:path'
+import { execa } from 'execa'
 import { packageRoot } from '../../src/paths.ts'
 import { temporaryProject } from './project.ts'
 
@@ -11,4 +12,17 @@ export function copyOfExample(name: string) {
   const filter = (path: string) => !/^(node_modules|dist|vendor|.*\.lock|.*\?native.*)$/.test(basename(path))
   cpSync(join(packageRoot, 'examples', name), project.root, { recursive: true, filter })
   return project
+}
+
+export function installedExample(name: string) {
+  const project = copyOfExample(name)
+  const modules = join(packageRoot, 'node_modules')
+  mkdirSync(project.path('node_modules'))
+  for (const dependency of ['vite', 'webpack', 'esbuild', '@types']) {
+    symlinkSync(join(modules, dependency), project.path(`node_modules/${dependency}`))
+  }
+  symlinkSync(packageRoot, project.path('node_modules/unplugin-php-native'))
+  const env = { PATH: join(modules, '.bin') + delimiter + process.env.PATH, NODE_ENV: undefined, PORT: '0' }
+  const run = (command: string, ...words: string[]) => execa(command, words, { cwd: project.root, env, all: true })
+  return { ...project, run }
 }

@@ -1,4 +1,4 @@
-// The descriptors on which a bundle calls a program's exports; runtime/js/child.ts is the other end.
+// Carries messages between a program and the Node process that started it; runtime/js/child.ts is the other end.
 #define _GNU_SOURCE
 #include "../core/callback.h"
 #include "core/memory.h"
@@ -11,27 +11,37 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
+#include <sys/time.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
-enum { CHANNEL = 3, LIFELINE = 4, SECONDS_TO_FINISH = 5, LINGER_ROUNDS = 200, IDLE_MILLISECONDS = 1000 };
+// NODE_STDERR starts as the socket for the program's stderr, and then changes places with it.
+enum { CHANNEL = 3, LIFELINE, CAPTURED_STDOUT, NODE_STDERR };
+enum { SECONDS_TO_FINISH = 5, LINGER_ROUNDS = 200, IDLE_MILLISECONDS = 1000, BLOCK_MICROSECONDS = 1000 };
+
+#define CAPTURE_FLAG 0x80000000u
 
 static Callback server;
-static volatile sig_atomic_t is_idle;
-static bool is_forked;
+static volatile sig_atomic_t is_idle, is_orphaned;
+static bool is_forked, is_closed, is_capturing;
+
+static bool is_readable(int descriptor) { return poll(&(struct pollfd){.fd = descriptor, .events = POLLIN}, 1, 0) > 0; }
 
 // With the parent gone, a call in progress has nobody to answer. An idle program ends in order: in its own time if the
 // parent said goodbye, and otherwise within a limit.
 static void check_lifeline(int number) {
     (void)number;
     int saved = errno;
-    if (poll(&(struct pollfd){.fd = LIFELINE, .events = POLLIN}, 1, 0) > 0) {
+    if (!is_orphaned && is_readable(LIFELINE)) {
         if (!is_idle) {
             kill(-getpid(), SIGHUP); // for the programs that it has started too
             _exit(128 + SIGHUP);
         }
+        is_orphaned = true;
         fcntl(LIFELINE, F_SETFL, 0);
-        dup2(STDOUT_FILENO, STDERR_FILENO);
+        dup2(NODE_STDERR, STDOUT_FILENO);
+        dup2(NODE_STDERR, STDERR_FILENO);
         if (read(LIFELINE, &(char){0}, 1) != 1) {
             signal(SIGALRM, SIG_DFL);
             alarm(SECONDS_TO_FINISH);
@@ -43,37 +53,63 @@ static void check_lifeline(int number) {
 // A copy of the process must neither answer calls nor keep the channel open.
 static void leave_channel(void) {
     if (is_forked) return;
-    is_forked = true;
+    is_forked = is_closed = true;
     signal(SIGIO, SIG_DFL);
-    close(CHANNEL);
-    close(LIFELINE);
+    for (int descriptor = CHANNEL; descriptor <= NODE_STDERR; descriptor++) close(descriptor);
+}
+
+static void capture_stdout(bool is_wanted) {
+    if (is_wanted == is_capturing) return;
+    is_capturing = is_wanted;
+    output_flush();
+    dup2(is_wanted ? CAPTURED_STDOUT : NODE_STDERR, STDOUT_FILENO);
+}
+
+// For a synchronous call. Here the channel is Node's own end, which is to wait for data, but only briefly.
+static _Noreturn void make_parent_block(void) {
+    struct timeval limit = {.tv_usec = BLOCK_MICROSECONDS};
+    bool is_limited = setsockopt(CHANNEL, SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit) == 0 &&
+                      setsockopt(CHANNEL, SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof limit) == 0;
+    _exit(is_limited ? fcntl(CHANNEL, F_SETFL, 0) : 1);
 }
 
 static void serve(void) {
     if (!is_forked) value_discard(op_call_array(server.callee, array_new(0), NULL));
 }
 
-void php___channel_open(Object *answerer) {
-    if (!getenv("PHP_NATIVE_CALLS")) return;
+bool php___channel_open(void) {
+    const char *request = getenv("PHP_NATIVE_CALLS");
+    if (!request) return false;
+    if (!strcmp(request, "block")) make_parent_block();
+    dup2(NODE_STDERR, STDERR_FILENO);
+    dup2(STDOUT_FILENO, NODE_STDERR);
     // Programs that this one starts get neither the descriptors nor the request to use them.
+    for (int descriptor = CHANNEL; descriptor <= NODE_STDERR; descriptor++) fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+    int sockets[] = {CHANNEL, CAPTURED_STDOUT, STDERR_FILENO};
+    for (int index = 0; index < 3; index++) fcntl(sockets[index], F_SETFL, 0);
+    capture_stdout(!strcmp(request, "capture"));
     unsetenv("PHP_NATIVE_CALLS");
-    fcntl(CHANNEL, F_SETFD, FD_CLOEXEC);
-    fcntl(LIFELINE, F_SETFD, FD_CLOEXEC);
     pthread_atfork(NULL, NULL, leave_channel);
-    fcntl(CHANNEL, F_SETFL, 0);
     sigaction(SIGIO, &(struct sigaction){.sa_handler = check_lifeline, .sa_flags = SA_RESTART}, NULL);
     fcntl(LIFELINE, F_SETOWN, getpid());
-    fcntl(LIFELINE, F_SETFL, O_ASYNC);
+    fcntl(LIFELINE, F_SETFL, O_ASYNC | O_NONBLOCK);
     check_lifeline(SIGIO);
+    return true;
+}
+
+void php___channel_serve_later(Object *answerer) {
     server = callback_keep(object_value(answerer));
     entry_finished_hook = serve;
 }
 
 bool php___channel_is_forked(void) { return is_forked; }
+void php___channel_set_idle(bool is_now_idle) { is_idle = is_now_idle; }
 
 // Reads until there are at least `wanted` bytes; false at the end.
 static bool fill(char *buffer, int64_t *filled, int64_t wanted, int64_t capacity) {
     while (*filled < wanted) {
+        // Node writes what fits, and the rest when it is asked.
+        if (*filled > 0 && !is_readable(CHANNEL) && write(LIFELINE, "", 1) < 0 && errno == EPIPE) return false;
         ssize_t count = read(CHANNEL, buffer + *filled, capacity - *filled);
         if (count > 0) *filled += count;
         else if (count == 0 || errno != EINTR) return false;
@@ -81,51 +117,52 @@ static bool fill(char *buffer, int64_t *filled, int64_t wanted, int64_t capacity
     return true;
 }
 
-// The next call often comes sooner than a sleeping process could be woken.
+// The next message often comes sooner than a sleeping process could be woken.
 static void linger(void) {
     for (int round = 0; round < LINGER_ROUNDS; round++) {
-        if (poll(&(struct pollfd){.fd = CHANNEL, .events = POLLIN}, 1, 0) != 0) return;
+        if (is_readable(CHANNEL)) return;
         sched_yield();
     }
     if (!poll(&(struct pollfd){.fd = CHANNEL, .events = POLLIN}, 1, IDLE_MILLISECONDS)) heap_rest();
 }
 
-// No message is sent before the last is answered, so reading ahead cannot take part of the next one.
-Value php___channel_receive(void) {
+// The sides take turns, so reading ahead cannot take part of the next message. An empty one asks the program to end.
+static String *read_message(void) {
     char start[4096];
     uint32_t length;
     int64_t filled = 0;
     linger();
-    if (!fill(start, &filled, sizeof length, sizeof start)) return NULL_VALUE;
-    is_idle = false;
+    if (!fill(start, &filled, sizeof length, sizeof start)) return NULL;
     memcpy(&length, start, sizeof length);
-    filled -= sizeof length;
-    if (filled > length) raise_fatal("The call from JavaScript arrived damaged");
+    if (!is_orphaned) capture_stdout(length & CAPTURE_FLAG);
+    length &= ~CAPTURE_FLAG;
+    if (length == 0) return NULL;
+    if (filled - sizeof length > length) raise_fatal("The message from JavaScript arrived damaged");
     String *message = string_allocate(length);
-    memcpy(message->data, start + sizeof length, filled);
-    if (fill(message->data, &filled, length, length)) return string_value(message);
+    // Counted from the header, which stands for bytes that are never written.
+    char *base = message->data - sizeof length;
+    memcpy(message->data, start + sizeof length, filled - sizeof length);
+    if (fill(base, &filled, length + sizeof length, length + sizeof length) && !is_orphaned) return message;
     string_release(message);
+    return NULL;
+}
+
+Value php___channel_receive(void) {
+    String *message = is_closed ? NULL : read_message();
+    if (message) return string_value(message);
+    is_closed = true;
     return NULL_VALUE;
 }
 
-void php___channel_send(String *message) {
-    if (message->length > UINT32_MAX) raise_fatal("A result of 4 GB or more cannot be returned to JavaScript");
+void php___channel_send(String *message, String *trailer) {
+    if (is_closed) return;
     output_flush();
-    is_idle = true;
-    uint32_t length = message->length;
-    struct iovec parts[] = {{&length, sizeof length}, {message->data, length}};
-    int64_t sent = writev(CHANNEL, parts, 2);
-    for (int index = 0; index < 2; index++) {
+    uint32_t length = message->length + trailer->length;
+    struct iovec parts[] = {{&length, sizeof length}, {message->data, message->length}, {trailer->data, trailer->length}};
+    int64_t sent = writev(CHANNEL, parts, 3);
+    for (int index = 0; index < 3; index++) {
         int64_t size = parts[index].iov_len, done = sent < 0 ? 0 : sent;
         if (done < size) write_fully(CHANNEL, (char *)parts[index].iov_base + done, size - done);
         sent -= size;
     }
-}
-
-String *php___channel_float_bytes(double number) { return string_new((char *)&number, sizeof number); }
-
-double php___channel_float(String *bytes) {
-    double number;
-    memcpy(&number, bytes->data, sizeof number);
-    return number;
 }

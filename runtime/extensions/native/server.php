@@ -1,0 +1,202 @@
+<?php
+
+// Answers calls from JavaScript, and makes those to it. runtime/js/wire.ts describes the conversation.
+
+#[Internal]
+final class __ExportServer
+{
+    private const int CALL = 0, RETURN = 1, THROW = 2, REFUSAL = 3;
+    private const int NEXT = -1, RELEASE = -2;
+    private const int MIXED = 0, BINARY = 1, PREVIOUS_LIMIT = 100;
+
+    private __ExportedObjects $objects;
+    private array $operations;
+    /** For each exception class that is documented as thrown, the types of its properties. */
+    private array $exceptions;
+    /** The number of calls from JavaScript in progress. */
+    private int $depth = 0;
+
+    public function __construct(array $schema, private array $names, private array $classes, ?Closure $makeDate)
+    {
+        ['operations' => $this->operations, 'exceptions' => $this->exceptions] = $schema;
+        $this->objects = new __ExportedObjects($this, $schema, $classes, $makeDate);
+        __wire_start($this->objects, $schema['types'], $classes, $schema['details']);
+    }
+
+    public function __invoke(): void
+    {
+        __channel_set_idle(true);
+        $this->answerCalls();
+    }
+
+    /** Calls JavaScript. Gives its result in a list, which is empty if there is none. */
+    public function ask(__Loan $loan, array $arguments, int $type, int $form): array
+    {
+        if ($this->depth === 0 || __channel_is_forked()) {
+            throw new Error('JavaScript can be called only during a call from it, and not by a forked process');
+        }
+        $request = __wire_encode(self::CALL, $loan->id(), $arguments, $type, $form, null);
+        if (is_array($request)) {
+            throw new TypeError("The callback's arguments$request[0]");
+        }
+        __channel_send($request, __wire_returned_loans());
+        $reply = $this->answerCalls() ?? throw new Error('JavaScript has ended');
+        $values = __wire_decode($reply);
+        return ord($reply[0]) === self::RETURN ? $values[0] : throw self::thrownByJavaScript(...$values);
+    }
+
+    /** Gives the first message that is not a call. */
+    private function answerCalls(): ?string
+    {
+        while (($message = __channel_receive()) !== null && ord($message[0]) === self::CALL) {
+            $depth = ++$this->depth;
+            $reply = $this->answer($message);
+            if (__channel_is_forked()) {
+                exit;
+            }
+            if ($this->depth-- !== $depth) {
+                // The answer would reach the caller that is still waiting in the fiber.
+                fwrite(STDERR, "A fiber was suspended inside a call that a JavaScript callback made\n");
+                exit(255);
+            }
+            __channel_set_idle($depth === 1);
+            __channel_send($reply, __wire_returned_loans());
+            $message = $reply = null;
+        }
+        return $message;
+    }
+
+    private function answer(string $message): string
+    {
+        try {
+            // Letting go of objects is part of being idle: it may come at any time.
+            __channel_set_idle($this->depth === 1 && substr($message, 2, 4) === pack('l', self::RELEASE));
+            return $this->perform(...__wire_decode($message));
+        } catch (Throwable $thrown) {
+            if (__channel_is_forked()) {
+                throw $thrown;
+            }
+            $reply = __wire_encode(self::THROW, 0, $this->describe($thrown, 1), self::MIXED, self::BINARY, null);
+            return is_array($reply) ? self::refusal('The exception' . $reply[0]) : $reply;
+        }
+    }
+
+    private static function refusal(string $problem): string
+    {
+        return __wire_encode(self::REFUSAL, 0, $problem, self::MIXED, self::BINARY, null);
+    }
+
+    private static function result(string $subject, mixed $value, int $type, int $form, ?object $self = null): string
+    {
+        $reply = __wire_encode(self::RETURN, 0, $value, $type, $form, $self);
+        return is_array($reply) ? self::refusal($subject . $reply[0]) : $reply;
+    }
+
+    private function perform(int $index, int $selfId, int $createdId, array $arguments): string
+    {
+        if ($index === self::RELEASE) {
+            $this->objects->release($arguments);
+            return self::result('', null, self::MIXED, 0);
+        }
+        $self = $selfId === 0 ? null : $this->objects->find($selfId);
+        if ($index === self::NEXT && $self instanceof __ExportedStream) {
+            $items = $self->next();
+            if ($items === []) {
+                $this->objects->release([$selfId]);
+            }
+            return self::result("The stream's next items", $items, $self->type, $self->form);
+        }
+
+        [$action, $name, $class, $parameters, $type, $form, $subject] =
+            $this->operations[$index] ?? throw new Error('The message from JavaScript arrived damaged');
+        if (!array_is_list($arguments)) {
+            $arguments = self::named($arguments, $parameters);
+        }
+        $name = $this->names[$name] ?? '';
+        $class = $this->classes[$class] ?? '';
+        $value = match ($action) {
+            'function' => $name(...$arguments),
+            'method' => $self->$name(...$arguments),
+            'static' => $class::$name(...$arguments),
+            'new' => new $class(...$arguments),
+            'get' => $self->$name,
+            'set' => $self->$name = $arguments[0],
+            'getStatic' => $class::$$name,
+            'setStatic' => $class::$$name = $arguments[0],
+            'iterate' => $self,
+        };
+        if ($createdId === 0) {
+            return self::result($subject, $value, $type, $form, $self);
+        }
+        $this->objects->keepAll([$createdId => $action === 'new' ? $value : new __ExportedStream($value, $type, $form)]);
+        return self::result('', null, self::MIXED, 0);
+    }
+
+    /** Arguments have names from the first that is left out. */
+    private static function named(array $arguments, array $parameters): array
+    {
+        $named = [];
+        foreach ($arguments as $position => $argument) {
+            $named[$position === count($named) ? $position : $parameters[$position]] = $argument;
+        }
+        return $named;
+    }
+
+    private static function thrownByJavaScript(
+        object $thrown,
+        string $message = '',
+        string $name = '',
+        string $stack = '',
+        string $code = '',
+    ): Throwable {
+        if ($thrown instanceof Throwable) {
+            return $thrown;
+        }
+        $error = new Native\JavaScriptError($message, (int) $code);
+        $error->name = $name;
+        $error->stack = $stack;
+        $error->__loan = $thrown;
+        return $error;
+    }
+
+    /** What runtime/js/errors.ts reads. */
+    private function describe(Throwable $thrown, int $level): array
+    {
+        if ($thrown instanceof Native\JavaScriptError && $thrown->__loan !== null) {
+            return [$thrown->__loan->id()];
+        }
+        $previous = $level < self::PREVIOUS_LIMIT ? $thrown->getPrevious() : null;
+        $code = $thrown->getCode();
+        return [
+            $thrown::class,
+            $thrown->getMessage(),
+            is_int($code) || is_string($code) ? $code : 0,
+            $thrown->getFile(),
+            $thrown->getLine(),
+            $thrown->getTraceAsString(),
+            $this->propertiesOf($thrown),
+            $level === 1 && $this->depth > 1 ? $this->objects->keepException($thrown) : 0,
+            $previous === null ? null : $this->describe($previous, $level + 1),
+        ];
+    }
+
+    /** One that cannot pass is left out, and must not hide the exception. */
+    private function propertiesOf(Throwable $thrown): array
+    {
+        $types = [];
+        foreach ($this->exceptions as [$class, $documented]) {
+            $types += $thrown instanceof $this->classes[$class] ? $documented : [];
+        }
+        $properties = [];
+        try {
+            foreach (get_object_vars($thrown) as $name => $value) {
+                $message = __wire_encode(self::RETURN, 0, $value, $types[$name] ?? self::MIXED, 0, null);
+                if (is_string($message)) {
+                    $properties[] = [(string) $name, $message];
+                }
+            }
+        } catch (Throwable) {
+        }
+        return $properties;
+    }
+}
