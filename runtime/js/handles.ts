@@ -114,6 +114,7 @@ export class Handles {
     }
     for (const key of ['dispose', Symbol.dispose, Symbol.asyncDispose]) define(prototype, key, dispose)
     define(prototype, Symbol.toStringTag, `PHP ${name}`)
+    define(prototype, Symbol.for('nodejs.util.inspect.custom'), () => `[PHP ${name}]`)
     define(prototype, 'toJSON', () => {
       throw new TypeError(`A ${name} object stays in PHP, so it has no JSON. Read its properties first.`)
     })

@@ -158,7 +158,8 @@ void php___channel_send(String *message, String *trailer) {
     if (is_closed) return;
     output_flush();
     uint32_t length = message->length + trailer->length;
-    struct iovec parts[] = {{&length, sizeof length}, {message->data, message->length}, {trailer->data, trailer->length}};
+    struct iovec parts[] = {
+        {&length, sizeof length}, {message->data, message->length}, {trailer->data, trailer->length}};
     int64_t sent = writev(CHANNEL, parts, 3);
     for (int index = 0; index < 3; index++) {
         int64_t size = parts[index].iov_len, done = sent < 0 ? 0 : sent;

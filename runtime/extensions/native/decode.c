@@ -148,7 +148,9 @@ static BORROWED Array *read_class(Decoder *decoder, Class **class, bool is_enum)
     Value details = wire_schema.class_details ? array_get_int(wire_schema.class_details, index) : UNDEF_VALUE;
     bool fits = details.tag == TAG_ARRAY && (array_get_int(as_array(details), 0).tag != TAG_ARRAY) == is_enum;
     if (fits && (*class || pending_exception)) return as_array(details);
-    if (fits) throw_error(&class_Error, "Class \"%s\" not found", as_string(array_get_int(wire_schema.class_names, index))->data);
+    if (fits)
+        throw_error(&class_Error, "Class \"%s\" not found",
+                    as_string(array_get_int(wire_schema.class_names, index))->data);
     else damaged(decoder);
     return fits ? as_array(details) : NULL;
 }

@@ -250,11 +250,11 @@ static Outcome write_stand_in(Encoder *encoder, Value object, int64_t type, int6
     }
     bool is_itself = stand_in.tag == TAG_OBJECT && stand_in.bits == object.bits;
     encoder->depth++;
-    Outcome outcome = pending_exception                    ? HOPELESS
-                      : encoder->depth > WIRE_DEPTH_LIMIT  ? refuse_depth(encoder)
-                      : !is_itself                         ? attempt(encoder, stand_in, takes_any ? KIND_MIXED : type)
-                      : takes_any                          ? write_properties(encoder, object, NULL)
-                                                           : OTHER_KIND;
+    Outcome outcome = pending_exception                   ? HOPELESS
+                      : encoder->depth > WIRE_DEPTH_LIMIT ? refuse_depth(encoder)
+                      : !is_itself                        ? attempt(encoder, stand_in, takes_any ? KIND_MIXED : type)
+                      : takes_any                         ? write_properties(encoder, object, NULL)
+                                                          : OTHER_KIND;
     encoder->depth--;
     value_release(stand_in);
     return outcome;
