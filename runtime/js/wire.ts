@@ -4,8 +4,8 @@
 // The two sides take turns. A call is answered by a return or a throw, and before that the other side may make calls
 // of its own, so calls nest as on one stack. Numbers are little-endian; a count has four bytes, and an id is a double.
 //
-//   to PHP      kind, values              a call has the operation, the ids of `$this` and of what it creates, and a list
-//   from PHP    kind, id, value, ids      the first id is the loan to call; the others are loans that are given back
+//   to PHP     kind, values           a call has the operation, the ids of `$this` and of what it creates, and a list
+//   from PHP   kind, id, value, ids   the first id is the loan to call; the others are loans that are given back
 import { Mismatch } from './mismatch.ts'
 
 export const Kind = { Call: 0, Return: 1, Throw: 2, /** The result does not fit its type. */ Refusal: 3 } as const

@@ -11,10 +11,10 @@ import { fromBytes } from '../syntax/source.ts'
 import type { ExportSurvey } from './signatures.ts'
 
 /** In the order of runtime/extensions/native/encode.c. */
-const kinds =
-  'mixed null void bool int float string literal array list map tuple shape union enum date data object handle stream'.split(
-    ' ',
-  )
+const kinds = [
+  ...['mixed', 'null', 'void', 'bool', 'int', 'float', 'string', 'literal'],
+  ...['array', 'list', 'map', 'tuple', 'shape', 'union', 'enum', 'date', 'data', 'object', 'handle', 'stream'],
+]
 
 type Row = [kind: number, words: string, detail: unknown, classIndex: number, required: object]
 

@@ -26,7 +26,8 @@ namespace Native {
     function serve_exports(string $schema, array $names, array $classes, ?\Closure $makeDate): void
     {
         if (\__channel_open()) {
-            \__channel_serve_later(new \__ExportServer(\__wire_decode(hex2bin($schema))[0][0], $names, $classes, $makeDate));
+            [[$decoded]] = \__wire_decode(hex2bin($schema));
+            \__channel_serve_later(new \__ExportServer($decoded, $names, $classes, $makeDate));
         }
     }
 

@@ -5,7 +5,7 @@
 #[Internal]
 final class __ExportServer
 {
-    private const int CALL = 0, RETURN = 1, THROW = 2, REFUSAL = 3;
+    private const int CALL = 0, RESULT = 1, ERROR = 2, REFUSAL = 3;
     private const int NEXT = -1, RELEASE = -2;
     private const int MIXED = 0, BINARY = 1, PREVIOUS_LIMIT = 100;
 
@@ -42,7 +42,7 @@ final class __ExportServer
         __channel_send($request, __wire_returned_loans());
         $reply = $this->answerCalls() ?? throw new Error('JavaScript has ended');
         $values = __wire_decode($reply);
-        return ord($reply[0]) === self::RETURN ? $values[0] : throw self::thrownByJavaScript(...$values);
+        return ord($reply[0]) === self::RESULT ? $values[0] : throw self::thrownByJavaScript(...$values);
     }
 
     /** Gives the first message that is not a call. */
@@ -76,7 +76,7 @@ final class __ExportServer
             if (__channel_is_forked()) {
                 throw $thrown;
             }
-            $reply = __wire_encode(self::THROW, 0, $this->describe($thrown, 1), self::MIXED, self::BINARY, null);
+            $reply = __wire_encode(self::ERROR, 0, $this->describe($thrown, 1), self::MIXED, self::BINARY, null);
             return is_array($reply) ? self::refusal('The exception' . $reply[0]) : $reply;
         }
     }
@@ -88,7 +88,7 @@ final class __ExportServer
 
     private static function result(string $subject, mixed $value, int $type, int $form, ?object $self = null): string
     {
-        $reply = __wire_encode(self::RETURN, 0, $value, $type, $form, $self);
+        $reply = __wire_encode(self::RESULT, 0, $value, $type, $form, $self);
         return is_array($reply) ? self::refusal($subject . $reply[0]) : $reply;
     }
 
@@ -128,7 +128,8 @@ final class __ExportServer
         if ($createdId === 0) {
             return self::result($subject, $value, $type, $form, $self);
         }
-        $this->objects->keepAll([$createdId => $action === 'new' ? $value : new __ExportedStream($value, $type, $form)]);
+        $created = $action === 'new' ? $value : new __ExportedStream($value, $type, $form);
+        $this->objects->keepAll([$createdId => $created]);
         return self::result('', null, self::MIXED, 0);
     }
 
@@ -190,7 +191,7 @@ final class __ExportServer
         $properties = [];
         try {
             foreach (get_object_vars($thrown) as $name => $value) {
-                $message = __wire_encode(self::RETURN, 0, $value, $types[$name] ?? self::MIXED, 0, null);
+                $message = __wire_encode(self::RESULT, 0, $value, $types[$name] ?? self::MIXED, 0, null);
                 if (is_string($message)) {
                     $properties[] = [(string) $name, $message];
                 }
