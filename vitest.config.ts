@@ -3,8 +3,9 @@ import { defineConfig } from 'vitest/config'
 
 export default defineConfig(({ mode }) => ({
   test: {
-    // The mode is `test`, `slow` or `install`.
+    // The mode is `test`, `slow`, `install` or `frameworks`.
     include: [`test/**/*.${mode}.ts`],
+    globalSetup: mode === 'frameworks' ? 'test/frameworks/pack.ts' : [],
     server: { deps: { external: [/\/dist\//] } },
     // On two cores the default is one, which leaves a core idle while tests wait for watchers.
     maxWorkers: Math.max(2, availableParallelism() - 1),

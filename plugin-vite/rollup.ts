@@ -23,6 +23,8 @@ export interface RollupHost extends Host {
   readonly emitsEntries: boolean
   /** Tells apart builds that share a plugin. */
   readonly name: string
+  /** The JavaScript for an emitted file's URL. */
+  urlOf(referenceId: string): string
 }
 
 interface Asset {
@@ -39,8 +41,7 @@ const placeholderFor = (fileName: string): string => `__PHP_NATIVE_PLACE_${Buffe
 /** Bundlers of declarations, such as tsdown's, follow the imports of .d.ts files, and go by the ending of an id. */
 const declarationFile = /\.d\.[cm]?ts$/
 const declarationEnding = '.native.d.ts'
-const declarationId = /\.php\.native\.d\.ts$/
-export const loadedIds = [nativeRequest, declarationId]
+export const loadedIds = [nativeRequest, /\.php\.native\.d\.ts$/]
 
 const outputFolderOf = ({ dir, file }: Pick<OutputOptions, 'dir' | 'file'>): string =>
   resolve(dir ?? dirname(file ?? 'dist/_'))
@@ -90,13 +91,15 @@ export function buildHooks(
       assetsOf(context).get(fileName)?.referenceId ??
       context.emitFile({ type: 'asset', fileName, source: binary.bytes })
     register(context, fileName, { bytes: binary.bytes, referenceId })
-    return { url: `import.meta.ROLLUP_FILE_URL_${referenceId}` }
+    return { url: host.urlOf(referenceId) }
   }
 
   return {
     async buildStart() {
       const host = hostOf(this)
-      assetsByBuild.set(host.name, new Map())
+      // tsdown builds each format at once with the same plugin, so those that an earlier start has loaded must stay.
+      const kept = this.meta.watchMode ? [] : [...assetsOf(this)].filter(([, { referenceId }]) => !referenceId)
+      assetsByBuild.set(host.name, new Map(kept))
       if (!host.emitsEntries) return
       for (const [name, entry] of builder.entries(host.root)) {
         const files = entryFiles(name, await compile(this, entry))
@@ -178,6 +181,7 @@ export function rollupAdapter(builder: Builder): Adapter {
     outputFolders,
     assetsFolder: 'assets',
     emitsEntries: true,
+    urlOf: (referenceId) => `import.meta.ROLLUP_FILE_URL_${referenceId}`,
     log: (line) => context.info(line),
   })
   const browserCalls = new BrowserCalls()
@@ -194,11 +198,7 @@ export function rollupAdapter(builder: Builder): Adapter {
       return hooks.buildStart.call(this)
     },
   } satisfies Omit<Plugin, 'name'>
-  const forDeclarations = {
-    name: `${pluginName}:declarations`,
-    resolveId: hooks.resolveId,
-    load: { ...hooks.load, filter: { id: declarationId } },
-  }
+  const forDeclarations = { name: `${pluginName}:declarations`, resolveId: hooks.resolveId, load: hooks.load }
   const tsdownConfig = (config: TsdownConfig) => addToEveryPass(config, forDeclarations)
   return {
     plugin: { rollup: plugin, rolldown: { ...plugin, tsdownConfig } as object },

@@ -1,9 +1,8 @@
 // The adapter for Vite: the Rollup hooks when it builds, the development server's when it serves.
 import { dirname, resolve } from 'node:path'
-import type { Plugin as EsbuildPlugin } from 'esbuild'
 import type { PluginContext } from 'rollup'
 import { createVitePlugin } from 'unplugin'
-import type { DepOptimizationOptions, DevEnvironment, Environment, Plugin } from 'vite'
+import type { DevEnvironment, Environment, Plugin } from 'vite'
 import { UsageError } from '../src/options.ts'
 import type { Builder } from '../src/plugin/builder.ts'
 import { type Adapter, pluginsFor, scriptOrComponent } from '../src/plugin/core.ts'
@@ -11,6 +10,7 @@ import { moduleCode } from '../src/plugin/module.ts'
 import { pluginName } from '../src/plugin/options.ts'
 import { nativeRequest, parseRequest } from '../src/plugin/request.ts'
 import { BrowserCalls } from './browser-calls.ts'
+import { leaveForServer, packagesToBundle } from './dependencies.ts'
 import { frameworkDelivery, isFrameworkServer } from './framework.ts'
 import { binaryOrThrow } from './report.ts'
 import { buildHooks, loadedIds, type RollupHost } from './rollup.ts'
@@ -37,27 +37,10 @@ function hostOf(context: unknown): RollupHost {
     // Frameworks publish what they find among a server's assets.
     assetsFolder: isFramework ? 'php-native' : build.lib ? '' : build.assetsDir,
     emitsEntries: !isServing && !isWorker && !(hasServerBuild && consumer === 'client'),
+    // What Vite writes for its own assets. Before Vite 8, Rollup's way ignores `base` and fails in a worker.
+    urlOf: (referenceId) => `"__VITE_ASSET__${referenceId}__"`,
     log: (line) => environment.getTopLevelConfig().logger.info(`[php-native] ${line}`),
   }
-}
-
-/** Keeps a package's PHP imports out of the development server's pre-bundled dependencies. */
-function leaveForServer(usesRolldown: boolean): DepOptimizationOptions {
-  const name = `${pluginName}:dependencies`
-  const filter = /^\..*\.php\?native$/
-  const forRolldown: Plugin = {
-    name,
-    resolveId: {
-      filter: { id: filter },
-      handler: (source, importer) => ({ id: resolve(dirname(importer!), source), external: 'absolute' }),
-    },
-  }
-  const forEsbuild: EsbuildPlugin = {
-    name,
-    setup: (build) =>
-      build.onResolve({ filter }, ({ path, resolveDir }) => ({ path: resolve(resolveDir, path), external: true })),
-  }
-  return usesRolldown ? { rolldownOptions: { plugins: [forRolldown] } } : { esbuildOptions: { plugins: [forEsbuild] } }
 }
 
 export function viteAdapter(builder: Builder, everEmitted = new Set<string>()): Adapter {
@@ -81,15 +64,24 @@ export function viteAdapter(builder: Builder, everEmitted = new Set<string>()): 
     return { code, map: { mappings: '' }, moduleType: 'js' }
   }
 
+  let noExternal: string[] = []
   const serverHooks: Omit<Plugin, 'name'> = {
     enforce: 'pre',
-    // A worker is a build of its own, with plugins of its own.
-    config: () => ({
-      worker: { plugins: () => [createVitePlugin(() => pluginsFor(builder, viteAdapter(builder, everEmitted)))()] },
-    }),
-    configEnvironment() {
+    config: {
+      // After a framework has had its say.
+      order: 'post',
+      handler({ root = '.', appType }, { command }) {
+        noExternal = packagesToBundle(resolve(root), command === 'build' && appType === 'custom')
+        // A worker is a build of its own, with plugins of its own.
+        const workerPlugin = createVitePlugin(() => pluginsFor(builder, viteAdapter(builder, everEmitted)))
+        return { worker: { plugins: () => [workerPlugin()] } }
+      },
+    },
+    configEnvironment(_name, config) {
       // Vite 6 gives this hook no context.
-      return { optimizeDeps: leaveForServer(Boolean(this?.meta.rolldownVersion)) }
+      const optimizeDeps = leaveForServer(Boolean(this?.meta.rolldownVersion))
+      const addsToList = noExternal.length > 0 && config.resolve?.noExternal !== true
+      return addsToList ? { optimizeDeps, resolve: { noExternal } } : { optimizeDeps }
     },
     configResolved({ environments, command, build, root }) {
       if (!environments) throw new UsageError(`${pluginName} needs Vite 6 or later, and this is Vite 5 or older.`)

@@ -26,7 +26,7 @@ function hostOf(compiler: Compiler): Host {
 }
 
 /** These bundlers print only an error's message and stack, so the place and the frame go into the message. */
-const withoutStack = (text: string): Error => Object.assign(new Error(text), { stack: '', hideStack: true })
+const withoutStack = (text: string): Error => Object.assign(new Error(text), { stack: undefined, hideStack: true })
 
 const errorOf = (build: Build): Error => withoutStack(failureOf(build))
 

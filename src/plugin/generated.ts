@@ -1,11 +1,11 @@
 // PHP imports where nothing bundles. The hooks of `require`, Jest and Bun cannot wait for a promise, so a process of
 // its own builds the executable and writes the module for it, both into the cache.
 import { spawnSync } from 'node:child_process'
-import { existsSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { distDirectory } from '../paths.ts'
 import { holdWhileRunning } from '../toolchain/eviction.ts'
 import type { PluginOptions } from './options.ts'
+import { folderHolding, manifestFrom } from './packages.ts'
 
 export type ModuleFormat = 'mjs' | 'cjs'
 
@@ -18,18 +18,11 @@ export interface GenerateRequest {
 
 export type GenerateReply = { failure: string } | { module: string; executable: string; cacheFolder: string }
 
-function nearestPackage(folder: string): string | undefined {
-  if (existsSync(join(folder, 'package.json'))) return folder
-  return folder === dirname(folder) ? undefined : nearestPackage(dirname(folder))
-}
-
 /** There is no configuration file to hold them, so they are under `phpNative` in the entry's package.json. */
-function settingsFor(entry: string): Pick<GenerateRequest, 'root' | 'options'> {
-  const root = nearestPackage(dirname(entry))
-  if (!root) return { root: process.cwd(), options: {} }
-  const { phpNative = {} } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8').replace(/^\uFEFF/, ''))
-  return { root, options: phpNative }
-}
+const settingsFor = (entry: string): Pick<GenerateRequest, 'root' | 'options'> => ({
+  root: folderHolding('package.json', dirname(entry)) ?? process.cwd(),
+  options: manifestFrom(dirname(entry)).phpNative ?? {},
+})
 
 /** The path of the module that stands for `entry`. */
 export function generatedModule(entry: string, format: ModuleFormat, given?: PluginOptions): string {

@@ -106,7 +106,7 @@ export function viteConfig(setup: Setup, warnings: string[] = []): vite.InlineCo
       ssr: !setup.browser,
       minify: setup.minify ?? false,
       emptyOutDir: false,
-      rolldownOptions: {
+      rollupOptions: {
         input: inputOf(setup),
         output: { format: setup.format ?? 'es', entryFileNames: outputName(setup) },
         onLog: (level, entry) => isWarning(level, entry) && warnings.push(describeLog(entry)),

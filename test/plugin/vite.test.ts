@@ -40,7 +40,7 @@ test('a worker can import PHP', async () => {
   await build({
     ...plain(project.root),
     base: '/app/',
-    build: { rolldownOptions: { input: project.path('src/main.js') } },
+    build: { rollupOptions: { input: project.path('src/main.js') } },
   })
   const [binary] = binariesIn(project.path('dist'))
   const worker = filesIn(project.path('dist')).find((file) => /worker[^/]*\.js$/.test(file))!
