@@ -242,6 +242,8 @@ export class Hierarchy {
         }
         if (!method?.node.body || !canAccess(method.modifiers, method.owner, scope)) return undefined
         if (findAttribute(method.node.attributes, 'Internal') && scope?.file.origin !== 'builtin') return undefined
+        // Called on an object, a static method of a builtin may give way to a hidden twin.
+        if (method.modifiers & Modifier.Static && may(type, OBJECT) && info.findMethod(`__${name}`)) return undefined
         const shared = implementations.find((implementation) => implementation.method === method)
         if (shared) shared.classes.push(info)
         else implementations.push({ method, classes: [info] })

@@ -139,7 +139,7 @@ export function mentionsOf(file: ProgramFile): Mentions {
 }
 
 const noticesLifetimes =
-  /^(?:spl_object_(?:id|hash)|var_dump|debug_zval_\w+|gc_\w+|memory_get_\w+|flock|tmpfile|popen|proc_open|p?fsockopen|gzopen|stream_(?:socket_\w+|wrapper_register|filter_\w+)|get_resources|Weak\w+|Fiber|PDO|SplFileObject)$/
+  /^(?:spl_object_(?:id|hash)|var_dump|debug_zval_\w+|gc_\w+|memory_get_\w+|flock|tmpfile|popen|proc_open|p?fsockopen|gzopen|stream_(?:socket_\w+|wrapper_register|filter_\w+)|get_resources|Weak\w+|Fiber|PDO|SplFileObject|DOMNode|SimpleXMLElement|XMLWriter)$/
 
 export function assumptionsOf(program: Program): Assumptions {
   const { builtins, facts } = program

@@ -24,6 +24,8 @@ export type * from './usage-types.ts'
 
 const namePattern = /^\\?([a-z_\x80-\xff][\w\x80-\xff]*(?:\\[\w\x80-\xff]+)*)(?:::([\w\x80-\xff]+))?$/i
 const serializedClass = /[OCE]:\d+:"([\w\x80-\xff\\]+)/g
+/** As in `php:function("strtolower", @name)`. */
+const calledFromXPath = /:function(?:String)?\s*\(\s*['"]([\w\x80-\xff\\]+)/g
 const namespacePattern = /^\\?(?:[a-z_\x80-\xff][\w\x80-\xff]*\\)+$/i
 
 const fileTests = new Set(['file_exists', 'is_file', 'is_readable', 'is_dir', 'stream_resolve_include_path'])
@@ -274,6 +276,9 @@ class Walk {
     const use = { node, place: this.#place }
     if (node.value.includes(':"')) {
       for (const [, name] of node.value.matchAll(serializedClass)) this.usage.strings.set(name, use)
+    }
+    if (node.value.includes(':function')) {
+      for (const [, name] of node.value.matchAll(calledFromXPath)) this.usage.strings.set(name, use)
     }
     if (node.value.length > 255) return
     const [, name, member] = namePattern.exec(node.value) ?? []

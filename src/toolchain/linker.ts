@@ -77,9 +77,10 @@ export class Linker {
 
   async link(inputs: readonly string[], output: string): Promise<void> {
     const template = await this.command()
-    await runTool(
-      'link the program',
-      template.flatMap((word) => (word === INPUTS ? inputs : word === OUTPUT ? output : word)),
-    )
+    const command = template.flatMap((word) => (word === INPUTS ? inputs : word === OUTPUT ? output : word))
+    // A library's own folder is searched before the system's, which may have another release of it.
+    const isFolder = (word: string): boolean => word.startsWith('-L')
+    if (template.some(isFolder)) command.splice(command.findIndex(isFolder), 0, ...inputs.filter(isFolder))
+    await runTool('link the program', command)
   }
 }

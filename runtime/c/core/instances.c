@@ -116,10 +116,10 @@ void object_destruct(Object *object) {
     const Site *site = current_site;
     Object *earlier = op_exception_take();
     object->refcount++;
-    if (close) close(object);
-    else if (!(destructor->flags & (MODIFIER_PRIVATE | MODIFIER_PROTECTED)) ||
-             destructor_is_visible(object, destructor))
+    if (destructor &&
+        (!(destructor->flags & (MODIFIER_PRIVATE | MODIFIER_PROTECTED)) || destructor_is_visible(object, destructor)))
         value_release(callee_call(callee_of(destructor, object), 0, NULL));
+    if (close) close(object);
     object->refcount--;
     current_site = site;
     if (!earlier) return;

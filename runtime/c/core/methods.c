@@ -76,6 +76,16 @@ COLD static Callee method_refuse(Class *class, String *name, Function *invisible
 
 static Lookup method_lookups[LOOKUP_COUNT];
 
+// A static method of a builtin does something else on an object if it has a hidden twin, whose name starts with `__`.
+static Callee static_on_object(Function *method, Object *object) {
+    if (!(method->flags & IS_BUILTIN)) return callee_of(method, object->class);
+    String *name = string_printf("__%s", method->name->data);
+    Function *hidden = class_method(method->class, name);
+    string_release(name);
+    if (!hidden || (hidden->flags & MODIFIER_STATIC)) return callee_of(method, object->class);
+    return callee_of(hidden, object);
+}
+
 __attribute__((noinline)) static Callee method_search(Value subject, String *name, Cache *cache, Class *scope,
                                                       const Site *site) {
     current_site = site;
@@ -92,7 +102,7 @@ __attribute__((noinline)) static Callee method_search(Value subject, String *nam
         if (!class->magic[MAGIC_CALL]) return method_refuse(class, name, method, scope);
         method = magic_stand_in(class->magic[MAGIC_CALL], name, NULL);
     }
-    if (method->flags & MODIFIER_STATIC) return callee_of(method, class);
+    if (method->flags & MODIFIER_STATIC) return static_on_object(method, object);
     if (cache) {
         cache->class = class;
         cache->method = method;

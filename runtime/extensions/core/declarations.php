@@ -55,6 +55,12 @@ const __EXTENSIONS = [
     'reflection' => 'Reflection',
     'tokenizer' => 'tokenizer',
     'zlib' => 'zlib',
+    'libxml' => 'libxml',
+    'dom' => 'dom',
+    'simplexml' => 'SimpleXML',
+    'xml' => 'xml',
+    'xmlreader' => 'xmlreader',
+    'xmlwriter' => 'xmlwriter',
 ];
 
 function extension_loaded(string $extension): bool
