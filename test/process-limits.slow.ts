@@ -30,6 +30,7 @@ const source = `<?php
     case 'destructors': litter(200000, 'Closing', fn() => str_repeat('x', 2000)); break;
     case 'known':
       for ($i = 0; $i < 200000; $i++) { $node = new Closing; [$node->self, $node->body] = [$node, str_repeat('x', 2000)]; }
+      for ($i = 0; $i < 200000; $i++) { $copy = clone $node; [$copy->self, $copy->body] = [$copy, str_repeat('x', 2000)]; }
       for ($i = 0; $i < 200000; $i++) { $node = new Node; ($node->self = holding($node, str_repeat('x', 2000)))->current(); }
       echo megabytes('VmHWM');
       break;

@@ -69,12 +69,16 @@ Object *object_new(Class *class) {
     return object;
 }
 
+// Garbage with destructors waits for a place where PHP code may run. False if one throws.
+static inline bool destruct_garbage(void) {
+    if (likely(!cycles_await_destructors)) return true;
+    cycles_collect();
+    return !pending_exception;
+}
+
 Object *op_new(Class *class, const Site *site) {
     current_site = site;
-    if (unlikely(cycles_await_destructors)) {
-        cycles_collect();
-        if (pending_exception) return NULL;
-    }
+    if (!destruct_garbage()) return NULL;
     const NativeClass *native = class->declaration->native;
     if (likely(!native || !native->refusal) || site_is_internal(site)) return object_new(class);
     throw_error(&class_Error, "%s", native->refusal);
@@ -246,7 +250,7 @@ static void changes_apply(Object *copy, Class *scope, Array *changes) {
 }
 
 Object *object_clone_with(Value object, Class *scope, Array *changes) {
-    if (!is_cloneable(object, scope)) return NULL;
+    if (!is_cloneable(object, scope) || !destruct_garbage()) return NULL;
     Object *copy = instance_copy(as_object(object));
     Function *method = copy->class->magic[MAGIC_CLONE];
     if (!method && !changes) return copy;
