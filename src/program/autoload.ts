@@ -155,7 +155,7 @@ export class Autoload {
     const locations = this.#locate({ path, place }, name)
     const missing = locations.length === 0 && isExact(path) && world.locate(path)
     if (missing && place.file.origin === 'own') world.disk.expect(missing.path)
-    for (const location of locations) {
+    for (const location of locations.filter((each) => !world.autoloaderAt(each.path))) {
       const isGuess = speculative || !isExact(path)
       const mustDeclare = isGuess || !world.mayBring(place.file, location.path)
       if (mustDeclare && !this.#declares(location.path, name)) continue

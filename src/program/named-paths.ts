@@ -120,4 +120,7 @@ export const findsFolderOfClass = (file: ProgramFile): boolean =>
   habitsOf(file).findsSources && /dirname\s*\(/.test(file.source.text)
 
 /** As a reader of annotations does, to learn a class's imports. */
-export const readsSources = (file: ProgramFile): boolean => habitsOf(file).findsSources && habitsOf(file).readsFiles
+export const readsSources = (file: ProgramFile): boolean =>
+  habitsOf(file).findsSources &&
+  habitsOf(file).readsFiles &&
+  /(?<!dirname\s*\([^;]*)getFileName/i.test(file.source.text)

@@ -16,7 +16,8 @@ export function filesOfOption(world: World, option: 'include' | 'embed' | 'exter
       const fixedPart = join(glob.startsWith('/') ? '/' : cwd, glob.replace(/[^/]*[*?[{(].*/, ''))
       if (!world.disk.isFile(fixedPart)) world.disk.watchFolder(fixedPart)
       if (paths.length === 0) world.diagnostics.push(globMatchesNothing(world.start, option, glob))
-      return paths
+      // The build writes its own `vendor/autoload.php`.
+      return option === 'include' ? paths.filter((path) => !world.autoloaderAt(path)) : paths
     })
     .map((path) => ({ path: join(world.disk.realPath(dirname(path)), relative(dirname(path), path)), rooted: true }))
 }

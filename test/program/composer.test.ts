@@ -98,10 +98,11 @@ test('files run in dependency order: where the autoloader is required, or else b
 test("Composer's loader is compiled in only for a program that can see it", () => {
   const start = (source: string) => {
     const loader = {
-      'vendor/autoload.php': '',
+      'vendor/autoload.php': 'on disk',
       'vendor/composer/ClassLoader.php': '<?php namespace Composer\\Autoload; class ClassLoader {}',
     }
     const program = load({ 'composer.json': {}, 'main.php': `<?php ${source}`, ...installed({}), ...loader })
+    expect(program.files.map(({ source }) => source.text)).not.toContain('on disk')
     return { hasLoader: keys(program).includes('vendor/composer/ClassLoader.php'), preloads: program.preloads }
   }
   const path = `__DIR__ . '/vendor/autoload.php'`
@@ -109,6 +110,7 @@ test("Composer's loader is compiled in only for a program that can see it", () =
   for (const source of [
     `$loader = require ${path};`,
     `require ${path}; spl_autoload_functions();`,
+    `spl_autoload_register(function () { $loader = include ${path}; }); new A;`,
     `function load($file) { return require $file; } load(${path});`,
     `$loader = require getenv('HOME') . '/vendor/autoload.php';`,
   ]) {
