@@ -1,15 +1,16 @@
 // The values that a class computes on first use: its constants, and the defaults of its properties.
-#include "members.h"
+#include "loaded.h"
 
 Value initializer_evaluate(Value initializer, Class *scope) {
     if (initializer.tag == TAG_ARRAY_LITERAL)
         return array_value(array_retain(op_array_literal((ArrayLiteral *)initializer.bits)));
-    if (initializer.tag != TAG_THUNK) return value_retain(initializer);
+    if (initializer.tag < TAG_THUNK) return value_retain(initializer);
     static Function shown;
     shown.name = LITERAL("[constant expression]");
     Frame frame;
     op_frame_enter(&frame, &shown, NULL, NULL, 0);
-    Value value = ((Entry)initializer.bits)(scope, NULL, 0, NULL);
+    Function *loaded = initializer.tag == TAG_LOADED_THUNK ? (Function *)initializer.bits : NULL;
+    Value value = (loaded ? loaded->entry : (Entry)initializer.bits)(scope, NULL, 0, loaded);
     op_frame_leave_direct(&frame);
     return value;
 }
@@ -57,7 +58,7 @@ static bool default_evaluate(Property *property, Value *slot) {
     Value initializer = property->declaration->initializer;
     if (slot->tag != TAG_UNDEF || initializer.tag == TAG_UNDEF) return true;
     Value value = initializer_evaluate(initializer, property->class);
-    bool threw = initializer.tag == TAG_THUNK && pending_exception;
+    bool threw = initializer.tag >= TAG_THUNK && pending_exception;
     if (threw || !property_coerce_as(property, &value, true)) {
         value_release(value);
         return false;

@@ -1,5 +1,5 @@
 // The classes that exist, by name: declaring them, finding them and autoloading them.
-#include "members.h"
+#include "loaded.h"
 
 #include <ctype.h>
 
@@ -91,11 +91,14 @@ Class *class_require(String *name, const char *kind) {
 }
 
 // Tests against a class that was never loaded are common, and their answer holds until another class is declared.
+static struct {
+    ClassName *name;
+    uint64_t class_count;
+} absent[256];
+
+void class_names_forget(void) { __builtin_memset(absent, 0, sizeof absent); }
+
 Class *class_name_resolve(ClassName *name) {
-    static struct {
-        ClassName *name;
-        uint64_t class_count;
-    } absent[256];
     if (name->class) return name->class;
     size_t index = (uintptr_t)name / sizeof(ClassName) % 256;
     if (absent[index].name == name && absent[index].class_count == declared_classes.count) return NULL;

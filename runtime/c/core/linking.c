@@ -1,6 +1,6 @@
-// Turns a declaration into a Class. The compiler has checked inheritance and copied traits in, so this only merges
-// tables. Whatever can wait for its first use does: methods, defaults and the values of constants.
-#include "members.h"
+// Turns a declaration into a Class. The compiler or the interpreter checks inheritance and copies traits in, so this
+// only merges tables. Whatever can wait for its first use does: methods, defaults and constants' values.
+#include "loaded.h"
 
 #include <string.h>
 #include <strings.h>
@@ -147,19 +147,29 @@ static void link_flags(Class *class) {
     if (class->native || class->magic[MAGIC_DESTRUCT]) class->flags |= CLASS_NEEDS_CLOSING;
 }
 
-void class_link(Class *class) {
-    const ClassDeclaration *declaration = class->declaration;
-    Class *parent = NULL, *interfaces[declaration->interface_count + 1];
-    if (declaration->parent && !(parent = class_require(declaration->parent, "Class"))) return;
+bool class_load_ancestors(const ClassDeclaration *declaration, Class **parent, Class **traits, Class **interfaces) {
+    *parent = declaration->parent ? class_require(declaration->parent, "Class") : NULL;
+    if (declaration->parent && !*parent) return false;
     for (int64_t index = 0; index < declaration->trait_count; index++) {
-        Class *trait = class_require(declaration->traits[index], "Trait");
-        if (!trait) return;
-        if (!(trait->flags & IS_TRAIT))
-            return throw_error(&class_Error, "%s cannot use %s - it is not a trait", declaration->name->data,
-                               trait->name->data);
+        Class *trait = traits[index] = class_require(declaration->traits[index], "Trait");
+        if (trait && !(trait->flags & IS_TRAIT))
+            throw_error(&class_Error, "%s cannot use %s - it is not a trait", declaration->name->data,
+                        trait->name->data);
+        if (!trait || !(trait->flags & IS_TRAIT)) return false;
+        if (trait->flags & ~declaration->flags & IS_LOADED)
+            raise_fatal("The compiled class %s cannot use the trait %s, which the build did not see: add the trait's "
+                        "file with --include",
+                        declaration->name->data, trait->name->data);
     }
     for (int64_t index = 0; index < declaration->interface_count; index++)
-        if (!(interfaces[index] = class_require(declaration->interfaces[index], "Interface"))) return;
+        if (!(interfaces[index] = class_require(declaration->interfaces[index], "Interface"))) return false;
+    return true;
+}
+
+void class_link(Class *class) {
+    const ClassDeclaration *declaration = class->declaration;
+    Class *parent, *traits[declaration->trait_count + 1], *interfaces[declaration->interface_count + 1];
+    if (!class_load_ancestors(declaration, &parent, traits, interfaces)) return;
     if (class->number) return; // an autoloader got there first
 
     class->name = declaration->name;

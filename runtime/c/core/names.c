@@ -1,5 +1,5 @@
 // Tables of classes, functions and members: entries in order, and an open index of twice their capacity.
-#include "members.h"
+#include "loaded.h"
 
 #include <string.h>
 
@@ -81,6 +81,11 @@ static NameTable resized_copy(const NameTable *table, uint32_t capacity) {
 }
 
 NameTable names_copy(const NameTable *table) { return table->count ? resized_copy(table, table->capacity) : *table; }
+
+void names_free(NameTable *table) {
+    for (uint32_t position = 0; position < table->count; position++) string_release(table->entries[position].name);
+    heap_free(table->entries);
+}
 
 bool names_add(NameTable *table, String *name, void *item) {
     uint32_t hash = name_hash(table, name);
