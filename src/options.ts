@@ -5,6 +5,7 @@ import { closest, distance } from 'fastest-levenshtein'
 export const modes = ['dev', 'release'] as const
 export const targetNames = ['linux-x86_64', 'linux-aarch64', 'macos-aarch64', 'macos-x86_64'] as const
 export const emitForms = ['tokens', 'ast', 'ir', 'asm', 'c'] as const
+export const interpreterChoices = ['auto', 'always', 'never'] as const
 export const diagnosticFormats = ['pretty', 'json', 'php'] as const
 
 export type Mode = (typeof modes)[number]
@@ -44,6 +45,8 @@ export interface Options {
   readonly exportClass: readonly string[]
   /** Cap on the heap in bytes; it grows without limit when absent. */
   readonly heapSize?: number
+  /** For `eval` and files that were not compiled; `auto` links it where the program can reach either. */
+  readonly interpreter: (typeof interpreterChoices)[number]
   /** Link the system's shared libraries. */
   readonly dynamic: boolean
   /** C libraries for `extern` functions, such as `m` for libm. */
@@ -84,6 +87,11 @@ export const optionSchema: Readonly<Record<keyof Options, OptionSpec>> = {
   ignoreExtension: { kind: 'list', placeholder: 'name', help: 'Build although a package requires this extension' },
   exportClass: { kind: 'list', placeholder: 'class', help: 'Export a class from vendor/autoload.php to JavaScript' },
   heapSize: { kind: 'bytes', placeholder: 'bytes', help: 'Cap the heap' },
+  interpreter: {
+    kind: 'choice',
+    choices: interpreterChoices,
+    help: 'Link the interpreter for eval() and unseen files',
+  },
   dynamic: { kind: 'flag', help: 'Link the shared libraries of the system' },
   link: { kind: 'list', placeholder: 'name', help: 'Link a C library for extern functions' },
   linkPath: { kind: 'list', placeholder: 'folder', help: 'Look for those libraries in this folder' },
@@ -175,6 +183,7 @@ export function resolveOptions(given: UserOptions = {}, defaultMode: Mode = 'rel
     external: given.external ?? [],
     ignoreExtension: given.ignoreExtension ?? [],
     exportClass: given.exportClass ?? [],
+    interpreter: given.interpreter ?? 'auto',
     dynamic: given.dynamic ?? false,
     link: given.link ?? [],
     linkPath: absolute(given.linkPath),

@@ -124,6 +124,8 @@ export class Hierarchy {
     if (type.class && type.exact) return [type.class]
     if (!this.#world.whole) return null
     const base = type.class
+    // Loaded code can extend any class that is not final.
+    if (this.#world.program.loadsCode) return base && base.modifiers & Modifier.Final ? [base] : null
     return memoize(this.#descendants, base, () => {
       const uncertain = this.#classes.some((info) => {
         const ancestors = info.complete ? new Set() : this.#possibleAncestors(info)

@@ -93,7 +93,8 @@ function resolveStaticMethod(
   if (!owner.type.exact) {
     const overrides = (other: ClassInfo): boolean =>
       (!other.complete || other.isSubclassOf(info)) && other.findMethod(text) !== method
-    if (info.file.origin === 'builtin' || world.program.userClasses.some(overrides)) return undefined
+    const isOpen = world.program.loadsCode && !((info.modifiers | method.modifiers) & Modifier.Final)
+    if (isOpen || info.file.origin === 'builtin' || world.program.userClasses.some(overrides)) return undefined
   }
   const procedure = world.methodProcedure(method)
   if (isStatic(procedure)) return single(procedure, forwarded === nullPointer ? owner : forwarded)
@@ -105,7 +106,7 @@ function resolveStaticMethod(
 function resolveFunction(world: World, graph: Graph, names: readonly string[]): Resolution | undefined {
   const { file } = graph.procedure
   const candidates = names.flatMap((name) => world.program.functions(name))
-  if (candidates.length !== 1) return undefined
+  if (candidates.length !== 1 || (world.program.loadsCode && !candidates[0].topLevel)) return undefined
   return single(world.functionProcedure(candidates[0]), nullPointer, world.alwaysExists(candidates[0], file))
 }
 

@@ -219,6 +219,7 @@ function constantType({ world }: Analysis, named: Instruction): Type {
     .flatMap((name) => world.program.constants(name))
   const [info] = candidates
   if (candidates.length !== 1 || !info.topLevel) return mixed
+  if (world.program.loadsCode && info.file.origin !== 'builtin') return mixed
   const value = evaluate(info.value, { world, file: info.file, scope: null, topLevel: true })
   return value === undefined ? mixed : typeOfConstant(value)
 }

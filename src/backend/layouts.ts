@@ -18,7 +18,8 @@ export const fields = {
   Class: { name: 8 },
   Closure: { function: 24, this: 32, scope: 40, called: 48, variables: 56 },
   IncludeContext: { variables: 0, this: 8, scope: 16, called: 24 },
-  Frame: { args: 32, count: 40 },
+  Frame: { function: 16, args: 32, count: 40 },
+  Function: { class: 16, statics: 120 },
 } as const
 
 /** The structures of `metadata.h`, whose fields are all words. A Value is two, marked by `+`. */
@@ -43,6 +44,6 @@ export const records = {
   EmbeddedFile: 'key content mode is_listed',
   Program:
     'file_count files preload_count preloads class_map_count class_map class_map_owner class_count classes ' +
-    'function_count functions constant_count constants embedded_count embedded names_script start_as_php ' +
+    'function_count functions constant_count constants embedded_count embedded names_script start_as_php loader ' +
     'heap_size tracer',
 } as const

@@ -25,6 +25,7 @@ function lookUp(program: Program, linked: ClassInfo, name: string): ReturnType<C
   const key = lowerCase(name)
   // A trait's `parent` is known only in the class that uses it.
   const mayExist =
+    program.loadsCode ||
     linked.file.origin !== 'own' ||
     key === 'parent' ||
     program.mayBeAlias(name) ||

@@ -26,6 +26,7 @@ export function dependencyKey(program: Program, actual: Assumptions, home: Progr
   ])
   const answers: unknown[] = [
     home === program.entry && [[...facts.sharedGlobals], facts.dynamicGlobals],
+    program.loadsCode,
     actual.destructors,
     actual.lifetimes,
   ]

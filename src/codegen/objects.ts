@@ -12,7 +12,14 @@ import type { Program, ProgramFile } from '../program/program.ts'
 import type { CompiledObject, Toolchain } from '../toolchain/toolchain.ts'
 import { dependencyKey } from './cache-key.ts'
 import { classSymbol, functionSymbol } from './metadata.ts'
-import { addProgramTable, leftOutText, makesCalls, programTableKey, traceSymbol } from './program-table.ts'
+import {
+  addProgramTable,
+  leftOutText,
+  loaderSymbol,
+  makesCalls,
+  programTableKey,
+  traceSymbol,
+} from './program-table.ts'
 import { UnitBuilder } from './unit.ts'
 
 interface PlannedUnit {
@@ -65,7 +72,10 @@ export class Planner {
     }
     const hashes = [...program.files, ...program.builtins.files].map(({ key, hash }) => key + hash)
     const key = (): string =>
-      digest(`${hashes} ${program.preloads.length} ${program.classMap.size} ${paths(program.files)}`, 40)
+      digest(
+        `${hashes} ${program.preloads.length} ${program.classMap.size} ${program.loadsCode} ${paths(program.files)}`,
+        40,
+      )
     return [{ name: 'program', key, gather: () => gather(null, program.files) }]
   }
 
@@ -133,6 +143,7 @@ export class Planner {
       objects.push(...(await Promise.all(missing.map((file) => start(quick, this.#library(file))))))
       const used = new Set(objects.flatMap((object) => [...object.needs, ...object.defines]))
       if (makesCalls(this.#program, [...builtins])) used.add(traceSymbol)
+      if (this.#program.loadsCode) used.add(loaderSymbol)
       needs = new Set([...used, ...(await toolchain.runtimeNeeds(used))])
       const roots = [...needs].flatMap((symbol) => this.#builtinDefining(symbol) ?? [])
       wanted = this.#program

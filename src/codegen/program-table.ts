@@ -2,12 +2,18 @@
 
 import type { Datum } from '../backend/lir.ts'
 import type { World } from '../ir/world.ts'
-import { type FunctionInfo, findAttribute, type Program, type ProgramFile } from '../program/program.ts'
+import {
+  type CarriedSource,
+  type FunctionInfo,
+  findAttribute,
+  type Program,
+  type ProgramFile,
+} from '../program/program.ts'
 import { declarationFlags } from './metadata.ts'
 import { datumOf, fileSymbol, record } from './statics.ts'
 import type { UnitBuilder } from './unit.ts'
 
-export function leftOutText({ leftOut }: Program): string {
+export function leftOutText({ leftOut, boundNames }: Program): string {
   const lines = (kind: string, names: readonly string[]): string[] => names.map((name) => `${kind} ${name}\n`)
   return [
     '\n',
@@ -15,10 +21,12 @@ export function leftOutText({ leftOut }: Program): string {
     ...lines('function', leftOut.functions),
     ...lines('file', leftOut.files),
     ...lines('lacking', leftOut.lacking),
+    ...lines('bound', boundNames),
   ].join('')
 }
 
 export const traceSymbol = 'fatal_tracer'
+export const loaderSymbol = 'code_loader'
 
 /** A program that makes none needs no traces, and may then need nothing of the runtime's objects. */
 export const makesCalls = ({ files, entry }: Program, builtins: readonly ProgramFile[]): boolean =>
@@ -38,6 +46,8 @@ export function programTableKey(
     program.classMapOwner?.key,
     program.embedded,
     program.namesScript,
+    program.loadsCode,
+    program.carried.map(({ key, hash, classes }) => [key, hash, classes]),
     heapSize,
     makesCalls(program, builtins),
   ])
@@ -59,16 +69,23 @@ export function addProgramTable(
     .flatMap((source) => source.functions)
     .filter(({ node }) => !findAttribute(node.attributes, 'Internal'))
   const constants = builtins.flatMap((source) => source.constants)
+  const carried = program.carried.map((source, index): [CarriedSource, Datum] => {
+    const head = record('SourceFile', { key: statics.text(source.key) })
+    const rest = [statics.text(source.packed), source.size, { symbol: 'carried_source_unpack' }]
+    return [source, datumOf(statics.define(`carried_${index}`, [...head, ...rest]))]
+  })
+  const classMap = [
+    ...[...program.classMap].map(([name, source]): [string, Datum] => [name, file(source)]),
+    ...carried.flatMap(([{ classes }, address]) => classes.map((name): [string, Datum] => [name, address])),
+  ]
   const content = record('Program', {
-    file_count: program.files.length,
-    files: statics.table(program.files.map(file)),
+    file_count: program.files.length + carried.length,
+    files: statics.table([...program.files.map(file), ...carried.map(([, address]) => address)]),
     preload_count: program.preloads.length,
     preloads: statics.table(program.preloads.map(file)),
-    class_map_count: program.classMap.size,
+    class_map_count: classMap.length,
     class_map: statics.table(
-      [...program.classMap].flatMap(([name, source]) =>
-        record('ClassMapEntry', { name: statics.text(name), file: file(source) }),
-      ),
+      classMap.flatMap(([name, address]) => record('ClassMapEntry', { name: statics.text(name), file: address })),
     ),
     class_map_owner: program.classMapOwner ? file(program.classMapOwner) : 0,
     class_count: classes.length,
@@ -99,6 +116,7 @@ export function addProgramTable(
     ),
     names_script: Number(program.namesScript),
     start_as_php: program.startAsPhp ? describe(program.startAsPhp) : 0,
+    loader: program.loadsCode ? { symbol: loaderSymbol } : 0,
     heap_size: heapSize,
     tracer: makesCalls(program, builtins) ? { symbol: traceSymbol } : 0,
   })

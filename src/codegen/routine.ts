@@ -10,7 +10,7 @@ import { frameBytes, valueBytes } from '../backend/layouts.ts'
 import type * as lir from '../backend/lir.ts'
 import { findColdBlocks } from '../ir/graph.ts'
 import type { Block, Instruction, InstructionOf, Site } from '../ir/ir.ts'
-import { isBuiltin, isGenerator } from '../ir/procedure.ts'
+import { isBuiltin, isGenerator, isTraitMethod } from '../ir/procedure.ts'
 import { FALSE, mayHoldIdentity, Tag, TRUE, tagOf } from '../ir/type.ts'
 import { renumberGuards, type Speculation } from '../optimize/speculate.ts'
 import { hasFrame, parameterRepresentations } from './select/calls.ts'
@@ -76,7 +76,10 @@ class RoutineWriter {
   }
 
   get #function(): lir.Operand {
-    return this.#code.statics.meta({ kind: 'function', procedure: this.#request.analysis.graph.procedure })
+    const { procedure } = this.#request.analysis.graph
+    return isTraitMethod(procedure)
+      ? (this.#params[3] as lir.Register)
+      : this.#code.statics.meta({ kind: 'function', procedure })
   }
 
   #enter(): void {

@@ -151,7 +151,7 @@ export function assumptionsOf(program: Program): Assumptions {
     all.some((file) => file.runsOnRelease) || names.includes('stream_wrapper_register') || names.includes('Fiber')
   const calls = (method: string): boolean =>
     own.some((file) => file.methods.has(method)) || facts.namesInStrings.has(method)
-  return {
+  const seen: Assumptions = {
     errorHandler: names.includes('set_error_handler'),
     destructors,
     lifetimes:
@@ -170,4 +170,6 @@ export function assumptionsOf(program: Program): Assumptions {
     tracedObjects: own.some((file) => file.tracesObjects) || facts.namesInStrings.has('debug_backtrace'),
     reflection: names.some((name) => name.startsWith('Reflection')),
   }
+  const { interrupts, overloads, noDiscard } = seen
+  return program.loadsCode ? { ...worstCase, interrupts, overloads, noDiscard } : seen
 }

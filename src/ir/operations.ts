@@ -265,6 +265,7 @@ export const operations = {
   filePath: borrowed(calls('op_file_path', 'word', STRING, None)),
   fileDirectory: borrowed(calls('op_file_directory', 'word', STRING, None)),
   functionName: borrowed(calls('op_function_name', 'word', STRING, None)),
+  eval: calls('op_eval', 'value word word word word site', MIXED, Any),
   include: calls('op_include', 'value word word word word word site', MIXED, Any),
 
   throw: calls('op_throw', '+value site', NULL, Throws | Observes),

@@ -55,6 +55,7 @@ export const superglobals: ReadonlySet<string> = new Set([
 
 export const isBuiltin = (procedure: Procedure): boolean => procedure.file.origin === 'builtin'
 export const isStatic = (procedure: Procedure): boolean => (procedure.modifiers & Modifier.Static) !== 0
+export const isTraitMethod = ({ kind, owner }: Procedure): boolean => kind === 'method' && owner!.kind === 'trait'
 export const isGenerator = (procedure: Procedure): boolean => procedure.node?.isGenerator === true
 export const isVariadic = (procedure: Procedure): boolean => procedure.params.at(-1)?.variadic === true
 

@@ -88,6 +88,7 @@ export class World {
     if (candidates.length !== 1) return null
     const [info] = candidates
     const certain = info.file.origin === 'builtin' || (this.whole ? !this.program.mayBeAlias(name) : info.topLevel)
+    if (this.program.loadsCode && !info.topLevel) return null
     return certain || (info.topLevel && info.file === this.program.entry) ? this.known(info) : null
   }
 
@@ -211,7 +212,8 @@ export class World {
   /** The class that `self` is sure to mean in it; undefined if that is settled at run time. */
   scopeOf(procedure: Procedure): ClassInfo | null | undefined {
     if (procedure.kind === 'file') return procedure.file === this.program.entry ? null : undefined
-    if (procedure.kind !== 'closure') return procedure.owner
+    // A loaded class that uses a trait runs the trait's own code.
+    if (procedure.kind !== 'closure') return procedure.owner?.kind === 'trait' ? undefined : procedure.owner
     return this.assume.reboundClosures && !isBuiltin(procedure) ? undefined : this.scopeOf(procedure.enclosing!)
   }
 

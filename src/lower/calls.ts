@@ -13,7 +13,7 @@ import { delayReceiver, lower, lowerChain } from './expressions.ts'
 import { lowerPollAfterCall } from './interrupts.ts'
 import type { Lowering } from './lowering.ts'
 import { isPlainVariable, isRunAsOperation } from './operand-order.ts'
-import { hasNullsafe, isPipe, isPlace, lowerReference } from './places.ts'
+import { hasNullsafe, isPipe, isPlace, isVariable, lowerReference } from './places.ts'
 import { lowerSpecialFunction } from './special-functions.ts'
 
 type CallNode = Call | MethodCall | StaticCall | New
@@ -48,9 +48,22 @@ const passingOf =
 /** The library is compiled for any program. It hands a callback or a method a reference only where it holds one. */
 function passingAmong(code: Lowering, name: string | null): Passing {
   if (isBuiltin(code.procedure)) return () => 'ifHeld'
-  const { facts } = code.world.program
+  const { facts, loadsCode } = code.world.program
+  if (loadsCode) return () => 'unknown'
   const group: ReferenceParameters = name === null ? facts.callableReferences : facts.methodReferences(lowerCase(name))
   return (argument) => (mayTakeReference(group, argument) ? 'unknown' : 'value')
+}
+
+/** An override takes each argument as the method that it overrides does, so loaded code cannot change these. */
+function passingOfOwnMethod(code: Lowering, name: string | null): Passing {
+  const { owner, kind } = code.procedure
+  const isOwn = code.world.program.loadsCode && kind === 'method' && name !== null && lowerCase(name) !== '__construct'
+  const method = isOwn ? owner?.methods.find((one) => lowerCase(one.name) === lowerCase(name)) : undefined
+  const otherwise = passingOfMethod(code, name)
+  if (!method || owner?.kind === 'trait') return otherwise
+  const { params } = method.node
+  return (argument) =>
+    typeof argument === 'number' && params[argument]?.byRef === false ? 'value' : otherwise(argument)
 }
 
 function passingOfMethod(code: Lowering, name: string | null): Passing {
@@ -89,7 +102,7 @@ function findFunction(code: Lowering, name: Name): Target {
   const callee = code.emit('findFunction', [code.lookUp('functionName', name)])
   const passing: Passing = (argument) => {
     const modes = new Set(procedures.map((procedure) => passingOf(procedure)(argument)))
-    return modes.size > 1 ? 'unknown' : ([...modes][0] ?? 'value')
+    return modes.size > 1 || world.program.loadsCode ? 'unknown' : ([...modes][0] ?? 'value')
   }
   return {
     callee: () => callee,
@@ -118,7 +131,8 @@ function findMethod(code: Lowering, node: MethodCall): Target {
   const [name, text] = lowerMethodName(code, node)
   code.at(node.name)
   const callee = code.emit('findMethod', [object, name, code.scope()])
-  return { callee: () => callee, holder: object, passing: passingOfMethod(code, text), mayInsist: insists(code, text) }
+  const passing = (isVariable(node.object, 'this') ? passingOfOwnMethod : passingOfMethod)(code, text)
+  return { callee: () => callee, holder: object, passing, mayInsist: insists(code, text) }
 }
 
 function findStaticMethod(code: Lowering, node: StaticCall): Target {

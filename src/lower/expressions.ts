@@ -413,13 +413,23 @@ function lowerClassConstant(code: Lowering, node: Expression & { kind: 'ClassCon
   return code.emit('classConstant', [owner, checked, code.scope()])
 }
 
+/** The variables, `$this` and the classes that a file or an `eval` runs with. */
+function surroundings(code: Lowering): Instruction[] {
+  // The globals that other code can reach are in the table already.
+  return [code.isEntry ? globals : code.variables(), code.thisPointer(), code.scope(), code.calledClass()]
+}
+
+function lowerEval(code: Lowering, text: Instruction): Instruction {
+  if (!code.world.program.loadsCode)
+    return code.fail('Error', 'eval() needs the interpreter: build with --interpreter always')
+  return code.emit('eval', [text, ...surroundings(code)])
+}
+
 function lowerInclude(code: Lowering, node: Expression & { kind: 'Include' }): Instruction {
   const path = lower(code, node.path)
   const flags = (node.type.endsWith('_once') ? 1 : 0) | (node.type.startsWith('require') ? 2 : 0)
-  // The globals that another file can reach are in the table already.
-  const variables = code.isEntry ? globals : code.variables()
   code.at(node)
-  return code.emit('include', [path, word(flags), variables, code.thisPointer(), code.scope(), code.calledClass()])
+  return code.emit('include', [path, word(flags), ...surroundings(code)])
 }
 
 const interpolate = (code: Lowering, parts: readonly Expression[]): Instruction =>
@@ -532,8 +542,7 @@ export function lower(code: Lowering, node: Expression): Instruction {
       code.emit('throw', [after(node.operand)])
       return code.thrown()
     case 'Eval':
-      after(node.operand)
-      return code.fail('Error', 'eval() is not available in a compiled program')
+      return lowerEval(code, after(node.operand))
     case 'Yield':
       return lowerYield(code, node)
     case 'YieldFrom':

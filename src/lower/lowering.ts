@@ -4,7 +4,15 @@ import { fields } from '../backend/layouts.ts'
 import type { Constant } from '../ir/constant.ts'
 import { evaluate } from '../ir/evaluate.ts'
 import { type Block, constant, type Instruction, meta, nullPointer, type Site, undef, word } from '../ir/ir.ts'
-import { isBuiltin, isGenerator, isStatic, type Procedure, summaryOf, superglobals } from '../ir/procedure.ts'
+import {
+  isBuiltin,
+  isGenerator,
+  isStatic,
+  isTraitMethod,
+  type Procedure,
+  summaryOf,
+  superglobals,
+} from '../ir/procedure.ts'
 import { instanceOf, isFinal, MIXED, OBJECT, RAW, REF, type Type, typeOf, UNDEF } from '../ir/type.ts'
 import type { World } from '../ir/world.ts'
 import type { ClassInfo } from '../program/program.ts'
@@ -53,6 +61,9 @@ export class Lowering extends Builder {
   /** What func_get_args() gives in a generator, whose frame is gone. */
   savedArguments: Instruction | null = null
   inConstantExpression: boolean
+  /** A loaded class shares the code of its trait's method, and enters it with a Function of its own. */
+  readonly traitStatics: Instruction | null
+  readonly #traitScope: Instruction | null
   readonly #sites = new Map<number, Site>()
 
   constructor(world: World, procedure: Procedure, usage: Usage) {
@@ -64,6 +75,11 @@ export class Lowering extends Builder {
     this.knownScope = world.scopeOf(procedure)
     this.isEntry = procedure.kind === 'file' && procedure.file === world.program.entry
     this.context = this.add('context', [])
+    const entered = isTraitMethod(procedure)
+      ? this.field(fields.Frame.function, typeOf(RAW), this.add('frame', []))
+      : null
+    this.#traitScope = entered && this.field(fields.Function.class, typeOf(RAW), entered)
+    this.traitStatics = entered && this.field(fields.Function.statics, typeOf(RAW), entered)
   }
 
   /** Attributes what follows to a node's line. */
@@ -141,7 +157,9 @@ export class Lowering extends Builder {
   }
 
   scope(): Instruction {
-    if (this.knownScope === undefined) return this.#contextField('scope')
+    if (this.knownScope === undefined) {
+      return this.#traitScope ?? (this.procedure.kind === 'initializer' ? this.context : this.#contextField('scope'))
+    }
     return this.knownScope ? meta({ kind: 'class', info: this.knownScope }) : nullPointer
   }
 

@@ -290,7 +290,7 @@ function lowerStaticVariable(code: Lowering, { name, value }: StaticVariable): v
   const address =
     procedure.kind === 'closure'
       ? code.emit('address', [code.context], fields.Closure.variables + index * valueBytes)
-      : code.emit('address', [meta({ kind: 'statics', procedure })], index * valueBytes)
+      : code.emit('address', [code.traitStatics ?? meta({ kind: 'statics', procedure })], index * valueBytes)
   const slot: Place = { root: { kind: 'slot', address }, steps: [] }
   const isUnset = (): Instruction => code.is(code.emit('slotValue', [address]), UNDEF)
   code.when(isUnset(), () => {

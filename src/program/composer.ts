@@ -27,6 +27,7 @@ export interface Package {
   readonly requires: readonly string[]
   /** What it provides or replaces. */
   readonly provides: readonly string[]
+  readonly licences: readonly string[]
   /** Where it is described. */
   readonly at: Span
 }
@@ -160,6 +161,7 @@ function readPackage(disk: Disk, json: Json, folder: string, at: Span, role: Rol
     autoload: readAutoload(disk, json, folder, fields, role),
     requires: names('require'),
     provides: [...names('provide'), ...names('replace')],
+    licences: [json.license].flat().filter((licence) => typeof licence === 'string'),
     at,
   }
 }

@@ -195,8 +195,8 @@ export const evalUnsupported = (at: Span): Diagnostic =>
   error(
     'eval-unsupported',
     at,
-    'eval() is not available in compiled programs',
-    'Generate the code before the build, and include it.',
+    'eval() is not available without the interpreter',
+    'Build without --interpreter never, or generate the code before the build and include it.',
   )
 
 export const describeGap = ({ kind, name }: Gap): string => (kind === 'eval' ? 'eval()' : describe(kind, name))

@@ -34,7 +34,7 @@ function isDeclared({ declarations, builtins }: World, { kind, name }: Reference
 }
 
 /** Reports through `world.diagnostics`, and gives the gaps in dependencies. */
-export function findGaps(world: World, mayBeAlias: (name: string) => boolean): Gap[] {
+export function findGaps(world: World, mayBeAlias: (name: string) => boolean, loadsCode: boolean): Gap[] {
   const usages = world.files.map(usageOf)
   const tested = new Set(usages.flatMap((usage) => [...usage.tested]))
   const definesByComputedName = usages.some((usage) => usage.computedDefines)
@@ -48,7 +48,7 @@ export function findGaps(world: World, mayBeAlias: (name: string) => boolean): G
   for (const file of world.files) {
     const usage = usageOf(file)
     const isOwn = file.origin === 'own'
-    for (const { node } of usage.evals) {
+    for (const { node } of loadsCode ? [] : usage.evals) {
       const at = spanOf(file.source, node)
       if (isOwn) world.diagnostics.push(evalUnsupported(at))
       else addGap(file, { kind: 'eval', name: 'eval', at })
@@ -65,7 +65,7 @@ export function findGaps(world: World, mayBeAlias: (name: string) => boolean): G
       if (kind === 'class' ? mayBeAlias(global) && !extension : kind === 'constant' && definesByComputedName) continue
       const at = spanOf(file.source, name)
       if (isOwn && extension) world.diagnostics.push(builtinMissing(at, kind, global, extension))
-      else if (isOwn && !place.caught && global !== '__COMPILER_HALT_OFFSET__') {
+      else if (isOwn && !loadsCode && !place.caught && global !== '__COMPILER_HALT_OFFSET__') {
         world.diagnostics.push(nameUndefined(at, kind, name.resolved))
       } else if (extension && kind !== 'constant') addGap(file, { kind, name: global, at })
     }

@@ -11,6 +11,7 @@ import { append } from './collections.ts'
 import type { ComposerAutoloader } from './composer-autoload.ts'
 import { fileOutsidePackage, includeNotFound, includeUnknown } from './diagnostics.ts'
 import { isInside, isPhpPath } from './disk.ts'
+import { type LoadSite, mayLoadUnseenFile } from './loaded-code.ts'
 import type { ProgramFile } from './program.ts'
 import { hole, isExact, matcher, rootMark, textOf } from './symbolic-values.ts'
 import { contains } from './syntax-queries.ts'
@@ -43,6 +44,8 @@ export class Includes {
   usesUnknownResult = false
   /** Where each Composer project's `vendor/autoload.php` is included. */
   readonly autoloaderUses = new Map<ComposerAutoloader, AutoloaderUse[]>()
+  /** The includes that may load a file which the build has not seen. */
+  readonly loadSites: LoadSite[] = []
   readonly #world: World
   readonly #includePath: Location[] = []
   #open: IncludeUse[] = []
@@ -98,12 +101,14 @@ export class Includes {
         this.withUnknownPath.add(place.file)
         this.usesUnknownResult ||= use.resultUsed
       }
-      if (found.length > 0) continue
       const at = spanOf(place.file.source, node)
+      const loadsCode = mayLoadUnseenFile(world, place, paths, found)
+      if (loadsCode) this.loadSites.push({ kind: 'include', place, at })
+      if (found.length > 0) continue
       const named = paths.filter(isExact).flatMap((path) => this.#candidates(path, place.file))
       const outside = named.find(({ path }) => !world.mayBring(place.file, path))
       if (outside) world.diagnostics.push(fileOutsidePackage(at, world.display(outside.path)))
-      const isReported = place.file.origin === 'own' && !place.guarded
+      const isReported = place.file.origin === 'own' && !place.guarded && !loadsCode
       if (paths.length === 0 || !paths.every(isExact)) {
         this.withUnknownPath.add(place.file)
         if (isReported && world.options.include.length === 0) world.diagnostics.push(includeUnknown(at))

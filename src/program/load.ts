@@ -9,6 +9,7 @@ import { type Options, UsageError } from '../options.ts'
 import { lowerCase } from '../syntax/source.ts'
 import { Autoload } from './autoload.ts'
 import { sharedBuiltins } from './builtins.ts'
+import { carriedSources, compileClosedClasses } from './carried-sources.ts'
 import { ClassTable } from './classes.ts'
 import { findProject } from './composer.ts'
 import { ComposerStartup } from './composer-startup.ts'
@@ -18,6 +19,7 @@ import { gatherFacts } from './facts.ts'
 import { type Timer, untimed } from './files.ts'
 import { checkExtensions, findGaps, lackingNames } from './gaps.ts'
 import { Includes } from './includes.ts'
+import { boundNames, builtinsForLoadedCode, firstLoadSite, interpreterLinked, type LoadSite } from './loaded-code.ts'
 import { filesOfOption } from './option-files.ts'
 import type { LeftOut, Program, ProgramFile } from './program.ts'
 import { reachableBuiltins } from './reachable-builtins.ts'
@@ -50,6 +52,7 @@ class Loader {
   readonly data: DataFiles
   readonly computedNames = new Set<string>()
   readonly preloads: string[] = []
+  loadSite: LoadSite | undefined
   readonly #timer: Timer
   #texts: Usage['texts'] = []
 
@@ -88,6 +91,7 @@ class Loader {
       () => timer('autoload registry', () => composer.considerLoader()),
       () => timer('autoload', () => autoload.askComposer()),
       () => timer('autoload registry', () => composer.write()),
+      () => timer('autoload', () => this.#prepareForLoadedCode()),
     ]
     const findsMore = (stage: () => void): boolean => {
       stage()
@@ -119,6 +123,16 @@ class Loader {
     }
   }
 
+  get loadsCode(): boolean {
+    return this.world.options.interpreter === 'always' || this.loadSite !== undefined
+  }
+
+  #prepareForLoadedCode(): void {
+    const { world } = this
+    if (world.options.interpreter === 'auto') this.loadSite ??= firstLoadSite(world, this.includes.loadSites)
+    if (this.loadsCode) compileClosedClasses(world, this.autoload)
+  }
+
   #followComputed(): void {
     const { world, autoload } = this
     for (const use of this.#texts.splice(0)) {
@@ -139,7 +153,7 @@ class Loader {
   }
 }
 
-function listLeftOut(loader: Loader, builtinFiles: readonly ProgramFile[]): LeftOut {
+function listLeftOut(loader: Loader, builtinFiles: readonly ProgramFile[], loadsCode: boolean): LeftOut {
   const { world, autoload } = loader
   const linked = new Set(builtinFiles.map(({ key }) => lowerCase(key)))
   const unlinked = (kind: 'class' | 'function'): string[] =>
@@ -149,7 +163,7 @@ function listLeftOut(loader: Loader, builtinFiles: readonly ProgramFile[]): Left
     .filter((name) => !autoload.classMap.has(name) && !world.builtins.provides('class', name))
   autoload.surveyRules()
   return {
-    classes: [...unlinked('class'), ...unloaded],
+    classes: [...unlinked('class'), ...(loadsCode ? [] : unloaded)],
     functions: unlinked('function'),
     files: [...autoload.loadable],
     lacking: lackingNames(world),
@@ -169,7 +183,11 @@ export function loadProgram(request: ProgramRequest, cache = createProgramCache(
 function assemble(loader: Loader, request: ProgramRequest): Program {
   const { world, composer } = loader
   const { files, declarations, builtins } = world
-  const builtinFiles = reachableBuiltins(world, loader.computedNames)
+  const { loadSite, loadsCode } = loader
+  const reached = reachableBuiltins(world, loader.computedNames)
+  const builtinFiles = loadsCode ? builtinsForLoadedCode(builtins, reached) : reached
+  const carried = loadsCode ? carriedSources(world) : []
+  if (loadSite) world.diagnostics.push(interpreterLinked(loadSite))
   const aliases = new Set(files.flatMap((file) => [...usageOf(file).aliases]))
   const table = new ClassTable(declarations, aliases)
   const userClasses = files.flatMap((file) => table.inFile(file))
@@ -186,7 +204,7 @@ function assemble(loader: Loader, request: ProgramRequest): Program {
   const isBroken = syntax.some(isError) || world.autoloaders.some(({ project }) => project.diagnostics.length > 0)
   const facts = gatherFacts([...files, ...builtinFiles], [...userClasses, ...builtinClasses])
   if (!isBroken) checkExtensions(world, facts)
-  const gaps = isBroken ? [] : findGaps(world, mayBeAlias)
+  const gaps = isBroken ? [] : findGaps(world, mayBeAlias, loadsCode)
   const embedded = loader.data.finish(request.root, composer.findableFiles())
   const isMapped = !world.autoloaders.every((autoloader) => composer.runsLoader(autoloader))
   return {
@@ -205,9 +223,12 @@ function assemble(loader: Loader, request: ProgramRequest): Program {
     embedded,
     namesScript: namesScript(files),
     startAsPhp: builtinFiles.find(({ key }) => key === 'function:__start_as_php')?.functions[0],
-    leftOut: listLeftOut(loader, builtinFiles),
+    loadsCode,
+    carried: isMapped ? carried : carried.map((source) => ({ ...source, classes: [] })),
+    boundNames: loadsCode ? boundNames(world) : [],
+    leftOut: listLeftOut(loader, builtinFiles, loadsCode),
     gaps,
-    facts,
+    facts: loadsCode ? { ...facts, dynamicGlobals: true } : facts,
     inputs: world.disk.inputs,
     diagnostics: [...syntax, ...world.diagnostics],
     functions: (name, from) => declarations.functions(name, from),

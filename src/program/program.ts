@@ -216,6 +216,17 @@ export interface LeftOut {
   readonly lacking: readonly string[]
 }
 
+/** A file of an open-source package that is not compiled, for the interpreter to run if loaded code asks for it. */
+export interface CarriedSource {
+  readonly key: string
+  readonly hash: string
+  /** A byte string, in zlib's format. */
+  readonly packed: string
+  readonly size: number
+  /** In lower case. */
+  readonly classes: readonly string[]
+}
+
 export interface Program {
   readonly entry: ProgramFile
   /** Own files and dependencies; the entry is the first. */
@@ -240,6 +251,14 @@ export interface Program {
   /** To be included before the entry runs: Composer's `files`, unless the program requires `vendor/autoload.php`. */
   readonly preloads: readonly ProgramFile[]
   readonly embedded: readonly EmbeddedFile[]
+  /**
+   * It has the interpreter, so code that the build has not seen may declare classes and functions, extend any class that
+   * is not final, call any builtin or method, and write to globals, static properties and public ones.
+   */
+  readonly loadsCode: boolean
+  readonly carried: readonly CarriedSource[]
+  /** What loaded code must not declare: see `boundNames`. */
+  readonly boundNames: readonly string[]
   readonly leftOut: LeftOut
   readonly gaps: readonly Gap[]
   readonly facts: ProgramFacts

@@ -39,7 +39,7 @@ describe('includes', () => {
 
   test('a missing file is an error only if it is certain to be required', () => {
     const source = `<?php require 'a.php'; include 'b.php'; if (is_file('c.php')) require 'c.php'; require $argv[1];`
-    const project = projectOf({ 'main.php': source })
+    const project = projectOf({ 'main.php': source }, { interpreter: 'never' })
     expect(messages(project.load())).toEqual([
       'error: Cannot find "a.php"',
       'warning: Cannot find "b.php"',

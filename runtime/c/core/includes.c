@@ -1,4 +1,5 @@
-// `include` and its kin: a path is resolved as PHP would, among the compiled files.
+// `include` and its kin: a path is resolved as PHP would, among the compiled files and then on disk.
+#include "loaded.h"
 #include "process.h"
 
 #include <limits.h>
@@ -24,26 +25,34 @@ static bool is_embedded(String *path) {
     return array_get_string(paths, path).tag == TAG_TRUE;
 }
 
-// Sets `on_disk` if the file is there but was not compiled in.
+// Sets `on_disk` if the file is there but was not compiled in, and the program has no interpreter.
 static SourceFile *find_in(const char *folder, int length, const char *name, bool *on_disk) {
     String *joined = length ? string_printf("%.*s/%s", length, folder, name) : string_from_c(name);
     String *path = path_absolute(joined);
     SourceFile *file = compiled_file(path);
     char resolved[PATH_MAX];
     struct stat status;
-    if (!file && realpath((entered_folder ? path : joined)->data, resolved)) {
+    bool exists = !file && is_embedded(path);
+    if (!file && !exists && realpath((entered_folder ? path : joined)->data, resolved)) {
         string_release(path);
         file = compiled_file(path = string_from_c(resolved));
-        *on_disk |= !stat(resolved, &status) && S_ISREG(status.st_mode);
+        exists = !file && !stat(resolved, &status) && !S_ISDIR(status.st_mode);
     }
-    *on_disk |= !file && is_embedded(path);
+    if (exists && php_program.loader) file = &php_program.loader->file_at(path)->file;
+    else *on_disk |= exists;
     string_release(joined);
     string_release(path);
     return file;
 }
 
+static bool names_wrapper(const char *name) {
+    size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+-.");
+    return length > 1 && (!strncmp(name + length, "://", 3) || !strncmp(name, "data:", 5));
+}
+
 static SourceFile *find(String *path, bool *on_disk) {
     const char *name = path->data + (strncmp(path->data, "file://", 7) ? 0 : 7);
+    if (php_program.loader && names_wrapper(name)) return &php_program.loader->file_at(path)->file;
     if (name[0] == '/' || !strncmp(name, "./", 2) || !strncmp(name, "../", 3)) return find_in("", 0, name, on_disk);
     for (const char *folder = include_path(); *folder && !*on_disk;) {
         int length = strcspn(folder, ":");
@@ -66,14 +75,16 @@ static Function *construct_of(int64_t flags) {
     return &constructs[flags];
 }
 
-static COLD void report_missing(String *path, int64_t flags, bool on_disk) {
+static COLD void report_missing(String *path, int64_t flags, bool on_disk, String *why_not) {
     const char *construct = construct_of(flags)->name->data;
     if (on_disk) {
-        raise_fatal("%s(%s): The file exists but was not compiled in: add it to the build with --include", construct,
-                    path->data);
+        raise_fatal("%s(%s): The file exists but was not compiled in: add it to the build with --include, or build "
+                    "with --interpreter always",
+                    construct, path->data);
     }
     if ((int64_t)strlen(path->data) == path->length) {
-        raise_error(E_WARNING, "%s(%s): Failed to open stream: No such file or directory", construct, path->data);
+        raise_error(E_WARNING, "%s(%s): Failed to open stream: %s", construct, path->data,
+                    why_not ? why_not->data : "No such file or directory");
     }
     if (pending_exception) return;
     if (flags & INCLUDE_REQUIRED) {
@@ -84,15 +95,23 @@ static COLD void report_missing(String *path, int64_t flags, bool on_disk) {
     }
 }
 
-static Value run(SourceFile *file, int64_t flags, IncludeContext *context) {
+static Value run(SourceFile *file, String *name, int64_t flags, IncludeContext *context) {
     if (file->included && (flags & INCLUDE_ONCE)) return TRUE_VALUE;
+    String *why_not = NULL;
+    Function *main = file_main(file, &why_not);
+    if (why_not) {
+        report_missing(name, flags, false, why_not);
+        string_release(why_not);
+        return FALSE_VALUE;
+    }
     if (!included_files) included_files = array_new(0);
     if (!file->included) array_push(included_files, int_value((int64_t)file));
     file->included = 1;
+    if (!main) return NULL_VALUE;
     Frame frame;
     Value path = string_value(string_retain(op_file_path(file)));
     op_frame_enter(&frame, construct_of(flags), context, &path, 1);
-    Value result = file->main->entry(context, NULL, 0, file->main);
+    Value result = main->entry(context, NULL, 0, main);
     op_frame_leave(&frame);
     return result;
 }
@@ -105,7 +124,8 @@ Value op_include(Value path, int64_t flags, Ref *variables, Object *this, Class 
     SourceFile *file = NULL;
     if (!pending_exception && !name->length) throw_error(&class_ValueError, "Path must not be empty");
     if (!pending_exception && (int64_t)strlen(name->data) == name->length) file = find(name, &on_disk);
-    if (!pending_exception && !file) report_missing(name, flags, on_disk);
+    if (!pending_exception && !file) report_missing(name, flags, on_disk, NULL);
+    Value result = file ? run(file, name, flags, &(IncludeContext){variables, this, scope, called}) : FALSE_VALUE;
     string_release(name);
-    return file ? run(file, flags, &(IncludeContext){variables, this, scope, called}) : FALSE_VALUE;
+    return result;
 }

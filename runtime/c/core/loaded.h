@@ -8,14 +8,24 @@
 // Only in initializers: a Function whose entry takes the class in scope as its context.
 enum { TAG_LOADED_THUNK = TAG_THUNK + 1 };
 
+// A SourceFile without a `main`.
+typedef struct LoadedFile {
+    SourceFile file;
+    String *content; // NULL if it is to be read from its path
+    int64_t size;
+    String *(*unpack)(const struct LoadedFile *file); // NULL if the content is the source itself
+} LoadedFile;
+
 typedef struct Loader {
-    // The same SourceFile for the same path, for good. It has no `main`.
-    SourceFile *(*file_at)(String *path);
+    LoadedFile *(*file_at)(String *path); // the same for the same path, for good
     // The file's top level, to be run once. NULL after an exception, or with the reason why it cannot be read.
     Function *(*compile)(SourceFile *file, String **why_not);
 } Loader;
 
-Value op_eval(Value code, Ref *variables, Object *this, Class *scope, Class *called, const Site *site);
+// The top level of any file, for one run. NULL as for a Loader.
+static inline Function *file_main(SourceFile *file, String **why_not) {
+    return file->main ?: php_program.loader->compile(file, why_not);
+}
 
 // False if it threw. The arrays have room for the declaration's counts.
 bool class_load_ancestors(const ClassDeclaration *declaration, Class **parent, Class **traits, Class **interfaces);

@@ -240,6 +240,7 @@ typedef struct {
     EmbeddedFile *embedded;
     int64_t names_script;        // it may compare $argv[0] with the name of its entry file
     Function *start_as_php;      // reads PHP's own arguments; NULL in a program that does not use PHP_BINARY
+    const struct Loader *loader; // the interpreter; NULL in a program that loads no code
     int64_t heap_size;           // or zero
     const struct Tracer *tracer; // for fatal errors; NULL in a program that makes no calls
 } Program;

@@ -2,6 +2,7 @@
 #include "../os/pages.h"
 #include "../os/signals.h"
 #include "../os/stacks.h"
+#include "loaded.h"
 #include "process.h"
 
 #include <stdlib.h>
@@ -98,7 +99,10 @@ static void run_file(SourceFile *file) {
     IncludeContext context = {.variables = &global_variables};
     if (file->included) return;
     file->included = 1;
-    value_discard(file->main->entry(&context, NULL, 0, file->main));
+    String *why_not = NULL;
+    Function *main = file_main(file, &why_not);
+    if (why_not) raise_fatal("Could not open input file: %s", file->path->data);
+    if (main) value_discard(main->entry(&context, NULL, 0, main));
 }
 
 Array *argument_array(void) {

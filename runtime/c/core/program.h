@@ -20,6 +20,7 @@ BORROWED String *op_file_directory(SourceFile *file); // __DIR__
 enum { INCLUDE_ONCE = 1, INCLUDE_REQUIRED = 2 };
 Value op_include(Value path, int64_t flags, Ref *variables, Object *this, Class *scope, Class *called,
                  const Site *site);
+Value op_eval(Value code, Ref *variables, Object *this, Class *scope, Class *called, const Site *site);
 
 BORROWED Value op_constant(ConstantName *name, const Site *site);
 BORROWED Value constant_lookup(ConstantName *name, const Site *site); // the slow path of the above

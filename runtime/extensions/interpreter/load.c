@@ -1,26 +1,27 @@
 // Where loaded code comes from: `eval`, and the files that the build did not compile.
 #include "compile/compiler.h"
+#include "core/process.h"
 
 #include <string.h>
 
 extern Function function___included_source;
 
-static SourceFile *file_at(String *path) {
+static LoadedFile *file_at(String *path) {
     static Array *files;
     if (!files) files = array_new_hash(0);
     Value *slot = array_slot(files, string_value(path));
-    if (slot->tag == TAG_INT) return (SourceFile *)slot->bits;
-    SourceFile *file = allocate_zeroed(sizeof(SourceFile));
-    file->key = file->path = string_retain(path);
+    if (slot->tag == TAG_INT) return (LoadedFile *)slot->bits;
+    LoadedFile *file = allocate_zeroed(sizeof(LoadedFile));
+    file->file.key = file->file.path = string_retain(path);
     *slot = int_value((int64_t)file);
     return file;
 }
 
 // `result` is what it gives if it runs to its end. NULL if it threw.
 static Function *compile_source(SourceFile *file, String *source, int64_t start, Value result) {
-    enum { LONGEST_SOURCE = 1 << 30 };
+    enum { LONGEST_SOURCE = 16 << 20 };
     if (source->length > LONGEST_SOURCE) {
-        raise_at(file, 1, THROWN_COMPILE_ERROR, "This code is too large to compile");
+        raise_at(file, 1, THROWN_COMPILE_ERROR, "This code is larger than 16 MB, which is too large to compile");
         return NULL;
     }
     Unit *unit = unit_new(file);
@@ -32,8 +33,19 @@ static Function *compile_source(SourceFile *file, String *source, int64_t start,
     return NULL;
 }
 
+// As __included_source gives it.
+static Value source_of(const LoadedFile *file) {
+    if (file->content) return string_value(file->unpack ? file->unpack(file) : string_retain(file->content));
+    Value path = string_value(file->file.path);
+    int64_t resource_id = last_resource_id;
+    Value outcome = callee_call(callee_of(&function___included_source, NULL), 1, &path);
+    // PHP reads the script itself without a stream.
+    if (&file->file == main_script) last_resource_id = resource_id;
+    return outcome;
+}
+
 static Function *compile_included(SourceFile *file, String **why_not) {
-    Value path = string_value(file->path), outcome = callee_call(callee_of(&function___included_source, NULL), 1, &path);
+    Value outcome = source_of((LoadedFile *)file);
     Function *main = NULL;
     if (outcome.tag == TAG_ARRAY) *why_not = value_to_string(array_get_int(as_array(outcome), 0));
     if (outcome.tag == TAG_STRING && !pending_exception) {
@@ -49,7 +61,7 @@ const Loader code_loader = {file_at, compile_included};
 
 static Function *compile_code(String *name, String *code) {
     String *source = op_concat_two(string_value(LITERAL("<?php ")), string_value(code));
-    Function *main = compile_source(file_at(name), source, 0, NULL_VALUE);
+    Function *main = compile_source(&file_at(name)->file, source, 0, NULL_VALUE);
     string_release(source);
     return main;
 }
@@ -59,7 +71,8 @@ Value op_eval(Value code, Ref *variables, Object *this, Class *scope, Class *cal
     construct.name = LITERAL("eval");
     current_site = site;
     String *text = value_to_string(code);
-    String *name = string_printf("%s(%d) : eval()'d code", op_file_path(site->file)->data, (int)(site->line & SITE_LINE));
+    String *name =
+        string_printf("%s(%d) : eval()'d code", op_file_path(site->file)->data, (int)(site->line & SITE_LINE));
     Function *main = pending_exception ? NULL : compile_code(name, text);
     string_release(name);
     string_release(text);

@@ -99,8 +99,7 @@ static void units_sweep(void) {
     Extents extents = finished_extents();
     for (uint32_t handle = 1; handle < object_table_used; handle++) {
 
-        if (object_at(handle))
-            reach_from(extents, object_table[handle]);
+        if (object_at(handle)) reach_from(extents, object_table[handle]);
     }
     heap_free(extents.items);
     finished_bytes = surviving_bytes = 0;
@@ -128,6 +127,23 @@ Unit *unit_new(SourceFile *file) {
     Unit *unit = heap_allocate(sizeof(Unit));
     *unit = (Unit){.held = array_new(0), .file = file, .number = ++count};
     return unit;
+}
+
+void unit_declares(Unit *unit, const char *kind, String *name, const Site *site) {
+    String *key = string_printf("%s %s", kind, name->data);
+    current_site = site;
+    if (is_left_out("bound", key))
+        raise_fatal(
+            "Loaded code cannot declare the %s %s, because compiled code is bound to what the build found under "
+            "that name: compile this file too, with --include",
+            kind, name->data);
+    string_release(key);
+    unit->is_lasting = true;
+}
+
+void loaded_function_declare(Unit *unit, Function *function, const Site *site) {
+    if (!function_find(function->name)) unit_declares(unit, "function", function->name, site);
+    op_function_declare(function, site);
 }
 
 void unit_finish(Unit *unit) {

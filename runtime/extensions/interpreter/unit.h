@@ -35,6 +35,9 @@ typedef struct Unit {
 #define UNIT_NEW(unit, Type, count) ((Type *)arena_allocate(&(unit)->arena, (count) * sizeof(Type)))
 
 Unit *unit_new(SourceFile *file);
+// Makes it last. Stops the program if compiled code is bound to another `kind` of that name.
+void unit_declares(Unit *unit, const char *kind, String *name, const Site *site);
+void loaded_function_declare(Unit *unit, Function *function, const Site *site);
 void unit_finish(Unit *unit); // once its top level has run
 BORROWED Value unit_hold(Unit *unit, OWNED Value value);
 BORROWED String *unit_string(Unit *unit, OWNED String *string);

@@ -18,7 +18,8 @@ static Array *shape_of(Compiler *c, Node *node, int64_t count) {
     if (count > LARGEST_DIRECT_LITERAL) return NULL;
     EACH(item, node->items) {
         if (item->flags || !item->key != !node->items->key) return NULL;
-        if (item->key && (!compile_fold(c, item->key) || (!is_text(item->key) && item->key->literal.tag != TAG_INT))) return NULL;
+        if (item->key && (!compile_fold(c, item->key) || (!is_text(item->key) && item->key->literal.tag != TAG_INT)))
+            return NULL;
     }
     if (!node->items->key) return &empty_array;
     Array *shape = array_new_hash(count);
@@ -49,9 +50,11 @@ Operand compile_array(Compiler *c, Node *node) {
     EACH(item, node->items) {
         Operand key = item->key ? compile_delayed(c, item->key) : emit_constant(c, UNDEF_VALUE);
         if (item->flags & NODE_IS_BY_REFERENCE) place_check_writable(c, item->value, FOR_WRITING);
-        Operand value = item->flags & NODE_IS_BY_REFERENCE ? compile_reference(c, item->value, NULL) : compile_expression(c, item->value);
+        Operand value = item->flags & NODE_IS_BY_REFERENCE ? compile_reference(c, item->value, NULL)
+                                                           : compile_expression(c, item->value);
         key = compile_forced(c, item->key, key);
-        emit_instruction(c, item->flags & NODE_IS_SPREAD ? OP_spread_items : OP_add_item, NO_OPERAND, borrowed(array), key);
+        emit_instruction(c, item->flags & NODE_IS_SPREAD ? OP_spread_items : OP_add_item, NO_OPERAND, borrowed(array),
+                         key);
         emit_value(c, value);
         c->top = mark;
     }

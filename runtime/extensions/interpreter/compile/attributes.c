@@ -3,7 +3,8 @@
 
 #include <strings.h>
 
-static const char *const target_names[] = {"class", "function", "method", "property", "class constant", "parameter", "constant"};
+static const char *const target_names[] = {"class",          "function",  "method",  "property",
+                                           "class constant", "parameter", "constant"};
 
 static const struct BuiltinAttribute {
     const char *name;
@@ -50,37 +51,46 @@ static int64_t check_builtin(Compiler *c, const Annotations *annotations, int64_
     bool is_delayed = annotations_have(annotations, LITERAL("DelayedTargetValidation"));
     if (!(builtin->targets & targets) && !is_delayed) refuse_target(c, line, name, targets, builtin->targets);
     for (int64_t other = 0; other < annotations->attribute_count; other++)
-        if (other != index && has_name(annotations->attributes[other].name, name)) compile_refuse(c, line, "Attribute \"%s\" must not be repeated", name->data);
+        if (other != index && has_name(annotations->attributes[other].name, name))
+            compile_refuse(c, line, "Attribute \"%s\" must not be repeated", name->data);
     bool is_on_hook = builtin->flag == MUST_USE_RESULT && c->property && targets == ON_METHOD;
     const char *kind = targets == ON_CLASS && (builtin->targets & targets) ? unsuited_class(c, name) : NULL;
     if (is_on_hook && !is_delayed) compile_refuse(c, line, "#[\\NoDiscard] is not supported for property hooks");
-    if (kind && !is_delayed) compile_refuse(c, line, "Cannot apply #[\\%s] to %s %s", builtin->name, kind, class_name_of(c));
+    if (kind && !is_delayed)
+        compile_refuse(c, line, "Cannot apply #[\\%s] to %s %s", builtin->name, kind, class_name_of(c));
     return is_on_hook || kind || !(builtin->targets & targets) ? 0 : builtin->flag;
 }
 
 static Value compile_arguments(Compiler *c, Node *attribute, int32_t line) {
     if (attribute->flags & NODE_MAKES_CLOSURE) compile_refuse(c, line, "Cannot create Closure as attribute argument");
     EACH(argument, attribute->items) {
-        if (argument->flags & NODE_IS_SPREAD) compile_refuse(c, line, "Cannot use unpacking in attribute argument list");
+        if (argument->flags & NODE_IS_SPREAD)
+            compile_refuse(c, line, "Cannot use unpacking in attribute argument list");
         for (const Node *earlier = attribute->items; earlier != argument; earlier = earlier->next) {
-            if (earlier->key && !argument->key) compile_refuse(c, line, "Cannot use positional argument after named argument");
+            if (earlier->key && !argument->key)
+                compile_refuse(c, line, "Cannot use positional argument after named argument");
             if (earlier->key && earlier->key->literal.bits == argument->key->literal.bits)
                 compile_refuse(c, line, "Duplicate named parameter $%s", as_string(argument->key->literal)->data);
         }
     }
-    return compile_initializer(c, &(Node){.kind = NODE_ARRAY, .token = '[', .line = attribute->line, .items = attribute->items}, line, true);
+    return compile_initializer(
+        c, &(Node){.kind = NODE_ARRAY, .token = '[', .line = attribute->line, .items = attribute->items}, line, true);
 }
 
-String *default_text(Compiler *c, const Node *value) { return value ? unit_string(c->file->unit, tree_print(c->file->tree, value)) : NULL; }
+String *default_text(Compiler *c, const Node *value) {
+    return value ? unit_string(c->file->unit, tree_print(c->file->tree, value)) : NULL;
+}
 
-Annotations *compile_annotations(Compiler *c, const Declaration *declaration, int32_t line, int targets, String *text, int64_t *flags) {
+Annotations *compile_annotations(Compiler *c, const Declaration *declaration, int32_t line, int targets, String *text,
+                                 int64_t *flags) {
     int64_t count = nodes_count(declaration->attributes);
     if (!count && !text && !declaration->doc_comment) return NULL;
     Annotations *annotations = arena_allocate(&c->file->unit->arena, sizeof(Annotations) + count * sizeof(Attribute));
     *annotations = (Annotations){declaration->doc_comment, text, count};
     Attribute *next = annotations->attributes;
     EACH(attribute, declaration->attributes) {
-        *next++ = (Attribute){name_of_class(c, attribute->base), compile_arguments(c, attribute, line), attribute->line | (c->file->is_strict ? SITE_STRICT : 0)};
+        *next++ = (Attribute){name_of_class(c, attribute->base), compile_arguments(c, attribute, line),
+                              attribute->line | (c->file->is_strict ? SITE_STRICT : 0)};
     }
     for (int64_t index = 0; index < count; index++) *flags |= check_builtin(c, annotations, index, line, targets);
     return annotations;

@@ -17,7 +17,9 @@ static Operand emit_function_name(Compiler *c, FunctionName name) {
     return callee;
 }
 
-Operand compile_callee(Compiler *c, Function *function) { return emit_function_name(c, (FunctionName){function, function->name, NULL}); }
+Operand compile_callee(Compiler *c, Function *function) {
+    return emit_function_name(c, (FunctionName){function, function->name, NULL});
+}
 
 // `known` gets the function if it exists already.
 static Operand compile_function_callee(Compiler *c, Node *callee, int32_t line, Function **known) {
@@ -57,8 +59,11 @@ static Operand compile_method_callee(Compiler *c, Node *node) {
 // Whether it is `parent::$property::get()` or `parent::$property::set()`.
 static bool is_parent_hook_call(const Node *node) {
     const Node *property = node->base;
-    if (property->kind != NODE_STATIC_PROPERTY || (property->flags & NODE_IS_PARENTHESIZED) || !is_text(property->member)) return false;
-    if (property->base->kind != NODE_NAME || !IS_WORD(property->base->name, "parent") || !is_text(node->member)) return false;
+    if (property->kind != NODE_STATIC_PROPERTY || (property->flags & NODE_IS_PARENTHESIZED) ||
+        !is_text(property->member))
+        return false;
+    if (property->base->kind != NODE_NAME || !IS_WORD(property->base->name, "parent") || !is_text(node->member))
+        return false;
     return IS_WORD(as_string(node->member->literal), "get") || IS_WORD(as_string(node->member->literal), "set");
 }
 
@@ -67,14 +72,16 @@ static Operand compile_parent_hook_callee(Compiler *c, Node *node) {
     String *property = as_string(node->base->member->literal), *hook = as_string(node->member->literal);
     const char *call = PRINTED(c, "parent::$%s::%s()", property->data, hook->data)->data;
     if (!c->class) compile_refuse(c, node->line, "Cannot use \"parent\" when no class scope is active");
-    if (node->flags & NODE_MAKES_CLOSURE) compile_refuse(c, node->line, "Cannot create Closure for parent property hook call");
+    if (node->flags & NODE_MAKES_CLOSURE)
+        compile_refuse(c, node->line, "Cannot create Closure for parent property hook call");
     if (!c->property) compile_refuse(c, node->line, "Must not use %s outside a property hook", call);
     if (!string_equals(c->property, property))
         compile_refuse(c, node->line, "Must not use %s in a different property ($%s)", call, c->property->data);
     if (!has_name(c->node->declaration->name, hook))
-        compile_refuse(c, node->line, "Must not use %s in a different property hook (%s)", call, c->node->declaration->name->data);
+        compile_refuse(c, node->line, "Must not use %s in a different property hook (%s)", call,
+                       c->node->declaration->name->data);
     c->line = node->line;
-    Operand parent = compile_relative_class(c, RELATIVE_PARENT, false);
+    Operand parent = compile_relative_class(c, RELATIVE_PARENT, true);
     Operand callee = emit_callee(c, OP_find_parent_hook, mark, parent, emit_constant(c, string_value(property)));
     last_instruction(c)->mode = IS_WORD(hook, "set");
     return callee;
@@ -124,7 +131,8 @@ static void compile_argument(Compiler *c, Node *argument, Passing passing) {
     Node *value = argument->value;
     String *name = argument->key ? as_string(argument->key->literal) : NULL;
     bool is_result = is_call(value) || value->kind == NODE_NEW || value->kind == NODE_ASSIGN_REFERENCE;
-    bool is_plain = (!is_place(value) && !is_result) || is_globals(value) || (is_place(value) && (value->flags & NODE_MAY_BE_SKIPPED));
+    bool is_plain = (!is_place(value) && !is_result) || is_globals(value) ||
+                    (is_place(value) && (value->flags & NODE_MAY_BE_SKIPPED));
     int64_t mode = passing.known ? op_passing_mode(callee_of(passing.known, NULL), passing.position, name) : -1;
     if (is_plain || !mode) return (void)compile_temporary(c, value);
     if (name) passing.name = emit_constant(c, string_value(name));
@@ -145,7 +153,8 @@ static bool check_arguments(Compiler *c, const Node *call) {
         bool is_spread = argument->flags & NODE_IS_SPREAD;
         if (is_spread && has_name) compile_refuse(c, call->line, "Cannot use argument unpacking after named arguments");
         if (!is_spread && !argument->key && (has_spread || has_name))
-            compile_refuse(c, call->line, "Cannot use positional argument after %s", has_spread ? "argument unpacking" : "named argument");
+            compile_refuse(c, call->line, "Cannot use positional argument after %s",
+                           has_spread ? "argument unpacking" : "named argument");
         has_name |= argument->key != NULL;
         has_spread |= is_spread;
     }
@@ -161,7 +170,8 @@ static void compile_gathered_arguments(Compiler *c, Node *call, Passing passing)
         if (!(argument->flags & NODE_IS_SPREAD)) {
             compile_argument(c, argument, passing);
             emit_instruction(c, OP_add_argument, NO_OPERAND, mark | OPERAND_OWNED, passing.callee);
-            emit_value(c, argument->key ? emit_constant(c, argument->key->literal) : NO_OPERAND)->number = passing.position;
+            emit_value(c, argument->key ? emit_constant(c, argument->key->literal) : NO_OPERAND)->number =
+                passing.position;
         } else if (value->kind == NODE_VARIABLE && value->index >= 0 && !is_in_register(c, value)) {
             // The callee may take references to the elements of the variable itself.
             Operand name = emit_constant(c, string_value(value->name));
@@ -191,7 +201,8 @@ static Operand emit_call(Compiler *c, Opcode opcode, Operand callee, int result)
 Operand compile_finish_call(Compiler *c, Operand callee, int result) { return emit_call(c, OP_call, callee, result); }
 
 static Operand compile_arguments_and_call(Compiler *c, Node *call, Operand callee, Function *known, int result) {
-    if (call->flags & NODE_MAKES_CLOSURE) return emit_result(c, OP_closure_from, callee, callee | OPERAND_OWNED, NO_OPERAND);
+    if (call->flags & NODE_MAKES_CLOSURE)
+        return emit_result(c, OP_closure_from, callee, callee | OPERAND_OWNED, NO_OPERAND);
     Passing passing = {callee, known, 0, NO_OPERAND};
     bool is_gathered = check_arguments(c, call);
     if (is_gathered) compile_gathered_arguments(c, call, passing);
@@ -211,7 +222,8 @@ static Operand compile_new(Compiler *c, Node *node) {
         c->line = node->base->line;
         emit_instruction(c, OP_declare_class, NO_OPERAND, NO_OPERAND, NO_OPERAND)->data = loaded;
         class = emit_constant(c, int_value((int64_t)&loaded->class));
-    } else if (node->base->flags & NODE_MAY_BE_SKIPPED) class = emit_result(c, OP_class_of, mark, compile_expression(c, node->base), NO_OPERAND);
+    } else if (node->base->flags & NODE_MAY_BE_SKIPPED)
+        class = emit_result(c, OP_class_of, mark, compile_expression(c, node->base), NO_OPERAND);
     else class = compile_class_operand(c, node->base, false);
     if (node->flags & NODE_MAKES_CLOSURE) compile_refuse(c, node->line, "Cannot create Closure for new expression");
     c->line = node->line;

@@ -10,7 +10,12 @@
 
 // A register or, if negative, a constant. With OPERAND_OWNED it is a temporary that its user consumes.
 typedef int32_t Operand;
-enum { OPERAND_OWNED = 1, NO_OPERAND = INT32_MAX - 15, OPERAND_IN_SLOT = NO_OPERAND - 16, OPERAND_LATE = NO_OPERAND - 32 };
+enum {
+    OPERAND_OWNED = 1,
+    NO_OPERAND = INT32_MAX - 15,
+    OPERAND_IN_SLOT = NO_OPERAND - 16,
+    OPERAND_LATE = NO_OPERAND - 32
+};
 enum { REGISTER = sizeof(Value) };
 
 typedef struct {
@@ -75,7 +80,7 @@ void emit_jump(Compiler *c, Label *label);
 void emit_target(Compiler *c, Label *label, int sense); // for the last instruction
 void emit_label(Compiler *c, Label *label);
 void emit_tag_test(Compiler *c, Operand value, int64_t tags, int sense, Label *label);
-void emit_free(Compiler *c, Operand operand); // if it is owned
+void emit_free(Compiler *c, Operand operand);                     // if it is owned
 Operand emit_settled(Compiler *c, Operand operand, int32_t mark); // as the value of what began at `mark`
 Operand emit_in_temporary(Compiler *c, Operand operand, int32_t mark);
 void emit_cache(Compiler *c, const Node *name); // for the last instruction, if the name is written out
@@ -112,7 +117,8 @@ void name_declare(Compiler *c, int kind, String *name, int32_t line);
 void compile_import(Compiler *c, Node *node);
 void compile_enter_namespace(FileScope *file, String *name);
 void compile_leave_namespace(FileScope *file);
-bool is_class_known(const Compiler *c); // false where it depends on who binds a closure, uses a trait or includes a file
+bool is_class_known(
+    const Compiler *c); // false where it depends on who binds a closure, uses a trait or includes a file
 
 // fold.c
 bool compile_fold(Compiler *c, Node *node); // makes it a literal, if it is one or can be
@@ -177,7 +183,7 @@ Operand compile_callee(Compiler *c, Function *function);
 Operand compile_finish_call(Compiler *c, Operand callee, int result);
 String *special_function_name(Compiler *c, const Node *call, bool must_be_certain);
 Operand compile_special_function(Compiler *c, Node *node); // NO_OPERAND for an ordinary one
-int64_t type_test_tags(Compiler *c, const Node *node);                 // for `is_int($x)` and its kin, else zero
+int64_t type_test_tags(Compiler *c, const Node *node);     // for `is_int($x)` and its kin, else zero
 
 // statements.c, jumps.c, top_level.c
 void compile_statements(Compiler *c, Node *statements);
@@ -210,9 +216,18 @@ void constant_expression_check(Compiler *c, Node *node, int32_t line, bool allow
 Operand compile_constant_expression(Compiler *c, Node *node);
 Value compile_initializer(Compiler *c, Node *node, int32_t line, bool allows_objects);
 
-enum { ON_CLASS = 1, ON_FUNCTION = 2, ON_METHOD = 4, ON_PROPERTY = 8, ON_CLASS_CONSTANT = 16, ON_PARAMETER = 32, ON_CONSTANT = 64 };
+enum {
+    ON_CLASS = 1,
+    ON_FUNCTION = 2,
+    ON_METHOD = 4,
+    ON_PROPERTY = 8,
+    ON_CLASS_CONSTANT = 16,
+    ON_PARAMETER = 32,
+    ON_CONSTANT = 64
+};
 // Adds to `flags` what the attributes stand for. `text` is a default value as it was written, or NULL.
-Annotations *compile_annotations(Compiler *c, const Declaration *declaration, int32_t line, int targets, String *text, int64_t *flags);
+Annotations *compile_annotations(Compiler *c, const Declaration *declaration, int32_t line, int targets, String *text,
+                                 int64_t *flags);
 String *default_text(Compiler *c, const Node *value);
 void magic_method_check(Compiler *c, const Function *method);
 

@@ -7,14 +7,16 @@ static bool is_logical(const Node *node) {
 
 static bool is_comparison(const Node *node) {
     int token = node->token;
-    return node->kind == NODE_BINARY && (token == '<' || token == '>' || (token >= T_IS_EQUAL && token <= T_IS_GREATER_OR_EQUAL));
+    return node->kind == NODE_BINARY &&
+           (token == '<' || token == '>' || (token >= T_IS_EQUAL && token <= T_IS_GREATER_OR_EQUAL));
 }
 
 static bool is_unary(const Node *node, int token) { return node->kind == NODE_UNARY && node->token == token; }
 
 bool is_test(Compiler *c, Node *node) {
     return is_logical(node) || is_comparison(node) || is_unary(node, '!') || is_unary(node, T_EMPTY) ||
-           is_unary(node, T_BOOL_CAST) || node->kind == NODE_ISSET || node->kind == NODE_INSTANCEOF || type_test_tags(c, node);
+           is_unary(node, T_BOOL_CAST) || node->kind == NODE_ISSET || node->kind == NODE_INSTANCEOF ||
+           type_test_tags(c, node);
 }
 
 // Each of these emits a test as its last instruction, and gives the outcome of that test which stands for true.
@@ -28,11 +30,13 @@ static bool emit_has_tag(Compiler *c, Operand value, int64_t tags, int absence) 
 
 static bool emit_comparison(Compiler *c, Node *node) {
     int token = node->token;
-    bool is_identity = token == T_IS_IDENTICAL || token == T_IS_NOT_IDENTICAL, is_true = token != T_IS_NOT_EQUAL && token != T_IS_NOT_IDENTICAL;
+    bool is_identity = token == T_IS_IDENTICAL || token == T_IS_NOT_IDENTICAL,
+         is_true = token != T_IS_NOT_EQUAL && token != T_IS_NOT_IDENTICAL;
     for (int side = 0; is_identity && side < 2; side++) {
         Node *literal = side ? node->left : node->right;
         if (!compile_fold(c, literal) || literal->literal.tag > TAG_TRUE) continue;
-        emit_has_tag(c, compile_expression(c, side ? node->right : node->left), TAG_BIT(literal->literal.tag), ABSENT_WARNS);
+        emit_has_tag(c, compile_expression(c, side ? node->right : node->left), TAG_BIT(literal->literal.tag),
+                     ABSENT_WARNS);
         return is_true;
     }
     Operand left = compile_delayed(c, node->left), right = compile_delayed(c, node->right);
@@ -53,7 +57,8 @@ static bool emit_instanceof(Compiler *c, Node *node) {
     Node *class = node->right;
     Operand value = compile_expression(c, node->left);
     if (class->kind == NODE_NAME && name_relative(c, class, class->line) < 0) {
-        emit_instruction(c, OP_instance_of, NO_OPERAND, value, NO_OPERAND)->data = class_name_new(c, name_of_class(c, class));
+        emit_instruction(c, OP_instance_of, NO_OPERAND, value, NO_OPERAND)->data =
+            class_name_new(c, name_of_class(c, class));
         return true;
     }
     if (compile_fold(c, class) && !is_text(class)) compile_refuse(c, class->line, "Illegal class name");
@@ -65,7 +70,9 @@ static bool emit_instanceof(Compiler *c, Node *node) {
 
 static bool emit_presence(Compiler *c, Node *node, bool is_isset) {
     if (is_isset && !is_place(node))
-        compile_refuse(c, node->line, "Cannot use isset() on the result of an expression (you can use \"null !== expression\" instead)");
+        compile_refuse(
+            c, node->line,
+            "Cannot use isset() on the result of an expression (you can use \"null !== expression\" instead)");
     if (node->kind == NODE_PROPERTY || (node->kind == NODE_INDEX && !is_globals_element(node))) {
         Operand base, member;
         chain_prepare(c, node, FETCH_QUIET);
@@ -126,7 +133,8 @@ void compile_condition(Compiler *c, Node *node, bool sense, Label *label) {
         compile_condition(c, node->left, decides, decides == sense ? label : &next);
         compile_condition(c, node->right, sense, label);
     } else if (node->kind == NODE_ISSET) {
-        EACH(item, node->items) compile_presence_jump(c, item, true, sense && !item->next, sense && item->next ? &next : label);
+        EACH(item, node->items)
+        compile_presence_jump(c, item, true, sense && !item->next, sense && item->next ? &next : label);
     } else if (is_compound(node)) compile_presence_jump(c, node->value, false, sense, label);
     else emit_target(c, label, emit_test(c, node) == sense);
     emit_label(c, &next);
@@ -159,7 +167,9 @@ static int64_t table_tags(Compiler *c, Node *node) {
         if (!compile_fold(c, test) || (!is_text(test) && test->literal.tag != TAG_INT)) return 0;
         String *text = is_text(test) ? as_string(test->literal) : NULL;
         // A `switch` compares numeric strings as numbers.
-        if (text && node->kind == NODE_SWITCH && string_to_number(text->data, text->length, &(bool){false}).tag != TAG_UNDEF) return 0;
+        if (text && node->kind == NODE_SWITCH &&
+            string_to_number(text->data, text->length, &(bool){false}).tag != TAG_UNDEF)
+            return 0;
         tags |= TAG_BIT(test->literal.tag);
         count++;
     }
@@ -197,7 +207,8 @@ void compile_case_tests(Compiler *c, Node *node, Operand subject, Label *labels,
     int64_t tags = table_tags(c, node);
     if (tags) emit_jump_table(c, node, subject, tags, otherwise);
     if (tags == ALL_VALUE_TAGS) return;
-    bool is_match_of_true = node->kind == NODE_MATCH && node->subject->kind == NODE_LITERAL && node->subject->literal.tag == TAG_TRUE;
+    bool is_match_of_true =
+        node->kind == NODE_MATCH && node->subject->kind == NODE_LITERAL && node->subject->literal.tag == TAG_TRUE;
     EACH(arm, node->items) {
         EACH(test, arm->tests) {
             if (is_match_of_true && is_test(c, test)) {
@@ -222,7 +233,8 @@ Operand compile_match(Compiler *c, Node *node) {
     Label *labels = arena_allocate(&c->file->tree->arena, (nodes_count(node->items) + 1) * sizeof(Label));
     Label unhandled = {0}, done = {0}, *otherwise = &unhandled;
     EACH(arm, node->items) {
-        if (!arm->tests && otherwise != &unhandled) compile_refuse(c, arm->line, "Match expressions may only contain one default arm");
+        if (!arm->tests && otherwise != &unhandled)
+            compile_refuse(c, arm->line, "Match expressions may only contain one default arm");
         if (!arm->tests) otherwise = &labels[count];
         count++;
     }

@@ -3,8 +3,12 @@
 
 static const char invalid_operations[] = "Constant expression contains invalid operations";
 
-static bool is_named(Compiler *c, Node *reference) { return reference->kind == NODE_NAME || (compile_fold(c, reference) && is_text(reference)); }
-static bool is_static(const Node *reference) { return reference->kind == NODE_NAME && IS_WORD(reference->name, "static"); }
+static bool is_named(Compiler *c, Node *reference) {
+    return reference->kind == NODE_NAME || (compile_fold(c, reference) && is_text(reference));
+}
+static bool is_static(const Node *reference) {
+    return reference->kind == NODE_NAME && IS_WORD(reference->name, "static");
+}
 
 static const char *class_fault(Compiler *c, Node *class) {
     if (class->kind == NODE_CLASS) return "Cannot use anonymous class in constant expression";
@@ -16,13 +20,16 @@ static const char *new_fault(Compiler *c, Node *node) {
     EACH(argument, node->items) {
         if (argument->flags & NODE_IS_SPREAD) return "Argument unpacking in constant expressions is not supported";
     }
-    return class_fault(c, node->base) ?: node->flags & NODE_MAKES_CLOSURE ? "Cannot create Closure for new expression" : NULL;
+    return class_fault(c, node->base)
+               ?: node->flags & NODE_MAKES_CLOSURE ? "Cannot create Closure for new expression"
+                                                   : NULL;
 }
 
 static const char *unary_fault(int token, bool allows_objects) {
     if (token == T_UNSET_CAST) return "The (unset) cast is no longer supported";
     if (token == T_OBJECT_CAST) return allows_objects ? NULL : "Object casts are not supported in this context";
-    bool is_allowed = token == '-' || token == '+' || token == '!' || token == '~' || (token >= T_INT_CAST && token <= T_BOOL_CAST);
+    bool is_allowed =
+        token == '-' || token == '+' || token == '!' || token == '~' || (token >= T_INT_CAST && token <= T_BOOL_CAST);
     return is_allowed ? NULL : invalid_operations;
 }
 
@@ -39,7 +46,8 @@ static const char *fault_of(Compiler *c, Node *node, bool allows_objects) {
     case NODE_UNARY: return unary_fault(node->token, allows_objects);
     case NODE_INDEX: return node->member ? NULL : "Cannot use [] for reading";
     case NODE_CLASS_CONSTANT:
-        if (!is_named(c, node->base)) return "Dynamic class names are not allowed in compile-time class constant references";
+        if (!is_named(c, node->base))
+            return "Dynamic class names are not allowed in compile-time class constant references";
         return is_static(node->base) ? "\"static::\" is not allowed in compile-time constants" : NULL;
     case NODE_CLASS_NAME:
         if (!is_named(c, node->base)) return "(expression)::class cannot be used in constant expressions";
@@ -54,7 +62,8 @@ static const char *fault_of(Compiler *c, Node *node, bool allows_objects) {
         return is_named(c, node->base) ? NULL : "Cannot use dynamic function name in constant expression";
     case NODE_STATIC_CALL:
         if (!(node->flags & NODE_MAKES_CLOSURE)) return invalid_operations;
-        return is_named(c, node->member) ? class_fault(c, node->base) : "Cannot use dynamic method name in constant expression";
+        return is_named(c, node->member) ? class_fault(c, node->base)
+                                         : "Cannot use dynamic method name in constant expression";
     default: return invalid_operations;
     }
 }

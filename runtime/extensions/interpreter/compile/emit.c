@@ -100,7 +100,8 @@ Operand emit_settled(Compiler *c, Operand operand, int32_t mark) {
 }
 
 Operand emit_in_temporary(Compiler *c, Operand operand, int32_t mark) {
-    return operand & OPERAND_OWNED ? emit_settled(c, operand, mark) : emit_result(c, OP_copy, mark, operand, NO_OPERAND);
+    return operand & OPERAND_OWNED ? emit_settled(c, operand, mark)
+                                   : emit_result(c, OP_copy, mark, operand, NO_OPERAND);
 }
 
 void emit_cache(Compiler *c, const Node *name) {
@@ -123,7 +124,8 @@ Operand emit_error(Compiler *c, int32_t mark, const char *message) {
 }
 
 void *builder_to_unit(Unit *unit, Builder *builder) {
-    void *copy = builder->length ? memcpy(UNIT_NEW(unit, char, builder->length), builder->string->data, builder->length) : NULL;
+    void *copy =
+        builder->length ? memcpy(UNIT_NEW(unit, char, builder->length), builder->string->data, builder->length) : NULL;
     builder_discard(builder);
     return copy;
 }
@@ -132,7 +134,8 @@ Code *emit_finish(Compiler *c, int32_t named_count) {
     Unit *unit = c->file->unit;
     int64_t constant_count = c->constants.length / sizeof(Value);
     Value *start = (Value *)UNIT_NEW(unit, char, c->constants.length + c->instructions.length) + constant_count;
-    for (int64_t index = 0; index < constant_count; index++) start[-1 - index] = ((Value *)c->constants.string->data)[index];
+    for (int64_t index = 0; index < constant_count; index++)
+        start[-1 - index] = ((Value *)c->constants.string->data)[index];
     memcpy(start, c->instructions.string->data, c->instructions.length);
     Code *code = UNIT_NEW(unit, Code, 1);
     *code = (Code){.unit = unit,

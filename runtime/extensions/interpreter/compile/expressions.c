@@ -35,7 +35,8 @@ ClassName *class_name_new(Compiler *c, String *name) {
 
 // PHP words its errors differently where only the name is wanted, as in `self::class`.
 Operand compile_relative_class(Compiler *c, int which, bool is_for_name) {
-    if (which == RELATIVE_SELF && c->class && is_class_known(c)) return emit_constant(c, int_value((int64_t)&c->class->loaded->class));
+    if (which == RELATIVE_SELF && c->class && is_class_known(c))
+        return emit_constant(c, int_value((int64_t)&c->class->loaded->class));
     Operand class = emit_result(c, OP_class_relative, c->top, NO_OPERAND, NO_OPERAND);
     last_instruction(c)->mode = which + (is_for_name ? 3 : 0);
     return class;
@@ -49,7 +50,8 @@ Operand compile_class_operand(Compiler *c, Node *reference, bool is_for_name) {
         return emit_result(c, OP_class_of, mark, compile_link(c, reference, FETCH_READ), NO_OPERAND);
     }
     c->line = reference->line;
-    int which = is_for_name ? relative_class_keyword(reference->name) : name_relative(c, reference, reference->line);
+    int which = is_for_name || c->is_constant_expression ? relative_class_keyword(reference->name)
+                                                         : name_relative(c, reference, reference->line);
     if (which >= 0) return compile_relative_class(c, which, is_for_name);
     Operand class = emit_result(c, OP_class_named, mark, NO_OPERAND, NO_OPERAND);
     last_instruction(c)->data = class_name_new(c, name_of_class(c, reference));
@@ -109,16 +111,19 @@ static Operand compile_interpolation(Compiler *c, Node *node) {
     int32_t mark = c->top, deprecated_line = node->line;
     if (node->token == '`') {
         COMPILE_WARN(c, node->line, E_DEPRECATED, "The backtick (`) operator is deprecated, use shell_exec() instead");
-        Node name = {.kind = NODE_NAME, .token = T_NAME_FULLY_QUALIFIED, .line = node->line, .name = LITERAL("shell_exec")};
+        Node name = {
+            .kind = NODE_NAME, .token = T_NAME_FULLY_QUALIFIED, .line = node->line, .name = LITERAL("shell_exec")};
         node->token = '"';
         Node argument = {.kind = NODE_ITEM, .line = node->line, .value = node};
-        return compile_plain_call(c, &(Node){.kind = NODE_CALL, .line = node->line, .base = &name, .items = &argument}, RESULT_VALUE);
+        return compile_plain_call(c, &(Node){.kind = NODE_CALL, .line = node->line, .base = &name, .items = &argument},
+                                  RESULT_VALUE);
     }
     EACH(part, node->items) {
         if (part->flags & NODE_IS_DOLLAR_BRACE)
             COMPILE_WARN(c, deprecated_line, E_DEPRECATED, "%s",
-                         part->token == '$' ? "Using ${expr} (variable variables) in strings is deprecated, use {${expr}} instead"
-                                            : "Using ${var} in strings is deprecated, use {$var} instead");
+                         part->token == '$'
+                             ? "Using ${expr} (variable variables) in strings is deprecated, use {${expr}} instead"
+                             : "Using ${var} in strings is deprecated, use {$var} instead");
         int32_t part_mark = c->top;
         if (is_text(part)) compile_temporary(c, part);
         else emit_cast(c, part_mark, compile_expression(c, part), TO_PRINTABLE), deprecated_line = part->line;
@@ -140,7 +145,8 @@ static Operand compile_alternative(Compiler *c, Operand first, Label *found, Nod
 static Operand compile_coalescence(Compiler *c, Node *node) {
     int32_t mark = c->top;
     Label found = {0};
-    Operand value = is_place(node->left) ? compile_chain(c, node->left, FETCH_QUIET, RESULT_VALUE) : compile_expression(c, node->left);
+    Operand value = is_place(node->left) ? compile_chain(c, node->left, FETCH_QUIET, RESULT_VALUE)
+                                         : compile_expression(c, node->left);
     emit_tag_test(c, borrowed(emit_in_temporary(c, value, mark)), TAG_BIT(TAG_NULL), false, &found);
     return compile_alternative(c, NO_OPERAND, &found, node->right, mark);
 }
@@ -163,19 +169,24 @@ static Operand compile_binary(Compiler *c, Node *node) {
     left = compile_forced(c, node->left, left);
     right = compile_forced(c, node->right, right);
     c->line = node->line;
-    bool is_swapped = (token == '*' || token == '|' || token == '&' || token == '^') && rank_of(node->left) < rank_of(node->right);
-    Operand result = emit_result(c, update < 0 ? OP_compare : opcodes[update], mark, is_swapped ? right : left, is_swapped ? left : right);
+    bool is_swapped =
+        (token == '*' || token == '|' || token == '&' || token == '^') && rank_of(node->left) < rank_of(node->right);
+    Operand result = emit_result(c, update < 0 ? OP_compare : opcodes[update], mark, is_swapped ? right : left,
+                                 is_swapped ? left : right);
     last_instruction(c)->mode = update < 0 ? token == T_LOGICAL_XOR : update;
     return result;
 }
 
 static void check_ternary_nesting(Compiler *c, const Node *node) {
     const Node *inner = node->condition;
-    if (inner->kind != NODE_TERNARY || (inner->flags & NODE_IS_PARENTHESIZED) || (!inner->consequent && !node->consequent)) return;
+    if (inner->kind != NODE_TERNARY || (inner->flags & NODE_IS_PARENTHESIZED) ||
+        (!inner->consequent && !node->consequent))
+        return;
     const char *first = inner->consequent ? "a ? b :" : "a ?:";
     const char *second = !node->consequent ? "?: d" : inner->consequent ? "? d : e" : "? c : d";
     const char *middle = inner->consequent ? "c" : "b";
-    compile_refuse(c, inner->line, "Unparenthesized `%s %s %s` is not supported. Use either `(%s %s) %s` or `%s (%s %s)`", first,
+    compile_refuse(c, inner->line,
+                   "Unparenthesized `%s %s %s` is not supported. Use either `(%s %s) %s` or `%s (%s %s)`", first,
                    middle, second, first, middle, second, first, middle, second);
 }
 
@@ -221,9 +232,11 @@ static Operand compile_yield(Compiler *c, Node *node) {
         return emit_suspension(c, node, OP_yield_from, mark, NO_OPERAND, compile_expression(c, node->value));
     }
     Operand key = node->key ? compile_temporary(c, node->key) : emit_constant(c, UNDEF_VALUE);
-    Operand value = !node->value      ? emit_constant(c, NULL_VALUE)
-                    : is_by_reference ? compile_reference(c, node->value, LITERAL("Only variable references should be yielded by reference"))
-                                      : compile_expression(c, node->value);
+    Operand value =
+        !node->value ? emit_constant(c, NULL_VALUE)
+        : is_by_reference
+            ? compile_reference(c, node->value, LITERAL("Only variable references should be yielded by reference"))
+            : compile_expression(c, node->value);
     return emit_suspension(c, node, OP_yield, mark, key, value);
 }
 
@@ -248,7 +261,8 @@ static Operand compile_unary(Compiler *c, Node *node) {
         return emit_settled(c, emit_constant(c, int_value(1)), mark);
     default: {
         Operand result = emit_result(c, OP_include, mark, value, c->table);
-        last_instruction(c)->mode = (token == T_INCLUDE_ONCE || token == T_REQUIRE_ONCE ? INCLUDE_ONCE : 0) | (token >= T_REQUIRE ? INCLUDE_REQUIRED : 0);
+        last_instruction(c)->mode = (token == T_INCLUDE_ONCE || token == T_REQUIRE_ONCE ? INCLUDE_ONCE : 0) |
+                                    (token >= T_REQUIRE ? INCLUDE_REQUIRED : 0);
         return result;
     }
     }

@@ -14,7 +14,8 @@ static Value named_constant(Compiler *c, const Node *name) {
 static Value magic_constant(Compiler *c, const Node *node) {
     Unit *unit = c->file->unit;
     bool is_closure = c->node && c->node->kind == NODE_CLOSURE;
-    String *class = c->class ? c->class->loaded->declaration.name : NULL, *function = c->node ? c->function->name : NULL;
+    String *class = c->class ? c->class->loaded->declaration.name : NULL,
+           *function = c->node ? c->function->name : NULL;
     switch (node->token) {
     case T_LINE: return int_value(node->line);
     case T_FILE: return string_value(op_file_path(unit->file));
@@ -23,7 +24,8 @@ static Value magic_constant(Compiler *c, const Node *node) {
     case T_PROPERTY_C: return text_value(c->property);
     case T_TRAIT_C: return text_value(class && c->class->node->token == T_TRAIT ? class : NULL);
     case T_FUNC_C: return text_value(function);
-    case T_METHOD_C: return text_value(function && !is_closure ? unit_string(unit, function_full_name(c->function)) : function);
+    case T_METHOD_C:
+        return text_value(function && !is_closure ? unit_string(unit, function_full_name(c->function)) : function);
     default: return is_class_known(c) ? text_value(class) : UNDEF_VALUE;
     }
 }
@@ -42,7 +44,8 @@ static Value class_name(Compiler *c, Node *class) {
 
 static Value unary(Compiler *c, Node *node) {
     int token = node->token;
-    if ((token != '-' && token != '+' && token != '!' && token != '~') || !compile_fold(c, node->value)) return UNDEF_VALUE;
+    if ((token != '-' && token != '+' && token != '!' && token != '~') || !compile_fold(c, node->value))
+        return UNDEF_VALUE;
     Value operand = node->value->literal;
     if (token == '!') return bool_value(!value_to_bool(operand));
     if (token == '~') return operand.tag == TAG_INT ? int_value(~operand.bits) : UNDEF_VALUE;
@@ -60,7 +63,8 @@ static Value binary(Compiler *c, Node *node) {
     if (is_logical) return bool_value(value_to_bool(right));
     if (update != UPDATE_CONCAT) return number_update(update, left, right);
     // The text of a float depends on a setting.
-    if (left.tag == TAG_FLOAT || left.tag == TAG_ARRAY || right.tag == TAG_FLOAT || right.tag == TAG_ARRAY) return UNDEF_VALUE;
+    if (left.tag == TAG_FLOAT || left.tag == TAG_ARRAY || right.tag == TAG_FLOAT || right.tag == TAG_ARRAY)
+        return UNDEF_VALUE;
     return unit_hold(c->file->unit, string_value(op_concat_two(left, right)));
 }
 
@@ -80,7 +84,8 @@ static Value array(Compiler *c, Node *node) {
         Value key = item->key ? item->key->literal : int_value(0), value = item->value->literal;
         if (key.tag == TAG_ARRAY) compile_refuse(c, node->line, "Illegal offset type");
         if ((item->flags & NODE_IS_SPREAD) && value.tag != TAG_ARRAY)
-            compile_refuse(c, node->line, "Only arrays and Traversables can be unpacked, %s given", value_given_name(value));
+            compile_refuse(c, node->line, "Only arrays and Traversables can be unpacked, %s given",
+                           value_given_name(value));
         if (key.tag == TAG_STRING) key = string_to_key(as_string(key));
         may_warn |= key.tag != TAG_STRING && (key.tag != TAG_INT || key.bits > INT64_MAX - ARRAY_SIZE_LIMIT);
     }

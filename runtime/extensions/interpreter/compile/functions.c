@@ -2,20 +2,31 @@
 #include "compiler.h"
 
 Compiler compiler_inside(Compiler *outer, Body *body) {
-    return (Compiler){.file = outer->file, .class = outer->class, .body = body, .this = NO_OPERAND, .table = NO_OPERAND, .line = outer->line};
+    return (Compiler){.file = outer->file,
+                      .class = outer->class,
+                      .body = body,
+                      .this = NO_OPERAND,
+                      .table = NO_OPERAND,
+                      .line = outer->line};
 }
 
 LoadedFunction *compile_start_function(Compiler *c, String *name, int64_t flags, int32_t line) {
     Unit *unit = c->file->unit;
     LoadedFunction *loaded = UNIT_NEW(unit, LoadedFunction, 1);
     Function *function = c->function = &loaded->function;
-    *function = (Function){.name = name, .class = c->class ? &c->class->loaded->class : NULL, .flags = flags, .file = unit->file, .line = line};
+    *function = (Function){.name = name,
+                           .class = c->class ? &c->class->loaded->class : NULL,
+                           .flags = flags,
+                           .file = unit->file,
+                           .line = line};
     if (!c->body) return loaded;
     function->flags |= (c->body->uses_this ? USES_THIS : 0) | (c->body->has_finally ? HAS_FINALLY : 0);
     function->capture_count = c->node ? nodes_count(c->node->declaration->uses) : 0;
     int64_t statics = function->static_count = c->body->static_count;
-    function->variable_names = arena_allocate(&unit->arena, (function->capture_count + statics) * sizeof(String *) + statics * sizeof(Value));
-    for (int64_t index = 0; index < statics; index++) function->variable_names[function->capture_count + index] = (String *)&empty_string;
+    function->variable_names =
+        arena_allocate(&unit->arena, (function->capture_count + statics) * sizeof(String *) + statics * sizeof(Value));
+    for (int64_t index = 0; index < statics; index++)
+        function->variable_names[function->capture_count + index] = (String *)&empty_string;
     if (statics && !(flags & IS_CLOSURE)) function->statics = UNIT_NEW(unit, Value, statics);
     return loaded;
 }
@@ -42,8 +53,10 @@ static void describe_captures(Compiler *c) {
         const char *name = variable->name->data;
         if (is_this(variable)) compile_refuse(c, first->line, "Cannot use $this as lexical variable");
         if (variable->index < 0) compile_refuse(c, first->line, "Cannot use auto-global as lexical variable");
-        if (variable->index < function->parameter_count) compile_refuse(c, first->line, "Cannot use lexical variable $%s as a parameter name", name);
-        if (variable->index != function->parameter_count + index) compile_refuse(c, first->line, "Cannot use variable $%s twice", name);
+        if (variable->index < function->parameter_count)
+            compile_refuse(c, first->line, "Cannot use lexical variable $%s as a parameter name", name);
+        if (variable->index != function->parameter_count + index)
+            compile_refuse(c, first->line, "Cannot use variable $%s twice", name);
         function->variable_names[index] = variable->name;
     }
 }
@@ -51,7 +64,8 @@ static void describe_captures(Compiler *c) {
 static bool allows_generator(const Type *type) {
     for (int64_t index = 0, count = type_entry_count(type); index < count; index++) {
         String *name = type->classes[index] ? type->classes[index]->name : NULL;
-        if (name && (IS_WORD(name, "Traversable") || IS_WORD(name, "Iterator") || IS_WORD(name, "Generator"))) return true;
+        if (name && (IS_WORD(name, "Traversable") || IS_WORD(name, "Iterator") || IS_WORD(name, "Generator")))
+            return true;
     }
     return type->mask & (TAG_BIT(TAG_OBJECT) | TYPE_ITERABLE);
 }
@@ -74,7 +88,8 @@ static void describe_registers(Compiler *c, Code *code, int32_t variable_count) 
     Unit *unit = c->file->unit;
     const Function *function = c->function;
     code->variable_names = UNIT_NEW(unit, String *, variable_count);
-    for (int32_t index = 0; index < variable_count; index++) code->variable_names[index] = as_string(array_key_at(c->body->variables, index));
+    for (int32_t index = 0; index < variable_count; index++)
+        code->variable_names[index] = as_string(array_key_at(c->body->variables, index));
     code->fixed_count = function->parameter_count - !!(function->flags & IS_VARIADIC);
     int32_t *masks = UNIT_NEW(unit, int32_t, code->fixed_count);
     for (int32_t index = 0; index < code->fixed_count; index++) {
@@ -88,7 +103,8 @@ static void describe_registers(Compiler *c, Code *code, int32_t variable_count) 
 static void compile_body(Compiler *c, int32_t received_count) {
     const Declaration *declaration = c->node->declaration;
     c->line = c->node->line;
-    if (c->table != NO_OPERAND) emit_instruction(c, OP_make_table, c->table, NO_OPERAND, NO_OPERAND)->number = received_count;
+    if (c->table != NO_OPERAND)
+        emit_instruction(c, OP_make_table, c->table, NO_OPERAND, NO_OPERAND)->number = received_count;
     compile_promotions(c);
     if (c->function->flags & IS_GENERATOR) {
         c->line = c->node->line;
@@ -113,7 +129,8 @@ Function *compile_function_in(Compiler *c, Node *node, String *name, int64_t fla
     function->annotations = compile_annotations(c, declaration, node->line, targets, NULL, &function->flags);
     function->return_type = declaration->type ? compile_type(c, declaration->type, node->line, 0) : implied_type;
     if ((flags & IS_BY_REFERENCE) && function->return_type && (function->return_type->mask & TYPE_VOID))
-        COMPILE_WARN(c, node->line, E_DEPRECATED, "%s(): Returning by reference from a void function is deprecated", function_display_name(c));
+        COMPILE_WARN(c, node->line, E_DEPRECATED, "%s(): Returning by reference from a void function is deprecated",
+                     function_display_name(c));
     int32_t received_count = nodes_count(declaration->parameters) + function->capture_count;
     int32_t variable_count = c->body->has_table ? received_count : (int32_t)c->body->variables->count;
     int32_t named_count = compile_assign_registers(c, variable_count);
@@ -130,19 +147,23 @@ Function *compile_function_in(Compiler *c, Node *node, String *name, int64_t fla
 
 static String *closure_name(Compiler *outer, const Node *node) {
     if (!outer->node) return PRINTED(outer, "{closure:%s:%d}", op_file_path(outer->file->unit->file)->data, node->line);
-    return PRINTED(outer, "{closure:%s%s:%d}", function_display_name(outer), outer->node->kind == NODE_CLOSURE ? "" : "()", node->line);
+    return PRINTED(outer, "{closure:%s%s:%d}", function_display_name(outer),
+                   outer->node->kind == NODE_CLOSURE ? "" : "()", node->line);
 }
 
 Function *compile_function(Compiler *outer, Node *node) {
     Declaration *declaration = node->declaration;
     Compiler c = compiler_inside(outer, declaration->body);
     if (node->kind == NODE_CLOSURE)
-        return compile_function_in(&c, node, closure_name(outer, node), IS_CLOSURE | MODIFIER_PUBLIC | declaration->modifiers, NULL);
+        return compile_function_in(&c, node, closure_name(outer, node),
+                                   IS_CLOSURE | MODIFIER_PUBLIC | declaration->modifiers, NULL);
     String *name = name_qualify(outer, declaration->name);
     name_declare(outer, SYMBOL_FUNCTION, name, node->line);
-    if (IS_WORD(name, "__autoload")) compile_refuse(outer, node->line, "__autoload() is no longer supported, use spl_autoload_register() instead");
+    if (IS_WORD(name, "__autoload"))
+        compile_refuse(outer, node->line, "__autoload() is no longer supported, use spl_autoload_register() instead");
     if (IS_WORD(declaration->name, "assert"))
-        compile_refuse(outer, node->line, "Defining a custom assert() function is not allowed, as the function has special semantics");
+        compile_refuse(outer, node->line,
+                       "Defining a custom assert() function is not allowed, as the function has special semantics");
     c.class = NULL;
     return compile_function_in(&c, node, name, 0, NULL);
 }
@@ -156,7 +177,8 @@ Operand compile_closure(Compiler *c, Node *node) {
     EACH(use, node->declaration->uses) {
         // An arrow function leaves a variable that is undefined here undefined in it too.
         int absence = node->token == T_FN ? ABSENT_STAYS : ABSENT_WARNS;
-        Operand value = use->flags & NODE_IS_BY_REFERENCE ? compile_reference(c, use->key, NULL) : compile_variable(c, use->key, absence, mark);
+        Operand value = use->flags & NODE_IS_BY_REFERENCE ? compile_reference(c, use->key, NULL)
+                                                          : compile_variable(c, use->key, absence, mark);
         emit_instruction(c, OP_capture, NO_OPERAND, borrowed(closure), value)->number = index++;
         c->top = mark;
     }

@@ -23,7 +23,9 @@ static Operand emit_leaving(Compiler *c, const Enclosure *outer, Operand result)
     return result;
 }
 
-static bool is_breakable(const Enclosure *enclosure) { return enclosure->kind == IN_LOOP || enclosure->kind == IN_SWITCH; }
+static bool is_breakable(const Enclosure *enclosure) {
+    return enclosure->kind == IN_LOOP || enclosure->kind == IN_SWITCH;
+}
 
 static Enclosure *breakable_from(Enclosure *enclosure) {
     while (enclosure && !is_breakable(enclosure)) enclosure = enclosure->outer;
@@ -37,8 +39,11 @@ static void check_stays_in_finally(Compiler *c, const Node *node, const Enclosur
 
 static void warn_continued_switch(Compiler *c, const Node *node, const Enclosure *target, int64_t depth) {
     const char *levels = depth > 1 ? PRINTED(c, " %lld", (long long)depth)->data : "";
-    const char *advice = breakable_from(target->outer) ? PRINTED(c, ". Did you mean to use \"continue %lld\"?", (long long)depth + 1)->data : "";
-    COMPILE_WARN(c, node->line, E_COMPILE_WARNING, "\"continue%s\" targeting switch is equivalent to \"break%s\"%s", levels, levels, advice);
+    const char *advice = breakable_from(target->outer)
+                             ? PRINTED(c, ". Did you mean to use \"continue %lld\"?", (long long)depth + 1)->data
+                             : "";
+    COMPILE_WARN(c, node->line, E_COMPILE_WARNING, "\"continue%s\" targeting switch is equivalent to \"break%s\"%s",
+                 levels, levels, advice);
 }
 
 static void compile_break(Compiler *c, Node *node) {
@@ -74,7 +79,9 @@ static Node *label_named(Compiler *c, String *name) {
     return first;
 }
 
-static bool contains(const Enclosure *enclosure, const Node *node) { return enclosure->start <= node->start && node->start < enclosure->end; }
+static bool contains(const Enclosure *enclosure, const Node *node) {
+    return enclosure->start <= node->start && node->start < enclosure->end;
+}
 
 void compile_label(Compiler *c, Node *node) {
     Target *target = (Target *)label_named(c, node->name)->items;
@@ -102,10 +109,13 @@ void compile_jump(Compiler *c, Node *node) {
 static void check_goto(Compiler *c, const Node *node) {
     const Node *label = label_named(c, node->name);
     const Target *target = label ? (Target *)label->items : NULL;
-    if (!target || !target->label.position) compile_refuse(c, node->line, "'goto' to undefined label '%s'", node->name->data);
-    if (target->loop.end && !contains(&target->loop, node)) compile_refuse(c, node->line, "'goto' into loop or switch statement is disallowed");
+    if (!target || !target->label.position)
+        compile_refuse(c, node->line, "'goto' to undefined label '%s'", node->name->data);
+    if (target->loop.end && !contains(&target->loop, node))
+        compile_refuse(c, node->line, "'goto' into loop or switch statement is disallowed");
     if (node->index) compile_refuse(c, node->line, "jump out of a finally block is disallowed");
-    if (target->closed.end && !contains(&target->closed, node)) compile_refuse(c, node->line, "jump into a finally block is disallowed");
+    if (target->closed.end && !contains(&target->closed, node))
+        compile_refuse(c, node->line, "jump into a finally block is disallowed");
 }
 
 void compile_check_gotos(Compiler *c) {
@@ -119,7 +129,9 @@ void compile_check_gotos(Compiler *c) {
 }
 
 // The type that results are checked against, if any.
-static const Type *result_type(Compiler *c) { return c->function->flags & IS_GENERATOR ? NULL : c->function->return_type; }
+static const Type *result_type(Compiler *c) {
+    return c->function->flags & IS_GENERATOR ? NULL : c->function->return_type;
+}
 
 static void check_return(Compiler *c, Node *node) {
     const Type *type = result_type(c);
@@ -133,10 +145,13 @@ static void check_return(Compiler *c, Node *node) {
     }
     if (!(type->mask & TYPE_VOID) && !node->value)
         compile_refuse(c, node->line, "A %s with return type must return a value%s", kind,
-                       type->mask & TAG_BIT(TAG_NULL) ? " (did you mean \"return null;\" instead of \"return;\"?)" : "");
+                       type->mask & TAG_BIT(TAG_NULL) ? " (did you mean \"return null;\" instead of \"return;\"?)"
+                                                      : "");
 }
 
-static bool returns_reference(Compiler *c) { return (c->function->flags & (IS_BY_REFERENCE | IS_GENERATOR)) == IS_BY_REFERENCE; }
+static bool returns_reference(Compiler *c) {
+    return (c->function->flags & (IS_BY_REFERENCE | IS_GENERATOR)) == IS_BY_REFERENCE;
+}
 
 static void emit_return(Compiler *c, Operand value) {
     int32_t mark = c->top;
@@ -174,8 +189,10 @@ static void compile_catch(Compiler *c, Node *node, Operand exception, Label *don
     Label matched = {0}, next = {0};
     c->line = node->line;
     EACH(type, node->types) {
-        if (relative_class_keyword(type->name) >= 0) compile_refuse(c, type->line, "Bad class name in the catch statement");
-        emit_instruction(c, OP_instance_of, NO_OPERAND, borrowed(exception), NO_OPERAND)->data = class_name_new(c, name_of_class(c, type));
+        if (relative_class_keyword(type->name) >= 0)
+            compile_refuse(c, type->line, "Bad class name in the catch statement");
+        emit_instruction(c, OP_instance_of, NO_OPERAND, borrowed(exception), NO_OPERAND)->data =
+            class_name_new(c, name_of_class(c, type));
         emit_target(c, type->next ? &matched : &next, type->next != NULL);
     }
     emit_label(c, &matched);

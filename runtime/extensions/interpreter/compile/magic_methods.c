@@ -49,11 +49,14 @@ static void check_shape(Compiler *c, const Function *method, const Signature *si
     int count = signature->count;
     if (count != ANY_COUNT && method->parameter_count - !!(method->flags & IS_VARIADIC) != count) {
         if (!count) compile_refuse(c, method->line, "Method %s() cannot take arguments", name);
-        compile_refuse(c, method->line, "Method %s() must take exactly %d argument%s", name, count, count > 1 ? "s" : "");
+        compile_refuse(c, method->line, "Method %s() must take exactly %d argument%s", name, count,
+                       count > 1 ? "s" : "");
     }
-    if (count > 0 && (method->flags & HAS_REFERENCE_PARAMETER)) compile_refuse(c, method->line, "Method %s() cannot take arguments by reference", name);
+    if (count > 0 && (method->flags & HAS_REFERENCE_PARAMETER))
+        compile_refuse(c, method->line, "Method %s() cannot take arguments by reference", name);
     if (!(method->flags & MODIFIER_STATIC) != !(signature->flags & MUST_BE_STATIC))
-        compile_refuse(c, method->line, "Method %s() %s be static", name, signature->flags & MUST_BE_STATIC ? "must" : "cannot");
+        compile_refuse(c, method->line, "Method %s() %s be static", name,
+                       signature->flags & MUST_BE_STATIC ? "must" : "cannot");
 }
 
 static const char *mask_text(Compiler *c, int64_t mask) { return type_new(c->file->unit, mask, NULL, 0)->text->data; }
@@ -63,7 +66,8 @@ static void check_types(Compiler *c, const Function *method, const Signature *si
         const Parameter *parameter = &method->parameters[index];
         int wanted = signature->parameters[index];
         if (wanted && parameter->type && !(parameter->type->mask & wanted))
-            compile_refuse(c, method->line, "%s(): Parameter #%d ($%s) must be of type %s when declared", name, index + 1, parameter->name->data, mask_text(c, wanted));
+            compile_refuse(c, method->line, "%s(): Parameter #%d ($%s) must be of type %s when declared", name,
+                           index + 1, parameter->name->data, mask_text(c, wanted));
     }
     const Type *type = method->return_type;
     int result = signature->result;

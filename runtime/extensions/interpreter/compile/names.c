@@ -54,7 +54,9 @@ static String *joined(Compiler *c, String *prefix, const char *rest) {
     return name;
 }
 
-String *name_qualify(Compiler *c, String *name) { return c->file->namespace ? joined(c, c->file->namespace, name->data) : name; }
+String *name_qualify(Compiler *c, String *name) {
+    return c->file->namespace ? joined(c, c->file->namespace, name->data) : name;
+}
 
 bool name_is_imported(Compiler *c, String *alias) {
     return symbol_find(c->file->imports[SYMBOL_CLASS], SYMBOL_CLASS, alias->data, alias->length);
@@ -90,8 +92,10 @@ int name_relative(Compiler *c, const Node *name, int32_t line) {
     static const char *const words[] = {"self", "parent", "static"};
     int which = relative_class_keyword(name->name);
     if (which < 0) return which;
-    if (name->token == T_NAME_FULLY_QUALIFIED) compile_refuse(c, line, "'\\%s' is an invalid class name", name->name->data);
-    if (name->token == T_NAME_RELATIVE) compile_refuse(c, line, "'namespace\\%s' is an invalid class name", name->name->data);
+    if (name->token == T_NAME_FULLY_QUALIFIED)
+        compile_refuse(c, line, "'\\%s' is an invalid class name", name->name->data);
+    if (name->token == T_NAME_RELATIVE)
+        compile_refuse(c, line, "'namespace\\%s' is an invalid class name", name->name->data);
     if (!is_class_known(c)) return which;
     if (!c->class) compile_refuse(c, line, "Cannot use \"%s\" when no class scope is active", words[which]);
     if (which == RELATIVE_PARENT && !c->class->loaded->declaration.parent)
@@ -100,15 +104,17 @@ int name_relative(Compiler *c, const Node *name, int32_t line) {
 }
 
 static bool is_reserved(const char *name) {
-    static const char *const words[] = {"self", "parent", "static", "int",   "float",    "string",   "bool",  "true", "false",
-                                        "null", "array",  "object", "mixed", "callable", "iterable", "never", "void"};
+    static const char *const words[] = {"self",  "parent",   "static",   "int",   "float", "string",
+                                        "bool",  "true",     "false",    "null",  "array", "object",
+                                        "mixed", "callable", "iterable", "never", "void"};
     for (size_t index = 0; index < sizeof words / sizeof *words; index++)
         if ((*name | 32) == *words[index] && !strcasecmp(name, words[index])) return true;
     return false;
 }
 
 void name_check_not_reserved(Compiler *c, int32_t line, String *name, const char *role) {
-    if (is_reserved(last_segment(name))) compile_refuse(c, line, "Cannot use \"%s\" as %s as it is reserved", name->data, role);
+    if (is_reserved(last_segment(name)))
+        compile_refuse(c, line, "Cannot use \"%s\" as %s as it is reserved", name->data, role);
     if (IS_WORD(name, "_")) COMPILE_WARN(c, line, E_DEPRECATED, "Using \"_\" as %s is deprecated since 8.4", role);
 }
 
@@ -121,9 +127,10 @@ void name_declare(Compiler *c, int kind, String *name, int32_t line) {
     String *imported = symbol_find(c->file->imports[kind], kind, last, strlen(last));
     symbol_add(&c->file->declared[kind], kind, last, name);
     if (!imported || is_same_symbol(kind, imported, name)) return;
-    if (kind == SYMBOL_CONSTANT) compile_refuse(c, line, "Cannot declare const %s because the name is already in use", name->data);
-    compile_refuse(c, line, "Cannot redeclare %s %s%s (previously declared as local import)", symbol_words[kind], name->data,
-                   kind == SYMBOL_FUNCTION ? "()" : "");
+    if (kind == SYMBOL_CONSTANT)
+        compile_refuse(c, line, "Cannot declare const %s because the name is already in use", name->data);
+    compile_refuse(c, line, "Cannot redeclare %s %s%s (previously declared as local import)", symbol_words[kind],
+                   name->data, kind == SYMBOL_FUNCTION ? "()" : "");
 }
 
 void compile_import(Compiler *c, Node *node) {

@@ -6,7 +6,8 @@
 bool is_place(const Node *node) { return node->kind >= NODE_VARIABLE && node->kind <= NODE_STATIC_PROPERTY; }
 
 bool is_call(const Node *node) {
-    return (node->kind >= NODE_CALL && node->kind <= NODE_STATIC_CALL) || (node->kind == NODE_BINARY && node->token == T_PIPE);
+    return (node->kind >= NODE_CALL && node->kind <= NODE_STATIC_CALL) ||
+           (node->kind == NODE_BINARY && node->token == T_PIPE);
 }
 
 bool is_globals_element(const Node *node) { return node->kind == NODE_INDEX && node->member && is_globals(node->base); }
@@ -116,7 +117,9 @@ Operand chain_fetch(Compiler *c, Node *node, int fetch, int32_t mark) {
         return read_from_table(c, node, compile_member_name(c, node->member, fetch), absence, mark);
     Operand base, member;
     chain_fetch_parts(c, node, fetch, &base, &member);
-    Opcode opcode = node->kind == NODE_INDEX ? OP_element : node->kind == NODE_PROPERTY ? OP_property : OP_static_property;
+    Opcode opcode = node->kind == NODE_INDEX      ? OP_element
+                    : node->kind == NODE_PROPERTY ? OP_property
+                                                  : OP_static_property;
     Operand result = emit_result(c, opcode, mark, base, member);
     last_instruction(c)->mode = (fetch & FETCH_KIND) | (is_raw_access(c, node) ? FETCH_RAW : 0);
     if (node->kind != NODE_INDEX) emit_cache(c, node->member);
@@ -132,7 +135,8 @@ Operand compile_link(Compiler *c, Node *node, int fetch) {
 
 // The whole of a chain, which is null if a `?->` in it meets null. `result` is for one that ends in a call.
 Operand compile_chain(Compiler *c, Node *node, int fetch, int result) {
-    if (!(node->flags & NODE_MAY_BE_SKIPPED)) return is_call(node) ? compile_call(c, node, result) : compile_link(c, node, fetch);
+    if (!(node->flags & NODE_MAY_BE_SKIPPED))
+        return is_call(node) ? compile_call(c, node, result) : compile_link(c, node, fetch);
     int32_t mark = c->top;
     Label skipped = {0}, done = {0}, *outer = c->short_circuit;
     c->short_circuit = &skipped;

@@ -7,7 +7,9 @@ extern Function function___compact, function___extract;
 // now is taken never to be.
 String *special_function_name(Compiler *c, const Node *call, bool must_be_certain) {
     if (call->kind != NODE_CALL || call->base->kind != NODE_NAME || (call->flags & NODE_MAKES_CLOSURE)) return NULL;
-    if (must_be_certain && call->base->token == T_STRING && c->file->namespace && !c->file->imports[SYMBOL_FUNCTION]->count) return NULL;
+    if (must_be_certain && call->base->token == T_STRING && c->file->namespace &&
+        !c->file->imports[SYMBOL_FUNCTION]->count)
+        return NULL;
     String *fallback, *name = name_with_fallback(c, call->base, SYMBOL_FUNCTION, &fallback);
     if (!fallback) return name;
     bool is_own = c->node && c->node->kind == NODE_FUNCTION && has_name(c->function->name, name);
@@ -48,7 +50,8 @@ static Operand compile_length(Compiler *c, Node *node, Function *function, int t
 static Operand compile_argument_access(Compiler *c, Node *node, String *name, int mode) {
     int32_t mark = c->top;
     if (!c->node) {
-        const char *where = mode == ARGUMENTS_COUNT ? "must be called from a function context" : "cannot be called from the global scope";
+        const char *where = mode == ARGUMENTS_COUNT ? "must be called from a function context"
+                                                    : "cannot be called from the global scope";
         return emit_error(c, mark, PRINTED(c, "%s() %s", name->data, where)->data);
     }
     Operand position = node->items ? compile_temporary(c, node->items->value) : NO_OPERAND;
@@ -73,7 +76,9 @@ static Operand compile_extract(Compiler *c, Node *node) {
     // Only EXTR_REFS needs the variable itself.
     bool may_bind = flags && !place_is_in_temporary(array) && !(array->flags & NODE_MAY_BE_SKIPPED);
     if (may_bind) compile_reference(c, array, NULL);
-    else emit_instruction(c, OP_to_reference, NO_OPERAND, borrowed(compile_temporary(c, array)), NO_OPERAND)->data = NULL;
+    else
+        emit_instruction(c, OP_to_reference, NO_OPERAND, borrowed(compile_temporary(c, array)), NO_OPERAND)->data =
+            NULL;
     if (!flags) emit_in_temporary(c, emit_constant(c, int_value(0)), c->top);
     EACH(argument, node->items->next) compile_temporary(c, argument->value);
     c->line = node->line;
@@ -83,7 +88,8 @@ static Operand compile_extract(Compiler *c, Node *node) {
 static Operand compile_assert(Compiler *c, Node *node) {
     int32_t mark = c->top;
     Label disabled = {0}, done = {0};
-    Node *first = node->items, text = {.kind = NODE_LITERAL}, name = text, description = {.kind = NODE_ITEM, .value = &text};
+    Node *first = node->items, text = {.kind = NODE_LITERAL}, name = text,
+         description = {.kind = NODE_ITEM, .value = &text};
     if (first && !first->next && !(first->flags & NODE_IS_SPREAD)) {
         String *condition = unit_string(c->file->unit, tree_print(c->file->tree, first->value));
         const char *label = first->key ? as_string(first->key->literal)->data : "";
@@ -116,7 +122,8 @@ static Operand compile_without_arguments(Compiler *c, Node *node, String *name) 
     if (IS_WORD(name, "get_class")) return compile_class_query(c, node, RELATIVE_SELF);
     if (IS_WORD(name, "get_parent_class")) return compile_class_query(c, node, RELATIVE_PARENT);
     if (IS_WORD(name, "get_called_class")) return compile_class_query(c, node, RELATIVE_STATIC);
-    if (c->table != NO_OPERAND && IS_WORD(name, "get_defined_vars")) return emit_result(c, OP_copy, c->top, c->table, NO_OPERAND);
+    if (c->table != NO_OPERAND && IS_WORD(name, "get_defined_vars"))
+        return emit_result(c, OP_copy, c->top, c->table, NO_OPERAND);
     return NO_OPERAND;
 }
 

@@ -56,7 +56,8 @@ static Operand compile_iterated_reference(Compiler *c, Node *subject) {
     int32_t mark = c->top;
     Label is_null = {0}, done = {0};
     bool is_variable = subject->kind == NODE_VARIABLE;
-    if (is_variable) emit_tag_test(c, compile_variable(c, subject, ABSENT_IS_NULL, mark), TAG_BIT(TAG_NULL), true, &is_null);
+    if (is_variable)
+        emit_tag_test(c, compile_variable(c, subject, ABSENT_IS_NULL, mark), TAG_BIT(TAG_NULL), true, &is_null);
     c->top = mark;
     bool is_value = is_place(subject) && (place_is_in_temporary(subject) || (subject->flags & NODE_MAY_BE_SKIPPED));
     if (!is_value) compile_reference(c, subject, NULL);
@@ -76,7 +77,8 @@ static void compile_foreach(Compiler *c, Node *node) {
     if (key && (key->flags & NODE_IS_BY_REFERENCE)) compile_refuse(c, key->line, "Key element cannot be a reference");
     if (key && key->kind == NODE_ARRAY) compile_refuse(c, key->line, "Cannot use list as key element");
     bool is_by_reference = (node->value->flags & NODE_IS_BY_REFERENCE) || pattern_takes_reference(target);
-    Operand iterable = is_by_reference ? compile_iterated_reference(c, node->subject) : compile_expression(c, node->subject);
+    Operand iterable =
+        is_by_reference ? compile_iterated_reference(c, node->subject) : compile_expression(c, node->subject);
     c->line = node->line;
     Operand subject = emit_result(c, OP_iterate, mark, iterable, NO_OPERAND);
     last_instruction(c)->mode = is_by_reference;
@@ -85,14 +87,17 @@ static void compile_foreach(Compiler *c, Node *node) {
     emit_jump(c, &test);
     emit_label(c, &body);
     bool is_direct = !is_by_reference && is_in_register(c, target);
-    Operand value = is_direct ? target->index * REGISTER : temporary_new(c), key_value = key ? temporary_new(c) : NO_OPERAND;
+    Operand value = is_direct ? target->index * REGISTER : temporary_new(c),
+            key_value = key ? temporary_new(c) : NO_OPERAND;
     if (!is_direct) compile_store(c, target, is_by_reference ? ACTION_BIND : ACTION_ASSIGN, value);
     if (key) compile_store(c, key, ACTION_ASSIGN, key_value);
     c->top = top;
     compile_loop_body(c, node, subject, &exit);
     emit_label(c, &test);
     c->line = node->line;
-    emit_instruction(c, is_by_reference ? OP_next_reference : OP_next, NO_OPERAND, borrowed(subject), borrowed(key_value))->mode = key != NULL;
+    emit_instruction(c, is_by_reference ? OP_next_reference : OP_next, NO_OPERAND, borrowed(subject),
+                     borrowed(key_value))
+        ->mode = key != NULL;
     emit_value(c, borrowed(value));
     emit_target(c, &body, true);
     emit_label(c, &exit);
@@ -103,12 +108,15 @@ static void compile_foreach(Compiler *c, Node *node) {
 static void compile_switch(Compiler *c, Node *node) {
     int32_t mark = c->top;
     Operand subject = compile_expression(c, node->subject);
-    Label *labels = arena_allocate(&c->file->tree->arena, (nodes_count(node->items) + 1) * sizeof(Label)), *label = labels;
+    Label *labels = arena_allocate(&c->file->tree->arena, (nodes_count(node->items) + 1) * sizeof(Label)),
+          *label = labels;
     Label exit = {0}, *otherwise = &exit;
     EACH(arm, node->items) {
         if (arm->token == ';')
-            COMPILE_WARN(c, arm->line, E_DEPRECATED, "Case statements followed by a semicolon (;) are deprecated, use a colon (:) instead");
-        if (!arm->tests && otherwise != &exit) compile_refuse(c, arm->line, "Switch statements may only contain one default clause");
+            COMPILE_WARN(c, arm->line, E_DEPRECATED,
+                         "Case statements followed by a semicolon (;) are deprecated, use a colon (:) instead");
+        if (!arm->tests && otherwise != &exit)
+            compile_refuse(c, arm->line, "Switch statements may only contain one default clause");
         if (!arm->tests) otherwise = label;
         label++;
     }
@@ -134,8 +142,10 @@ static void compile_global(Compiler *c, Node *variable) {
     if (is_globals(variable)) return;
     Node name = {.kind = NODE_LITERAL, .literal = string_value(variable->name)};
     Node globals = {.kind = NODE_VARIABLE, .index = -1, .name = LITERAL("GLOBALS")};
-    Node element = {.kind = NODE_INDEX, .base = &globals, .member = variable->kind == NODE_VARIABLE ? &name : variable->member};
-    Operand text = variable->kind == NODE_VARIABLE ? compile_expression(c, &name) : compile_temporary(c, variable->member);
+    Node element = {
+        .kind = NODE_INDEX, .base = &globals, .member = variable->kind == NODE_VARIABLE ? &name : variable->member};
+    Operand text =
+        variable->kind == NODE_VARIABLE ? compile_expression(c, &name) : compile_temporary(c, variable->member);
     element.member->operand = borrowed(text);
     Operand reference = place_write(c, &element, ACTION_REFERENCE, NO_OPERAND, true, c->top);
     element.member->operand = text;
@@ -156,7 +166,8 @@ static void compile_static(Compiler *c, Node *item) {
         if (string_equals(function->variable_names[earlier], item->key->name))
             compile_refuse(c, item->line, "Duplicate declaration of static variable $%s", item->key->name->data);
     function->variable_names[index] = item->key->name;
-    ((Value *)initial_statics(function))[c->static_count++] = item->value && compile_fold(c, item->value) ? item->value->literal : NULL_VALUE;
+    ((Value *)initial_statics(function))[c->static_count++] =
+        item->value && compile_fold(c, item->value) ? item->value->literal : NULL_VALUE;
     emit_static_variable(c, index, &is_set);
     Operand initial = item->value ? compile_temporary(c, item->value) : emit_constant(c, NULL_VALUE);
     // The initializer may have called the function again, and then the inner call's value stands.

@@ -16,12 +16,17 @@ static void compile_directive(Compiler *c, Node *node, Node *item) {
     }
     Value value = item->value->literal;
     if (is_encoding) {
-        COMPILE_WARN(c, node->line, E_COMPILE_WARNING, "declare(encoding=...) ignored because Zend multibyte feature is turned off by settings");
-        if (!is_first) compile_refuse(c, node->line, "Encoding declaration pragma must be the very first statement in the script");
+        COMPILE_WARN(c, node->line, E_COMPILE_WARNING,
+                     "declare(encoding=...) ignored because Zend multibyte feature is turned off by settings");
+        if (!is_first)
+            compile_refuse(c, node->line, "Encoding declaration pragma must be the very first statement in the script");
     } else if (IS_WORD(name, "strict_types")) {
-        if (!is_first) compile_refuse(c, node->line, "strict_types declaration must be the very first statement in the script");
-        if (node->flags & NODE_HAS_BRACES) compile_refuse(c, node->line, "strict_types declaration must not use block mode");
-        if (value.tag != TAG_INT || (uint64_t)value.bits > 1) compile_refuse(c, node->line, "strict_types declaration must have 0 or 1 as its value");
+        if (!is_first)
+            compile_refuse(c, node->line, "strict_types declaration must be the very first statement in the script");
+        if (node->flags & NODE_HAS_BRACES)
+            compile_refuse(c, node->line, "strict_types declaration must not use block mode");
+        if (value.tag != TAG_INT || (uint64_t)value.bits > 1)
+            compile_refuse(c, node->line, "strict_types declaration must have 0 or 1 as its value");
         c->file->is_strict |= value.bits;
         c->site = NULL;
     } else if (IS_WORD(name, "ticks")) c->file->ticks = value_to_int(value);
@@ -38,16 +43,19 @@ void compile_declare(Compiler *c, Node *node) {
 
 void compile_constants(Compiler *c, Node *node) {
     int32_t mark = c->top;
-    if (node->attributes && node->items->next) compile_refuse(c, node->line, "Cannot apply attributes to multiple constants at once");
+    if (node->attributes && node->items->next)
+        compile_refuse(c, node->line, "Cannot apply attributes to multiple constants at once");
     EACH(item, node->items) {
         String *word = item->key->name, *name = name_qualify(c, word);
         constant_expression_check(c, item->value, node->line, true);
         if (IS_WORD(word, "true") || IS_WORD(word, "false") || IS_WORD(word, "null"))
             compile_refuse(c, item->line, "Cannot redeclare constant '%s'", word->data);
         name_declare(c, SYMBOL_CONSTANT, name, item->line);
-        Annotations *annotations = compile_annotations(c, &(Declaration){.attributes = node->attributes}, node->line, ON_CONSTANT, NULL, &(int64_t){0});
+        Annotations *annotations = compile_annotations(c, &(Declaration){.attributes = node->attributes}, node->line,
+                                                       ON_CONSTANT, NULL, &(int64_t){0});
         Operand value = compile_constant_expression(c, item->value);
-        emit_instruction(c, OP_declare_constant, NO_OPERAND, emit_constant(c, string_value(name)), value)->data = annotations;
+        emit_instruction(c, OP_declare_constant, NO_OPERAND, emit_constant(c, string_value(name)), value)->data =
+            annotations;
         c->file->unit->is_lasting |= annotations != NULL;
         c->top = mark;
     }
@@ -59,11 +67,15 @@ static void compile_namespace(Compiler *c, Node *node) {
     FileScope *file = c->file;
     bool has_braces = node->flags & NODE_HAS_BRACES;
     if (file->first_namespace && has_braces != !!(file->first_namespace->flags & NODE_HAS_BRACES))
-        compile_refuse(c, node->line, "Cannot mix bracketed namespace declarations with unbracketed namespace declarations");
+        compile_refuse(c, node->line,
+                       "Cannot mix bracketed namespace declarations with unbracketed namespace declarations");
     if (file->is_in_braced_namespace) compile_refuse(c, node->line, "Namespace declarations cannot be nested");
     if (!file->first_namespace && !follows_only_declares(c, node))
-        compile_refuse(c, node->line, "Namespace declaration statement has to be the very first statement or after any declare call in the script");
-    if (node->name && IS_WORD(node->name, "namespace")) compile_refuse(c, node->line, "Cannot use '%s' as namespace name", node->name->data);
+        compile_refuse(c, node->line,
+                       "Namespace declaration statement has to be the very first statement or after any declare call "
+                       "in the script");
+    if (node->name && IS_WORD(node->name, "namespace"))
+        compile_refuse(c, node->line, "Cannot use '%s' as namespace name", node->name->data);
     file->first_namespace = file->first_namespace ?: node;
     compile_leave_namespace(file);
     compile_enter_namespace(file, node->name);
@@ -75,8 +87,7 @@ static void compile_namespace(Compiler *c, Node *node) {
 static void declare_function_now(Compiler *c, Node *node) {
     Function *function = compile_function(c, node);
     const Site *outer = current_site;
-    c->file->unit->is_lasting = true;
-    op_function_declare(function, &(Site){.file = function->file, .line = node->line});
+    loaded_function_declare(c->file->unit, function, &(Site){.file = function->file, .line = node->line});
     current_site = outer;
 }
 
@@ -89,7 +100,8 @@ static void compile_top_statements(Compiler *c, Node *statements) {
         else if (node->kind == NODE_FUNCTION) declare_function_now(c, node);
         else if (node->kind == NODE_CLASS) compile_class_statement(c, node, true);
         else compile_statement(c, node);
-        bool is_outside = file->first_namespace && (file->first_namespace->flags & NODE_HAS_BRACES) && !file->is_in_braced_namespace;
+        bool is_outside =
+            file->first_namespace && (file->first_namespace->flags & NODE_HAS_BRACES) && !file->is_in_braced_namespace;
         if (is_outside && node->kind != NODE_NAMESPACE && node->kind != NODE_HALT)
             compile_refuse(c, node->line, "No code may exist outside of namespace {}");
     }

@@ -48,14 +48,16 @@ void place_check(Compiler *c, Node *node, Purpose purpose) {
         if (is_globals(step->base)) compile_refuse(c, step->line, "Cannot append to $GLOBALS");
     }
     check_referenceable_call(c, root_of(node));
-    if (place_is_in_temporary(node)) compile_refuse(c, root_of(node)->line, "Cannot use temporary expression in write context");
+    if (place_is_in_temporary(node))
+        compile_refuse(c, root_of(node)->line, "Cannot use temporary expression in write context");
 }
 
 void place_check_writable(Compiler *c, Node *node, Purpose purpose) {
     if (is_call(node))
         compile_refuse(c, node->line, "Can't use %s return value in write context",
                        node->kind == NODE_METHOD_CALL || node->kind == NODE_STATIC_CALL ? "method" : "function");
-    if (node->flags & NODE_MAY_BE_SKIPPED) compile_refuse(c, node->line, "Can't use nullsafe operator in write context");
+    if (node->flags & NODE_MAY_BE_SKIPPED)
+        compile_refuse(c, node->line, "Can't use nullsafe operator in write context");
     if (is_globals(node))
         compile_refuse(c, node->line, "$GLOBALS can only be modified using the $GLOBALS[$name] = $value syntax");
     place_check(c, node, purpose);
@@ -86,12 +88,15 @@ static Operand emit_container(Compiler *c, Node *node, int fetch, int inner_fetc
     if (!is_place(node)) return borrowed(node->operand);
     if (is_step(node)) {
         bool is_property = node->kind == NODE_PROPERTY;
-        Operand base = emit_container(c, node->base, inner_fetch | (is_property ? FETCH_FOR_OBJECT : 0), inner_fetch, -1);
+        Operand base =
+            emit_container(c, node->base, inner_fetch | (is_property ? FETCH_FOR_OBJECT : 0), inner_fetch, -1);
         emit_instruction(c, is_property ? OP_property_slot : OP_element_slot, NO_OPERAND, base, node->index);
         if (is_raw_access(c, node)) fetch |= FETCH_RAW;
-    } else if (node->kind == NODE_STATIC_PROPERTY) emit_instruction(c, OP_static_slot, NO_OPERAND, node->operand, node->index);
+    } else if (node->kind == NODE_STATIC_PROPERTY)
+        emit_instruction(c, OP_static_slot, NO_OPERAND, node->operand, node->index);
     else {
-        Instruction *step = emit_instruction(c, OP_variable_slot, NO_OPERAND, table_of(c, node), name_in_table(c, node));
+        Instruction *step =
+            emit_instruction(c, OP_variable_slot, NO_OPERAND, table_of(c, node), name_in_table(c, node));
         step->sense = node->kind == NODE_VARIABLE_VARIABLE && action == ACTION_ASSIGN;
         step->value = node->kind == NODE_INDEX;
     }
@@ -101,9 +106,13 @@ static Operand emit_container(Compiler *c, Node *node, int fetch, int inner_fetc
 }
 
 static Opcode opcode_for_slot(int action, bool is_wanted) {
-    if (action >= ACTION_ASSIGN) return action == ACTION_ASSIGN ? OP_assign : action == ACTION_BIND ? OP_bind : OP_unset;
+    if (action >= ACTION_ASSIGN)
+        return action == ACTION_ASSIGN ? OP_assign : action == ACTION_BIND ? OP_bind : OP_unset;
     if (action >= UPDATE_PRE_INCREMENT) return OP_increment;
-    return is_wanted ? OP_update : action == UPDATE_ADD ? OP_add_to : action == UPDATE_CONCAT ? OP_append_to : OP_update;
+    return is_wanted                 ? OP_update
+           : action == UPDATE_ADD    ? OP_add_to
+           : action == UPDATE_CONCAT ? OP_append_to
+                                     : OP_update;
 }
 
 static void emit_action(Compiler *c, Node *place, int action, Operand result) {
@@ -114,12 +123,17 @@ static void emit_action(Compiler *c, Node *place, int action, Operand result) {
         emit_instruction(c, OP_write_static, result, place->operand, place->index);
         emit_cache(c, place->member);
     } else if (place->kind == NODE_PROPERTY) {
-        Opcode opcode = action == ACTION_ASSIGN ? OP_assign_property : action < ACTION_ASSIGN ? OP_update_property : OP_write_property;
-        emit_instruction(c, opcode, result, emit_container(c, place->base, fetch | FETCH_FOR_OBJECT, fetch, -1), place->index);
+        Opcode opcode = action == ACTION_ASSIGN  ? OP_assign_property
+                        : action < ACTION_ASSIGN ? OP_update_property
+                                                 : OP_write_property;
+        emit_instruction(c, opcode, result, emit_container(c, place->base, fetch | FETCH_FOR_OBJECT, fetch, -1),
+                         place->index);
         last_instruction(c)->sense = is_raw_access(c, place) ? FETCH_RAW : 0;
         emit_cache(c, place->member);
     } else if (is_step(place)) {
-        Opcode opcode = action == ACTION_ASSIGN ? OP_assign_element : action < ACTION_ASSIGN ? OP_update_element : OP_write_element;
+        Opcode opcode = action == ACTION_ASSIGN  ? OP_assign_element
+                        : action < ACTION_ASSIGN ? OP_update_element
+                                                 : OP_write_element;
         emit_instruction(c, opcode, result, emit_container(c, place->base, fetch, fetch, -1), place->index);
     } else if (action == ACTION_UNSET && !is_in_register(c, place)) {
         emit_instruction(c, OP_unset_variable, result, table_of(c, place), name_in_table(c, place));
@@ -185,7 +199,8 @@ Operand compile_reference(Compiler *c, Node *node, String *notice) {
 // A variable is read last, unless the place lies in it.
 static Operand compile_written(Compiler *c, Node *place, Node *value) {
     Node *root = root_of(place);
-    bool is_root = root != place && root->kind == NODE_VARIABLE && value->kind == NODE_VARIABLE && root->name == value->name;
+    bool is_root =
+        root != place && root->kind == NODE_VARIABLE && value->kind == NODE_VARIABLE && root->name == value->name;
     if (is_root) return compile_temporary(c, value);
     if (place->kind != NODE_INDEX) return compile_expression(c, value);
     return read_for_write(c, value, compile_delayed(c, value), ABSENT_VALUE_WAITS);
@@ -198,9 +213,10 @@ static Operand compile_destructuring(Compiler *c, Node *node, bool is_wanted) {
         compile_refuse(c, node->line, "Cannot assign reference to non referenceable value");
     if (is_by_reference && (node->value->flags & NODE_MAY_BE_SKIPPED))
         compile_refuse(c, node->line, "Cannot take reference of a nullsafe chain");
-    Operand source = is_by_reference
-                         ? compile_reference(c, node->value, LITERAL("Attempting to set reference to non referenceable value"))
-                         : compile_temporary(c, node->value);
+    Operand source =
+        is_by_reference
+            ? compile_reference(c, node->value, LITERAL("Attempting to set reference to non referenceable value"))
+            : compile_temporary(c, node->value);
     compile_pattern(c, node->target, borrowed(source));
     if (is_wanted) return is_by_reference ? emit_result(c, OP_peek, mark, source, NO_OPERAND) : source;
     emit_free(c, source);

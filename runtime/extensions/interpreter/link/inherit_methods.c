@@ -5,16 +5,17 @@ static const char *owner_name(const Function *method) { return method->class->de
 static bool is_constructor(const Function *method) { return has_name(method->name, LITERAL("__construct")); }
 static bool is_abstract(const Function *method) { return method->flags & MODIFIER_ABSTRACT; }
 
-void refuse_access_level(const Class *class, const Function *method, String *member, int64_t flags, const Class *owner, const char *kind) {
-    link_refuse_at(class, method, "Access level to %s must be %s (as in %s %s)%s", member->data, visibility_name(flags), kind, owner->name->data,
-                   flags & MODIFIER_PUBLIC ? "" : " or weaker");
+void refuse_access_level(const Class *class, const Function *method, String *member, int64_t flags, const Class *owner,
+                         const char *kind) {
+    link_refuse_at(class, method, "Access level to %s must be %s (as in %s %s)%s", member->data, visibility_name(flags),
+                   kind, owner->name->data, flags & MODIFIER_PUBLIC ? "" : " or weaker");
 }
 
 static void check_staticness(Class *class, const Function *child, const Function *parent, const Class *parent_owner) {
     if (!((child->flags ^ parent->flags) & MODIFIER_STATIC)) return;
     bool is_static = child->flags & MODIFIER_STATIC;
-    link_refuse_at(class, child, "Cannot make %sstatic method %s::%s() %sstatic in class %s", is_static ? "non " : "", parent_owner->name->data,
-                   parent->name->data, is_static ? "" : "non ", owner_name(child));
+    link_refuse_at(class, child, "Cannot make %sstatic method %s::%s() %sstatic in class %s", is_static ? "non " : "",
+                   parent_owner->name->data, parent->name->data, is_static ? "" : "non ", owner_name(child));
 }
 
 // Only an abstract constructor binds those below it.
@@ -32,16 +33,20 @@ static const Function *constructor_contract(const Function *constructor) {
 }
 
 static void check_override(Class *class, const Function *child, const Function *parent) {
-    if (child == parent || (child->flags & parent->flags & IS_BUILTIN) || ((child->flags | parent->flags) & IS_HIDDEN)) return;
+    if (child == parent || (child->flags & parent->flags & IS_BUILTIN) || ((child->flags | parent->flags) & IS_HIDDEN))
+        return;
     if ((parent->flags & MODIFIER_PRIVATE) && !is_abstract(parent) && !is_constructor(parent)) return;
-    if (parent->flags & MODIFIER_FINAL) link_refuse_at(class, child, "Cannot override final method %s::%s()", owner_name(parent), parent->name->data);
+    if (parent->flags & MODIFIER_FINAL)
+        link_refuse_at(class, child, "Cannot override final method %s::%s()", owner_name(parent), parent->name->data);
     check_staticness(class, child, parent, parent->class);
     if (is_abstract(child) && !is_abstract(parent))
-        link_refuse_at(class, child, "Cannot make non abstract method %s::%s() abstract in class %s", owner_name(parent), parent->name->data, owner_name(child));
+        link_refuse_at(class, child, "Cannot make non abstract method %s::%s() abstract in class %s",
+                       owner_name(parent), parent->name->data, owner_name(child));
     const Function *contract = is_constructor(parent) ? constructor_contract(parent) : parent;
     if (!contract) return;
     if ((child->flags & VISIBILITY_LEVELS) > (parent->flags & VISIBILITY_LEVELS))
-        refuse_access_level(class, child, string_printf("%s::%s()", owner_name(child), child->name->data), parent->flags, contract->class, "class");
+        refuse_access_level(class, child, string_printf("%s::%s()", owner_name(child), child->name->data),
+                            parent->flags, contract->class, "class");
     signature_check(class, child, contract, contract->class);
 }
 
@@ -64,7 +69,8 @@ void methods_check_requirements(LoadedClass *loaded) {
 
 static bool is_overridable(Class *ancestor, String *name) {
     const Function *method = class_method(ancestor, name);
-    return method && !(method->flags & IS_HIDDEN) && (is_abstract(method) || !((method->flags & MODIFIER_PRIVATE) || is_constructor(method)));
+    return method && !(method->flags & IS_HIDDEN) &&
+           (is_abstract(method) || !((method->flags & MODIFIER_PRIVATE) || is_constructor(method)));
 }
 
 void methods_check_override_attributes(LoadedClass *loaded) {
@@ -73,10 +79,13 @@ void methods_check_override_attributes(LoadedClass *loaded) {
         const Function *method = loaded->declaration.methods[index];
         if (!annotations_have(method->annotations, LITERAL("Override"))) continue;
         bool overrides = class->parent && is_overridable(class->parent, method->name);
-        for (int64_t other = 0; other < class->interface_count; other++) overrides |= is_overridable(class->interfaces[other], method->name);
-        for (const Requirement *required = loaded->requirements; required; required = required->next) overrides |= has_name(required->method->name, method->name);
+        for (int64_t other = 0; other < class->interface_count; other++)
+            overrides |= is_overridable(class->interfaces[other], method->name);
+        for (const Requirement *required = loaded->requirements; required; required = required->next)
+            overrides |= has_name(required->method->name, method->name);
         if (!overrides)
-            link_refuse_at(class, method, "%s::%s() has #[\\Override] attribute, but no matching parent method exists", class->name->data, method->name->data);
+            link_refuse_at(class, method, "%s::%s() has #[\\Override] attribute, but no matching parent method exists",
+                           class->name->data, method->name->data);
     }
 }
 
@@ -85,9 +94,12 @@ static void list_missing(Class *class, Class *source, Array *names) {
     const NameTable *methods = class_methods(source);
     for (uint32_t index = 0; index < methods->count; index++) {
         Function *method = methods->entries[index].item, *found = class_method(class, method->name);
-        if (!is_abstract(method) || (found && found != method) || ((class->flags & MODIFIER_ABSTRACT) && !(method->flags & MODIFIER_PRIVATE))) continue;
+        if (!is_abstract(method) || (found && found != method) ||
+            ((class->flags & MODIFIER_ABSTRACT) && !(method->flags & MODIFIER_PRIVATE)))
+            continue;
         String *key = string_lower(method->name);
-        if (array_get_string(names, key).tag == TAG_UNDEF) array_set_string(names, key, string_value(function_title(method)));
+        if (array_get_string(names, key).tag == TAG_UNDEF)
+            array_set_string(names, key, string_value(function_title(method)));
         string_release(key);
     }
 }
@@ -96,15 +108,19 @@ void methods_check_complete(Class *class) {
     enum { LONGEST_LIST = 3 };
     Array *names = array_new(0);
     list_missing(class, class, names);
-    for (int64_t index = 0; index < class->interface_count; index++) list_missing(class, class->interfaces[index], names);
+    for (int64_t index = 0; index < class->interface_count; index++)
+        list_missing(class, class->interfaces[index], names);
     if (!(class->flags & MODIFIER_ABSTRACT)) properties_list_missing_hooks(class, names);
     int count = names->count;
     if (!count) return array_release(names);
     Builder list = {0};
     for (int index = 0; index < count && index <= LONGEST_LIST; index++)
-        builder_printf(&list, "%s%s", index ? ", " : "", index < LONGEST_LIST ? as_string(array_value_at(names, index))->data : "...");
+        builder_printf(&list, "%s%s", index ? ", " : "",
+                       index < LONGEST_LIST ? as_string(array_value_at(names, index))->data : "...");
     const char *noun = count > 1 ? "methods" : "method", *listed = builder_finish(&list)->data;
-    if (class->flags & (MODIFIER_ABSTRACT | IS_ANONYMOUS | IS_ENUM)) link_refuse(class, "%s must implement %d abstract %s (%s)", class_title(class), count, noun, listed);
-    link_refuse(class, "%s contains %d abstract %s and must therefore be declared abstract or implement the remaining %s (%s)", class_title(class), count,
-                noun, noun, listed);
+    if (class->flags & (MODIFIER_ABSTRACT | IS_ANONYMOUS | IS_ENUM))
+        link_refuse(class, "%s must implement %d abstract %s (%s)", class_title(class), count, noun, listed);
+    link_refuse(class,
+                "%s contains %d abstract %s and must therefore be declared abstract or implement the remaining %s (%s)",
+                class_title(class), count, noun, noun, listed);
 }

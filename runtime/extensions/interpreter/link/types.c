@@ -22,9 +22,10 @@ static String *type_text(Unit *unit, const Type *type) {
         int64_t mask;
         const char *word;
     } words[] = {
-        {TYPE_ANYTHING, "mixed"},      {TYPE_STATIC, "static"},         {TYPE_CALLABLE, "callable"}, {TAG_BIT(TAG_OBJECT), "object"},
-        {TAG_BIT(TAG_ARRAY), "array"}, {TAG_BIT(TAG_STRING), "string"}, {TAG_BIT(TAG_INT), "int"},   {TAG_BIT(TAG_FLOAT), "float"},
-        {TYPE_BOOL, "bool"},           {TAG_BIT(TAG_FALSE), "false"},   {TAG_BIT(TAG_TRUE), "true"}, {TYPE_VOID, "void"},
+        {TYPE_ANYTHING, "mixed"},        {TYPE_STATIC, "static"},       {TYPE_CALLABLE, "callable"},
+        {TAG_BIT(TAG_OBJECT), "object"}, {TAG_BIT(TAG_ARRAY), "array"}, {TAG_BIT(TAG_STRING), "string"},
+        {TAG_BIT(TAG_INT), "int"},       {TAG_BIT(TAG_FLOAT), "float"}, {TYPE_BOOL, "bool"},
+        {TAG_BIT(TAG_FALSE), "false"},   {TAG_BIT(TAG_TRUE), "true"},   {TYPE_VOID, "void"},
         {TYPE_NEVER, "never"},
     };
     Builder text = {0};
@@ -36,7 +37,8 @@ static String *type_text(Unit *unit, const Type *type) {
         rest &= ~words[index].mask;
         part_count++;
     }
-    bool is_nullable = rest & TAG_BIT(TAG_NULL), has_mark = is_nullable && part_count == 1 && text.string->data[0] != '(';
+    bool is_nullable = rest & TAG_BIT(TAG_NULL),
+         has_mark = is_nullable && part_count == 1 && text.string->data[0] != '(';
     if (is_nullable && !has_mark) add_word(&text, "null");
     String *printed = has_mark ? unit_string(unit, string_printf("?%.*s", (int)text.length, text.string->data))
                                : unit_intern(unit, text.string->data, text.length);

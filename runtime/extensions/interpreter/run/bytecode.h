@@ -94,9 +94,9 @@ typedef struct {
     String **variable_names;
     const int32_t *parameter_masks; // the tags that pass without the runtime's help
     int32_t handler_count, cache_count;
-    int32_t fixed_count;                    // of parameters
-    int32_t named_count, register_count;    // the former without the temporaries
-    int32_t this_register, table_register;  // indexes, or -1
+    int32_t fixed_count;                   // of parameters
+    int32_t named_count, register_count;   // the former without the temporaries
+    int32_t this_register, table_register; // indexes, or -1
 } Code;
 
 // A cache holds for one scope, and a closure or an included file may run in several.

@@ -22,7 +22,8 @@ FREQUENT_STEP(find_method) {
 
 // With `mode`, the call forwards the late static class. Its object can only be `$this`, which outlives it.
 FREQUENT_STEP(find_static_method) {
-    Callee callee = op_static_method(POINTER(left), POINTER(right), CACHE, run->scope, run->this, ip->mode ? run->called : NULL, ip->site);
+    Callee callee = op_static_method(POINTER(left), POINTER(right), CACHE, run->scope, run->this,
+                                     ip->mode ? run->called : NULL, ip->site);
     return give_callee(run, registers, ip, callee, false);
 }
 
@@ -45,8 +46,9 @@ INLINED int64_t passing_mode(char *registers, const Instruction *ip) {
 
 FREQUENT_STEP(pass_variable) {
     Value *variable = REGISTER_AT(ip->left);
-    *REGISTER_AT(ip->to) = passing_mode(registers, ip) ? ref_value(op_slot_reference(variable))
-                                                       : value_retain(operand_read(run, ip, variable, ip->left, ABSENT_WARNS));
+    *REGISTER_AT(ip->to) = passing_mode(registers, ip)
+                               ? ref_value(op_slot_reference(variable))
+                               : value_retain(operand_read(run, ip, variable, ip->left, ABSENT_WARNS));
     return NEXT;
 }
 
@@ -68,7 +70,8 @@ FREQUENT_STEP(call) {
     Callee callee = callee_in(args - 2);
     int64_t count = ip->right;
     if (unlikely(callee_function(callee)->flags & (HAS_REFERENCE_PARAMETER | MUST_USE_RESULT))) {
-        for (int64_t index = 0; index < count && !pending_exception; index++) argument_require_reference(callee, args[index], index, NULL, ip->site);
+        for (int64_t index = 0; index < count && !pending_exception; index++)
+            argument_require_reference(callee, args[index], index, NULL, ip->site);
         if (ip->mode == RESULT_UNUSED && !pending_exception) op_result_unused(callee, ip->site);
         if (pending_exception) return activation_unwind(run, ip);
     }
@@ -78,9 +81,10 @@ FREQUENT_STEP(call) {
 }
 
 // `number` has the tags that need no check.
-FREQUENT_STEP(return) {
+FREQUENT_STEP(return ) {
     Value result = TAKE_LEFT;
-    if (!(ip->number >> result.tag & 1)) result = op_verify_return(result, ip->number, run->function, run->called, ip->site);
+    if (!(ip->number >> result.tag & 1) && !pending_exception)
+        result = op_verify_return(result, ip->number, run->function, run->called, ip->site);
     if (likely(!pending_exception)) {
         run->result = result;
         return &leave_instruction;

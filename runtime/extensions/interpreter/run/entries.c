@@ -5,7 +5,9 @@ OUTLINED ScopeCaches *caches_find(LoadedFunction *loaded, Class *scope) {
     ScopeCaches **link = &loaded->caches, *found;
     while (*link && (*link)->scope != scope) link = &(*link)->next;
     if ((found = *link)) *link = found->next;
-    else found = arena_allocate(&loaded->code->unit->arena, sizeof(ScopeCaches) + loaded->code->cache_count * sizeof(Cache));
+    else
+        found =
+            arena_allocate(&loaded->code->unit->arena, sizeof(ScopeCaches) + loaded->code->cache_count * sizeof(Cache));
     found->scope = scope;
     found->next = loaded->caches;
     return loaded->caches = found;
@@ -29,7 +31,8 @@ INLINED void activation_start(Activation *run, Function *function, Value *regist
 INLINED Caller context_of(Function *function, void *context) {
     Closure *closure = context;
     if (function->flags & IS_CLOSURE) return (Caller){closure->scope, closure->called, closure->this};
-    if (!function->class || (function->flags & MODIFIER_STATIC)) return (Caller){function->class, function->class ? context : NULL, NULL};
+    if (!function->class || (function->flags & MODIFIER_STATIC))
+        return (Caller){function->class, function->class ? context : NULL, NULL};
     return (Caller){function->class, ((Object *)context)->class, context};
 }
 
@@ -43,7 +46,8 @@ INLINED void registers_release(Value *registers, int64_t count) {
 
 INLINED Value activation_run(Activation *run) {
     const Code *code = run->code;
-    if (code->this_register >= 0 && run->this) run->registers[code->this_register] = object_value(object_retain(run->this));
+    if (code->this_register >= 0 && run->this)
+        run->registers[code->this_register] = object_value(object_retain(run->this));
     if (likely(!pending_exception)) activation_execute(run, code->instructions);
     return likely(run->result.tag != TAG_UNDEF) ? value_load(&run->result) : NULL_VALUE;
 }
@@ -51,8 +55,10 @@ INLINED Value activation_run(Activation *run) {
 // With more arguments than registers for them, the frame keeps its own.
 OUTLINED void receive_surplus(Frame *frame, const Code *code, Value *registers) {
     if (pending_exception) return;
-    for (int64_t index = 0; index < code->fixed_count && index < frame->count; index++) registers[index] = value_retain(frame->args[index]);
-    if (frame->function->flags & IS_VARIADIC) registers[code->fixed_count] = array_value(op_parameter_rest(frame, code->fixed_count));
+    for (int64_t index = 0; index < code->fixed_count && index < frame->count; index++)
+        registers[index] = value_retain(frame->args[index]);
+    if (frame->function->flags & IS_VARIADIC)
+        registers[code->fixed_count] = array_value(op_parameter_rest(frame, code->fixed_count));
 }
 
 // The arguments become the first registers, so that a trace shows their current values, as in PHP.
@@ -67,7 +73,8 @@ Value interpret_function(void *context, Value *args, int64_t count, Function *fu
     registers_clear(registers, moved, code->register_count);
     if (unlikely(function->flags & IS_DEPRECATED)) op_deprecated_call(function);
     for (int64_t index = 0; index < code->fixed_count && likely(!pending_exception); index++)
-        if (index < count || index < function->required_count) op_parameter(&frame, index, code->parameter_masks[index]);
+        if (index < count || index < function->required_count)
+            op_parameter(&frame, index, code->parameter_masks[index]);
     if (unlikely(has_surplus)) receive_surplus(&frame, code, registers);
     for (int64_t index = 0; index < function->capture_count; index++)
         registers[function->parameter_count + index] = value_retain(((Closure *)context)->variables[index]);
@@ -127,7 +134,8 @@ void activation_resume(Generator *generator, void *context, int64_t state, Value
 static void release_temporaries(Activation *run, int32_t first, const Site *site) {
     register_clear(&run->scratch, site);
     run->scratch.tag = TAG_UNDEF;
-    for (int32_t index = first; index < run->code->register_count; index++) register_clear(&run->registers[index], site);
+    for (int32_t index = first; index < run->code->register_count; index++)
+        register_clear(&run->registers[index], site);
 }
 
 static bool stops_at(const Handler *handler) {
@@ -140,7 +148,10 @@ const Instruction *activation_unwind(Activation *run, const Instruction *ip) {
     int32_t position = ip - code->instructions;
     for (const Handler *handler = code->handlers; handler < code->handlers + code->handler_count; handler++) {
         if (position < handler->start || position >= handler->end) continue;
-        Value *own = run->registers + handler->temporary / sizeof(Value), *thrown = own + FINALLY_THROWN / sizeof(Value);
+        // A jump that leaves a loop frees its subject from outside whatever it has left already.
+        if (ip->opcode == OP_free && ip->left < handler->temporary) continue;
+        Value *own = run->registers + handler->temporary / sizeof(Value),
+              *thrown = own + FINALLY_THROWN / sizeof(Value);
         if (handler->kind == HANDLER_SILENCE) op_silence_end(own->bits);
         if (handler->kind == HANDLER_CONSTRUCTION) op_construction_failed(as_object(*own));
         if (handler->kind == HANDLER_CHAIN) op_exception_chain(*thrown), thrown->tag = TAG_NULL;

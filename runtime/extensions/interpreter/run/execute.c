@@ -11,10 +11,12 @@ const Instruction leave_instruction = {.opcode = OP_leave};
     on_##name : ip = step_##name(run, registers, ip);                                                                  \
     goto *labels[ip->opcode];
 
-static const Instruction *(*const rare_steps[OPCODE_COUNT])(Activation *, char *, const Instruction *) = {RARE_OPCODES(STEP_ADDRESS)};
+static const Instruction *(*const rare_steps[OPCODE_COUNT])(Activation *, char *,
+                                                            const Instruction *) = {RARE_OPCODES(STEP_ADDRESS)};
 
 void activation_execute(Activation *run, const Instruction *ip) {
-    static const void *const labels[OPCODE_COUNT] = {FREQUENT_OPCODES(LABEL_ADDRESS) && leave, [OP_leave + 1 ... OPCODE_COUNT - 1] = &&rare};
+    static const void *const labels[OPCODE_COUNT] = {FREQUENT_OPCODES(LABEL_ADDRESS) && leave,
+                                                     [OP_leave + 1 ... OPCODE_COUNT - 1] = &&rare};
     char *registers = (char *)run->registers;
     goto *labels[ip->opcode];
     FREQUENT_OPCODES(RUN_STEP)

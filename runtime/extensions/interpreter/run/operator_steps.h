@@ -61,7 +61,8 @@ FREQUENT_STEP(concat) {
 // count() or strlen(). `mode` is the tag that it handles, and `data` the Function for any other.
 FREQUENT_STEP(length) {
     Value value = READ(left);
-    if (likely(value.tag == ip->mode)) return GIVE(int_value(value.tag == TAG_ARRAY ? as_array(value)->count : as_string(value)->length));
+    if (likely(value.tag == ip->mode))
+        return GIVE(int_value(value.tag == TAG_ARRAY ? as_array(value)->count : as_string(value)->length));
     current_site = ip->site;
     return GIVE(callee_call(callee_of(ip->data, NULL), 1, &value));
 }
@@ -83,7 +84,8 @@ FREQUENT_STEP(has_tag) {
 #define COMPARISON(name, operator)                                                                                     \
     FREQUENT_STEP(name) {                                                                                              \
         const Value *first = OPERAND(left), *second = OPERAND(right);                                                  \
-        if (first->tag == TAG_INT && second->tag == TAG_INT) return decide(run, registers, ip, first->bits operator second->bits); \
+        if (first->tag == TAG_INT && second->tag == TAG_INT)                                                           \
+            return decide(run, registers, ip, first->bits operator second->bits);                                      \
         Value left = READ(left), right = READ(right);                                                                  \
         return CONCLUDE(op_##name(left, right, ip->site));                                                             \
     }

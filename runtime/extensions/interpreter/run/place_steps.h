@@ -65,7 +65,8 @@ FREQUENT_STEP(element_isset) {
 
 FREQUENT_STEP(element_slot) {
     int kind = ip->mode & FETCH_KIND;
-    Value *container = container_of(run, registers, ip, kind == FETCH_UPDATE || kind == FETCH_UNSET, kind != FETCH_UNSET);
+    Value *container =
+        container_of(run, registers, ip, kind == FETCH_UPDATE || kind == FETCH_UNSET, kind != FETCH_UNSET);
     run->slot = op_element_slot(container, READ_AS(right, ABSENT_KEY_WAITS), ip->mode, &run->scratch, ip->site);
     RELEASE(CONSUMES_RIGHT);
     return NEXT;
@@ -83,7 +84,9 @@ FREQUENT_STEP(update_element) {
     return FINISH_WRITE(CONSUMES_RIGHT | CONSUMES_VALUE);
 }
 
-FREQUENT_STEP(property) { return GIVE(op_property(READ_CONTAINER, POINTER(right), CACHE, run->scope, ip->mode, ip->site)); }
+FREQUENT_STEP(property) {
+    return GIVE(op_property(READ_CONTAINER, POINTER(right), CACHE, run->scope, ip->mode, ip->site));
+}
 
 FREQUENT_STEP(property_slot) {
     int kind = ip->mode & FETCH_KIND;
@@ -96,7 +99,8 @@ FREQUENT_STEP(property_slot) {
 // In these two, `sense` may be FETCH_RAW.
 FREQUENT_STEP(assign_property) {
     Value value = TAKE_VALUE(ABSENT_WARNS);
-    op_property_assign(written_object(run, registers, ip, false), POINTER(right), CACHE, run->scope, ip->sense, value, RESULT, ip->site);
+    op_property_assign(written_object(run, registers, ip, false), POINTER(right), CACHE, run->scope, ip->sense, value,
+                       RESULT, ip->site);
     return FINISH_WRITE(CONSUMES_RIGHT);
 }
 

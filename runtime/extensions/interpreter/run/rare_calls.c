@@ -2,7 +2,8 @@
 #include "steps.h"
 
 void argument_require_reference(Callee callee, Value argument, int64_t index, String *name, const Site *site) {
-    if (argument.tag != TAG_REF && op_passing_mode(callee, index, name) == 1) op_cannot_pass_by_reference(callee, index, name, site);
+    if (argument.tag != TAG_REF && op_passing_mode(callee, index, name) == 1)
+        op_cannot_pass_by_reference(callee, index, name, site);
 }
 
 // The object goes to `to`, and its constructor after it.
@@ -17,7 +18,8 @@ RARE_STEP(new) {
 }
 
 RARE_STEP(find_parent_hook) {
-    return give_callee(run, registers, ip, op_parent_hook(POINTER(left), POINTER(right), ip->mode, run->this, ip->site), false);
+    return give_callee(run, registers, ip, op_parent_hook(POINTER(left), POINTER(right), ip->mode, run->this, ip->site),
+                       false);
 }
 
 RARE_STEP(method_name) {
@@ -37,7 +39,8 @@ RARE_STEP(add_argument) {
 
 RARE_STEP(spread_arguments) {
     Value *callee = REGISTER_AT(ip->right);
-    op_arguments_spread(array_own_slot(callee + 2), callee_in(callee), container_of(run, registers, ip, true, false), ip->site);
+    op_arguments_spread(array_own_slot(callee + 2), callee_in(callee), container_of(run, registers, ip, true, false),
+                        ip->site);
     RELEASE(CONSUMES_LEFT);
     return NEXT;
 }
@@ -61,7 +64,8 @@ RARE_STEP(closure_from) { return GIVE(object_value(op_closure_from(callee_in(REG
 static Array *current_arguments(Activation *run, Ref *table) {
     Array *declared = array_new(run->code->fixed_count);
     for (int32_t index = 0; index < run->code->fixed_count; index++) {
-        Value value = table ? op_variable_get(table, run->code->variable_names[index]) : value_deref(run->registers[index]);
+        Value value =
+            table ? op_variable_get(table, run->code->variable_names[index]) : value_deref(run->registers[index]);
         array_push(declared, value.tag == TAG_UNDEF ? NULL_VALUE : value_retain(value));
     }
     return op_extra_arguments(run->frame, declared);
@@ -76,16 +80,16 @@ RARE_STEP(arguments) {
     Value found = value_retain(array_get_int(all, position));
     array_release(all);
     current_site = ip->site;
-    if (position < 0) throw_error(&class_ValueError, "func_get_arg(): Argument #1 ($position) must be greater than or equal to 0");
+    if (position < 0)
+        throw_error(&class_ValueError, "func_get_arg(): Argument #1 ($position) must be greater than or equal to 0");
     else if (found.tag == TAG_UNDEF)
-        throw_error(&class_Error, "func_get_arg(): Argument #1 ($position) must be less than the number of the arguments passed to the currently executed function");
+        throw_error(&class_Error, "func_get_arg(): Argument #1 ($position) must be less than the number of the "
+                                  "arguments passed to the currently executed function");
     return GIVE(found);
 }
 
 // Sets the parameter `number`, which is at `to`.
-RARE_STEP(verify_default) {
-    return GIVE(op_verify_argument(TAKE_LEFT, 0, run->function, ip->number, ip->site));
-}
+RARE_STEP(verify_default) { return GIVE(op_verify_argument(TAKE_LEFT, 0, run->function, ip->number, ip->site)); }
 
 // In place. `number` has the tags that need no check.
 RARE_STEP(verify_return) {
@@ -103,7 +107,8 @@ static const Instruction *suspend(Activation *run, Generator *generator, const I
 // The registers move into the generator, which the function returns.
 RARE_STEP(start_generator) {
     int32_t count = run->code->register_count;
-    Generator *generator = (Generator *)op_generator_new(run->function, run->frame->context, activation_resume, count, run->frame);
+    Generator *generator =
+        (Generator *)op_generator_new(run->function, run->frame->context, activation_resume, count, run->frame);
     for (int32_t index = 0; index < count; index++) {
         generator->slots[index] = run->registers[index];
         run->registers[index].tag = TAG_UNDEF;

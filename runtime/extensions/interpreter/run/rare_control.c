@@ -48,7 +48,9 @@ RARE_STEP(tick) {
 }
 
 // `right` is the table of variables.
-RARE_STEP(include) { return GIVE(op_include(READ(left), ip->mode, POINTER(right), run->this, run->scope, run->called, ip->site)); }
+RARE_STEP(include) {
+    return GIVE(op_include(READ(left), ip->mode, POINTER(right), run->this, run->scope, run->called, ip->site));
+}
 RARE_STEP(eval) { return GIVE(op_eval(READ(left), POINTER(right), run->this, run->scope, run->called, ip->site)); }
 
 RARE_STEP(declare_class) {
@@ -57,8 +59,7 @@ RARE_STEP(declare_class) {
 }
 
 RARE_STEP(declare_function) {
-    run->code->unit->is_lasting = true;
-    op_function_declare(ip->data, ip->site);
+    loaded_function_declare(run->code->unit, ip->data, ip->site);
     return NEXT;
 }
 

@@ -47,7 +47,8 @@ RARE_STEP(make_table) {
     *REGISTER_AT(ip->to) = ref_value(table);
     for (int32_t index = 0; index < ip->number; index++) {
         if (run->registers[index].tag == TAG_UNDEF) continue;
-        *op_variable_slot(table, run->code->variable_names[index], FETCH_WRITE, ip->site) = value_retain(run->registers[index]);
+        *op_variable_slot(table, run->code->variable_names[index], FETCH_WRITE, ip->site) =
+            value_retain(run->registers[index]);
     }
     return ip + 1;
 }
@@ -55,14 +56,16 @@ RARE_STEP(make_table) {
 // What compact() looks in.
 RARE_STEP(variables_with_this) {
     Value variables = value_retain(READ(left));
-    if (run->this) array_set_string(array_own_slot(&variables), LITERAL("this"), object_value(object_retain(run->this)));
+    if (run->this)
+        array_set_string(array_own_slot(&variables), LITERAL("this"), object_value(object_retain(run->this)));
     return GIVE(variables);
 }
 
 // Leads to the variable `number`, and with `sense` jumps if it has been set.
 RARE_STEP(static_variable) {
     Function *function = run->function;
-    run->slot = (function->flags & IS_CLOSURE ? ((Closure *)run->frame->context)->variables : function->statics) + ip->number;
+    run->slot =
+        (function->flags & IS_CLOSURE ? ((Closure *)run->frame->context)->variables : function->statics) + ip->number;
     return ip->sense && run->slot->tag != TAG_UNDEF ? jump(run, ip) : ip + 1;
 }
 
@@ -118,7 +121,8 @@ RARE_STEP(property_test) {
 }
 
 RARE_STEP(write_element) {
-    Value *container = container_of(run, registers, ip, ip->mode == ACTION_UNSET, false), key = READ_AS(right, ABSENT_KEY_WAITS);
+    Value *container = container_of(run, registers, ip, ip->mode == ACTION_UNSET, false),
+          key = READ_AS(right, ABSENT_KEY_WAITS);
     if (ip->mode == ACTION_UNSET) op_element_unset(container, key, ip->site);
     else op_element_bind(container, key, take_reference(run, registers, ip), ip->site);
     return FINISH_WRITE(CONSUMES_RIGHT);
@@ -131,7 +135,9 @@ RARE_STEP(write_property) {
     return FINISH_WRITE(CONSUMES_RIGHT);
 }
 
-RARE_STEP(static_property) { return GIVE(op_static_property(POINTER(left), POINTER(right), CACHE, run->scope, ip->mode, ip->site)); }
+RARE_STEP(static_property) {
+    return GIVE(op_static_property(POINTER(left), POINTER(right), CACHE, run->scope, ip->mode, ip->site));
+}
 
 RARE_STEP(static_slot) {
     run->slot = op_static_property_slot(POINTER(left), POINTER(right), CACHE, run->scope, ip->mode, ip->site);
@@ -143,8 +149,10 @@ RARE_STEP(write_static) {
     Class *class = POINTER(left);
     String *name = POINTER(right);
     if (ip->mode == ACTION_UNSET) op_static_property_unset(class, name, ip->site);
-    else if (ip->mode == ACTION_BIND) op_static_property_bind(class, name, CACHE, run->scope, take_reference(run, registers, ip), ip->site);
-    else if (ip->mode == ACTION_ASSIGN) op_static_property_assign(class, name, CACHE, run->scope, TAKE_VALUE(ABSENT_WARNS), RESULT, ip->site);
+    else if (ip->mode == ACTION_BIND)
+        op_static_property_bind(class, name, CACHE, run->scope, take_reference(run, registers, ip), ip->site);
+    else if (ip->mode == ACTION_ASSIGN)
+        op_static_property_assign(class, name, CACHE, run->scope, TAKE_VALUE(ABSENT_WARNS), RESULT, ip->site);
     else op_static_property_update(class, name, CACHE, run->scope, ip->mode, READ(value), RESULT, ip->site);
     return FINISH_WRITE(CONSUMES_RIGHT | CONSUMES_VALUE);
 }

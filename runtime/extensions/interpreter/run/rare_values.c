@@ -5,10 +5,12 @@
 RARE_STEP(arithmetic) {
     Value left = READ(left), right = READ(right);
     if (ip->mode != UPDATE_CONCAT)
-        return GIVE(ip->mode == UPDATE_POWER ? op_power(left, right, ip->site) : arithmetic(ip->mode, left, right, ip->site));
+        return GIVE(ip->mode == UPDATE_POWER ? op_power(left, right, ip->site)
+                                             : arithmetic(ip->mode, left, right, ip->site));
     // Converting one may run code that frees the other.
     value_retain(right);
-    Value first = op_to_printable(left, ip->site), second = pending_exception ? NULL_VALUE : op_to_printable(right, ip->site);
+    Value first = op_to_printable(left, ip->site),
+          second = pending_exception ? NULL_VALUE : op_to_printable(right, ip->site);
     Value joined = string_value(op_concat_two(first, second));
     value_release(right);
     value_release(first);
@@ -19,7 +21,8 @@ RARE_STEP(arithmetic) {
 // `<=>`, or with `mode` `xor`.
 RARE_STEP(compare) {
     Value left = READ(left), right = READ(right);
-    return GIVE(ip->mode ? bool_value(op_to_bool(left, ip->site) != op_to_bool(right, ip->site)) : int_value(op_compare(left, right, ip->site)));
+    return GIVE(ip->mode ? bool_value(op_to_bool(left, ip->site) != op_to_bool(right, ip->site))
+                         : int_value(op_compare(left, right, ip->site)));
 }
 
 RARE_STEP(bit_not) { return GIVE(op_bit_not(READ(left), ip->site)); }
@@ -59,7 +62,8 @@ RARE_STEP(add_item) {
     // A variable that is undefined counts as the empty string, without the deprecation that null gets.
     bool is_undefined = ip->right >= 0 && OPERAND(right)->tag == TAG_UNDEF;
     Value value = TAKE_VALUE(ABSENT_WARNS), key = READ(right);
-    op_array_add(array_own_slot(REGISTER_AT(ip->left)), is_undefined ? string_value((String *)&empty_string) : key, value, ip->site);
+    op_array_add(array_own_slot(REGISTER_AT(ip->left)), is_undefined ? string_value((String *)&empty_string) : key,
+                 value, ip->site);
     RELEASE(CONSUMES_RIGHT);
     return NEXT;
 }
@@ -94,7 +98,8 @@ RARE_STEP(clone) { return GIVE_COUNTED(object, op_clone(READ(left), run->scope, 
 // With `mode`, `right` is a Class.
 RARE_STEP(instance_of_value) {
     Value value = READ(left);
-    return CONCLUDE(ip->mode ? op_instance_of_class(value, POINTER(right)) : op_instance_of_value(value, READ(right), ip->site));
+    return CONCLUDE(ip->mode ? op_instance_of_class(value, POINTER(right))
+                             : op_instance_of_value(value, READ(right), ip->site));
 }
 
 RARE_STEP(class_of) { return GIVE_POINTER(op_class_of(READ(left), run->scope, run->called, ip->site)); }
@@ -112,11 +117,13 @@ RARE_STEP(class_name) {
 RARE_STEP(class_query) {
     current_site = ip->site;
     if (!run->scope && ip->mode != RELATIVE_PARENT) {
-        throw_error(&class_Error, "%s must be called from within a class", ip->mode == RELATIVE_SELF ? "get_class() without arguments" : "get_called_class()");
+        throw_error(&class_Error, "%s must be called from within a class",
+                    ip->mode == RELATIVE_SELF ? "get_class() without arguments" : "get_called_class()");
         return NEXT;
     }
     if (ip->mode == RELATIVE_STATIC) return GIVE(name_of(run->called));
-    raise_error(E_DEPRECATED, "Calling %s() without arguments is deprecated", ip->mode == RELATIVE_SELF ? "get_class" : "get_parent_class");
+    raise_error(E_DEPRECATED, "Calling %s() without arguments is deprecated",
+                ip->mode == RELATIVE_SELF ? "get_class" : "get_parent_class");
     Class *class = ip->mode == RELATIVE_SELF || !run->scope ? run->scope : run->scope->parent;
     return GIVE(class ? name_of(class) : FALSE_VALUE);
 }
@@ -128,7 +135,8 @@ RARE_STEP(require_enum) {
 
 // The subject goes to `to`, and its position after it. With `mode`, `left` is a reference.
 RARE_STEP(iterate) {
-    Value subject = ip->mode ? op_iterate_by_reference(POINTER(left), run->scope, ip->site) : op_iterate(READ(left), run->scope, ip->site);
+    Value subject = ip->mode ? op_iterate_by_reference(POINTER(left), run->scope, ip->site)
+                             : op_iterate(READ(left), run->scope, ip->site);
     REGISTER_AT(ip->to)[1] = int_value(0);
     return GIVE(subject);
 }

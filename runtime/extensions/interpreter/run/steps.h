@@ -21,7 +21,8 @@ typedef struct {
     Value result;  // UNDEF if it threw, or was suspended
 } Activation;
 
-#define STEP_PARAMETERS __attribute__((unused)) Activation *run, __attribute__((unused)) char *registers, const Instruction *ip
+#define STEP_PARAMETERS                                                                                                \
+    __attribute__((unused)) Activation *run, __attribute__((unused)) char *registers, const Instruction *ip
 #define FREQUENT_STEP(name) INLINED const Instruction *step_##name(STEP_PARAMETERS)
 #define RARE_STEP(name) const Instruction *step_##name(STEP_PARAMETERS)
 #define DECLARE_STEP(name) RARE_STEP(name);
@@ -60,7 +61,8 @@ INLINED BORROWED Value operand_read(Activation *run, const Instruction *ip, Valu
 }
 
 // From a temporary it takes a reference as it is.
-INLINED Value operand_take(Activation *run, const Instruction *ip, Value *slot, int32_t operand, int consumes, int absence) {
+INLINED Value operand_take(Activation *run, const Instruction *ip, Value *slot, int32_t operand, int consumes,
+                           int absence) {
     if (!(ip->flags & consumes)) return value_retain(operand_read(run, ip, slot, operand, absence));
     Value value = value_load(slot);
     slot->tag = TAG_NULL;
@@ -97,7 +99,11 @@ INLINED const Instruction *give(Activation *run, char *registers, const Instruct
 
 // A pointer is NULL if what made it threw.
 #define GIVE(result) give(run, registers, ip, result)
-#define GIVE_COUNTED(kind, pointer) ({ __auto_type made = (pointer); GIVE(made ? kind##_value(made) : NULL_VALUE); })
+#define GIVE_COUNTED(kind, pointer)                                                                                    \
+    ({                                                                                                                 \
+        __auto_type made = (pointer);                                                                                  \
+        GIVE(made ? kind##_value(made) : NULL_VALUE);                                                                  \
+    })
 #define GIVE_POINTER(pointer) GIVE(int_value((int64_t)(pointer)))
 
 // Every loop takes a jump, so this is where signals get in.
@@ -145,7 +151,8 @@ INLINED const Instruction *finish_write(Activation *run, char *registers, const 
 #define FINISH_WRITE(which) finish_write(run, registers, ip, which)
 
 // The context is counted while it is an object.
-INLINED const Instruction *give_callee(Activation *run, char *registers, const Instruction *ip, Callee callee, bool is_held) {
+INLINED const Instruction *give_callee(Activation *run, char *registers, const Instruction *ip, Callee callee,
+                                       bool is_held) {
     Value *target = REGISTER_AT(ip->to), context = {(int64_t)callee_context(callee), is_held ? TAG_OBJECT : TAG_INT};
     value_retain(context);
     RELEASE(CONSUMES_BOTH);

@@ -117,10 +117,12 @@ static Node *parse_class_rest(Parser *parser, Node *node) {
 
 static Node *parse_class_head(Parser *parser, Node *attributes, bool is_anonymous) {
     const Token *first = parse_skip_modifiers(parser, CLASS_MODIFIERS);
-    int modifiers = is_anonymous ? parse_combine_modifiers(parser, first, parser->token, MODIFIER_READONLY, "anonymous class")
-                                 : parse_combine_modifiers(parser, first, parser->token, CLASS_MODIFIERS, "class");
+    int modifiers = is_anonymous
+                        ? parse_combine_modifiers(parser, first, parser->token, MODIFIER_READONLY, "anonymous class")
+                        : parse_combine_modifiers(parser, first, parser->token, CLASS_MODIFIERS, "class");
     if (is_anonymous && !at(parser, T_CLASS)) parse_missing(parser, T_CLASS);
-    if (modifiers && !at(parser, T_CLASS)) parse_unexpected(parser, "\"abstract\" or \"final\" or \"readonly\" or \"class\"");
+    if (modifiers && !at(parser, T_CLASS))
+        parse_unexpected(parser, "\"abstract\" or \"final\" or \"readonly\" or \"class\"");
     Node *node = parse_declaration(parser, NODE_CLASS, parser->token->line, attributes, modifiers);
     node->token = take(parser)->id;
     return node;

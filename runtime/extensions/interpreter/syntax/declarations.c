@@ -12,11 +12,14 @@ Node *parse_namespace(Parser *parser) {
     return node;
 }
 
-static int parse_import_kind(Parser *parser) { return at(parser, T_FUNCTION) || at(parser, T_CONST) ? take(parser)->id : T_CLASS; }
+static int parse_import_kind(Parser *parser) {
+    return at(parser, T_FUNCTION) || at(parser, T_CONST) ? take(parser)->id : T_CLASS;
+}
 
 static String *parse_import_name(Parser *parser, bool is_grouped) {
     if (!at(parser, T_STRING) && !at(parser, T_NAME_QUALIFIED) && (is_grouped || !at(parser, T_NAME_FULLY_QUALIFIED)))
-        parse_unexpected(parser, is_grouped ? "identifier or namespaced name" : "identifier or fully qualified name or namespaced name");
+        parse_unexpected(parser, is_grouped ? "identifier or namespaced name"
+                                            : "identifier or fully qualified name or namespaced name");
     return parse_any_name(parser)->name;
 }
 
@@ -51,7 +54,8 @@ static Node *parse_import_group(Parser *parser, int kind, int32_t line) {
 Node *parse_imports(Parser *parser) {
     Node *block = node_new(parser, NODE_BLOCK, take(parser)->line), **end = &block->body;
     int kind = parse_import_kind(parser);
-    if (kind == T_CLASS && (!starts_name(parser->token->id) || at(parser, T_NAME_RELATIVE))) parse_unexpected(parser, NULL);
+    if (kind == T_CLASS && (!starts_name(parser->token->id) || at(parser, T_NAME_RELATIVE)))
+        parse_unexpected(parser, NULL);
     if (peek(parser, 1) == T_NS_SEPARATOR) {
         block->body = parse_import_group(parser, kind, block->line);
         return block;
@@ -95,7 +99,8 @@ Node *parse_halt(Parser *parser, bool is_top) {
     expect(parser, ')');
     parser->tree->halt_offset = expect(parser, ';')->end;
     if (!is_top)
-        parse_fail(parser, THROWN_COMPILE_ERROR, node->line, "__HALT_COMPILER() can only be used from the outermost scope");
+        parse_fail(parser, THROWN_COMPILE_ERROR, node->line,
+                   "__HALT_COMPILER() can only be used from the outermost scope");
     take_if(parser, T_INLINE_HTML);
     return node;
 }

@@ -19,14 +19,14 @@ const uint8_t infix_precedences[AFTER_LAST_TOKEN] = {
     ['|'] = PRECEDENCE_BIT_OR,
     ['^'] = PRECEDENCE_BIT_XOR,
     ['&'] = PRECEDENCE_BIT_AND,
-    [T_IS_EQUAL ... T_IS_NOT_IDENTICAL] = PRECEDENCE_EQUALITY,
+    [T_IS_EQUAL... T_IS_NOT_IDENTICAL] = PRECEDENCE_EQUALITY,
     [T_SPACESHIP] = PRECEDENCE_EQUALITY,
     ['<'] = PRECEDENCE_COMPARISON,
     ['>'] = PRECEDENCE_COMPARISON,
-    [T_IS_SMALLER_OR_EQUAL ... T_IS_GREATER_OR_EQUAL] = PRECEDENCE_COMPARISON,
+    [T_IS_SMALLER_OR_EQUAL... T_IS_GREATER_OR_EQUAL] = PRECEDENCE_COMPARISON,
     [T_PIPE] = PRECEDENCE_PIPE,
     ['.'] = PRECEDENCE_CONCATENATION,
-    [T_SL ... T_SR] = PRECEDENCE_SHIFT,
+    [T_SL... T_SR] = PRECEDENCE_SHIFT,
     ['+'] = PRECEDENCE_SUM,
     ['-'] = PRECEDENCE_SUM,
     ['*'] = PRECEDENCE_PRODUCT,
@@ -37,11 +37,28 @@ const uint8_t infix_precedences[AFTER_LAST_TOKEN] = {
 };
 
 static const bool prefix_tokens[AFTER_LAST_TOKEN] = {
-    [T_LNUMBER] = true, [T_DNUMBER] = true, [T_START_HEREDOC] = true,
-    ['`'] = true, ['!'] = true, ['~'] = true, ['+'] = true, ['-'] = true, ['@'] = true,
-    [T_INC ... T_UNSET_CAST] = true, [T_ATTRIBUTE] = true, [T_INCLUDE ... T_REQUIRE_ONCE] = true,
-    [T_PRINT ... T_YIELD_FROM] = true, [T_CLONE] = true, [T_THROW] = true, [T_ISSET] = true, [T_EMPTY] = true,
-    [T_EXIT] = true, [T_LIST] = true, [T_MATCH] = true, [T_FUNCTION] = true, [T_FN] = true,
+    [T_LNUMBER] = true,
+    [T_DNUMBER] = true,
+    [T_START_HEREDOC] = true,
+    ['`'] = true,
+    ['!'] = true,
+    ['~'] = true,
+    ['+'] = true,
+    ['-'] = true,
+    ['@'] = true,
+    [T_INC... T_UNSET_CAST] = true,
+    [T_ATTRIBUTE] = true,
+    [T_INCLUDE... T_REQUIRE_ONCE] = true,
+    [T_PRINT... T_YIELD_FROM] = true,
+    [T_CLONE] = true,
+    [T_THROW] = true,
+    [T_ISSET] = true,
+    [T_EMPTY] = true,
+    [T_EXIT] = true,
+    [T_LIST] = true,
+    [T_MATCH] = true,
+    [T_FUNCTION] = true,
+    [T_FN] = true,
 };
 
 bool starts_expression(int id) { return prefix_tokens[id] || starts_operand(id); }
@@ -84,9 +101,11 @@ static Node *join_literals(Parser *parser, Node *left, Node *right) {
 
 static Node *parse_infix(Parser *parser, Node *left, int precedence) {
     int id = take(parser)->id;
-    if (id == T_INSTANCEOF) return node_of(parser, NODE_INSTANCEOF, 0, left, parse_class_reference(parser, NULL), left->line);
+    if (id == T_INSTANCEOF)
+        return node_of(parser, NODE_INSTANCEOF, 0, left, parse_class_reference(parser, NULL), left->line);
     if (id == '?') {
-        Node *node = node_of(parser, NODE_TERNARY, 0, left, at(parser, ':') ? NULL : parse_expression(parser), left->line);
+        Node *node =
+            node_of(parser, NODE_TERNARY, 0, left, at(parser, ':') ? NULL : parse_expression(parser), left->line);
         expect_among(parser, ':', NULL);
         node->alternate = parse_above(parser, precedence);
         return node;
@@ -109,8 +128,8 @@ Node *parse_infixes(Parser *parser, Node *left, int floor) {
 
 Node *parse_assignment(Parser *parser, Node *target) {
     int id = parser->token->id;
-    bool is_pattern = id == '=' && target->kind == NODE_ARRAY && target->token != T_ARRAY &&
-                      !(target->flags & NODE_IS_PARENTHESIZED);
+    bool is_pattern =
+        id == '=' && target->kind == NODE_ARRAY && target->token != T_ARRAY && !(target->flags & NODE_IS_PARENTHESIZED);
     bool assigns = id == '=' || (id >= T_PLUS_EQUAL && id <= T_COALESCE_EQUAL) || id == T_POW_EQUAL;
     if ((!assigns && id != T_INC && id != T_DEC) || (!is_pattern && !is_writable_syntax(target))) return target;
     take(parser);
@@ -130,7 +149,8 @@ static Node *parse_cast(Parser *parser) {
     const char *word = parser->text + token->start + 1, *usual = token_spelling(token->id, NULL);
     word += strspn(word, " \t");
     int length = strcspn(word, " \t)");
-    if ((*word | 32) == 'r') parse_fail(parser, E_PARSE, token->line, "The (real) cast has been removed, use (float) instead");
+    if ((*word | 32) == 'r')
+        parse_fail(parser, E_PARSE, token->line, "The (real) cast has been removed, use (float) instead");
     if (length + 2 != (int)strlen(usual) || strncasecmp(word, usual + 1, length)) {
         String *written = unit_string(parser->unit, string_lower(unit_intern(parser->unit, word, length)));
         raise_at(parser->unit->file, token->line, E_DEPRECATED,
@@ -228,7 +248,9 @@ static Node *parse_prefix(Parser *parser) {
     case T_CLONE: return parse_clone(parser);
     case T_ISSET: return parse_isset(parser);
     case T_EMPTY:
-    case T_EVAL: take(parser); return node_of(parser, NODE_UNARY, token->id, NULL, parse_parenthesized(parser), token->line);
+    case T_EVAL:
+        take(parser);
+        return node_of(parser, NODE_UNARY, token->id, NULL, parse_parenthesized(parser), token->line);
     case T_EXIT: return parse_keyword_call(parser);
     case T_LIST: {
         Node *pattern = parse_array(parser);

@@ -50,10 +50,12 @@ int parse_combine_modifiers(Parser *parser, const Token *first, const Token *end
                        *target == 'a' ? "an" : "a", target);
         if (bit & group && modifiers & group)
             parse_fail(parser, THROWN_COMPILE_ERROR, token->line, "Multiple access type modifiers are not allowed");
-        if (modifiers & bit) parse_fail(parser, THROWN_COMPILE_ERROR, token->line, "Multiple %s modifiers are not allowed", word);
+        if (modifiers & bit)
+            parse_fail(parser, THROWN_COMPILE_ERROR, token->line, "Multiple %s modifiers are not allowed", word);
         modifiers |= bit;
         if (modifiers & MODIFIER_FINAL && modifiers & MODIFIER_ABSTRACT)
-            parse_fail(parser, THROWN_COMPILE_ERROR, token->line, "Cannot use the final modifier on an abstract %s", target);
+            parse_fail(parser, THROWN_COMPILE_ERROR, token->line, "Cannot use the final modifier on an abstract %s",
+                       target);
     }
     return modifiers;
 }
@@ -73,7 +75,8 @@ static bool at_reference_mark(Parser *parser) {
 }
 
 static Node *parse_simple_type(Parser *parser, bool allows_static) {
-    if (!starts_simple_type(parser->token->id) && !(allows_static && at(parser, T_STATIC))) parse_unexpected(parser, NULL);
+    if (!starts_simple_type(parser->token->id) && !(allows_static && at(parser, T_STATIC)))
+        parse_unexpected(parser, NULL);
     return parse_any_name(parser);
 }
 
@@ -120,7 +123,8 @@ static bool starts_parameter(int id) { return id != ')'; }
 
 static Node *parse_parameter(Parser *parser) {
     Node *attributes = parse_attributes(parser);
-    int modifiers = parse_modifiers(parser, VISIBILITY | SET_VISIBILITY | MODIFIER_READONLY | MODIFIER_FINAL, "parameter");
+    int modifiers =
+        parse_modifiers(parser, VISIBILITY | SET_VISIBILITY | MODIFIER_READONLY | MODIFIER_FINAL, "parameter");
     Node *node = parse_declaration(parser, NODE_PARAMETER, parser->token->line, attributes, modifiers);
     Declaration *parameter = node->declaration;
     if (starts_type(parser->token->id)) parameter->type = parse_type(parser, false);
@@ -216,7 +220,8 @@ Node *parse_closure(Parser *parser, Node *attributes) {
     Declaration *function = node->declaration;
     if (take_if(parser, T_STATIC)) function->modifiers = MODIFIER_STATIC;
     if (!at(parser, T_FN) && !at(parser, T_FUNCTION))
-        parse_unexpected(parser, function->modifiers ? "\"function\" or \"fn\"" : "\"function\" or \"fn\" or \"static\" or \"#[\"");
+        parse_unexpected(parser, function->modifiers ? "\"function\" or \"fn\""
+                                                     : "\"function\" or \"fn\" or \"static\" or \"#[\"");
     node->line = parser->token->line;
     node->token = take(parser)->id;
     if (take_if(parser, '&')) node->flags = NODE_IS_BY_REFERENCE;
@@ -242,7 +247,8 @@ static Node *parse_short_hook(Parser *parser, String *property, bool is_setter) 
 
 static Node *parse_hook(Parser *parser, Declaration *property) {
     Node *attributes = parse_attributes(parser);
-    Node *node = parse_declaration(parser, NODE_FUNCTION, 0, attributes, parse_modifiers(parser, MODIFIER_FINAL, "property hook"));
+    Node *node = parse_declaration(parser, NODE_FUNCTION, 0, attributes,
+                                   parse_modifiers(parser, MODIFIER_FINAL, "property hook"));
     Declaration *hook = node->declaration;
     if (take_if(parser, '&')) node->flags = NODE_IS_BY_REFERENCE;
     node->line = parser->token->line;

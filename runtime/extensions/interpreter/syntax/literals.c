@@ -51,10 +51,12 @@ static char *write_code_point(char *out, uint32_t point) {
 static uint32_t read_code_point(Parser *parser, const char **text, const char *end, int32_t line) {
     const char *first = *text;
     uint32_t point = 0;
-    for (; *text < end && isxdigit((uint8_t) * *text); ++*text) point = point > 0x10ffff ? point : point * 16 + digit_of(**text);
+    for (; *text < end && isxdigit((uint8_t) * *text); ++*text)
+        point = point > 0x10ffff ? point : point * 16 + digit_of(**text);
     if (*text == first || *text == end || *(*text)++ != '}')
         parse_fail(parser, E_PARSE, line, "Invalid UTF-8 codepoint escape sequence");
-    if (point > 0x10ffff) parse_fail(parser, E_PARSE, line, "Invalid UTF-8 codepoint escape sequence: Codepoint too large");
+    if (point > 0x10ffff)
+        parse_fail(parser, E_PARSE, line, "Invalid UTF-8 codepoint escape sequence: Codepoint too large");
     return point;
 }
 
@@ -179,7 +181,8 @@ Node *parse_interpolation(Parser *parser) {
     node->items = parse_parts(parser, open->id);
     EACH(part, node->items) {
         if (part->kind != NODE_LITERAL) continue;
-        part->literal = decoded_node(parser, parser->text + part->start, part->end - part->start, open->id, part->line)->literal;
+        part->literal =
+            decoded_node(parser, parser->text + part->start, part->end - part->start, open->id, part->line)->literal;
     }
     return node;
 }

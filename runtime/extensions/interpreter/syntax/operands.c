@@ -5,8 +5,9 @@
 #include <strings.h>
 
 bool starts_operand(int id) {
-    return starts_name(id) || starts_simple_variable(id) || id == T_CONSTANT_ENCAPSED_STRING || id == '"' || id == '(' ||
-           id == '[' || id == T_ARRAY || id == T_NEW || id == T_STATIC || id == T_READONLY || (id >= T_LINE && id <= T_NS_C);
+    return starts_name(id) || starts_simple_variable(id) || id == T_CONSTANT_ENCAPSED_STRING || id == '"' ||
+           id == '(' || id == '[' || id == T_ARRAY || id == T_NEW || id == T_STATIC || id == T_READONLY ||
+           (id >= T_LINE && id <= T_NS_C);
 }
 
 // What the grammar lets stand before `=` or after `&`. The compiler refuses writes to calls.
@@ -30,7 +31,8 @@ Node *parse_class_name(Parser *parser) {
 Node *parse_identifier(Parser *parser) {
     if (!is_member_name(parser->token->id)) parse_unexpected(parser, NULL);
     const Token *token = take(parser);
-    if (parser->text[token->start] == '<') parse_fail(parser, E_PARSE, token->line, "Cannot use \"<?=\" as an identifier");
+    if (parser->text[token->start] == '<')
+        parse_fail(parser, E_PARSE, token->line, "Cannot use \"<?=\" as an identifier");
     return literal_new(parser, string_value(token_text(parser, token, 0)), token->line);
 }
 
@@ -120,7 +122,8 @@ Node *parse_accesses(Parser *parser, Node *node) {
         bool is_magic = node->kind == NODE_MAGIC_CONSTANT && !(node->flags & NODE_IS_PARENTHESIZED);
         if (id == T_OBJECT_OPERATOR || id == T_NULLSAFE_OBJECT_OPERATOR) node = parse_member_access(parser, node, true);
         else if (id == '[') node = parse_index(parser, node);
-        else if (id == '(' && !is_magic) node = parse_arguments(parser, node_of(parser, NODE_CALL, 0, node, NULL, node->line));
+        else if (id == '(' && !is_magic)
+            node = parse_arguments(parser, node_of(parser, NODE_CALL, 0, node, NULL, node->line));
         else if (id == T_DOUBLE_COLON && !is_magic) node = parse_static_access(parser, node);
         else {
             parser->depth = depth;

@@ -41,7 +41,9 @@ static void print_escaped(Printer *printer, String *text, char quote) {
         const char *named = byte ? strchr(bytes, byte) : NULL;
         if (named) builder_printf(&printer->text, "\\%c", letters[named - bytes]);
         else if (byte < ' ') builder_printf(&printer->text, "\\%03o", byte);
-        else builder_printf(&printer->text, byte == quote || byte == '\\' || (byte == '$' && quote != '\'') ? "\\%c" : "%c", byte);
+        else
+            builder_printf(&printer->text,
+                           byte == quote || byte == '\\' || (byte == '$' && quote != '\'') ? "\\%c" : "%c", byte);
     }
 }
 
@@ -59,7 +61,8 @@ static void print_literal(Printer *printer, Value value) {
         digits[float_format(digits, as_float(value), ini_precision)] = 0;
         builder_printf(text, strpbrk(digits, ".EN") ? "%s" : "%s.0", digits);
     } else if (value.tag == TAG_INT) builder_add_int(text, value.bits);
-    else if (value.tag != TAG_ARRAY) put(printer, value.tag == TAG_NULL ? "null" : value.tag == TAG_TRUE ? "true" : "false");
+    else if (value.tag != TAG_ARRAY)
+        put(printer, value.tag == TAG_NULL ? "null" : value.tag == TAG_TRUE ? "true" : "false");
     else {
         Array *array = as_array(value);
         put(printer, "[");
@@ -115,7 +118,9 @@ static void print_match(Printer *printer, const Node *node) {
     builder_printf(&printer->text, "%*s}", printer->indentation -= 4, "");
 }
 
-static bool takes_parentheses(int token) { return token == T_EMPTY || token == T_CLONE || (token >= T_INCLUDE && token <= T_REQUIRE_ONCE); }
+static bool takes_parentheses(int token) {
+    return token == T_EMPTY || token == T_CLONE || (token >= T_INCLUDE && token <= T_REQUIRE_ONCE);
+}
 
 static int precedence_of(const Node *node) {
     switch (node->kind) {
@@ -128,7 +133,9 @@ static int precedence_of(const Node *node) {
     case NODE_ISSET: return node->items->next ? PRECEDENCE_AND : PRECEDENCE_CLONE;
     case NODE_UNARY:
         if (node->token == T_THROW || takes_parentheses(node->token)) return PRECEDENCE_CLONE;
-        return node->token == T_PRINT ? PRECEDENCE_PRINT : node->token == T_YIELD_FROM ? PRECEDENCE_YIELD : PRECEDENCE_UNARY;
+        return node->token == T_PRINT        ? PRECEDENCE_PRINT
+               : node->token == T_YIELD_FROM ? PRECEDENCE_YIELD
+                                             : PRECEDENCE_UNARY;
     default: return PRECEDENCE_CLONE;
     }
 }
@@ -145,7 +152,8 @@ static void print_operator(Printer *printer, const Node *node) {
     bool to_right = node->kind != NODE_BINARY || node->token == T_POW || node->token == T_COALESCE;
     bool to_left = !to_right && precedence != PRECEDENCE_EQUALITY && precedence != PRECEDENCE_COMPARISON;
     print_above(printer, node->left, own + !to_left);
-    builder_printf(&printer->text, node->kind == NODE_ASSIGN_REFERENCE ? " %s& " : " %s ", token_spelling(node->token, (char[2]){0}));
+    builder_printf(&printer->text, node->kind == NODE_ASSIGN_REFERENCE ? " %s& " : " %s ",
+                   token_spelling(node->token, (char[2]){0}));
     print_above(printer, node->right, own + !to_right);
 }
 
@@ -166,18 +174,22 @@ static void print_bare(Printer *printer, const Node *node) {
     switch (node->kind) {
     case NODE_LITERAL: return print_literal(printer, node->literal);
     case NODE_NAME:
-        put(printer, node->token == T_NAME_FULLY_QUALIFIED ? "\\" : node->token == T_NAME_RELATIVE ? "namespace\\" : "");
+        put(printer, node->token == T_NAME_FULLY_QUALIFIED ? "\\"
+                     : node->token == T_NAME_RELATIVE      ? "namespace\\"
+                                                           : "");
         return put(printer, node->name->data);
     case NODE_CONSTANT: return print(printer, node->base);
     case NODE_MAGIC_CONSTANT: return put_token(printer, node->token);
-    case NODE_VARIABLE: return builder_printf(&printer->text, is_label(node->name) ? "$%s" : "${'%s'}", node->name->data);
+    case NODE_VARIABLE:
+        return builder_printf(&printer->text, is_label(node->name) ? "$%s" : "${'%s'}", node->name->data);
     case NODE_VARIABLE_VARIABLE: return print_member(printer, "$", node->member);
     case NODE_INDEX ... NODE_CLASS_NAME: return print_access(printer, node);
     case NODE_ARRAY: return print_items(printer, node);
     case NODE_INTERPOLATION: return print_interpolation(printer, node);
     case NODE_MATCH: return print_match(printer, node);
     case NODE_UPDATE:
-        if (node->flags & NODE_IS_PREFIX) return print_around(printer, token_spelling(node->token, NULL), node->target, "");
+        if (node->flags & NODE_IS_PREFIX)
+            return print_around(printer, token_spelling(node->token, NULL), node->target, "");
         return print_around(printer, "", node->target, token_spelling(node->token, NULL));
     case NODE_TERNARY:
         print_above(printer, node->condition, 2 * PRECEDENCE_TERNARY);
@@ -193,7 +205,8 @@ static void print_bare(Printer *printer, const Node *node) {
         if (node->value) print_above(printer, node->value, 2 * PRECEDENCE_YIELD);
         return;
     case NODE_CLOSURE:
-    case NODE_CLASS: return builder_add(&printer->text, printer->tree->source->data + node->start, node->end - node->start);
+    case NODE_CLASS:
+        return builder_add(&printer->text, printer->tree->source->data + node->start, node->end - node->start);
     default: return print_operator(printer, node);
     }
 }

@@ -7,10 +7,26 @@ static Node *parse_statement(Parser *parser);
 static Node *parse_declaration_or_statement(Parser *parser, bool is_top);
 
 static const bool statement_tokens[AFTER_LAST_TOKEN] = {
-    ['{'] = true, [';'] = true, [T_VOID_CAST] = true, [T_INLINE_HTML] = true, [T_IF] = true, [T_WHILE] = true,
-    [T_DO] = true, [T_FOR] = true, [T_FOREACH] = true, [T_SWITCH] = true, [T_BREAK ... T_GOTO] = true,
-    [T_RETURN] = true, [T_GLOBAL] = true, [T_ECHO] = true, [T_UNSET] = true, [T_DECLARE] = true, [T_TRY] = true,
-    [T_ABSTRACT] = true, [T_FINAL] = true, [T_HALT_COMPILER ... T_ENUM] = true,
+    ['{'] = true,
+    [';'] = true,
+    [T_VOID_CAST] = true,
+    [T_INLINE_HTML] = true,
+    [T_IF] = true,
+    [T_WHILE] = true,
+    [T_DO] = true,
+    [T_FOR] = true,
+    [T_FOREACH] = true,
+    [T_SWITCH] = true,
+    [T_BREAK... T_GOTO] = true,
+    [T_RETURN] = true,
+    [T_GLOBAL] = true,
+    [T_ECHO] = true,
+    [T_UNSET] = true,
+    [T_DECLARE] = true,
+    [T_TRY] = true,
+    [T_ABSTRACT] = true,
+    [T_FINAL] = true,
+    [T_HALT_COMPILER... T_ENUM] = true,
 };
 
 // Up to the first token that starts none.
@@ -121,7 +137,8 @@ static void parse_loop(Parser *parser, Node *node) {
 static void parse_foreach_target(Parser *parser, Node *item) {
     item->flags = take_if(parser, '&') ? NODE_IS_BY_REFERENCE : 0;
     Node *target = item->value = !item->flags && at(parser, T_LIST) ? parse_array(parser) : parse_operand(parser);
-    bool is_pattern = target->kind == NODE_ARRAY && target->token != T_ARRAY && !(target->flags & NODE_IS_PARENTHESIZED);
+    bool is_pattern =
+        target->kind == NODE_ARRAY && target->token != T_ARRAY && !(target->flags & NODE_IS_PARENTHESIZED);
     if ((item->flags || !is_pattern) && !is_writable_syntax(target)) parse_unexpected(parser, EXPECTING_ACCESS);
 }
 
@@ -147,7 +164,8 @@ static Node *parse_case(Parser *parser, const char *expected) {
         expect_among(parser, T_CASE, expected);
         node->tests = parse_expression(parser);
     }
-    node->token = at(parser, ';') ? take(parser)->id : expect_among(parser, ':', node->tests ? NULL : "\":\" or \";\"")->id;
+    node->token =
+        at(parser, ';') ? take(parser)->id : expect_among(parser, ':', node->tests ? NULL : "\":\" or \";\"")->id;
     node->body = parse_statements(parser, false);
     return node;
 }
@@ -158,7 +176,8 @@ static void parse_switch(Parser *parser, Node *node) {
     if (!has_colon) expect_among(parser, '{', "\":\" or \"{\"");
     take_if(parser, ';');
     const char *expected = has_colon ? "\"endswitch\" or \"case\" or \"default\"" : "\"case\" or \"default\" or \"}\"";
-    for (Node **end = &node->items; !take_if(parser, has_colon ? T_ENDSWITCH : '}');) append(&end, parse_case(parser, expected));
+    for (Node **end = &node->items; !take_if(parser, has_colon ? T_ENDSWITCH : '}');)
+        append(&end, parse_case(parser, expected));
     if (has_colon) expect(parser, ';');
 }
 
@@ -184,7 +203,8 @@ static void parse_try(Parser *parser, Node *node) {
 static Node *parse_static_variable(Parser *parser) {
     Node *variable = parse_plain_variable(parser);
     parser->body->static_count++;
-    return node_of(parser, NODE_ITEM, 0, variable, take_if(parser, '=') ? parse_expression(parser) : NULL, variable->line);
+    return node_of(parser, NODE_ITEM, 0, variable, take_if(parser, '=') ? parse_expression(parser) : NULL,
+                   variable->line);
 }
 
 static void parse_unset(Parser *parser, Node *node) {
@@ -202,7 +222,9 @@ static void parse_jump(Parser *parser, Node *node) {
 }
 
 static void parse_keyword_list(Parser *parser, Node *node) {
-    Rule item = node->kind == NODE_ECHO ? parse_expression : node->kind == NODE_GLOBAL ? parse_simple_variable : parse_static_variable;
+    Rule item = node->kind == NODE_ECHO     ? parse_expression
+                : node->kind == NODE_GLOBAL ? parse_simple_variable
+                                            : parse_static_variable;
     node->items = parse_list(parser, item);
     expect_among(parser, ';', EXPECTING_COMMA_OR_END);
 }
@@ -276,7 +298,8 @@ static bool at_function_declaration(Parser *parser) {
 
 static bool at_class_declaration(Parser *parser) {
     int id = parser->token->id;
-    return (id >= T_CLASS && id <= T_ENUM) || id == T_ABSTRACT || id == T_FINAL || (id == T_READONLY && peek(parser, 1) != '(');
+    return (id >= T_CLASS && id <= T_ENUM) || id == T_ABSTRACT || id == T_FINAL ||
+           (id == T_READONLY && peek(parser, 1) != '(');
 }
 
 static Node *parse_declaration_or_statement(Parser *parser, bool is_top) {
@@ -290,5 +313,6 @@ static Node *parse_declaration_or_statement(Parser *parser, bool is_top) {
     if (is_top && at(parser, T_CONST)) return parse_constants(parser, attributes);
     if (!attributes) return parse_statement(parser);
     if (!at(parser, T_FUNCTION) && !at(parser, T_FN) && !at(parser, T_STATIC)) parse_unexpected(parser, NULL);
-    return finish_expression_statement(parser, line, parse_infixes(parser, parse_closure(parser, attributes), PRECEDENCE_LOWEST));
+    return finish_expression_statement(parser, line,
+                                       parse_infixes(parser, parse_closure(parser, attributes), PRECEDENCE_LOWEST));
 }

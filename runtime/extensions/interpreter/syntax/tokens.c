@@ -33,7 +33,8 @@ static void read_tokens(Parser *parser, String *source, int64_t start) {
     array_release(scanned);
     for (const char *byte = source->data + token.start; token.id && byte < source->data + token.end; byte++)
         token.line += *byte == '\n' || (*byte == '\r' && byte[1] != '\n');
-    for (int index = 0; index < LOOKAHEAD; index++) *next++ = (Token){END_OF_FILE, token.line, token.end, token.end, 0, 0};
+    for (int index = 0; index < LOOKAHEAD; index++)
+        *next++ = (Token){END_OF_FILE, token.line, token.end, token.end, 0, 0};
     parser->token = parser->tokens;
     parser->documented = parser->token->doc_end ? parser->token : NULL;
 }

@@ -61,11 +61,11 @@ typedef enum {
     NODE_FUNCTION,   // declaration. Also a method or a hook
     NODE_CLASS,      // declaration; token is the keyword
 
-    NODE_PARAMETER,      // declaration
-    NODE_MEMBER,         // declaration; token is T_VARIABLE, T_CONST or T_CASE
-    NODE_TRAIT_USE,      // types, items
-    NODE_TRAIT_RULE,     // base, the trait; name; member, an alias; index, modifiers; items, the traits that it excludes
-    NODE_ATTRIBUTE,      // base, items
+    NODE_PARAMETER,  // declaration
+    NODE_MEMBER,     // declaration; token is T_VARIABLE, T_CONST or T_CASE
+    NODE_TRAIT_USE,  // types, items
+    NODE_TRAIT_RULE, // base, the trait; name; member, an alias; index, modifiers; items, the traits that it excludes
+    NODE_ATTRIBUTE,  // base, items
     NODE_COMPOSITE_TYPE, // token is '?', '|' or '&'; items
 } NodeKind;
 

@@ -1,0 +1,56 @@
+// Loaded code may name any class that Composer could load. Those that nothing compiled names are carried as compressed
+// source if their package is open source, and are otherwise compiled too, since their source must not reach the output.
+
+import { relative } from 'node:path'
+import { deflateSync } from 'node:zlib'
+import { lowerCase } from '../syntax/source.ts'
+import type { Autoload } from './autoload.ts'
+import { append } from './collections.ts'
+import type { Package } from './composer.ts'
+import { digest } from './files.ts'
+import type { CarriedSource } from './program.ts'
+import type { World } from './world.ts'
+
+const openLicence =
+  /^\(?(?:MIT|0?BSD|Apache|ISC|[AL]?GPL|MPL|EPL|EUPL|OSL|PHP-3|Artistic|BSL-1|CC0|Unlicense|Zlib|WTFPL)(?:\b|v\d)/i
+const notForUse = /^(?:tests?|docs?|examples?|bin)\//i
+
+function openPackages(world: World): Package[] {
+  const installed = world.autoloaders.flatMap(({ project }) => project.packages.filter((one) => one !== project.root))
+  return installed.filter(
+    ({ folder, licences }) => world.isInVendor(folder) && licences.some((licence) => openLicence.test(licence)),
+  )
+}
+
+const loadableClasses = (world: World): [string, string][] =>
+  world.autoloaders.flatMap((autoloader) => [...autoloader.all()])
+
+/** Asks for the classes that cannot be carried. */
+export function compileClosedClasses(world: World, autoload: Autoload): void {
+  const open = new Set(openPackages(world))
+  for (const [name, path] of loadableClasses(world)) {
+    if (!world.fileAt(path) && !open.has(world.packageOf(path)!)) autoload.addComputed(name, world.files[0])
+  }
+  autoload.askComposer()
+}
+
+export function carriedSources(world: World): CarriedSource[] {
+  const { disk } = world
+  const classes = new Map<string, string[]>()
+  for (const [name, path] of loadableClasses(world)) append(classes, path, lowerCase(name))
+  return openPackages(world).flatMap(({ folder }) =>
+    disk
+      .filesUnder(folder, () => false)
+      .filter((path) => classes.has(path) || (path.endsWith('.php') && !notForUse.test(relative(folder, path))))
+      .filter((path) => !world.fileAt(path) && disk.realPath(path).startsWith(folder))
+      .map((path) => ({
+        key: world.keyOf({ path, rooted: true }),
+        classes: classes.get(path) ?? [],
+        ...disk.derive(path, 'carried', (text) => ({
+          hash: digest(text),
+          size: text.length,
+          packed: deflateSync(Buffer.from(text, 'latin1')).toString('latin1'),
+        })),
+      })),
+  )
+}

@@ -1,0 +1,128 @@
+// Whether a program can load PHP that the build has not seen, and what such code may then find and must leave alone.
+
+import { existsSync } from 'node:fs'
+import { join, relative, sep } from 'node:path'
+import { type Diagnostic, type Span, spanOf } from '../diagnostics/diagnostic.ts'
+import { extensionsDirectory } from '../paths.ts'
+import { lowerCase } from '../syntax/source.ts'
+import { type Builtins, nameKinds } from './builtins.ts'
+import { remember } from './collections.ts'
+import { liveCode } from './live-code.ts'
+import { candidateNames, type ProgramFile } from './program.ts'
+import { hole, isExact } from './symbolic-values.ts'
+import { usageOf } from './usage.ts'
+import type { Place } from './usage-types.ts'
+import type { World } from './world.ts'
+
+/** An `eval`, or an include of a file that the build cannot know. */
+export interface LoadSite {
+  readonly kind: 'eval' | 'include'
+  readonly place: Place
+  readonly at: Span
+}
+
+const writesFiles = /\b(?:file_put_contents|fwrite|fputs|copy|rename|dumpFile)\s*\(/i
+
+/** `paths` are what an include's path may be, with holes, and `found` those of them that name a file now. */
+export function mayLoadUnseenFile(
+  { options, files }: World,
+  { file, guarded }: Place,
+  paths: readonly string[],
+  found: readonly string[],
+): boolean {
+  if (options.interpreter === 'never') return false
+  if (paths.length > 0 && paths.every((path) => path.endsWith('/autoload.php'))) return false
+  const isUnknown = paths.length === 0 || !paths.every(isExact)
+  if (file.origin !== 'own') return isUnknown && found.length === 0
+  // With --include, the user has said which files these are.
+  if (isUnknown)
+    return options.include.length === 0 && (found.length === 0 || paths.some((path) => path.startsWith(hole)))
+  const mayAppear = (): boolean =>
+    guarded ||
+    paths.some((path) => path.includes('://')) ||
+    files.some(({ origin, source }) => origin === 'own' && writesFiles.test(source.text))
+  return found.length === 0 && mayAppear()
+}
+
+// biome-ignore format: a word list
+const calledByBuiltins = [
+  'getiterator', 'rewind', 'valid', 'current', 'key', 'next', 'accept', 'count', 'offsetget', 'offsetset', 'offsetexists',
+  'offsetunset', 'jsonserialize', 'serialize', 'unserialize', 'stream_open',
+]
+
+/** The one that best explains why the program gets the interpreter; none if it can reach none. */
+export function firstLoadSite({ files }: World, includes: readonly LoadSite[]): LoadSite | undefined {
+  const evals = files.flatMap((file) =>
+    usageOf(file).evals.map(({ node, place }): LoadSite => ({ kind: 'eval', place, at: spanOf(file.source, node) })),
+  )
+  const sites = [...evals, ...includes]
+  const own = sites.find(({ place }) => place.file.origin === 'own')
+  if (own || sites.length === 0) return own
+  const isLive = liveCode(files, calledByBuiltins)
+  return sites.find(({ place }) => isLive(place))
+}
+
+export const interpreterLinked = ({ kind, at }: LoadSite): Diagnostic => ({
+  code: 'interpreter-linked',
+  severity: 'warning',
+  at,
+  message: `This ${kind} can load code that the build has not seen, so the program gets the interpreter`,
+  help: 'That makes it larger, and some of its calls slower. Say what you want with --interpreter always or never.',
+})
+
+/** PHP cannot be built without these, so any code may count on them. */
+const alwaysThere = new Set(['date', 'pcre'])
+const libraryByFile = new WeakMap<ProgramFile, string | undefined>()
+
+/** A name for the outside library that a builtin is written on. */
+function libraryOf(builtin: ProgramFile): string | undefined {
+  return remember(libraryByFile, builtin, () => {
+    const [extension] = relative(extensionsDirectory, builtin.source.path).split(sep)
+    // Its library serves this one function.
+    if (extension === 'standard') return builtin.key === 'function:__crypt' ? extension : undefined
+    const bringsOne = existsSync(join(extensionsDirectory, extension, 'manifest.json'))
+    return bringsOne && !alwaysThere.has(extension) ? extension : undefined
+  })
+}
+
+const librariesByBuiltin = new WeakMap<ProgramFile, string[]>()
+
+/** The builtins for loaded code: all that need no outside library beyond those of the `reached` ones. */
+export function builtinsForLoadedCode(builtins: Builtins, reached: readonly ProgramFile[]): ProgramFile[] {
+  const reader = builtins.find('function', '__included_source', true)!
+  const linked = new Set(builtins.closure([...reached, reader]).map(libraryOf))
+  const isServed = (builtin: ProgramFile): boolean =>
+    linked.has(libraryOf(builtin)) &&
+    remember(librariesByBuiltin, builtin, () =>
+      builtins.closure([builtin]).flatMap((one) => libraryOf(one) ?? []),
+    ).every((library) => linked.has(library))
+  const all = nameKinds.flatMap((kind) =>
+    builtins.visibleNames(kind).flatMap((name) => builtins.find(kind, name) ?? []),
+  )
+  return builtins.closure([...reached, reader, ...all.filter(isServed)])
+}
+
+/**
+ * The classes and functions that loaded code must not declare, because compiled code is bound to what the build found
+ * under their names. Each is its kind and its name, in lower case.
+ */
+export function boundNames(world: World): string[] {
+  const { declarations, builtins } = world
+  const names = new Set<string>()
+  for (const file of world.files) {
+    for (const { kind, name } of usageOf(file).references) {
+      if (kind === 'constant') continue
+      const declared = (text: string): readonly { file: ProgramFile; topLevel: boolean }[] =>
+        kind === 'class'
+          ? declarations.classes(text).map((one) => ({ ...one, topLevel: one.file.topLevelClasses.includes(one.node) }))
+          : declarations.functions(text)
+      const [only, another] = candidateNames(name).flatMap(declared)
+      const isBound = only && !another && only.topLevel
+      const isBuiltin = isBound && builtins.provides(kind, name.fallback ?? name.resolved)
+      if (isBuiltin ? name.fallback : isBound && only.file !== file && world.options.mode === 'release') {
+        for (const text of candidateNames(name)) names.add(`${kind} ${lowerCase(text)}`)
+      }
+    }
+  }
+  return [...names]
+}

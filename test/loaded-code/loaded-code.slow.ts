@@ -1,0 +1,42 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { runFile, runNative, temporaryProject } from '../helpers/index.ts'
+import { installed } from '../program/load.ts'
+import { ship } from '../program/ship.ts'
+
+test.for([
+  ['mixing', 'dev'],
+  ['mixing', 'release'],
+  ['files', 'dev'],
+] as const)('%s prints what PHP prints in %s mode', { timeout: 600_000 }, async ([name, mode]) => {
+  const folder = join(import.meta.dirname, 'programs', name)
+  const { stdout } = await runFile(join(folder, 'main.php'), { mode })
+  expect(stdout.toString().replaceAll(`${folder}/`, '')).toBe(readFileSync(join(folder, 'main.out'), 'utf8'))
+})
+
+test('eval in a loop does not grow the heap', async () => {
+  const source = `<?php for ($round = 0; $round < 20000; $round++) {
+      if ($round === 2000) $before = memory_get_usage();
+      $made = eval("return [fn(\\$p$round = 'v$round') => \\$p$round, new Exception('e$round')];");
+    }
+    echo memory_get_usage() - $before;`
+  expect(Number(await runNative(source))).toBeLessThan(500_000)
+})
+
+test('loaded code finds every class of a package, and only open source is in the executable', async () => {
+  const library = (name: string, license: string) => ({
+    license: [license],
+    autoload: { 'psr-4': { [`${name}\\`]: 'src' } },
+    sources: { 'src/Tool.php': `<?php namespace ${name}; class Tool { const NAME = '${name}'; } // ${name} comment` },
+  })
+  const { run, tool } = await ship(
+    temporaryProject({
+      'composer.json': '{}',
+      'main.php': '<?php eval($argv[1]);',
+      ...installed({ 'acme/open': library('Open', 'MIT'), 'acme/closed': library('Closed', 'proprietary') }),
+    }),
+  )
+  expect(await run(['echo Open\\Tool::NAME, Closed\\Tool::NAME;'])).toBe('OpenClosed')
+  expect(readFileSync(tool).includes('Closed comment')).toBe(false)
+})
