@@ -78,7 +78,7 @@ export class Includes {
     const world = this.#world
     for (const use of this.#open.splice(0)) {
       const { node, place } = use
-      if (isInLoader(use)) continue
+      if (isInLoader(use) || world.isForwarder(place.file)) continue
       const paths = this.#paths(use)
       const found = paths.filter((path) => {
         if (isExact(path)) return this.#follow(path, use)

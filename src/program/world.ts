@@ -171,6 +171,10 @@ export class World {
     this.#pending.add(slot)
   }
 
+  isForwarder(file: ProgramFile): boolean {
+    return this.#loaded.get(`forward ${file.key}`) === file
+  }
+
   /** Parses the files that have been asked for, and gives those that are new. */
   loadPending(timer: Timer): ProgramFile[] {
     const slots = [...this.#pending]

@@ -96,7 +96,7 @@ describe('autoload rules', () => {
   }
 
   test.each(Object.entries(rules))('%s', (_name, rule) => {
-    const program = load({ 'main.php': `<?php ${rule} new App\\Shop\\Cart;`, ...classes })
+    const program = load({ 'main.php': `<?php ${rule} new App\\Shop\\Cart;`, ...classes }, { interpreter: 'never' })
     expect([keys(program), messages(program)]).toEqual([['src/Shop/Base.php', 'src/Shop/Cart.php'], []])
   })
 

@@ -72,8 +72,9 @@ static String *text_of_natural(OWNED Natural number, int64_t places, int64_t sca
 
 static int compare_sizes(const Decimal *left, const Decimal *right) {
     if (left->whole_length != right->whole_length) return left->whole_length < right->whole_length ? -1 : 1;
-    int order = memcmp(left->whole, right->whole, left->whole_length)
-                    ?: memcmp(left->fraction, right->fraction, smaller(left->fraction_length, right->fraction_length));
+    int64_t shared = smaller(left->fraction_length, right->fraction_length);
+    int order = memcmp(left->whole, right->whole, left->whole_length);
+    if (!order && shared > 0) order = memcmp(left->fraction, right->fraction, shared);
     int64_t difference = order ?: left->fraction_length - right->fraction_length;
     return (difference > 0) - (difference < 0);
 }
