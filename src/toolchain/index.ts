@@ -10,6 +10,7 @@ import { Cache, keyOf, markUsed, stampOf } from './cache.ts'
 import { evictIfDue, holdWhileRunning } from './eviction.ts'
 import { findForeignLibraries } from './foreign-libraries.ts'
 import { findLibrary, withoutSecondCopies } from './libraries.ts'
+import { cLibraryOf, componentOf } from './licenses.ts'
 import { LinkHistory } from './link-history.ts'
 import { Linker } from './linker.ts'
 import { librariesIncludedBy } from './manifests.ts'
@@ -112,8 +113,17 @@ class Builder {
     holdWhileRunning(cache.folder, executable.path)
     const isUnasked = isShared && this.options.mode === 'release' && !this.options.dynamic
     const sharedLibraries = isUnasked ? sharedNeeds(readFileSync(executable.path)) : []
-    history.record(key, sharedLibraries, [...foreign.flags, ...libraries.flatMap(({ linkFlags }) => linkFlags)])
-    return { path: executable.path, hash: executable.digest, sharedLibraries }
+    const components = [
+      await cLibraryOf(tools, !linker.isStatic, cache),
+      ...libraries.flatMap((library, index) =>
+        library.isPartOfTheCLibrary ? [] : componentOf(descriptions[index], library),
+      ),
+    ]
+    history.record(key, { sharedLibraries, components }, [
+      ...foreign.flags,
+      ...libraries.flatMap(({ linkFlags }) => linkFlags),
+    ])
+    return { path: executable.path, hash: executable.digest, sharedLibraries, components }
   }
 }
 

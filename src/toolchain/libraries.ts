@@ -2,8 +2,9 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { mayBeFor } from './archive.ts'
-import { type Cache, digestOfPaths } from './cache.ts'
+import { type Cache, digestOfPaths, keyOf } from './cache.ts'
 import { ToolchainError } from './errors.ts'
+import { findLibrariesPackage, licenseFileOf, type PackagedLibrary } from './libraries-package.ts'
 import { buildFromSource } from './library-sources.ts'
 import { findMagicData } from './magic-data.ts'
 import type { LibraryDescription } from './manifests.ts'
@@ -19,6 +20,8 @@ export interface Library {
   /** Changes whenever the library does. */
   readonly identity: string
   readonly version?: string
+  readonly licenseFile?: string
+  readonly isPartOfTheCLibrary?: boolean
   /** Present if it is linked as a shared library: its own names, and those of the libraries that it loads. */
   readonly loads?: readonly string[]
   /** How to link it as a shared library, where there is one. */
@@ -55,17 +58,45 @@ function findInPrefix({ names, headers }: LibraryDescription, target: Target, pr
   return { compileFlags: headerFolders.flatMap((folder) => ['-isystem', folder]), linkFlags: archives, identity }
 }
 
-/** What the options name comes before what is installed. */
+function findInPackage(
+  description: LibraryDescription,
+  target: Target,
+  folder: string,
+  { uses }: PackagedLibrary,
+  cache: Cache,
+): Promise<Library> {
+  return cache.remember(['packaged library', folder, description, uses], async () => {
+    const library = findInPrefix(description, target, folder)
+    if (!library)
+      throw new ToolchainError(`${description.title} is missing from ${folder}. Install that package again.`)
+    const below = uses.map((archive) => join(folder, 'lib', archive))
+    const linkFlags = [...library.linkFlags, ...below]
+    const identity = keyOf(library.identity, digestOfPaths(below))
+    return { value: { ...library, linkFlags, identity }, files: linkFlags }
+  })
+}
+
+/** What the options name comes first, then the libraries package, and then the system. */
 export async function findLibrary(
   description: LibraryDescription,
   tools: Tools,
   options: ToolchainOptions,
   cache: Cache,
 ): Promise<Library> {
-  if (description.names[0] === 'tzdata') return findZoneData(description, cache)
+  const supplied = findLibrariesPackage(tools.target, options.cwd ?? process.cwd())
+  const packaged = supplied?.libraries[description.module]
+  const origin = packaged && {
+    version: packaged.version,
+    licenseFile: licenseFileOf(supplied.folder, description.module),
+  }
+  if (description.names[0] === 'tzdata') {
+    if (process.env.TZDIR || !origin)
+      return findZoneData(description, process.env.TZDIR || '/usr/share/zoneinfo', cache)
+    return { ...(await findZoneData(description, join(supplied.folder, 'zoneinfo'), cache)), ...origin }
+  }
   // Zig builds for Linux against musl, which has crypt() itself.
   if (description.names[0] === 'crypt' && tools.family === 'zig' && tools.target.format === 'elf')
-    return { compileFlags: [], linkFlags: [], identity: 'musl' }
+    return { compileFlags: [], linkFlags: [], identity: 'musl', isPartOfTheCLibrary: true }
   const { libraryPrefix = [], librarySource = [] } = options
   const absent = [...libraryPrefix, ...librarySource].find((folder) => !existsSync(folder))
   if (absent) throw new ToolchainError(`The library folder ${absent} does not exist.`)
@@ -78,5 +109,6 @@ export async function findLibrary(
     const library = await buildFromSource(description, folder, { tools, cache, onProgress: options.onProgress })
     if (library) return library
   }
-  return findInstalled(description, tools, options, cache)
+  if (!origin || options.dynamic) return findInstalled(description, tools, options, cache)
+  return { ...(await findInPackage(description, tools.target, supplied.folder, packaged, cache)), ...origin }
 }

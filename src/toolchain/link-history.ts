@@ -10,7 +10,7 @@ import type { Executable, ForeignLibraries, ToolchainOptions } from './toolchain
 
 interface Link {
   readonly executableKey: string
-  readonly sharedLibraries: Executable['sharedLibraries']
+  readonly contents: Omit<Executable, 'path' | 'hash'>
   /** The libraries in folders that the user named, and their digest. The system's may be gone with the compiler. */
   readonly ownLibraries: readonly string[]
   readonly digest: string
@@ -34,9 +34,9 @@ export class LinkHistory {
     this.ownFolders = [...libraryPrefix, ...named.folders]
   }
 
-  record(executableKey: string, sharedLibraries: Link['sharedLibraries'], libraryFlags: readonly string[]): void {
+  record(executableKey: string, contents: Link['contents'], libraryFlags: readonly string[]): void {
     const ownLibraries = libraryFlags.filter((flag) => this.ownFolders.some((folder) => flag.startsWith(`${folder}/`)))
-    const link: Link = { executableKey, sharedLibraries, ownLibraries, digest: digestOfPaths(ownLibraries) }
+    const link: Link = { executableKey, contents, ownLibraries, digest: digestOfPaths(ownLibraries) }
     this.cache.putRecord(this.key, link)
   }
 
@@ -48,6 +48,6 @@ export class LinkHistory {
     // A cache that was restored from an archive may have lost its modes.
     if (!executable || !makeRunnable(executable.path)) throw absence
     holdWhileRunning(this.cache.folder, executable.path)
-    return { path: executable.path, hash: executable.digest, sharedLibraries: link.sharedLibraries }
+    return { path: executable.path, hash: executable.digest, ...link.contents }
   }
 }

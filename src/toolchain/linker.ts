@@ -42,6 +42,10 @@ export class Linker {
     ]
   }
 
+  get isStatic(): boolean {
+    return this.driverFlags().includes('-static')
+  }
+
   /** With `INPUTS` and `OUTPUT` standing for those of a build. */
   async command(): Promise<Command> {
     const { compiler, target, family, identity } = this.tools
@@ -65,7 +69,7 @@ export class Linker {
   /** The C library's archive, since a static executable changes with it. */
   async staticLibraries(): Promise<string[]> {
     const { compiler, family, identity } = this.tools
-    if (family === 'zig' || !this.driverFlags().includes('-static')) return []
+    if (family === 'zig' || !this.isStatic) return []
     return this.cache.remember(['C library', identity, compiler], async () => {
       const { stdout } = await runTool('find the C library', [...compiler, '-print-file-name=libc.a'])
       if (existsSync(stdout)) return { value: [stdout], files: [stdout] }

@@ -8,6 +8,7 @@ import { type Cache, digestOfPaths } from './cache.ts'
 import { ToolchainError } from './errors.ts'
 import { cLibraryFlags, locateLibraryFile, partsOfTheCLibrary, sharedEnding } from './foreign-libraries.ts'
 import type { Library } from './libraries.ts'
+import { librariesPackageName } from './libraries-package.ts'
 import type { LibraryDescription } from './manifests.ts'
 import { findProgram, splitWords, tryTool } from './run.ts'
 import { installCommand, type Packages, type Target } from './targets.ts'
@@ -30,6 +31,7 @@ export function howToSupply(descriptions: readonly LibraryDescription[], target:
   const debian = `sudo dpkg --add-architecture ${architecture} && sudo apt update && sudo apt install ${names.join(' ')}`
   const steps = [
     ...(architecture && process.platform === 'linux' ? [`on Debian or Ubuntu, run: ${debian}`] : []),
+    `or install the package ${librariesPackageName(target)}, which \`npm run libraries\` makes (docs/targets.md)`,
     'or pass --library-prefix FOLDER, where FOLDER has include/ and lib/ for that target',
     'or pass --library-source FOLDER, where FOLDER is its unpacked source release',
   ]

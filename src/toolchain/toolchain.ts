@@ -5,6 +5,7 @@
 // calls may overlap: start all `cachedObject` calls before awaiting any, and the tools run in parallel.
 import type { Unit } from '../backend/lir.ts'
 import type { Mode, TargetName } from '../options.ts'
+import type { Component } from './licenses.ts'
 
 export interface ToolchainOptions {
   readonly mode: Mode
@@ -17,6 +18,8 @@ export interface ToolchainOptions {
   readonly libraryPrefix?: readonly string[]
   /** Absolute folders with the source releases of libraries, to be compiled for the target. */
   readonly librarySource?: readonly string[]
+  /** The project, which may have installed the libraries package. */
+  readonly cwd?: string
   /** Told of each slow step. */
   readonly onProgress?: (message: string) => void
 }
@@ -35,6 +38,8 @@ export interface Executable {
   readonly hash: string
   /** What a release loads when it starts, because the system has no static form of an extension's library. */
   readonly sharedLibraries: readonly string[]
+  /** The outside libraries that it uses. */
+  readonly components: readonly Component[]
 }
 
 export interface ForeignLibraries {

@@ -96,9 +96,9 @@ export function packZones(folder: string): Buffer {
 
 export async function findZoneData(
   { headers: [header], packages }: LibraryDescription,
+  folder: string,
   cache: Cache,
 ): Promise<Library> {
-  const folder = process.env.TZDIR || '/usr/share/zoneinfo'
   const landmark = join(folder, 'zone.tab')
   if (!existsSync(landmark)) {
     throw new ToolchainError(

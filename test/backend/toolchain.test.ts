@@ -7,7 +7,9 @@ import { readDirectives, scanSymbols } from '../../src/toolchain/c-scanner.ts'
 import { markUsed } from '../../src/toolchain/cache.ts'
 import { evict } from '../../src/toolchain/eviction.ts'
 import { createToolchain } from '../../src/toolchain/index.ts'
+import { describeComponents } from '../../src/toolchain/licenses.ts'
 import { findProgram } from '../../src/toolchain/run.ts'
+import { resolveTarget } from '../../src/toolchain/targets.ts'
 import { temporaryProject } from '../helpers/index.ts'
 import { buildUnit, runUnit, testRuntime, unitOf } from './build.ts'
 import { RoutineBuilder, symbol, word } from './random-unit.ts'
@@ -238,4 +240,24 @@ test('the scanner tells definitions from declarations', () => {
     'fast quick',
     'weak fallback',
   ])
+})
+
+test("an installed libraries package comes before the system's, and its licences are listed", async () => {
+  const name = `unplugin-php-native-libraries-${resolveTarget().name}`
+  const inPackage = (path) => `node_modules/${name}/${path}`
+  const project = temporaryProject({
+    [inPackage('package.json')]: JSON.stringify({
+      name,
+      libraries: { zlib: { version: '9.9', uses: ['libbelow.a'] } },
+    }),
+    [inPackage('include/zlib.h')]: 'long crc32(long, const void *, unsigned);',
+    [inPackage('lib/z.c')]: 'long below(void); long crc32(void) { return below(); }',
+    [inPackage('lib/below.c')]: 'long below(void) { return 5; }',
+    [inPackage('licenses/zlib.txt')]: 'The terms.',
+  })
+  const script = 'cc -c z.c below.c && ar rcs libz.a z.o && ar rcs libbelow.a below.o'
+  execFileSync('sh', ['-c', script], { cwd: project.path(inPackage('lib')) })
+  const { path, components } = await buildUnit(checksumming(), { ...dev, cwd: project.root })
+  expect(execFileSync(path, { encoding: 'utf8' })).toBe('5\n')
+  expect(describeComponents(components)).toMatch(/contains:\n {2}zlib 9\.9: Zlib\n[\s\S]*The terms\./)
 })

@@ -124,12 +124,14 @@ test('only the builtins that are called, named or kept are linked', () => {
 })
 
 test('own code may use what the runtime lacks only after testing for it', () => {
-  expect(messages(loadSource('curl_init(); new DOMDocument; typo(); function f(SoapClient $unused) {}'))).toEqual([
-    "error: PHP's curl_init() (curl) is not available in compiled programs",
-    "error: PHP's class DOMDocument (dom) is not available in compiled programs",
+  expect(
+    messages(loadSource('ftp_connect($host); new SoapServer(null); typo(); function f(SoapClient $unused) {}')),
+  ).toEqual([
+    "error: PHP's ftp_connect() (ftp) is not available in compiled programs",
+    "error: PHP's class SoapServer (soap) is not available in compiled programs",
     'warning: Nothing declares typo(), so this throws an Error when it runs',
   ])
-  expect(messages(loadSource(`if (extension_loaded('curl')) curl_init();`))).toEqual([])
+  expect(messages(loadSource(`if (extension_loaded('ftp')) ftp_connect('');`))).toEqual([])
 })
 
 test('a rebuild parses only the file that changed', () => {
