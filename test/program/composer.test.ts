@@ -190,9 +190,11 @@ test('a missing extension fails the build if the package can reach it, unless it
 })
 
 test('the unguarded gaps of a package give one warning, and each has its chain', () => {
-  const body = `curl_init(); eval($x); other_package(); if (function_exists('gmp_add')) gmp_mul(1, 2);`
+  const body = `ftp_connect(''); eval($x); other_package(); if (function_exists('gmp_add')) gmp_mul(1, 2);`
   const program = withLibrary(body, {}, { interpreter: 'never' })
-  expect(messages(program)).toEqual(['warning: acme/lib uses eval(), curl_init(), which compiled programs do not have'])
+  expect(messages(program)).toEqual([
+    'warning: acme/lib uses eval(), ftp_connect(), which compiled programs do not have',
+  ])
   expect(describeContents(program)).toContain('  eval(), in acme/lib\n    main.php -> vendor/acme/lib/src/Tool.php:1\n')
 })
 

@@ -11,17 +11,21 @@ static void free_share(Object *share) { curl_share_cleanup(share_of(share)); }
 const NativeClass curl_multi_native = {.size = sizeof(CURLM *),
                                        .initialize = start_multi,
                                        .free = free_multi,
+                                       .compare = never_equal,
+                                       .overloads = &curl_overloads,
                                        .refusal =
                                            "Cannot directly construct CurlMultiHandle, use curl_multi_init() instead"};
 const NativeClass curl_share_native = {.size = sizeof(CURLSH *),
                                        .initialize = start_share,
                                        .free = free_share,
+                                       .compare = never_equal,
                                        .refusal =
                                            "Cannot directly construct CurlShareHandle, use curl_share_init() instead"};
 const NativeClass curl_persistent_share_native = {
     .size = sizeof(CURLSH *),
     .initialize = start_share,
     .free = free_share,
+    .compare = never_equal,
     .refusal = "Cannot directly construct CurlSharePersistentHandle, use curl_share_init_persistent() instead"};
 
 int64_t php___curl_multi_change(Object *multi, Object *handle, bool adds) {

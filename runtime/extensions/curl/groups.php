@@ -1,7 +1,7 @@
 <?php
 // Multi handles, which run transfers side by side, and share handles, through which those share caches.
 
-#[Native('curl_multi_native'), NotSerializable, NotCloneable]
+#[Native('curl_multi_native'), Overloads('casts'), NotSerializable, NotCloneable]
 final class CurlMultiHandle
 {
     /** By object ID. */

@@ -41,13 +41,18 @@ static void free_handle(Object *handle) {
     object_discard(transfer->share);
 }
 
-static int64_t never_equal(Object *left, Object *right) { return left != right; }
+static Value cast_to_id(Object *object, Cast cast) {
+    return cast == CAST_INT ? int_value(object->handle) : UNDEF_VALUE;
+}
+
+const Overloads curl_overloads = {.cast = cast_to_id};
 
 const NativeClass curl_handle_native = {.size = sizeof(Transfer),
                                         .initialize = start_handle,
                                         .clone = start_copy,
                                         .free = free_handle,
                                         .compare = never_equal,
+                                        .overloads = &curl_overloads,
                                         .refusal = "Cannot directly construct CurlHandle, use curl_init() instead"};
 
 // False during one of its callbacks.

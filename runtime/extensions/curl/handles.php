@@ -22,7 +22,7 @@ function curl_pause(CurlHandle $handle, int $flags): int {}
 #[Native]
 function curl_strerror(int $error_code): ?string {}
 
-#[Native('curl_handle_native'), NotSerializable]
+#[Native('curl_handle_native'), Overloads('casts'), NotSerializable]
 final class CurlHandle
 {
     /** What the program has set, in the order in which it last did. */

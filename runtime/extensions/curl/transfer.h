@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../streams/stream.h"
+#include "core/overloads.h"
 
 #define CURL_DISABLE_TYPECHECK
 #define CURL_DISABLE_DEPRECATION
@@ -29,6 +30,10 @@ typedef struct {
 static inline Transfer *transfer_of(Object *handle) { return NATIVE_STATE(Transfer, handle); }
 static inline CURLSH *share_of(Object *share) { return *NATIVE_STATE(CURLSH *, share); }
 static inline Value text_or_null(const char *text) { return text ? string_value(string_from_c(text)) : NULL_VALUE; }
+
+static inline int64_t never_equal(Object *left, Object *right) { return left != right; }
+
+extern const Overloads curl_overloads; // programs key their arrays by `(int) $handle`
 
 void curl_prepare_library(void);
 void curl_install_callbacks(Object *handle);
