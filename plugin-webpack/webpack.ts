@@ -38,6 +38,16 @@ function referenceTo(binary: Binary, builder: Builder, compiler: Compiler): Refe
   return { place: isBaseOutputFolder ? `new URL(".", __webpack_base_uri__), ${name}` : `__filename, ${name}, true` }
 }
 
+/** A loader emits its file before anything is known of its use, and in a browser build that makes the file public. */
+function dropUnusedExecutables(compilation: Compilation): void {
+  const assets = compilation.getAssets()
+  const others = assets.filter(({ name, info }) => !info.phpNative && !name.endsWith('.map'))
+  for (const { name, info } of assets) {
+    const isImported = info.phpNative && info.immutable
+    if (isImported && !others.some(({ source }) => source.source().includes(name))) compilation.deleteAsset(name)
+  }
+}
+
 function apply(builder: Builder, compiler: Compiler): void {
   const signals = new TreeSignals()
   compiler.hooks.watchClose.tap(pluginName, () => void signals.close())
@@ -87,6 +97,9 @@ function apply(builder: Builder, compiler: Compiler): void {
         }
       }
     })
+    if (builder.platformOf(hostOf(compiler)) !== 'browser') return
+    const afterMinifying = { name: pluginName, stage: Compilation.PROCESS_ASSETS_STAGE_SUMMARIZE }
+    compilation.hooks.processAssets.tap(afterMinifying, () => dropUnusedExecutables(compilation))
   })
 
   const written = new WrittenBinaries()

@@ -22,6 +22,14 @@ test.each(bundlers)('$name puts executables inline, which a build without the pl
   expect(await runNode(output.file, { env: { TMPDIR: project.path('tmp') } })).toBe(expected)
 })
 
+test.each(bundlers)("$name leaves out of a browser build what only a server's branch uses", async ({ build }) => {
+  const project = fixtureProject({
+    'src/main.js': "import tool from './second/tool.php?native'\nconsole.log(false ? tool : 'client')",
+  })
+  await build({ root: project.root, browser: true, minify: true })
+  expect(binariesIn(project.path('dist'))).toEqual([])
+})
+
 test('an inline executable cannot have external files', async () => {
   const options = { inline: true, external: ['data/*'] }
   await expect(rollup.build({ root: fixtureProject().root, options })).rejects.toThrow('Use "embed"')
