@@ -141,6 +141,12 @@ static void on_fault(void *address) {
 int main(int count, char **words) {
     argument_count = count;
     arguments = words;
+    // A POSIX shell cannot set the name of a program that it starts, so a launcher passes it this way.
+    const char *name = getenv("PHP_NATIVE_ARGV0");
+    if (name) {
+        words[0] = strdup(name);
+        unsetenv("PHP_NATIVE_ARGV0");
+    }
     // Where addresses are limited, most are left for the heap.
     for (size_t share = os_address_limit() / 8; stack_size > SMALLEST_STACK && stack_size > share;) stack_size /= 2;
     while (!(stack_bottom = os_stack_map(stack_size))) {
