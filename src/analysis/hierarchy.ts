@@ -12,6 +12,7 @@ import { canAccess, type World } from '../ir/world.ts'
 import { classOverloads, isOverloadedProperty } from '../program/overloads.ts'
 import { type ClassInfo, findAttribute, type MethodInfo, type PropertyInfo } from '../program/program.ts'
 import { Modifier } from '../syntax/ast.ts'
+import { mayBeLazy } from './overloads.ts'
 
 /** The runtime creates these without any code naming them. */
 const coreClasses =
@@ -46,8 +47,8 @@ const supertypeNames = ({ parentName, interfaceNames, traitNames }: ClassInfo): 
 ]
 
 const propertyMagic = ['__get', '__set', '__isset', '__unset']
-const hasPropertyMagic = (info: ClassInfo): boolean =>
-  classOverloads(info, 'properties') || propertyMagic.some((name) => info.findMethod(name))
+const hasPropertyMagic = (world: World, info: ClassInfo): boolean =>
+  mayBeLazy(world, info) || classOverloads(info, 'properties') || propertyMagic.some((name) => info.findMethod(name))
 
 /** Undefined for a property that starts uninitialised, and for a default that must wait for run time. */
 export function constantDefault(world: World, property: PropertyInfo): Constant {
@@ -180,7 +181,7 @@ export class Hierarchy {
       const own = info.properties.some(
         (property) => property.hooks.length > 0 && (name ?? property.name) === property.name,
       )
-      return own || hasPropertyMagic(info) || (!!info.parent && test(info.parent))
+      return own || hasPropertyMagic(this.#world, info) || (!!info.parent && test(info.parent))
     }
     const key = `${type.class?.id} ${type.exact} ${name}`
     return memoize(this.#intercepted, key, () => this.classesOf(type)?.some(test) ?? true)
@@ -218,7 +219,7 @@ export class Hierarchy {
         info,
         slot,
         type: info.type && declaredType(info.type, owner),
-        magic: classes?.some(hasPropertyMagic) ?? true,
+        magic: classes?.some((candidate) => hasPropertyMagic(this.#world, candidate)) ?? true,
         writable: owner.kind !== 'enum' && (!restricted || scope === owner),
       }
     })

@@ -3,11 +3,18 @@
 import { may, NUMBER, OBJECT, type Type, typeOf, union } from '../ir/type.ts'
 import type { World } from '../ir/world.ts'
 import { classOverloads, type Overload } from '../program/overloads.ts'
+import type { ClassInfo } from '../program/program.ts'
+
+/** A builtin is compiled once for all programs, while the cache key of any other file has this answer. */
+const programOverloads = (world: World, kind: Overload): boolean =>
+  (world.home?.origin === 'builtin' ? world.assume : world.actual).overloads.has(kind)
+
+/** Using a property of a lazy object runs its initializer, much as an unset one runs a magic method. */
+export const mayBeLazy = (world: World, info: ClassInfo): boolean =>
+  info.file.origin !== 'builtin' && info.kind === 'class' && programOverloads(world, 'laziness')
 
 export function mayOverload(world: World, type: Type, kind: Overload): boolean {
-  // A builtin is compiled once for all programs, while the cache key of any other file has this answer.
-  const { overloads } = world.home?.origin === 'builtin' ? world.assume : world.actual
-  if (!may(type, OBJECT) || !overloads.has(kind)) return false
+  if (!may(type, OBJECT) || !programOverloads(world, kind)) return false
   return !type.class || type.class.kind === 'interface' || classOverloads(type.class, kind)
 }
 

@@ -3,7 +3,7 @@
 import { type ClassInfo, findAttribute, type PropertyInfo } from './program.ts'
 import { literalText } from './syntax-queries.ts'
 
-export const allOverloads = ['properties', 'elements', 'casts', 'comparison', 'operators'] as const
+export const allOverloads = ['properties', 'elements', 'casts', 'comparison', 'operators', 'laziness'] as const
 export type Overload = (typeof allOverloads)[number]
 
 /** Only a class without a parent has the attribute, so no other class has descendants that overload. */

@@ -5,6 +5,7 @@
 // Arrays and references take part when an object reaches them, or a reference that was put into an array. The top bit
 // of a count says "not yet known to be alive".
 #include "members.h"
+#include "lazy.h"
 #include "memory.h"
 
 #define DOUBTED 0x80000000u
@@ -60,6 +61,7 @@ static inline __attribute__((always_inline)) void children_visit(Value parent, V
     Class *class = object->class;
     for (int64_t slot = 0; slot < class->slot_count; slot++) visit(object->slots[slot]);
     if (object->dynamic) visit(array_value(object->dynamic));
+    if (is_lazy(object)) lazy_hooks->traverse(object, visit);
     if (class->native && class->native->traverse) class->native->traverse(object, visit);
 }
 

@@ -3,6 +3,7 @@
 // Handles are PHP's object ids. The one freed last is the next to be taken, and an object gives up its own after
 // everything that it held.
 #include "members.h"
+#include "lazy.h"
 #include "memory.h"
 #include "process.h"
 
@@ -12,6 +13,7 @@ Object **object_table;
 uint32_t object_table_used = 1, first_free_handle;
 void (*weak_holders_notify)(Object *object);
 Mark *clones_in_progress;
+const LazyHooks *lazy_hooks;
 
 static uint32_t table_extend(void) {
     static uint32_t capacity;
@@ -163,6 +165,7 @@ static inline void handle_free(uint32_t handle) {
 
 void object_clear(Object *object) {
     if (object->flags & OBJECT_WEAKLY_HELD) weak_holders_notify(object);
+    if (is_lazy(object)) lazy_hooks->forget(object);
     const NativeClass *native = object->class->native;
     if (native && native->free) native->free(object);
     slots_release(object, true);
@@ -180,7 +183,8 @@ void object_deallocate(Object *object) {
 
 // An object without a count is one that is being freed, which whoever walks the table passes over.
 void object_destroy(Object *object) {
-    if (likely(!(object->class->flags & CLASS_NEEDS_CLOSING) && !(object->flags & OBJECT_WEAKLY_HELD))) {
+    if (likely(!(object->class->flags & CLASS_NEEDS_CLOSING) &&
+               !(object->flags & (OBJECT_WEAKLY_HELD | OBJECT_IS_LAZY)))) {
         slots_release(object, false);
         handle_free(object->handle);
         heap_free(object);
@@ -250,7 +254,11 @@ static void changes_apply(Object *copy, Class *scope, Array *changes) {
 }
 
 Object *object_clone_with(Value object, Class *scope, Array *changes) {
-    if (!is_cloneable(object, scope) || !destruct_garbage()) return NULL;
+    if (!is_cloneable(object, scope) || !destruct_garbage() || !initialized(as_object(object))) return NULL;
+    if (is_lazy(as_object(object))) {
+        Object *instance = object_clone_with(object_value(lazy_hooks->instance(as_object(object))), scope, changes);
+        return instance ? lazy_hooks->clone_proxy(as_object(object), instance) : NULL;
+    }
     Object *copy = instance_copy(as_object(object));
     Function *method = copy->class->magic[MAGIC_CLONE];
     if (!method && !changes) return copy;

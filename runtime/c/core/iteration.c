@@ -1,5 +1,6 @@
 // Loops over generators, iterators and the properties of objects, and loops over arrays by reference.
 #include "members.h"
+#include "lazy.h"
 #include "process.h"
 
 enum { OVER_GENERATOR, OVER_ITERATOR, OVER_PROPERTIES, OVER_REFERENCES };
@@ -98,7 +99,8 @@ static Value start(Value iterable, Class *scope, bool is_by_reference) {
     Object *object = as_object(iterable);
     if (class_is(object->class, &class_Traversable)) return traversable_iterate(object, is_by_reference);
     if (object->class->flags & CLASS_IS_THROWABLE) throwable_expose(object);
-    return iteration_new(OVER_PROPERTIES, value_retain(iterable), scope);
+    if (!(object = initialized(object))) return nothing_to_iterate();
+    return iteration_new(OVER_PROPERTIES, object_value(object_retain(object)), scope);
 }
 
 Value iteration_start(Value iterable, Class *scope, const Site *site) {

@@ -1,5 +1,6 @@
 // An object seen as something else: an array of its properties, a string, or one side of a comparison.
 #include "members.h"
+#include "lazy.h"
 #include "overloads.h"
 
 String *property_key(Property *property) {
@@ -50,6 +51,7 @@ static Array *builtin_view(Object *object, int purpose) {
 }
 
 Array *object_own_properties(Object *object, bool makes_keys) {
+    object = behind_proxies(object);
     Class *class = object->class;
     if (class->flags & CLASS_IS_THROWABLE) throwable_expose(object);
     Array *properties = array_new_hash(class->slot_count + (object->dynamic ? object->dynamic->count : 0));
@@ -75,6 +77,11 @@ Array *object_to_array(Object *object) {
 
 Array *object_debug_info(Object *object) {
     Function *method = object->class->magic[MAGIC_DEBUG_INFO];
+    if (!method && is_lazy(object) && lazy_hooks->instance(object)) {
+        Array *view = array_new_hash(1);
+        array_set_string(view, LITERAL("instance"), object_value(object_retain(lazy_hooks->instance(object))));
+        return view;
+    }
     if (!method) return all_properties(object, PURPOSE_DEBUG);
     Value info = callee_call(callee_of(method, object), 0, NULL);
     if (info.tag == TAG_ARRAY) return as_array(info);
@@ -104,6 +111,7 @@ Property *listed_property(Object *object, int64_t index, Class *scope) {
 }
 
 Array *object_exported(Object *object) {
+    if (!(object = initialized(object))) return array_new(0);
     Class *class = object->class;
     if (!(class->flags & CLASS_HAS_HOOKS)) return object_to_array(object);
     Array *properties = array_new(0);
@@ -119,6 +127,7 @@ Array *object_exported(Object *object) {
 }
 
 Array *object_variables(Object *object, Class *scope) {
+    if (!(object = initialized(object))) return array_new(0);
     Array *variables = builtin_view(object, PURPOSE_VARIABLES);
     if (variables) return variables;
     int64_t count = listed_property_count(object->class);
@@ -180,6 +189,7 @@ int64_t object_compare(Object *left, Object *right) {
         return order.tag == TAG_INT ? order.bits : 1;
     }
     if (class != right->class || (class->flags & IS_ENUM)) return 1;
+    if (!(left = initialized(left)) || !(right = initialized(right))) return 1;
     if (left->flags & OBJECT_COMPARING) {
         throw_error(&class_Error, "Nesting level too deep - recursive dependency?");
         return 1;

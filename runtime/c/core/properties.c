@@ -1,5 +1,6 @@
 // Finding and reading properties: visibility, hooks, and the magic methods with their guards.
 #include "members.h"
+#include "lazy.h"
 #include "overloads.h"
 
 static Property *property_lookup(Class *class, String *name, Class *scope) {
@@ -62,7 +63,7 @@ void property_remember(Cache *cache, Class *class, String *name, Property *prope
     cache->accepted = is_writable ? mask & ALL_VALUE_TAGS : 0;
     cache->replaced = !is_writable || (property->flags & MODIFIER_READONLY) ? 0 : ALL_VALUE_TAGS;
     // An empty slot may have been unset, and then belongs to __set.
-    if (is_writable && !class->magic[MAGIC_SET]) cache->replaced |= TAG_BIT(TAG_UNDEF);
+    if (is_writable && !class->magic[MAGIC_SET]) cache->replaced |= lazy_hooks ? FILLS_UNLESS_LAZY : TAG_BIT(TAG_UNDEF);
     cache->accepted_class = NULL;
     if ((property->flags & IS_HIDDEN) && !(scope && (scope->flags & IS_BUILTIN))) return;
     SharedCache *shared = shared_cache(class, name);
@@ -80,7 +81,9 @@ bool magic_is_available(Object *object, String *name, int magic) {
         bool is_same_call = guard->subject == object && (intptr_t)guard->data == magic;
         if (is_same_call && string_equals(guard->name, name)) return false;
     }
-    return true;
+    // A magic method that runs on a proxy counts for its instance too.
+    Object *proxy = unlikely(lazy_hooks) ? lazy_hooks->proxy(object) : NULL;
+    return !proxy || !proxy->class->magic[magic] || magic_is_available(proxy, name, magic);
 }
 
 static COLD void guards_grow(size_t capacity) {
@@ -172,6 +175,7 @@ static Value stored_value(Object *object, String *name, Found found, Property *p
 Value property_fetch(Object *object, String *name, Cache *cache, Class *scope, int64_t fetch) {
     const Accessors *accessors = property_accessors(object, name);
     if (accessors) return accessors_read(accessors, object, string_value(name), fetch);
+    if (!(object = receiver_of(object, name, scope, fetch, MAGIC_GET))) return NULL_VALUE;
     Class *class = object->class;
     bool is_quiet = (fetch & FETCH_KIND) == FETCH_QUIET;
     Property *property;
@@ -240,6 +244,7 @@ bool property_test(Value subject, String *name, Cache *cache, Class *scope, int6
     Object *object = as_object(subject);
     const Accessors *accessors = property_accessors(object, name);
     if (accessors) return accessors_test(accessors, object, string_value(name), must_be_true);
+    if (!(object = receiver_of(object, name, scope, fetch & FETCH_RAW, MAGIC_ISSET))) return false;
     Property *property;
     Found found = property_find(object->class, name, scope, true, &property);
     if (found == FOUND_DECLARED) {

@@ -1,5 +1,6 @@
 // Changing properties: assignment, compound assignment, writes through them, references and unset().
 #include "descriptions.h"
+#include "lazy.h"
 #include "overloads.h"
 
 static bool is_object(Value value, String *name, const char *action) {
@@ -117,6 +118,7 @@ static bool store(Object *object, String *name, Cache *cache, Class *scope, int6
         accessors_write(accessors, object, string_value(name), *value);
         return false;
     }
+    if (!(object = receiver_of(object, name, scope, fetch, MAGIC_SET))) return false;
     Property *property;
     Found found = property_find(object->class, name, scope, object->class->magic[MAGIC_SET], &property);
     if (found == FOUND_DECLARED && is_hooked(property, fetch))
@@ -144,6 +146,17 @@ static bool cached_type_accepts(Cache *cache, Value value) {
     return true;
 }
 
+static bool cache_may_fill(Cache *cache, Value object) {
+    return cache_fits(cache, object) && (cache->replaced & FILLS_UNLESS_LAZY) && !is_lazy(as_object(object)) &&
+           cached_slot(cache, object)->tag == TAG_UNDEF;
+}
+
+// With a count. NULL if it throws.
+static Object *receiver_to_modify(Value subject, String *name, Class *scope, int64_t fetch) {
+    Object *object = receiver_of(as_object(subject), name, scope, fetch, MAGIC_GET);
+    return object ? object_retain(object) : NULL;
+}
+
 // False if the warning about an undefined value ran an error handler that dropped the object.
 COLD static bool survives_warning(Value subject, Value value) {
     if (subject.tag == TAG_FAILED) return true;
@@ -159,7 +172,7 @@ void property_set(Value object, String *name, Cache *cache, Class *scope, int64_
     Value *slot = plain_object_slot(object, name);
     if (slot && as_object(object)->dynamic->refcount == 1) return op_slot_assign(slot, value, result, site);
     cache_refill(cache, object, name, scope);
-    if (cache_may_replace(cache, object) && cached_type_accepts(cache, value))
+    if ((cache_may_replace(cache, object) || cache_may_fill(cache, object)) && cached_type_accepts(cache, value))
         return op_slot_assign(cached_slot(cache, object), value, result, site);
     current_site = site;
     if (unlikely(deferred_warnings) && !survives_warning(object, value)) return result_set(result, value);
@@ -233,7 +246,8 @@ Value *property_slot(Value subject, String *name, Cache *cache, Class *scope, in
     current_site = site;
     if (subject.tag != TAG_OBJECT && (fetch & FETCH_KIND) == FETCH_UNSET) return &failed_slot;
     if (!is_object(subject, name, "modify")) return &failed_slot;
-    Object *object = object_retain(as_object(subject));
+    Object *object = receiver_to_modify(subject, name, scope, fetch);
+    if (!object) return &failed_slot;
     Property *property;
     Value *slot = direct_slot(object, name, cache, scope, fetch, &property);
     if (slot) return release_holder(object, slot == &failed_slot ? slot : typed_slot_prepare(property, slot, fetch));
@@ -264,7 +278,8 @@ void property_update(Value subject, String *name, Cache *cache, Class *scope, in
     if (unlikely(deferred_warnings) && !survives_warning(subject, operand)) return result_set(result, NULL_VALUE);
     if (!is_object(subject, name, update >= UPDATE_PRE_INCREMENT ? "increment/decrement" : "assign"))
         return result_set(result, NULL_VALUE);
-    Object *object = object_retain(as_object(subject));
+    Object *object = receiver_to_modify(subject, name, scope, fetch);
+    if (!object) return result_set(result, NULL_VALUE);
     Property *property;
     Value *slot = direct_slot(object, name, cache, scope, FETCH_UPDATE | (fetch & FETCH_RAW), &property);
     if (!slot) update_by_parts(object, name, scope, fetch, update, operand, result);
@@ -277,7 +292,8 @@ void property_update(Value subject, String *name, Cache *cache, Class *scope, in
 void op_property_bind(Value subject, String *name, Class *scope, Ref *ref, const Site *site) {
     current_site = site;
     if (!is_object(subject, name, "modify")) return value_release(ref_value(ref));
-    Object *object = object_retain(as_object(subject));
+    Object *object = receiver_to_modify(subject, name, scope, FETCH_WRITE);
+    if (!object) return value_release(ref_value(ref));
     Property *property;
     Value *slot = direct_slot(object, name, NULL, scope, FETCH_WRITE, &property);
     if (!slot) {
@@ -297,6 +313,7 @@ void op_property_unset(Value subject, String *name, Class *scope, const Site *si
     Object *object = as_object(subject);
     const Accessors *accessors = property_accessors(object, name);
     if (accessors) return accessors_unset(accessors, object, string_value(name));
+    if (!(object = receiver_of(object, name, scope, FETCH_UNSET, MAGIC_UNSET))) return;
     Property *property;
     Found found = property_find(object->class, name, scope, object->class->magic[MAGIC_UNSET], &property);
     if (found == FOUND_DECLARED && (property->get || property->set)) {

@@ -1,5 +1,6 @@
 // The builtins that ask about classes and objects.
 #include "core/members.h"
+#include "core/lazy.h"
 
 String *php_get_class(Object *object) { return string_retain(object->class->name); }
 int64_t php_spl_object_id(Object *object) { return object->handle; }
@@ -107,7 +108,8 @@ bool php_property_exists(Value object_or_name, String *name) {
         (!(property->flags & MODIFIER_PRIVATE) || property->class == class))
         return true;
     if (object_or_name.tag != TAG_OBJECT) return false;
-    Object *object = as_object(object_or_name);
+    Object *object = initialized(as_object(object_or_name));
+    if (!object) return false;
     if (property_find(class, name, calling_scope(), true, &property) == FOUND_DECLARED)
         return !(property->flags & IS_HIDDEN) && property->slot >= 0 && object->slots[property->slot].tag != TAG_UNDEF;
     return object->dynamic && array_get_string(object->dynamic, name).tag != TAG_UNDEF;

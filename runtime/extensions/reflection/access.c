@@ -1,5 +1,6 @@
 // What Reflection does to a running program, past visibility. Integers are the handles that records.c gives out.
 #include "core/descriptions.h"
+#include "core/lazy.h"
 
 Value reflect_evaluate(int64_t initializer, int64_t scope) {
     Value value = *(Value *)initializer;
@@ -85,14 +86,21 @@ void reflect_write_static(int64_t address, Value value) {
 
 bool reflect_is_initialized(int64_t address, Value object) {
     Property *property = (Property *)address;
-    if (object.tag == TAG_OBJECT)
-        return property->slot < 0 || as_object(object)->slots[property->slot].tag != TAG_UNDEF;
+    if (object.tag == TAG_OBJECT) {
+        if (property->slot < 0) return true;
+        Object *holder = receiver_of(as_object(object), property->name, property->class, FETCH_RAW, MAGIC_ISSET);
+        return holder && holder->slots[property->slot].tag != TAG_UNDEF;
+    }
     return static_slot(property) && property->value.tag != TAG_UNDEF;
 }
 
 Array *reflect_dynamic_properties(Object *object) {
+    object = behind_proxies(object);
     return array_retain(object->dynamic ? object->dynamic : &empty_array);
 }
+
+bool reflect_is_lazy(Object *object) { return is_lazy(object); }
+Object *reflect_initialize(Object *object) { return (object = initialized(object)) ? object_retain(object) : NULL; }
 
 // The captured variables of a closure, and with `with_statics` the static variables of any function.
 Array *reflect_variables(int64_t address, Value closure, bool with_statics) {

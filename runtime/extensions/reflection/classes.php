@@ -1,6 +1,6 @@
 <?php
 
-// Classes and objects. No object is ever lazy.
+// Classes and objects.
 
 #[Internal]
 function __member_of(ReflectionClass $class, int $kind, string $name): int
@@ -398,42 +398,45 @@ class ReflectionClass implements Reflector
 
     public function newLazyGhost(callable $initializer, int $options = 0): object
     {
-        __refuse_reflection('Lazy objects are');
+        return __lazy_new($this, $initializer, false, $options);
     }
 
     public function newLazyProxy(callable $factory, int $options = 0): object
     {
-        __refuse_reflection('Lazy objects are');
+        return __lazy_new($this, $factory, true, $options);
     }
 
     public function resetAsLazyGhost(object $object, callable $initializer, int $options = 0): void
     {
-        __refuse_reflection('Lazy objects are');
+        __lazy_reset($this, $object, $initializer, false, $options);
     }
 
     public function resetAsLazyProxy(object $object, callable $factory, int $options = 0): void
     {
-        __refuse_reflection('Lazy objects are');
+        __lazy_reset($this, $object, $factory, true, $options);
     }
 
     public function initializeLazyObject(object $object): object
     {
-        return $object;
+        return __check_instance(__record($this)['handle'], $object) ? __reflect_initialize($object) : $object;
     }
 
     public function isUninitializedLazyObject(object $object): bool
     {
-        return false;
+        return self::getLazyInitializer($object) !== null;
     }
 
     public function markLazyObjectAsInitialized(object $object): object
     {
+        if (__check_instance(__record($this)['handle'], $object)) {
+            __lazy_objects()::markInitialized($object);
+        }
         return $object;
     }
 
     public function getLazyInitializer(object $object): ?callable
     {
-        return null;
+        return __check_instance(__record($this)['handle'], $object) ? __lazy_objects()::initializer($object) : null;
     }
 
     #[Tentative]

@@ -155,12 +155,26 @@ class ReflectionProperty implements Reflector
 
     public function setRawValueWithoutLazyInitialization(object $object, mixed $value): void
     {
-        self::setRawValue($object, $value);
+        $handle = __storable_property(__record($this), $object, 'setRawValueWithoutLazyInitialization');
+        if (__reflect_is_lazy($object)) {
+            __lazy_objects()::settle($object, $handle, $value);
+        } else {
+            self::setRawValue($object, $value);
+        }
+    }
+
+    public function skipLazyInitialization(object $object): void
+    {
+        $handle = __storable_property(__record($this), $object, 'skipLazyInitialization');
+        if (__reflect_is_lazy($object)) {
+            __lazy_objects()::settle($object, $handle);
+        }
     }
 
     public function isLazy(object $object): bool
     {
-        return false;
+        ['class' => $class, 'handle' => $handle] = __record($this);
+        return __check_instance($class, $object) && $handle !== 0 && __lazy_objects()::isLazy($object, $handle);
     }
 
     #[Tentative]

@@ -132,7 +132,8 @@ function __property_text(array $property, string $indent): string
     return __doc_text($property, $indent) .
         "{$indent}Property [ " .
         ($property['handle'] ? '' : '<dynamic> ') .
-        __modifier_text($property['flags']) .
+        __modifier_text($property['flags'] & ~__Reflected::VIRTUAL) .
+        ($property['flags'] & __Reflected::VIRTUAL ? 'virtual ' : '') .
         ltrim("$property[type] ") .
         "\$$property[name]" .
         (__property_has_default($property) ? ' = ' . __default_text($property, false) : '') .

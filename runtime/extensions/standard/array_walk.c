@@ -1,5 +1,6 @@
 // array_walk(), and the builtins that move values between an array and the table of variables.
 #include "core/members.h"
+#include "core/lazy.h"
 #include "arrays.h"
 
 typedef struct Walk {
@@ -9,6 +10,7 @@ typedef struct Walk {
 
 // References to all properties, whatever their visibility, by their mangled names.
 static Array *property_references(Object *object) {
+    if (!(object = initialized(object))) return array_new(0);
     Array *references = object_to_array(object);
     if (object->class->magic[MAGIC_PROPERTIES]) return references;
     references = array_own(references);

@@ -1,5 +1,6 @@
 // serialize(). Values are numbered as they are written, so that an object or a reference met again is just its number.
 #include "core/members.h"
+#include "core/lazy.h"
 #include "variables.h"
 
 typedef struct {
@@ -90,6 +91,12 @@ static COLD void warn_about_sleep(Class *class) {
         class->name->data);
 }
 
+// Empty if it throws.
+static Array *stored_properties(Object *object) {
+    if (is_lazy(object)) object = lazy_hooks->to_serialize(object);
+    return object ? object_to_array(object) : array_new(0);
+}
+
 static Array *sleeping_properties(Object *object, Function *sleep) {
     Value names = callee_call(callee_of(sleep, object), 0, NULL);
     if (names.tag != TAG_ARRAY) {
@@ -97,7 +104,7 @@ static Array *sleeping_properties(Object *object, Function *sleep) {
         value_release(names);
         return NULL;
     }
-    Array *properties = object_to_array(object), *chosen = array_new_hash(as_array(names)->count);
+    Array *properties = stored_properties(object), *chosen = array_new_hash(as_array(names)->count);
     ARRAY_EACH(as_array(names), position) {
         Value given = array_value_at(as_array(names), position);
         if (given.tag != TAG_STRING) warn_about_sleep(object->class);
@@ -150,7 +157,7 @@ static void write_object(Builder *out, Numbering *numbering, Object *object) {
     } else if (class == &class___PHP_Incomplete_Class) {
         entries = array_retain(as_array(object->slots[INCOMPLETE_MEMBERS]));
     } else {
-        entries = sleep ? sleeping_properties(object, sleep) : object_to_array(object);
+        entries = sleep ? sleeping_properties(object, sleep) : stored_properties(object);
     }
     if (!entries) return builder_add_c(out, "N;");
     bool has_lost_class = class == &class___PHP_Incomplete_Class && object->slots[INCOMPLETE_NAME].tag == TAG_STRING;

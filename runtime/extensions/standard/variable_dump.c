@@ -2,6 +2,7 @@
 //
 // A container is marked while it is being printed, and held, since __debugInfo() and error handlers can run meanwhile.
 #include "core/members.h"
+#include "core/lazy.h"
 #include "variables.h"
 
 PropertyName property_name_of(String *key) {
@@ -99,7 +100,7 @@ static void dump_array(Dump *dump, Array *array, int64_t indent, uint32_t count)
 // Shows the typed properties from `slot` on that have no value, up to one that has, and gives the slot after that.
 static int64_t dump_uninitialized(Dump *dump, Object *object, int64_t slot, int64_t indent) {
     Class *class = object->class;
-    if (class->magic[MAGIC_DEBUG_INFO]) return slot;
+    if (class->magic[MAGIC_DEBUG_INFO] || behind_proxies(object) != object) return slot;
     for (; slot < class->slot_count; slot++) {
         Property *property = class->slot_properties[slot];
         if (property->flags & IS_HIDDEN) continue;
@@ -115,6 +116,7 @@ static int64_t dump_uninitialized(Dump *dump, Object *object, int64_t slot, int6
 static void dump_object(Dump *dump, Object *object, int64_t indent, uint32_t count) {
     flush(&dump->out);
     Array *properties = object_debug_info(object);
+    if (is_lazy(object)) builder_printf(&dump->out, "lazy %s ", lazy_hooks->kind(object));
     builder_printf(&dump->out, "object(%s)#%u (%u)", object->class->name->data, (unsigned)object->handle,
                    properties->count);
     dump_count(dump, count, " ");
