@@ -6,11 +6,16 @@ export const modes = ['dev', 'release'] as const
 export const targetNames = ['linux-x86_64', 'linux-aarch64', 'macos-aarch64', 'macos-x86_64'] as const
 export const emitForms = ['tokens', 'ast', 'ir', 'asm', 'c'] as const
 export const interpreterChoices = ['auto', 'always', 'never'] as const
+// biome-ignore format: a word list
+export const passNames = [
+  'lower', 'refine', 'propagate', 'prune', 'simplify', 'dead-code', 'normalize', 'keeps', 'speculate', 'refcount',
+] as const
 export const diagnosticFormats = ['pretty', 'json', 'php'] as const
 
 export type Mode = (typeof modes)[number]
 export type TargetName = (typeof targetNames)[number]
 export type EmitForm = (typeof emitForms)[number]
+export type PassName = (typeof passNames)[number]
 export type DiagnosticFormat = (typeof diagnosticFormats)[number]
 
 /** Checked options with their defaults filled in. */
@@ -25,6 +30,8 @@ export interface Options {
   readonly strict: boolean
   /** Produce this form in place of an executable. */
   readonly emit?: EmitForm
+  /** With `emit: 'ir'`, print each function as it leaves this pass. */
+  readonly after?: PassName
   /** Also write FILE.s and FILE.map beside the output. */
   readonly sourceMap: boolean
   /** Keep line tables and symbols, for debuggers and profilers. */
@@ -77,6 +84,7 @@ export const optionSchema: Readonly<Record<keyof Options, OptionSpec>> = {
   target: { kind: 'choice', choices: targetNames, help: 'The machine to build for (default: this one)' },
   strict: { kind: 'flag', help: 'Refuse own code that changes the type of a variable or is certain to throw' },
   emit: { kind: 'choice', choices: emitForms, help: 'Write this form in place of an executable' },
+  after: { kind: 'choice', choices: passNames, help: 'With --emit ir, print each function as it leaves this pass' },
   sourceMap: { kind: 'flag', help: 'Also write FILE.s and FILE.map' },
   debug: { kind: 'flag', help: 'Let gdb and perf show PHP files, lines and function names' },
   timings: { kind: 'flag', help: 'Print the duration of each phase on stderr' },

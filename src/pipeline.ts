@@ -4,6 +4,7 @@ import { randomUUID } from 'node:crypto'
 import { copyFile, mkdir, rename, writeFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { checkProgram } from './check/index.ts'
+import { listIr } from './codegen/listing.ts'
 import { Planner } from './codegen/objects.ts'
 import type { BuildRequest, BuildResult, Compiler, PhaseTiming } from './compiler.ts'
 import { isError } from './diagnostics/diagnostic.ts'
@@ -28,13 +29,18 @@ export const phases = [
   'autoload', //          the files of the classes that are named
   'check', //             check/: before pruning, so that dead code is diagnosed too
   'lower', //             ir/: the tree to SSA, with constant expressions folded
+  'analyze', //           analysis/: the call graph, and how often each function runs
+  'plan', //              optimize/: a tier for each function
+  'optimize', //          its versions
   'refine', //            optimize/passes.ts has the order of these six
   'propagate',
   'prune',
   'simplify',
-  'dead code',
+  'dead-code',
   'normalize',
-  'refcount', //          codegen/: last, since moving code afterwards would unbalance the counts
+  'keeps',
+  'speculate',
+  'refcount', //           last, since moving code afterwards would unbalance the counts
   'codegen',
   'assemble', //          toolchain/: emitting, `as` or the C compiler, and the runtime's objects
   'link',
@@ -87,7 +93,7 @@ async function emit(program: Program, options: Options, planner: Planner, toolch
   const form = options.emit!
   if (form === 'tokens') return dumpTokens(program.entry.source)
   if (form === 'ast') return dumpAst(program.entry.script)
-  if (form === 'ir') return planner.own.map(({ gather }) => gather().printIr()).join('\n')
+  if (form === 'ir') return planner.own.map(({ gather }) => listIr(gather, options.after)).join('\n')
   return (await Promise.all(planner.units().map((unit) => toolchain.emitText(unit, form)))).join('\n')
 }
 

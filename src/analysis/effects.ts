@@ -299,7 +299,11 @@ function overloadEffects(world: World, { op, args }: Instruction): number {
 export function effectsOf(analysis: Analysis, instruction: Instruction): number {
   if (operations[instruction.op].effects === None) return None
   const effects = ownEffects(analysis, instruction) | overloadEffects(analysis.world, instruction)
-  return effects & Warns && analysis.world.assume.errorHandler ? Any : effects
+  const { errorHandler, writingErrorHandler } = analysis.world.assume
+  if (!(effects & Warns && errorHandler)) return effects
+  // Code that catches what the handler throws does resume.
+  const resumes = writingErrorHandler || analysis.graph.catches
+  return resumes ? Any : effects | (Any & ~Writes)
 }
 
 export const mayThrow = (analysis: Analysis, instruction: Instruction): boolean =>

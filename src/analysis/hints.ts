@@ -25,6 +25,7 @@ import {
   typeOfConstant,
   union,
 } from '../ir/type.ts'
+import { speculation } from '../thresholds.ts'
 import { definedType, elementsOf, orNull, typeAfter } from './containers.ts'
 import { constantDefault, hierarchyOf } from './hierarchy.ts'
 import { inferTypes } from './infer.ts'
@@ -42,9 +43,6 @@ export function typingOf({ graph }: Analysis): Typing {
 export function applyTyping(types: Typing): void {
   for (const [instruction, type] of types) instruction.type = type
 }
-
-/** A guess passes through one more function or property in each. */
-const mostRounds = 8
 
 const propertyPlace = (name: Instruction): string => `property ${textOfValue(name)}`
 const withoutReferences = (type: Type): Type => (may(type, REF) ? union(restrict(type, ~REF), mixed) : type)
@@ -204,15 +202,19 @@ class Guesser {
   }
 }
 
-/** The graphs keep their own types. */
+/** For the hot functions. The graphs keep their own types. */
 export function guessTypes(analyses: readonly Analysis[]): Map<Analysis, Typing> {
   const sound = analyses.map(typingOf)
   const guesser = new Guesser()
-  for (let round = 0; round === 0 || (guesser.changed && round < mostRounds); round++) {
+  for (let round = 0; round === 0 || (guesser.changed && round < speculation.mostGuessingRounds); round++) {
     guesser.changed = false
-    for (const analysis of analyses) inferTypes(analysis, (instruction) => guesser.guess(analysis, instruction), true)
+    for (const analysis of analyses)
+      if (analysis.tier === 'hot' || round < speculation.mostWarmGuessingRounds)
+        inferTypes(analysis, (instruction) => guesser.guess(analysis, instruction), true)
   }
-  const guesses = new Map(analyses.map((analysis) => [analysis, typingOf(analysis)]))
+  const guesses = new Map(
+    analyses.filter(({ tier }) => tier === 'hot').map((analysis) => [analysis, typingOf(analysis)]),
+  )
   sound.forEach(applyTyping)
   return guesses
 }

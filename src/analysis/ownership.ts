@@ -3,13 +3,24 @@
 // A value read out of an array, object or reference can do without one if nothing that might free it happens before its
 // last use. It is then borrowed, and each of its uses also keeps alive the value that it was read from.
 
-import { findUsers, forEachInstruction } from '../ir/graph.ts'
-import { type Block, type Instruction, isFloating, textOfValue, unalias, WriteArgument } from '../ir/ir.ts'
+import { findUsers } from '../ir/graph.ts'
+import {
+  type Block,
+  type Graph,
+  type Instruction,
+  isFloating,
+  terminatorOf,
+  textOfValue,
+  unalias,
+  WriteArgument,
+} from '../ir/ir.ts'
 import { Effect, operations } from '../ir/operations.ts'
 import { ARRAY, COUNTED, may, mayHoldIdentity, OBJECT, only, REF } from '../ir/type.ts'
+import { append } from '../program/collections.ts'
+import { searches } from '../thresholds.ts'
 import { effectsOf } from './effects.ts'
 import { hierarchyOf } from './hierarchy.ts'
-import { type LivenessTest, livenessTest } from './liveness.ts'
+import { findLiveIn, type LivenessTest, livenessTest } from './liveness.ts'
 import type { Analysis } from './resolve.ts'
 
 export interface Ownership {
@@ -55,9 +66,6 @@ const views: ReadonlySet<Instruction['op']> = new Set([
 
 const lastsToReturn: ReadonlySet<Instruction['op']> = new Set(['context', 'parameter', 'capture', 'load', 'address'])
 
-/** How far a search for the end of a borrow goes. */
-const mostBlocksSearched = 48
-
 function isPlainRead({ world }: Analysis, { op, args }: Instruction): boolean {
   switch (op) {
     case 'deref':
@@ -76,22 +84,21 @@ function isPlainRead({ world }: Analysis, { op, args }: Instruction): boolean {
   }
 }
 
-export function findOwnership(analysis: Analysis): Ownership {
+/** When an instruction may free or change what a borrowed value points to. */
+const Disturbance = { None: 0, After: 1, During: 2 } as const
+
+function assignOwnership(
+  analysis: Analysis,
+  all: readonly Instruction[],
+  disturbs: Uint8Array,
+  isLive: () => LivenessTest,
+): Ownership {
   const { graph, instance, world } = analysis
   const users = findUsers(graph)
   const count = graph.instructionCount
   const owned = new Uint8Array(count)
   /** Takes its place among the uses of its first argument. */
   const dependent = new Uint8Array(count)
-  const all: Instruction[] = []
-  const disturbs = new Uint8Array(count)
-  forEachInstruction(graph, (instruction) => {
-    all.push(instruction)
-    const mayRelease =
-      world.assume.destructors && instruction.args.some((value) => !isFloating(value) && mayHoldIdentity(value.type))
-    if (effectsOf(analysis, instruction) & Effect.Writes) disturbs[instruction.id] = 2
-    else if (mayRelease && instruction.op !== 'refine') disturbs[instruction.id] = 1
-  })
 
   /** Calls `visit` for each use of the value and of what depends on it; stops at the first true. */
   const someUse = (value: Instruction, visit: (user: Instruction, index: number) => boolean): boolean =>
@@ -118,11 +125,13 @@ export function findOwnership(analysis: Analysis): Ownership {
     const isDisturbedThrough = (block: Block): boolean => {
       if (searched.has(block)) return false
       searched.add(block)
-      return searched.size > mostBlocksSearched || isDisturbedBefore(block, block.instructions.at(-1)!.id + 1)
+      return searched.size > searches.mostBlocks || isDisturbedBefore(block, block.instructions.at(-1)!.id + 1)
     }
     return someUse(value, (user, index) => {
       if (user.op === 'phi') return isDisturbedThrough(user.block!.predecessors[index])
-      return (disturbs[user.id] === 2 && !consumes(user, index)) || isDisturbedBefore(user.block!, user.id)
+      return (
+        (disturbs[user.id] === Disturbance.During && !consumes(user, index)) || isDisturbedBefore(user.block!, user.id)
+      )
     })
   }
 
@@ -135,25 +144,22 @@ export function findOwnership(analysis: Analysis): Ownership {
     !(op === 'element' && world.assume.lifetimes && mayHoldIdentity(array.type.element)) &&
     (isFloating(unalias(array)) || !isConsumed(unalias(array)))
 
-  let isLiveAt: LivenessTest | undefined
-
   /** Borrowing would put off the release of the container, which frees its id and runs its destructor. */
   const outlivesContainer = (read: Instruction): boolean => {
     if (!world.assume.lifetimes || !mayHoldIdentity(read.args[0].type)) return false
     let root = unalias(read.args[0])
     while (isPlainRead(analysis, root)) root = unalias(root.args[0])
     if (isFloating(root) || lastsToReturn.has(root.op)) return false
-    const isLive = (isLiveAt ??= livenessTest(graph))
     // A use that comes at once, before anything is made or called, cannot tell.
     return someUse(read, (user, index) =>
       user.op === 'phi'
-        ? !isLive(root, user.block!.predecessors[index], Infinity)
-        : !(user.id === read.id + 1 && !effectsOf(analysis, user)) && !isLive(root, user.block!, user.id),
+        ? !isLive()(root, user.block!.predecessors[index], Infinity)
+        : !(user.id === read.id + 1 && !effectsOf(analysis, user)) && !isLive()(root, user.block!, user.id),
     )
   }
 
   // Backwards, so that what depends on a value is settled before the value.
-  for (const instruction of all.reverse()) {
+  for (const instruction of all.toReversed()) {
     const { id, op } = instruction
     if (op === 'refine' || op === 'defined' || views.has(op)) dependent[id] = 1
     else if (!may(instruction.type, COUNTED) || operations[op].borrowed) continue
@@ -179,4 +185,61 @@ export function findOwnership(analysis: Analysis): Ownership {
       return value.id >= 0 && owned[value.id] ? value : undefined
     },
   }
+}
+
+/** The instructions after which an owned value dies that may run a destructor. A branch stands for its edges. */
+export function findReleasePoints(graph: Graph, { ownerOf, isOwned }: Ownership): Map<Instruction, Instruction[]> {
+  const tracked = (value: Instruction): Instruction | undefined => {
+    const owner = ownerOf(value)
+    return owner && mayHoldIdentity(owner.type) ? owner : undefined
+  }
+  const liveIn = findLiveIn(graph, tracked)
+  const points = new Map<Instruction, Instruction[]>()
+  for (const block of graph.blocks) {
+    const { instructions, successors } = block
+    const last = terminatorOf(block)
+    const live = new Set(successors.flatMap(({ id }) => liveIn[id]))
+    const diesOnEdge = (value: Instruction): boolean => successors.some(({ id }) => !liveIn[id].includes(value))
+    for (const value of live) if (successors.length > 1 && diesOnEdge(value)) append(points, last, value)
+    for (const { phis, predecessors } of successors)
+      for (const { args } of phis) live.add(tracked(args[predecessors.indexOf(block)]) ?? last)
+    for (const instruction of instructions.toReversed()) {
+      if (isOwned(instruction) && tracked(instruction) && !live.has(instruction))
+        append(points, instruction, instruction)
+      instruction.args.forEach((value, index) => {
+        const owner = tracked(value)
+        if (owner && !live.has(owner) && !(consumes(instruction, index) && owner === unalias(value)))
+          append(points, instruction, owner)
+        if (owner) live.add(owner)
+      })
+    }
+  }
+  return points
+}
+
+export function findOwnership(analysis: Analysis): Ownership {
+  const { graph, world, tier } = analysis
+  const all = graph.blocks.flatMap(({ phis, instructions }) => [...phis, ...instructions])
+  const disturbs = Uint8Array.from(all, (instruction) =>
+    instruction.op !== 'keep' && effectsOf(analysis, instruction) & Effect.Writes
+      ? Disturbance.During
+      : Disturbance.None,
+  )
+  let liveness: LivenessTest | undefined
+  const assign = (): Ownership => assignOwnership(analysis, all, disturbs, () => (liveness ??= livenessTest(graph)))
+  const noteRelease = ({ id, op }: Instruction): boolean => {
+    if (disturbs[id]) return false
+    disturbs[id] = op === 'keep' ? Disturbance.During : Disturbance.After
+    return true
+  }
+  if (!world.assume.destructors) return assign()
+  // A destructor can change anything. Each value that must be owned for that is one more whose release can run one.
+  for (let round = 0; tier !== 'cold' && round < searches.mostOwnershipRounds; round++) {
+    const ownership = assign()
+    if ([...findReleasePoints(graph, ownership).keys()].filter(noteRelease).length === 0) return ownership
+  }
+  const mayRelease = ({ op, args }: Instruction): boolean =>
+    op !== 'refine' && args.some((value) => !isFloating(value) && mayHoldIdentity(value.type))
+  all.filter(mayRelease).forEach(noteRelease)
+  return assign()
 }

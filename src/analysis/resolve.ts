@@ -1,11 +1,14 @@
 // Works out, from the types of an instruction's arguments, which property it uses or which functions it can call.
 
+import type { Tier } from '../backend/lir.ts'
+import { declaredType } from '../ir/declared.ts'
 import { type Graph, type Instance, type Instruction, nullPointer, textOfValue, unalias, wordOf } from '../ir/ir.ts'
 import { isStatic, type Procedure } from '../ir/procedure.ts'
-import { instanceOf, NULL, OBJECT, only, RAW, restrict, type Type } from '../ir/type.ts'
+import { instanceOf, mixed, NULL, OBJECT, only, RAW, restrict, type Type } from '../ir/type.ts'
 import { canAccess, type World } from '../ir/world.ts'
-import type { ClassInfo } from '../program/program.ts'
+import type { ClassInfo, MethodInfo } from '../program/program.ts'
 import { Modifier } from '../syntax/ast.ts'
+import { dispatch } from '../thresholds.ts'
 import { hierarchyOf, type ResolvedProperty } from './hierarchy.ts'
 
 /** One function being analysed. */
@@ -14,10 +17,13 @@ export interface Analysis {
   readonly graph: Graph
   /** Null for the uniform entry. */
   readonly instance: Instance | null
+  readonly tier: Tier
   /** The version of a function for these types of context and arguments. Absent until types are worth it. */
   readonly instanceFor?: (procedure: Procedure, types: readonly Type[]) => Instance | undefined
-  /** Own closures that are made for more than a call of a builtin, as far as the program has been looked at. */
-  readonly storedClosures?: ReadonlySet<Procedure>
+  /** The hot closures that are made for more than a call of a builtin. */
+  readonly storedClosures?: readonly Procedure[]
+  /** The compiled methods that a call is likely to reach, where others cannot be ruled out. */
+  readonly likelyMethods?: (receiver: Type, name: string) => readonly Procedure[]
   readonly readsArguments?: (procedure: Procedure) => boolean
 }
 
@@ -56,9 +62,6 @@ export interface Resolution {
   readonly total: boolean
 }
 
-/** Testing more classes than this costs more than a call through a cache. */
-const mostClassTests = 10
-
 function single(procedure: Procedure, context: Instruction, certain = true, contextType = context.type): Resolution {
   return { targets: [{ procedure, context, contextType, classes: [] }], certain, total: true }
 }
@@ -70,7 +73,7 @@ function resolveMethod(world: World, find: Instruction & { op: 'findMethod' }): 
   if (!found) return undefined
   const { implementations, total } = found
   const tests = implementations.slice(0, -1).reduce((sum, { classes }) => sum + classes.length, 0)
-  if (tests > mostClassTests || implementations.some(({ method }) => method.modifiers & Modifier.Static))
+  if (tests > dispatch.mostClassTests || implementations.some(({ method }) => method.modifiers & Modifier.Static))
     return undefined
   const targets = implementations.map(({ method, classes }): Target => {
     const inherited = object.type.class?.isSubclassOf(method.owner)
@@ -101,6 +104,31 @@ function resolveStaticMethod(
   return object.type.tags === OBJECT && object.type.class?.isSubclassOf(info) && owner.type.exact
     ? single(procedure, object)
     : undefined
+}
+
+/** The declaration that whatever a method call reaches must be compatible with, even in a class that is not known. */
+export function contractOf({ world }: Analysis, callee: Instruction): Procedure | undefined {
+  const find = unalias(callee)
+  if (find.op !== 'findMethod') return undefined
+  const [{ type }, name, scope] = find.args
+  const [text, from] = [textOfValue(name), scopeOf(scope)]
+  const method = text === undefined || from === undefined ? undefined : type.class?.findMethod(text)
+  // A private method of the caller's class would come first, and constructors need not be compatible.
+  const isHidden = (member: MethodInfo | undefined): boolean => !!member && (member.modifiers & Modifier.Private) !== 0
+  if (!method || isHidden(method) || isHidden(from?.findMethod(text!)) || text!.startsWith('__')) return undefined
+  return canAccess(method.modifiers, method.owner, from) ? world.methodProcedure(method) : undefined
+}
+
+/** The declared type of a property holds in every subclass, whatever hooks or magic methods that has. */
+export function declaredPropertyType(world: World, object: Type, name: Instruction, scope: Instruction): Type {
+  const [text, from] = [textOfValue(name), scopeOf(scope)]
+  const info = text === undefined || from === undefined ? undefined : object.class?.findProperty(text)
+  const shadow = from?.findProperty(text ?? '')
+  const isShadowed = !!shadow && shadow !== info && (shadow.modifiers & Modifier.Private) !== 0
+  if (!info?.type || info.file.origin === 'builtin' || isShadowed || info.modifiers & Modifier.Static) return mixed
+  // A property that cannot be written may be redeclared with a narrower type, and one that cannot be read with a wider.
+  if (info.hooks.length > 0 || !canAccess(info.modifiers, info.owner, from)) return mixed
+  return world.latticeType(declaredType(info.type, info.owner), info.file)
 }
 
 function resolveFunction(world: World, graph: Graph, names: readonly string[]): Resolution | undefined {

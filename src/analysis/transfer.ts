@@ -9,6 +9,7 @@ import { handlerOf } from '../ir/graph.ts'
 import { Fetch, type Instruction, type InstructionOf, textOfValue, wordOf } from '../ir/ir.ts'
 import { operations } from '../ir/operations.ts'
 import {
+  attributeOf,
   capturesOf,
   isBuiltin,
   isGenerator,
@@ -72,6 +73,8 @@ import {
   type Analysis,
   callerBound,
   classPointerType,
+  contractOf,
+  declaredPropertyType,
   resolveCallee,
   resolveProperty,
   scopeOf,
@@ -150,13 +153,21 @@ function callType(analysis: Analysis, call: Instruction): Type {
   if (callee.op === 'callee' && named.op === 'meta' && named.data.kind === 'function' && !resolution) {
     return declaredResultType(world, named.data.procedure)
   }
-  if (!resolution) return typeOf(world.assume.returnedReferences ? MIXED | REF : MIXED)
+  if (!resolution) {
+    const contract = contractOf(analysis, callee)
+    const isBinding = contract && !attributeOf(contract, 'Tentative')
+    const promised = isBinding ? world.latticeType(world.returnType(contract), contract.file) : mixed
+    return world.assume.returnedReferences ? union(promised, typeOf(REF)) : promised
+  }
   return resolution.targets.reduce(
     (result, target) => {
       const { procedure } = target
       const direct = call.op === 'call' && !isNative(procedure) && fitsDirectCall(world, procedure, args)
       const instance = direct ? instanceFor?.(procedure, boundTypes(world, target, args)) : undefined
-      return union(result, instance?.returnType ?? declaredResultType(world, procedure))
+      return union(
+        result,
+        instance && !procedure.node?.byRef ? instance.returnType : declaredResultType(world, procedure),
+      )
     },
     resolution.targets.length > 0 ? never : typeOf(NULL),
   )
@@ -165,7 +176,10 @@ function callType(analysis: Analysis, call: Instruction): Type {
 /** 0 by value, 1 by reference, 2 by reference if possible. */
 function passingModeType(analysis: Analysis, [callee, index, name]: Instruction[]): Type {
   const targets = wordOf(name) === 0 ? resolveCallee(analysis, callee)?.targets : undefined
-  if (!targets) return intRange(0n, 2n)
+  if (!targets) {
+    const param = wordOf(name) === 0 ? contractOf(analysis, callee)?.params[wordOf(index)!] : undefined
+    return param && !param.byRef ? intRange(0n, 0n) : intRange(0n, 2n)
+  }
   return targets.reduce(
     (modes, { procedure }) => {
       const param = parameterAt(procedure, wordOf(index)!)
@@ -342,15 +356,17 @@ export function transfer(analysis: Analysis, instruction: Instruction): Type {
     case 'element':
       return elementType(first, second, wordOf(args[2])!)
     case 'deref':
-      return may(first, REF) ? union(restrict(first, ~REF), mixed) : first
+      if (!may(first, REF)) return first
+      // A reference that a call returns has been checked against the declared type too.
+      return args[0].op === 'call' && first.tags !== REF ? restrict(first, ~REF) : union(restrict(first, ~REF), mixed)
     case 'write':
       return writtenType(world, instruction, handlerOf(instruction) !== undefined)
     case 'writeResult':
       return writeResultType(world, args[0] as InstructionOf<'write'>)
     case 'property': {
       const property = resolveProperty(world, first, args[1], args[2])
-      if (!property) return may(first, OBJECT) ? mixed : typeOf(NULL)
-      const type = propertyType(world, property)
+      if (!may(first, OBJECT)) return typeOf(NULL)
+      const type = property ? propertyType(world, property) : declaredPropertyType(world, first, args[1], args[2])
       return only(first, OBJECT) && wordOf(args[3]) === Fetch.Read ? type : orNull(type)
     }
     case 'staticProperty':

@@ -81,7 +81,7 @@ const operators = {
 export const sizeOf = (routine: Routine): number =>
   routine.blocks.reduce((sum, block) => sum + 1 + block.instructions.filter(({ op }) => op !== 'position').length, 0)
 
-export const isInlinable = (routine: Routine): boolean => !routine.cold && sizeOf(routine) <= MAX_INLINE_SIZE
+export const isInlinable = (routine: Routine): boolean => routine.tier !== 'cold' && sizeOf(routine) <= MAX_INLINE_SIZE
 
 function wordLiteral(value: bigint): string {
   const word = signedWord(value)

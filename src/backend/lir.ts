@@ -78,6 +78,9 @@ export interface Block {
   cold: boolean
 }
 
+/** How much a routine is expected to run, and so how much effort it gets. */
+export type Tier = 'hot' | 'warm' | 'cold'
+
 export interface Routine {
   symbol: string
   params: (Register | Pair<Register>)[]
@@ -88,8 +91,7 @@ export interface Routine {
   stackBytes: number
   /** Other units, or data, refer to it. */
   exported: boolean
-  /** Runs once or only to fail, so it is not worth optimising. */
-  cold: boolean
+  tier: Tier
   /** The only functions of the runtime to inline; any if absent. None is inlined in a cold block. */
   inlines?: ReadonlySet<string>
 }

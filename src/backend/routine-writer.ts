@@ -95,7 +95,7 @@ export abstract class RoutineWriter {
 
   write(): void {
     const { output, routine } = this
-    output.define(routine.symbol, 'text', routine.exported ? 'exported' : 'local', !routine.cold)
+    output.define(routine.symbol, 'text', routine.exported ? 'exported' : 'local', routine.tier === 'hot')
     this.unwindNote('startproc')
     const firstPosition = routine.blocks[0].instructions.find((step) => step.op === 'position')
     if (firstPosition) this.writeStep(firstPosition)
@@ -246,7 +246,7 @@ export abstract class RoutineWriter {
     const moves: Move[] = []
     if (value) placeResult(this.convention, value, (part, to) => moves.push({ to, from: this.source(part) }))
     this.moveAtOnce(moves)
-    if (this.epilogueLabel && (block.cold || this.routine.cold)) {
+    if (this.epilogueLabel && (block.cold || this.routine.tier === 'cold')) {
       this.jump(this.epilogueLabel)
       return
     }

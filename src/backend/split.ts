@@ -2,7 +2,9 @@
 //
 // Neighbours stay together, and a file repeats the small routines that it calls so that they can be inlined. Local
 // symbols that another file needs become global, under a name that no other unit has.
+
 import { createHash } from 'node:crypto'
+import { cFiles } from '../thresholds.ts'
 import { type CFile, isInlinable, sizeOf } from './c.ts'
 import type { Routine, Unit } from './lir.ts'
 import { forEachRead, reachableBlocks } from './operands.ts'
@@ -19,13 +21,6 @@ export interface Split {
   readonly rest: Unit
   readonly promoted: ReadonlyMap<string, string>
 }
-
-// In steps and blocks. The optimiser takes more than linear time on one routine.
-const MIN_FILE_SIZE = 4000
-const MAX_FILE_SIZE = 12_000
-const MAX_OPTIMIZED_SIZE = 30_000
-/** With less than this in all, little time is to be saved. */
-const MIN_PLAIN_SIZE = 40_000
 
 const digest = (text: string): Buffer => createHash('sha1').update(text).digest()
 
@@ -54,7 +49,7 @@ function group(routines: readonly Routine[]): Routine[][] {
     const current = groups[groups.length - 1]
     current.routines.push(routine)
     current.size += sizeOf(routine)
-    if (current.size >= MAX_FILE_SIZE || (current.size >= MIN_FILE_SIZE && digest(routine.symbol)[0] % 8 === 0)) {
+    if (current.size >= cFiles.largest || (current.size >= cFiles.smallest && digest(routine.symbol)[0] % 8 === 0)) {
       groups.push({ routines: [], size: 0 })
     }
   }
@@ -62,16 +57,18 @@ function group(routines: readonly Routine[]): Routine[][] {
   return groups.filter(({ size }) => size > 0).map((entry) => entry.routines)
 }
 
-/** With `dataStandsAlone`, the data and the routines of `rest` will be in different files. */
-export function splitUnit(unit: Unit, dataStandsAlone = false): Split {
+/** With `onlyC`, warm routines go to the optimiser too, and the data and the routines of `rest` to different files. */
+export function splitUnit(unit: Unit, onlyC = false): Split {
+  const isForC = ({ tier }: Routine): boolean => tier === 'hot' || (tier === 'warm' && onlyC)
   const known = new Map(unit.routines.map((routine) => [routine.symbol, routine]))
   const references = new Map(unit.routines.map((routine) => [routine, referencesOf(routine)]))
-  const optimized = new Set(unit.routines.filter((routine) => !routine.cold && sizeOf(routine) <= MAX_OPTIMIZED_SIZE))
+  const optimized = new Set(
+    unit.routines.filter((routine) => isForC(routine) && sizeOf(routine) <= cFiles.largestRoutine),
+  )
   const inlinable = new Set(unit.routines.filter(isInlinable))
   const rest = { ...unit, routines: unit.routines.filter((routine) => !optimized.has(routine)) }
 
-  const plain = new Set([...optimized].filter((routine) => routine.inlines))
-  if ([...plain].reduce((sum, routine) => sum + sizeOf(routine), 0) < MIN_PLAIN_SIZE) plain.clear()
+  const plain = new Set([...optimized].filter(({ tier }) => tier === 'warm'))
   const groups = [...group([...optimized].filter((routine) => !plain.has(routine))), ...group([...plain])]
 
   const hot = groups.map((routines): HotFile => {
@@ -96,7 +93,7 @@ export function splitUnit(unit: Unit, dataStandsAlone = false): Split {
   for (const file of [rest, ...hot]) {
     for (const { symbol, exported } of file.routines) if (!exported) homes.set(symbol, file)
   }
-  const dataHome = dataStandsAlone ? unit : rest
+  const dataHome = onlyC ? unit : rest
   for (const { symbol, linkage } of unit.data) if (linkage === 'local') homes.set(symbol, dataHome)
   const promoted = new Map<string, string>()
   const suffix = digest(unit.name).toString('hex', 0, 4)

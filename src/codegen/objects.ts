@@ -1,12 +1,12 @@
 // Divides a program into units, and has the toolchain compile those that it has not seen before.
 //
-// In dev mode each file is a unit; in release mode the whole program is one. A builtin that no optimised code refers to
+// In dev mode each file is a unit; in release mode the whole program is one. A builtin that is not optimised with it
 // is a unit of its own in either mode, compiled quickly and once for all programs.
 
 import type { Unit } from '../backend/lir.ts'
 import { assumptionsOf } from '../ir/assumptions.ts'
 import { digest, World } from '../ir/world.ts'
-import type { PassRunner } from '../optimize/passes.ts'
+import type { Observer, PassRunner } from '../optimize/passes.ts'
 import type { Options } from '../options.ts'
 import type { Program, ProgramFile } from '../program/program.ts'
 import type { CompiledObject, Toolchain } from '../toolchain/toolchain.ts'
@@ -25,7 +25,7 @@ import { UnitBuilder } from './unit.ts'
 interface PlannedUnit {
   readonly name: string
   readonly key: () => string
-  readonly gather: () => UnitBuilder
+  readonly gather: (after?: Observer['after']) => UnitBuilder
 }
 
 const leftOutSymbol = 'php_left_out'
@@ -43,12 +43,12 @@ export class Planner {
     this.#whole = new World(program, assumptionsOf(program), null)
   }
 
-  #builder(home: ProgramFile | null, holds: (file: ProgramFile) => boolean): UnitBuilder {
+  #builder(home: ProgramFile | null, holds: (file: ProgramFile) => boolean, after?: Observer['after']): UnitBuilder {
     const world = home ? new World(this.#program, this.#whole.actual, home) : this.#whole
     const positions = this.#options.debug || this.#options.sourceMap
     return new UnitBuilder(
       world,
-      { timed: this.#timed, positions, favorsSize: this.#options.mode === 'release' },
+      { observer: { time: this.#timed, after }, positions, favorsSize: this.#options.mode === 'release' },
       holds,
     )
   }
@@ -58,8 +58,12 @@ export class Planner {
     const program = this.#program
     const paths = (files: readonly ProgramFile[]): string =>
       this.#options.debug ? files.map(({ source }) => source.path).join() : ''
-    const gather = (home: ProgramFile | null, files: readonly ProgramFile[]): UnitBuilder => {
-      const unit = this.#builder(home, (file) => home === null || file === home)
+    const gather = (
+      home: ProgramFile | null,
+      files: readonly ProgramFile[],
+      after?: Observer['after'],
+    ): UnitBuilder => {
+      const unit = this.#builder(home, (file) => (home ? file === home : file.origin !== 'builtin'), after)
       for (const file of files) unit.addFile(file)
       return unit
     }
@@ -67,7 +71,7 @@ export class Planner {
       return program.files.map((file) => ({
         name: file.key,
         key: () => dependencyKey(program, this.#whole.actual, file) + paths([file]),
-        gather: () => gather(file, [file]),
+        gather: (after) => gather(file, [file], after),
       }))
     }
     const hashes = [...program.files, ...program.builtins.files].map(({ key, hash }) => key + hash)
@@ -76,7 +80,7 @@ export class Planner {
         `${hashes} ${program.preloads.length} ${program.classMap.size} ${program.loadsCode} ${paths(program.files)}`,
         40,
       )
-    return [{ name: 'program', key, gather: () => gather(null, program.files) }]
+    return [{ name: 'program', key, gather: (after) => gather(null, program.files, after) }]
   }
 
   #library(home: ProgramFile): PlannedUnit {
@@ -120,6 +124,9 @@ export class Planner {
     const program = this.#program
     if (symbol.startsWith('class_')) return program.builtinClassById(symbol.slice('class_'.length))?.file
     if (!symbol.startsWith('function_')) return undefined
+    const [, ownerId] = /^function_(.+?)__/.exec(symbol) ?? []
+    const owner = ownerId && program.builtinClassById(ownerId)
+    if (owner) return owner.file
     const [info] = program.functions(symbol.slice('function_'.length), program.classes('Error')[0].file)
     return info?.file
   }

@@ -28,12 +28,19 @@ export interface RoutineRequest {
   readonly ownership: Ownership
   readonly speculation: Speculation | undefined
   readonly statics: Statics
-  readonly cold: boolean
   readonly compact: boolean
-  readonly frugal: boolean
   /** Mark where the code of each source position starts. */
   readonly positions: boolean
 }
+
+/** The runtime's fast paths that are about as short as a call of them. As C, warm code inlines no others. */
+// biome-ignore format: a word list
+const shortFastPaths: ReadonlySet<string> = new Set([
+  'value_release', 'string_release_briefly', 'array_release', 'object_release', 'array_own', 'array_seek',
+  'op_array_literal', 'op_is_text', 'op_class_named', 'op_class_constant', 'op_constant', 'op_function_named',
+  'op_method', 'op_property_peek', 'op_cache_for_scope', 'op_frame_leave_direct', 'op_stack_check_at',
+  'op_exception_take', 'op_borrowed_list',
+])
 
 const inliningDepth = (site: Site | null): number =>
   site?.inlined ? Number(!isBuiltin(site.inlined)) + inliningDepth(site.parent) : 0
@@ -69,7 +76,7 @@ class RoutineWriter {
     this.#request = request
     this.#code = new Selector(analysis, ownership, statics)
     this.#code.compact = request.compact
-    this.#code.frugal = request.frugal
+    this.#code.callsFastPaths = analysis.tier !== 'hot'
     this.#result = instance ? representationOf(instance.returnType) : 'pair'
     this.#framed = instance ? hasFrame(instance) : graph.procedure.node !== null
     this.#slots = this.#code.register()
@@ -382,7 +389,7 @@ class RoutineWriter {
     const { instructions, successors } = block
     let site: Instruction['site'] = null
     code.current = this.#blocks[block.id]
-    code.compact = this.#request.compact || (code.frugal && code.current.cold)
+    code.compact = this.#request.compact || (code.callsFastPaths && code.current.cold)
     this.#inResume = this.#resumed.has(block)
     for (let position = 0; position < instructions.length; position++) {
       const instruction = instructions[position]
@@ -399,7 +406,7 @@ class RoutineWriter {
 
   write(): lir.Routine[] {
     const code = this.#code
-    const { symbol, cold, analysis } = this.#request
+    const { symbol, analysis, compact } = this.#request
     code.statics.beginRoutine(symbol)
     this.#enter()
     const prologue = code.current
@@ -412,7 +419,9 @@ class RoutineWriter {
       registerCount: code.registerCount,
       stackBytes: code.stackBytes,
       exported: !analysis.instance,
-      cold,
+      // A dev build has no plan, and any of its code may run much.
+      tier: analysis.tier === 'cold' && !compact ? 'warm' : analysis.tier,
+      inlines: analysis.tier === 'hot' ? undefined : shortFastPaths,
     })
     if (!isGenerator(analysis.graph.procedure) || this.#resumptions.length === 0)
       return [{ symbol, params: this.#params, returns, ...routine(code.blocks[0]) }]

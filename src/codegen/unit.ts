@@ -1,45 +1,74 @@
 // Gathers what one object file holds: some files or builtins, and everything of theirs that they lead to.
 
-import { guessTypes } from '../analysis/hints.ts'
+import { applyTyping, typingOf } from '../analysis/hints.ts'
 import type { Analysis } from '../analysis/resolve.ts'
 import type { Datum, Routine, Unit } from '../backend/lir.ts'
-import { mentionsOf } from '../ir/assumptions.ts'
-import { findColdBlocks, forEachInstruction, hasLoop } from '../ir/graph.ts'
-import { type Instance, type Instruction, textOfValue } from '../ir/ir.ts'
-import { printGraph } from '../ir/print.ts'
-import { isBuiltin, isNative, type Procedure, qualifiedName } from '../ir/procedure.ts'
-import { describeType } from '../ir/type.ts'
+import { forEachInstruction } from '../ir/graph.ts'
+import { textOfValue } from '../ir/ir.ts'
+import { isStatic, isTraitMethod, type Procedure } from '../ir/procedure.ts'
 import type { World } from '../ir/world.ts'
-import { Optimizer, summarizeEffects } from '../optimize/optimizer.ts'
-import type { PassRunner } from '../optimize/passes.ts'
-import { deservesCode, findWorthInlining, shortFastPaths } from '../optimize/plan.ts'
+import type { BaseGraphs } from '../optimize/base-graphs.ts'
+import type { Observer } from '../optimize/passes.ts'
+import type { OptimizedProgram } from '../optimize/program.ts'
 import { insertRefcounts } from '../optimize/refcount.ts'
-import { planSpeculation } from '../optimize/speculate.ts'
+import { planSpeculation, type Speculation } from '../optimize/speculate.ts'
 import type { ClassInfo, ProgramFile } from '../program/program.ts'
 import type { Located } from '../syntax/ast.ts'
-import { lowerCase } from '../syntax/source.ts'
 import { classSymbol, entrySymbol, functionSymbol, Metadata, staticsSymbol } from './metadata.ts'
 import { writeRoutines } from './routine.ts'
 import { type Declarations, datumOf, fileSymbol, record, Statics } from './statics.ts'
+import { translate } from './translate.ts'
 import { address, zero } from './writer.ts'
 
 export interface UnitOptions {
-  readonly timed: PassRunner
+  readonly observer: Observer
   readonly positions: boolean
-  /** In a release, code that is not optimised runs seldom, so it is written for size. */
+  /** In a release, cold code runs seldom, so it is written for size. */
   readonly favorsSize: boolean
 }
 
-/** The runtime calls these by itself. */
-const calledByRuntime =
-  /^(?:__(?!construct)|\$|offset(?:get|set|exists|unset)$|current$|key$|next$|valid$|rewind$|getiterator$|count$|jsonserialize$)/
+const homeOf = ({ owner, file }: Procedure): ProgramFile => owner?.file ?? file
 
-/** In instructions. The library's larger functions spend their time in C. */
-const largestHotBuiltin = 200
+const everyFunction = ({ entries, versions }: OptimizedProgram): Analysis[] => [
+  ...entries.values(),
+  ...versions.values(),
+]
+
+/** Any other builtin is a unit of its own, compiled once for all programs. */
+function builtinsToHold(optimized: OptimizedProgram): Set<ProgramFile> {
+  const held = new Set([...optimized.entries.keys()].map(homeOf))
+  for (const { graph } of everyFunction(optimized)) {
+    forEachInstruction(graph, (instruction) => {
+      if (instruction.op === 'closure') held.add(homeOf(instruction.data))
+      for (const value of instruction.args)
+        if (value.op === 'meta' && value.data.kind === 'statics') held.add(homeOf(value.data.procedure))
+    })
+  }
+  return held
+}
+
+/** The constant keys and property names that optimised code reads. */
+function fieldNamesIn(optimized: OptimizedProgram): Set<string> {
+  const names = new Set<string>()
+  for (const { graph } of everyFunction(optimized)) {
+    forEachInstruction(graph, ({ op, args }) => {
+      const name = (op.startsWith('element') || op.startsWith('property')) && textOfValue(args[1])
+      if (name) names.add(name)
+    })
+  }
+  return names
+}
 
 /** A trait's text is also compiled in each file that uses it, and refers from there to what it declares. */
 const isInTrait = ({ classes }: ProgramFile, { start }: Located): boolean =>
   classes.some((trait) => trait.type === 'trait' && trait.start <= start && start < trait.end)
+
+function showOptimistic(analysis: Analysis, { types, guards }: Speculation, show: Required<Observer>['after']): void {
+  const general = typingOf(analysis)
+  applyTyping(types)
+  show('speculate', analysis, new Set(guards.keys()))
+  applyTyping(general)
+}
 
 export class UnitBuilder {
   readonly statics: Statics
@@ -47,26 +76,20 @@ export class UnitBuilder {
   readonly world: World
   readonly #options: UnitOptions
   readonly #holds: (file: ProgramFile) => boolean
-  readonly #optimizer: Optimizer
+  readonly #bases: BaseGraphs
+  readonly #optimized: OptimizedProgram
   readonly #described = new Set<string>()
   readonly #work: (() => void)[] = []
-  /** Uniform entries that have been asked for, and not yet optimised. */
-  readonly #entries = new Set<Procedure>()
-  readonly #optimized = new Map<string, { readonly analysis: Analysis; readonly cold: boolean }>()
-  /** The ids or names of what optimised code still calls through uniform entries; `*` for computed names. */
-  readonly #calledByName = new Set<string>()
+  /** By symbol, in the order in which they were reached. */
+  readonly #functions = new Map<string, Analysis>()
 
-  /** The constant keys and property names that optimised code reads. */
-  readonly #fieldNames = new Set<string>()
-
-  /** Versions have had their counts inserted, so no new code may inline them. */
-  #closed = false
-
+  /** `holds` tells which files' declarations are this unit's to define. */
   constructor(world: World, options: UnitOptions, holds: (file: ProgramFile) => boolean) {
     this.world = world
     this.#options = options
-    this.#holds = holds
-    this.#optimizer = new Optimizer(world, options.timed)
+    ;({ bases: this.#bases, optimized: this.#optimized } = translate(world, options.observer))
+    const builtins = builtinsToHold(this.#optimized)
+    this.#holds = (file) => holds(file) || builtins.has(file)
     this.statics = new Statics(this.#declaration)
     this.metadata = new Metadata(world, this.statics, (procedure) => this.#entryOf(procedure))
   }
@@ -91,7 +114,7 @@ export class UnitBuilder {
       const datum = this.metadata.annotations(meta, procedure)
       return typeof datum === 'object' && 'symbol' in datum ? address(datum.symbol) : zero
     }
-    const home = procedure.owner?.file ?? procedure.file
+    const home = homeOf(procedure)
     if (this.#holds(home))
       this.#once(functionSymbol(procedure), () =>
         this.metadata.describeFunction(procedure, linkage(home, procedure.kind === 'function' ? procedure.node : null)),
@@ -99,9 +122,27 @@ export class UnitBuilder {
     return address(meta.kind === 'statics' ? staticsSymbol(procedure) : functionSymbol(procedure))
   }
 
+  /**
+   * A class has copies of its traits' methods, so a trait's own run only if they are static, or for a loaded class.
+   * Their code serves any class, and so also the traits that take them over.
+   */
+  #entryOfTraitMethod(procedure: Procedure): Datum | undefined {
+    const { world } = this
+    if (!isStatic(procedure) && !world.program.loadsCode) return { symbol: 'unreachable_entry' }
+    const written = procedure.owner!.methods.find(({ node }) => node === procedure.node)?.trait
+    const original = written?.methods.find(({ node }) => node === procedure.node)
+    if (!original) return undefined
+    const shared = world.methodProcedure(original)
+    return this.#holds(original.file) ? this.#entryOf(shared) : { symbol: entrySymbol(shared) }
+  }
+
   #entryOf(procedure: Procedure): Datum {
+    const ofTrait = isTraitMethod(procedure) && this.#entryOfTraitMethod(procedure)
+    if (ofTrait) return ofTrait
     const symbol = entrySymbol(procedure)
-    if (!this.#optimized.has(symbol)) this.#entries.add(procedure)
+    this.#once(symbol, () =>
+      this.#include(symbol, this.#optimized.entries.get(procedure) ?? this.#bases.take(procedure)),
+    )
     return { symbol }
   }
 
@@ -126,137 +167,49 @@ export class UnitBuilder {
     this.statics.meta({ kind: 'class', info })
   }
 
-  /** Whether a uniform entry is likely to run much. The others are only there for calls that nobody can foresee. */
-  #isHot(procedure: Procedure): boolean {
-    const { kind } = procedure
-    if (kind !== 'function' && kind !== 'method') return kind === 'closure' || kind === 'file'
-    const name = lowerCase(procedure.name)
-    const { facts, files } = this.world.program
-    const called =
-      this.#calledByName.has(procedure.id) ||
-      this.#calledByName.has(name) ||
-      (kind === 'method' && calledByRuntime.test(name))
-    if (isBuiltin(procedure))
-      return called && !isNative(procedure) && this.#optimizer.sizeOf(procedure) <= largestHotBuiltin
-    if (called) return true
-    return (
-      (facts.namesInStrings.has(name) && !files.some((file) => mentionsOf(file).probed.has(name))) ||
-      (kind === 'method' && this.#calledByName.has('*') && !facts.calledMethods.has(name))
-    )
-  }
-
-  #noteCall({ args: [callee] }: Instruction): void {
-    const [first, second] = callee.args
-    const named = first?.op === 'meta' ? first.data : undefined
-    let name: string | undefined
-    if (callee.op === 'findMethod' || callee.op === 'findStaticMethod') name = textOfValue(second) ?? '*'
-    else if (named?.kind === 'function') this.#calledByName.add(named.procedure.id)
-    else if (named?.kind === 'functionName') name = named.fallback ?? named.name
-    if (name) this.#calledByName.add(lowerCase(name))
-  }
-
-  /** Code that runs once is `cold` itself, and yet leads to what is not. */
-  #include(symbol: string, analysis: Analysis, cold: boolean, isUnlikely = cold): void {
-    this.#optimized.set(symbol, { analysis, cold })
-    const rare = findColdBlocks(analysis.graph)
-    forEachInstruction(analysis.graph, (instruction, block) => {
+  #include(symbol: string, analysis: Analysis): void {
+    this.#functions.set(symbol, analysis)
+    forEachInstruction(analysis.graph, (instruction) => {
       for (const value of instruction.args)
-        if (value.op === 'meta' && /^(?:class|function)$/.test(value.data.kind)) this.statics.meta(value.data)
-      const field = !cold && /^(?:element|property)/.test(instruction.op) && textOfValue(instruction.args[1])
-      if (field) this.#fieldNames.add(field)
+        if (value.op === 'meta' && (value.data.kind === 'class' || value.data.kind === 'function'))
+          this.statics.meta(value.data)
       if (instruction.op === 'closure') this.statics.meta({ kind: 'function', procedure: instruction.data })
-      else if (instruction.op === 'new' && instruction.type.class) this.addClass(instruction.type.class)
-      else if (!isUnlikely && !rare[block.id] && (instruction.op === 'call' || instruction.op === 'callWithArray'))
-        this.#noteCall(instruction)
       else if (instruction.op === 'invoke') {
         const instance = instruction.data
-        this.#once(instance.symbol, () =>
-          this.#include(instance.symbol, { world: this.world, graph: instance.graph, instance }, false),
-        )
+        this.#once(instance.symbol, () => this.#include(instance.symbol, this.#optimized.versions.get(instance)!))
       }
     })
   }
 
-  /** Optimises all that has been asked for, the hot first, since only they make others hot. */
-  #optimizeAll(): void {
-    for (;;) {
-      for (let next = this.#work.pop(); next; next = this.#work.pop()) next()
-      if (this.#entries.size === 0) return
-      const hot = [...this.#entries].filter(
-        (procedure) => !this.world.whole || (!this.#closed && this.#isHot(procedure)),
-      )
-      for (const procedure of hot.length > 0 ? hot : [...this.#entries]) {
-        this.#entries.delete(procedure)
-        const analysis = this.#optimizer.uniform(procedure, hot.length > 0)
-        const runsOnce = procedure.kind === 'file' && !hasLoop(analysis.graph)
-        this.#include(entrySymbol(procedure), analysis, hot.length === 0 || runsOnce, hot.length === 0)
-      }
+  /** Each function as it is reached. Writing one can mention another, as in its traces, whose entry is then needed too. */
+  *functions(): Generator<[string, Analysis]> {
+    while (this.#work.length > 0) {
+      this.#work.pop()!()
+      yield* this.#functions
+      this.#functions.clear()
     }
   }
 
-  /** Recursion made the first summaries assume the worst. This finds the least that is consistent. */
-  #settleEffects(): void {
-    const versions = [...this.#optimized.values()]
-      .flatMap(({ analysis }) => (analysis.instance ? [analysis] : []))
-      .reverse()
-    for (const { instance } of versions) instance!.effects = 0
-    for (let changed = true; changed; ) {
-      changed = false
-      for (const analysis of versions) {
-        const effects = summarizeEffects(analysis)
-        changed ||= effects !== analysis.instance!.effects
-        analysis.instance!.effects = effects
-      }
-    }
-  }
-
-  /** The optimised IR of the program's own functions. */
-  printIr(): string {
-    this.#optimizeAll()
-    const title = (instance: Instance | null, procedure: Procedure): string =>
-      `${qualifiedName(procedure) || '{main}'}${instance ? `(${instance.parameterTypes.slice(1).map(describeType).join(', ')})` : ''}`
-    return [...this.#optimized.values()]
-      .filter(({ analysis }) => !isBuiltin(analysis.graph.procedure) || analysis.instance)
-      .map(({ analysis: { graph, instance } }) => printGraph(graph, title(instance, graph.procedure)))
-      .join('\n')
+  #write(symbol: string, analysis: Analysis): Routine[] {
+    const { observer, positions, favorsSize } = this.#options
+    const hints = this.#optimized.hints.get(analysis)
+    const speculation = hints && observer.time('speculate', () => planSpeculation(analysis, hints))
+    if (speculation && observer.after) showOptimistic(analysis, speculation, observer.after)
+    const ownership = observer.time('refcount', () => insertRefcounts(analysis))
+    observer.after?.('refcount', analysis)
+    const compact = favorsSize && analysis.tier === 'cold'
+    const request = { symbol, analysis, ownership, speculation, statics: this.statics, compact, positions }
+    return observer.time('codegen', () => writeRoutines(request))
   }
 
   finish(name: string): Unit {
-    const { timed, positions, favorsSize } = this.#options
     const { statics } = this
     const routines: Routine[] = []
-    const written = new Set<string>()
-    this.#optimizeAll()
-    this.#settleEffects()
-    const hot = [...this.#optimized.values()].flatMap(({ analysis, cold }) =>
-      this.world.whole && !cold ? [analysis] : [],
-    )
-    const hints = timed('propagate', () => guessTypes(hot.filter(deservesCode)))
-    const inlining = findWorthInlining(hot)
-    // Writing a routine can mention a function that is in its traces, whose entry is then needed too.
-    while (written.size < this.#optimized.size) {
-      for (const [symbol, { analysis, cold }] of [...this.#optimized]) {
-        if (written.has(symbol)) continue
-        written.add(symbol)
-        const guessed = hints.get(analysis)
-        const speculation = guessed && timed('propagate', () => planSpeculation(analysis, guessed))
-        const ownership = timed('refcount', () => insertRefcounts(analysis))
-        const compact = favorsSize && (cold || !this.world.whole)
-        const frugal = !inlining.has(analysis)
-        const request = { symbol, analysis, ownership, speculation, statics, cold, compact, frugal, positions }
-        for (const routine of timed('codegen', () => writeRoutines(request))) {
-          routines.push(frugal ? { ...routine, inlines: shortFastPaths } : routine)
-        }
-      }
-      this.#closed = true
-      this.#optimizeAll()
+    for (const [symbol, analysis] of this.functions()) routines.push(...this.#write(symbol, analysis))
+    if (this.world.whole) {
+      const names = Array.from(fieldNamesIn(this.#optimized), (field) => statics.text(field))
+      statics.define('php_field_names', [statics.table([...names, 0])], 'exported')
     }
-    if (this.world.whole)
-      statics.define(
-        'php_field_names',
-        [statics.table([...[...this.#fieldNames].map((field) => statics.text(field)), 0])],
-        'exported',
-      )
     return { name, files: statics.files, routines, data: statics.data }
   }
 }

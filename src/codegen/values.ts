@@ -50,8 +50,8 @@ export class ValueWriter extends Writer {
   readonly statics: Statics
   /** The code is unlikely to run much, so it leaves fast paths to the runtime. */
   compact = false
-  /** Only the shortest of the runtime's fast paths are inlined in it. */
-  frugal = false
+  /** The runtime's fast paths will not be inlined in it. */
+  callsFastPaths = false
   /** By id. */
   places: Held[] = []
 
@@ -201,7 +201,7 @@ export class ValueWriter extends Writer {
     }
     this.#ifCounted(held, type, () => {
       const kind = countedKinds[tagOf({ ...type, tags: type.tags & COUNTED }) ?? -1]
-      if (kind === 'string' && this.frugal) this.call('string_release_briefly', this.asWord(held))
+      if (kind === 'string' && this.callsFastPaths) this.call('string_release_briefly', this.asWord(held))
       else if (kind) this.call(`${kind}_release`, this.asWord(held))
       else this.call('value_release', this.asPair(held))
     })

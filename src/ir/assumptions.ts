@@ -2,7 +2,7 @@
 
 import { type Interrupts, interruptsOf } from '../program/interrupts.ts'
 import { allOverloads, classOverloads, type Overload } from '../program/overloads.ts'
-import { findAttribute, type Program, type ProgramFile } from '../program/program.ts'
+import { type ClassInfo, type FunctionInfo, findAttribute, type Program, type ProgramFile } from '../program/program.ts'
 import { calleeName, literalText } from '../program/syntax-queries.ts'
 import {
   type Argument,
@@ -14,10 +14,13 @@ import {
   type Script,
 } from '../syntax/ast.ts'
 import { lowerCase } from '../syntax/source.ts'
+import { handlerMayWrite } from './error-handlers.ts'
 
 export interface Assumptions {
   /** A warning can run PHP code. */
   readonly errorHandler: boolean
+  /** And that code can change something and return. */
+  readonly writingErrorHandler: boolean
   /** Releasing a value can run PHP code. */
   readonly destructors: boolean
   /** The moment at which an object, resource or reference is freed can be noticed. */
@@ -39,6 +42,7 @@ export interface Assumptions {
 /** For code that is compiled once for any program. */
 export const worstCase: Assumptions = {
   errorHandler: true,
+  writingErrorHandler: true,
   destructors: true,
   lifetimes: true,
   interrupts: { signals: true, timeLimit: true, ticks: true },
@@ -138,8 +142,15 @@ export function mentionsOf(file: ProgramFile): Mentions {
   return mentions
 }
 
-const noticesLifetimes =
-  /^(?:spl_object_(?:id|hash)|var_dump|debug_zval_\w+|gc_\w+|memory_get_\w+|flock|tmpfile|popen|proc_open|p?fsockopen|gzopen|stream_(?:socket_\w+|wrapper_register|filter_\w+)|get_resources|Weak\w+|Fiber|PDO|SplFileObject|DOMNode|SimpleXMLElement|XMLWriter)$/
+/**
+ * State that C keeps, in an object or in a resource, is taken to do something when it is freed, such as closing a file.
+ * PHP has no type for a resource, so that is any function which declares no result.
+ */
+function noticesLifetimes({ node }: FunctionInfo | ClassInfo): boolean {
+  const has = (name: string): boolean => !!findAttribute(node.attributes, name)
+  const keepsState = node.kind === 'Class' ? has('Native') : !node.returnType && !has('Internal')
+  return has('NoticesLifetimes') || (keepsState && !has('Inert'))
+}
 
 export function assumptionsOf(program: Program): Assumptions {
   const { builtins, facts } = program
@@ -153,9 +164,12 @@ export function assumptionsOf(program: Program): Assumptions {
     own.some((file) => file.methods.has(method)) || facts.namesInStrings.has(method)
   const seen: Assumptions = {
     errorHandler: names.includes('set_error_handler'),
+    writingErrorHandler: handlerMayWrite(program),
     destructors,
     lifetimes:
-      destructors || names.some((name) => noticesLifetimes.test(name)) || own.some((file) => file.storesReferences),
+      destructors ||
+      [...builtins.functions, ...builtins.classes].some(noticesLifetimes) ||
+      own.some((file) => file.storesReferences),
     interrupts: interruptsOf(program),
     arrayAccess: [...program.userClasses, ...builtins.classes].some(
       (info) =>

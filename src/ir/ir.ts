@@ -6,6 +6,7 @@
 //
 // No instruction counts references until `insertRefcounts`. Until then `keep` marks where PHP would release a value.
 
+import type { Tier } from '../backend/lir.ts'
 import type { ClassInfo, ProgramFile } from '../program/program.ts'
 import type { Attribute } from '../syntax/ast.ts'
 import type { Constant, ConstantArray } from './constant.ts'
@@ -94,10 +95,11 @@ export const WriteArgument = { Scope: 0, Operand: 1, Root: 2, RootName: 3, First
 export interface Instance {
   readonly symbol: string
   readonly procedure: Procedure
+  readonly tier: Tier
   /** The context's, then one for each parameter. */
   readonly parameterTypes: readonly Type[]
   /** Whether it consumes each of those. */
-  readonly consumes: readonly boolean[]
+  consumes: readonly boolean[]
   graph: Graph
   returnType: Type
   effects: number
@@ -131,7 +133,7 @@ interface Payloads {
   suspend: { owned: Instruction[]; others: Instruction[] }
   /** Its arguments are what to release if `guarded` threw. */
   check: { readonly guarded: Instruction }
-  /** Set on what is left of a call once its likely closures have been tested for. */
+  /** Set on what is left of a call once its likely targets have been tested for. */
   call: 'tested' | undefined
   /** Set once a `requireMethod` has made sure that it cannot fail. */
   findMethod: 'checked' | undefined
@@ -179,6 +181,8 @@ export interface Graph {
   readonly writtenParameters: ReadonlySet<number>
   /** It reads its arguments as a list, so it can be entered only through its uniform entry. */
   readonly needsArguments: boolean
+  /** It has a `try`, or has had one inlined. */
+  catches: boolean
 }
 
 /** Whatever can add instructions to a graph: lowering, or a pass. */

@@ -222,6 +222,7 @@ export const operations = {
   findCallback: calls('op_callback', 'value site', CALLEE, Any),
   /** From a function and its context. */
   callee: special(CALLEE),
+  isCalleeOf: special(BOOL),
   passingMode: calls('op_passing_mode', 'callee word word', INT, None),
   cannotPassByReference: calls('op_cannot_pass_by_reference', 'callee word word site', NULL, Throws),
   noticeUnlessReference: calls('op_notice_unless_reference', 'value site', NULL, Warns),

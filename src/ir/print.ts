@@ -1,7 +1,7 @@
 // Prints a graph as text, for --emit ir and for tests.
 
 import { describeConstant } from './constant.ts'
-import { renumber } from './graph.ts'
+import { forEachInstruction } from './graph.ts'
 import type { Graph, Instruction, Meta } from './ir.ts'
 import { operations } from './operations.ts'
 import { qualifiedName } from './procedure.ts'
@@ -15,9 +15,9 @@ function describeMeta(data: Meta): string {
   return data.kind === 'function' ? `@${qualifiedName(data.procedure)}` : `@${data.kind}`
 }
 
-function operand(value: Instruction): string {
+function operand(value: Instruction, numbers: ReadonlyMap<Instruction, number>): string {
   if (value.op === 'const') return describeConstant(value.data)
-  return value.op === 'meta' ? describeMeta(value.data) : `v${value.id}`
+  return value.op === 'meta' ? describeMeta(value.data) : `v${numbers.get(value)}`
 }
 
 function detail(instruction: Instruction): string {
@@ -40,18 +40,27 @@ function detail(instruction: Instruction): string {
   }
 }
 
-export function printGraph(graph: Graph, title: string = qualifiedName(graph.procedure) || '{main}'): string {
-  renumber(graph)
+export function printGraph(
+  graph: Graph,
+  title: string = qualifiedName(graph.procedure) || '{main}',
+  guarded?: ReadonlySet<Instruction>,
+): string {
+  const numbers = new Map<Instruction, number>()
+  forEachInstruction(graph, (instruction) => numbers.set(instruction, numbers.size))
   const lines = [`function ${title}`]
   for (const { id, phis, instructions, predecessors, successors } of graph.blocks) {
     lines.push(
       `b${id}:${predecessors.length > 0 ? ` from ${predecessors.map((block) => `b${block.id}`).join(', ')}` : ''}`,
     )
     for (const instruction of [...phis, ...instructions]) {
-      const text = `${instruction.op}${detail(instruction)} ${instruction.args.map(operand).join(', ')}`.trimEnd()
+      const text =
+        `${instruction.op}${detail(instruction)} ${instruction.args.map((value) => operand(value, numbers)).join(', ')}`.trimEnd() +
+        (guarded?.has(instruction) ? ' [guarded]' : '')
       const targets = instruction === instructions.at(-1) ? successors.map((block) => ` b${block.id}`).join('') : ''
       const silent = operations[instruction.op].result === 'void'
-      lines.push(silent ? `  ${text}${targets}` : `  v${instruction.id}: ${describeType(instruction.type)} = ${text}`)
+      lines.push(
+        silent ? `  ${text}${targets}` : `  v${numbers.get(instruction)}: ${describeType(instruction.type)} = ${text}`,
+      )
     }
   }
   return `${lines.join('\n')}\n`

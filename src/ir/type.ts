@@ -245,7 +245,9 @@ export function sameType(left: Type | null, right: Type | null): boolean {
 
 /** Releasing it may free an object, a resource or a reference, which a program can notice. */
 export function mayHoldIdentity(type: Type): boolean {
-  return may(type, OBJECT | RESOURCE | REF) || (may(type, ARRAY) && (!type.element || mayHoldIdentity(type.element)))
+  // The cases of an enum are never freed.
+  const mortal = type.class?.kind === 'enum' ? RESOURCE | REF : OBJECT | RESOURCE | REF
+  return may(type, mortal) || (may(type, ARRAY) && (!type.element || mayHoldIdentity(type.element)))
 }
 
 /** Distinct types have distinct descriptions. */

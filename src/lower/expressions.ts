@@ -19,6 +19,7 @@ import type {
   Yield,
 } from '../syntax/ast.ts'
 import { Modifier } from '../syntax/ast.ts'
+import { literals } from '../thresholds.ts'
 import { callBuiltin, isCall, lowerCallLink, lowerPipe } from './calls.ts'
 import { lowerClass, lowerInstanceof, nameOfClass, nameOfScope } from './classes.ts'
 import { globals, type Lowering } from './lowering.ts'
@@ -261,11 +262,6 @@ function delayKey(code: Lowering, node: Expression): Operand {
   return () => code.choose(code.is(rawValue(code, variable), UNDEF), undefinedKey, key)
 }
 
-/** Beyond this, holding every item until the array is made would cost more than adding them one by one. */
-const largestDirectLiteral = 32
-
-const shortestSpreadRun = 8
-
 /** A long run of constants becomes data, as if it were spread. That would renumber int keys, so those end a run. */
 function withConstantRunsSpread(code: Lowering, node: ArrayLiteral, items: readonly ArrayItem[]): ArrayItem[] {
   const isSpreadable = ({ key, value, byRef, spread }: ArrayItem): boolean =>
@@ -276,13 +272,15 @@ function withConstantRunsSpread(code: Lowering, node: ArrayLiteral, items: reado
     else runs.push([item], [])
   }
   return runs.flatMap((run) =>
-    run.length < shortestSpreadRun ? run : { ...run[0], key: null, spread: true, value: { ...node, items: run } },
+    run.length < literals.shortestSpreadRun
+      ? run
+      : { ...run[0], key: null, spread: true, value: { ...node, items: run } },
   )
 }
 
 function lowerArray(code: Lowering, node: ArrayLiteral): Instruction {
   const items = node.items.filter((item) => item !== null)
-  if (items.length <= largestDirectLiteral && items.every((item) => !item.byRef && !item.spread)) {
+  if (items.length <= literals.largestDirect && items.every((item) => !item.byRef && !item.spread)) {
     const values = (): Instruction[] => items.map((item) => lower(code, item.value))
     if (items.every((item) => !item.key)) return code.emit('list', values())
     const keys = items.map((item) => (item.key ? keyOf(code.evaluate(item.key)) : undefined))

@@ -20,6 +20,7 @@ import { MIXED, REF, typeOf, UNDEF } from '../ir/type.ts'
 import type { World } from '../ir/world.ts'
 import type { Parameter } from '../syntax/ast.ts'
 import { toBytes } from '../syntax/source.ts'
+import { searches } from '../thresholds.ts'
 import { hoistClass } from './classes.ts'
 import { lowerConstantExpression, suspend } from './expressions.ts'
 import { lowerPoll } from './interrupts.ts'
@@ -72,8 +73,7 @@ function enterFile(code: Lowering): void {
   const { world, procedure, usage } = code
   const { file } = procedure
   if (!code.isEntry) code.table = code.field(fields.IncludeContext.variables, typeOf(REF))
-  // Destructors run in the order of the table when the program ends.
-  else if (usage.dynamic || world.program.facts.dynamicGlobals || world.actual.destructors) code.table = globals
+  else if (usage.dynamic || world.program.facts.dynamicGlobals) code.table = globals
   else for (const name of ['argv', 'argc']) code.set(name, code.emit('variable', [globals, constant(name)]))
   raiseAll(code, compileTimeNotices(world.program, file))
   for (const info of file.functions) {
@@ -161,13 +161,17 @@ function lowerBody(code: Lowering): void {
   code.end('return', isGenerator(procedure) ? nullValue : result)
 }
 
-/** Following each variable through a function costs their number times its length. Past this, they go into a table. */
-const mostVariableWork = 500_000
+export interface Lowered {
+  readonly graph: Graph
+  /** Of the entry's top level, each value that a variable is given. */
+  readonly assignments: readonly (readonly [name: string, value: Instruction])[]
+}
 
-export function lowerProcedure(world: World, procedure: Procedure): Graph {
+/** `tabled` are variables of the entry's top level that must live in the table of globals. */
+export function lowerProcedure(world: World, procedure: Procedure, tabled: ReadonlySet<string> = new Set()): Lowered {
   const { variables, mentions } = summaryOf(procedure)
-  const dynamic = variables.size * mentions > mostVariableWork
-  const usage: Usage = { referenced: new Set(), written: new Set(), dynamic, needsArguments: false }
+  const dynamic = variables.size * mentions > searches.mostVariableWork
+  const usage: Usage = { referenced: new Set(), written: new Set(), tabled, dynamic, needsArguments: false }
   const shownCount = (): number =>
     world.whole ? 0 : procedure.params.filter(({ name }) => usage.written.has(name)).length
   const known = (): string => `${usage.referenced.size} ${shownCount()} ${usage.dynamic} ${usage.needsArguments}`
@@ -186,9 +190,10 @@ export function lowerProcedure(world: World, procedure: Procedure): Graph {
       instructionCount: 0,
       writtenParameters: new Set(written),
       needsArguments: usage.needsArguments,
+      catches: code.blocks.some(({ instructions }) => instructions.some(({ op }) => op === 'takeException')),
     }
     code.finish(graph)
     renumber(graph)
-    return graph
+    return { graph, assignments: code.assignments }
   }
 }

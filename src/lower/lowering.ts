@@ -24,6 +24,7 @@ export interface Usage {
   /** May hold a reference. */
   readonly referenced: Set<string>
   readonly written: Set<string>
+  readonly tabled: ReadonlySet<string>
   /** Reached by computed names, so all live in a table. */
   dynamic: boolean
   needsArguments: boolean
@@ -53,6 +54,7 @@ export class Lowering extends Builder {
   readonly exit = this.block()
   readonly labels = new Map<string, Block>()
   readonly parameters: (Instruction & { op: 'parameter' })[] = []
+  readonly assignments: [string, Instruction][] = []
   enclosures: Enclosure[] = []
   /** Where a `?->` on null jumps to. */
   shortCircuit: Block | null = null
@@ -80,6 +82,11 @@ export class Lowering extends Builder {
       : null
     this.#traitScope = entered && this.field(fields.Function.class, typeOf(RAW), entered)
     this.traitStatics = entered && this.field(fields.Function.statics, typeOf(RAW), entered)
+  }
+
+  override set(name: string, value: Instruction): void {
+    if (this.isEntry) this.assignments.push([name, value])
+    super.set(name, value)
   }
 
   /** Attributes what follows to a node's line. */
@@ -131,7 +138,8 @@ export class Lowering extends Builder {
       this.emit('prepareSuperglobal', [constant(name)])
       return globals
     }
-    return this.isEntry && this.world.program.facts.sharedGlobals.has(name) ? globals : this.table
+    const isShared = this.world.program.facts.sharedGlobals.has(name) || this.usage.tabled.has(name)
+    return this.isEntry && isShared ? globals : this.table
   }
 
   /** All variables as a table. */

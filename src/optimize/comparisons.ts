@@ -4,18 +4,19 @@ import { isArray, isList } from '../ir/constant.ts'
 import { mayBeNumeric } from '../ir/fold.ts'
 import { constant, type Instruction, type InstructionOf } from '../ir/ir.ts'
 import { ARRAY, BOOL, INT, isConstant, isEnumCase, may, NULL, only, REF, STRING, type Type } from '../ir/type.ts'
+import { dispatch } from '../thresholds.ts'
 import type { Editor } from './editor.ts'
-
-const mostItemsCompared = 8
 
 /** The elements of a short list that the source spells out. */
 function itemsOf(value: Instruction): Instruction[] | undefined {
   const { known } = value.type
   let items: Instruction[] | undefined
   if (value.op === 'list') items = value.args
-  else if (isArray(known) && isList(known) && known.entries.size <= mostItemsCompared)
+  else if (isArray(known) && isList(known) && known.entries.size <= dispatch.mostItemsCompared)
     items = [...known.entries.values()].map(constant)
-  return items && items.length <= mostItemsCompared && !items.some(({ type }) => may(type, REF)) ? items : undefined
+  return items && items.length <= dispatch.mostItemsCompared && !items.some(({ type }) => may(type, REF))
+    ? items
+    : undefined
 }
 
 export function simplifyIdentical(editor: Editor, { args }: Instruction): Instruction | undefined {

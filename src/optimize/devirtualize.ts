@@ -22,14 +22,9 @@ import { Effect } from '../ir/operations.ts'
 import { isBuiltin, isGenerator, isNative } from '../ir/procedure.ts'
 import { OBJECT, sameType } from '../ir/type.ts'
 import type { World } from '../ir/world.ts'
+import { inlining } from '../thresholds.ts'
 import type { Editor } from './editor.ts'
 import { hasEndlessLoop } from './endless-paths.ts'
-import { isComputational, isLavish } from './plan.ts'
-
-/** In instructions. */
-const largestInlined = 36
-const largestFrugallyInlined = 10
-const largestHost = 2500
 
 const isDeadEnd = (block: Block): boolean => block.successors.length === 0 && terminatorOf(block).op !== 'return'
 
@@ -47,7 +42,7 @@ function isWorthInlining(editor: Editor, { graph, state, recursive, procedure, e
   if (state !== 'done' || recursive || isGenerator(procedure)) return false
   // Only a frame has the object of a call.
   if (editor.analysis.world.assume.tracedObjects && procedure.owner && effects & Effect.Observes) return false
-  if (editor.analysis.graph.blocks.length * 4 > largestHost) return false
+  if (editor.analysis.graph.blocks.length > inlining.largestHost) return false
   // The host's variables live until its end. A dead end in it would not lead there, and so would release them early.
   if (editor.analysis.world.assume.destructors && graph.blocks.some(isDeadEnd)) return false
   if (editor.analysis.world.assume.lifetimes && hasEndlessLoop(graph)) return false
@@ -58,12 +53,7 @@ function isWorthInlining(editor: Editor, { graph, state, recursive, procedure, e
     for (const { op } of block.instructions)
       if (op !== 'jump' && op !== 'refine' && op !== 'parameter') size += op === 'call' ? 4 : 1
   }
-  const { world, graph: host } = editor.analysis
-  const isLavishHost =
-    isLavish(world, host.procedure) ||
-    (isBuiltin(host.procedure) && procedure.kind === 'closure') ||
-    isComputational(host)
-  return size <= (isLavishHost ? largestInlined : largestFrugallyInlined)
+  return size <= inlining.largest[editor.analysis.tier === 'hot' ? 'hot' : 'warm']
 }
 
 export function inline(editor: Editor, graph: Graph, args: readonly Instruction[]): Instruction {
@@ -78,6 +68,7 @@ export function inline(editor: Editor, graph: Graph, args: readonly Instruction[
     return undefined
   })
   editor.analysis.graph.blocks.push(...blocks)
+  editor.analysis.graph.catches ||= graph.catches
   editor.terminate('jump', [], undefined, blocks[0])
   const ends: [Block, Instruction][] = []
   for (const block of blocks) {
@@ -173,7 +164,10 @@ export function callDirectly(editor: Editor, call: InstructionOf<'call'>): Instr
     return editor.merge([[editor.current, own], ...ends])
   }
   const result = dispatch(0)
-  // The receiver must outlive an inlined body as it would have outlived the call.
-  if (world.assume.lifetimes && holder.op !== 'const' && holder.op !== 'context') editor.emit('keep', [holder])
+  // The arguments and the receiver must outlive an inlined body as they would have outlived the call.
+  const lent = instances.every(Boolean)
+    ? args.filter((_, index) => instances.every((one) => !one!.consumes[index + 1]))
+    : []
+  if (world.assume.lifetimes) editor.emit('keep', [...lent, holder])
   return result
 }

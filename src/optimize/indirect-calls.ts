@@ -7,7 +7,6 @@ import { forEachInstruction } from '../ir/graph.ts'
 import {
   constant,
   Fetch,
-  type Graph,
   type Instruction,
   type InstructionOf,
   meta,
@@ -17,10 +16,11 @@ import {
   WriteArgument,
   wordOf,
 } from '../ir/ir.ts'
-import { capturesOf, isBuiltin, isVariadic, type Procedure, requiredCount } from '../ir/procedure.ts'
+import { capturesOf, isBuiltin, isStatic, isVariadic, type Procedure, requiredCount } from '../ir/procedure.ts'
 import { MIXED, may, mixed, OBJECT, REF, typeOf, UNDEF } from '../ir/type.ts'
+import { lowerCase } from '../syntax/source.ts'
+import { dispatch } from '../thresholds.ts'
 import type { Editor } from './editor.ts'
-import { deservesCode } from './plan.ts'
 
 /** The arguments in the order of the parameters, if each has one of its own and none that is required is missing. */
 function placeArguments(procedure: Procedure, added: readonly Instruction[]): Instruction[] | undefined {
@@ -57,7 +57,7 @@ export function planNamedArguments(analysis: Analysis): Map<Instruction, Instruc
 
 function implementsOwn({ analysis }: Editor, { type }: Instruction, contract: string): boolean {
   if (!analysis.instanceFor || type.tags !== OBJECT || !type.class?.isSubclassOf(contract)) return false
-  return deservesCode(analysis)
+  return analysis.tier === 'hot'
 }
 
 function callMethod(editor: Editor, object: Instruction, name: string, args: Instruction[]): Instruction {
@@ -88,31 +88,36 @@ export function countDirectly(editor: Editor, object: Instruction): Instruction 
   return editor.emit('toInt', [callMethod(editor, object, 'count', [])])
 }
 
-export function closuresStoredBy(graph: Graph): Procedure[] {
-  const stored: Procedure[] = []
-  forEachInstruction(graph, (user) => {
-    const named = user.op === 'call' && user.args[0].op === 'callee' ? user.args[0].args[0] : undefined
-    const callsBuiltin = named?.op === 'meta' && named.data.kind === 'function' && isBuiltin(named.data.procedure)
-    if (callsBuiltin || /^(?:keep|abandon|native|findCallable)$/.test(user.op)) return
-    if (user.op === 'verifyArgument' && isBuiltin(user.data.procedure)) return
-    const given = user.op === 'call' ? user.args.slice(2) : user.args
-    for (const value of given) if (value.op === 'closure') stored.push(value.data)
-  })
-  return stored
-}
+/** For a callee that takes values, which is therefore given none. */
+const withoutReference = (editor: Editor, given: Instruction): Instruction =>
+  may(given.type, REF) ? editor.emit('refine', [given], { bound: mixed }) : given
 
-/** Testing for more costs more than a call through the uniform entry. */
-const mostClosuresTested = 4
+/** Calls the first of `candidates` that `matches`, and else makes the call as it was. */
+function testInTurn(
+  editor: Editor,
+  call: Instruction,
+  [procedure, ...others]: readonly Procedure[],
+  matches: (procedure: Instruction) => Instruction,
+  callAs: (procedure: Procedure) => Instruction,
+): Instruction {
+  editor.site = call.site
+  if (!procedure) return editor.emit('call', [...call.args], 'tested', true)
+  return editor.choose(
+    matches(meta({ kind: 'function', procedure })),
+    () => callAs(procedure),
+    () => testInTurn(editor, call, others, matches, callAs),
+  )
+}
 
 export function testForClosures(editor: Editor, call: InstructionOf<'call'>): Instruction | undefined {
   const { analysis } = editor
   const [callee, holder, ...args] = call.args
-  if (call.data || callee.op !== 'findCallable' || !analysis.storedClosures || !deservesCode(analysis)) return undefined
+  if (call.data || callee.op !== 'findCallable' || !analysis.storedClosures || analysis.tier !== 'hot') return undefined
   const [value] = callee.args
-  const fitting = [...analysis.storedClosures].filter(
+  const fitting = analysis.storedClosures.filter(
     ({ params }) => params.length === args.length && !params.some((param) => param.byRef || param.variadic),
   )
-  if (!may(value.type, OBJECT) || fitting.length === 0 || fitting.length > mostClosuresTested) return undefined
+  if (!may(value.type, OBJECT) || fitting.length === 0 || fitting.length > dispatch.mostClosuresTested) return undefined
   if (resolveCallee(analysis, callee)) return undefined
 
   const callAs = (procedure: Procedure): Instruction => {
@@ -120,20 +125,31 @@ export function testForClosures(editor: Editor, call: InstructionOf<'call'>): In
     const bound = { ...contextType(analysis.world, procedure), closure: { procedure, captures } }
     const closure = editor.emit('refine', [value], { bound })
     const known = editor.emit('findCallable', [closure, ...callee.args.slice(1)])
-    const values = args.map((given) =>
-      may(given.type, REF) ? editor.emit('refine', [given], { bound: mixed }) : given,
-    )
-    return editor.emit('call', [known, holder, ...values])
+    return editor.emit('call', [known, holder, ...args.map((given) => withoutReference(editor, given))])
   }
-  const dispatch = ([procedure, ...others]: readonly Procedure[]): Instruction => {
-    editor.site = call.site
-    if (!procedure) return editor.emit('call', [...call.args], 'tested', true)
-    const matches = editor.emit('isClosureOf', [value, meta({ kind: 'function', procedure })])
-    return editor.choose(
-      matches,
-      () => callAs(procedure),
-      () => dispatch(others),
-    )
+  return testInTurn(editor, call, fitting, (procedure) => editor.emit('isClosureOf', [value, procedure]), callAs)
+}
+
+/** Where the classes cannot all be listed, the method that the lookup finds is tested for instead. */
+export function testForMethods(editor: Editor, call: InstructionOf<'call'>): Instruction | undefined {
+  const { analysis } = editor
+  const [callee, object, ...args] = call.args
+  const name = callee.op === 'findMethod' && textOfValue(callee.args[1])
+  if (call.data || !name || !analysis.likelyMethods || analysis.tier !== 'hot') return undefined
+  const likely = analysis.likelyMethods(object.type, name)
+  const isPlain = (method: Procedure): boolean =>
+    lowerCase(method.name) === lowerCase(name) &&
+    !isStatic(method) &&
+    !isBuiltin(method) &&
+    !!analysis.world.known(method.owner) &&
+    !method.params.some(({ byRef }) => byRef)
+  if (likely.length === 0 || likely.length > dispatch.mostMethodsTested || !likely.every(isPlain)) return undefined
+  if (!may(object.type, OBJECT) || resolveCallee(analysis, callee)) return undefined
+
+  const callAs = (procedure: Procedure): Instruction => {
+    const receiver = editor.emit('refine', [object], { bound: contextType(analysis.world, procedure) })
+    const known = editor.emit('callee', [meta({ kind: 'function', procedure }), receiver])
+    return editor.emit('call', [known, object, ...args.map((given) => withoutReference(editor, given))])
   }
-  return dispatch(fitting)
+  return testInTurn(editor, call, likely, (procedure) => editor.emit('isCalleeOf', [callee, procedure]), callAs)
 }

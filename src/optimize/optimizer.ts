@@ -7,36 +7,24 @@
 import { effectsOf } from '../analysis/effects.ts'
 import { inferTypes } from '../analysis/infer.ts'
 import type { Analysis } from '../analysis/resolve.ts'
+import type { Summary } from '../analysis/summary.ts'
+import type { CallTargets } from '../analysis/targets.ts'
 import { contextType, declaredResultType, generalParameterType } from '../analysis/transfer.ts'
+import type { Tier } from '../backend/lir.ts'
 import { CALLABLE } from '../ir/declared.ts'
-import { copyBlocks, forEachInstruction, hasLoop, renumber } from '../ir/graph.ts'
+import { forEachInstruction, hasLoop } from '../ir/graph.ts'
 import { type Graph, type Instance, type Instruction, terminatorOf } from '../ir/ir.ts'
 import { Effect } from '../ir/operations.ts'
 import { isBuiltin, isGenerator, type Procedure } from '../ir/procedure.ts'
-import { describeType, generalize, mayHoldIdentity, never, sameType, type Type, union } from '../ir/type.ts'
+import { describeType, generalize, never, sameType, type Type, union } from '../ir/type.ts'
 import { digest, type World } from '../ir/world.ts'
-import { lowerProcedure } from '../lower/index.ts'
+import { remember } from '../program/collections.ts'
+import { inlining, versions } from '../thresholds.ts'
+import { type BaseGraphs, copyOf } from './base-graphs.ts'
 import { inline } from './devirtualize.ts'
 import { Editor } from './editor.ts'
-import { closuresStoredBy } from './indirect-calls.ts'
-import { type PassRunner, runPasses } from './passes.ts'
-import { deservesCode, isLavish, isSmall, versionLimit } from './plan.ts'
-
-/** Callees deeper than this wait their turn, which bounds the compiler's own stack. */
-const deepestNesting = 48
-const mostUnrolledLevels = 2
-/** In instructions. */
-const largestUnrolled = 130
-const mostRounds = 4
-
-function copyOf(graph: Graph): Graph {
-  const copy = { ...graph, blocks: copyBlocks(graph, () => undefined) }
-  copy.blocks.forEach((block, id) => {
-    block.id = id
-  })
-  renumber(copy)
-  return copy
-}
+import { finalPasses, type Observer, passes, runPasses } from './passes.ts'
+import { isSmall, type Plan, versionLimit } from './plan.ts'
 
 function resultOf(graph: Graph): Type {
   let type = never
@@ -49,7 +37,7 @@ function resultOf(graph: Graph): Type {
 
 function callsIn({ blocks }: Graph): Set<Instruction> {
   return new Set(
-    blocks.flatMap(({ instructions }) => instructions.filter(({ op }) => op.startsWith('call') && op !== 'callee')),
+    blocks.flatMap(({ instructions }) => instructions.filter(({ op }) => op === 'call' || op === 'callWithArray')),
   )
 }
 
@@ -62,104 +50,93 @@ function countOf(graph: Graph, op: string): number {
 }
 
 export class Optimizer {
-  readonly world: World
-  readonly #timed: PassRunner
-  readonly #bases = new Map<Procedure, Graph>()
+  readonly #world: World
+  readonly #bases: BaseGraphs
+  readonly #plan: Plan
+  readonly #targets: CallTargets
+  readonly #observer: Observer
+  readonly #storedClosures: readonly Procedure[]
   readonly #versions = new Map<Procedure, Map<string, Instance>>()
   readonly #active: Instance[] = []
   readonly #waiting: Instance[] = []
-  readonly #storedClosures = new Set<Procedure>()
 
-  constructor(world: World, timed: PassRunner) {
-    this.world = world
-    this.#timed = timed
+  constructor(world: World, bases: BaseGraphs, summary: Summary, plan: Plan, observer: Observer) {
+    this.#world = world
+    this.#bases = bases
+    this.#plan = plan
+    this.#targets = summary.targets
+    this.#observer = observer
+    this.#storedClosures = [...summary.targets.storedClosures].filter((closure) => plan(closure) === 'hot')
   }
 
-  /** What holds for every version. */
-  #baseOf(procedure: Procedure): Graph {
-    let graph = this.#bases.get(procedure)
-    if (!graph) {
-      graph = this.#timed('lower', () => lowerProcedure(this.world, procedure))
-      runPasses({ world: this.world, graph, instance: null }, this.#timed, true)
-      this.#bases.set(procedure, graph)
-      if (this.world.whole && isLavish(this.world, procedure))
-        for (const closure of closuresStoredBy(graph)) this.#storedClosures.add(closure)
-    }
-    return graph
-  }
-
-  sizeOf(procedure: Procedure): number {
-    return this.#baseOf(procedure).instructionCount
-  }
-
-  /** The function as its uniform entry runs it. Unless it is `hot`, its calls are left as they are. */
-  uniform(procedure: Procedure, hot: boolean): Analysis {
-    const { world } = this
-    const base = this.#baseOf(procedure)
-    if (!world.whole) return { world, graph: base, instance: null }
-    if (!hot) return { world, graph: copyOf(base), instance: null }
-    const analysis = this.#optimize(copyOf(base), null)
+  /** The function as its uniform entry runs it. */
+  uniform(procedure: Procedure): Analysis {
+    const analysis = this.#optimize(copyOf(this.#bases.of(procedure)), null, this.#plan(procedure))
     for (let next = this.#waiting.pop(); next; next = this.#waiting.pop()) this.#finish(next)
     return analysis
   }
 
-  #optimize(graph: Graph, instance: Instance | null): Analysis {
+  #runPasses(analysis: Analysis): void {
+    runPasses(passes, analysis, this.#observer)
+  }
+
+  #optimize(graph: Graph, instance: Instance | null, tier: Tier): Analysis {
+    const finished: Analysis = { world: this.#world, graph, instance, tier }
     const analysis: Analysis = {
-      world: this.world,
-      graph,
-      instance,
-      instanceFor: this.#instanceFor,
+      ...finished,
+      instanceFor: (procedure, types) => this.#instanceFor(procedure, types, tier),
       storedClosures: this.#storedClosures,
-      readsArguments: (procedure) => this.#baseOf(procedure).needsArguments,
+      likelyMethods: (receiver, name) => this.#targets.methods(receiver, name),
+      readsArguments: (procedure) => this.#bases.of(procedure).needsArguments,
     }
-    for (let round = 1; round <= mostRounds; round++) {
+    for (let round = 1; round <= inlining.mostRounds; round++) {
       const [calls, objects] = [callsIn(graph), countOf(graph, 'new')]
-      runPasses(analysis, this.#timed, false)
+      this.#runPasses(analysis)
       const left = callsIn(graph)
       if ([...calls].every((call) => left.has(call)) && countOf(graph, 'new') >= objects) break
     }
-    return { world: this.world, graph, instance }
+    if (this.#world.assume.destructors) runPasses(finalPasses, finished, this.#observer)
+    return finished
   }
 
   /** A function that calls itself returns what it would if those calls returned nothing more. */
-  #narrowRecursion(instance: Instance): void {
-    const analysis = { world: this.world, graph: instance.graph, instance }
+  #narrowRecursion(analysis: Analysis, instance: Instance): void {
     for (instance.returnType = never; ; ) {
       inferTypes(analysis)
       const found = generalize(union(instance.returnType, resultOf(instance.graph)))
       if (sameType(found, instance.returnType)) break
       instance.returnType = found
     }
-    runPasses(analysis, this.#timed, false)
+    this.#runPasses(analysis)
   }
 
   /** Most calls of a small function that calls itself only end the recursion. Copies of its body make those none. */
   #unrollRecursion(analysis: Analysis): void {
     const { graph, instance } = analysis
     // A copy that throws would release the variables around it early.
-    if (!deservesCode(analysis) || hasLoop(graph) || this.world.assume.destructors) return
+    if (analysis.tier !== 'hot' || hasLoop(graph) || this.#world.assume.destructors) return
     const body = copyOf(graph)
     const isOwnCall = ({ op, data }: Instruction): boolean => op === 'invoke' && data === instance
-    for (let level = 0; level < mostUnrolledLevels; level++) {
+    for (let level = 0; level < inlining.mostUnrolledLevels; level++) {
       const calls = graph.blocks.flatMap(({ instructions }) => instructions.filter(isOwnCall)).length
-      if (calls === 0 || graph.instructionCount + calls * body.instructionCount > largestUnrolled) return
+      if (calls === 0 || graph.instructionCount + calls * body.instructionCount > inlining.largestUnrolled) return
       new Editor(analysis, (editor, call) => (isOwnCall(call) ? inline(editor, body, call.args) : undefined)).run()
-      runPasses(analysis, this.#timed, false)
+      this.#runPasses(analysis)
     }
   }
 
   #finish(instance: Instance): void {
     this.#active.push(instance)
-    const analysis = this.#optimize(instance.graph, instance)
+    const analysis = this.#optimize(instance.graph, instance, instance.tier)
     if (!isGenerator(instance.procedure)) {
       if (instance.recursive) {
-        this.#narrowRecursion(instance)
+        this.#narrowRecursion(analysis, instance)
         this.#unrollRecursion(analysis)
       } else instance.returnType = resultOf(instance.graph)
     }
     // Callers would drop the code after a call that cannot return, and with it the end of their variables' lives.
-    if (instance.returnType.tags === 0 && this.world.assume.destructors)
-      instance.returnType = declaredResultType(this.world, instance.procedure)
+    if (instance.returnType.tags === 0 && this.#world.assume.destructors)
+      instance.returnType = declaredResultType(this.#world, instance.procedure)
     instance.effects = summarizeEffects(analysis)
     instance.state = 'done'
     this.#active.pop()
@@ -168,29 +145,38 @@ export class Optimizer {
   /** A callable's name is kept, since it says what will be called. */
   #keyTypes(procedure: Procedure, types: readonly Type[]): Type[] {
     return types.map((type, index) => {
-      const callable = index > 0 && (this.world.parameterType(procedure, index - 1)?.mask ?? 0) & CALLABLE
+      const callable = index > 0 && (this.#world.parameterType(procedure, index - 1)?.mask ?? 0) & CALLABLE
       return callable && typeof type.known === 'string' ? type : generalize(type)
     })
   }
 
-  readonly #instanceFor = (procedure: Procedure, given: readonly Type[]): Instance | undefined => {
-    const { world } = this
-    const base = this.#baseOf(procedure)
+  /** A builtin serves many callers, and gets the effort of each. */
+  #tierOfVersion(procedure: Procedure, caller: Tier): Tier {
+    const planned = this.#plan(procedure)
+    if (isBuiltin(procedure) && planned !== 'cold') return caller
+    // What a rare call returns can still decide the types of a hot loop.
+    return planned === 'cold' && caller === 'hot' ? 'warm' : planned
+  }
+
+  #instanceFor(procedure: Procedure, given: readonly Type[], caller: Tier): Instance | undefined {
+    const world = this.#world
+    const tier = this.#tierOfVersion(procedure, caller)
+    if (tier === 'cold') return undefined
+    const base = this.#bases.of(procedure)
     if (base.needsArguments || given.some(({ tags }) => tags === 0)) return undefined
-    let versions = this.#versions.get(procedure)
-    if (!versions) this.#versions.set(procedure, (versions = new Map()))
+    const known = remember(this.#versions, procedure, () => new Map<string, Instance>())
+    const keyOf = (types: readonly Type[]): string => `${tier} ${types.map(describeType).join(', ')}`
     let types = this.#keyTypes(procedure, given)
-    let key = types.map(describeType).join(', ')
-    if (!versions.has(key) && versions.size >= versionLimit(world, base, types)) {
+    if (!known.has(keyOf(types)) && known.size >= versionLimit(tier, base, types)) {
       // Any other version of a large function would only repeat its uniform entry.
       if (!isSmall(base)) return undefined
       types = [
         contextType(world, procedure),
         ...procedure.params.map((_, index) => generalParameterType(world, procedure, index)),
       ]
-      key = types.map(describeType).join(', ')
     }
-    let instance = versions.get(key)
+    const key = keyOf(types)
+    let instance = known.get(key)
     if (instance) {
       if (instance.state !== 'done') instance.recursive = true
       return instance
@@ -198,19 +184,17 @@ export class Optimizer {
     instance = {
       symbol: `call_${procedure.id}_${digest(key, 8)}`,
       procedure,
+      tier,
       parameterTypes: types,
-      consumes: types.map(
-        (type, index) =>
-          base.writtenParameters.has(index - 1) || (index > 0 && world.assume.destructors && mayHoldIdentity(type)),
-      ),
+      consumes: types.map((_, index) => base.writtenParameters.has(index - 1)),
       graph: copyOf(base),
       returnType: declaredResultType(world, procedure),
       effects: Effect.Any,
       state: 'optimizing',
       recursive: false,
     }
-    versions.set(key, instance)
-    if (this.#active.length < deepestNesting) this.#finish(instance)
+    known.set(key, instance)
+    if (this.#active.length < versions.deepestNesting) this.#finish(instance)
     else {
       instance.recursive = true
       this.#waiting.push(instance)

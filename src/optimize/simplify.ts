@@ -34,8 +34,14 @@ import { compareLists, searchList, simplifyEqual, simplifyIdentical } from './co
 import { callDirectly, checkReceiver } from './devirtualize.ts'
 import { Editor } from './editor.ts'
 import { isNeedlessPoll } from './entry-polls.ts'
-import { assignOffset, countDirectly, planNamedArguments, readOffset, testForClosures } from './indirect-calls.ts'
-import { deservesCode } from './plan.ts'
+import {
+  assignOffset,
+  countDirectly,
+  planNamedArguments,
+  readOffset,
+  testForClosures,
+  testForMethods,
+} from './indirect-calls.ts'
 import { findLocalObjects } from './scalar-replacement.ts'
 
 const typeTests: ReadonlyMap<string, number> = new Map([
@@ -182,7 +188,7 @@ function measureLikelyKind(
     !isBuiltin(check.data.procedure)
   )
     return undefined
-  if (!editor.analysis.instanceFor || !deservesCode(editor.analysis)) return undefined
+  if (!editor.analysis.instanceFor || editor.analysis.tier !== 'hot') return undefined
   const general = (): Instruction => {
     const other = editor.emit('refine', [value], { bound: typeOf(MIXED & ~tags) })
     const checked = editor.emit('verifyArgument', [other], check.data, true)
@@ -239,8 +245,8 @@ export function simplify(analysis: Analysis): boolean {
       if (check.op === 'verifyArgument' && uses[check.id] === 1 && next.args.includes(check)) soleUsers.set(check, next)
     })
   }
-  // In a package, the way to an exception is not worth a version of each function that it calls.
-  const cold = deservesCode(analysis) ? [] : findColdBlocks(analysis.graph)
+  // In warm code, the way to an exception is not worth a version of each function that it calls.
+  const cold = analysis.tier !== 'warm' ? [] : findColdBlocks(analysis.graph)
   const rare = new Set(analysis.graph.blocks.flatMap(({ id, instructions }) => (cold[id] ? instructions : [])))
   const namedCalls = planNamedArguments(analysis)
   const dissolved = findLocalObjects(analysis)
@@ -317,7 +323,11 @@ export function simplify(analysis: Analysis): boolean {
         return checkReceiver(editor, instruction)
       case 'call':
         if (rare.has(instruction)) return undefined
-        return callDirectly(editor, instruction) ?? testForClosures(editor, instruction)
+        return (
+          callDirectly(editor, instruction) ??
+          testForClosures(editor, instruction) ??
+          testForMethods(editor, instruction)
+        )
       case 'addArgument':
         return namedCalls.has(instruction) ? first : undefined
       case 'callWithArray': {

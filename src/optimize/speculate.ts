@@ -12,17 +12,12 @@ import { transfer } from '../analysis/transfer.ts'
 import { forEachInstruction } from '../ir/graph.ts'
 import type { Instruction } from '../ir/ir.ts'
 import { COUNTED, may } from '../ir/type.ts'
+import { speculation } from '../thresholds.ts'
 
 export interface Speculation {
   readonly types: Typing
   readonly guards: ReadonlyMap<Instruction, Guard>
 }
-
-/** Larger functions would cost the C compiler more than they gain. */
-const mostInstructions = 1500
-const mostGuards = 200
-/** Loops must have one guard that unboxes a value, or gives its class, for at most this many of their instructions. */
-const instructionsPerGain = 30
 
 /** What runs repeatedly: the blocks from each loop's header to an edge back, and all of a function that recurses. */
 function repeatedCode({ graph: { blocks }, instance }: Analysis): Instruction[][] {
@@ -36,7 +31,7 @@ function repeatedCode({ graph: { blocks }, instance }: Analysis): Instruction[][
 
 export function planSpeculation(analysis: Analysis, hints: Typing): Speculation | undefined {
   const { graph } = analysis
-  const repeated = graph.instructionCount > mostInstructions ? [] : repeatedCode(analysis)
+  const repeated = graph.instructionCount > speculation.largestFunction ? [] : repeatedCode(analysis)
   if (repeated.length === 0) return undefined
   const general = typingOf(analysis)
   inferTypes(
@@ -58,7 +53,8 @@ export function planSpeculation(analysis: Analysis, hints: Typing): Speculation 
     return !!type && (learnsClass || (!may(type, COUNTED) && type.tags !== general.get(instruction)!.tags))
   }
   const worthwhile =
-    guards.size <= mostGuards && repeated.some((body) => body.filter(gains).length * instructionsPerGain >= body.length)
+    guards.size <= speculation.mostGuards &&
+    repeated.some((body) => body.filter(gains).length * speculation.instructionsPerGain >= body.length)
   applyTyping(general)
   return worthwhile ? { types, guards } : undefined
 }

@@ -75,7 +75,7 @@ export class UnitCompiler {
       return
     }
     const { hot, rest, promoted } = splitUnit(unit, !usesAssembly(platform))
-    if (hot.length > 2) this.environment.onProgress?.(`Optimising the program in ${hot.length} parts`)
+    if (hot.length > 4) this.environment.onProgress?.(`Optimising the program in ${hot.length} parts`)
     for (const file of hot)
       yield { text: emitC(file, { ...cOptions, promoted }), level: file.isPlain ? 'plain' : 'full' }
     const assembled = usesAssembly(platform) ? rest : { ...rest, routines: [] }

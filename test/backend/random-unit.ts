@@ -33,7 +33,7 @@ export class RoutineBuilder {
   block: Block
 
   constructor(name, options = {}) {
-    const defaults = { params: [], returns: 'word', registerCount: 0, stackBytes: 0, exported: false, cold: false }
+    const defaults = { params: [], returns: 'word', registerCount: 0, stackBytes: 0, exported: false, tier: 'hot' }
     this.routine = { symbol: name, blocks: [], ...defaults, ...options }
     this.block = this.newBlock()
   }
@@ -63,7 +63,7 @@ export class RoutineBuilder {
 class RandomRoutine extends RoutineBuilder {
   constructor(name, random, callees, size) {
     const stackBytes = 8 * MEMORY_WORDS + (random(8) === 0 ? 40_000 : 0)
-    super(name, { stackBytes, returns: ['word', 'double', 'pair'][random(3)], cold: random(6) === 0 })
+    super(name, { stackBytes, returns: ['word', 'double', 'pair'][random(3)], tier: random(6) === 0 ? 'cold' : 'hot' })
     Object.assign(this, { random, callees, budget: size, pools: { word: [], double: [] } })
     for (let count = random(9); count > 0; count--) {
       this.routine.params.push(this.shaped(this.pick(['word', 'double', 'pair']), (kind) => this.variable(kind)))

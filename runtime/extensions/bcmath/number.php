@@ -9,7 +9,7 @@ use Leaf;
 use Native;
 use RoundingMode;
 
-#[Native('bcmath_number_native'), \Overloads('casts', 'comparison', 'operators'), \StrictProperties]
+#[Native('bcmath_number_native'), \Overloads('casts', 'comparison', 'operators'), \StrictProperties, Inert]
 final readonly class Number implements \Stringable
 {
     public string $value;

@@ -67,10 +67,10 @@ function class_uses($object_or_class, bool $autoload = true): array|false {}
 #[Native]
 function clone(object $object, array $withProperties = []): object {}
 
-#[Native, Pure]
+#[Native, Pure, NoticesLifetimes]
 function spl_object_id(object $object): int {}
 
-#[Native, Pure]
+#[Native, Pure, NoticesLifetimes]
 function spl_object_hash(object $object): string {}
 
 #[Native, Uses('spl_autoload')]
@@ -88,5 +88,5 @@ function spl_autoload_call(string $class): void {}
 #[Native]
 function spl_autoload(string $class, ?string $file_extensions = null): void {}
 
-#[Native, Leaf]
+#[Native, Leaf, Inert]
 function spl_autoload_extensions(?string $file_extensions = null) {}

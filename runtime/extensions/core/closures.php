@@ -1,7 +1,7 @@
 <?php
 // Closures and generators, whose instances only the compiler makes.
 
-#[Native('closure_native'), NotSerializable]
+#[Native('closure_native'), NotSerializable, Inert]
 final class Closure
 {
     private function __construct() {}
@@ -26,7 +26,7 @@ final class Closure
     public static function getCurrent(): Closure {}
 }
 
-#[Native('generator_native'), NotSerializable, NotCloneable, Uses(ClosedGeneratorException::class)]
+#[Native('generator_native'), NotSerializable, NotCloneable, Uses(ClosedGeneratorException::class), Inert]
 final class Generator implements Iterator
 {
     #[Native]

@@ -50,7 +50,7 @@ function trigger_error(string $message, int $error_level = E_USER_NOTICE): bool 
 #[Native('php_trigger_error')]
 function user_error(string $message, int $error_level = E_USER_NOTICE): bool {}
 
-#[Native]
+#[Native, Inert]
 function set_error_handler(?callable $callback, int $error_levels = E_ALL) {}
 
 #[Native]
@@ -65,7 +65,7 @@ function restore_error_handler(): true
 #[Internal, Native('php_restore_error_handler')]
 function __restore_error_handler(): bool {}
 
-#[Native]
+#[Native, Inert]
 function set_exception_handler(?callable $callback) {}
 
 #[Native]

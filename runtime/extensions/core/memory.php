@@ -1,26 +1,28 @@
 <?php
 // The cycle collector, and references that keep nothing alive.
 
-#[Native]
+#[Native, NoticesLifetimes]
 function gc_collect_cycles(): int {}
 
-#[Native, Leaf]
+#[Native, Leaf, NoticesLifetimes]
 function gc_enabled(): bool {}
 
+#[NoticesLifetimes]
 function gc_enable(): void
 {
     __setting_change('zend.enable_gc', '1', 1);
 }
 
+#[NoticesLifetimes]
 function gc_disable(): void
 {
     __setting_change('zend.enable_gc', '0', 0);
 }
 
-#[Native('heap_trim'), Leaf]
+#[Native('heap_trim'), Leaf, NoticesLifetimes]
 function gc_mem_caches(): int {}
 
-#[Native, Leaf]
+#[Native, Leaf, NoticesLifetimes]
 function gc_status(): array {}
 
 #[Native('weak_reference_native'), NotSerializable, NotCloneable]

@@ -31,7 +31,7 @@ interface DOMChildNode
 #[Uses(DOMAttr::class, DOMCdataSection::class, DOMComment::class, DOMDocument::class, DOMDocumentFragment::class)]
 #[Uses(DOMDocumentType::class, DOMElement::class, DOMEntity::class, DOMEntityReference::class, DOMException::class)]
 #[Uses(DOMImplementation::class, DOMNamedNodeMap::class, DOMNameSpaceNode::class, DOMNodeList::class)]
-#[Uses(DOMNotation::class, DOMProcessingInstruction::class, DOMText::class, __Libxml::class)]
+#[Uses(DOMNotation::class, DOMProcessingInstruction::class, DOMText::class, __Libxml::class), NoticesLifetimes]
 class DOMNode
 {
     public const int DOCUMENT_POSITION_DISCONNECTED = 1;

@@ -11,7 +11,7 @@ const GMP_LITTLE_ENDIAN = 4;
 const GMP_BIG_ENDIAN = 8;
 const GMP_NATIVE_ENDIAN = 16;
 
-#[Native('gmp_native'), Overloads('casts', 'comparison', 'operators')]
+#[Native('gmp_native'), Overloads('casts', 'comparison', 'operators'), Inert]
 final class GMP
 {
     #[Native]

@@ -55,7 +55,7 @@ function __replace_process(array $command, ?array $environment): void {}
 #[Native]
 function pcntl_signal(int $signal, $handler, #[Omissible] bool $restart_syscalls = true): bool {}
 
-#[Native, Leaf]
+#[Native, Leaf, Inert]
 function pcntl_signal_get_handler(int $signal) {}
 
 #[Native]

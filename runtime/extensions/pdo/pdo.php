@@ -6,7 +6,7 @@ function pdo_drivers(): array
     return ['sqlite'];
 }
 
-#[NotCloneable, NotSerializable]
+#[NotCloneable, NotSerializable, NoticesLifetimes]
 class PDO
 {
     public const int PARAM_NULL = 0;

@@ -117,7 +117,7 @@ trait __Heap
     private function __check(bool $willChange): bool {}
 }
 
-#[Native('spl_heap_class'), Uses(RuntimeException::class)]
+#[Native('spl_heap_class'), Uses(RuntimeException::class), Inert]
 abstract class SplHeap implements Countable, Iterator
 {
     use __Heap;
@@ -160,7 +160,7 @@ class SplMaxHeap extends SplHeap
     }
 }
 
-#[Native('priority_queue_class'), Uses(RuntimeException::class)]
+#[Native('priority_queue_class'), Uses(RuntimeException::class), Inert]
 class SplPriorityQueue implements Countable, Iterator
 {
     use __Heap;

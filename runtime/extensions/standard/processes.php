@@ -235,6 +235,7 @@ function __child_streams(mixed $wish, array $earlier, mixed &$terminal): array|f
     return $stream === false ? false : [$stream, null];
 }
 
+#[NoticesLifetimes]
 function proc_open(
     array|string $command,
     array $descriptor_spec,

@@ -104,10 +104,10 @@ function settype(mixed &$var, string $type): bool
     return true;
 }
 
-#[Native]
+#[Native, NoticesLifetimes]
 function var_dump(mixed $value, mixed ...$values): void {}
 
-#[Native]
+#[Native, NoticesLifetimes]
 function debug_zval_dump(mixed $value, mixed ...$values): void {}
 
 #[Native]
@@ -116,11 +116,13 @@ function print_r(mixed $value, bool $return = false): string|true {}
 #[Native]
 function var_export(mixed $value, bool $return = false): ?string {}
 
+#[NoticesLifetimes]
 function memory_get_usage(bool $real_usage = false): int
 {
     return $real_usage ? __whole_chunks(__heap_footprint()) : __heap_usage();
 }
 
+#[NoticesLifetimes]
 function memory_get_peak_usage(bool $real_usage = false): int
 {
     return $real_usage ? __whole_chunks(__heap_peak()) : __heap_peak();

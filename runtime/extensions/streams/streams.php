@@ -126,6 +126,7 @@ function ftruncate($stream, int $size): bool
     return is_bool($result) ? $result : __warn($wrapper::class . '::stream_truncate did not return a boolean!');
 }
 
+#[NoticesLifetimes]
 function flock($stream, int $operation, &$would_block = null): bool
 {
     $wrapper = __wrapper_of($stream);
@@ -390,6 +391,7 @@ function get_resource_type($resource): string {}
 #[Native, Leaf]
 function get_resource_id($resource): int {}
 
+#[NoticesLifetimes]
 function get_resources(?string $type = null): array
 {
     if ($type !== null && $type !== 'stream') {

@@ -31,10 +31,10 @@ const ZLIB_VERSION_ERROR = -6;
 const ZLIB_VERSION = __zlib_version();
 const ZLIB_VERNUM = __zlib_version_number();
 
-#[Native('deflate_native'), NotSerializable, NotCloneable]
+#[Native('deflate_native'), NotSerializable, NotCloneable, Inert]
 final class DeflateContext {}
 
-#[Native('inflate_native'), NotSerializable, NotCloneable]
+#[Native('inflate_native'), NotSerializable, NotCloneable, Inert]
 final class InflateContext
 {
     #[Internal]

@@ -15,6 +15,7 @@ import {
 } from '../../ir/procedure.ts'
 import { ARRAY, BOOL, FLOAT, INT, MIXED, OBJECT, REF, STRING, Tag, type Type, typeOf, UNDEF } from '../../ir/type.ts'
 import { symbolPart } from '../../ir/world.ts'
+import { dispatch } from '../../thresholds.ts'
 import { type Held, nothing, plain, type Representation, representationOf } from '../values.ts'
 import { address, immediate, test, zero } from '../writer.ts'
 import { selectForeign } from './foreign.ts'
@@ -210,7 +211,7 @@ export function selectRequireMethod(code: Selector, instruction: Instruction & {
     const classes = instruction.data
     if (!classes) return nothing
     const [actual, found] = [code.load(code.word(object), fields.Object.class), code.block()]
-    for (const info of classes.slice(0, mostClassTests)) {
+    for (const info of classes.slice(0, dispatch.mostClassTestsInline)) {
       const next = code.block()
       code.branch(
         { condition: 'eq', left: actual, right: code.statics.meta({ kind: 'class', info }) },
@@ -233,7 +234,11 @@ export function selectRequireMethod(code: Selector, instruction: Instruction & {
     )
     return nothing
   }
-  return code.withFastPath(instruction, typeOf(0), fast, general, (instruction.data?.length ?? 0) <= mostClassTests)
+  return code.withFastPath(
+    instruction,
+    typeOf(0),
+    fast,
+    general,
+    (instruction.data?.length ?? 0) <= dispatch.mostClassTestsInline,
+  )
 }
-
-const mostClassTests = 4

@@ -166,6 +166,8 @@ export function select(code: Selector, instruction: Instruction, next: Instructi
       return selectNew(code, instruction)
     case 'callee':
       return pair(code.word(first), code.word(second))
+    case 'isCalleeOf':
+      return tested(test(code.box(first).bits, 'eq', code.word(second)))
     case 'requireMethod':
       return selectRequireMethod(code, instruction)
     case 'call':

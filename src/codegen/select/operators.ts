@@ -65,7 +65,7 @@ const allAre = (values: readonly Instruction[], tags: number): boolean => values
 function intsAreWorthTesting(code: Selector, { args }: Instruction): boolean {
   return (
     allAre(args, INT) ||
-    (args.every(({ type }) => may(type, INT)) && (!code.world.whole || allAre(args, NUMBER | NULL)))
+    (args.every(({ type }) => may(type, INT)) && (code.callsFastPaths || allAre(args, NUMBER | NULL)))
   )
 }
 
@@ -232,7 +232,7 @@ export function selectToBool(code: Selector, instruction: Instruction): Held {
   if (isPlain && only(type, NULL | BOOL | OBJECT)) return tested(code.is(value, TRUE | OBJECT))
   if (type.tags === INT) return tested(test(code.word(value), 'ne', 0))
   if (type.tags === ARRAY) return tested(test(code.asWord(lengthOf(code, value)), 'ne', 0))
-  if (code.world.whole || !may(type, BOOL)) return runtime()
+  if (!code.callsFastPaths || !may(type, BOOL)) return runtime()
   const fast = (bail: Block): Held => {
     code.require(code.is(value, NULL | FALSE | TRUE), bail)
     return tested(code.is(value, TRUE))

@@ -8,6 +8,7 @@ import { ArrayKind, arrayBytes, fields, valueBytes, wordBytes } from '../../back
 import type { Block, Operand, Pair, Register } from '../../backend/lir.ts'
 import { constant, type Instruction, type InstructionOf } from '../../ir/ir.ts'
 import { ARRAY, FLOAT, INT, MIXED, may, OBJECT, only, REF, Tag, typeOf, UNDEF } from '../../ir/type.ts'
+import { literals } from '../../thresholds.ts'
 import { type Held, plain } from '../values.ts'
 import { immediate, pair, test } from '../writer.ts'
 import type { Selector } from './selector.ts'
@@ -97,7 +98,10 @@ export function selectElement(code: Selector, instruction: Instruction): Held {
   const peeks =
     !code.ownership.isOwned(instruction) && (!code.world.assume.arrayAccess || !(container.type.tags & OBJECT))
   const runtime = instruction.op === 'elementIsset' ? 'op_element_isset' : peeks ? 'op_element_peek' : 'op_element'
-  return code.callRuntime(instruction, code.frugal && container.type.tags & ARRAY ? `${runtime}_briefly` : runtime)
+  return code.callRuntime(
+    instruction,
+    code.callsFastPaths && container.type.tags & ARRAY ? `${runtime}_briefly` : runtime,
+  )
 }
 
 export function selectIteration(code: Selector, instruction: Instruction): Held {
@@ -119,15 +123,17 @@ export function selectConcat(code: Selector, { op, args }: Instruction): Held {
       .slice(1)
       .reduce(
         (grown, part) =>
-          code.callForWord(code.frugal || part.op === 'const' ? 'string_append' : 'op_append', grown, code.box(part)),
+          code.callForWord(
+            code.callsFastPaths || part.op === 'const' ? 'string_append' : 'op_append',
+            grown,
+            code.box(part),
+          ),
         code.word(args[0]),
       )
   } else if (args.length === 2) string = code.callForWord('op_concat_two', code.box(args[0]), code.box(args[1]))
   else string = code.callForWord('op_concat', code.spill(args), immediate(args.length))
   return plain(string, Tag.String)
 }
-
-const mostItemsStoredInline = 8
 
 /** As the runtime would choose, if the types settle it. */
 function listKind(items: readonly Instruction[]): number | undefined {
@@ -144,7 +150,10 @@ function listKind(items: readonly Instruction[]): number | undefined {
 
 export function selectList(code: Selector, { args }: Instruction): Held {
   const count = immediate(args.length)
-  const kind = code.frugal || args.length === 0 || args.length > mostItemsStoredInline ? undefined : listKind(args)
+  const kind =
+    code.callsFastPaths || args.length === 0 || args.length > literals.mostItemsStoredInline
+      ? undefined
+      : listKind(args)
   if (kind === undefined) return plain(code.callForWord('op_array_from_list', code.spill(args), count), Tag.Array)
   const list = code.callForWord('op_list_new', immediate(kind), count)
   args.forEach((item, index) => {
@@ -158,7 +167,7 @@ export function selectNew(code: Selector, instruction: Instruction): Held {
   const [created] = instruction.args
   const defaults =
     isQuietlyInstantiable(code.world, created.type) && hierarchyOf(code.world).defaultsOf(created.type.class!)
-  if (!defaults || defaults.length > mostSlotsFilledInline) return code.callRuntime(instruction)
+  if (!defaults || defaults.length > literals.mostSlotsFilledInline) return code.callRuntime(instruction)
   const object = code.callForWord('op_new_plain', code.word(created), immediate(defaults.length))
   defaults.forEach((value, slot) => {
     const initial = constant(value)
@@ -168,8 +177,6 @@ export function selectNew(code: Selector, instruction: Instruction): Held {
   })
   return plain(object, Tag.Object)
 }
-
-const mostSlotsFilledInline = 12
 
 /** An object pointer that may be NULL. */
 export function selectMaybeObject(code: Selector, { args: [pointer] }: Instruction): Held {

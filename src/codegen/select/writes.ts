@@ -338,8 +338,8 @@ export function selectWrite(
   const isNumeric =
     !!property &&
     !!slotUpdates[action] &&
-    (code.frugal || [INT, FLOAT].includes(propertyType(code.world, property).tags))
-  const isUpdate = isNumeric || (!code.frugal && updates.includes(action as Update))
+    (code.callsFastPaths || [INT, FLOAT].includes(propertyType(code.world, property).tags))
+  const isUpdate = isNumeric || (!code.callsFastPaths && updates.includes(action as Update))
   const updatable = isUpdate && !!property && !(property.info.modifiers & Modifier.Readonly)
   if (!property?.writable || (action !== 'assign' && !updatable)) {
     const [root, value] = general()

@@ -1,0 +1,24 @@
+// What is known of a whole program before any of it is optimised. Nothing that happens later changes it.
+
+import type { Graph } from '../ir/ir.ts'
+import type { Procedure } from '../ir/procedure.ts'
+import type { World } from '../ir/world.ts'
+import { buildCallGraph, type CallGraph } from './call-graph.ts'
+import { estimateCalls } from './hotness.ts'
+import { CallTargets } from './targets.ts'
+
+export interface Summary {
+  /** The top level of each file. */
+  readonly roots: readonly Procedure[]
+  readonly targets: CallTargets
+  readonly callGraph: CallGraph
+  /** An estimate of how often each function of the call graph is called. */
+  readonly calls: ReadonlyMap<Procedure, number>
+}
+
+export function analyzeProgram(world: World, graphOf: (procedure: Procedure) => Graph): Summary {
+  const roots = world.program.files.map((file) => world.fileProcedure(file))
+  const targets = new CallTargets(world)
+  const callGraph = buildCallGraph(world, targets, roots, graphOf)
+  return { roots, targets, callGraph, calls: estimateCalls(callGraph, roots) }
+}

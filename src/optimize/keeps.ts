@@ -1,0 +1,49 @@
+// Removes each value from a `keep` at which it cannot be freed, since something else holds it for longer.
+//
+// A `keep` that may free an object may run a destructor, which takes a frame and a check for an exception. Most only
+// mark the end of a variable that was a parameter, or that was read out of a container.
+
+import { findOwnership, findReleasePoints } from '../analysis/ownership.ts'
+import type { Analysis } from '../analysis/resolve.ts'
+import { forEachInstruction, renumber } from '../ir/graph.ts'
+import { type Instruction, nullValue, unalias } from '../ir/ir.ts'
+import { mayHoldIdentity } from '../ir/type.ts'
+import { Editor } from './editor.ts'
+import { hasEndlessLoop } from './endless-paths.ts'
+
+function keepsIn({ graph }: Analysis): Instruction[] {
+  const keeps: Instruction[] = []
+  forEachInstruction(graph, (instruction) => instruction.op === 'keep' && keeps.push(instruction))
+  return keeps
+}
+
+const isParameter = (value: Instruction): boolean => unalias(value).op === 'parameter' || unalias(value).op === 'rest'
+
+export function elideKeeps(analysis: Analysis): void {
+  const { graph, instance, world } = analysis
+  const keeps = world.assume.destructors ? keepsIn(analysis) : []
+  // In a loop that never ends, a `keep` is itself the later use.
+  if (keeps.length === 0 || hasEndlessLoop(graph)) return
+  renumber(graph)
+  const ownership = findOwnership(analysis)
+  const releases = findReleasePoints(graph, ownership)
+  const isFreedAt = (keep: Instruction, value: Instruction): boolean => {
+    const owner = ownership.ownerOf(value)
+    // With a handler, the value may die on the way there or on the way on.
+    const onEdge = releases.get(keep.block!.instructions.at(-1)!)
+    return !!owner && [releases.get(keep), onEdge].some((dying) => dying?.includes(owner))
+  }
+  // PHP frees the parameters before the other variables. For that, a version must take them from its caller.
+  const ordersParameters = keeps.some(
+    (keep) => keep.args.some(isParameter) && keep.args.some((value) => isFreedAt(keep, value)),
+  )
+  if (instance && ordersParameters) {
+    instance.consumes = instance.parameterTypes.map(
+      (type, index) => instance.consumes[index] || (index > 0 && mayHoldIdentity(type)),
+    )
+    return
+  }
+  const kept = new Map(keeps.map((keep) => [keep, keep.args.filter((value) => isFreedAt(keep, value))]))
+  for (const [keep, args] of kept) keep.args = args
+  new Editor(analysis, (_, instruction) => (kept.get(instruction)?.length === 0 ? nullValue : undefined)).run()
+}
