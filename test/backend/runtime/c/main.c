@@ -25,3 +25,9 @@ Value mix(int64_t a, Value b, double c, Value d, Value e, int64_t f, Value g, in
 }
 
 int main(void) { return (int)program(); }
+
+// A static link routes the C library's loading of modules here.
+void *__wrap___libc_dlopen_mode(const char *name, int mode) {
+    (void)name, (void)mode;
+    return 0;
+}
