@@ -6,6 +6,8 @@
 
 declare(strict_types=1);
 
+require __DIR__ . '/generate-code-pages.php';
+
 const ROOT = __DIR__ . '/..';
 const ENCODING_KINDS = [
     'UTF-8' => 'ENCODING_UTF8',
@@ -136,7 +138,7 @@ function encodingEntry(string $name): ?string
     $order = ['BE' => 'ORDER_BIG', 'LE' => 'ORDER_LITTLE'][substr($name, -2)] ?? 'ORDER_MARKED';
     $table = $kind ? 'NULL' : upperHalf(fn (string $byte): string => mb_convert_encoding($byte, 'UTF-8', $name));
     $names = [$name, mb_preferred_mime_name($name), implode(' ', mb_encoding_aliases($name))];
-    return vsprintf('{"%s", "%s", "%s",' . "\n    %s, %s, %s}", [...$names, $kind ?? 'ENCODING_BYTES', $order, $table]);
+    return vsprintf('{"%s", "%s", "%s",' . "\n    %s, %s, %s, NULL}", [...$names, $kind ?? 'ENCODING_BYTES', $order, $table]);
 }
 
 /** The first 64 bits of the fractions of the roots of the first primes. */
@@ -189,10 +191,17 @@ writeTable(
 $entries = array_filter(array_map(encodingEntry(...), $names = array_unique(['UTF-8', ...mb_list_encodings()])));
 $missing = array_merge(...array_map(
     fn (string $name): array => [$name, ...@mb_encoding_aliases($name)],
-    array_values(array_diff_key($names, $entries)),
+    array_values(array_diff(array_diff_key($names, $entries), MULTIBYTE_ENCODINGS)),
+));
+$optional = array_merge(['Shift_JIS'], ...array_map(
+    fn (string $name): array => [$name, ...mb_encoding_aliases($name)],
+    MULTIBYTE_ENCODINGS,
+), ...array_map(
+    fn (string $name): array => explode(' ', trim("$name " . ICONV_ALIASES[$name])),
+    array_keys(ICONV_ALIASES),
 ));
 $iconvOnly = fn (string $name, string $aliases, ?Closure $decode = null): string => sprintf(
-    "{\"%s\", NULL, \"%s\",\n    ENCODING_BYTES, ORDER_MARKED, %s}",
+    "{\"%s\", NULL, \"%s\",\n    ENCODING_BYTES, ORDER_MARKED, %s, NULL}",
     $name,
     $aliases,
     upperHalf($decode ?? fn (string $byte): string => (string) @iconv($name, 'UTF-8', $byte)),
@@ -202,17 +211,25 @@ foreach (characters(0x80, 0xffff) as $code => $character) {
     $macRoman[html_entity_decode("&#$code;", ENT_QUOTES, 'MacRoman')] = $character;
 }
 $entries[] = $iconvOnly('Macintosh', 'MacRoman Mac', fn (string $byte): string => $macRoman[$byte]);
-$entries[] = $iconvOnly('CP437', 'IBM437');
-$entries[] = $iconvOnly('Windows-1250', 'CP1250');
-$entries[] = $iconvOnly('Windows-1257', 'CP1257');
+foreach ([437, 737, 775, 852, 855, 857, 858, 860, 861, 862, 863, 865, 869] as $number) {
+    $entries[] = $iconvOnly("CP$number", "IBM$number");
+}
+foreach ([874, 1250, 1253, 1256, 1257] as $number) {
+    $entries[] = $iconvOnly("Windows-$number", "CP$number");
+}
+$entries[] = $iconvOnly('TIS-620', 'TIS620');
+$entries[] = $iconvOnly('ISO-8859-11', 'ISO8859-11');
+$missing = [...$missing, 'BIG5-HKSCS', 'Windows-1255', 'CP1255', 'Windows-1258', 'CP1258'];
 writeTable(
     'encodings',
     'The supported encodings, and the names of the others that PHP has.',
     'mbstring/encoding.h',
     "const Encoding encodings[] = {\n    " . implode(",\n    ", $entries) . ",\n};\nconst int encodings_count = "
         . count($entries) . ';',
-    "const char unsupported_encodings[] =\n" . lines([...$missing, 'Shift_JIS', 'BIG5'], ' ', '"') . ';',
+    "const char unsupported_encodings[] =\n" . lines($missing, ' ', '"') . ';',
+    "const char east_asian_names[] =\n" . lines(array_unique($optional), ' ', '"') . ';',
 );
+writeCodePages();
 
 $spellings = [];
 foreach (characters(0x80, 0xffff) as $code => $character) {

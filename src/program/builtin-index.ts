@@ -48,7 +48,9 @@ function indexFile(source: SourceFile): Pick<IndexedFile, 'preludes' | 'entries'
       const { attributes, end } = statement
       const start = attributes.length ? source.text.lastIndexOf('#[', attributes[0].start) : statement.start
       const hidden = findAttribute(attributes, 'Internal') ? 1 : 0
-      const pattern = literalText(findAttribute(attributes, 'OnMention')?.args[0].value)
+      const pattern = findAttribute(attributes, 'OnMention')
+        ?.args.map(({ value }) => literalText(value))
+        .join('|')
       if (pattern && statement.kind === 'Class') mentions[qualify(namespace, statement.name ?? '')] = pattern
       const kind = ({ Function: 'function', Class: 'class', Const: 'constant' } as const)[statement.kind]
       for (const { name } of statement.kind === 'Const' ? statement.items : [statement]) {

@@ -3,6 +3,7 @@
 import { toBytes } from '../syntax/source.ts'
 import { type Builtins, nameKinds } from './builtins.ts'
 import { remember } from './collections.ts'
+import { selectedByArguments } from './computed-arguments.ts'
 import { keepUnknown } from './diagnostics.ts'
 import { type NameKind, withoutLeadingBackslash } from './names.ts'
 import { expectedProtocols } from './network.ts'
@@ -23,7 +24,8 @@ function namedBy(file: ProgramFile, builtins: Builtins): ProgramFile[] {
       ...[...strings.keys()].flatMap((name) => nameKinds.map((kind) => builtins.find(kind, name))),
       ...builtins.mentionedIn(file.source.text),
     ])
-    return [...found].filter((builtin) => builtin !== undefined)
+    const named = [...found].filter((builtin) => builtin !== undefined)
+    return [...named, ...selectedByArguments(file, named, builtins)]
   })
 }
 

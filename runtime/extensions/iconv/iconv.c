@@ -14,13 +14,8 @@ static bool charset_read(String *specification, Charset *charset) {
     size_t length = strcspn(specification->data, "/");
     if (length >= sizeof name) return false;
     if (length) *bytes_copy(name, specification->data, length) = 0;
-    const Encoding *encoding = encoding_find(name);
-    if (!encoding) {
-        if (encoding_is_unsupported(name))
-            throw_error(&class_Error, "%s(): The encoding \"%s\" is not supported by php-native",
-                        current_builtin_name(), name);
-        return false;
-    }
+    const Encoding *encoding = encoding_find_for_iconv(name);
+    if (!encoding) return false;
     String *options = php_strtoupper(specification);
     *charset = (Charset){*encoding, encoding == UTF8, strstr(options->data, "IGNORE"),
                          strstr(options->data, "TRANSLIT"), false};
@@ -67,7 +62,7 @@ Value php_iconv(String *from_name, String *to_name, String *string) {
     Builder builder = {0};
     const char *fault = add_converted(&builder, text, &from, &to);
     string_release(text);
-    if (!fault) return string_value(builder_finish(&builder));
+    if (!fault) return string_value(encoding_finish(&builder, &to.encoding));
     builder_discard(&builder);
     raise_builtin_error(E_NOTICE, "Detected %s character in input string", fault);
     return FALSE_VALUE;

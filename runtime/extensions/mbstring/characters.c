@@ -1,5 +1,5 @@
 // Measuring, cutting and searching text by characters.
-#include "encoding.h"
+#include "code_pages.h"
 #include "unicode.h"
 
 static int64_t length_in(String *bytes, const Encoding *encoding) {
@@ -69,6 +69,7 @@ static int64_t character_start(String *string, int64_t offset, const Encoding *e
         while (offset > 0 && is_continuation(string->data[offset])) offset--;
         return offset;
     }
+    if (encoding->page) return code_page_character_start(string, offset, encoding->page);
     if (encoding_width(encoding)) return offset - offset % encoding_width(encoding);
     offset -= offset % 2;
     bool is_low = offset >= 2 && offset < string->length &&
@@ -79,6 +80,8 @@ static int64_t character_start(String *string, int64_t offset, const Encoding *e
 String *php_mb_strcut(String *string, int64_t start, Value length, Value name) {
     const Encoding *encoding = encoding_argument(name, 4);
     if (!encoding) return NULL;
+    if (encoding->page && encoding->page->form == FORM_ISO_2022_JP)
+        return throw_error(&class_Error, "mb_strcut(): %s is not supported by php-native", encoding->name), NULL;
     int64_t count = range_clamp(string->length, &start, length);
     if (length.tag != TAG_INT || length.bits > 0)
         count = length.tag == TAG_INT ? smaller(length.bits, string->length) : string->length;
@@ -170,5 +173,5 @@ Value php_mb_chr(int64_t code, Value name) {
     if (encoding == UTF8)
         return is_surrogate(code) ? FALSE_VALUE : string_value(string_of_bytes(bytes, utf8_write(bytes, code) - bytes));
     Builder builder = {0};
-    return encoding_add(&builder, encoding, code) ? string_value(builder_finish(&builder)) : FALSE_VALUE;
+    return encoding_add(&builder, encoding, code) ? string_value(encoding_finish(&builder, encoding)) : FALSE_VALUE;
 }

@@ -1,51 +1,14 @@
-// Finding encodings, and converting between each and UTF-8.
-#include "encoding.h"
+// Converting between each encoding and UTF-8.
+#include "code_pages.h"
 
 #include <stdio.h>
-#include <strings.h>
-
-const Encoding *internal_encoding = UTF8;
 
 static int64_t substitute = '?', substitution_count;
 
-static bool lists_name(const char *list, const char *name) {
-    for (size_t length; (length = strcspn(list, " ")); list += length + (list[length] == ' ')) {
-        if (strncasecmp(list, name, length) == 0 && !name[length]) return true;
-    }
-    return false;
-}
+static bool has_escapes(const Encoding *encoding) { return encoding->page && encoding->page->form == FORM_ISO_2022_JP; }
 
-const Encoding *encoding_find(const char *name) {
-    for (const Encoding *encoding = encodings; encoding < encodings + encodings_count; encoding++) {
-        if (strcasecmp(encoding->name, name) == 0 || lists_name(encoding->aliases, name)) return encoding;
-    }
-    return NULL;
-}
-
-bool encoding_is_unsupported(const char *name) { return lists_name(unsupported_encodings, name); }
-
-static const Encoding *find_for_mbstring(String *name) {
-    const Encoding *encoding = encoding_find(name->data);
-    if (encoding && encoding->mime_name) return encoding;
-    if (encoding_is_unsupported(name->data)) {
-        throw_error(&class_Error, "%s(): The encoding \"%s\" is not supported by php-native", current_builtin_name(),
-                    name->data);
-    }
-    return NULL;
-}
-
-const Encoding *encoding_named(String *name, int64_t position) {
-    static String *last_name;
-    static const Encoding *last_encoding;
-    if (name == last_name) return last_encoding;
-    if (name->length == 5 && memcmp(name->data, "UTF-8", 5) == 0) return UTF8;
-    const Encoding *encoding = find_for_mbstring(name);
-    if (!encoding)
-        return pending_exception ? NULL
-                                 : REJECT_ARGUMENT(position, "must be a valid encoding, \"%s\" given", name->data);
-    if (last_name) string_release(last_name);
-    last_name = string_retain(name);
-    return last_encoding = encoding;
+String *encoding_finish(Builder *builder, const Encoding *encoding) {
+    return has_escapes(encoding) ? iso_2022_from_euc(builder_finish(builder)) : builder_finish(builder);
 }
 
 static int unit_size(const Encoding *encoding) { return encoding->kind >= ENCODING_UTF32 ? 4 : 2; }
@@ -61,6 +24,8 @@ bool encoding_add(Builder *builder, const Encoding *encoding, int32_t code) {
     if (code == MALFORMED || (code > 0xffff && encoding->kind == ENCODING_UCS2)) return false;
     if (encoding->kind == ENCODING_UTF8) {
         builder_add_utf8(builder, code);
+    } else if (encoding->page) {
+        return code_page_add(builder, encoding->page, code);
     } else if (encoding->kind == ENCODING_BYTES) {
         int byte = code < 256 && encoding_decode_byte(encoding, code) == code ? code : 128;
         while (byte < 256 && encoding_decode_byte(encoding, byte) != code) byte++;
@@ -105,7 +70,16 @@ static char *decode_units(char *out, const char *at, const char *end, const Enco
     return at < end ? write_decoded(out, MALFORMED) : out;
 }
 
+static String *decode_multibyte(String *bytes, const Encoding *encoding, bool *ends_well) {
+    String *plain = has_escapes(encoding) ? iso_2022_to_euc(bytes, ends_well) : string_retain(bytes);
+    String *text = string_allocate(3 * plain->length);
+    text = string_truncate(text, code_page_decode(text->data, plain->data, string_end(plain), encoding->page));
+    string_release(plain);
+    return text;
+}
+
 String *text_decode(String *bytes, const Encoding *encoding) {
+    if (encoding->page) return decode_multibyte(bytes, encoding, &(bool){0});
     const char *at = bytes->data, *end = string_end(bytes);
     bool is_bytes = encoding->kind == ENCODING_BYTES;
     if (encoding == UTF8 || (is_bytes && skip_ascii(at, end) == end)) return string_retain(bytes);
@@ -132,17 +106,23 @@ String *text_encode(OWNED String *text, const Encoding *encoding) {
         return text;
     Builder builder = {0};
     builder_reserve(&builder, text->length);
-    while (at < end) {
+    while ((encoding->page ? at = code_page_add_usual(&builder, encoding->page, at, end) : at) < end) {
         int32_t code = utf8_read(&at, end);
         if (!encoding_add(&builder, encoding, code)) add_substitute(&builder, encoding, code);
     }
     string_release(text);
-    return builder_finish(&builder);
+    return encoding_finish(&builder, encoding);
 }
 
 bool text_is_valid(String *bytes, const Encoding *encoding) {
-    String *text = text_decode(bytes, encoding);
-    bool is_valid = utf8_is_valid(text->data, string_end(text));
+    if (encoding->kind == ENCODING_BYTES) {
+        const char *at = skip_ascii(bytes->data, string_end(bytes));
+        while (at < string_end(bytes) && encoding_decode_byte(encoding, *at) != MALFORMED) at++;
+        return at == string_end(bytes);
+    }
+    bool ends_well = true;
+    String *text = encoding->page ? decode_multibyte(bytes, encoding, &ends_well) : text_decode(bytes, encoding);
+    bool is_valid = ends_well && utf8_is_valid(text->data, string_end(text));
     string_release(text);
     return is_valid;
 }
@@ -169,13 +149,6 @@ const char *text_skip(const char *at, const char *end, int64_t characters) {
     return characters > 0 ? NULL : at;
 }
 
-Value mb_encoding_name(Value name, int64_t position) {
-    const Encoding *encoding = encoding_argument(name, position);
-    return encoding ? string_value(string_from_c(encoding->name)) : NULL_VALUE;
-}
-
-bool mb_encoding_exists(String *name) { return find_for_mbstring(name); }
-
 String *mb_decode(String *bytes, Value name, int64_t position) {
     const Encoding *encoding = encoding_argument(name, position);
     return encoding ? text_decode(bytes, encoding) : NULL;
@@ -184,6 +157,15 @@ String *mb_decode(String *bytes, Value name, int64_t position) {
 String *mb_encode(String *text, Value name, int64_t position) {
     const Encoding *encoding = encoding_argument(name, position);
     return encoding ? text_encode(string_retain(text), encoding) : NULL;
+}
+
+// Null unless each name is that of one encoding.
+Value mb_convert(String *bytes, String *to_name, String *from_name) {
+    const Encoding *to = encoding_find_for_mbstring(to_name), *from = to ? encoding_find_for_mbstring(from_name) : NULL;
+    if (!from) return NULL_VALUE;
+    String *text = text_decode(bytes, from);
+    bool is_done = to == UTF8 && from != UTF8 && !memchr(text->data, 0xff, text->length);
+    return string_value(is_done ? text : text_encode(text, to));
 }
 
 bool mb_is_valid(String *bytes, Value name) {
@@ -195,34 +177,3 @@ int64_t mb_substitute(Value replacement) {
     return replacement.tag == TAG_INT ? (substitute = replacement.bits) : substitute;
 }
 int64_t mb_substitution_count(void) { return substitution_count; }
-
-Value php_mb_internal_encoding(Value name) {
-    if (name.tag != TAG_STRING) return mb_encoding_name(name, 1);
-    const Encoding *encoding = encoding_argument(name, 1);
-    if (encoding) internal_encoding = encoding;
-    return TRUE_VALUE;
-}
-
-Value php_mb_preferred_mime_name(String *name) {
-    const Encoding *encoding = encoding_named(name, 1);
-    return encoding ? string_value(string_from_c(encoding->mime_name)) : NULL_VALUE;
-}
-
-Array *php_mb_encoding_aliases(String *name) {
-    const Encoding *encoding = encoding_named(name, 1);
-    Array *aliases = array_new(0);
-    size_t length;
-    for (const char *at = encoding ? encoding->aliases : ""; (length = strcspn(at, " "));
-         at += length + (at[length] == ' ')) {
-        array_push(aliases, span_value(at, at + length));
-    }
-    return aliases;
-}
-
-Array *php_mb_list_encodings(void) {
-    Array *names = array_new(encodings_count);
-    for (int index = 0; index < encodings_count; index++) {
-        if (encodings[index].mime_name) array_push(names, string_value(string_from_c(encodings[index].name)));
-    }
-    return names;
-}

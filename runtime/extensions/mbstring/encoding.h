@@ -3,7 +3,15 @@
 
 #include "../standard/utf8.h"
 
-enum { ENCODING_UTF8, ENCODING_BYTES, ENCODING_UTF16, ENCODING_UCS2, ENCODING_UTF32, ENCODING_UCS4 };
+enum {
+    ENCODING_UTF8,
+    ENCODING_BYTES,
+    ENCODING_UTF16,
+    ENCODING_UCS2,
+    ENCODING_UTF32,
+    ENCODING_UCS4,
+    ENCODING_MULTIBYTE
+};
 enum { ORDER_MARKED, ORDER_BIG, ORDER_LITTLE }; // without a byte order mark, the first is big-endian
 
 typedef struct {
@@ -12,11 +20,18 @@ typedef struct {
     const char *aliases;   // separated by spaces
     uint8_t kind, order;
     const uint16_t *upper_half; // of ENCODING_BYTES: the code points of bytes from 128, or zero
+    struct CodePage *page;      // of ENCODING_MULTIBYTE
 } Encoding;
+
+typedef struct {
+    const Encoding *list;
+    int count;
+} Encodings;
 
 extern const Encoding encodings[];
 extern const int encodings_count;
-extern const char unsupported_encodings[];
+extern const char unsupported_encodings[], east_asian_names[];
+Encodings east_asian_encodings(void); // none unless the program has __EastAsianEncodings
 
 #define UTF8 (&encodings[0])
 
@@ -26,7 +41,9 @@ enum { SUBSTITUTE_NONE = -1, SUBSTITUTE_LONG = -2, SUBSTITUTE_ENTITY = -3 };
 extern const Encoding *internal_encoding;
 
 const Encoding *encoding_find(const char *name); // NULL if there is none
-bool encoding_is_unsupported(const char *name);
+// These two also throw, if PHP has it and this program does not.
+const Encoding *encoding_find_for_iconv(const char *name);
+const Encoding *encoding_find_for_mbstring(String *name);
 const Encoding *encoding_named(String *name, int64_t position); // throws about that argument, and gives NULL
 
 static inline const Encoding *encoding_argument(Value name, int64_t position) {
@@ -35,7 +52,7 @@ static inline const Encoding *encoding_argument(Value name, int64_t position) {
 
 // In bytes, or zero if characters vary in size.
 static inline int64_t encoding_width(const Encoding *encoding) {
-    return (const uint8_t[]){0, 1, 0, 2, 4, 4}[encoding->kind];
+    return (const uint8_t[]){0, 1, 0, 2, 4, 4, 0}[encoding->kind];
 }
 
 static inline int32_t encoding_decode_byte(const Encoding *encoding, uint8_t byte) {
@@ -43,6 +60,7 @@ static inline int32_t encoding_decode_byte(const Encoding *encoding, uint8_t byt
 }
 
 bool encoding_add(Builder *builder, const Encoding *encoding, int32_t code); // false if it has no such character
+String *encoding_finish(Builder *builder, const Encoding *encoding);         // what `encoding_add` has gathered
 String *text_decode(String *bytes, const Encoding *encoding);
 String *text_encode(OWNED String *text, const Encoding *encoding); // with substitutes for what does not fit
 bool text_is_valid(String *bytes, const Encoding *encoding);

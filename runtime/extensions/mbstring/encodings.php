@@ -35,6 +35,10 @@ function __mb_decode(string $bytes, ?string $encoding, int $position): string {}
 #[Native('mb_encode'), Leaf, Internal]
 function __mb_encode(string $text, ?string $encoding, int $position): string {}
 
+/** Null unless each name is that of one encoding. */
+#[Native('mb_convert'), Leaf, Internal]
+function __mb_convert(string $bytes, string $to, string $from): ?string {}
+
 #[Native('mb_encoding_exists'), Leaf, Internal]
 function __mb_exists(string $encoding): bool {}
 
@@ -54,13 +58,40 @@ function __mb_substitution_count(): int {}
 final class __Mbstring
 {
     public const array SUBSTITUTION_MODES = ['none' => -1, 'long' => -2, 'entity' => -3];
-    public const array AUTOMATIC_ORDER = ['ASCII', 'UTF-8'];
+
+    /** By name: its other names, and what "auto" stands for after ASCII. */
+    public const array LANGUAGES = [
+        'neutral' => [[], ['UTF-8']],
+        'uni' => [['universal'], ['UTF-8']],
+        'English' => [['en'], ['UTF-8']],
+        'German' => [['de', 'deutsch'], ['UTF-8']],
+        'Japanese' => [['ja'], ['JIS', 'UTF-8', 'EUC-JP', 'SJIS']],
+        'Korean' => [['ko'], ['UTF-8', 'EUC-KR', 'UHC']],
+        'Simplified Chinese' => [['zh-cn'], ['UTF-8', 'EUC-CN', 'CP936']],
+        'Traditional Chinese' => [['zh-tw'], ['UTF-8', 'BIG-5']],
+        'Russian' => [['ru'], ['UTF-8', 'KOI8-R', 'Windows-1251', 'CP866']],
+        'Armenian' => [['hy'], ['UTF-8', 'ArmSCII-8']],
+        'Turkish' => [['tr'], ['UTF-8', 'Windows-1254', 'ISO-8859-9']],
+        'Ukrainian' => [['ua'], ['UTF-8', 'KOI8-U']],
+    ];
+
+    public static string $language = 'neutral';
 
     /** @var list<string> */
-    public static array $detectOrder = self::AUTOMATIC_ORDER;
+    public static array $detectOrder = ['ASCII', 'UTF-8'];
 
     /** @return non-empty-list<string> */
     public static function candidates(array|string $encodings, int $position): array
+    {
+        // A program mostly passes the same list each time.
+        static $given = null, $language = null, $found = [];
+        if ($encodings !== $given || $language !== self::$language) {
+            [$found, $given, $language] = [self::resolve($encodings, $position), $encodings, self::$language];
+        }
+        return $found;
+    }
+
+    private static function resolve(array|string $encodings, int $position): array
     {
         if (is_string($encodings)) {
             $encodings = $encodings === '' ? [] : explode(',', trim($encodings, '"'));
@@ -69,7 +100,7 @@ final class __Mbstring
         foreach ($encodings as $encoding) {
             $name = trim((string) $encoding, " \t");
             if (strcasecmp($name, 'auto') === 0) {
-                array_push($names, ...self::AUTOMATIC_ORDER);
+                array_push($names, 'ASCII', ...self::LANGUAGES[self::$language][1]);
             } elseif (__mb_exists($name)) {
                 $names[] = __mb_name($name, $position);
             } else {
@@ -203,7 +234,8 @@ function mb_convert_encoding(
     array|string|null $from_encoding = null,
 ): array|string|false {
     $from_encoding ??= __mb_name(null, 3);
-    if (is_string($string) && is_string($from_encoding) && strcasecmp($from_encoding, 'HTML-ENTITIES') === 0) {
+    $isSimple = is_string($string) && is_string($from_encoding);
+    if ($isSimple && strcasecmp($from_encoding, 'HTML-ENTITIES') === 0) {
         return __mb_encode(html_entity_decode(__mb_decode($string, 'ISO-8859-1', 3)), $to_encoding, 2);
     }
     if (is_string($string) && strcasecmp($to_encoding, 'HTML-ENTITIES') === 0) {
@@ -213,6 +245,9 @@ function mb_convert_encoding(
             E_DEPRECATED,
         );
         return __mb_to_html_entities(__Mbstring::convert($string, 'UTF-8', __Mbstring::candidates($from_encoding, 3)));
+    }
+    if ($isSimple && ($converted = __mb_convert($string, $to_encoding, $from_encoding)) !== null) {
+        return $converted;
     }
     $to = __mb_name($to_encoding, 2);
     $from = __Mbstring::candidates($from_encoding, 3);
@@ -269,16 +304,14 @@ function mb_scrub(string $string, ?string $encoding = null): string
 
 function mb_language(?string $language = null): string|bool
 {
-    static $current = 'neutral';
     if ($language === null) {
-        return $current;
+        return __Mbstring::$language;
     }
-    $current = match (strtolower($language)) {
-        'neutral' => 'neutral',
-        'uni', 'universal' => 'uni',
-        'en', 'english' => 'English',
-        'de', 'german', 'deutsch' => 'German',
-        default => throw new ValueError(__argument(1, "must be a valid language, \"$language\" given")),
-    };
-    return true;
+    foreach (__Mbstring::LANGUAGES as $name => [$aliases]) {
+        if (in_array(strtolower($language), [strtolower($name), ...$aliases], true)) {
+            __Mbstring::$language = $name;
+            return true;
+        }
+    }
+    throw new ValueError(__argument(1, "must be a valid language, \"$language\" given"));
 }
