@@ -7,7 +7,6 @@
 #include "tokens.h"
 
 #include <string.h>
-#include <strings.h>
 
 typedef struct {
     enum { MODE_HTML, MODE_CODE, MODE_QUOTED, MODE_HEREDOC, MODE_NOWDOC } kind;
@@ -34,11 +33,27 @@ static bool is_label_start(char byte) {
 }
 static bool is_label_part(char byte) { return is_label_start(byte) || is_digit(byte); }
 static bool is_variable(const char *text) { return text[0] == '$' && is_label_start(text[1]); }
-static bool is_one_of(char byte, const char *set) { return byte && strchr(set, byte); }
-static bool starts_with(const char *text, const char *word) { return strncasecmp(text, word, strlen(word)) == 0; }
+
+INLINED bool is_one_of(char byte, const char *set) {
+    bool is_found = false;
+#pragma GCC unroll 32
+    for (size_t index = 0; index < strlen(set); index++) is_found |= byte == set[index];
+    return is_found;
+}
+
+// `word` is in lower case.
+static inline bool starts_with(const char *text, const char *word) {
+    for (; *word; text++, word++)
+        if (*text + (*text >= 'A' && *text <= 'Z' ? 32 : 0) != *word) return false;
+    return true;
+}
 
 static const char *skip_blanks(const char *text) { return text + strspn(text, " \t"); }
-static const char *skip_spaces(const char *text) { return text + strspn(text, " \t\r\n"); }
+
+static const char *skip_spaces(const char *text) {
+    while (is_one_of(*text, " \t\r\n")) text++;
+    return text;
+}
 
 static const char *skip_label(const char *text) {
     while (is_label_part(*text)) text++;
@@ -276,8 +291,21 @@ static bool is_word(const char *start, const char *end, const char *word) {
     return (size_t)(end - start) == strlen(word) && starts_with(start, word);
 }
 
+// The tokens whose spellings start with one byte form a chain, which ends in zero.
+static uint16_t next_spelled_alike[AFTER_LAST_TOKEN];
+
+static int first_spelled_with(uint8_t byte) {
+    static uint16_t firsts[256];
+    for (int id = firsts[0] ? AFTER_LAST_TOKEN : FIRST_TOKEN; id < AFTER_LAST_TOKEN; id++) {
+        uint8_t first = token_kinds[id - FIRST_TOKEN].spelling[0];
+        next_spelled_alike[id] = firsts[first];
+        firsts[first] = id;
+    }
+    return byte ? firsts[byte] : 0;
+}
+
 static int keyword_id(const char *start, const char *end) {
-    for (int id = T_INCLUDE; id <= T_NS_C; id++) {
+    for (int id = first_spelled_with(*start | (*start == '_' ? 0 : 32)); id; id = next_spelled_alike[id]) {
         const TokenKind *kind = &token_kinds[id - FIRST_TOKEN];
         if (kind->length == end - start && starts_with(start, kind->spelling)) return id;
     }
@@ -337,9 +365,9 @@ static bool scan_cast(Scanner *scanner) {
 static void scan_symbol(Scanner *scanner) {
     const char *text = scanner->cursor;
     int longest = 0, length = 0;
-    for (int id = T_ATTRIBUTE; id <= T_PIPE; id++) {
+    for (int id = first_spelled_with(*text); id; id = next_spelled_alike[id]) {
         const TokenKind *kind = &token_kinds[id - FIRST_TOKEN];
-        if (kind->spelling[0] != *text || kind->length <= length || !starts_with(text, kind->spelling)) continue;
+        if (kind->length <= length || !starts_with(text, kind->spelling)) continue;
         longest = id;
         length = kind->length;
     }

@@ -6,14 +6,37 @@
 #[Native, Pure, Internal]
 function __scan_tokens(string $code): array {}
 
+#[Native, Pure, Internal]
+function __with_identifiers(array $scanned): array {}
+
+#[Internal, OnMention('TOKEN_PARSE')]
+final class __SyntaxCheck
+{
+    #[Native, Uses(ParseError::class, CompileError::class)]
+    public static function run(string $code): void {}
+}
+
 #[Internal]
 function __scan_tokens_with_flags(string $code, int $flags): array
 {
-    if ($flags & TOKEN_PARSE) {
-        throw new ValueError(__argument(2, 'cannot be TOKEN_PARSE, since a compiled program has no PHP parser'));
+    if (!($flags & TOKEN_PARSE)) {
+        return __scan_tokens($code);
     }
-    return __scan_tokens($code);
+    __optional_class('__SyntaxCheck', 'TOKEN_PARSE')::run($code);
+    return __with_identifiers(__scan_tokens($code));
 }
+
+function php_strip_whitespace(string $filename): string
+{
+    $code = (string) file_get_contents($filename, true);
+    if (str_starts_with($code, '#!')) {
+        $code = substr($code, strcspn($code, "\n") + 1);
+    }
+    return __without_blanks($code, __scan_tokens($code));
+}
+
+#[Native, Pure, Internal]
+function __without_blanks(string $code, array $scanned): string {}
 
 function token_get_all(string $code, int $flags = 0): array
 {

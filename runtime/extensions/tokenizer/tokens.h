@@ -42,6 +42,8 @@
 #define TOKEN_ID(name, spelling) name,
 enum { BEFORE_FIRST_TOKEN = 259, TOKENS(TOKEN_ID) AFTER_LAST_TOKEN, FIRST_TOKEN = T_LNUMBER };
 
+enum { TOKEN_WORDS = 3 }; // in what the scanner gives: the id, the length and the line
+
 typedef struct {
     const char *name;
     const char *spelling;
