@@ -1,6 +1,7 @@
 <?php
-// Times the builtins that packages use most. Prints, as JSON, the nanoseconds of processor time for one call on a
-// small input and on a large one. Arguments pick builtins by name.
+// Times the builtins that packages use most.
+
+require __DIR__ . '/timing.php';
 
 final class Input
 {
@@ -174,35 +175,4 @@ function cases(): array
     ];
 }
 
-function processor_time(): float
-{
-    $usage = getrusage();
-    $seconds = $usage['ru_utime.tv_sec'] + $usage['ru_stime.tv_sec'];
-    return $seconds * 1e9 + ($usage['ru_utime.tv_usec'] + $usage['ru_stime.tv_usec']) * 1e3;
-}
-
-function time_calls(Closure $case, Input $input, int $calls): float
-{
-    $start = processor_time();
-    for ($call = 0; $call < $calls; $call++) {
-        $case($input);
-    }
-    return processor_time() - $start;
-}
-
-function time_one_call(Closure $case, Input $input): float
-{
-    for ($calls = 1; time_calls($case, $input, $calls) < 2e6; $calls *= 2) {
-    }
-    return min(array_map(fn () => time_calls($case, $input, $calls), range(1, 3))) / $calls;
-}
-
-$chosen = array_slice($argv, 1);
-$inputs = [new Input(6), new Input(5000)];
-$times = [];
-foreach (cases() as $name => $case) {
-    if (!$chosen || in_array($name, $chosen, true)) {
-        $times[$name] = [time_one_call($case, $inputs[0]), time_one_call($case, $inputs[1])];
-    }
-}
-echo json_encode($times), "\n";
+time_cases(cases(), new Input(6), new Input(5000));

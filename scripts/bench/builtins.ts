@@ -1,6 +1,7 @@
 // Times the most used builtins beside PHP, on a small and a large input, and fails if one is a fifth slower.
 //
 //   npm run bench:builtins -- [NAME...]
+import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { execa } from 'execa'
 import { packageRoot } from '../../src/paths.ts'
@@ -10,10 +11,14 @@ type Nanoseconds = Record<string, [small: number, large: number]>
 
 const allowedRatio = 1.2
 const mostRounds = 5
-const source = join(packageRoot, 'bench/builtins/builtins.php')
+const folder = join(packageRoot, 'bench/builtins')
 const php = findPhp() ?? process.exit(2)
 const { compile } = await importBuilt('index')
-const { executable } = await compile(source, { output: join(scratch, 'builtins') })
+const programs: { source: string; executable: string }[] = []
+for (const name of readdirSync(folder).filter((name) => name !== 'timing.php')) {
+  const source = join(folder, name)
+  programs.push({ source, executable: (await compile(source, { output: join(scratch, name) })).executable })
+}
 
 const [ours, theirs]: Nanoseconds[] = [{}, {}]
 
@@ -34,8 +39,10 @@ const compare = () =>
 // Other work on the machine only ever adds time, so what looks slow is timed again, and both sides keep their best.
 let slow = process.argv.slice(2)
 for (let round = 0; round === 0 || (round < mostRounds && slow.length > 0); round++) {
-  await measure(ours, executable, ...slow)
-  await measure(theirs, php, source, ...slow)
+  for (const { source, executable } of programs) {
+    await measure(ours, executable, ...slow)
+    await measure(theirs, php, source, ...slow)
+  }
   slow = compare()
     .filter(({ smallRatio, largeRatio }) => Math.max(smallRatio, largeRatio) > allowedRatio)
     .map(({ name }) => name)

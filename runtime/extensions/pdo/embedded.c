@@ -28,6 +28,7 @@ static int open_file(sqlite3_vfs *self, const char *name, sqlite3_file *file, in
 
 void sqlite_see_embedded_files(void) {
     if (disk) return;
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); // counting takes a lock for each allocation
     layer = *(disk = sqlite3_vfs_find(NULL));
     layer.zName = "php-native";
     layer.xFullPathname = full_path;

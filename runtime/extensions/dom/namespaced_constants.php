@@ -1,0 +1,21 @@
+<?php
+// The constants that PHP keeps in the Dom namespace.
+
+namespace Dom;
+
+const INDEX_SIZE_ERR = 1;
+const STRING_SIZE_ERR = 2;
+const HIERARCHY_REQUEST_ERR = 3;
+const WRONG_DOCUMENT_ERR = 4;
+const INVALID_CHARACTER_ERR = 5;
+const NO_DATA_ALLOWED_ERR = 6;
+const NO_MODIFICATION_ALLOWED_ERR = 7;
+const NOT_FOUND_ERR = 8;
+const NOT_SUPPORTED_ERR = 9;
+const INUSE_ATTRIBUTE_ERR = 10;
+const INVALID_STATE_ERR = 11;
+const SYNTAX_ERR = 12;
+const INVALID_MODIFICATION_ERR = 13;
+const NAMESPACE_ERR = 14;
+const VALIDATION_ERR = 16;
+const HTML_NO_DEFAULT_NS = 2147483648;
