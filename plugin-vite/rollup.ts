@@ -140,7 +140,7 @@ export function buildHooks(
       handler(code, chunk, { format }) {
         const edited = new MagicString(code).replace(placeholder, (_, hex: string) => {
           const path = posix.relative(posix.dirname(chunk.fileName), Buffer.from(hex, 'hex').toString())
-          const written = format === 'es' ? `./${path.split('/').map(encodeURIComponent).join('/')}` : path
+          const written = format === 'es' ? path.split('/').map(encodeURIComponent).join('/') : path
           return placeBesideChunk(JSON.stringify(written), format === 'es')
         })
         return edited.hasChanged() ? { code: edited.toString(), map: edited.generateMap({ hires: 'boundary' }) } : null

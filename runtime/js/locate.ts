@@ -10,10 +10,15 @@ export { forThisMachine, ifForThisMachine } from './machine.ts'
  */
 export type Place = (at: (file: string | URL, relativePath?: string, mayBeFurtherUp?: boolean) => string) => string
 
+function toPath(location: string): string {
+  if (!location.startsWith('file:')) return location
+  // A chunk that was imported with a query has it in its URL, before the path that was appended.
+  return process.getBuiltinModule('node:url').fileURLToPath(location.replace(/[?#].*?(?=\/\.\.\/)/, ''))
+}
+
 function pathAt(place: Place, digest: string): string {
   return place((location, relativePath, mayBeFurtherUp) => {
-    const text = String(location)
-    const file = text.startsWith('file:') ? process.getBuiltinModule('node:url').fileURLToPath(text) : text
+    const file = toPath(String(location))
     if (relativePath === undefined) return path.resolve(file)
     const folder = file.endsWith(path.sep) ? file : path.dirname(file)
     return (mayBeFurtherUp && findUpwards(folder, relativePath, digest)) || path.resolve(folder, relativePath)

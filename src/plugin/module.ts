@@ -45,11 +45,11 @@ const json = JSON.stringify
 const pure = '/* @__PURE__ */'
 
 /**
- * The place of a file beside the chunk, in forms that file tracers follow. The empty string hides it from bundlers,
- * which would copy the file to the public assets.
+ * The place of a file beside the chunk, in forms that file tracers follow. Not `new URL()`: a later bundler would
+ * take that for an asset, and Turbopack would publish it.
  */
 export const placeBesideChunk = (relativePath: string, isModule: boolean): string =>
-  isModule ? `new URL(${relativePath}, import.meta.url + "")` : `__dirname + "/" + ${relativePath}`
+  `${isModule ? 'import.meta.url + "/../"' : '__dirname + "/"'} + ${relativePath}`
 
 const functionExports = (exports: Exports | undefined, expression: (name: string) => string) =>
   (exports ? exportedNames(exports) : []).map((name) => [name, expression(name)] as const)

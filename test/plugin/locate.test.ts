@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto'
 import fs from 'node:fs'
 import { dirname } from 'node:path'
+import { pathToFileURL } from 'node:url'
 import { afterEach, expect, test, vi } from 'vitest'
 import { locate } from '../../runtime/js/locate.ts'
 import { temporaryProject } from '../helpers/project.ts'
@@ -18,6 +19,12 @@ function deployed(files: Record<string, string>, chunk: string) {
 afterEach(() => {
   vi.unstubAllEnvs()
   vi.restoreAllMocks()
+})
+
+test('finds the file from a chunk that was imported with a query', () => {
+  const app = deployed({ 'a#b/tool': program }, '')
+  const chunk = `${pathToFileURL(app.path('a#b/js/main.js'))}?time=1`
+  expect(locate(label, (at) => at(`${chunk}/../../tool`))).toBe(app.path('a#b/tool'))
 })
 
 test('prefers the unpacked twin of a file in an asar archive', () => {
