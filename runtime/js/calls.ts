@@ -5,6 +5,8 @@ import { createModule, type ModuleExports } from './module.ts'
 import type { Pool } from './pool.ts'
 import type { Signatures } from './signatures.ts'
 
+// Not the globals, which a test runner may have replaced.
+const timers = process.getBuiltinModule('node:timers')
 const restMilliseconds = 100
 
 function createScope<Value>(): Scope<Value> {
@@ -25,7 +27,7 @@ function createScope<Value>(): Scope<Value> {
     current: () => storage.getStore(),
     rest() {
       isResting = true
-      if (!isScheduled) setTimeout(disable, restMilliseconds).unref()
+      if (!isScheduled) timers.setTimeout(disable, restMilliseconds).unref()
       isScheduled = true
     },
     capture() {
@@ -47,7 +49,7 @@ function replacePools(key: string): (pool: Pool) => void {
 export function connect(launch: Launch, signatures: Signatures, reloadKey?: string): ModuleExports {
   const host: Host = {
     start: (events) => new Child(launch, events),
-    later: (action) => void process.getBuiltinModule('node:timers').setImmediate(action),
+    later: (action) => void timers.setImmediate(action),
     createScope,
     processorCount: () => process.getBuiltinModule('node:os').availableParallelism(),
   }

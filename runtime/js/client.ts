@@ -60,7 +60,8 @@ export class Client implements Caller {
 
   /** Gives a result, a promise or a stream. Only a synchronous client throws. */
   invoke(operation: number, values: unknown[], self?: object): unknown {
-    if (this.#signatures.operations[operation].result.kind === 'stream') return this.#open(operation, values, self)
+    const { result } = this.#signatures.operations[operation]
+    if (result.kind === 'stream' && !result.array) return this.#open(operation, values, self)
     return this.#run(() => this.#prepare(operation, values, self))
   }
 

@@ -10,7 +10,7 @@ export class Output {
   tail: Buffer = Buffer.alloc(0)
   readonly #stream: 'stdout' | 'stderr'
   readonly #hook: () => OutputHook | undefined
-  readonly #decoder = new TextDecoder('utf-8', { ignoreBOM: true })
+  readonly #decoder = new (process.getBuiltinModule('node:string_decoder').StringDecoder)()
   #unfinished = ''
 
   constructor(stream: 'stdout' | 'stderr', hook: () => OutputHook | undefined) {
@@ -24,7 +24,7 @@ export class Output {
       process.stderr.write(chunk)
       return
     }
-    const lines = this.#decoder.decode(chunk, { stream: true }).split('\n')
+    const lines = this.#decoder.write(chunk).split('\n')
     lines[0] = this.#unfinished + lines[0]
     this.#unfinished = lines.pop()!
     for (const line of lines) this.#emit(line.endsWith('\r') ? line.slice(0, -1) : line)

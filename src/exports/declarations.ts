@@ -44,7 +44,7 @@ export interface $PhpError<Properties = { [key: string]: unknown }> extends glob
   line: number
   trace: string
   /** The exception's public properties. Those whose names are free are on the error itself too. */
-  readonly properties?: Properties
+  readonly properties: Properties
 }
 declare const $classes: unique symbol
 /** The handle of a PHP object of that class, whether its calls are synchronous or not. */

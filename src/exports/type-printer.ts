@@ -96,7 +96,7 @@ export class TypePrinter {
   handleName(index: number, isSync: boolean): string {
     const signature = this.#signatures.classes[index]
     const exportName = signature.kind === 'handle' ? signature.exportName : undefined
-    if (exportName && !isSync) return `$Class${index}`
+    if (exportName && !isSync) return /^[A-Z]\w*$/.test(exportName) ? exportName : `$Class${index}`
     return this.#nameOf(index, isSync ? 'Sync' : '', exportName)
   }
 

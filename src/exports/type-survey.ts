@@ -190,13 +190,16 @@ export class TypeSurvey {
   #object(info: ClassInfo, place: Place): ValueType {
     const [count, publicCount] = [instanceProperties(info).length, publicProperties(info).length]
     const isOpaque = info.kind !== 'class' || info.isSubclassOf('Traversable')
+    const isRelated = [...this.#exported].some((other) => other.isSubclassOf(info) || info.isSubclassOf(other))
     // One without properties that has methods is there for its behaviour.
-    const isRecord = !isOpaque && count === publicCount && (count > 0 || info.methods.length === 0)
+    const isRecord = !isOpaque && !isRelated && count === publicCount && (count > 0 || info.methods.length === 0)
     if (place.direction === 'argument') {
       if (isOpaque || !isConstructible(info)) return this.handle(info, false)
       return isRecord ? this.data(info, place) : unionOf([this.data(info, place), this.handle(info, false)])
     }
-    const isCopied = place.isMember ? isRecord : !isOpaque && (publicCount > 0 || info.properties.length === 0)
+    const isCopied = place.isMember
+      ? isRecord
+      : !isOpaque && !isRelated && (publicCount > 0 || info.properties.length === 0)
     return isCopied ? this.data(info, place) : this.handle(info, true)
   }
 

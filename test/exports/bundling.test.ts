@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { execa } from 'execa'
 import { createServer } from 'vite'
 import { describe, expect, onTestFinished, test } from 'vitest'
+import { compile } from '../../dist/index.js'
 import phpNative from '../../dist/vite.js'
 import { isRunning } from '../../src/toolchain/cache.ts'
 import { runCli } from '../helpers/cli.ts'
@@ -119,4 +120,29 @@ test.each(['namespace App; #[Native\\Export]', '#[Export]', '#[Native\\Exprot]']
   const project = temporaryProject({ 'main.php': `<?php ${code} function f() {}` })
   const { exitCode, stderr } = await runCli(project, ['check', 'main.php'])
   expect([exitCode, stderr]).toEqual([0, expect.stringContaining('use Native\\Export;')])
+})
+
+test('compile() gives a module that calls the exports', async () => {
+  const project = temporaryProject({ 'text.php': library })
+  const { module, executable } = await compile(project.path('text.php'), { mode: 'dev' })
+  expect([await module.twice(2), module.$sync.twice(3), module.default]).toEqual([4, 6, executable])
+  await module.$close()
+})
+
+test("exportClass exports a package's class, and names one that is missing", async () => {
+  const packages = [{ name: 'a/b', version: '1.0.0', autoload: { 'psr-4': { 'A\\': '' } }, 'install-path': '../a/b' }]
+  const project = temporaryProject({
+    'composer.json': '{}',
+    'vendor/autoload.php': '<?php',
+    'vendor/composer/installed.json': JSON.stringify({ packages }),
+    'vendor/a/b/Pair.php': `<?php namespace A; class Pair {
+      /** @return string[] */ function names() { return ['left' => 'a']; }
+      function byReference(&$value) {} }`,
+  })
+  const build = (name: string) =>
+    compile('vendor/autoload.php', { cwd: project.root, mode: 'dev', exportClass: [name] })
+  const { module } = await build('A\\Pair as Two')
+  expect(await new module.Two().names()).toEqual({ left: 'a' })
+  await module.$close()
+  await expect(build('A\\Triple')).rejects.toThrow('exportClass names A\\Triple')
 })

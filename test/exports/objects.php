@@ -131,6 +131,12 @@ class Account implements \IteratorAggregate
 final class Joint extends Account {}
 
 #[Export]
+function openJoint(): Joint
+{
+    return new Joint('both');
+}
+
+#[Export]
 function joint(): mixed
 {
     return ['account' => new Joint('both')];

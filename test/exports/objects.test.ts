@@ -35,6 +35,7 @@ describe('classes', () => {
       false,
     ])
     expect([await php.Account.opened, php.Account.LIMIT, await account.owner]).toEqual([2, 100, 'both'])
+    expect(await php.balanceOf(await php.openJoint())).toBe(0)
   })
 
   test('a returned interface shows its own methods only, and can be passed back', async () => {

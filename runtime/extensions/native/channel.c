@@ -18,13 +18,14 @@
 
 // NODE_STDERR starts as the socket for the program's stderr, and then changes places with it.
 enum { CHANNEL = 3, LIFELINE, CAPTURED_STDOUT, NODE_STDERR };
-enum { SECONDS_TO_FINISH = 5, LINGER_ROUNDS = 200, IDLE_MILLISECONDS = 1000, BLOCK_MICROSECONDS = 1000 };
+enum { SECONDS_TO_FINISH = 5, LINGER_ROUNDS = 200, LONGEST_PAUSE = 256 };
+enum { IDLE_MILLISECONDS = 1000, BLOCK_MICROSECONDS = 1000 };
 
 #define CAPTURE_FLAG 0x80000000u
 
 static Callback server;
 static volatile sig_atomic_t is_idle, is_orphaned;
-static bool is_forked, is_closed, is_capturing;
+static bool is_forked, is_closed, is_capturing, has_turn;
 
 static bool is_readable(int descriptor) { return poll(&(struct pollfd){.fd = descriptor, .events = POLLIN}, 1, 0) > 0; }
 
@@ -103,6 +104,13 @@ void php___channel_serve_later(Object *answerer) {
 }
 
 bool php___channel_is_forked(void) { return is_forked; }
+bool php___channel_has_turn(void) { return has_turn && !is_closed; }
+
+void php___channel_fail(String *message) {
+    is_closed = true;
+    raise_fatal("%s", message->data);
+}
+
 void php___channel_set_idle(bool is_now_idle) { is_idle = is_now_idle; }
 
 // Reads until there are at least `wanted` bytes; false at the end.
@@ -117,13 +125,25 @@ static bool fill(char *buffer, int64_t *filled, int64_t wanted, int64_t capacity
     return true;
 }
 
-// The next message often comes sooner than a sleeping process could be woken.
-static void linger(void) {
+// The next message often comes sooner than a sleeping process could be woken. Where it does not, as when Node waits for
+// this very processor, spinning is tried less and less often.
+static bool linger(void) {
+    static int pause, skipped;
+    if (skipped++ < pause) return false;
+    skipped = 0;
     for (int round = 0; round < LINGER_ROUNDS; round++) {
-        if (is_readable(CHANNEL)) return;
+        if (is_readable(CHANNEL)) {
+            if (round > 0) pause /= 2;
+            return true;
+        }
         sched_yield();
     }
-    if (!poll(&(struct pollfd){.fd = CHANNEL, .events = POLLIN}, 1, IDLE_MILLISECONDS)) heap_rest();
+    if (pause < LONGEST_PAUSE) pause = 4 * pause + 1;
+    return false;
+}
+
+static void await_message(void) {
+    if (!linger() && !poll(&(struct pollfd){.fd = CHANNEL, .events = POLLIN}, 1, IDLE_MILLISECONDS)) heap_rest();
 }
 
 // The sides take turns, so reading ahead cannot take part of the next message. An empty one asks the program to end.
@@ -131,7 +151,7 @@ static String *read_message(void) {
     char start[4096];
     uint32_t length;
     int64_t filled = 0;
-    linger();
+    await_message();
     if (!fill(start, &filled, sizeof length, sizeof start)) return NULL;
     memcpy(&length, start, sizeof length);
     if (!is_orphaned) capture_stdout(length & CAPTURE_FLAG);
@@ -149,6 +169,7 @@ static String *read_message(void) {
 
 Value php___channel_receive(void) {
     String *message = is_closed ? NULL : read_message();
+    has_turn = true;
     if (message) return string_value(message);
     is_closed = true;
     return NULL_VALUE;
@@ -156,6 +177,7 @@ Value php___channel_receive(void) {
 
 void php___channel_send(String *message, String *trailer) {
     if (is_closed) return;
+    has_turn = false;
     output_flush();
     uint32_t length = message->length + trailer->length;
     struct iovec parts[] = {

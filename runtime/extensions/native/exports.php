@@ -53,9 +53,17 @@ namespace {
     #[Internal, Native]
     function __channel_is_forked(): bool {}
 
+    /** Whether JavaScript is waiting for a message. A signal handler or a shutdown function may run when it is not. */
+    #[Internal, Native]
+    function __channel_has_turn(): bool {}
+
     /** If JavaScript ends, an idle program ends in order, and any other at once. */
     #[Internal, Native]
     function __channel_set_idle(bool $isIdle): void {}
+
+    /** Ends the program with a fatal error, and sends nothing more. */
+    #[Internal, Native]
+    function __channel_fail(string $message): never {}
 
     /** Null once the other side has closed. */
     #[Internal, Native]

@@ -7,6 +7,7 @@ final class __ExportServer
 {
     private const int CALL = 0, RESULT = 1, ERROR = 2, REFUSAL = 3;
     private const int NEXT = -1, RELEASE = -2;
+    private const string RELEASE_START = "\0\4\xfe\xff\xff\xff";
     private const int MIXED = 0, BINARY = 1, PREVIOUS_LIMIT = 100;
 
     private __ExportedObjects $objects;
@@ -32,7 +33,7 @@ final class __ExportServer
     /** Calls JavaScript. Gives its result in a list, which is empty if there is none. */
     public function ask(__Loan $loan, array $arguments, int $type, int $form): array
     {
-        if ($this->depth === 0 || __channel_is_forked()) {
+        if (!__channel_has_turn()) {
             throw new Error('JavaScript can be called only during a call from it, and not by a forked process');
         }
         $request = __wire_encode(self::CALL, $loan->id(), $arguments, $type, $form, null);
@@ -56,8 +57,7 @@ final class __ExportServer
             }
             if ($this->depth-- !== $depth) {
                 // The answer would reach the caller that is still waiting in the fiber.
-                fwrite(STDERR, "A fiber was suspended inside a call that a JavaScript callback made\n");
-                exit(255);
+                __channel_fail('A fiber was suspended inside a call that a JavaScript callback made');
             }
             __channel_set_idle($depth === 1);
             __channel_send($reply, __wire_returned_loans());
@@ -69,8 +69,8 @@ final class __ExportServer
     private function answer(string $message): string
     {
         try {
-            // Letting go of objects is part of being idle: it may come at any time.
-            __channel_set_idle($this->depth === 1 && substr($message, 2, 4) === pack('l', self::RELEASE));
+            // A release may come at any time, and is no reason to skip the shutdown functions.
+            __channel_set_idle($this->depth === 1 && str_starts_with($message, self::RELEASE_START));
             return $this->perform(...__wire_decode($message));
         } catch (Throwable $thrown) {
             if (__channel_is_forked()) {
