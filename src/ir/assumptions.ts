@@ -131,7 +131,8 @@ export function mentionsOf(file: ProgramFile): Mentions {
       if (node.byRef) mentions.returnsReference = true
       if (keepsReference(node)) mentions.storesReferences = true
       if (node.kind === 'Method' && lowerCase(node.name) === '__destruct') mentions.runsOnRelease = true
-      if (findAttribute(node.attributes, 'NoDiscard')) mentions.noDiscard.add(lowerCase(node.name))
+      const attribute = file.origin === 'builtin' ? 'NoticesDiscard' : 'NoDiscard'
+      if (findAttribute(node.attributes, attribute)) mentions.noDiscard.add(lowerCase(node.name))
     }
     forEachChild(node, visit)
     inGenerator = wasInGenerator
@@ -180,7 +181,7 @@ export function assumptionsOf(program: Program): Assumptions {
     autoloaders: program.classMap.size > 0 || names.includes('spl_autoload_register'),
     reboundClosures: ['bind', 'bindto', 'call'].some(calls),
     returnedReferences: all.some((file) => file.returnsReference),
-    noDiscard: new Set(own.flatMap((file) => [...file.noDiscard])),
+    noDiscard: new Set(all.flatMap((file) => [...file.noDiscard])),
     tracedObjects: own.some((file) => file.tracesObjects) || facts.namesInStrings.has('debug_backtrace'),
     reflection: names.some((name) => name.startsWith('Reflection')),
   }

@@ -6,12 +6,15 @@ final class __Wrappers
 {
     public const array BUILT_IN = [
         'https' => '', 'compress.zlib' => '', 'php' => '', 'file' => '', 'glob' => '', 'data' => '', 'http' => '',
+        'zip' => '',
     ];
     public const array REMOTE = ['data' => true, 'http' => true, 'https' => true];
-    public const array UNSUPPORTED = ['ftp', 'ftps', 'phar', 'compress.bzip2', 'zip'];
+    public const array UNSUPPORTED = ['ftp', 'ftps', 'phar', 'compress.bzip2'];
 
     /** The classes of those that a program has only if it mentions them. */
-    public const array OPTIONAL = ['compress.zlib' => '__GzipWrapper', 'http' => '__Http', 'https' => '__Http'];
+    public const array OPTIONAL = [
+        'compress.zlib' => '__GzipWrapper', 'http' => '__Http', 'https' => '__Http', 'zip' => '__ZipWrapper',
+    ];
 
     /** By protocol: the program's class, or nothing for one of ours. */
     public static array $classes = self::BUILT_IN;

@@ -1,0 +1,121 @@
+<?php
+// The constants of ZipArchive.
+
+#[Internal, Native, Pure]
+function __libzip_version(): string {}
+
+#[Internal]
+trait __ZipConstants
+{
+    public const int CREATE = 1;
+    public const int EXCL = 2;
+    public const int CHECKCONS = 4;
+    public const int OVERWRITE = 8;
+    public const int RDONLY = 16;
+    public const int FL_NOCASE = 1;
+    public const int FL_NODIR = 2;
+    public const int FL_COMPRESSED = 4;
+    public const int FL_UNCHANGED = 8;
+    #[Deprecated(since: '8.3')]
+    public const int FL_RECOMPRESS = 16;
+    public const int FL_ENCRYPTED = 32;
+    public const int FL_OVERWRITE = 8192;
+    public const int FL_LOCAL = 256;
+    public const int FL_CENTRAL = 512;
+    public const int FL_ENC_GUESS = 0;
+    public const int FL_ENC_RAW = 64;
+    public const int FL_ENC_STRICT = 128;
+    public const int FL_ENC_UTF_8 = 2048;
+    public const int FL_ENC_CP437 = 4096;
+    public const int FL_OPEN_FILE_NOW = 1073741824;
+    public const int CM_DEFAULT = -1;
+    public const int CM_STORE = 0;
+    public const int CM_SHRINK = 1;
+    public const int CM_REDUCE_1 = 2;
+    public const int CM_REDUCE_2 = 3;
+    public const int CM_REDUCE_3 = 4;
+    public const int CM_REDUCE_4 = 5;
+    public const int CM_IMPLODE = 6;
+    public const int CM_DEFLATE = 8;
+    public const int CM_DEFLATE64 = 9;
+    public const int CM_PKWARE_IMPLODE = 10;
+    public const int CM_BZIP2 = 12;
+    public const int CM_LZMA = 14;
+    public const int CM_LZMA2 = 33;
+    public const int CM_ZSTD = 93;
+    public const int CM_XZ = 95;
+    public const int CM_TERSE = 18;
+    public const int CM_LZ77 = 19;
+    public const int CM_WAVPACK = 97;
+    public const int CM_PPMD = 98;
+    public const int ER_OK = 0;
+    public const int ER_MULTIDISK = 1;
+    public const int ER_RENAME = 2;
+    public const int ER_CLOSE = 3;
+    public const int ER_SEEK = 4;
+    public const int ER_READ = 5;
+    public const int ER_WRITE = 6;
+    public const int ER_CRC = 7;
+    public const int ER_ZIPCLOSED = 8;
+    public const int ER_NOENT = 9;
+    public const int ER_EXISTS = 10;
+    public const int ER_OPEN = 11;
+    public const int ER_TMPOPEN = 12;
+    public const int ER_ZLIB = 13;
+    public const int ER_MEMORY = 14;
+    public const int ER_CHANGED = 15;
+    public const int ER_COMPNOTSUPP = 16;
+    public const int ER_EOF = 17;
+    public const int ER_INVAL = 18;
+    public const int ER_NOZIP = 19;
+    public const int ER_INTERNAL = 20;
+    public const int ER_INCONS = 21;
+    public const int ER_REMOVE = 22;
+    public const int ER_DELETED = 23;
+    public const int ER_ENCRNOTSUPP = 24;
+    public const int ER_RDONLY = 25;
+    public const int ER_NOPASSWD = 26;
+    public const int ER_WRONGPASSWD = 27;
+    public const int ER_OPNOTSUPP = 28;
+    public const int ER_INUSE = 29;
+    public const int ER_TELL = 30;
+    public const int ER_COMPRESSED_DATA = 31;
+    public const int ER_CANCELLED = 32;
+    public const int ER_DATA_LENGTH = 33;
+    public const int ER_NOT_ALLOWED = 34;
+    public const int ER_TRUNCATED_ZIP = 35;
+    public const int AFL_RDONLY = 2;
+    public const int AFL_IS_TORRENTZIP = 4;
+    public const int AFL_WANT_TORRENTZIP = 8;
+    public const int AFL_CREATE_OR_KEEP_FILE_FOR_EMPTY_ARCHIVE = 16;
+    public const int OPSYS_DOS = 0;
+    public const int OPSYS_AMIGA = 1;
+    public const int OPSYS_OPENVMS = 2;
+    public const int OPSYS_UNIX = 3;
+    public const int OPSYS_VM_CMS = 4;
+    public const int OPSYS_ATARI_ST = 5;
+    public const int OPSYS_OS_2 = 6;
+    public const int OPSYS_MACINTOSH = 7;
+    public const int OPSYS_Z_SYSTEM = 8;
+    public const int OPSYS_CPM = 9;
+    public const int OPSYS_WINDOWS_NTFS = 10;
+    public const int OPSYS_MVS = 11;
+    public const int OPSYS_VSE = 12;
+    public const int OPSYS_ACORN_RISC = 13;
+    public const int OPSYS_VFAT = 14;
+    public const int OPSYS_ALTERNATE_MVS = 15;
+    public const int OPSYS_BEOS = 16;
+    public const int OPSYS_TANDEM = 17;
+    public const int OPSYS_OS_400 = 18;
+    public const int OPSYS_OS_X = 19;
+    public const int OPSYS_DEFAULT = 3;
+    public const int EM_NONE = 0;
+    public const int EM_TRAD_PKWARE = 1;
+    public const int EM_AES_128 = 257;
+    public const int EM_AES_192 = 258;
+    public const int EM_AES_256 = 259;
+    public const int EM_UNKNOWN = 65535;
+    public const string LIBZIP_VERSION = __libzip_version();
+    public const int LENGTH_TO_END = 0;
+    public const int LENGTH_UNCHECKED = -2;
+}
