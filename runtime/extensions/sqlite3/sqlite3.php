@@ -26,7 +26,7 @@ function __sqlite3_handle(mixed $handle, string $class = 'SQLite3'): mixed
 #[StrictProperties]
 class SQLite3Exception extends Exception {}
 
-#[NotCloneable, NotSerializable]
+#[NotCloneable, NotSerializable, NoticesLifetimes]
 class SQLite3
 {
     public const int OK = 0;

@@ -2,7 +2,7 @@
 //
 // The source ends in a zero byte, which no rule matches, so looking ahead stops there without a bounds check.
 // Each `{` saves the current mode and its `}` restores it.
-#include "php.h"
+#include "core/array_storage.h"
 
 #include "tokens.h"
 
@@ -65,11 +65,13 @@ static const char *skip_line_break(const char *text) {
 }
 
 static void emit(Scanner *scanner, int id, const char *end) {
-    array_push(scanner->tokens, int_value(id));
-    array_push(scanner->tokens, int_value(end - scanner->cursor));
-    array_push(scanner->tokens, int_value(scanner->line));
+    Array *tokens = scanner->tokens;
+    if (unlikely(tokens->used + TOKEN_WORDS > tokens->capacity)) vector_reserve(tokens, 2 * (int64_t)tokens->capacity);
+    int64_t *token = array_words(tokens) + tokens->used;
+    token[0] = id, token[1] = end - scanner->cursor, token[2] = scanner->line;
+    array_set_length(tokens, tokens->used + TOKEN_WORDS);
     for (const char *byte = scanner->cursor; byte < end; byte++) {
-        scanner->line += *byte == '\n' || (*byte == '\r' && byte[1] != '\n');
+        if (unlikely((uint8_t)*byte <= '\r')) scanner->line += *byte == '\n' || (*byte == '\r' && byte[1] != '\n');
     }
     scanner->cursor = end;
     if (id == T_WHITESPACE || id == T_COMMENT || id == T_DOC_COMMENT || id == T_OPEN_TAG) return;
@@ -408,7 +410,7 @@ Array *php___scan_tokens(String *code) {
         .end = code->data + code->length,
         .line = 1,
         .until_halted = -1,
-        .tokens = array_new(0),
+        .tokens = array_new_of_kind(ARRAY_INTS, TOKEN_WORDS * 64),
     };
     while (scanner.cursor < scanner.end) {
         if (scanner.until_halted == 0) emit(&scanner, T_INLINE_HTML, scanner.end);

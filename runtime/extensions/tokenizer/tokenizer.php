@@ -28,7 +28,7 @@ function __scan_tokens_with_flags(string $code, int $flags): array
 
 function php_strip_whitespace(string $filename): string
 {
-    $code = (string) file_get_contents($filename, true);
+    $code = (string) file_get_contents($filename, !str_starts_with($filename, '/'));
     if (str_starts_with($code, '#!')) {
         $code = substr($code, strcspn($code, "\n") + 1);
     }

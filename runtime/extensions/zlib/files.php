@@ -26,7 +26,7 @@ function __open_gzip(string $path, string $mode, bool $usesIncludePath, mixed $c
     return __gzip_stream($file, $mode[0] !== 'r', $level > 9 ? -1 : max($level, -1), $strategy, $properties);
 }
 
-#[Internal, OnMention('compress\.zlib')]
+#[Internal, NoticesLifetimes, OnMention('compress\.zlib')]
 final class __GzipWrapper
 {
     /** A stream, or the reason why there is none. */
