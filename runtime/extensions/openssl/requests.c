@@ -61,7 +61,8 @@ static const EVP_MD *digest_for(EVP_PKEY *key, String *name) {
 bool php___openssl_sign_request(Object *object, Object *signer, String *digest, String *text, String *section) {
     X509_REQ *request = request_of(object);
     EVP_PKEY *key = key_of(signer);
-    bool is_ok = X509_REQ_set_pubkey(request, key) && add_extensions(text, section, NULL, NULL, request) &&
+    bool is_ok = X509_REQ_set_version(request, X509_REQ_VERSION_1) && X509_REQ_set_pubkey(request, key) &&
+                 add_extensions(text, section, NULL, NULL, request) &&
                  X509_REQ_sign(request, key, digest_for(key, digest)) > 0;
     return openssl_failure(), is_ok;
 }
@@ -113,4 +114,31 @@ Value php___openssl_issue(Object *object, Value authority, Object *signer, int64
     value_release(key);
     ASN1_INTEGER_free(number);
     return certificate_value(is_ok ? certificate : (X509_free(certificate), NULL));
+}
+
+// A signed public key and challenge, which is a request as browsers once made them. In base64.
+Value php___openssl_sign_challenge(Object *signer, String *challenge, String *digest) {
+    NETSCAPE_SPKI *request = NETSCAPE_SPKI_new();
+    bool is_ok = ASN1_STRING_set(request->spkac->challenge, challenge->data, challenge->length) &&
+                 NETSCAPE_SPKI_set_pubkey(request, key_of(signer)) &&
+                 NETSCAPE_SPKI_sign(request, key_of(signer), digest_for(key_of(signer), digest)) > 0;
+    char *encoded = is_ok ? NETSCAPE_SPKI_b64_encode(request) : NULL;
+    Value text = encoded ? text_value(encoded) : openssl_failure();
+    OPENSSL_free(encoded);
+    NETSCAPE_SPKI_free(request);
+    return text;
+}
+
+// Its key, its challenge, and whether that key signed it.
+Value php___openssl_read_challenge(String *text) {
+    NETSCAPE_SPKI *request = NETSCAPE_SPKI_b64_decode(text->data, text->length);
+    EVP_PKEY *key = request ? NETSCAPE_SPKI_get_pubkey(request) : NULL;
+    if (!key) return NETSCAPE_SPKI_free(request), openssl_failure();
+    const ASN1_STRING *challenge = request->spkac->challenge;
+    Value parts[] = {key_value(key, false),
+                     bytes_value(ASN1_STRING_get0_data(challenge), ASN1_STRING_length(challenge)),
+                     bool_value(NETSCAPE_SPKI_verify(request, key) > 0)};
+    NETSCAPE_SPKI_free(request);
+    openssl_failure();
+    return array_value(op_array_from_list(parts, 3));
 }
