@@ -1,7 +1,7 @@
 // Puts many small programs into one PHP program, since a build costs far more than a program's run.
 //
 // The optimiser relies on what a whole program never does, so each has only some of the features that it looks for.
-import { type Declaration, scatter } from './layout.ts'
+import { type Declaration, loadSome, scatter } from './layout.ts'
 import { Random } from './random.ts'
 
 export const allFeatures = [
@@ -13,6 +13,7 @@ export const allFeatures = [
   'bindings',
   'leaks',
   'files',
+  'loaded',
 ] as const
 export type Features = ReadonlySet<(typeof allFeatures)[number]>
 
@@ -153,6 +154,7 @@ const optional: Record<(typeof allFeatures)[number], string> = {
     function __isset($name) { echo "?$name"; return true; }
 }`,
   files: '',
+  loaded: '',
   ids: 'spl_object_id(new Box());',
   bindings: 'function &pick(array &$array) { return $array[0]; }',
   // The first runs fill caches; after that, the heap must not grow.
@@ -173,10 +175,11 @@ const optional: Record<(typeof allFeatures)[number], string> = {
 export function filesOf(programs: readonly Block[], seed: number): Record<string, string> {
   const features = featuresOf(seed)
   const launches = programs.map((_, number) => `${number} => main${number}()`)
-  const declarations = [
+  const written = [
     ...common,
     ...programs.map((program, number) => ({ text: print(program).replaceAll('§', String(number)) })),
   ]
+  const declarations = features.has('loaded') ? loadSome(written, new Random(seed)) : written
   const { opening, files } = features.has('files')
     ? scatter(declarations, new Random(seed))
     : { opening: declarations.map(({ text }) => text).join('\n'), files: {} }

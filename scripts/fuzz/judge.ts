@@ -11,7 +11,7 @@ import { createToolchain } from '../../src/toolchain/index.ts'
 import { type Block, filesOf } from './file.ts'
 
 /** `optimized` is release mode's optimiser with dev mode's assembly, which spares the C compiler's time. */
-export const allEngines = ['php', 'dev', 'optimized', 'release'] as const
+export const allEngines = ['php', 'dev', 'optimized', 'release', 'interpreted'] as const
 export type Engine = (typeof allEngines)[number]
 
 export interface Difference {
@@ -30,8 +30,20 @@ export interface Verdict {
 const cache = createProgramCache()
 const toolchains = { dev: createToolchain({ mode: 'dev' }), release: createToolchain({ mode: 'release' }) }
 
+let interpreter: Promise<string[]> | undefined
+
+function buildInterpreter(folder: string): Promise<string[]> {
+  const entry = join(folder, 'interpret.php')
+  writeFileSync(entry, '<?php array_shift($argv); require $argv[0];')
+  return commandFor('dev', entry, folder)
+}
+
 async function commandFor(engine: Engine, entry: string, folder: string): Promise<string[]> {
   if (engine === 'php') return [process.env.PHP ?? 'php', '-n', '-d', 'display_errors=1', '-d', 'html_errors=0', entry]
+  if (engine === 'interpreted') {
+    interpreter ??= buildInterpreter(folder)
+    return [...(await interpreter), entry]
+  }
   const options = resolveOptions({ cwd: folder }, engine === 'dev' ? 'dev' : 'release')
   const program = loadProgram({ entry, options, root: folder }, cache)
   const errors = [...program.diagnostics, ...checkProgram(program, options)].filter(isError)

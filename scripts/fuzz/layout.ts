@@ -17,6 +17,14 @@ export interface Layout {
 
 const holds = "getenv('NEVER_SET') === false"
 
+/** Leaves half of them to the interpreter, but no trait, which a compiled class could not use. */
+export const loadSome = (declarations: readonly Declaration[], random: Random): Declaration[] =>
+  declarations.map(({ name, text, twin }) =>
+    /\btrait /.test(text) || random.percent(50)
+      ? { name, text, twin }
+      : { name, text: `eval(<<<'CODE'\n${text}\nCODE);` },
+  )
+
 export function scatter(declarations: readonly Declaration[], random: Random): Layout {
   const files: Record<string, string> = {}
   const include = (name: string, text: string): string => {

@@ -89,6 +89,11 @@ export class Builtins implements Platform {
     return location.parsed
   }
 
+  /** The classes that have an `OnMention` pattern. */
+  optionalClasses(): ProgramFile[] {
+    return this.#mentions.map(([name]) => this.find('class', name, true)!)
+  }
+
   /** The classes whose `OnMention` pattern matches. */
   mentionedIn(text: string): ProgramFile[] {
     return this.#mentions.flatMap(([name, pattern]) => (pattern.test(text) ? this.find('class', name, true)! : []))

@@ -99,7 +99,7 @@ export function builtinsForLoadedCode(builtins: Builtins, reached: readonly Prog
   const all = nameKinds.flatMap((kind) =>
     builtins.visibleNames(kind).flatMap((name) => builtins.find(kind, name) ?? []),
   )
-  return builtins.closure([...reached, reader, ...all.filter(isServed)])
+  return builtins.closure([...reached, reader, ...[...all, ...builtins.optionalClasses()].filter(isServed)])
 }
 
 /**
