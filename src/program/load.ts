@@ -185,8 +185,8 @@ function assemble(loader: Loader, request: ProgramRequest): Program {
   const { files, declarations, builtins } = world
   const { loadSite, loadsCode } = loader
   const reached = reachableBuiltins(world, loader.computedNames)
-  const builtinFiles = loadsCode ? builtinsForLoadedCode(builtins, reached) : reached
   const carried = loadsCode ? carriedSources(world) : []
+  const builtinFiles = loadsCode ? builtinsForLoadedCode(builtins, reached, carried) : reached
   if (loadSite) world.diagnostics.push(interpreterLinked(loadSite))
   const aliases = new Set(files.flatMap((file) => [...usageOf(file).aliases]))
   const table = new ClassTable(declarations, aliases)

@@ -8,7 +8,7 @@ import { lowerCase } from '../syntax/source.ts'
 import { type Builtins, nameKinds } from './builtins.ts'
 import { remember } from './collections.ts'
 import { liveCode } from './live-code.ts'
-import { candidateNames, type ProgramFile } from './program.ts'
+import { type CarriedSource, candidateNames, type ProgramFile } from './program.ts'
 import { hole, isExact } from './symbolic-values.ts'
 import { usageOf } from './usage.ts'
 import type { Place } from './usage-types.ts'
@@ -88,7 +88,11 @@ function libraryOf(builtin: ProgramFile): string | undefined {
 const librariesByBuiltin = new WeakMap<ProgramFile, string[]>()
 
 /** The builtins for loaded code: all that need no outside library beyond those of the `reached` ones. */
-export function builtinsForLoadedCode(builtins: Builtins, reached: readonly ProgramFile[]): ProgramFile[] {
+export function builtinsForLoadedCode(
+  builtins: Builtins,
+  reached: readonly ProgramFile[],
+  carried: readonly CarriedSource[],
+): ProgramFile[] {
   const reader = builtins.find('function', '__included_source', true)!
   const linked = new Set(builtins.closure([...reached, reader]).map(libraryOf))
   const isServed = (builtin: ProgramFile): boolean =>
@@ -99,7 +103,10 @@ export function builtinsForLoadedCode(builtins: Builtins, reached: readonly Prog
   const all = nameKinds.flatMap((kind) =>
     builtins.visibleNames(kind).flatMap((name) => builtins.find(kind, name) ?? []),
   )
-  return builtins.closure([...reached, reader, ...[...all, ...builtins.optionalClasses()].filter(isServed)])
+  // Lazy objects would slow the properties of every class, so they still need a mention.
+  const optional = builtins.optionalClasses().filter((one) => one !== builtins.find('class', '__LazyObjects', true))
+  const mentioned = carried.flatMap(({ mentions }) => mentions)
+  return builtins.closure([...reached, reader, ...[...all, ...optional, ...mentioned].filter(isServed)])
 }
 
 /**
