@@ -21,7 +21,7 @@ export function loadProgramWithExports(
   const cacheKey = `exports ${request.entry}`
   let prologue = cache.get(cacheKey)?.value as string | undefined
   for (const tried = new Set([prologue]); ; tried.add(prologue)) {
-    const program = loadProgram({ ...request, prologue }, cache, timer)
+    const program = loadProgram({ ...request, prologue, requiresEntry: requested.length > 0 }, cache, timer)
     // In a file that does not parse, the signatures may be broken too.
     if (program.files.some((file) => file.diagnostics.some(isError))) return { program }
     const { survey, diagnostics } = surveyExports(program, requested)

@@ -2,7 +2,7 @@
 import { isReserved } from '../../runtime/js/handles.ts'
 import type { FunctionSignature, HandleSignature, Members, ResultForm, ValueType } from '../../runtime/js/signatures.ts'
 import { shortName } from '../program/names.ts'
-import { type ClassInfo, type FunctionInfo, findAttribute, type MethodInfo } from '../program/program.ts'
+import { type FunctionInfo, findAttribute, type MethodInfo } from '../program/program.ts'
 import { type FunctionLike, Modifier } from '../syntax/ast.ts'
 import { fromBytes, lowerCase } from '../syntax/source.ts'
 import { formOf } from './attributes.ts'
@@ -21,11 +21,6 @@ export interface Target {
 const plainForm: ResultForm = { binary: false, bigint: false }
 const mixed: ValueType = { kind: 'mixed' }
 const magicNames: Readonly<Record<string, string>> = { __tostring: 'toString', __invoke: '$invoke' }
-
-/** The class itself, then its parents and interfaces. */
-const ancestryOf = (info: ClassInfo): ClassInfo[] => [
-  ...new Set([info, ...[info.parent ?? [], info.interfaces].flat().flatMap(ancestryOf)]),
-]
 
 const isVisible = ({
   modifiers,
@@ -70,7 +65,8 @@ export class OperationSurvey {
     const place: Place = { ...info, owner: info, called: info, direction: 'result', form, isMember: true }
     const members = { instance: this.#members(place), iterate: this.#iterate(place) }
     if (!isExported) return members
-    const constants = ancestryOf(info)
+    const constants = this.#types
+      .ancestryOf(info)
       .flatMap((ancestor) => ancestor.constants)
       .filter((constant) => info.findConstant(constant.name) === constant && isVisible(constant))
       .map(({ name, node }) => [fromBytes(name), literalValue(node.value)] as const)
@@ -96,9 +92,12 @@ export class OperationSurvey {
     const belongs = (member: Parameters<typeof isVisible>[0]) =>
       isVisible(member) && Boolean(member.modifiers & Modifier.Static) === isStatic
     const methods = new Map<string, number>()
-    for (const method of ancestryOf(info).flatMap((ancestor) => ancestor.methods)) {
+    const seen = new Set<string>()
+    for (const method of this.#types.ancestryOf(info).flatMap((ancestor) => ancestor.methods)) {
       const name = javaScriptName(method)
-      if (!name || info.findMethod(method.name) !== method || !belongs(method)) continue
+      const isOverridden = seen.has(lowerCase(method.name))
+      seen.add(lowerCase(method.name))
+      if (!name || isOverridden || !belongs(method)) continue
       if (methods.has(name) && method.name.startsWith('__')) continue
       const target: Target = { action: isStatic ? 'static' : 'method', name: method.name, classIndex }
       methods.set(name, this.#add(this.#method(method, place), target, method.node.docComment))
@@ -128,7 +127,8 @@ export class OperationSurvey {
     const { node, file, owner, name } = method
     const form = { ...from.form, ...formOf(node.attributes, file, this.#types.diagnostics) }
     // A constructor is no contract for those of subclasses.
-    const overridden = ancestryOf(owner)
+    const overridden = this.#types
+      .ancestryOf(owner)
       .slice(1)
       .flatMap(({ methods }) => methods.filter((other) => other.name === name && lowerCase(name) !== '__construct'))
     const title = fromBytes(`${shortName(owner.name)}::${name}`)

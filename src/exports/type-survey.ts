@@ -108,6 +108,18 @@ export class TypeSurvey {
     return info
   }
 
+  /** The class itself, its parents, and then their interfaces. Of a name with several declarations, the first. */
+  ancestryOf(info: ClassInfo): ClassInfo[] {
+    const found = new Set([info])
+    const add = (name: string | null, from: ClassInfo) => {
+      const [ancestor] = name ? this.#program.classes(name, from.file) : []
+      if (ancestor) found.add(ancestor)
+    }
+    for (const each of found) add(each.parentName, each)
+    for (const each of found) for (const name of each.interfaceNames) add(name, each)
+    return [...found]
+  }
+
   handle(info: ClassInfo, isReachable: boolean): ValueType & { kind: 'class' } {
     const empty = { ancestors: [], instance: noMembers, statics: noMembers, constants: [] }
     const index = this.#indexOf(info, { kind: 'handle', name: fromBytes(info.name), ...empty })

@@ -42,6 +42,8 @@ export interface ProgramRequest {
   readonly root?: string
   /** Generated PHP, as a byte string, to run before the entry. */
   readonly prologue?: string
+  /** The entry is Composer's autoloader, which the compiler knows only as a file that a program requires. */
+  readonly requiresEntry?: boolean
 }
 
 class Loader {
@@ -65,14 +67,16 @@ class Loader {
     this.data = new DataFiles(world, this.includes, this.autoload)
   }
 
-  run(entry: string, prologue?: string): void {
+  run(entry: string, { prologue, requiresEntry }: ProgramRequest): void {
     const { world, includes, autoload, composer } = this
     const timer = this.#timer
     timer('autoload registry', () => {
       const project = findProject(world.disk, world.root)
       if (project) world.addProject(project)
     })
-    world.request({ location: { path: entry, rooted: true }, from: undefined, speculative: false })
+    const text = requiresEntry ? "<?php require __DIR__ . '/autoload.php';\n" : undefined
+    const path = text ? `${entry}.main` : entry
+    world.request({ location: { path, rooted: true }, from: undefined, speculative: false, text })
     this.#loadCertain()
     if (prologue) {
       const location = { path: `${entry}.prologue`, rooted: true }
@@ -176,7 +180,7 @@ export function loadProgram(request: ProgramRequest, cache = createProgramCache(
   if (!disk.isFile(entry)) throw new UsageError(`Cannot find the file "${request.entry}".`)
   const builtins = timer('autoload registry', sharedBuiltins)
   const loader = new Loader(new World(dirname(entry), request.options, disk, cache, builtins), timer)
-  loader.run(entry, request.prologue)
+  loader.run(entry, request)
   return timer('autoload', () => assemble(loader, request))
 }
 

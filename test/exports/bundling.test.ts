@@ -130,13 +130,21 @@ test('compile() gives a module that calls the exports', async () => {
 })
 
 test("exportClass exports a package's class, and names one that is missing", async () => {
-  const packages = [{ name: 'a/b', version: '1.0.0', autoload: { 'psr-4': { 'A\\': '' } }, 'install-path': '../a/b' }]
+  const packages = [
+    {
+      name: 'a/b',
+      version: '1.0.0',
+      autoload: { 'psr-4': { 'A\\': '' }, files: ['start.php'] },
+      'install-path': '../a/b',
+    },
+  ]
   const project = temporaryProject({
     'composer.json': '{}',
-    'vendor/autoload.php': '<?php',
+    'vendor/autoload.php': "<?php require __DIR__ . '/composer/autoload_real.php';",
+    'vendor/a/b/start.php': "<?php const FIRST = 'a';",
     'vendor/composer/installed.json': JSON.stringify({ packages }),
     'vendor/a/b/Pair.php': `<?php namespace A; class Pair {
-      /** @return string[] */ function names() { return ['left' => 'a']; }
+      /** @return string[] */ function names() { return ['left' => FIRST]; }
       function byReference(&$value) {} }`,
   })
   const build = (name: string) =>
