@@ -49,7 +49,8 @@ function referenceToAsset(asset: string, options: BuildOptions, isNode: boolean)
   const { format, platform, publicPath, define } = options
   // To split CommonJS, tsup has esbuild write modules, and converts all of them but `import.meta`.
   const isModule = (format ?? (platform === 'neutral' && 'esm')) === 'esm' && define?.TSUP_FORMAT !== '"cjs"'
-  if (!isNode) return { url: isModule && !publicPath ? `new URL(${asset}, import.meta.url).href` : asset }
+  const absoluteUrl = `/* @__PURE__ */ (() => new URL(${asset}, import.meta.url).href)()`
+  if (!isNode) return { url: isModule && !publicPath ? absoluteUrl : asset }
   if (!publicPath) return { place: placeBesideChunk(asset, isModule) }
   return { place: `${isModule ? 'import.meta.url' : '__filename'}, "./" + ${asset}.slice(${publicPath.length}), true` }
 }
@@ -92,6 +93,8 @@ function setUp(builder: Builder, esbuild: PluginBuild): void {
   esbuild.onResolve({ filter: /^php-native-asset:/ }, ({ path }) => ({
     path: path.slice(assetNamespace.length + 1),
     namespace: assetNamespace,
+    // Or the file is written even if nothing uses it.
+    sideEffects: false,
   }))
 
   esbuild.onLoad({ filter: /./, namespace: assetNamespace }, ({ path }) => {
