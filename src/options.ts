@@ -50,6 +50,8 @@ export interface Options {
   readonly ignoreExtension: readonly string[]
   /** Classes that the entry vendor/autoload.php exports to JavaScript, each as `A\B` or `A\B as C`. */
   readonly exportClass: readonly string[]
+  /** How many compilers and assemblers may run at once; by default one for each processor. */
+  readonly jobs?: number
   /** Cap on the heap in bytes; it grows without limit when absent. */
   readonly heapSize?: number
   /** For `eval` and files that were not compiled; `auto` links it where the program can reach either. */
@@ -75,7 +77,7 @@ export type UserOptions = Partial<Options>
 export type OptionSpec = { readonly help: string } & (
   | { readonly kind: 'flag' }
   | { readonly kind: 'choice'; readonly choices: readonly string[] }
-  | { readonly kind: 'text' | 'list' | 'bytes' | 'map'; readonly placeholder: string }
+  | { readonly kind: 'text' | 'list' | 'bytes' | 'count' | 'map'; readonly placeholder: string }
 )
 
 export const optionSchema: Readonly<Record<keyof Options, OptionSpec>> = {
@@ -94,6 +96,11 @@ export const optionSchema: Readonly<Record<keyof Options, OptionSpec>> = {
   external: { kind: 'list', placeholder: 'glob', help: 'Data files supplied beside the executable at run time' },
   ignoreExtension: { kind: 'list', placeholder: 'name', help: 'Build although a package requires this extension' },
   exportClass: { kind: 'list', placeholder: 'class', help: 'Export a class from vendor/autoload.php to JavaScript' },
+  jobs: {
+    kind: 'count',
+    placeholder: 'n',
+    help: 'Run this many C compilers at once (default: one for each processor)',
+  },
   heapSize: { kind: 'bytes', placeholder: 'bytes', help: 'Cap the heap' },
   interpreter: {
     kind: 'choice',
@@ -151,6 +158,8 @@ function unmetExpectation(spec: OptionSpec, value: unknown): string | undefined 
       return isText(value) ? undefined : 'a non-empty string'
     case 'list':
       return Array.isArray(value) && value.every(isText) ? undefined : 'a list of non-empty strings'
+    case 'count':
+      return Number.isSafeInteger(value) && (value as number) > 0 ? undefined : 'a positive whole number'
     case 'bytes':
       return Number.isSafeInteger(value) && (value as number) > 0 ? undefined : 'a positive whole number of bytes'
     case 'map':

@@ -1,4 +1,4 @@
-// The compiler, from a PHP entry to an executable. `phases` lists its steps; `build` runs them.
+// The compiler, from a PHP entry to an executable. The program is loaded, and then goes through `stages`.
 
 import { randomUUID } from 'node:crypto'
 import { copyFile, mkdir, rename, writeFile } from 'node:fs/promises'
@@ -6,75 +6,18 @@ import { dirname } from 'node:path'
 import { checkProgram } from './check/index.ts'
 import { listIr } from './codegen/listing.ts'
 import { Planner } from './codegen/objects.ts'
-import type { BuildRequest, BuildResult, Compiler, PhaseTiming } from './compiler.ts'
-import { isError } from './diagnostics/diagnostic.ts'
+import type { BuildRequest, BuildResult, Compiler } from './compiler.ts'
+import { type Diagnostic, isError } from './diagnostics/diagnostic.ts'
 import { loadProgramWithExports } from './exports/load.ts'
-import type { PassRunner } from './optimize/passes.ts'
-import type { Mode, Options } from './options.ts'
+import { type EmitForm, type Mode, type Options, passNames } from './options.ts'
 import { describeContents } from './program/contents.ts'
 import { createProgramCache } from './program/load.ts'
 import type { Program } from './program/program.ts'
+import { Stopwatch } from './stopwatch.ts'
 import { dumpAst, dumpTokens } from './syntax/dump.ts'
 import { needsSharedLibraries } from './toolchain/diagnostics.ts'
-import { createToolchain, type ForeignLibraries, type Toolchain } from './toolchain/index.ts'
-
-/** In order. The first seven take turns as files are found, and the next nine run on each function. */
-export const phases = [
-  'parse', //             syntax/: bytes to tokens to a tree
-  'magic constants', //   program/
-  'ifdef', //             before anything follows an include that an inactive branch names
-  'autoload registry', // Composer's metadata and spl_autoload_register rules
-  'includes',
-  'names',
-  'autoload', //          the files of the classes that are named
-  'check', //             check/: before pruning, so that dead code is diagnosed too
-  'lower', //             ir/: the tree to SSA, with constant expressions folded
-  'analyze', //           analysis/: the call graph, and how often each function runs
-  'plan', //              optimize/: a tier for each function
-  'optimize', //          its versions
-  'refine', //            optimize/passes.ts has the order of these six
-  'propagate',
-  'prune',
-  'simplify',
-  'dead-code',
-  'normalize',
-  'keeps',
-  'speculate',
-  'refcount', //           last, since moving code afterwards would unbalance the counts
-  'codegen',
-  'assemble', //          toolchain/: emitting, `as` or the C compiler, and the runtime's objects
-  'link',
-] as const
-
-/** Charges each moment to the innermost phase that is running. */
-class Stopwatch {
-  readonly #spent = new Map<string, number>()
-  #running = ''
-  #since = performance.now()
-
-  /** Gives the phase that was running. */
-  switchTo(name: string): string {
-    const [previous, now] = [this.#running, performance.now()]
-    this.#spent.set(previous, (this.#spent.get(previous) ?? 0) + now - this.#since)
-    this.#running = name
-    this.#since = now
-    return previous
-  }
-
-  readonly time: PassRunner = (name, run) => {
-    const outer = this.switchTo(name)
-    try {
-      return run()
-    } finally {
-      this.switchTo(outer)
-    }
-  }
-
-  get timings(): PhaseTiming[] {
-    this.switchTo('')
-    return phases.flatMap((name) => (this.#spent.has(name) ? [{ name, milliseconds: this.#spent.get(name)! }] : []))
-  }
-}
+import { type CompiledObject, createToolchain, type ForeignLibraries, type Toolchain } from './toolchain/index.ts'
+import { limitJobs } from './toolchain/run.ts'
 
 /** An earlier output stays whole until the new one is, and may be running meanwhile. */
 async function install(executable: string, output: string): Promise<void> {
@@ -89,13 +32,80 @@ function foreignLibraries({ files }: Program, { link, linkPath }: Options): Fore
   return { names: [...declared, ...link], folders: linkPath }
 }
 
-async function emit(program: Program, options: Options, planner: Planner, toolchain: Toolchain): Promise<string> {
-  const form = options.emit!
+/** What a build has when the program has been loaded. */
+interface Build {
+  readonly request: BuildRequest
+  readonly program: Program
+  readonly diagnostics: Diagnostic[]
+  readonly planner: () => Planner
+  readonly toolchain: (mode?: Mode) => Toolchain
+  objects: readonly CompiledObject[]
+}
+
+/** A stage that gives a result ends the build. */
+type Outcome = Partial<BuildResult> | undefined
+
+function check({ request, program, diagnostics }: Build): Outcome {
+  diagnostics.push(...checkProgram(program, request.options))
+  if (diagnostics.some(isError)) return { ok: false }
+  return request.checkOnly ? { contents: describeContents(program) } : undefined
+}
+
+async function emitText(form: EmitForm, { request, program, planner, toolchain }: Build): Promise<string> {
   if (form === 'tokens') return dumpTokens(program.entry.source)
   if (form === 'ast') return dumpAst(program.entry.script)
-  if (form === 'ir') return planner.own.map(({ gather }) => listIr(gather, options.after)).join('\n')
-  return (await Promise.all(planner.units().map((unit) => toolchain.emitText(unit, form)))).join('\n')
+  if (form === 'ir')
+    return planner()
+      .own.map(({ gather }) => listIr(gather, request.options.after))
+      .join('\n')
+  return (
+    await Promise.all(
+      planner()
+        .units()
+        .map((unit) => toolchain().emitText(unit, form)),
+    )
+  ).join('\n')
 }
+
+async function compile(build: Build): Promise<Outcome> {
+  const { emit, jobs } = build.request.options
+  limitJobs(jobs)
+  if (emit) return { emitted: await emitText(emit, build) }
+  build.objects = await build.planner().compile(build.toolchain(), build.toolchain('dev'))
+  return undefined
+}
+
+async function link({ request, program, diagnostics, planner, toolchain, objects }: Build): Promise<Outcome> {
+  const { options, output } = request
+  const { path, hash, sharedLibraries } = await toolchain().link(objects, foreignLibraries(program, options))
+  if (sharedLibraries.length > 0) diagnostics.push(needsSharedLibraries(program.entry.source, sharedLibraries))
+  if (output) await install(path, output)
+  if (output && options.sourceMap) {
+    const { assembly, map } = await toolchain().sourceMap(planner().units())
+    await Promise.all([writeFile(`${output}.s`, assembly), writeFile(`${output}.map`, map)])
+  }
+  return { executable: path, hash }
+}
+
+interface Stage {
+  /** What `--timings` shows of it. The last takes whatever time the others do not. */
+  readonly phases: readonly string[]
+  readonly run: (build: Build) => Outcome | Promise<Outcome>
+}
+
+/** These take turns as files are found. `ifdef` comes before anything follows an include of an inactive branch. */
+const loadingPhases = ['parse', 'magic constants', 'ifdef', 'autoload registry', 'includes', 'names', 'autoload']
+
+/** For each unit that the cache does not have: codegen/translate.ts runs the first ones, and optimize/passes.ts the passes. */
+const unitPhases = ['lower', 'analyze', 'plan', 'optimize', ...passNames.slice(1), 'codegen', 'assemble']
+
+const stages: readonly Stage[] = [
+  { phases: ['check'], run: check }, // before anything is pruned, so that dead code is diagnosed too
+  { phases: unitPhases, run: compile },
+  { phases: ['link'], run: link },
+]
+
+const phases = [...loadingPhases, ...stages.flatMap((stage) => stage.phases)]
 
 export function createCompiler(): Compiler {
   const cache = createProgramCache()
@@ -112,34 +122,26 @@ export function createCompiler(): Compiler {
     return toolchains.get(key)!
   }
 
-  async function build({ entry, options, output, root, checkOnly }: BuildRequest): Promise<BuildResult> {
+  async function runStages(request: BuildRequest): Promise<BuildResult> {
+    const { entry, options, output, root = output && dirname(output) } = request
     const watch = new Stopwatch()
-    const { program, exports } = loadProgramWithExports(
-      { entry, options, root: root ?? (output && dirname(output)) },
-      cache,
-      watch.time,
-    )
-    const diagnostics = [...program.diagnostics, ...watch.time('check', () => checkProgram(program, options))]
-    const result = (fields: Partial<BuildResult>): BuildResult => {
-      return { ok: true, diagnostics, exports, inputs: program.inputs, ...fields, timings: watch.timings }
+    const { program, exports } = loadProgramWithExports({ entry, options, root }, cache, watch.time)
+    const build: Build = {
+      request,
+      program,
+      diagnostics: [...program.diagnostics],
+      planner: () => new Planner(program, options, watch.time),
+      toolchain: (mode = options.mode) => toolchainFor(options, mode),
+      objects: [],
     }
-    if (diagnostics.some(isError)) return result({ ok: false })
-    if (checkOnly) return result({ contents: describeContents(program) })
-
-    const toolchain = toolchainFor(options, options.mode)
-    const planner = new Planner(program, options, watch.time)
-    watch.switchTo('assemble')
-    if (options.emit) return result({ emitted: await emit(program, options, planner, toolchain) })
-    const objects = await planner.compile(toolchain, toolchainFor(options, 'dev'))
-    watch.switchTo('link')
-    const { path, hash, sharedLibraries } = await toolchain.link(objects, foreignLibraries(program, options))
-    if (sharedLibraries.length > 0) diagnostics.push(needsSharedLibraries(program.entry.source, sharedLibraries))
-    if (output) await install(path, output)
-    if (output && options.sourceMap) {
-      const { assembly, map } = await toolchain.sourceMap(new Planner(program, options, watch.time).units())
-      await Promise.all([writeFile(`${output}.s`, assembly), writeFile(`${output}.map`, map)])
+    let outcome: Outcome
+    for (const stage of stages) {
+      watch.switchTo(stage.phases.at(-1)!)
+      outcome = await stage.run(build)
+      if (outcome) break
     }
-    return result({ executable: path, hash })
+    const { diagnostics } = build
+    return { ok: true, diagnostics, exports, inputs: program.inputs, ...outcome, timings: watch.timings(phases) }
   }
 
   return {
@@ -147,7 +149,7 @@ export function createCompiler(): Compiler {
       const listener = (message: string): void => request.onProgress?.(message)
       listeners.add(listener)
       try {
-        return await build(request)
+        return await runStages(request)
       } finally {
         listeners.delete(listener)
       }

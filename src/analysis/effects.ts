@@ -4,6 +4,7 @@ import { accepts, CALLABLE, type DeclaredType } from '../ir/declared.ts'
 import { foldArithmetic, mayBeNumeric } from '../ir/fold.ts'
 import {
   Fetch,
+  fetchOf,
   type Instruction,
   type InstructionOf,
   isFloating,
@@ -225,7 +226,7 @@ function ownEffects(analysis: Analysis, instruction: Instruction): number {
       return only(args[1].type, ARRAY) ? Throws : Any
     case 'element':
       if (isConstant(first) && isConstant(instruction.type) && instruction.type.tags !== NULL) return None
-      return elementEffects(world, first, args[1].type, wordOf(args[2]) === Fetch.Quiet)
+      return elementEffects(world, first, args[1].type, fetchOf(instruction) === Fetch.Quiet)
     case 'elementIsset':
     case 'elementEmpty':
       return elementEffects(world, first, args[1].type, true)

@@ -2,7 +2,8 @@
 // that it avoids what working programs avoid, such as an int that overflows, a missing element or a property of null.
 
 import { handlerOf } from '../ir/graph.ts'
-import { Fetch, type Instruction, textOfValue, WriteArgument, wordOf } from '../ir/ir.ts'
+import { Fetch, fetchOf, type Instruction, textOfValue, WriteArgument } from '../ir/ir.ts'
+import { hasTrait } from '../ir/operations.ts'
 import {
   ARRAY,
   BOOL,
@@ -25,7 +26,7 @@ import {
 import { elementsOf, propertyType } from './containers.ts'
 import { hierarchyOf } from './hierarchy.ts'
 import type { Typing } from './hints.ts'
-import { type Analysis, resolveProperty } from './resolve.ts'
+import { type Analysis, propertyReadBy } from './resolve.ts'
 import { transfer } from './transfer.ts'
 
 export interface Guard {
@@ -35,18 +36,14 @@ export interface Guard {
   readonly total: boolean
 }
 
-const numeric =
-  /^(?:add|subtract|multiply|divide|modulo|shiftLeft|shiftRight|bitAnd|bitOr|bitXor|increment|decrement|toFloat)$/
-const comparing = /^(?:equal|less|lessOrEqual|compare|min|max)$/
-
 /** The kinds of value worth telling apart in an operand. With NULL among them, null is taken not to happen. */
 function kindsFor(instruction: Instruction, index: number): readonly number[] {
   const { op } = instruction
-  if (numeric.test(op)) return [NULL, INT, FLOAT, NUMBER]
-  if (comparing.test(op)) return [INT, FLOAT, NUMBER]
+  if (hasTrait(op, 'numeric')) return [NULL, INT, FLOAT, NUMBER]
+  if (hasTrait(op, 'ordering')) return [INT, FLOAT, NUMBER]
   if (op === 'element' || op === 'property') {
     // With `??`, null is to be expected.
-    const absent = wordOf(instruction.args.at(-1)!) === Fetch.Quiet ? [] : [NULL]
+    const absent = fetchOf(instruction) === Fetch.Quiet ? [] : [NULL]
     if (index === 0) return op === 'element' ? [...absent, ARRAY, STRING] : [...absent, OBJECT]
     return op === 'element' && index === 1 ? [INT] : []
   }
@@ -67,7 +64,7 @@ function kindsFor(instruction: Instruction, index: number): readonly number[] {
 function hintFor({ world }: Analysis, instruction: Instruction, index: number, hints: Typing): Type | undefined {
   const hint = hints.get(instruction.args[index])
   const isWritten = instruction.op === 'write' && instruction.data.root === 'object' && index === WriteArgument.Root
-  const isRead = instruction.op === 'property' && index === 0 && wordOf(instruction.args[3]) === Fetch.Read
+  const isRead = instruction.op === 'property' && index === 0 && fetchOf(instruction) === Fetch.Read
   const name =
     (isWritten || isRead) && !hint?.class && textOfValue(instruction.args[isRead ? 1 : WriteArgument.FirstStep])
   const owner = name && hierarchyOf(world).onlyClassWith(name)
@@ -91,7 +88,8 @@ const likely = (type: Type, hint: Type | undefined): Type =>
   hint && storedKinds.includes(hint.tags) && may(type, hint.tags) ? intersect(type, typeOf(hint.tags)) : type
 
 /** The instruction's type when it goes well, if a guard can make sure that it does. */
-function successType({ world }: Analysis, { op, args, type }: Instruction, hint: Type | undefined): Type | undefined {
+function successType({ world }: Analysis, instruction: Instruction, hint: Type | undefined): Type | undefined {
+  const { op, args, type } = instruction
   const first = args[0]?.type
   switch (op) {
     case 'add':
@@ -102,11 +100,11 @@ function successType({ world }: Analysis, { op, args, type }: Instruction, hint:
       return may(type, FLOAT) && args.every((value) => value.type.tags === INT) ? restrict(type, INT) : undefined
     case 'element': {
       const isPlain = may(first, OBJECT) ? !world.assume.arrayAccess : may(first, ARRAY | STRING)
-      if (wordOf(args[2]) === Fetch.Quiet || !isPlain || !may(args[1].type, INT | STRING)) return undefined
+      if (fetchOf(instruction) === Fetch.Quiet || !isPlain || !may(args[1].type, INT | STRING)) return undefined
       return likely(union(elementsOf(first), typeOf(first.tags & STRING)), hint)
     }
     case 'property': {
-      const property = wordOf(args[3]) === Fetch.Read ? resolveProperty(world, first, args[1], args[2]) : undefined
+      const property = fetchOf(instruction) === Fetch.Read ? propertyReadBy(world, instruction) : undefined
       return property && !property.magic ? likely(propertyType(world, property), hint) : undefined
     }
     default:
@@ -114,11 +112,13 @@ function successType({ world }: Analysis, { op, args, type }: Instruction, hint:
   }
 }
 
+const canFailRarely = ({ op }: Instruction): boolean =>
+  hasTrait(op, 'overflows') || op === 'element' || op === 'property'
+
 export function guardFor(analysis: Analysis, instruction: Instruction, hints: Typing): Guard | undefined {
   const args = instruction.args.map((_, index) => likelyOperand(analysis, instruction, index, hints))
   const narrowsOperands = args.some((value, index) => value !== instruction.args[index])
-  if (!narrowsOperands && !/^(?:add|subtract|multiply|increment|decrement|element|property)$/.test(instruction.op))
-    return undefined
+  if (!narrowsOperands && !canFailRarely(instruction)) return undefined
   const narrowed = { ...instruction, args }
   narrowed.type = transfer(analysis, narrowed)
   const type = successType(analysis, narrowed, hints.get(instruction))

@@ -4,7 +4,7 @@
 // elements, and a property, global or parameter holds only what the code in view is seen to put there.
 
 import { forEachInstruction } from '../ir/graph.ts'
-import { Fetch, type Instruction, type InstructionOf, textOfValue, unalias, WriteArgument, wordOf } from '../ir/ir.ts'
+import { Fetch, fetchOf, type Instruction, type InstructionOf, textOfValue, unalias, WriteArgument } from '../ir/ir.ts'
 import { isGenerator } from '../ir/procedure.ts'
 import {
   ARRAY,
@@ -175,7 +175,7 @@ class Guesser {
       case 'property': {
         const declared = transfer(analysis, instruction)
         const seen = restrict(this.#held(propertyPlace(args[1])), declared.tags)
-        if (wordOf(args[3]) !== Fetch.Read) return orNull(seen)
+        if (fetchOf(instruction) !== Fetch.Read) return orNull(seen)
         return seen.tags === 0 && only(declared, INT | FLOAT | STRING | NULL) ? declared : seen
       }
       case 'variable':
@@ -185,7 +185,7 @@ class Guesser {
       case 'writeResult':
         return this.#writeResult(analysis, instruction)
       case 'element':
-        if (wordOf(args[2]) === Fetch.Quiet || !only(first, ARRAY | STRING | NULL))
+        if (fetchOf(instruction) === Fetch.Quiet || !only(first, ARRAY | STRING | NULL))
           return transfer(analysis, instruction)
         return union(elementsOf(first), typeOf(first.tags & STRING))
       case 'add':

@@ -11,6 +11,9 @@ import { mayThrow } from './effects.ts'
 import type { Analysis } from './resolve.ts'
 import { transfer } from './transfer.ts'
 
+/** What these pass on is worth a guess even while some of their arguments have none. */
+const storesGuesses: ReadonlySet<Instruction['op']> = new Set(['write', 'invoke', 'closure'])
+
 /** A range that keeps growing jumps to the next of these, so that loops settle. */
 const bounds = [2n ** 8n, 2n ** 32n, 2n ** 49n, intMax]
 
@@ -81,7 +84,7 @@ export function inferTypes(
       if (
         instruction.args.some(({ type }) => type.tags === 0) &&
         instruction.op !== 'writeResult' &&
-        !(guessing && /^(?:write|invoke|closure)$/.test(instruction.op))
+        !(guessing && storesGuesses.has(instruction.op))
       )
         continue
       update(instruction, union(instruction.type, typeOf(instruction)))

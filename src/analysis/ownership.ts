@@ -14,7 +14,7 @@ import {
   unalias,
   WriteArgument,
 } from '../ir/ir.ts'
-import { Effect, operations } from '../ir/operations.ts'
+import { Effect, hasTrait, operations } from '../ir/operations.ts'
 import { ARRAY, COUNTED, may, mayHoldIdentity, OBJECT, only, REF } from '../ir/type.ts'
 import { append } from '../program/collections.ts'
 import { searches } from '../thresholds.ts'
@@ -51,18 +51,6 @@ export function consumes(instruction: Instruction, index: number): boolean {
     }
   }
 }
-
-/** These point into their first argument for as long as they are used. */
-const views: ReadonlySet<Instruction['op']> = new Set([
-  'capture',
-  'load',
-  'address',
-  'maybeObject',
-  'findMethod',
-  'findConstructor',
-  'findCallable',
-  'findCallback',
-])
 
 const lastsToReturn: ReadonlySet<Instruction['op']> = new Set(['context', 'parameter', 'capture', 'load', 'address'])
 
@@ -161,7 +149,7 @@ function assignOwnership(
   // Backwards, so that what depends on a value is settled before the value.
   for (const instruction of all.toReversed()) {
     const { id, op } = instruction
-    if (op === 'refine' || op === 'defined' || views.has(op)) dependent[id] = 1
+    if (op === 'refine' || op === 'defined' || hasTrait(op, 'view')) dependent[id] = 1
     else if (!may(instruction.type, COUNTED) || operations[op].borrowed) continue
     else if (instruction.op === 'parameter' || instruction.op === 'rest') {
       owned[id] = Number(

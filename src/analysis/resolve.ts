@@ -45,6 +45,11 @@ export function resolveProperty(
   return hierarchyOf(world).property(object, text, from)
 }
 
+export const propertyReadBy = (
+  world: World,
+  { args: [object, name, scope] }: Instruction,
+): ResolvedProperty | undefined => resolveProperty(world, object.type, name, scope)
+
 export interface Target {
   readonly procedure: Procedure
   readonly context: Instruction
@@ -120,7 +125,7 @@ export function contractOf({ world }: Analysis, callee: Instruction): Procedure 
 }
 
 /** The declared type of a property holds in every subclass, whatever hooks or magic methods that has. */
-export function declaredPropertyType(world: World, object: Type, name: Instruction, scope: Instruction): Type {
+export function declaredPropertyType(world: World, { args: [{ type: object }, name, scope] }: Instruction): Type {
   const [text, from] = [textOfValue(name), scopeOf(scope)]
   const info = text === undefined || from === undefined ? undefined : object.class?.findProperty(text)
   const shadow = from?.findProperty(text ?? '')

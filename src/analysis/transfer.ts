@@ -6,7 +6,7 @@ import { canCallDirectly } from '../ir/direct-call.ts'
 import { classConstantValue, evaluate } from '../ir/evaluate.ts'
 import { foldConcat, foldToFloat, foldToInt } from '../ir/fold.ts'
 import { handlerOf } from '../ir/graph.ts'
-import { Fetch, type Instruction, type InstructionOf, textOfValue, wordOf } from '../ir/ir.ts'
+import { Fetch, fetchOf, type Instruction, type InstructionOf, textOfValue, wordOf } from '../ir/ir.ts'
 import { operations } from '../ir/operations.ts'
 import {
   attributeOf,
@@ -75,8 +75,8 @@ import {
   classPointerType,
   contractOf,
   declaredPropertyType,
+  propertyReadBy,
   resolveCallee,
-  resolveProperty,
   scopeOf,
   type Target,
 } from './resolve.ts'
@@ -354,7 +354,7 @@ export function transfer(analysis: Analysis, instruction: Instruction): Type {
         first.element && only(second, ARRAY) && second.element ? union(first.element, second.element) : null,
       )
     case 'element':
-      return elementType(first, second, wordOf(args[2])!)
+      return elementType(first, second, fetchOf(instruction))
     case 'deref':
       if (!may(first, REF)) return first
       // A reference that a call returns has been checked against the declared type too.
@@ -364,10 +364,10 @@ export function transfer(analysis: Analysis, instruction: Instruction): Type {
     case 'writeResult':
       return writeResultType(world, args[0] as InstructionOf<'write'>)
     case 'property': {
-      const property = resolveProperty(world, first, args[1], args[2])
+      const property = propertyReadBy(world, instruction)
       if (!may(first, OBJECT)) return typeOf(NULL)
-      const type = property ? propertyType(world, property) : declaredPropertyType(world, first, args[1], args[2])
-      return only(first, OBJECT) && wordOf(args[3]) === Fetch.Read ? type : orNull(type)
+      const type = property ? propertyType(world, property) : declaredPropertyType(world, instruction)
+      return only(first, OBJECT) && fetchOf(instruction) === Fetch.Read ? type : orNull(type)
     }
     case 'staticProperty':
       return staticPropertyType(analysis, args)

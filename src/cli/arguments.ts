@@ -121,7 +121,8 @@ export function parseCommandLine(words: readonly string[]): Invocation | 'help' 
   for (const [flag, value] of Object.entries(values)) {
     const option = optionsByFlag.get(flag)!
     if (spec.refuses.includes(option)) throw new UsageError(`"${command}" does not take --${flag}.`)
-    given[option] = flagSchema[option].kind === 'bytes' ? parseBytes(value as string) : value
+    const { kind } = flagSchema[option]
+    given[option] = kind === 'bytes' || kind === 'count' ? parseBytes(value as string) : value
   }
   const { output, run, ...options } = given
   return {

@@ -5,6 +5,7 @@ import type { Analysis } from '../analysis/resolve.ts'
 import type { Datum, Routine, Unit } from '../backend/lir.ts'
 import { forEachInstruction } from '../ir/graph.ts'
 import { textOfValue } from '../ir/ir.ts'
+import { hasTrait } from '../ir/operations.ts'
 import { isStatic, isTraitMethod, type Procedure } from '../ir/procedure.ts'
 import type { World } from '../ir/world.ts'
 import type { BaseGraphs } from '../optimize/base-graphs.ts'
@@ -52,7 +53,7 @@ function fieldNamesIn(optimized: OptimizedProgram): Set<string> {
   const names = new Set<string>()
   for (const { graph } of everyFunction(optimized)) {
     forEachInstruction(graph, ({ op, args }) => {
-      const name = (op.startsWith('element') || op.startsWith('property')) && textOfValue(args[1])
+      const name = hasTrait(op, 'member') && textOfValue(args[1])
       if (name) names.add(name)
     })
   }

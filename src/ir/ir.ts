@@ -10,7 +10,7 @@ import type { Tier } from '../backend/lir.ts'
 import type { ClassInfo, ProgramFile } from '../program/program.ts'
 import type { Attribute } from '../syntax/ast.ts'
 import type { Constant, ConstantArray } from './constant.ts'
-import type { Op } from './operations.ts'
+import { type Op, operations } from './operations.ts'
 import type { Procedure } from './procedure.ts'
 import { instanceOf, never, RAW, REF, type Type, typeOf, typeOfConstant } from './type.ts'
 
@@ -222,6 +222,16 @@ export const nullPointer = word(0)
 export const isFloating = ({ op }: Instruction): boolean => op === 'const' || op === 'meta'
 export const wordOf = (value: Instruction): number | undefined =>
   value.op === 'meta' && value.data.kind === 'word' ? value.data.value : undefined
+
+export function operandOf({ op, args }: Instruction, name: string): Instruction {
+  const index = operations[op].operands.indexOf(name)
+  if (index < 0) throw new Error(`The operation ${op} has no operand "${name}"`)
+  return args[index]
+}
+
+/** How an element or a property is read: one of `Fetch`. */
+export const fetchOf = (read: Instruction): number => wordOf(operandOf(read, 'fetch'))!
+
 export const textOfValue = ({ type }: Instruction): string | undefined =>
   typeof type.known === 'string' ? type.known : undefined
 

@@ -1,7 +1,8 @@
 // Every operation of the IR: the runtime function that carries it out, and the worst that it can do.
 //
-// A signature lists the C parameters. Each takes the next argument, except `site` and `cache`, which the code generator
-// supplies; `+` marks one that is consumed. Inference and `effectsOf` sharpen the results and effects given here.
+// A signature names the C parameters, each a Value unless `:word` or `:callee` follows. Each takes the next argument,
+// except `site` and `cache`, which the code generator supplies; `+` marks one that is consumed.
+// Inference and `effectsOf` sharpen the results and effects given here.
 
 import {
   ARRAY,
@@ -41,6 +42,8 @@ export interface Operation {
   /** Absent where the code generator has a rule of its own. */
   readonly runtime?: string
   readonly parameters: readonly Parameter[]
+  /** The names of its first arguments. */
+  readonly operands: readonly string[]
   /** Positions among the arguments; `all` for each. */
   readonly consumes: readonly number[] | 'all'
   readonly result: Result
@@ -60,13 +63,17 @@ function resultFor(tags: number): Result {
   return (tags & (tags - 1)) === 0 ? 'word' : 'value'
 }
 
-function calls(runtime: string, signature: string, tags: number, effects: number): Operation {
+type RuntimeOperation = Operation & { readonly runtime: string }
+
+function calls(runtime: string, signature: string, tags: number, effects: number): RuntimeOperation {
   const words = signature ? signature.split(' ') : []
-  const supplied = words.filter((word) => word !== 'site' && word !== 'cache')
+  const isSupplied = (word: string): boolean => word === 'site' || word === 'cache'
+  const given = words.filter((word) => !isSupplied(word))
   return {
     runtime,
-    parameters: words.map((word) => word.replace('+', '') as Parameter),
-    consumes: supplied.flatMap((word, index) => (word.startsWith('+') ? [index] : [])),
+    parameters: words.map((word) => (isSupplied(word) ? word : (word.split(':')[1] ?? 'value')) as Parameter),
+    operands: given.map((word) => word.replace('+', '').split(':')[0]),
+    consumes: given.flatMap((word, index) => (word.startsWith('+') ? [index] : [])),
     result: resultFor(tags),
     tags,
     borrowed: false,
@@ -75,13 +82,14 @@ function calls(runtime: string, signature: string, tags: number, effects: number
 }
 
 function special(tags: number, effects: number = None, consumes: Operation['consumes'] = []): Operation {
-  return { parameters: [], consumes, result: resultFor(tags), tags, borrowed: false, effects }
+  return { parameters: [], operands: [], consumes, result: resultFor(tags), tags, borrowed: false, effects }
 }
 
-const borrowed = (operation: Operation): Operation => ({ ...operation, borrowed: true })
-const binary = (runtime: string, tags: number): Operation => calls(runtime, 'value value site', tags, Any)
-const unary = (runtime: string, tags: number): Operation => calls(runtime, 'value site', tags, Any)
-const boxed = (operation: Operation): Operation => ({ ...operation, result: 'value' })
+const borrowed = <O extends Operation>(operation: O): O => ({ ...operation, borrowed: true })
+const boxed = <O extends Operation>(operation: O): O => ({ ...operation, result: 'value' })
+const named = (operands: string, operation: Operation): Operation => ({ ...operation, operands: operands.split(' ') })
+const binary = (runtime: string, tags: number): RuntimeOperation => calls(runtime, 'left right site', tags, Any)
+const unary = (runtime: string, tags: number): RuntimeOperation => calls(runtime, 'value site', tags, Any)
 const STORED = MIXED | UNDEF | REF
 
 export const operations = {
@@ -105,13 +113,13 @@ export const operations = {
   /** Moves a parameter that was borrowed from the frame into the function's hands. */
   takeParameter: special(STORED, Acts),
   /** Puts the current value of a parameter in the frame, for traces. */
-  showParameter: calls('op_parameter_show', 'word word value', NULL, Acts),
+  showParameter: calls('op_parameter_show', 'frame:word index:word value', NULL, Acts),
   /** Takes it out again if it is about to be written in place. */
-  hideParameter: calls('op_parameter_hide', 'word word', NULL, Acts),
+  hideParameter: calls('op_parameter_hide', 'frame:word index:word', NULL, Acts),
   rest: special(ARRAY, Any),
   capture: borrowed(special(STORED)),
-  checkArgumentCount: calls('op_check_argument_count', 'word', NULL, Any),
-  extraArguments: calls('op_extra_arguments', 'word +word', ARRAY, Acts),
+  checkArgumentCount: calls('op_check_argument_count', 'frame:word', NULL, Any),
+  extraArguments: calls('op_extra_arguments', 'frame:word +declared:word', ARRAY, Acts),
   /** Reads a word of the runtime's structures that does not change. */
   load: borrowed(special(RAW)),
   address: special(RAW),
@@ -158,131 +166,135 @@ export const operations = {
 
   list: special(ARRAY, None, 'all'),
   shape: special(ARRAY, None, 'all'),
-  newArray: calls('array_new', 'word', ARRAY, None),
-  arrayAdd: special(ARRAY, Throws | Warns, [0, 2]),
+  newArray: calls('array_new', 'capacity:word', ARRAY, None),
+  arrayAdd: named('array key value', special(ARRAY, Throws | Warns, [0, 2])),
   /** `+=` */
-  arrayUnion: calls('op_array_union', '+word word', ARRAY, None),
+  arrayUnion: calls('op_array_union', '+array:word other:word', ARRAY, None),
   arraySpread: special(ARRAY, Any, [0]),
-  element: calls('op_element', 'value value word site', MIXED, Any),
+  element: calls('op_element', 'container key fetch:word site', MIXED, Any),
   elementIsset: binary('op_element_isset', BOOL),
   elementEmpty: binary('op_element_empty', BOOL),
 
   deref: special(MIXED | UNDEF),
   toReference: calls('op_to_reference', '+value', REF, None),
   slotValue: special(STORED),
-  write: special(STORED, Any),
+  write: named('scope operand root rootName', special(STORED, Any)),
   writeResult: special(MIXED | REF),
   newVariables: calls('op_variables_new', '', REF, None),
   variable: special(MIXED | UNDEF),
-  undefinedVariable: calls('op_undefined_variable', 'word site', NULL, Warns),
+  undefinedVariable: calls('op_undefined_variable', 'name:word site', NULL, Warns),
   /** If its first argument is true, the next write owes a warning about the named variable, a key or else its value. */
   deferUndefined: special(NULL, Acts),
   /** If any argument is true, raises what the write before it still owes. */
   settleUndefined: special(NULL, Warns),
-  prepareSuperglobal: calls('op_superglobal_prepare', 'word', NULL, Acts),
+  prepareSuperglobal: calls('op_superglobal_prepare', 'name:word', NULL, Acts),
 
-  property: calls('op_property', 'value word cache word word site', MIXED, Any),
-  propertyIsset: calls('op_property_isset', 'value word cache word word site', BOOL, Any),
-  propertyEmpty: calls('op_property_empty', 'value word cache word word site', BOOL, Any),
-  staticProperty: calls('op_static_property', 'word word cache word word site', MIXED, Any),
-  classConstant: borrowed(calls('op_class_constant', 'word word cache word site', MIXED, Any)),
-  constant: borrowed(calls('op_constant', 'word site', MIXED, Any)),
+  property: calls('op_property', 'object name:word cache scope:word fetch:word site', MIXED, Any),
+  propertyIsset: calls('op_property_isset', 'object name:word cache scope:word fetch:word site', BOOL, Any),
+  propertyEmpty: calls('op_property_empty', 'object name:word cache scope:word fetch:word site', BOOL, Any),
+  staticProperty: calls('op_static_property', 'class:word name:word cache scope:word fetch:word site', MIXED, Any),
+  classConstant: borrowed(calls('op_class_constant', 'class:word name:word cache scope:word site', MIXED, Any)),
+  constant: borrowed(calls('op_constant', 'name:word site', MIXED, Any)),
   /** The name in `A::{$name}`, which must be a string. */
-  constantName: calls('op_constant_name', 'value site', STRING, Throws),
+  constantName: calls('op_constant_name', 'name site', STRING, Throws),
   /** A constant expression may read only the properties of an enum. */
-  requireEnum: calls('op_require_enum', 'value site', NULL, Throws),
-  declareConstant: calls('op_constant_declare', 'word +value word site', NULL, Warns),
+  requireEnum: calls('op_require_enum', 'object site', NULL, Throws),
+  declareConstant: calls('op_constant_declare', 'name:word +value annotations:word site', NULL, Warns),
 
-  declareClass: calls('op_class_declare', 'word site', NULL, Any),
-  declareFunction: calls('op_function_declare', 'word site', NULL, Acts),
-  classNamed: calls('op_class_named', 'word site', RAW, Any),
-  builtinClass: calls('class_ready', 'word', RAW, Acts),
-  findClass: calls('class_find', 'word word', RAW, Acts),
+  declareClass: calls('op_class_declare', 'class:word site', NULL, Any),
+  declareFunction: calls('op_function_declare', 'function:word site', NULL, Acts),
+  classNamed: calls('op_class_named', 'name:word site', RAW, Any),
+  builtinClass: calls('class_ready', 'class:word', RAW, Acts),
+  findClass: calls('class_find', 'name:word autoloads:word', RAW, Acts),
   /** A null pointer if no autoloader has it. */
-  loadClass: calls('op_class_load', 'word site', RAW, Any),
-  classOfValue: calls('op_class_of', 'value word word site', RAW, Any),
-  relativeClass: calls('op_class_relative', 'word word word site', RAW, Throws),
+  loadClass: calls('op_class_load', 'name:word site', RAW, Any),
+  classOfValue: calls('op_class_of', 'value scope:word called:word site', RAW, Any),
+  relativeClass: calls('op_class_relative', 'scope:word called:word which:word site', RAW, Throws),
   classOfObject: special(RAW),
-  classNameOf: calls('op_class_name_of', 'value site', STRING, Throws),
-  instanceOfNamed: calls('op_instance_of_named', 'value word', BOOL, None),
-  instanceOfClass: calls('op_instance_of_class', 'value word', BOOL, None),
-  instanceOfValue: calls('op_instance_of_value', 'value value site', BOOL, Throws),
-  new: calls('op_new', 'word site', OBJECT, Any),
-  constructionFailed: calls('op_construction_failed', 'word', NULL, Acts),
-  clone: calls('op_clone', 'value word site', OBJECT, Any),
+  classNameOf: calls('op_class_name_of', 'object site', STRING, Throws),
+  instanceOfNamed: calls('op_instance_of_named', 'value name:word', BOOL, None),
+  instanceOfClass: calls('op_instance_of_class', 'value class:word', BOOL, None),
+  instanceOfValue: calls('op_instance_of_value', 'value class site', BOOL, Throws),
+  new: calls('op_new', 'class:word site', OBJECT, Any),
+  constructionFailed: calls('op_construction_failed', 'object:word', NULL, Acts),
+  clone: calls('op_clone', 'object scope:word site', OBJECT, Any),
 
-  findFunction: calls('op_function_named', 'word site', CALLEE, Throws),
-  findMethod: calls('op_method', 'value word cache word site', CALLEE, Throws),
+  findFunction: calls('op_function_named', 'name:word site', CALLEE, Throws),
+  findMethod: calls('op_method', 'object name:word cache scope:word site', CALLEE, Throws),
   /** Throws where `findMethod` would. */
-  requireMethod: special(NULL, Throws),
-  findStaticMethod: calls('op_static_method', 'word word cache word word word site', CALLEE, Throws | Warns),
-  findParentHook: calls('op_parent_hook', 'word word word word site', CALLEE, Throws),
-  findConstructor: calls('op_constructor', 'word word site', CALLEE, Throws),
-  findCallable: calls('op_callable', 'value word word site', CALLEE, Any),
-  findCallback: calls('op_callback', 'value site', CALLEE, Any),
-  /** From a function and its context. */
-  callee: special(CALLEE),
+  requireMethod: named('object name scope', special(NULL, Throws)),
+  findStaticMethod: calls(
+    'op_static_method',
+    'class:word name:word cache scope:word this:word called:word site',
+    CALLEE,
+    Throws | Warns,
+  ),
+  findParentHook: calls('op_parent_hook', 'class:word name:word sets:word this:word site', CALLEE, Throws),
+  findConstructor: calls('op_constructor', 'object:word scope:word site', CALLEE, Throws),
+  findCallable: calls('op_callable', 'callable scope:word this:word site', CALLEE, Any),
+  findCallback: calls('op_callback', 'callable site', CALLEE, Any),
+  callee: named('function context', special(CALLEE)),
   isCalleeOf: special(BOOL),
-  passingMode: calls('op_passing_mode', 'callee word word', INT, None),
-  cannotPassByReference: calls('op_cannot_pass_by_reference', 'callee word word site', NULL, Throws),
+  passingMode: calls('op_passing_mode', 'callee:callee index:word name:word', INT, None),
+  cannotPassByReference: calls('op_cannot_pass_by_reference', 'callee:callee index:word name:word site', NULL, Throws),
   noticeUnlessReference: calls('op_notice_unless_reference', 'value site', NULL, Warns),
-  resultUnused: calls('op_result_unused', 'callee site', NULL, Warns),
-  deprecatedCall: calls('op_deprecated_call', 'word', NULL, Any),
-  /** The callee, the value that it was found on, and the arguments. */
-  call: special(MIXED | REF, Any),
+  resultUnused: calls('op_result_unused', 'callee:callee site', NULL, Warns),
+  deprecatedCall: calls('op_deprecated_call', 'function:word', NULL, Any),
+  /** The holder is the value that the callee was found on. The arguments follow. */
+  call: named('callee holder', special(MIXED | REF, Any)),
   addArgument: special(ARRAY, Throws, [0, 2]),
   /** The arguments so far, the callee and the source, which may be a reference. */
   spreadArguments: special(ARRAY, Any, [0, 2]),
   callWithArray: special(MIXED | REF, Any, [2]),
-  /** The context and the arguments, already checked. */
-  invoke: special(MIXED | REF, Any),
-  native: special(MIXED, Any),
+  /** The arguments follow, already checked. */
+  invoke: named('context', special(MIXED | REF, Any)),
+  native: named('context', special(MIXED, Any)),
   /** A `native` whose variadic arguments follow the others, and are never made into an array that could be kept. */
-  spreadNative: special(MIXED, Any),
+  spreadNative: named('context', special(MIXED, Any)),
   verifyArgument: special(MIXED | REF, Any, [0]),
   verifyReturn: special(MIXED | REF, Any, [0]),
-  /** `$this`, the scope, the called class, and the captures. */
-  closure: special(OBJECT, Acts),
-  isClosureOf: calls('op_is_closure_of', 'value word', BOOL, None),
-  nameClosure: calls('op_name_closure', 'word', NULL, Acts),
+  /** The captures follow. */
+  closure: named('this scope called', special(OBJECT, Acts)),
+  isClosureOf: calls('op_is_closure_of', 'value function:word', BOOL, None),
+  nameClosure: calls('op_name_closure', 'function:word', NULL, Acts),
   closureFrom: special(OBJECT, Acts),
 
-  iterate: calls('op_iterate', 'value word site', ARRAY | OBJECT, Any),
-  iterateByReference: boxed(calls('op_iterate_by_reference', 'word word site', ARRAY | OBJECT, Any)),
-  iteratorSeek: calls('op_iterator_seek', 'value word site', INT, Any),
-  iteratorValue: calls('op_iterator_value', 'value word site', MIXED, Any),
-  iteratorKey: calls('op_iterator_key', 'value word site', MIXED, Any),
-  iteratorReference: calls('op_iterator_reference', 'value word site', REF, Any),
+  iterate: calls('op_iterate', 'iterable scope:word site', ARRAY | OBJECT, Any),
+  iterateByReference: boxed(calls('op_iterate_by_reference', 'reference:word scope:word site', ARRAY | OBJECT, Any)),
+  iteratorSeek: calls('op_iterator_seek', 'subject position:word site', INT, Any),
+  iteratorValue: calls('op_iterator_value', 'subject position:word site', MIXED, Any),
+  iteratorKey: calls('op_iterator_key', 'subject position:word site', MIXED, Any),
+  iteratorReference: calls('op_iterator_reference', 'subject position:word site', REF, Any),
 
   /** The running generator. */
   generator: special(RAW),
-  yield: calls('op_yield', 'word +value +value site', NULL, Acts | Writes),
-  yieldFrom: calls('op_yield_from', 'word +value site', NULL, Any),
+  yield: calls('op_yield', 'generator:word +key +value site', NULL, Acts | Writes),
+  yieldFrom: calls('op_yield_from', 'generator:word +source site', NULL, Any),
   /** The first one of a function makes its generator and returns it. */
   suspend: special(NULL, Any),
-  received: calls('op_generator_received', 'word', MIXED, Acts),
-  generatorReturn: calls('op_generator_return', 'word +value', NULL, Acts),
+  received: calls('op_generator_received', 'generator:word', MIXED, Acts),
+  generatorReturn: calls('op_generator_return', 'generator:word +value', NULL, Acts),
 
-  filePath: borrowed(calls('op_file_path', 'word', STRING, None)),
-  fileDirectory: borrowed(calls('op_file_directory', 'word', STRING, None)),
-  functionName: borrowed(calls('op_function_name', 'word', STRING, None)),
-  eval: calls('op_eval', 'value word word word word site', MIXED, Any),
-  include: calls('op_include', 'value word word word word word site', MIXED, Any),
+  filePath: borrowed(calls('op_file_path', 'file:word', STRING, None)),
+  fileDirectory: borrowed(calls('op_file_directory', 'file:word', STRING, None)),
+  functionName: borrowed(calls('op_function_name', 'function:word', STRING, None)),
+  eval: calls('op_eval', 'code variables:word this:word scope:word called:word site', MIXED, Any),
+  include: calls('op_include', 'path flags:word variables:word this:word scope:word called:word site', MIXED, Any),
 
-  throw: calls('op_throw', '+value site', NULL, Throws | Observes),
-  throwError: calls('op_throw_error', 'word word site', NULL, Throws),
-  unhandledMatch: calls('op_unhandled_match', 'value site', NULL, Throws),
-  raise: calls('op_raise', 'word word site', NULL, Warns),
+  throw: calls('op_throw', '+exception site', NULL, Throws | Observes),
+  throwError: calls('op_throw_error', 'class:word message:word site', NULL, Throws),
+  unhandledMatch: calls('op_unhandled_match', 'subject site', NULL, Throws),
+  raise: calls('op_raise', 'level:word message:word site', NULL, Warns),
   takeException: calls('op_exception_take', '', OBJECT, Acts | Observes),
-  rethrow: calls('op_rethrow', '+word', NULL, Throws | Observes),
-  chainException: calls('op_exception_chain', '+value', NULL, Acts),
+  rethrow: calls('op_rethrow', '+exception:word', NULL, Throws | Observes),
+  chainException: calls('op_exception_chain', '+previous', NULL, Acts),
   /** Runs the handlers of signals that have come, and stops the program if its time is up. */
   poll: calls('op_poll', 'site', NULL, Any),
   entryPoll: calls('op_poll', 'site', NULL, Any),
-  tick: calls('op_tick', 'word site', NULL, Any),
+  tick: calls('op_tick', 'interval:word site', NULL, Any),
   assertionsEnabled: calls('op_assertions_enabled', '', BOOL, None),
   beginSilence: calls('op_silence_begin', '', INT, Acts),
-  endSilence: calls('op_silence_end', 'word', NULL, Acts),
+  endSilence: calls('op_silence_end', 'level:word', NULL, Acts),
 
   retain: special(NULL, Acts),
   release: special(NULL, Acts),
@@ -300,3 +312,39 @@ export const operations = {
 } satisfies Record<string, Operation>
 
 export type Op = keyof typeof operations
+
+/** Those that the code generator can carry out by the table alone. */
+export type RuntimeOp = { [O in Op]: (typeof operations)[O] extends { runtime: string } ? O : never }[Op]
+
+const having = (...ops: Op[]): ReadonlySet<Op> => new Set(ops)
+
+// biome-ignore format: word lists
+const traits = {
+  /** Its operands are nearly always numbers. */
+  numeric: having(
+    'add', 'subtract', 'multiply', 'divide', 'toFloat', 'modulo', 'shiftLeft',
+    'shiftRight', 'bitAnd', 'bitOr', 'bitXor', 'increment', 'decrement',
+  ),
+  /** Ints give a float if the result does not fit. */
+  overflows: having('add', 'subtract', 'multiply', 'increment', 'decrement'),
+  /** It compares, which is quick for numbers. */
+  ordering: having('equal', 'less', 'lessOrEqual', 'compare', 'min', 'max'),
+  /** The same operands give the same result, unless they hold objects or references. */
+  repeatable: having(
+    'add', 'subtract', 'multiply', 'modulo', 'shiftLeft', 'shiftRight', 'bitAnd',
+    'bitOr', 'bitXor', 'bitNot', 'identical', 'toBool', 'length', 'equal', 'less', 'lessOrEqual', 'elementIsset',
+  ),
+  /** The same operands give the same result, whatever they hold. Once a class has been found, it stays. */
+  classifies: having('isType', 'not', 'instanceOfClass', 'classOfObject', 'classNamed', 'builtinClass'),
+  /** Its second operand is a key, or the name of a property. */
+  member: having('element', 'elementEmpty', 'property', 'propertyIsset', 'propertyEmpty', 'elementIsset'),
+  /** Its result points into its first operand for as long as it is used. */
+  view: having(
+    'capture', 'load', 'address', 'maybeObject', 'findMethod', 'findConstructor', 'findCallable',
+    'findCallback',
+  ),
+  /** It only passes control on. */
+  flow: having('jump', 'branch', 'return'),
+}
+
+export const hasTrait = (op: Op, trait: keyof typeof traits): boolean => traits[trait].has(op)

@@ -2,10 +2,10 @@
 
 import { describeConstant } from './constant.ts'
 import { forEachInstruction } from './graph.ts'
-import type { Graph, Instruction, Meta } from './ir.ts'
+import { Fetch, type Graph, type Instruction, type Meta, undef, wordOf } from './ir.ts'
 import { operations } from './operations.ts'
 import { qualifiedName } from './procedure.ts'
-import { describeType } from './type.ts'
+import { describeType, typeOf } from './type.ts'
 
 function describeMeta(data: Meta): string {
   if (data.kind === 'word') return String(data.value)
@@ -20,19 +20,40 @@ function operand(value: Instruction, numbers: ReadonlyMap<Instruction, number>):
   return value.op === 'meta' ? describeMeta(value.data) : `v${numbers.get(value)}`
 }
 
+const absences: ReadonlySet<string> = new Set(['scope', 'called', 'this', 'context', 'holder', 'rootName'])
+
+const fetchName = (fetch: number): string =>
+  Object.entries(Fetch)
+    .find(([, value]) => value === fetch)?.[0]
+    .toLowerCase() ?? String(fetch)
+
+/** A bare word says nothing, so it goes by its operand's name, and is left out if it is an absent class or context. */
+function operands({ op, args }: Instruction, numbers: ReadonlyMap<Instruction, number>): string {
+  const texts = args.flatMap((value, index) => {
+    const [name, word] = [operations[op].operands[index], wordOf(value)]
+    if (name === 'fetch') return word === Fetch.Read ? [] : `fetch=${fetchName(word!)}`
+    if (absences.has(name) && (word === 0 || value === undef)) return []
+    return name && (word !== undefined || absences.has(name))
+      ? `${name}=${operand(value, numbers)}`
+      : operand(value, numbers)
+  })
+  return texts.join(', ')
+}
+
 function detail(instruction: Instruction): string {
   switch (instruction.op) {
     case 'parameter':
     case 'rest':
     case 'capture':
-    case 'isType':
       return ` ${instruction.data}`
+    case 'isType':
+      return ` ${describeType(typeOf(instruction.data))}`
     case 'native':
     case 'spreadNative':
     case 'closure':
       return ` ${qualifiedName(instruction.data)}`
     case 'invoke':
-      return ` ${instruction.data.symbol}`
+      return ` ${qualifiedName(instruction.data.procedure)}`
     case 'write':
       return ` ${[instruction.data.root, ...instruction.data.steps, instruction.data.action].join('.')}`
     default:
@@ -54,7 +75,7 @@ export function printGraph(
     )
     for (const instruction of [...phis, ...instructions]) {
       const text =
-        `${instruction.op}${detail(instruction)} ${instruction.args.map((value) => operand(value, numbers)).join(', ')}`.trimEnd() +
+        `${instruction.op}${detail(instruction)} ${operands(instruction, numbers)}`.trimEnd() +
         (guarded?.has(instruction) ? ' [guarded]' : '')
       const targets = instruction === instructions.at(-1) ? successors.map((block) => ` b${block.id}`).join('') : ''
       const silent = operations[instruction.op].result === 'void'

@@ -4,6 +4,8 @@ import { findDominators } from './graph.ts'
 import { type Block, type Graph, type Instruction, isFloating, terminatorOf } from './ir.ts'
 import { printGraph } from './print.ts'
 
+export const isVerifying: boolean = !!process.env.PHP_NATIVE_VERIFY
+
 const successorCounts: Partial<Record<Instruction['op'], number>> = {
   jump: 1,
   branch: 2,

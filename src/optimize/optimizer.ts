@@ -14,7 +14,7 @@ import type { Tier } from '../backend/lir.ts'
 import { CALLABLE } from '../ir/declared.ts'
 import { forEachInstruction, hasLoop } from '../ir/graph.ts'
 import { type Graph, type Instance, type Instruction, terminatorOf } from '../ir/ir.ts'
-import { Effect } from '../ir/operations.ts'
+import { Effect, hasTrait } from '../ir/operations.ts'
 import { isBuiltin, isGenerator, type Procedure } from '../ir/procedure.ts'
 import { describeType, generalize, never, sameType, type Type, union } from '../ir/type.ts'
 import { digest, type World } from '../ir/world.ts'
@@ -213,7 +213,7 @@ export function summarizeEffects(analysis: Analysis): number {
   let effects: number = hasLoop(analysis.graph) ? Effect.Acts : Effect.None
   forEachInstruction(analysis.graph, (instruction) => {
     if (instruction.op === 'unwind') effects |= Effect.Throws
-    else if (!/^(?:jump|branch|return)$/.test(instruction.op)) effects |= effectsOf(analysis, instruction)
+    else if (!hasTrait(instruction.op, 'flow')) effects |= effectsOf(analysis, instruction)
   })
   // The library has no sites of its own, so it needs a frame to say where it was called.
   return isBuiltin(procedure) && effects & (Effect.Throws | Effect.Warns) ? effects | Effect.Observes : effects

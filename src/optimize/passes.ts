@@ -3,7 +3,7 @@
 import { inferTypes } from '../analysis/infer.ts'
 import type { Analysis } from '../analysis/resolve.ts'
 import type { Instruction } from '../ir/ir.ts'
-import { verifyGraph } from '../ir/verify.ts'
+import { isVerifying, verifyGraph } from '../ir/verify.ts'
 import type { PassName } from '../options.ts'
 import { normalizeControlFlow, pruneBranches } from './control-flow.ts'
 import { removeDeadCode } from './dead-code.ts'
@@ -48,12 +48,10 @@ export interface Observer {
   readonly after?: (pass: PassName, analysis: Analysis, guarded?: ReadonlySet<Instruction>) => void
 }
 
-const verifying = !!process.env.PHP_NATIVE_VERIFY
-
 export function runPasses(table: readonly Pass[], analysis: Analysis, observer: Observer): void {
   for (const { name, run } of table) {
     observer.time(name, () => run(analysis))
-    if (verifying) verifyGraph(analysis.graph, name)
+    if (isVerifying) verifyGraph(analysis.graph, name)
     observer.after?.(name, analysis)
   }
 }

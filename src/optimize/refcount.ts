@@ -20,6 +20,8 @@ import {
 } from '../ir/ir.ts'
 import { isGenerator } from '../ir/procedure.ts'
 import { COUNTED, may, mayHoldIdentity, STRING } from '../ir/type.ts'
+import { isVerifying } from '../ir/verify.ts'
+import { verifyCounts } from './verify-counts.ts'
 
 /** A version owns its arguments from the start, even those that it never looks at. */
 function hoistParameters({ graph, instance }: Analysis): void {
@@ -195,5 +197,6 @@ export function insertRefcounts(analysis: Analysis): Ownership {
   const counter = new Counter(analysis, ownership)
   // Last to first: a block that a branch leads to comes later, and is finished before counts are put at its start.
   for (const block of graph.blocks.toReversed()) block.instructions = counter.count(block, block.instructions)
+  if (isVerifying) verifyCounts(graph, ownership)
   return ownership
 }

@@ -6,7 +6,7 @@ import { hierarchyOf } from '../analysis/hierarchy.ts'
 import { type Analysis, resolveProperty } from '../analysis/resolve.ts'
 import { accepts } from '../ir/declared.ts'
 import { findUsers, forEachInstruction } from '../ir/graph.ts'
-import { constant, Fetch, type Instruction, nullValue, unalias, WriteArgument, wordOf } from '../ir/ir.ts'
+import { constant, Fetch, fetchOf, type Instruction, nullValue, unalias, WriteArgument } from '../ir/ir.ts'
 import { MIXED, only } from '../ir/type.ts'
 import { Modifier } from '../syntax/ast.ts'
 
@@ -27,7 +27,7 @@ function replacementsFor({ world }: Analysis, object: Instruction, users: Instru
     const mentions = use.args.filter((value) => unalias(value) === object)
     if (mentions.length > 1) return undefined
     if (use.op === 'refine') return unalias(use) === object ? nullValue : undefined
-    if (use.op === 'property' && mentions[0] === use.args[0] && wordOf(use.args[3]) === Fetch.Read) {
+    if (use.op === 'property' && mentions[0] === use.args[0] && fetchOf(use) === Fetch.Read) {
       const property = resolveProperty(world, object.type, use.args[1], use.args[2])
       return property && slots[property.slot]
     }

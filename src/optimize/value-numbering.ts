@@ -4,12 +4,8 @@ import { effectsOf } from '../analysis/effects.ts'
 import type { Analysis } from '../analysis/resolve.ts'
 import { describeConstant, isArray } from '../ir/constant.ts'
 import type { Instruction } from '../ir/ir.ts'
+import { hasTrait } from '../ir/operations.ts'
 import { COUNTED, may, mayHoldIdentity } from '../ir/type.ts'
-
-/** They depend on their arguments alone, unless those hold objects or references. */
-const computations =
-  /^(?:add|subtract|multiply|modulo|shiftLeft|shiftRight|bit\w+|equal|identical|less|lessOrEqual|toBool|length|elementIsset)$/
-const classifications = /^(?:isType|not|instanceOfClass|classOfObject)$/
 
 function operandKey(operand: Instruction): string | undefined {
   const value = unrefined(operand)
@@ -24,12 +20,9 @@ const unrefined = (value: Instruction): Instruction => (value.op === 'refine' ? 
 /** Instructions with one key have one value. Counted values are left out: keeping one alive can cost a copy. */
 export function valueKey(analysis: Analysis, instruction: Instruction): string | undefined {
   const { op, args, type } = instruction
-  // Once a class has been found, it stays.
   const repeats =
-    op === 'classNamed' ||
-    op === 'builtinClass' ||
-    classifications.test(op) ||
-    (computations.test(op) &&
+    hasTrait(op, 'classifies') ||
+    (hasTrait(op, 'repeatable') &&
       !may(type, COUNTED) &&
       !args.some((value) => mayHoldIdentity(value.type)) &&
       effectsOf(analysis, instruction) === 0)

@@ -1,4 +1,4 @@
-// Finds and runs external tools, as many at once as there are processors.
+// Finds and runs external tools, by default as many at once as there are processors.
 import { accessSync, constants, statSync } from 'node:fs'
 import { availableParallelism } from 'node:os'
 import { delimiter, resolve } from 'node:path'
@@ -23,6 +23,11 @@ export interface ToolResult {
 const MAX_REPORTED_LINES = 40
 
 export const inTurn = pLimit(availableParallelism())
+
+/** The limit is the process's, since so are the processors. */
+export function limitJobs(jobs: number = availableParallelism()): void {
+  inTurn.concurrency = jobs
+}
 
 export function findProgram(name: string): string | undefined {
   const folders = name.includes('/') ? ['.'] : (process.env.PATH ?? '').split(delimiter).filter(Boolean)

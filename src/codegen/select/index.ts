@@ -2,6 +2,7 @@
 
 import { fields, valueBytes } from '../../backend/layouts.ts'
 import type { Instruction } from '../../ir/ir.ts'
+import { operations, type RuntimeOp } from '../../ir/operations.ts'
 import { INT, NUMBER, only, STRING, Tag, TRUE, tagOf } from '../../ir/type.ts'
 import { type Held, nothing, plain, tested } from '../values.ts'
 import { immediate, pair, test } from '../writer.ts'
@@ -192,7 +193,20 @@ export function select(code: Selector, instruction: Instruction, next: Instructi
     case 'iteratorValue':
     case 'iteratorKey':
       return selectIteration(code, instruction)
+    case 'const':
+    case 'meta':
+    case 'phi':
+    case 'suspend':
+    case 'check':
+    case 'jump':
+    case 'branch':
+    case 'catch':
+    case 'return':
+    case 'unwind':
+    case 'unreachable':
+      throw new Error(`The operation ${instruction.op} is not selected by itself`)
     default:
-      return code.callRuntime(instruction)
+      // An operation that has neither a rule here nor a function of the runtime fails to type-check.
+      return code.callRuntime(instruction, operations[instruction.op satisfies RuntimeOp].runtime)
   }
 }
