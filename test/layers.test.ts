@@ -6,7 +6,7 @@ import { expect, test } from 'vitest'
 
 // biome-ignore format: one list, in order
 const layers = [
-  'paths.ts', 'thresholds.ts', 'options.ts', 'syntax/source.ts', 'diagnostics/', 'syntax/', 'program/', 'check/', 'backend/', 'ir/',
+  'thresholds.ts', '../runtime/js/', 'paths.ts', 'options.ts', 'syntax/source.ts', 'diagnostics/', 'syntax/', 'program/', 'check/', 'backend/', 'ir/',
   'toolchain/', 'lower/', 'analysis/', 'optimize/', 'codegen/',
 ]
 const source = join(import.meta.dirname, '../src')
@@ -32,7 +32,7 @@ test('no file imports a later layer', () => {
 test('the back end knows nothing of PHP', () => {
   expect(
     imports.filter(
-      ([file, imported]) => file.startsWith('backend/') && layerOf(imported) > 1 && !imported.startsWith('backend/'),
+      ([file, imported]) => file.startsWith('backend/') && layerOf(imported) > 0 && !imported.startsWith('backend/'),
     ),
   ).toEqual([])
 })
