@@ -34,6 +34,8 @@ export interface Options {
   readonly after?: PassName
   /** Also write FILE.s and FILE.map beside the output. */
   readonly sourceMap: boolean
+  /** Also write FILE.licenses.txt, which lists the outside libraries in the executable. */
+  readonly licenses: boolean
   /** Keep line tables and symbols, for debuggers and profilers. */
   readonly debug: boolean
   /** Report each phase's duration. */
@@ -88,6 +90,7 @@ export const optionSchema: Readonly<Record<keyof Options, OptionSpec>> = {
   emit: { kind: 'choice', choices: emitForms, help: 'Write this form in place of an executable' },
   after: { kind: 'choice', choices: passNames, help: 'With --emit ir, print each function as it leaves this pass' },
   sourceMap: { kind: 'flag', help: 'Also write FILE.s and FILE.map' },
+  licenses: { kind: 'flag', help: 'Also write FILE.licenses.txt, which lists the libraries in the executable' },
   debug: { kind: 'flag', help: 'Let gdb and perf show PHP files, lines and function names' },
   timings: { kind: 'flag', help: 'Print the duration of each phase on stderr' },
   include: { kind: 'list', placeholder: 'glob', help: 'Compile in more PHP files' },
@@ -192,6 +195,7 @@ export function resolveOptions(given: UserOptions = {}, defaultMode: Mode = 'rel
     define: given.define ?? [],
     strict: given.strict ?? false,
     sourceMap: given.sourceMap ?? false,
+    licenses: given.licenses ?? false,
     debug: given.debug ?? false,
     timings: given.timings ?? false,
     include: given.include ?? [],

@@ -17,6 +17,7 @@ import { Stopwatch } from './stopwatch.ts'
 import { dumpAst, dumpTokens } from './syntax/dump.ts'
 import { needsSharedLibraries } from './toolchain/diagnostics.ts'
 import { type CompiledObject, createToolchain, type ForeignLibraries, type Toolchain } from './toolchain/index.ts'
+import { describeComponents } from './toolchain/licenses.ts'
 import { limitJobs } from './toolchain/run.ts'
 
 /** An earlier output stays whole until the new one is, and may be running meanwhile. */
@@ -77,9 +78,13 @@ async function compile(build: Build): Promise<Outcome> {
 
 async function link({ request, program, diagnostics, planner, toolchain, objects }: Build): Promise<Outcome> {
   const { options, output } = request
-  const { path, hash, sharedLibraries } = await toolchain().link(objects, foreignLibraries(program, options))
+  const { path, hash, sharedLibraries, components } = await toolchain().link(
+    objects,
+    foreignLibraries(program, options),
+  )
   if (sharedLibraries.length > 0) diagnostics.push(needsSharedLibraries(program.entry.source, sharedLibraries))
   if (output) await install(path, output)
+  if (output && options.licenses) await writeFile(`${output}.licenses.txt`, describeComponents(components))
   if (output && options.sourceMap) {
     const { assembly, map } = await toolchain().sourceMap(planner().units())
     await Promise.all([writeFile(`${output}.s`, assembly), writeFile(`${output}.map`, map)])
@@ -115,8 +120,8 @@ export function createCompiler(): Compiler {
     for (const listener of listeners) listener(message)
   }
 
-  function toolchainFor({ target, dynamic, debug, libraryPrefix, librarySource }: Options, mode: Mode): Toolchain {
-    const settings = { mode, target, dynamic, debug, libraryPrefix, librarySource }
+  function toolchainFor({ target, dynamic, debug, libraryPrefix, librarySource, cwd }: Options, mode: Mode): Toolchain {
+    const settings = { mode, target, dynamic, debug, libraryPrefix, librarySource, cwd }
     const key = JSON.stringify(settings)
     if (!toolchains.has(key)) toolchains.set(key, createToolchain({ ...settings, onProgress }))
     return toolchains.get(key)!

@@ -1,5 +1,5 @@
 // A release build needs nothing from the machine that runs it.
-import { copyFileSync } from 'node:fs'
+import { copyFileSync, readFileSync } from 'node:fs'
 import { execa, execaSync } from 'execa'
 import { expect, test } from 'vitest'
 import { compile } from '../src/index.ts'
@@ -32,4 +32,12 @@ test('PCRE2, zlib, SQLite, iconv, time zones and host names need nothing but the
   await execa('cc', ['-shared', '-nostdlib', '-o', 'libnss_fatal.so.2', 'fatal.c'], { cwd: machine.path('lib') })
   copyFileSync(empty.path('program'), machine.path('program'))
   expect((await execa('chroot', [machine.root, '/program', 'own.test'])).stdout).toContain('\n127.0.0.9\n')
+})
+
+test('a build can list the libraries that it used', async () => {
+  const project = temporaryProject({ 'main.php': `<?php echo preg_match('/a/', $argv[0]);` })
+  await compile('main.php', { cwd: project.root, output: project.path('tool'), mode: 'dev', licenses: true })
+  const list = readFileSync(project.path('tool.licenses.txt'), 'utf8')
+  expect(list).toMatch(/^ {2}PCRE2 10\.\d+: BSD-3-Clause/m)
+  expect(list).not.toContain('SQLite')
 })

@@ -28,7 +28,7 @@ const flagSchema: Readonly<Record<string, OptionSpec>> = {
 }
 const shortFlags: Readonly<Record<string, string>> = { output: 'o', help: 'h', version: 'v' }
 
-const writingFlags = ['run', 'output', 'emit', 'sourceMap']
+const writingFlags = ['run', 'output', 'emit', 'sourceMap', 'licenses']
 
 const commands = {
   build: { usage: 'ENTRY [-o FILE]', help: 'Compile to an executable', mode: 'release', refuses: ['run'] },

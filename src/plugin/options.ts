@@ -13,7 +13,7 @@ export const pluginName = 'unplugin-php-native'
 
 export type Platform = 'node' | 'browser'
 
-const commandLineOnly = ['emit', 'after', 'sourceMap', 'diagnostics'] as const
+const commandLineOnly = ['emit', 'after', 'sourceMap', 'licenses', 'diagnostics'] as const
 
 export interface PluginOptions extends Omit<UserOptions, (typeof commandLineOnly)[number]> {
   /** `node` imports the executable's path, `browser` its URL. Default: what the bundler builds for. */

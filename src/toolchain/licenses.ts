@@ -41,7 +41,10 @@ export function describeComponents(components: readonly Component[]): string {
     listed.length > 0 ? [`${heading}\n${listed.map((component) => `  ${line(component)}\n`).join('')}`] : []
   const contained = components.filter(({ isShared }) => !isShared)
   return [
-    ...section("Besides the program and php-native's runtime, this executable contains:", contained),
+    ...section(
+      "Besides the program, its Composer packages and php-native's runtime, this executable contains:",
+      contained,
+    ),
     ...section(
       'It loads these from the machine that runs it:',
       components.filter(({ isShared }) => isShared),
