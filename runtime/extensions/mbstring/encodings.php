@@ -167,21 +167,22 @@ final class __Mbstring
         }
         return true;
     }
+}
 
-    /** Replaces each string within the value by what the callback makes of it. False if the value contains itself. */
-    public static function mapStrings(mixed &$value, Closure $map, int $depth): bool
-    {
-        if (is_string($value)) {
-            $value = $map($value);
-        } elseif (is_array($value) || is_object($value)) {
-            foreach ($value as &$element) {
-                if ($depth > 256 || !self::mapStrings($element, $map, $depth + 1)) {
-                    return false;
-                }
+/** Replaces each string within the value by what the callback makes of it. False if the value contains itself. */
+#[Internal]
+function __mb_map_strings(mixed &$value, Closure $map, int $depth): bool
+{
+    if (is_string($value)) {
+        $value = $map($value);
+    } elseif (is_array($value) || is_object($value)) {
+        foreach ($value as &$element) {
+            if ($depth > 256 || !__mb_map_strings($element, $map, $depth + 1)) {
+                return false;
             }
         }
-        return true;
     }
+    return true;
 }
 
 function mb_detect_order(array|string|null $encoding = null): array|bool
@@ -273,14 +274,14 @@ function mb_convert_variables(
         $sample .= $text;
         return $text;
     };
-    if (!__Mbstring::mapStrings($variables, $collect, 0)) {
+    if (!__mb_map_strings($variables, $collect, 0)) {
         return __warn('Cannot handle recursive references');
     }
     $from = count($candidates) === 1 ? $candidates[0] : __Mbstring::detect($sample, $candidates, null);
     if ($from === false) {
         return __warn('Unable to detect encoding');
     }
-    __Mbstring::mapStrings($variables, fn(string $text): string => __Mbstring::convert($text, $to, [$from]), 0);
+    __mb_map_strings($variables, fn(string $text): string => __Mbstring::convert($text, $to, [$from]), 0);
     return $from;
 }
 
