@@ -16,7 +16,7 @@ import { mayBeLazy } from './overloads.ts'
 
 /** The runtime creates these without any code naming them. */
 const coreClasses =
-  'stdClass Closure Generator Exception Error TypeError ValueError ArgumentCountError ArithmeticError DivisionByZeroError UnhandledMatchError'
+  'stdClass Closure Generator Exception Error TypeError ValueError ArgumentCountError ArithmeticError DivisionByZeroError UnhandledMatchError SensitiveParameterValue'
 
 export interface ResolvedProperty {
   readonly info: PropertyInfo

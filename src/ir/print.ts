@@ -68,6 +68,7 @@ export function printGraph(
 ): string {
   const numbers = new Map<Instruction, number>()
   forEachInstruction(graph, (instruction) => numbers.set(instruction, numbers.size))
+  const isTyped = [...numbers.keys()].some(({ type }) => type.tags !== 0)
   const lines = [`function ${title}`]
   for (const { id, phis, instructions, predecessors, successors } of graph.blocks) {
     lines.push(
@@ -80,7 +81,9 @@ export function printGraph(
       const targets = instruction === instructions.at(-1) ? successors.map((block) => ` b${block.id}`).join('') : ''
       const silent = operations[instruction.op].result === 'void'
       lines.push(
-        silent ? `  ${text}${targets}` : `  v${numbers.get(instruction)}: ${describeType(instruction.type)} = ${text}`,
+        silent
+          ? `  ${text}${targets}`
+          : `  v${numbers.get(instruction)}${isTyped ? `: ${describeType(instruction.type)}` : ''} = ${text}`,
       )
     }
   }

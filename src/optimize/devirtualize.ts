@@ -5,7 +5,7 @@ import { resolveCallee, type Target } from '../analysis/resolve.ts'
 import { boundTypes, fitsDirectCall } from '../analysis/transfer.ts'
 import { CALLABLE } from '../ir/declared.ts'
 import { bindArguments, callNative } from '../ir/direct-call.ts'
-import { append, copyBlocks } from '../ir/graph.ts'
+import { append, copyBlocks, hasLoop } from '../ir/graph.ts'
 import {
   type Block,
   type Graph,
@@ -38,8 +38,9 @@ function resolvesCallables(world: World, { blocks }: Graph): boolean {
   return blocks.some(({ instructions }) => instructions.some(resolves))
 }
 
-function isWorthInlining(editor: Editor, { graph, state, recursive, procedure, effects }: Instance): boolean {
+function isWorthInlining(editor: Editor, { graph, state, recursive, procedure, effects, tier }: Instance): boolean {
   if (state !== 'done' || recursive || isGenerator(procedure)) return false
+  if (tier === 'hot' && editor.analysis.tier !== 'hot' && hasLoop(graph)) return false
   // Only a frame has the object of a call.
   if (editor.analysis.world.assume.tracedObjects && procedure.owner && effects & Effect.Observes) return false
   if (editor.analysis.graph.blocks.length > inlining.largestHost) return false

@@ -150,17 +150,18 @@ export class Optimizer {
     })
   }
 
-  /** A builtin serves many callers, and gets the effort of each. */
-  #tierOfVersion(procedure: Procedure, caller: Tier): Tier {
+  /** A builtin serves many callers, and gets the effort of each, or of its callback. */
+  #tierOfVersion(procedure: Procedure, types: readonly Type[], caller: Tier): Tier {
     const planned = this.#plan(procedure)
-    if (isBuiltin(procedure) && planned !== 'cold') return caller
+    const callsHotCode = types.slice(1).some(({ closure }) => closure && this.#plan(closure.procedure) === 'hot')
+    if (isBuiltin(procedure) && planned !== 'cold') return callsHotCode ? 'hot' : caller
     // What a rare call returns can still decide the types of a hot loop.
     return planned === 'cold' && caller === 'hot' ? 'warm' : planned
   }
 
   #instanceFor(procedure: Procedure, given: readonly Type[], caller: Tier): Instance | undefined {
     const world = this.#world
-    const tier = this.#tierOfVersion(procedure, caller)
+    const tier = this.#tierOfVersion(procedure, given, caller)
     if (tier === 'cold') return undefined
     const base = this.#bases.of(procedure)
     if (base.needsArguments || given.some(({ tags }) => tags === 0)) return undefined
