@@ -255,6 +255,12 @@ function toBoolType(world: World, operand: Type): Type {
   return truth(undefined)
 }
 
+/** A call's type covers what its reference holds too, since that was checked against the declared type. */
+function isReturnedReference(value: Instruction): boolean {
+  const isCall = ({ op, type }: Instruction): boolean => op === 'call' && type.tags !== REF
+  return value.op === 'phi' ? value.args.every((input) => isCall(input) || !may(input.type, REF)) : isCall(value)
+}
+
 const unionOf = (values: readonly Instruction[]): Type => values.reduce((all, { type }) => union(all, type), never)
 
 export function transfer(analysis: Analysis, instruction: Instruction): Type {
@@ -357,8 +363,7 @@ export function transfer(analysis: Analysis, instruction: Instruction): Type {
       return elementType(first, second, fetchOf(instruction))
     case 'deref':
       if (!may(first, REF)) return first
-      // A reference that a call returns has been checked against the declared type too.
-      return args[0].op === 'call' && first.tags !== REF ? restrict(first, ~REF) : union(restrict(first, ~REF), mixed)
+      return isReturnedReference(args[0]) ? restrict(first, ~REF) : union(restrict(first, ~REF), mixed)
     case 'write':
       return writtenType(world, instruction, handlerOf(instruction) !== undefined)
     case 'writeResult':

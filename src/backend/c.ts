@@ -81,7 +81,9 @@ const operators = {
 export const sizeOf = (routine: Routine): number =>
   routine.blocks.reduce((sum, block) => sum + 1 + block.instructions.filter(({ op }) => op !== 'position').length, 0)
 
-export const isInlinable = (routine: Routine): boolean => routine.tier !== 'cold' && sizeOf(routine) <= MAX_INLINE_SIZE
+/** Asked to inline a routine that recurses, GCC can go on for minutes. */
+export const isInlinable = (routine: Routine): boolean =>
+  routine.tier !== 'cold' && !routine.recursive && sizeOf(routine) <= MAX_INLINE_SIZE
 
 function wordLiteral(value: bigint): string {
   const word = signedWord(value)

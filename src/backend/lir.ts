@@ -92,6 +92,8 @@ export interface Routine {
   /** Other units, or data, refer to it. */
   exported: boolean
   tier: Tier
+  /** It can reach itself by direct calls. */
+  recursive?: boolean
   /** The only functions of the runtime to inline; any if absent. None is inlined in a cold block. */
   inlines?: ReadonlySet<string>
 }

@@ -419,6 +419,7 @@ class RoutineWriter {
       registerCount: code.registerCount,
       stackBytes: code.stackBytes,
       exported: !analysis.instance,
+      recursive: analysis.instance?.recursive,
       // A dev build has no plan, and any of its code may run much.
       tier: analysis.tier === 'cold' && !compact ? 'warm' : analysis.tier,
       inlines: analysis.tier === 'hot' ? undefined : shortFastPaths,

@@ -178,7 +178,7 @@ export const operations = {
   deref: special(MIXED | UNDEF),
   toReference: calls('op_to_reference', '+value', REF, None),
   slotValue: special(STORED),
-  write: named('scope operand root rootName', special(STORED, Any)),
+  write: named('scope operand root name', special(STORED, Any)),
   writeResult: special(MIXED | REF),
   newVariables: calls('op_variables_new', '', REF, None),
   variable: special(MIXED | UNDEF),

@@ -20,7 +20,7 @@ function operand(value: Instruction, numbers: ReadonlyMap<Instruction, number>):
   return value.op === 'meta' ? describeMeta(value.data) : `v${numbers.get(value)}`
 }
 
-const absences: ReadonlySet<string> = new Set(['scope', 'called', 'this', 'context', 'holder', 'rootName'])
+const absences: ReadonlySet<string> = new Set(['scope', 'called', 'this', 'context', 'holder'])
 
 const fetchName = (fetch: number): string =>
   Object.entries(Fetch)
@@ -32,7 +32,7 @@ function operands({ op, args }: Instruction, numbers: ReadonlyMap<Instruction, n
   const texts = args.flatMap((value, index) => {
     const [name, word] = [operations[op].operands[index], wordOf(value)]
     if (name === 'fetch') return word === Fetch.Read ? [] : `fetch=${fetchName(word!)}`
-    if (absences.has(name) && (word === 0 || value === undef)) return []
+    if ((absences.has(name) || name === 'name') && (word === 0 || value === undef)) return []
     return name && (word !== undefined || absences.has(name))
       ? `${name}=${operand(value, numbers)}`
       : operand(value, numbers)

@@ -1,12 +1,14 @@
-// Removes each value from a `keep` at which it cannot be freed, since something else holds it for longer.
+// Removes each `keep` at which nothing can be freed, since something else holds its values for longer.
 //
 // A `keep` that may free an object may run a destructor, which takes a frame and a check for an exception. Most only
 // mark the end of a variable that was a parameter, or that was read out of a container.
 
-import { findOwnership, findReleasePoints } from '../analysis/ownership.ts'
+import { effectsOf } from '../analysis/effects.ts'
+import { findOwnership, findReleasePoints, type Ownership } from '../analysis/ownership.ts'
 import type { Analysis } from '../analysis/resolve.ts'
 import { forEachInstruction, renumber } from '../ir/graph.ts'
 import { type Instruction, nullValue, unalias } from '../ir/ir.ts'
+import { Effect } from '../ir/operations.ts'
 import { mayHoldIdentity } from '../ir/type.ts'
 import { Editor } from './editor.ts'
 import { hasEndlessLoop } from './endless-paths.ts'
@@ -18,6 +20,17 @@ function keepsIn({ graph }: Analysis): Instruction[] {
 }
 
 const isParameter = (value: Instruction): boolean => unalias(value).op === 'parameter' || unalias(value).op === 'rest'
+
+/** A variable that only some paths set reaches the function's end as a phi, which would take a count on each of them. */
+function isBorrowedPhi(analysis: Analysis, value: Instruction, keep: Instruction, { isOwned }: Ownership): boolean {
+  if (value.op !== 'phi' || value.block !== keep.block) return false
+  const { instructions } = keep.block!
+  const isQuiet = (earlier: Instruction): boolean => effectsOf(analysis, earlier) === Effect.None
+  return (
+    value.args.every((input) => !isOwned(unalias(input))) &&
+    instructions.slice(0, instructions.indexOf(keep)).every(isQuiet)
+  )
+}
 
 export function elideKeeps(analysis: Analysis): void {
   const { graph, instance, world } = analysis
@@ -31,7 +44,11 @@ export function elideKeeps(analysis: Analysis): void {
     const owner = ownership.ownerOf(value)
     // With a handler, the value may die on the way there or on the way on.
     const onEdge = releases.get(keep.block!.instructions.at(-1)!)
-    return !!owner && [releases.get(keep), onEdge].some((dying) => dying?.includes(owner))
+    return (
+      !!owner &&
+      !isBorrowedPhi(analysis, value, keep, ownership) &&
+      [releases.get(keep), onEdge].some((dying) => dying?.includes(owner))
+    )
   }
   // PHP frees the parameters before the other variables. For that, a version must take them from its caller.
   const ordersParameters = keeps.some(
@@ -43,7 +60,6 @@ export function elideKeeps(analysis: Analysis): void {
     )
     return
   }
-  const kept = new Map(keeps.map((keep) => [keep, keep.args.filter((value) => isFreedAt(keep, value))]))
-  for (const [keep, args] of kept) keep.args = args
-  new Editor(analysis, (_, instruction) => (kept.get(instruction)?.length === 0 ? nullValue : undefined)).run()
+  const needless = new Set(keeps.filter((keep) => !keep.args.some((value) => isFreedAt(keep, value))))
+  new Editor(analysis, (_, instruction) => (needless.has(instruction) ? nullValue : undefined)).run()
 }

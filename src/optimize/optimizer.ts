@@ -114,7 +114,8 @@ export class Optimizer {
   #unrollRecursion(analysis: Analysis): void {
     const { graph, instance } = analysis
     // A copy that throws would release the variables around it early.
-    if (analysis.tier !== 'hot' || hasLoop(graph) || this.#world.assume.destructors) return
+    const keepsObjects = this.#world.assume.destructors && countOf(graph, 'keep') > 0
+    if (analysis.tier !== 'hot' || hasLoop(graph) || keepsObjects) return
     const body = copyOf(graph)
     const isOwnCall = ({ op, data }: Instruction): boolean => op === 'invoke' && data === instance
     for (let level = 0; level < inlining.mostUnrolledLevels; level++) {
