@@ -7,7 +7,8 @@ import { isBuiltin, type Procedure, requiredCount } from '../ir/procedure.ts'
 import { mixed, type Type } from '../ir/type.ts'
 import type { World } from '../ir/world.ts'
 import { append, remember } from '../program/collections.ts'
-import type { ClassInfo, MethodInfo } from '../program/program.ts'
+import type { ClassInfo, MethodInfo, Program } from '../program/program.ts'
+import { usageOf } from '../program/usage.ts'
 import { lowerCase } from '../syntax/source.ts'
 
 export type Targets = readonly Procedure[]
@@ -33,6 +34,20 @@ function closuresStoredBy(graph: Graph): Procedure[] {
   return stored
 }
 
+/** Any other builtin class is linked for what might happen, and is a likely receiver only where its type is known. */
+function builtinsInUse(program: Program): Set<ClassInfo> {
+  const names = program.files.flatMap((file) =>
+    usageOf(file).references.flatMap(({ kind, name, strength }) =>
+      kind === 'class' && strength === 'needed' ? name.resolved : [],
+    ),
+  )
+  const used = new Set(
+    [...new Set(names)].flatMap((name) => program.classes(name)).filter(({ file }) => file.origin === 'builtin'),
+  )
+  for (const { parent } of used) if (parent) used.add(parent)
+  return used
+}
+
 const takes = (procedure: Procedure, count: number | undefined): boolean =>
   count === undefined || (requiredCount(procedure) <= count && count <= procedure.params.length + 1)
 
@@ -47,11 +62,11 @@ export class CallTargets {
 
   constructor(world: World) {
     this.#world = world
-    const { userClasses, builtins } = world.program
-    for (const info of [...userClasses, ...builtins.classes]) {
+    for (const info of [...world.program.userClasses, ...builtinsInUse(world.program)]) {
       if (info.kind === 'trait') continue
-      for (const method of info.methods)
-        if (method.node.body) append(this.#methodsByName, lowerCase(method.name), method)
+      // The library's objects are turned into text for people to read, which is never much.
+      const methods = info.methods.filter(({ name, file }) => name !== '__toString' || file.origin !== 'builtin')
+      for (const method of methods) if (method.node.body) append(this.#methodsByName, lowerCase(method.name), method)
       for (const property of info.properties)
         for (const hook of property.hooks) append(this.#hooksByName, property.name, world.hookProcedure(property, hook))
     }
