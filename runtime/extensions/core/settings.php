@@ -22,6 +22,7 @@ const __SETTING_DEFAULTS = [
     'html_errors' => '0', 'iconv.input_encoding' => '', 'iconv.internal_encoding' => '',
     'iconv.output_encoding' => '', 'ignore_repeated_errors' => '0', 'ignore_user_abort' => '0',
     'implicit_flush' => '1', 'include_path' => '.:', 'input_encoding' => '', 'internal_encoding' => '',
+    'intl.error_level' => '0', 'intl.use_exceptions' => '0',
     'log_errors' => '0', 'max_execution_time' => '0', 'max_input_nesting_level' => '64', 'max_input_vars' => '1000',
     'mbstring.detect_order' => '', 'mbstring.internal_encoding' => '', 'mbstring.language' => 'neutral',
     'mbstring.strict_detection' => '0', 'mbstring.substitute_character' => '', 'memory_limit' => '-1',
