@@ -9,7 +9,21 @@ export const referenceKey = Symbol('reference')
 export const referenceOf = (value: unknown): Reference | undefined =>
   (value as { [referenceKey]?: Reference } | undefined)?.[referenceKey]
 
-const collected = new FinalizationRegistry<[Session, number]>(([session, id]) => session.collect(id))
+const collected = new FinalizationRegistry<[Session, number] | undefined>((held) => held?.[0].collect(held[1]))
+
+const [batchSize, bytesPerHandle] = [1024, 2048]
+let unweighed = 0
+
+/**
+ * The garbage collector sees nothing of what a handle holds in PHP, and would let ever more of them pile up. A buffer
+ * that is never touched stands for each batch: it takes no memory, but counts towards the next full collection.
+ */
+function weigh(change: number): void {
+  unweighed = Math.max(0, unweighed + change)
+  if (unweighed < batchSize) return
+  unweighed = 0
+  collected.register(Buffer.allocUnsafeSlow(batchSize * bytesPerHandle), undefined)
+}
 
 export class Reference {
   readonly signatures: Signatures
@@ -38,6 +52,7 @@ export class Reference {
     this.session = session
     this.slot = session.slot
     collected.register(this, [session, this.id], this)
+    weigh(1)
     return this
   }
 
@@ -45,6 +60,7 @@ export class Reference {
   markDisposed(): void {
     this.isDisposed = true
     collected.unregister(this)
+    weigh(-1)
   }
 
   /** For when a call is made. */
