@@ -70,8 +70,8 @@ export const interpreterLinked = ({ kind, at }: LoadSite): Diagnostic => ({
   help: 'That makes it larger, and some of its calls slower. Say what you want with --interpreter always or never.',
 })
 
-/** PHP cannot be built without these, so any code may count on them. */
-const alwaysThere = new Set(['date', 'pcre'])
+/** Hardly any PHP is built without these, so code counts on them. */
+const alwaysThere = new Set(['date', 'pcre', 'zlib'])
 const libraryByFile = new WeakMap<ProgramFile, string | undefined>()
 
 /** A name for the outside library that a builtin is written on. */

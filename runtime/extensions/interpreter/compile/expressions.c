@@ -250,7 +250,11 @@ static Operand compile_unary(Compiler *c, Node *node) {
     c->line = node->line;
     switch (token) {
     case '-':
-    case '+': return emit_result(c, OP_multiply, mark, value, emit_constant(c, int_value(token == '-' ? -1 : 1)));
+    case '+': {
+        Operand result = emit_result(c, OP_multiply, mark, value, emit_constant(c, int_value(token == '-' ? -1 : 1)));
+        last_instruction(c)->mode = UPDATE_MULTIPLY;
+        return result;
+    }
     case '~': return emit_result(c, OP_bit_not, mark, value, NO_OPERAND);
     case T_INT_CAST ... T_OBJECT_CAST: return emit_cast(c, mark, value, token - T_INT_CAST + TO_INT);
     case T_CLONE: return emit_result(c, OP_clone, mark, value, NO_OPERAND);
