@@ -1,5 +1,6 @@
 // Spreads declarations over several files, as packages do: included or autoloaded, and some beside a twin that a test
 // at run time rules out.
+import { phpString } from '../../src/program/composer-autoload.ts'
 import type { Random } from './random.ts'
 
 export interface Declaration {
@@ -20,9 +21,7 @@ const holds = "getenv('NEVER_SET') === false"
 /** Leaves half of them to the interpreter, but no trait, which a compiled class could not use. */
 export const loadSome = (declarations: readonly Declaration[], random: Random): Declaration[] =>
   declarations.map(({ name, text, twin }) =>
-    /\btrait /.test(text) || random.percent(50)
-      ? { name, text, twin }
-      : { name, text: `eval(<<<'CODE'\n${text}\nCODE);` },
+    /\btrait /.test(text) || random.percent(50) ? { name, text, twin } : { name, text: `eval(${phpString(text)});` },
   )
 
 export function scatter(declarations: readonly Declaration[], random: Random): Layout {

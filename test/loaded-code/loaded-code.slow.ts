@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { readdirSync, readFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { runFile, runNative, temporaryProject } from '../helpers/index.ts'
 import { installed } from '../program/load.ts'
@@ -13,6 +13,21 @@ test.for([
   const folder = join(import.meta.dirname, 'programs', name)
   const { stdout } = await runFile(join(folder, 'main.php'), { mode })
   expect(stdout.toString().replaceAll(`${folder}/`, '')).toBe(readFileSync(join(folder, 'main.out'), 'utf8'))
+})
+
+const interpret = join(import.meta.dirname, 'programs/interpret.php')
+const fixtures = join(import.meta.dirname, '../fixtures')
+// It shows the difference that docs/loaded-code.md gives for builtins that PHP compiles to operations.
+const differing = 'values/operand-order.out'
+
+test.for(
+  readdirSync(fixtures, { recursive: true, encoding: 'utf8' }).filter(
+    (name) => /^(?:arrays|basics|objects|syntax|values)\/.*\.out$/.test(name) && name !== differing,
+  ),
+)('interpreted, a fixture prints %s', { timeout: 600_000 }, async (name) => {
+  const path = join(fixtures, name)
+  const { stdout } = await runFile(interpret, { args: [path.replace(/out$/, 'php')] })
+  expect(stdout.toString().replaceAll(`${dirname(path)}/`, '')).toBe(readFileSync(path, 'utf8'))
 })
 
 test('eval in a loop does not grow the heap', async () => {

@@ -56,7 +56,8 @@ bool php___access(String *path, int64_t mode) {
     if ((mode & W_OK) && carried_is_read_only(path)) return false;
     if (!carried_over_disk(path)) {
         if (succeeded(access(disk_path(path), mode))) return true;
-        if (last_errno != ENOENT) return false;
+        // A carried folder may have the name of a file on disk, such as the executable's.
+        if (last_errno != ENOENT && last_errno != ENOTDIR) return false;
     }
     struct stat status;
     if (!carried_status(path, &status)) return false;

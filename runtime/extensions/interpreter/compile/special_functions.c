@@ -47,6 +47,19 @@ static Operand compile_length(Compiler *c, Node *node, Function *function, int t
     return result;
 }
 
+// Written out with two arguments, max() and min() break ties and treat NAN otherwise than the functions do.
+static Operand compile_extreme(Compiler *c, Node *node, bool is_max) {
+    int32_t mark = c->top;
+    Node *first = node->items->value, *second = node->items->next->value;
+    Operand left = compile_delayed(c, first), right = compile_delayed(c, second);
+    left = compile_forced(c, first, left);
+    right = compile_forced(c, second, right);
+    c->line = node->line;
+    Operand result = emit_result(c, OP_extreme, mark, left, right);
+    last_instruction(c)->mode = is_max;
+    return result;
+}
+
 static Operand compile_argument_access(Compiler *c, Node *node, String *name, int mode) {
     int32_t mark = c->top;
     if (!c->node) {
@@ -135,6 +148,8 @@ Operand compile_special_function(Compiler *c, Node *node) {
     if (count <= 0) return count ? NO_OPERAND : compile_without_arguments(c, node, name);
     if (c->table != NO_OPERAND && IS_WORD(name, "compact")) return compile_compact(c, node);
     if (c->table != NO_OPERAND && count <= 3 && IS_WORD(name, "extract")) return compile_extract(c, node);
+    if (count == 2 && (IS_WORD(name, "max") || IS_WORD(name, "min")) && special_function_name(c, node, true))
+        return compile_extreme(c, node, IS_WORD(name, "max"));
     if (count > 1) return NO_OPERAND;
     if (IS_WORD(name, "func_get_arg")) return compile_argument_access(c, node, name, ARGUMENTS_ONE);
     int tag = IS_WORD(name, "count") ? TAG_ARRAY : IS_WORD(name, "strlen") ? TAG_STRING : TAG_UNDEF;

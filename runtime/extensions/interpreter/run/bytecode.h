@@ -23,7 +23,7 @@
     X(jump_if_by_value) X(call) X(return)
 
 #define RARE_OPCODES(X) \
-    X(arithmetic) X(compare) X(bit_not) X(cast) X(join) X(jump_table) X(unhandled_match) X(element_empty) \
+    X(arithmetic) X(compare) X(extreme) X(bit_not) X(cast) X(join) X(jump_table) X(unhandled_match) X(element_empty) \
     X(property_test) X(instance_of_value) X(static_property) X(static_slot) X(write_static) X(write_element) \
     X(write_property) X(reference) X(to_reference) X(bind) X(unset) X(unset_variable) X(make_table) \
     X(static_variable) X(require_this) X(require_enum) X(list) X(record) X(new_array) X(add_item) X(spread_items) \

@@ -25,6 +25,12 @@ RARE_STEP(compare) {
                          : int_value(op_compare(left, right, ip->site)));
 }
 
+// max() of two with `mode`, or else min().
+RARE_STEP(extreme) {
+    Value left = READ(left), right = READ(right);
+    return GIVE(op_extreme(left, right, ip->mode ? 1 : -1, ip->site));
+}
+
 RARE_STEP(bit_not) { return GIVE(op_bit_not(READ(left), ip->site)); }
 
 RARE_STEP(cast) {

@@ -1,0 +1,3 @@
+<?php
+chdir(dirname($argv[1]));
+require $argv[1];
