@@ -17,6 +17,8 @@ export const tiers = {
   leastHotDensity: 0.25,
   /** The C compiler's time grows with what it is given, so only the densest functions that fit in this are hot. */
   hotBudget: 3000,
+  /** The same once they have been optimised, with all of their versions. */
+  optimizedHotBudget: 4500,
   /** The library's larger functions spend their time in C. */
   largestOptimizedBuiltin: 200,
 } as const

@@ -24,6 +24,8 @@ export interface ResolvedProperty {
   readonly type: DeclaredType | null
   /** Some class that the object may have handles missing properties itself. */
   readonly magic: boolean
+  /** A subclass that cannot be seen may give it hooks, so its slot serves only if the object's class has none. */
+  readonly mayBeHooked: boolean
   readonly writable: boolean
 }
 
@@ -212,7 +214,7 @@ export class Hierarchy {
       const hooked = (candidate: ClassInfo | null): boolean =>
         !!candidate &&
         (candidate.properties.some((own) => own.name === name && own.hooks.length > 0) || hooked(candidate.parent))
-      if (!shadow && (!classes || hooked(base) || classes.some(hooked))) return undefined
+      if (!shadow && (hooked(base) || classes?.some(hooked))) return undefined
       const { modifiers, owner } = info
       const restricted = modifiers & (Modifier.PrivateSet | Modifier.ProtectedSet | Modifier.Readonly)
       return {
@@ -220,6 +222,7 @@ export class Hierarchy {
         slot,
         type: info.type && declaredType(info.type, owner),
         magic: classes?.some((candidate) => hasPropertyMagic(this.#world, candidate)) ?? true,
+        mayBeHooked: !shadow && !classes,
         writable: owner.kind !== 'enum' && (!restricted || scope === owner),
       }
     })

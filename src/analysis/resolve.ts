@@ -17,7 +17,7 @@ export interface Analysis {
   readonly graph: Graph
   /** Null for the uniform entry. */
   readonly instance: Instance | null
-  readonly tier: Tier
+  tier: Tier
   /** The version of a function for these types of context and arguments. Absent until types are worth it. */
   readonly instanceFor?: (procedure: Procedure, types: readonly Type[]) => Instance | undefined
   /** The hot closures that are made for more than a call of a builtin. */
@@ -114,7 +114,7 @@ function resolveStaticMethod(
 /** The declaration that whatever a method call reaches must be compatible with, even in a class that is not known. */
 export function contractOf({ world }: Analysis, callee: Instruction): Procedure | undefined {
   const find = unalias(callee)
-  if (find.op !== 'findMethod') return undefined
+  if (find.op !== 'findMethod' && find.op !== 'findStaticMethod') return undefined
   const [{ type }, name, scope] = find.args
   const [text, from] = [textOfValue(name), scopeOf(scope)]
   const method = text === undefined || from === undefined ? undefined : type.class?.findMethod(text)

@@ -9,13 +9,15 @@ export const ArrayKind = { Ints: 0, Floats: 1, Values: 2 } as const
 export const frameBytes = 48
 export const immortalCount = 0x40000000
 
+export const classHasHooks = 1n << 52n
+
 export const fields = {
   Value: { bits: 0, tag: 8 },
   String: { length: 8, data: 16 },
   Array: { count: 8, data: 16 },
   Ref: { value: 8 },
   Object: { class: 8, slots: 24 },
-  Class: { name: 8 },
+  Class: { name: 8, flags: 24 },
   Closure: { function: 24, this: 32, scope: 40, called: 48, variables: 56 },
   IncludeContext: { variables: 0, this: 8, scope: 16, called: 24 },
   Frame: { function: 16, args: 32, count: 40 },

@@ -4,6 +4,7 @@
 //   warm   direct calls and small inlined ones, then our own assembly, which calls the fast paths
 //   cold   local types alone, written for size
 
+import type { Analysis } from '../analysis/resolve.ts'
 import type { Summary } from '../analysis/summary.ts'
 import type { Tier } from '../backend/lir.ts'
 import { hasLoop } from '../ir/graph.ts'
@@ -14,11 +15,14 @@ import { tiers, versions } from '../thresholds.ts'
 
 export type Plan = (procedure: Procedure) => Tier
 
-export function planTiers({ callGraph, calls }: Summary): Plan {
-  const ranked = Array.from(callGraph, ([procedure, { size, intensity }]) => ({
+const densityOf = ({ callGraph, calls }: Summary, procedure: Procedure): number =>
+  (calls.get(procedure) ?? 0) * (callGraph.get(procedure)?.intensity ?? 0)
+
+export function planTiers(summary: Summary): Plan {
+  const ranked = Array.from(summary.callGraph, ([procedure, { size, intensity }]) => ({
     procedure,
     size,
-    density: calls.get(procedure)! * intensity,
+    density: densityOf(summary, procedure),
     runsOnce: procedure.kind === 'file' && intensity <= 1,
   })).sort((left, right) => right.density - left.density)
   const planned = new Map<Procedure, Tier>()
@@ -31,6 +35,19 @@ export function planTiers({ callGraph, calls }: Summary): Plan {
     planned.set(procedure, isHot ? 'hot' : 'warm')
   }
   return (procedure) => planned.get(procedure) ?? 'cold'
+}
+
+/** Versions and inlining multiply code. These are the hot functions that no longer fit. */
+export function findOverflow(summary: Summary, optimized: readonly Analysis[]): Set<Analysis> {
+  const density = ({ graph }: Analysis): number => densityOf(summary, graph.procedure)
+  let room = tiers.optimizedHotBudget
+  const overflows = ({ graph: { instructionCount } }: Analysis): boolean => {
+    if (instructionCount > room) return true
+    room -= instructionCount
+    return false
+  }
+  const hot = optimized.filter(({ tier }) => tier === 'hot')
+  return new Set(hot.sort((left, right) => density(right) - density(left)).filter(overflows))
 }
 
 export const isSmall = (graph: Graph): boolean => graph.instructionCount <= versions.largestSmall

@@ -13,7 +13,7 @@ import type { World } from '../ir/world.ts'
 import type { BaseGraphs } from './base-graphs.ts'
 import { Optimizer, summarizeEffects } from './optimizer.ts'
 import type { Observer } from './passes.ts'
-import type { Plan } from './plan.ts'
+import { findOverflow, type Plan } from './plan.ts'
 
 export interface OptimizedProgram {
   readonly entries: ReadonlyMap<Procedure, Analysis>
@@ -70,5 +70,6 @@ export function optimizeProgram(
     }
   }
   settleEffects(versions)
+  for (const analysis of findOverflow(summary, reached)) analysis.tier = 'warm'
   return { entries, versions, hints: observer.time('propagate', () => guessTypes(reached)) }
 }

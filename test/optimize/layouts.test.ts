@@ -16,6 +16,7 @@ function claims() {
     `sizeof(Array) == ${layouts.arrayBytes}`,
     ...Object.entries(layouts.ArrayKind).map(([name, kind]) => `ARRAY_${macroCase(name)} == ${kind}`),
     `CLASS_WORDS == ${layouts.classWords}`,
+    `CLASS_HAS_HOOKS == ${layouts.classHasHooks}`,
     `CACHE_WORDS == ${layouts.cacheWords}`,
     `IMMORTAL_COUNT == ${layouts.immortalCount}`,
     ...Object.entries(Tag).map(([name, tag]) => `TAG_${macroCase(name)} == ${tag}`),

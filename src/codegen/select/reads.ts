@@ -4,7 +4,7 @@ import { propertyType } from '../../analysis/containers.ts'
 import { isQuietlyInstantiable } from '../../analysis/effects.ts'
 import { hierarchyOf, type ResolvedProperty } from '../../analysis/hierarchy.ts'
 import { resolveProperty } from '../../analysis/resolve.ts'
-import { ArrayKind, arrayBytes, fields, valueBytes, wordBytes } from '../../backend/layouts.ts'
+import { ArrayKind, arrayBytes, classHasHooks, fields, valueBytes, wordBytes } from '../../backend/layouts.ts'
 import type { Block, Operand, Pair, Register } from '../../backend/lir.ts'
 import { constant, type Instruction, type InstructionOf } from '../../ir/ir.ts'
 import { ARRAY, FLOAT, INT, MIXED, may, OBJECT, only, REF, Tag, typeOf, UNDEF } from '../../ir/type.ts'
@@ -47,6 +47,14 @@ export function selectDeref(code: Selector, instruction: Instruction): Held {
   return counted(code, instruction, copy)
 }
 
+/** Leaves for `bail` unless the value is an object whose slot is all there is to the property. */
+export function requireSlot(code: Selector, object: Instruction, property: ResolvedProperty, bail: Block): void {
+  code.require(code.is(object, OBJECT), bail)
+  if (!property.mayBeHooked) return
+  const flags = code.load(code.load(code.word(object), fields.Object.class), fields.Class.flags)
+  code.require(test(code.compute('and', flags, immediate(classHasHooks)), 'eq', 0), bail)
+}
+
 /** Leaves for `bail` unless the slot holds a value with one of the `wanted` tags. */
 export function readSlot(
   code: Selector,
@@ -77,9 +85,10 @@ export function selectProperty(code: Selector, instruction: Instruction): Held {
   const runtime = (): Held => code.callRuntime(instruction, peeks ? 'op_property_peek' : 'op_property')
   if (!property || code.compact) return runtime()
   const fast = (bail: Block): Held => {
-    code.require(code.is(object, OBJECT), bail)
+    requireSlot(code, object, property, bail)
     return readSlot(code, instruction, property, bail)
   }
+  if (property.mayBeHooked) return code.withFastPath(instruction, instruction.type, fast, runtime)
   const slow = (): Held => {
     const args = [
       code.box(object),

@@ -5,11 +5,11 @@ import type { ResolvedProperty } from '../../analysis/hierarchy.ts'
 import type { Argument, Block, Operand } from '../../backend/lir.ts'
 import { acceptedTags } from '../../ir/declared.ts'
 import { Fetch, type Instruction, type InstructionOf, type Update, updates, WriteArgument } from '../../ir/ir.ts'
-import { ARRAY, BOOL, FLOAT, INT, MIXED, NUMBER, OBJECT, only, REF, Tag, typeOf, UNDEF } from '../../ir/type.ts'
+import { ARRAY, BOOL, FLOAT, INT, MIXED, NUMBER, only, REF, Tag, typeOf, UNDEF } from '../../ir/type.ts'
 import { Modifier } from '../../syntax/ast.ts'
 import { type Held, nothing, plain } from '../values.ts'
 import { immediate, test, zero } from '../writer.ts'
-import { slotOffset } from './reads.ts'
+import { requireSlot, slotOffset } from './reads.ts'
 import type { Selector } from './selector.ts'
 
 /** Where a step starts from. */
@@ -97,7 +97,7 @@ class Chain {
     const object = this.#write.args[WriteArgument.Root]
     const slot = code.register()
     const direct = (bail: Block): void => {
-      code.require(code.is(object, OBJECT), bail)
+      requireSlot(code, object, property, bail)
       code.move(slot, code.offset(code.word(object), slotOffset(property.slot)))
       // A new reference must be bound to the property's type, which is the runtime's work.
       const takesReference = this.#write.data.steps.length === 1
@@ -347,7 +347,7 @@ export function selectWrite(
     return root
   }
   const fast = (bail: Block): Held => {
-    code.require(code.is(write.args[WriteArgument.Root], OBJECT), bail)
+    requireSlot(code, write.args[WriteArgument.Root], property, bail)
     if (action === 'assign') return assignSlot(code, write, property, result !== undefined, bail)
     return isNumeric
       ? updateSlot(code, write, property, bail)
