@@ -213,7 +213,7 @@ function date_timezone_set(DateTime $object, DateTimeZone $timezone): DateTime
 
 function date_offset_get(DateTimeInterface $object): int
 {
-    return __Zones::stateAt($object->__zone(), $object->__timestamp)[0];
+    return __zone_offset($object->__zone(), $object->__timestamp);
 }
 
 function date_diff(DateTimeInterface $baseObject, DateTimeInterface $targetObject, bool $absolute = false): DateInterval

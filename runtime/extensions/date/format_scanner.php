@@ -1,6 +1,10 @@
 <?php
 // Reads a time that follows a format of createFromFormat().
 
+/** Reads full-width numbers and their separators while it can. Gives where it is in each string, and the fields. */
+#[Internal, Native, Pure]
+function __read_plain_format(string $format, string $text): array {}
+
 #[Internal]
 final class __FormatScanner
 {
@@ -43,7 +47,8 @@ final class __FormatScanner
     {
         $time = $this->time;
         [$allowsMore, $fillsRest] = [false, false];
-        for ($index = 0; $index < strlen($format); $index++) {
+        [$index, $this->at, $time->fields] = __read_plain_format($format, $this->text);
+        for (; $index < strlen($format); $index++) {
             $letter = $format[$index];
             $this->start = $this->at;
             if ($letter === '+') {

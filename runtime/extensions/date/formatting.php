@@ -31,7 +31,7 @@ function __format_date(string $format, int $timestamp, int $microsecond, array $
 #[Internal]
 function __format_in(string $format, int $timestamp, int $microsecond, array $zone): string
 {
-    return __format_date($format, $timestamp, $microsecond, __Zones::stateAt($zone, $timestamp), $zone[1]);
+    return __format_date($format, $timestamp, $microsecond, __zone_state($zone, $timestamp), $zone[1]);
 }
 
 function date(string $format, ?int $timestamp = null): string
@@ -81,14 +81,14 @@ function localtime(?int $timestamp = null, bool $associative = false): array
 #[Internal]
 function __make_time(array $zone, ?int $year, ?int ...$rest): int
 {
-    $fields = __local_fields(__Zones::toLocal($zone, time()));
+    $fields = __local_fields(__zone_local_time($zone, time()));
     if ($year !== null) {
         $fields[0] = $year < 0 || $year > 100 ? $year : $year + ($year < 70 ? 2000 : 1900);
     }
     foreach ($rest as $index => $value) {
         $fields[$index + 1] = $value ?? $fields[$index + 1];
     }
-    return __Zones::toTimestamp($zone, __local_time(...$fields));
+    return __zone_timestamp($zone, __local_time(...$fields));
 }
 
 function mktime(
@@ -120,7 +120,7 @@ function __format_with_locale(string $format, int $timestamp, array $state): str
 function strftime(string $format, ?int $timestamp = null): string|false
 {
     $timestamp ??= time();
-    return __format_with_locale($format, $timestamp, __Zones::stateAt(__Zones::current(), $timestamp));
+    return __format_with_locale($format, $timestamp, __zone_state(__Zones::current(), $timestamp));
 }
 
 #[Deprecated(since: '8.1', message: 'use IntlDateFormatter::format() instead')]

@@ -29,6 +29,11 @@ class DateInterval
 
     public function __construct(string $duration)
     {
+        $amounts = __read_duration($duration);
+        if ($amounts !== null) {
+            $this->__fill($amounts, 0, false);
+            return;
+        }
         $parts =
             __read_period($duration) ??
             throw new DateMalformedIntervalStringException("Unknown or bad format ($duration)");
@@ -71,13 +76,19 @@ class DateInterval
     #[Internal]
     public function __fill(array $amounts, int $invert, int|false $days): static
     {
-        $amounts[6] /= 1e6;
-        foreach (['y', 'm', 'd', 'h', 'i', 's', 'f'] as $index => $name) {
-            __raw_property_set($this, $name, $amounts[$index]);
-        }
-        __raw_property_set($this, 'invert', $invert);
-        __raw_property_set($this, 'days', $days);
-        [$this->isConstructed, $this->source] = [true, null];
+        __raw_properties_set($this, [
+            'y' => $amounts[0],
+            'm' => $amounts[1],
+            'd' => $amounts[2],
+            'h' => $amounts[3],
+            'i' => $amounts[4],
+            's' => $amounts[5],
+            'f' => $amounts[6] / 1e6,
+            'invert' => $invert,
+            'days' => $days,
+        ]);
+        $this->isConstructed = true;
+        $this->source = null;
         return $this;
     }
 
@@ -98,30 +109,28 @@ class DateInterval
         ];
     }
 
+    /** The timestamp and microsecond of a date after this is added or subtracted. */
     #[Internal]
-    public function __movement(int $direction): __ParsedTime
+    public function __move(int $direction, array $zone, int $timestamp, int $microsecond): array
     {
         $amounts = $this->__amounts();
-        $time = $this->source === null ? new __ParsedTime() : __TimeScanner::scan($this->source);
-        if ($direction < 0 && ($time->businessDays !== null || $time->weekdayOfMonth !== 0)) {
-            throw new DateInvalidOperationException(
-                __builtin_name() . '(): Only non-special relative time specifications are supported for subtraction',
-            );
-        }
-        if ($direction < 0) {
+        $time = $this->source === null ? null : __TimeScanner::scan($this->source);
+        if ($direction < 0 && $time !== null) {
+            if ($time->businessDays !== null || $time->weekdayOfMonth !== 0) {
+                throw new DateInvalidOperationException(
+                    __builtin_name() .
+                        '(): Only non-special relative time specifications are supported for subtraction',
+                );
+            }
             [$time->weekday, $time->dayOfMonth] = [null, 0];
         }
         // A difference moves by the days that it counted, since months differ in length.
         if ($direction > 0 && is_int($this->days)) {
             $amounts = [0, 0, $amounts[3] === 24 ? $this->days - 1 : $this->days] + $amounts;
         }
-        $sign = $time->isSpecial() ? 1 : ($this->invert ? -$direction : $direction);
-        foreach ($amounts as $index => $amount) {
-            $time->relative[$index] = __wrapped($amount, $sign, 0);
-        }
-        $time->fields = array_fill(0, 7, null);
-        $time->countsElapsedTime = $this->source === null && $this->days === false;
-        return $time;
+        $sign = $time?->isSpecial() ? 1 : ($this->invert ? -$direction : $direction);
+        $countsElapsedTime = $time === null && $this->days === false;
+        return __time_moved($time?->toList(), $amounts, $sign, $countsElapsedTime, $zone, $timestamp, $microsecond);
     }
 
     #[Internal]
@@ -220,32 +229,9 @@ function __read_period(string $text): ?array
     return $period;
 }
 
-#[Internal]
-function __read_duration(string $text): ?array
-{
-    if ($text[0] !== 'P' || $text === 'P' || $text[-1] === 'T') {
-        return null;
-    }
-    $amounts = [0, 0, 0, 0, 0, 0, 0];
-    foreach (explode('T', substr($text, 1), 2) as $half => $part) {
-        $at = 0;
-        foreach (
-            $half === 0 ? ['Y' => 0, 'M' => 1, 'W' => 2, 'D' => 2] : ['H' => 3, 'M' => 4, 'S' => 5]
-            as $letter => $index
-        ) {
-            $digits = strspn($part, '0123456789', $at, 12);
-            if ($digits === 0 || ($part[$at + $digits] ?? '') !== $letter) {
-                continue;
-            }
-            $amounts[$index] += (int) substr($part, $at, $digits) * ($letter === 'W' ? 7 : 1);
-            $at += $digits + 1;
-        }
-        if ($at < strlen($part)) {
-            return null;
-        }
-    }
-    return $amounts;
-}
+/** The amounts of "P1Y2DT3H", or null. */
+#[Internal, Native, Pure]
+function __read_duration(string $text): ?array {}
 
 /** In one zone, whole days go by the clock on the wall, and what is left over by the time that has passed. */
 #[Internal]
@@ -265,15 +251,15 @@ function __difference(DateTimeInterface $from, DateTimeInterface $to, bool $isAb
     if ($clockChange < 0 && $days > 0) {
         $rest += $clockChange;
     } elseif ($clockChange > 0 && $days > 0) {
-        $rest = $end - __Zones::toTimestamp($zone, $start + $days * 86400, $offset);
-        if ($rest < 0 || __Zones::stateAt($zone, $end - $rest)[0] !== $offset) {
+        $rest = $end - __zone_timestamp($zone, $start + $days * 86400, $offset);
+        if ($rest < 0 || __zone_offset($zone, $end - $rest) !== $offset) {
             $rest = $elapsed + $clockChange - $days * 86400;
         }
     }
     [$year, $month, $day] = __local_fields($start);
     // Counting backwards, a last day that is not complete is borrowed before its month is looked at.
     $lastDay = __floor_divide($start, 86400) + $days;
-    $partial = $isInverted ? __floor_divide(__Zones::toLocal($late->__zone, $late->__timestamp), 86400) - $lastDay : 0;
+    $partial = $isInverted ? __floor_divide(__zone_local_time($late->__zone, $late->__timestamp), 86400) - $lastDay : 0;
     [$endYear, $endMonth, $endDay] = __calendar_date($lastDay + $partial);
     [$months, $leftDays] = [($endYear - $year) * 12 + $endMonth - $month, $endDay - $day - $partial];
     for ($borrowed = 0; $leftDays < 0; $borrowed++, $months--) {

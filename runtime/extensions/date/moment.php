@@ -144,7 +144,7 @@ trait __Moment
     #[Tentative]
     public function getOffset(): int
     {
-        return __Zones::stateAt($this->__zone(), $this->__timestamp)[0];
+        return __zone_offset($this->__zone(), $this->__timestamp);
     }
 
     #[Tentative]
@@ -173,12 +173,6 @@ trait __Moment
     }
 
     #[Internal]
-    public function __fields(): array
-    {
-        return [...__local_fields(__Zones::toLocal($this->__zone(), $this->__timestamp)), $this->__microsecond];
-    }
-
-    #[Internal]
     public function __become(int $timestamp, int $microsecond, array $zone): static
     {
         $this->__timestamp = $timestamp;
@@ -195,23 +189,14 @@ trait __Moment
         }
         $home = $timezone?->__zone() ?? (($time->zone[0] ?? 0) === __Zones::RULES ? $time->zone : __Zones::current());
         $now = __microseconds();
-        if ($time->hasRelative || $time->zone !== null || $time->fields !== array_fill(0, 7, null)) {
-            $this->__become(...$time->resolveAt(intdiv($now, 1000000), $now % 1000000, $home));
-        } else {
-            $this->__become(intdiv($now, 1000000), $now % 1000000, $home);
+        $timestamp = intdiv($now, 1000000);
+        $microsecond = $now % 1000000;
+        $zone = $time->zone ?? $home;
+        if ($time->hasRelative || $time->zone !== null || $time->fields !== __ParsedTime::NO_FIELDS) {
+            [$timestamp, $microsecond] = __time_resolved($time->toList(), $zone, $home, $timestamp, $microsecond);
         }
+        $this->__become($timestamp, $microsecond, $zone);
         return true;
-    }
-
-    #[Internal]
-    public function __apply(__ParsedTime $time): static
-    {
-        [$this->__timestamp, $this->__microsecond] = $time->resolve(
-            $this->__fields(),
-            $this->__zone(),
-            self::getOffset(),
-        );
-        return $this;
     }
 
     #[Internal]
@@ -227,34 +212,26 @@ trait __Moment
         if ($time->fields === [1970, 1, 1, 0, 0, 0, 0] && $time->zone === __Zones::fixed(0)) {
             $this->__zone = $time->zone;
         }
-        return $this->__apply($time);
+        [$this->__timestamp, $this->__microsecond] =
+            __time_applied($time->toList(), $this->__zone, $this->__timestamp, $this->__microsecond);
+        return $this;
     }
 
     #[Internal]
     public function __shift(DateInterval $interval, int $direction): static
     {
-        $this->__zone();
-        return $this->__apply($interval->__movement($direction));
+        [$this->__timestamp, $this->__microsecond] =
+            $interval->__move($direction, $this->__zone(), $this->__timestamp, $this->__microsecond);
+        return $this;
     }
 
     /** Replaces the fields that `fields` has, which are indexed as in a __ParsedTime. */
     #[Internal]
     public function __set_fields(array $fields): static
     {
-        [$year, $month, $day, $hour, $minute, $second, $microsecond] = $fields + $this->__fields();
-        $local = __local_time(
-            $year,
-            $month,
-            $day,
-            $hour,
-            $minute,
-            __wrapped($second, 1, __floor_divide($microsecond, 1000000)),
-        );
-        return $this->__become(
-            __Zones::toTimestamp($this->__zone, $local, self::getOffset()),
-            __floor_modulo($microsecond, 1000000),
-            $this->__zone,
-        );
+        [$this->__timestamp, $this->__microsecond] =
+            __fields_replaced($fields, $this->__zone(), $this->__timestamp, $this->__microsecond);
+        return $this;
     }
 
     #[Internal]

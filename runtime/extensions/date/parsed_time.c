@@ -1,9 +1,9 @@
 // The local time that a parsed time means next to another. PHP code holds one as the list of __ParsedTime::toList().
-#include "parsed_time.h"
+#include "zones.h"
 
 static Value optional_value(int64_t number) { return number == UNSET ? NULL_VALUE : int_value(number); }
 
-static int64_t number_at(Array *list, int index) {
+static inline int64_t number_at(Array *list, int index) {
     Value value = array_get_int(list, index);
     return value.tag == TAG_NULL ? UNSET : value.bits;
 }
@@ -25,8 +25,7 @@ Array *parsed_time_to_list(const ParsedTime *time) {
                     int_value(time->day_of_month),
                     int_value(time->weekday_of_month),
                     bool_value(time->has_date),
-                    bool_value(time->has_relative),
-                    bool_value(time->counts_elapsed_time)};
+                    bool_value(time->has_relative)};
     return op_array_from_list(list, sizeof list / sizeof *list);
 }
 
@@ -42,8 +41,7 @@ static ParsedTime from_list(Array *list) {
                        .day_of_month = number_at(list, 6),
                        .weekday_of_month = number_at(list, 7),
                        .has_date = flag_at(list, 8),
-                       .has_relative = flag_at(list, 9),
-                       .counts_elapsed_time = flag_at(list, 10)};
+                       .has_relative = flag_at(list, 9)};
     read_fields(time.fields, as_array(array_get_int(list, 0)));
     read_fields(time.relative, as_array(array_get_int(list, 1)));
     return time;
@@ -105,30 +103,63 @@ static WallTime resolve(const ParsedTime *time, int64_t *fields) {
     return (WallTime){local, elapsed, floor_modulo(microsecond, 1000000)};
 }
 
+static void split_local_time(int64_t *fields, int64_t local, int64_t microsecond) {
+    Date date = date_of_day(floor_divide(local, DAY_SECONDS));
+    int64_t clock = floor_modulo(local, DAY_SECONDS);
+    int64_t parts[] = {date.year, date.month, date.day, clock / 3600, clock / 60 % 60, clock % 60, microsecond};
+    __builtin_memcpy(fields, parts, sizeof parts);
+}
+
 WallTime parsed_time_resolve_at(ParsedTime *time, int64_t local, int64_t microsecond) {
     if (time->has_date && !time->time_count) clear_time(time);
     for (int field = 0; field < FIELD_COUNT; field++) {
         if (time->fields[field] != UNSET) microsecond = 0;
     }
-    Date date = date_of_day(floor_divide(local, DAY_SECONDS));
-    int64_t clock = floor_modulo(local, DAY_SECONDS);
-    int64_t base[] = {date.year, date.month, date.day, clock / 3600, clock / 60 % 60, clock % 60, microsecond};
+    int64_t base[FIELD_COUNT];
+    split_local_time(base, local, microsecond);
     return resolve(time, base);
 }
 
-static Array *wall_time_to_list(WallTime wall) {
-    return op_array_from_list((Value[]){int_value(wall.local), int_value(wall.elapsed), int_value(wall.microsecond)},
-                              3);
+static Array *moment_of(WallTime wall, Array *zone, int64_t preferred_offset) {
+    int64_t timestamp = zone_timestamp(zone, wall.local, preferred_offset) + wall.elapsed;
+    return op_array_from_list((Value[]){int_value(timestamp), int_value(wall.microsecond)}, 2);
 }
 
-Array *php___wall_time(Array *list, Array *base) {
-    ParsedTime time = from_list(list);
-    int64_t fields[FIELD_COUNT];
-    read_fields(fields, base);
-    return wall_time_to_list(resolve(&time, fields));
+static Array *apply(const ParsedTime *time, Array *zone, int64_t timestamp, int64_t microsecond) {
+    int64_t offset = php___zone_offset(zone, timestamp), base[FIELD_COUNT];
+    split_local_time(base, timestamp + offset, microsecond);
+    return moment_of(resolve(time, base), zone, offset);
 }
 
-Array *php___wall_time_at(Array *list, int64_t local, int64_t microsecond) {
+Array *php___time_resolved(Array *list, Array *zone, Array *home, int64_t timestamp, int64_t microsecond) {
     ParsedTime time = from_list(list);
-    return wall_time_to_list(parsed_time_resolve_at(&time, local, microsecond));
+    int64_t local = timestamp + php___zone_offset(home, timestamp);
+    return moment_of(parsed_time_resolve_at(&time, local, microsecond), zone, UNSET);
+}
+
+Array *php___time_applied(Array *list, Array *zone, int64_t timestamp, int64_t microsecond) {
+    ParsedTime time = from_list(list);
+    return apply(&time, zone, timestamp, microsecond);
+}
+
+Array *php___time_moved(Value list, Array *amounts, int64_t sign, bool counts_elapsed_time, Array *zone,
+                        int64_t timestamp, int64_t microsecond) {
+    ParsedTime time = {.weekday = UNSET, .business_days = UNSET};
+    if (list.tag == TAG_ARRAY) time = from_list(as_array(list));
+    time.counts_elapsed_time = counts_elapsed_time;
+    for (int field = 0; field < FIELD_COUNT; field++) {
+        time.fields[field] = UNSET;
+        time.relative[field] = number_at(amounts, field) * sign;
+    }
+    return apply(&time, zone, timestamp, microsecond);
+}
+
+Array *php___fields_replaced(Array *given, Array *zone, int64_t timestamp, int64_t microsecond) {
+    int64_t offset = php___zone_offset(zone, timestamp), fields[FIELD_COUNT];
+    split_local_time(fields, timestamp + offset, microsecond);
+    ARRAY_EACH(given, position) fields[array_key_at(given, position).bits] = array_value_at(given, position).bits;
+    int64_t second = fields[SECOND] + floor_divide(fields[MICROSECOND], 1000000);
+    int64_t local = wrapped(php___day_number(fields[YEAR], fields[MONTH], fields[DAY]), DAY_SECONDS,
+                            php___seconds_of(fields[HOUR], fields[MINUTE], second));
+    return moment_of((WallTime){local, 0, floor_modulo(fields[MICROSECOND], 1000000)}, zone, offset);
 }

@@ -11,7 +11,8 @@ enum { DAY_SECONDS = 86400 };
 typedef struct {
     int64_t fields[FIELD_COUNT], relative[FIELD_COUNT];
     int64_t time_count, weekday, weekday_rule, business_days, day_of_month, weekday_of_month;
-    bool has_date, has_relative, counts_elapsed_time;
+    bool has_date, has_relative;
+    bool counts_elapsed_time; // otherwise hours, minutes and seconds move the clock on the wall
 } ParsedTime;
 
 typedef struct {

@@ -1,27 +1,45 @@
 <?php
 // What a piece of text says about a time, and the moment that this means next to another.
 
-/** The local time, the seconds that then elapse, and the microsecond. */
-#[Internal, Native, Pure]
-function __wall_time(array $time, array $base): array {}
+// Each of these gives a timestamp and a microsecond. `time` is the list of __ParsedTime::toList().
 
+/** A new date. `home` is the zone in which to look at the clock. */
 #[Internal, Native, Pure]
-function __wall_time_at(array $time, int $local, int $microsecond): array {}
+function __time_resolved(array $time, array $zone, array $home, int $timestamp, int $microsecond): array {}
+
+/** A date after a change. */
+#[Internal, Native, Pure]
+function __time_applied(array $time, array $zone, int $timestamp, int $microsecond): array {}
+
+/** A date after `amounts` times `sign` are added. Of `time`, only the moves to special days count. */
+#[Internal, Native, Pure]
+function __time_moved(
+    ?array $time,
+    array $amounts,
+    int $sign,
+    bool $countsElapsedTime,
+    array $zone,
+    int $timestamp,
+    int $microsecond,
+): array {}
+
+/** A date with the fields that `fields` has, which are indexed as in a __ParsedTime. */
+#[Internal, Native, Pure]
+function __fields_replaced(array $fields, array $zone, int $timestamp, int $microsecond): array {}
 
 #[Internal]
 final class __ParsedTime
 {
     public const int FIRST = 1;
     public const int LAST = 2;
+    public const array NO_FIELDS = [null, null, null, null, null, null, null];
 
     /** The year, month, day, hour, minute, second and microsecond; null where the text is silent. */
-    public array $fields = [null, null, null, null, null, null, null];
+    public array $fields = self::NO_FIELDS;
 
     /** What to add to the same seven. */
     public array $relative = [0, 0, 0, 0, 0, 0, 0];
     public bool $hasRelative = false;
-    /** Otherwise hours, minutes and seconds move the clock on the wall. */
-    public bool $countsElapsedTime = false;
     public bool $hasDate = false;
     public int $timeCount = 0;
     public int $zoneCount = 0;
@@ -79,21 +97,6 @@ final class __ParsedTime
         ];
     }
 
-    /** The timestamp and microsecond. Fields that are missing come from `base`, a list of the same seven. */
-    public function resolve(array $base, array $zone, ?int $preferredOffset): array
-    {
-        [$local, $elapsed, $microsecond] = __wall_time($this->toList(), $base);
-        return [__wrapped($elapsed, 1, __Zones::toTimestamp($zone, $local, $preferredOffset)), $microsecond];
-    }
-
-    /** The timestamp, microsecond and zone of a new date. `home` is the zone in which to look at the clock. */
-    public function resolveAt(int $timestamp, int $microsecond, array $home): array
-    {
-        $zone = $this->zone ?? $home;
-        [$local, , $microsecond] = __wall_time_at($this->toList(), __Zones::toLocal($home, $timestamp), $microsecond);
-        return [__Zones::toTimestamp($zone, $local), $microsecond, $zone];
-    }
-
     /** As date_parse() gives it. */
     public function toArray(): array
     {
@@ -149,12 +152,11 @@ final class __ParsedTime
             $this->weekdayOfMonth,
             $this->hasDate,
             $this->hasRelative,
-            $this->countsElapsedTime,
         ] = $list;
     }
 
     /** As the C code reads and writes it. */
-    private function toList(): array
+    public function toList(): array
     {
         return [
             $this->fields,
@@ -167,7 +169,6 @@ final class __ParsedTime
             $this->weekdayOfMonth,
             $this->hasDate,
             $this->hasRelative,
-            $this->countsElapsedTime,
         ];
     }
 }

@@ -140,9 +140,9 @@ final class __TimeScanner
     {
         self::addFormats();
         $home = __Zones::current();
-        [$local, $spelling] = __scan_local_time($text, __Zones::toLocal($home, $now));
+        [$local, $spelling] = __scan_local_time($text, __zone_local_time($home, $now));
         $zone = $spelling === null ? $home : self::zone($spelling);
-        return $local === null || $zone === null ? false : __Zones::toTimestamp($zone, $local);
+        return $local === null || $zone === null ? false : __zone_timestamp($zone, $local);
     }
 
     private static function addFormats(): void

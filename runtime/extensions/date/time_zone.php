@@ -28,6 +28,10 @@ class DateTimeZone
 
     public function __construct(string $timezone)
     {
+        if (isset(__Zones::$constructed[$timezone])) {
+            $this->zone = __Zones::$constructed[$timezone];
+            return;
+        }
         __check_path(1, $timezone);
         $at = 0;
         $zone = __read_zone($timezone, $at);
@@ -41,6 +45,9 @@ class DateTimeZone
             $problem === null
                 ? $zone
                 : throw new DateInvalidTimeZoneException(__builtin_name() . "(): $problem ($timezone)");
+        if ($zone[0] === __Zones::RULES && $zone[1] === $timezone) {
+            __Zones::$constructed[$timezone] = $zone;
+        }
     }
 
     #[Tentative]
@@ -155,7 +162,7 @@ function timezone_name_get(DateTimeZone $object): string
 
 function timezone_offset_get(DateTimeZone $object, DateTimeInterface $datetime): int
 {
-    return __Zones::stateAt($object->__zone(), date_timestamp_get($datetime))[0];
+    return __zone_offset($object->__zone(), date_timestamp_get($datetime));
 }
 
 function timezone_transitions_get(
@@ -170,7 +177,7 @@ function timezone_transitions_get(
     $list = [];
     foreach (
         [
-            [$timestampBegin, __Zones::stateAt($zone, $timestampBegin)],
+            [$timestampBegin, __zone_state($zone, $timestampBegin)],
             ...__Zones::transitions($zone[1], $timestampBegin, $timestampEnd),
         ]
         as [$time, $state]

@@ -2,7 +2,6 @@
 #include "core/process.h"
 
 #include <string.h>
-#include <strings.h>
 #include <zone-data.h>
 
 static const char *const pack_end = zone_pack + sizeof zone_pack - 1;
@@ -19,12 +18,17 @@ static const char *next_entry(const char *entry) {
     return content + length;
 }
 
-static const char *find(const char *name, size_t length) {
-    for (const char *entry = zone_pack; entry < pack_end; entry = next_entry(entry)) {
-        if (strlen(entry) == length && !strncasecmp(entry, name, length)) return entry;
+static NameTable *entries(void) {
+    static NameTable table;
+    for (const char *entry = table.count ? pack_end : zone_pack; entry < pack_end; entry = next_entry(entry)) {
+        String *name = string_from_c(entry);
+        names_add(&table, name, (void *)entry);
+        string_release(name);
     }
-    return NULL;
+    return &table;
 }
+
+static const char *find(const char *name, size_t length) { return names_find_bytes(entries(), name, length); }
 
 Value php___zone_spelling(String *name) {
     const char *entry = name->data[0] == '#' ? NULL : find(name->data, name->length);

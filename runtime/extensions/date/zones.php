@@ -1,5 +1,5 @@
 <?php
-// Time zones. One is the list [type, name, offset, isSummer], where the last two are fixed unless it has rules.
+// Time zones. One is the list [type, name, offset, isSummer], where the last two are fixed unless a history follows.
 // What holds at one moment is a state: [offset, isSummer, abbreviation].
 
 #[Internal, Native, Pure]
@@ -11,6 +11,23 @@ function __zone_content(string $name): string {}
 #[Internal, Native, Pure]
 function __zone_names(): array {}
 
+#[Internal, Native, Pure]
+function __zone_state(array $zone, int $timestamp): array {}
+
+#[Internal, Native, Pure]
+function __zone_offset(array $zone, int $timestamp): int {}
+
+#[Internal, Native, Pure]
+function __zone_local_time(array $zone, int $timestamp): int {}
+
+/** A time that was skipped moves forwards. One that came twice has the `preferred` offset if it can. */
+#[Internal, Native, Pure]
+function __zone_timestamp(array $zone, int $local, ?int $preferred = null): int {}
+
+/** When one of the two changes of a rule happens in a year. */
+#[Internal, Native, Pure]
+function __zone_change_time(array $change, int $year): int {}
+
 #[Internal]
 final class __Zones
 {
@@ -20,6 +37,9 @@ final class __Zones
     public const array UTC = [self::RULES, 'UTC', 0, false];
 
     public static ?array $chosen = null;
+
+    /** The zones that DateTimeZone has been given by their proper names. */
+    public static array $constructed = [];
 
     /** By name: the transitions' times, the state before the first and after each, a rule, and when that starts. */
     private static array $histories = [];
@@ -33,12 +53,16 @@ final class __Zones
     public static function named(string $name): ?array
     {
         $name = __zone_spelling($name);
-        return $name === null ? null : [self::RULES, $name, 0, false];
+        return match ($name) {
+            null => null,
+            'UTC' => self::UTC,
+            default => [self::RULES, $name, 0, false, self::history($name)],
+        };
     }
 
     public static function fixed(int $offset): array
     {
-        return [self::OFFSET, self::offsetText($offset, ':', true), $offset, false];
+        return [self::OFFSET, $offset === 0 ? '+00:00' : self::offsetText($offset, ':', true), $offset, false];
     }
 
     public static function offsetText(int $offset, string $separator, bool $withSeconds = false): string
@@ -53,44 +77,6 @@ final class __Zones
     {
         $index = strlen($letter) === 1 ? strpos('yxwvutsrqponzabcdefghiklm', $letter) : false;
         return $index === false ? null : [($index - 12) * 3600, false, null];
-    }
-
-    public static function stateAt(array $zone, int $timestamp): array
-    {
-        if ($zone[0] !== self::RULES || $zone[1] === 'UTC') {
-            return [$zone[2], $zone[3], $zone[1]];
-        }
-        [$times, $states, $rule, $ruleStart] = self::history($zone[1]);
-        if ($rule !== null && $timestamp > $ruleStart) {
-            $changes = self::changesIn($rule, __calendar_date(__floor_divide($timestamp, 86400))[0]);
-            return $changes[$timestamp >= $changes[0][0] && $timestamp < $changes[1][0] ? 0 : 1][1];
-        }
-        for ($low = 0, $high = count($times); $low < $high; ) {
-            $middle = ($low + $high) >> 1;
-            if ($times[$middle] <= $timestamp) {
-                $low = $middle + 1;
-            } else {
-                $high = $middle;
-            }
-        }
-        return $states[$low];
-    }
-
-    public static function toLocal(array $zone, int $timestamp): int
-    {
-        return __wrapped($timestamp, 1, self::stateAt($zone, $timestamp)[0]);
-    }
-
-    /** A time that was skipped moves forwards. One that came twice has the `preferred` offset if it can. */
-    public static function toTimestamp(array $zone, int $local, ?int $preferred = null): int
-    {
-        $first = $preferred ?? self::stateAt($zone, $local)[0];
-        $second = self::stateAt($zone, __wrapped($first, -1, $local))[0];
-        if ($second !== $first) {
-            $third = self::stateAt($zone, __wrapped($second, -1, $local))[0];
-            $second = min($second, $third);
-        }
-        return __wrapped($second, -1, $local);
     }
 
     /** Each transition between two moments, as its time and the state that follows. */
@@ -240,9 +226,8 @@ final class __Zones
     private static function changesIn(array $rule, int $year): array
     {
         $changes = [];
-        foreach ($rule as [$month, $week, $weekday, $time, $state]) {
-            $earliest = $week === 5 ? __day_number($year, $month + 1, -6) : __day_number($year, $month, $week * 7 - 6);
-            $changes[] = [__wrapped($earliest + (($weekday - __weekday($earliest) + 7) % 7), 86400, $time), $state];
+        foreach ($rule as $change) {
+            $changes[] = [__zone_change_time($change, $year), $change[4]];
         }
         return $changes[0][0] < $changes[1][0] ? $changes : [$changes[1], $changes[0]];
     }

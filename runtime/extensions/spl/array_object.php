@@ -144,8 +144,13 @@ class ArrayIterator implements SeekableIterator, ArrayAccess, Serializable, Coun
     #[Internal]
     private function elements(): array
     {
-        $owner = $this->__source instanceof ArrayObject ? $this->__source : $this;
-        return $owner->__source === null && !$owner->__isSelf ? $owner->__items : $this->publicElements();
+        if ($this->__source === null && !$this->__isSelf) {
+            return $this->__items;
+        }
+        $owner = $this->__source;
+        return $owner instanceof ArrayObject && $owner->__source === null && !$owner->__isSelf
+            ? $owner->__items
+            : $this->publicElements();
     }
 
     /** Moves past the properties that are not public. */

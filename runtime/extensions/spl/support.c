@@ -29,6 +29,11 @@ void php___write_property(Object *object, String *name, Value value) {
 }
 
 static Property *declared(Object *object, String *key) {
+    if (key->data[0]) {
+        Property *named = names_find(&object->class->properties, key);
+        return named && named->slot >= 0 && !(named->flags & IS_HIDDEN) && property_key(named) == named->name ? named
+                                                                                                              : NULL;
+    }
     for (int64_t index = 0; index < object->class->slot_count; index++) {
         Property *property = object->class->slot_properties[index];
         if (!(property->flags & IS_HIDDEN) && string_equals(property_key(property), key)) return property;
@@ -48,6 +53,19 @@ void php___raw_property_set(Object *object, String *key, Value value) {
     Property *property = declared(object, key);
     if (property && property->type) property_write(object, property->name, property->class, value_retain(value));
     else op_slot_assign(raw_slot(object, key), value_retain(value), NULL, current_site);
+}
+
+void php___raw_properties_set(Object *object, Array *values) {
+    bool are_all_new = !object->dynamic;
+    ARRAY_EACH(values, position) are_all_new &= !declared(object, as_string(array_key_at(values, position)));
+    if (are_all_new) {
+        object->dynamic = array_retain(values);
+        return;
+    }
+    ARRAY_EACH(values, position) {
+        if (pending_exception) return;
+        php___raw_property_set(object, as_string(array_key_at(values, position)), array_value_at(values, position));
+    }
 }
 
 void php___raw_property_unset(Object *object, String *key) {

@@ -25,9 +25,13 @@ function __new_unconstructed(string $class): object {}
 #[Internal, Native('instance_copy')]
 function __copy_of(object $object): object {}
 
-/** These three reach a property by its mangled name, past visibility, hooks and magic methods. */
+/** These four reach a property by its mangled name, past visibility, hooks and magic methods. */
 #[Internal, Native]
 function __raw_property_set(object $object, string $key, mixed $value): void {}
+
+/** The keys are strings. */
+#[Internal, Native]
+function __raw_properties_set(object $object, array $values): void {}
 
 #[Internal, Native]
 function __raw_property_unset(object $object, string $key): void {}
