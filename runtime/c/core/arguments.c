@@ -1,6 +1,8 @@
 // Passing and receiving arguments: by reference, by name, unpacked, and from C.
 #include "members.h"
 
+enum { ON_STACK = 16 };
+
 // Named arguments that only a variadic parameter can take travel beside the `args` that they belong to.
 static Mark *named_extras;
 
@@ -41,7 +43,7 @@ void op_cannot_pass_by_reference(Callee callee, int64_t index, String *name, con
 }
 
 // What a parameter gets of a value that C holds, which may or may not be a reference.
-static Value argument_from_c(Function *function, int64_t index, String *name, Value value) {
+static inline Value argument_from_c(Function *function, int64_t index, String *name, Value value) {
     int64_t mode = op_passing_mode(callee_of(function, NULL), index, name);
     if (likely(!mode))
         return value_retain(unlikely(value.tag == TAG_REF) && !is_magic_stand_in(function) ? value_deref(value)
@@ -51,7 +53,7 @@ static Value argument_from_c(Function *function, int64_t index, String *name, Va
     return ref_value(ref_new(value_retain(value)));
 }
 
-static Value call_unless_thrown(Callee callee, OWNED Value *args, int64_t count, const Site *site) {
+static inline Value call_unless_thrown(Callee callee, OWNED Value *args, int64_t count, const Site *site) {
     Value result = NULL_VALUE;
     if (likely(!pending_exception)) result = op_call(callee, args, count, site);
     else
@@ -104,7 +106,15 @@ void op_arguments_add(Array *arguments, String *name, Value value, const Site *s
     arguments_add(arguments, name, value, "");
 }
 
+static bool takes_only_values(Callee callee) { return !(callee_function(callee)->flags & HAS_REFERENCE_PARAMETER); }
+
 static void spread_array(Array *arguments, Callee callee, Value *source) {
+    Array *list = as_array(*source);
+    if (array_is_flat(list) && arguments->kind != ARRAY_HASH && takes_only_values(callee)) {
+        for (int64_t index = 0; index < list->count; index++)
+            array_push(arguments, value_retain(array_value_at(list, index)));
+        return;
+    }
     for (int64_t position = 0; !pending_exception && (position = array_seek(as_array(*source), position)) >= 0;
          position++) {
         Value key = array_key_at(as_array(*source), position), value;
@@ -164,6 +174,10 @@ static bool forwards_arguments(Function *function) {
 // Gives the count of `args` in use. Those that were skipped stay UNDEF.
 static int64_t arguments_place(Function *function, Array *arguments, Value *args, Array **extras) {
     int64_t count = 0;
+    if (array_is_flat(arguments)) {
+        for (; count < arguments->count; count++) args[count] = value_retain(array_raw_at(arguments, count));
+        return count;
+    }
     ARRAY_EACH(arguments, position) {
         Value key = array_key_at(arguments, position), value = array_raw_at(arguments, position);
         int64_t index = key.tag == TAG_STRING ? parameter_index(function, as_string(key)) : count;
@@ -191,7 +205,6 @@ static int64_t arguments_place(Function *function, Array *arguments, Value *args
 }
 
 Value op_call_array(Callee callee, Array *arguments, const Site *site) {
-    enum { ON_STACK = 16 };
     current_site = site;
     Function *function = callee_function(callee);
     int64_t capacity = arguments->count + function->parameter_count;
@@ -211,6 +224,12 @@ Value op_call_array(Callee callee, Array *arguments, const Site *site) {
 }
 
 Value callee_call_array(Callee callee, Array *given) {
+    if (array_is_flat(given) && given->count <= ON_STACK && takes_only_values(callee)) {
+        Value args[ON_STACK];
+        for (int64_t index = 0; index < given->count; index++)
+            args[index] = argument_from_c(callee_function(callee), index, NULL, array_raw_at(given, index));
+        return dereference_owned(call_unless_thrown(callee, args, given->count, current_site));
+    }
     Array *arguments = array_new(given->count);
     ARRAY_EACH(given, position) {
         Value key = array_key_at(given, position);
@@ -272,7 +291,18 @@ static void argument_receive(Frame *frame, int64_t index, Value *argument) {
     argument_verify(argument, frame->function, index, frame->call_site);
 }
 
-Value parameter_check(Frame *frame, int64_t index) {
+// Whether the argument is already what the parameter wants, as far as that shows without a call.
+INLINED bool argument_is_ready(Parameter *parameter, Value argument) {
+    bool wants_reference = parameter->flags & (IS_BY_REFERENCE | PREFERS_REFERENCE);
+    if (argument.tag == TAG_UNDEF || wants_reference != (argument.tag == TAG_REF)) return false;
+    Type *type = parameter->type;
+    Value value = value_deref(argument);
+    if (!type || (type->mask & (TAG_BIT(value.tag) | TYPE_MIXED))) return true;
+    if (value.tag == TAG_ARRAY) return type->mask & TYPE_ITERABLE;
+    return value.tag == TAG_OBJECT && (type->mask & TYPE_CALLABLE) && as_object(value)->class == &class_Closure;
+}
+
+OUTLINED Value parameter_receive(Frame *frame, int64_t index) {
     if (index < frame->count && frame->args[index].tag != TAG_UNDEF) {
         argument_receive(frame, index, &frame->args[index]);
         return frame->args[index];
@@ -283,10 +313,21 @@ Value parameter_check(Frame *frame, int64_t index) {
     return NULL_VALUE;
 }
 
+Value parameter_check(Frame *frame, int64_t index) {
+    Function *function = frame->function;
+    if (index >= frame->count && index >= function->required_count) return UNDEF_VALUE;
+    if (index < frame->count && index < function->parameter_count &&
+        argument_is_ready(&function->parameters[index], frame->args[index]))
+        return frame->args[index];
+    return parameter_receive(frame, index);
+}
+
 Array *op_parameter_rest(Frame *frame, int64_t first) {
+    Parameter *parameter = parameter_at(frame->function, first);
     Array *rest = array_new(frame->count > first ? frame->count - first : 0), *extras = named_extras_of(frame->args);
     for (int64_t index = first; index < frame->count && !pending_exception; index++) {
-        argument_receive(frame, index, &frame->args[index]);
+        if (!parameter || !argument_is_ready(parameter, frame->args[index]))
+            argument_receive(frame, index, &frame->args[index]);
         array_push(rest, value_retain(frame->args[index]));
     }
     if (!extras) return rest;

@@ -15,7 +15,11 @@ static uint64_t unpack_number(const char **cursor) {
 static Value unpack_value(const char **cursor) {
     uint64_t tag = unpack_number(cursor), number = tag < TAG_INT ? 0 : unpack_number(cursor);
     if (tag == TAG_INT) return int_value(number >> 1 ^ -(number & 1));
-    if (tag == TAG_STRING) return string_value(string_new((*cursor += number) - number, number));
+    if (tag == TAG_STRING) {
+        String *string = string_new((*cursor += number) - number, number);
+        if (number > 1) string->refcount = IMMORTAL_COUNT; // so that caches take it for the literal that it is
+        return string_value(string);
+    }
     if (tag != TAG_ARRAY) return (Value){number, tag};
     Array *array = array_new(number / 2);
     for (uint64_t index = 0; index < number / 2; index++) {

@@ -129,6 +129,7 @@ static bool resolve_qualified(Resolution *found, String *whole, String *class_na
 static bool resolve_name(Resolution *found, String *name) {
     Function *function = found->class ? NULL : function_find(name);
     if (function) return callee_function(found->callee = callee_of(function, NULL));
+    if (found->class && class_method(found->class, name)) return resolve_method(found, name);
     String *class_name, *method_name;
     if (name_split(name, &class_name, &method_name)) {
         bool is_found = resolve_qualified(found, name, class_name, method_name);

@@ -74,9 +74,10 @@ COLD static Class *class_autoload(String *name) {
 }
 
 Class *class_find(String *name, bool autoload) {
+    class_register_builtins();
+    Class *class = names_find_declared(&declared_classes, name);
+    if (class || !autoload) return class ? class_ready(class) : NULL;
     int64_t skipped = name->data[0] == '\\';
-    Class *class = class_loaded(name->data + skipped, name->length - skipped);
-    if (class || !autoload) return class;
     String *plain = string_new(name->data + skipped, name->length - skipped);
     class = class_autoload(plain);
     string_release(plain);

@@ -46,6 +46,11 @@ static int64_t compare_number_with_string(Value number, String *string) {
 
 static int64_t compare_elements(Array *left, Array *right, bool strict) {
     int64_t other_position = -1;
+    if (strict && array_is_flat(left) && array_is_flat(right)) {
+        for (int64_t index = 0; index < left->count; index++)
+            if (!op_identical(array_value_at(left, index), array_value_at(right, index), current_site)) return 1;
+        return 0;
+    }
     ARRAY_EACH(left, position) {
         Value key = array_key_at(left, position), value = array_value_at(left, position);
         if (strict) {
@@ -166,6 +171,7 @@ bool value_identical(Value left, Value right) {
 }
 
 bool equal_slow(Value left, Value right, const Site *site) {
+    if (left.tag <= TAG_TRUE && right.tag <= TAG_TRUE) return (left.tag == TAG_TRUE) == (right.tag == TAG_TRUE);
     current_site = site;
     return value_equals(left, right);
 }

@@ -15,12 +15,9 @@ bool (*error_hook)(int64_t level, String *message, Location where);
 void (*log_hook)(const char *kind, String *message, Location where);
 
 String *string_vprintf_list(const char *format, va_list values) {
-    va_list copy;
-    va_copy(copy, values);
-    String *text = string_allocate(vsnprintf(NULL, 0, format, copy));
-    va_end(copy);
-    vsnprintf(text->data, text->length + 1, format, values);
-    return text;
+    Builder text = {0};
+    builder_print_list(&text, format, values);
+    return builder_finish(&text);
 }
 
 String *location_path(Location where) { return where.file ? op_file_path(where.file) : LITERAL("Unknown"); }

@@ -47,7 +47,11 @@ void op_notice_unless_reference(Value argument, const Site *site) {
     if (argument.tag != TAG_REF) op_raise(E_NOTICE, LITERAL("Only variables should be passed by reference"), site);
 }
 
-bool op_assertions_enabled(void) { return ini_integer("zend.assertions", 1) > 0; }
+bool op_assertions_enabled(void) {
+    static int64_t revision = -1, level;
+    if (unlikely(revision != ini_revision)) revision = ini_revision, level = ini_integer("zend.assertions", 1);
+    return level > 0;
+}
 
 Value array_get_elsewhere(Array *array, int64_t index) { return array_get_int(array, index); }
 

@@ -201,7 +201,14 @@ NameTable *class_methods(Class *class) {
     return methods;
 }
 
-Function *class_method(Class *class, String *name) { return names_find(class_methods(class), name); }
+Function *class_method(Class *class, String *name) {
+    static Lookup lookups[LOOKUP_COUNT];
+    Lookup *lookup = lookup_find(lookups, class, name, NULL);
+    if (lookup) return lookup->member;
+    Function *method = names_find(class_methods(class), name);
+    if (class->number) lookup_add(lookups, class, name, NULL, method);
+    return method;
+}
 
 const char *class_kind(Class *class) {
     int64_t flags = class->declaration->flags;

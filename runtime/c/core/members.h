@@ -1,6 +1,7 @@
 // What the files that implement classes, properties and calls share among themselves.
 #pragma once
 
+#include "lazy.h"
 #include "offsets.h"
 
 #define TAG_BIT(tag) (1 << (tag))
@@ -13,6 +14,8 @@ extern Class class_UnitEnum, class_BackedEnum, class_ClosedGeneratorException;
 void *allocate_zeroed(size_t size);
 NameTable names_copy(const NameTable *table);
 void names_replace(NameTable *table, String *name, void *item); // or adds
+// For a table of classes or functions, where a name keeps its meaning for good. It may start with a backslash.
+void *names_find_declared(const NameTable *table, String *name);
 
 static inline bool is_immortal(const void *counted) { return ((Counted *)counted)->refcount >= IMMORTAL_COUNT / 2; }
 static inline bool has_name(String *name, String *wanted) { return string_equals_ignoring_case(name, wanted); }
@@ -56,13 +59,26 @@ typedef struct {
 
 enum { LOOKUP_COUNT = 2048 };
 
-static inline size_t lookup_index(Class *class, String *name) {
-    return (class->number * 37 + ((uintptr_t)name >> 3)) % LOOKUP_COUNT;
+static inline size_t lookup_index(Class *class, String *name, Class *scope) {
+    return (class->number * 37 + ((uintptr_t)name >> 3) + ((uintptr_t)scope >> 9)) % LOOKUP_COUNT;
 }
 
-static inline Lookup *lookup_entry(Lookup *table, Class *class, String *name) {
-    return &table[lookup_index(class, name)];
+static inline Lookup *lookup_entry(Lookup *table, Class *class, String *name, Class *scope) {
+    return &table[lookup_index(class, name, scope)];
 }
+
+// NULL unless the table has the answer.
+static inline Lookup *lookup_find(Lookup *table, Class *class, String *name, Class *scope) {
+    Lookup *lookup = lookup_entry(table, class, name, scope);
+    return likely(lookup->class == class && lookup->name == name && lookup->scope == scope) ? lookup : NULL;
+}
+
+// Any other name could be freed, and its address come to mean another.
+static inline void lookup_add(Lookup *table, Class *class, String *name, Class *scope, void *member) {
+    if (is_immortal(name)) *lookup_entry(table, class, name, scope) = (Lookup){class, name, scope, member};
+}
+
+extern Lookup property_lookups[LOOKUP_COUNT]; // the member is NULL where the class declares none
 
 // What the caches of all places have learnt of a property, for a place that meets a class for the second time.
 typedef struct {
@@ -72,18 +88,20 @@ typedef struct {
 
 extern SharedCache shared_caches[LOOKUP_COUNT];
 
-static inline SharedCache *shared_cache(Class *class, String *name) {
-    return &shared_caches[lookup_index(class, name)];
+static inline SharedCache *shared_cache(Class *class, String *name, Class *scope) {
+    return &shared_caches[lookup_index(class, name, scope)];
 }
 
-// Whether the cache was for another class, and now fits the object.
-static inline bool cache_refill(Cache *cache, Value object, String *name, Class *scope) {
-    if (!cache || object.tag != TAG_OBJECT || cache->class == as_object(object)->class) return false;
-    SharedCache *shared = shared_cache(as_object(object)->class, name);
-    if (shared->cache.class != as_object(object)->class || shared->name != name || shared->cache.scope != scope)
-        return false;
+// A cache that fits the object, or NULL. It is `cache`, refilled if need be, unless the place has none.
+static inline Cache *cache_for(Cache *cache, Value object, String *name, Class *scope) {
+    if (unlikely(object.tag != TAG_OBJECT)) return NULL;
+    Class *class = as_object(object)->class;
+    if (cache && cache->class == class) return cache;
+    SharedCache *shared = shared_cache(class, name, scope);
+    if (shared->cache.class != class || shared->name != name || shared->cache.scope != scope) return NULL;
+    if (!cache) return &shared->cache;
     __builtin_memcpy(cache, &shared->cache, offsetof(Cache, scope));
-    return true;
+    return cache;
 }
 
 // Something that is going on with `subject`. Marks live on the C stack, which may be that of a suspended fiber.
@@ -192,10 +210,14 @@ void object_drop_handle(Object *object); // for a native object that PHP code ne
 void object_deallocate(Object *object);
 extern void (*weak_holders_notify)(Object *object);
 
-// Where a stdClass holds a plain value under the name, or NULL.
-static inline Value *plain_object_slot(Value object, String *name) {
-    if (object.tag != TAG_OBJECT || as_object(object)->class != &class_stdClass || !as_object(object)->dynamic)
-        return NULL;
-    Value *slot = name->data[0] ? (Value *)hash_find_field(as_object(object)->dynamic, name) : NULL;
+// Where the object holds a plain value under a name that its class is known not to declare, or NULL.
+static inline Value *undeclared_slot(Value subject, String *name, Class *scope) {
+    Object *object = as_object(subject);
+    if (subject.tag != TAG_OBJECT || !object->dynamic || !name->data[0] || is_lazy(object)) return NULL;
+    if (object->class != &class_stdClass) {
+        Lookup *lookup = lookup_find(property_lookups, object->class, name, scope);
+        if (!lookup || lookup->member || object->class->native) return NULL;
+    }
+    Value *slot = (Value *)hash_find_field(object->dynamic, name);
     return slot && value_is_plain(*slot) ? slot : NULL;
 }

@@ -13,8 +13,7 @@ void function_register_builtins(void) {
 
 Function *function_find(String *name) {
     function_register_builtins();
-    int64_t skipped = name->data[0] == '\\';
-    return names_find_bytes(&declared_functions, name->data + skipped, name->length - skipped);
+    return names_find_declared(&declared_functions, name);
 }
 
 void op_function_declare(Function *function, const Site *site) {
@@ -95,6 +94,10 @@ __attribute__((noinline)) static Callee method_search(Value subject, String *nam
     }
     Object *object = as_object(subject);
     Class *class = object->class;
+    // A computed name is remembered by the spelling of the declaration.
+    Function *declared = is_immortal(name) ? NULL : class_method(class, name);
+    Lookup *lookup = declared ? lookup_find(method_lookups, class, declared->name, scope) : NULL;
+    if (lookup && !is_magic_stand_in(lookup->member)) return callee_of(lookup->member, object);
     bool is_visible;
     Function *method = method_find(class, name, scope, &is_visible);
     if (!is_visible) {
@@ -107,16 +110,16 @@ __attribute__((noinline)) static Callee method_search(Value subject, String *nam
         cache->class = class;
         cache->method = method;
     }
-    if (is_immortal(name) && !(method->flags & IS_HIDDEN))
-        *lookup_entry(method_lookups, class, name) = (Lookup){class, name, scope, method};
+    if (!(method->flags & IS_HIDDEN))
+        lookup_add(method_lookups, class, declared && is_visible ? declared->name : name, scope, method);
     return callee_of(method, object);
 }
 
 Callee method_resolve(Value subject, String *name, Cache *cache, Class *scope, const Site *site) {
     if (likely(subject.tag == TAG_OBJECT)) {
         Class *class = as_object(subject)->class;
-        Lookup *lookup = lookup_entry(method_lookups, class, name);
-        if (likely(lookup->class == class && lookup->name == name && lookup->scope == scope)) {
+        Lookup *lookup = lookup_find(method_lookups, class, name, scope);
+        if (lookup) {
             if (cache) {
                 cache->class = class;
                 cache->method = lookup->member;
@@ -144,7 +147,7 @@ static Function *constructor_search(Class *class, Object *this) {
     return NULL;
 }
 
-COLD static Function *static_search(Class *class, String *name, Cache *cache, Class *scope, Object *this) {
+OUTLINED Function *static_search(Class *class, String *name, Cache *cache, Class *scope, Object *this) {
     bool is_constructor = cache && has_name(name, LITERAL("__construct"));
     Function *method =
         is_constructor ? constructor_search(class_ready(class), this) : class_method(class_ready(class), name);
@@ -177,9 +180,7 @@ COLD static Function *static_search(Class *class, String *name, Cache *cache, Cl
     return method;
 }
 
-Callee op_static_method(Class *class, String *name, Cache *cache, Class *scope, Object *this, Class *called,
-                        const Site *site) {
-    current_site = site;
+OUTLINED Callee any_static_method(Class *class, String *name, Cache *cache, Class *scope, Object *this, Class *called) {
     Function *method = cache && cache->class == class ? cache->method : static_search(class, name, cache, scope, this);
     if (unlikely(!method)) return NO_CALLEE;
     if (method->flags & MODIFIER_STATIC) return callee_of(method, called ? called : class);
@@ -187,6 +188,16 @@ Callee op_static_method(Class *class, String *name, Cache *cache, Class *scope, 
     throw_error(&class_Error, "Non-static method %s::%s() cannot be called statically", method->class->name->data,
                 method->name->data);
     return NO_CALLEE;
+}
+
+Callee op_static_method(Class *class, String *name, Cache *cache, Class *scope, Object *this, Class *called,
+                        const Site *site) {
+    current_site = site;
+    if (likely(cache && cache->class == class)) {
+        if (cache->method->flags & MODIFIER_STATIC) return callee_of(cache->method, called ?: class);
+        if (likely(this && class_is(this->class, class))) return callee_of(cache->method, this);
+    }
+    return any_static_method(class, name, cache, scope, this, called);
 }
 
 static Value do_nothing(void *context, Value *args, int64_t count, Function *function) {

@@ -11,7 +11,7 @@ void mark_remove(Mark **list, Mark *mark) {
 }
 
 // Setting the case bit of every byte also merges a few other characters, which only costs a comparison.
-static uint32_t hash_ignoring_case(const char *bytes, int64_t length) {
+INLINED uint32_t hash_ignoring_case(const char *bytes, int64_t length) {
     uint64_t hash = length, word = 0;
     for (; length >= 8; bytes += 8, length -= 8) {
         memcpy(&word, bytes, 8);
@@ -25,7 +25,7 @@ static uint32_t hash_ignoring_case(const char *bytes, int64_t length) {
 }
 
 static bool bytes_equal_ignoring_case(const char *left, const char *right, int64_t length) {
-    if (left == right || bytes_equal(left, right, length)) return true;
+    if (bytes_equal(left, right, length)) return true;
     for (int64_t index = 0; index < length; index++) {
         uint8_t folded = left[index] | 0x20;
         if (left[index] != right[index] && (folded != (right[index] | 0x20) || folded < 'a' || folded > 'z'))
@@ -38,28 +38,48 @@ static uint32_t name_hash(const NameTable *table, String *name) {
     return table->is_exact ? string_hash(name) : hash_ignoring_case(name->data, name->length);
 }
 
-static NameEntry *entry_find(const NameTable *table, const char *bytes, int64_t length, uint32_t hash) {
+INLINED NameEntry *entry_search(const NameTable *table, const char *bytes, int64_t length, uint32_t hash,
+                                bool is_exact) {
     if (!table->count) return NULL;
     uint32_t mask = table->capacity * 2 - 1;
     for (uint32_t probe = hash & mask; table->index[probe]; probe = (probe + 1) & mask) {
         NameEntry *entry = &table->entries[table->index[probe] - 1];
         if (entry->hash != hash || entry->name->length != length) continue;
         const char *stored = entry->name->data;
-        if (table->is_exact ? stored == bytes || bytes_equal(stored, bytes, length)
-                            : bytes_equal_ignoring_case(stored, bytes, length))
+        if (stored == bytes || (is_exact ? bytes_equal : bytes_equal_ignoring_case)(stored, bytes, length))
             return entry;
     }
     return NULL;
 }
 
-void *names_find(const NameTable *table, String *name) {
-    NameEntry *entry = entry_find(table, name->data, name->length, name_hash(table, name));
-    return entry ? entry->item : NULL;
+static NameEntry *entry_find(const NameTable *table, const char *bytes, int64_t length, uint32_t hash) {
+    return entry_search(table, bytes, length, hash, table->is_exact);
 }
 
 void *names_find_bytes(const NameTable *table, const char *bytes, int64_t length) {
-    NameEntry *entry = entry_find(table, bytes, length, hash_ignoring_case(bytes, length));
+    NameEntry *entry = entry_search(table, bytes, length, hash_ignoring_case(bytes, length), false);
     return entry ? entry->item : NULL;
+}
+
+void *names_find(const NameTable *table, String *name) {
+    if (!table->is_exact) return names_find_bytes(table, name->data, name->length);
+    NameEntry *entry = entry_search(table, name->data, name->length, string_hash(name), true);
+    return entry ? entry->item : NULL;
+}
+
+void *names_find_declared(const NameTable *table, String *name) {
+    typedef struct {
+        const NameTable *table;
+        String *name;
+        void *item;
+    } Known;
+    static Known recent[256];
+    Known *known = &recent[(uintptr_t)name / 16 % 256];
+    if (likely(known->name == name && known->table == table)) return known->item;
+    int64_t skipped = name->data[0] == '\\';
+    void *item = names_find_bytes(table, name->data + skipped, name->length - skipped);
+    if (item && is_immortal(name)) *known = (Known){table, name, item};
+    return item;
 }
 
 static void index_add(NameTable *table, uint32_t position) {

@@ -1,6 +1,5 @@
 // Finding and reading properties: visibility, hooks, and the magic methods with their guards.
 #include "members.h"
-#include "lazy.h"
 #include "overloads.h"
 
 static Property *property_lookup(Class *class, String *name, Class *scope) {
@@ -19,13 +18,9 @@ void property_refuse(Class *class, String *name, Property *property) {
                     class->name->data, name->data);
 }
 
-Found property_find(Class *class, String *name, Class *scope, bool is_quiet, Property **found) {
-    static Lookup lookups[LOOKUP_COUNT];
-    Lookup *lookup = lookup_entry(lookups, class, name);
-    if (lookup->class == class && lookup->name == name && lookup->scope == scope) {
-        *found = lookup->member;
-        return *found ? FOUND_DECLARED : FOUND_DYNAMIC;
-    }
+Lookup property_lookups[LOOKUP_COUNT];
+
+OUTLINED Found property_search(Class *class, String *name, Class *scope, bool is_quiet, Property **found) {
     Property *property = *found = property_lookup(class, name, scope);
     if (!property && name->data[0] == '\0' && name->length) return FOUND_FORBIDDEN;
     if (property && !member_is_visible(property->flags, property->class, property->root, scope)) {
@@ -42,8 +37,15 @@ Found property_find(Class *class, String *name, Class *scope, bool is_quiet, Pro
         return FOUND_DYNAMIC;
     }
     bool depends_on_site = property && (property->flags & IS_HIDDEN) && !(scope && (scope->flags & IS_BUILTIN));
-    if (is_immortal(name) && !depends_on_site) *lookup = (Lookup){class, name, scope, property};
+    if (!depends_on_site) lookup_add(property_lookups, class, name, scope, property);
     return property ? FOUND_DECLARED : FOUND_DYNAMIC;
+}
+
+Found property_find(Class *class, String *name, Class *scope, bool is_quiet, Property **found) {
+    Lookup *lookup = lookup_find(property_lookups, class, name, scope);
+    if (!lookup) return property_search(class, name, scope, is_quiet, found);
+    *found = lookup->member;
+    return *found ? FOUND_DECLARED : FOUND_DYNAMIC;
 }
 
 bool property_is_writable(Property *property, Class *scope) {
@@ -55,18 +57,22 @@ bool property_is_writable(Property *property, Class *scope) {
 SharedCache shared_caches[LOOKUP_COUNT];
 
 void property_remember(Cache *cache, Class *class, String *name, Property *property, Class *scope) {
-    if (!cache || cache->class == class || property->get || property->set) return;
+    if ((cache ? cache->class == class : !is_immortal(name)) || property->get || property->set) return;
+    Cache unshared = {0};
+    if (!cache) cache = &unshared;
     int64_t mask = !property->type || (property->type->mask & TYPE_MIXED) ? ALL_VALUE_TAGS : property->type->mask;
     bool is_writable = property_is_writable(property, scope);
     cache->class = class;
     cache->offset = offsetof(Object, slots) + property->slot * sizeof(Value);
     cache->accepted = is_writable ? mask & ALL_VALUE_TAGS : 0;
     cache->replaced = !is_writable || (property->flags & MODIFIER_READONLY) ? 0 : ALL_VALUE_TAGS;
-    // An empty slot may have been unset, and then belongs to __set.
-    if (is_writable && !class->magic[MAGIC_SET]) cache->replaced |= lazy_hooks ? FILLS_UNLESS_LAZY : TAG_BIT(TAG_UNDEF);
+    // An empty slot may have been unset, and then belongs to __set. In __clone, a readonly one counts its writes.
+    bool counts_writes = (property->flags & MODIFIER_READONLY) && class->magic[MAGIC_CLONE];
+    if (is_writable && !class->magic[MAGIC_SET] && !counts_writes)
+        cache->replaced |= lazy_hooks ? FILLS_UNLESS_LAZY : TAG_BIT(TAG_UNDEF);
     cache->accepted_class = NULL;
     if ((property->flags & IS_HIDDEN) && !(scope && (scope->flags & IS_BUILTIN))) return;
-    SharedCache *shared = shared_cache(class, name);
+    SharedCache *shared = shared_cache(class, name, scope);
     *shared = (SharedCache){name, *cache};
     shared->cache.scope = scope;
 }
@@ -200,9 +206,20 @@ Value property_fetch(Object *object, String *name, Cache *cache, Class *scope, i
     return value.tag == TAG_UNDEF ? NULL_VALUE : value;
 }
 
+// UNDEF for anything that takes a search, so that the callers save no registers.
+INLINED BORROWED Value value_at_hand(Value object, String *name, Cache *cache, Class *scope) {
+    if (object.tag == TAG_OBJECT && as_object(object)->class == &class_stdClass) {
+        Array *dynamic = is_lazy(as_object(object)) || !name->data[0] ? NULL : as_object(object)->dynamic;
+        Bucket *bucket = dynamic ? hash_guess_field(dynamic, name) : NULL;
+        return bucket ? value_deref(bucket->value) : UNDEF_VALUE;
+    }
+    cache = cache_for(cache, object, name, scope);
+    return cache ? value_deref(*cached_slot(cache, object)) : UNDEF_VALUE;
+}
+
 OUTLINED Value any_property(Value object, String *name, Cache *cache, Class *scope, int64_t fetch, const Site *site) {
-    if (cache_refill(cache, object, name, scope) && cache_has_value(cache, object))
-        return value_retain(*cached_slot(cache, object));
+    Value *slot = undeclared_slot(object, name, scope);
+    if (slot) return value_retain(*slot);
     current_site = site;
     if (likely(object.tag == TAG_OBJECT))
         return dereference_owned(property_fetch(as_object(object), name, cache, scope, fetch));
@@ -212,14 +229,14 @@ OUTLINED Value any_property(Value object, String *name, Cache *cache, Class *sco
 }
 
 Value property_get(Value object, String *name, Cache *cache, Class *scope, int64_t fetch, const Site *site) {
-    Value *slot = plain_object_slot(object, name);
-    return slot ? value_retain(*slot) : any_property(object, name, cache, scope, fetch, site);
+    Value value = value_at_hand(object, name, cache, scope);
+    return value.tag != TAG_UNDEF ? value_retain(value) : any_property(object, name, cache, scope, fetch, site);
 }
 
 Value property_borrow(Value object, String *name, Cache *cache, Class *scope, int64_t fetch, const Site *site) {
-    Value *slot = plain_object_slot(object, name);
-    if (slot) return *slot;
-    Value value = any_property(object, name, cache, scope, fetch, site);
+    Value value = value_at_hand(object, name, cache, scope);
+    if (value.tag != TAG_UNDEF) return value;
+    value = any_property(object, name, cache, scope, fetch, site);
     value_release(value); // the object still holds it
     return value;
 }
@@ -238,8 +255,8 @@ static bool passes_test(OWNED Value value, bool must_be_true) {
 bool property_test(Value subject, String *name, Cache *cache, Class *scope, int64_t fetch, bool must_be_true,
                    const Site *site) {
     if (subject.tag != TAG_OBJECT) return false;
-    cache_refill(cache, subject, name, scope);
-    if (cache_has_value(cache, subject)) return passes_test(value_retain(*cached_slot(cache, subject)), must_be_true);
+    Value known = value_at_hand(subject, name, cache, scope);
+    if (known.tag != TAG_UNDEF) return passes_test(value_retain(known), must_be_true);
     current_site = site;
     Object *object = as_object(subject);
     const Accessors *accessors = property_accessors(object, name);

@@ -1,6 +1,5 @@
 // Changing properties: assignment, compound assignment, writes through them, references and unset().
 #include "descriptions.h"
-#include "lazy.h"
 #include "overloads.h"
 
 static bool is_object(Value value, String *name, const char *action) {
@@ -137,13 +136,27 @@ static bool store(Object *object, String *name, Cache *cache, Class *scope, int6
     return false;
 }
 
+static Property *cached_property(Cache *cache) {
+    return cache->class->slot_properties[(cache->offset - offsetof(Object, slots)) / sizeof(Value)];
+}
+
 // The cache knows one class of value, and the type that it stands for may take many.
 static bool cached_type_accepts(Cache *cache, Value value) {
     if (cache_accepts(cache, value)) return true;
-    size_t slot = (cache->offset - offsetof(Object, slots)) / sizeof(Value);
-    if (!type_starts_with_class_of(cache->class->slot_properties[slot]->type, value)) return false;
+    Type *type = cached_property(cache)->type;
+    if (value.tag != TAG_OBJECT || !type || !type_accepts(type, value, NULL)) return false;
     cache->accepted_class = as_object(value)->class;
     return true;
+}
+
+// Whether the slot holds something, perhaps a reference, and the place may change it.
+static bool cache_may_modify(Cache *cache, Value object) {
+    return cache && (cache->replaced & TAG_BIT(TAG_NULL)) && cached_slot(cache, object)->tag != TAG_UNDEF;
+}
+
+static bool cache_has_untyped_reference(Cache *cache, Value object) {
+    return cache_may_modify(cache, object) && cached_slot(cache, object)->tag == TAG_REF &&
+           !as_ref(*cached_slot(cache, object))->bindings;
 }
 
 static bool cache_may_fill(Cache *cache, Value object) {
@@ -167,19 +180,29 @@ COLD static bool survives_warning(Value subject, Value value) {
     return survives;
 }
 
-void property_set(Value object, String *name, Cache *cache, Class *scope, int64_t fetch, Value value, Value *result,
-                  const Site *site) {
-    Value *slot = plain_object_slot(object, name);
+OUTLINED void any_property_set(Value object, String *name, Cache *cache, Class *scope, int64_t fetch, OWNED Value value,
+                               Value *result, const Site *site) {
+    Value *slot = undeclared_slot(object, name, scope);
     if (slot && as_object(object)->dynamic->refcount == 1) return op_slot_assign(slot, value, result, site);
-    cache_refill(cache, object, name, scope);
-    if ((cache_may_replace(cache, object) || cache_may_fill(cache, object)) && cached_type_accepts(cache, value))
-        return op_slot_assign(cached_slot(cache, object), value, result, site);
+    Cache *known = cache_for(cache, object, name, scope);
+    bool may_store =
+        cache_may_replace(known, object) || cache_may_fill(known, object) || cache_has_untyped_reference(known, object);
+    if (may_store && cached_type_accepts(known, value))
+        return op_slot_assign(cached_slot(known, object), value, result, site);
     current_site = site;
     if (unlikely(deferred_warnings) && !survives_warning(object, value)) return result_set(result, value);
     if (is_object(object, name, "assign") && store(as_object(object), name, cache, scope, fetch, &value, result))
         return;
     result_set(result, pending_exception ? NULL_VALUE : value);
     value_release(value);
+}
+
+void property_set(Value object, String *name, Cache *cache, Class *scope, int64_t fetch, Value value, Value *result,
+                  const Site *site) {
+    Cache *known = cache_for(cache, object, name, scope);
+    if (cache_may_replace(known, object) && cache_accepts(known, value))
+        return op_slot_assign(cached_slot(known, object), value, result, site);
+    any_property_set(object, name, cache, scope, fetch, value, result, site);
 }
 
 void property_write(Object *object, String *name, Class *scope, Value value) {
@@ -241,15 +264,20 @@ static Value *release_holder(Object *object, Value *slot) {
 
 Value *property_slot(Value subject, String *name, Cache *cache, Class *scope, int64_t fetch, Value *scratch,
                      const Site *site) {
-    if (cache_refill(cache, subject, name, scope))
-        return op_property_slot(subject, name, cache, scope, fetch, scratch, site);
     current_site = site;
+    Cache *known = cache_for(cache, subject, name, scope);
+    Value *slot = cache_may_modify(known, subject) ? cached_slot(known, subject) : NULL;
+    if (slot && !cached_property(known)->type) return typed_slot_prepare(NULL, slot, fetch);
+    if (slot && (fetch & FETCH_KIND) != FETCH_REFERENCE && value_is_plain(*slot) && slot->tag >= TAG_STRING)
+        return slot;
+    slot = undeclared_slot(subject, name, scope);
+    if (slot && as_object(subject)->dynamic->refcount == 1) return typed_slot_prepare(NULL, slot, fetch);
     if (subject.tag != TAG_OBJECT && (fetch & FETCH_KIND) == FETCH_UNSET) return &failed_slot;
     if (!is_object(subject, name, "modify")) return &failed_slot;
     Object *object = receiver_to_modify(subject, name, scope, fetch);
     if (!object) return &failed_slot;
     Property *property;
-    Value *slot = direct_slot(object, name, cache, scope, fetch, &property);
+    slot = direct_slot(object, name, cache, scope, fetch, &property);
     if (slot) return release_holder(object, slot == &failed_slot ? slot : typed_slot_prepare(property, slot, fetch));
     Value value = indirect_read(object, name, property, scope, fetch), previous = *scratch;
     *scratch = value;
@@ -270,9 +298,13 @@ static void update_by_parts(Object *object, String *name, Class *scope, int64_t 
 
 void property_update(Value subject, String *name, Cache *cache, Class *scope, int64_t fetch, int64_t update,
                      Value operand, Value *result, const Site *site) {
-    cache_refill(cache, subject, name, scope);
-    if (cache_may_replace(cache, subject) &&
-        op_try_update(cached_slot(cache, subject), update, operand, cache->accepted, result))
+    Cache *known = cache_for(cache, subject, name, scope);
+    if (cache_may_replace(known, subject) &&
+        op_try_update(cached_slot(known, subject), update, operand, known->accepted, result))
+        return;
+    Value *undeclared = undeclared_slot(subject, name, scope);
+    if (undeclared && as_object(subject)->dynamic->refcount == 1 &&
+        slot_try_update(undeclared, update, operand, result))
         return;
     current_site = site;
     if (unlikely(deferred_warnings) && !survives_warning(subject, operand)) return result_set(result, NULL_VALUE);

@@ -1,7 +1,7 @@
 // Static properties. The value lies in the Property, which subclasses share unless they redeclare it.
 #include "members.h"
 
-COLD static Property *static_lookup(Class *class, String *name, Cache *cache, Class *scope, bool is_quiet) {
+OUTLINED Property *static_lookup(Class *class, String *name, Cache *cache, Class *scope, bool is_quiet) {
     Property *property = names_find(&class_ready(class)->properties, name);
     if (property && !member_is_visible(property->flags, property->class, property->root, scope)) {
         if (!is_quiet) property_refuse(class, name, property);

@@ -141,7 +141,20 @@ void builder_add_float(Builder *builder, double number, int64_t precision) {
     builder_add(builder, text, float_format(text, number, precision));
 }
 
+// The length of a conversion that needs no printf, or zero.
+static int plain_conversion_length(const char *percent) {
+    return percent[1] == 's' || percent[1] == 'd' ? 2 : strncmp(percent, "%lld", 4) == 0 ? 4 : 0;
+}
+
 void builder_print_list(Builder *builder, const char *format, va_list arguments) {
+    // Most messages have only these conversions, and printf takes long to start.
+    for (const char *percent; (percent = strchr(format, '%')) && plain_conversion_length(percent);) {
+        builder_add(builder, format, percent - format);
+        if (percent[1] == 's') builder_add_c(builder, va_arg(arguments, const char *) ?: "(null)");
+        else builder_add_int(builder, percent[1] == 'd' ? va_arg(arguments, int) : va_arg(arguments, long long));
+        format = percent + plain_conversion_length(percent);
+    }
+    if (!strchr(format, '%')) return builder_add_c(builder, format);
     va_list again;
     va_copy(again, arguments);
     char *target = builder_reserve(builder, 64);

@@ -34,7 +34,7 @@ bool type_accepts(const Type *type, Value value, Class *called) {
     if (type->mask & (TAG_BIT(value.tag) | TYPE_MIXED)) return true;
     if (value.tag == TAG_OBJECT && accepts_class(type, as_object(value)->class, called)) return true;
     if (value.tag == TAG_ARRAY && (type->mask & TYPE_ITERABLE)) return true;
-    return (type->mask & TYPE_CALLABLE) && callable_check(value, NULL);
+    return (type->mask & TYPE_CALLABLE) && (op_instance_of_class(value, &class_Closure) || callable_check(value, NULL));
 }
 
 static Value scalar_to_number(Value value) {

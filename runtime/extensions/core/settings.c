@@ -20,8 +20,8 @@ int64_t ini_integer(const char *name, int64_t default_value) {
 int64_t php___setting_integer(String *name, int64_t default_value) { return ini_integer(name->data, default_value); }
 
 Value php___setting(String *name) {
-    String *value = ini_override(name->data);
-    return value ? string_value(string_retain(value)) : NULL_VALUE;
+    Value value = ini_overrides ? array_get_string(ini_overrides, name) : UNDEF_VALUE;
+    return value.tag == TAG_STRING ? value_retain(value) : NULL_VALUE;
 }
 
 // Writes a line to the file of the `error_log` setting, or else to stderr.

@@ -28,6 +28,9 @@ final class __Locale
         if (!isset(self::CATEGORIES[$category])) {
             return false;
         }
+        if ($locale === '0' && $category !== LC_ALL) {
+            return self::$names[self::CATEGORIES[$category]] ?? 'C';
+        }
         $categories = $category === LC_ALL ? array_diff(self::CATEGORIES, ['LC_ALL']) : [self::CATEGORIES[$category]];
         $chosen = [];
         foreach ($categories as $key) {

@@ -214,15 +214,35 @@ static int64_t dictionary_match(Dictionary *dictionary, const char *text, int64_
     return length;
 }
 
-static String *translate_pairs(String *string, Array *pairs) {
-    Dictionary dictionary = {.pairs = pairs};
-    dictionary_fill(&dictionary, string->length);
+static void dictionary_release(Dictionary *dictionary) {
+    for (int64_t index = 0; index < smaller(dictionary->count, FEW_KEYS); index++)
+        string_release(dictionary->keys[index]);
+    if (dictionary->probe) string_release(dictionary->probe);
+}
+
+// That of a constant array is made once and kept. NULL for any other array, and for one that must warn each time.
+static Dictionary *constant_dictionary(Array *pairs) {
+    static Array *known; // addresses, by that of the array
+    if (pairs->refcount < IMMORTAL_COUNT / 2 || array_get_string(pairs, (String *)&empty_string).tag != TAG_UNDEF)
+        return NULL;
+    if (!known) known = array_new_hash(0);
+    Value *address = array_slot(known, int_value((int64_t)pairs));
+    if (address->tag != TAG_INT) {
+        Dictionary *dictionary = heap_allocate(sizeof *dictionary);
+        *dictionary = (Dictionary){.pairs = pairs};
+        dictionary_fill(dictionary, INT64_MAX);
+        *address = int_value((int64_t)dictionary);
+    }
+    return (Dictionary *)address->bits;
+}
+
+static String *translate_with(String *string, Dictionary *dictionary) {
     Builder builder = {0};
     const char *copied = string->data, *end = string_end(string);
     for (const char *at = copied; at < end; at++) {
-        if (!dictionary.starts[(uint8_t)*at]) continue;
+        if (!dictionary->starts[(uint8_t)*at]) continue;
         Value replacement = NULL_VALUE;
-        int64_t length = dictionary_match(&dictionary, at, end - at, &replacement);
+        int64_t length = dictionary_match(dictionary, at, end - at, &replacement);
         if (length == 0) continue;
         if (copied == string->data) builder_reserve(&builder, string->length + 16);
         String *text = string_of_value(replacement);
@@ -232,12 +252,19 @@ static String *translate_pairs(String *string, Array *pairs) {
         copied = at + length;
         at = copied - 1;
     }
-    for (int64_t index = 0; index < smaller(dictionary.count, FEW_KEYS); index++)
-        string_release(dictionary.keys[index]);
-    if (dictionary.probe) string_release(dictionary.probe);
     if (copied == string->data) return string_retain(string);
     builder_add_span(&builder, copied, end);
     return builder_finish(&builder);
+}
+
+static String *translate_pairs(String *string, Array *pairs) {
+    Dictionary *constant = constant_dictionary(pairs);
+    if (constant) return translate_with(string, constant);
+    Dictionary dictionary = {.pairs = pairs};
+    dictionary_fill(&dictionary, string->length);
+    String *translated = translate_with(string, &dictionary);
+    dictionary_release(&dictionary);
+    return translated;
 }
 
 String *php_strtr(String *string, Value from, Value to) {

@@ -96,6 +96,21 @@ Value php_strrchr(String *haystack, String *needle, bool before) {
     return part_around(bytes_find_last(haystack->data, string_end(haystack), needle->data, 1), haystack, before);
 }
 
+// NULL unless the string is a literal, whose address can come to mean no other.
+static inline const ByteSet *literal_byte_set(String *characters) {
+    static struct {
+        String *characters;
+        ByteSet set;
+    } recent[64];
+    if (characters->refcount < IMMORTAL_COUNT / 2) return NULL;
+    size_t slot = (uintptr_t)characters / 16 % 64;
+    if (unlikely(recent[slot].characters != characters)) {
+        recent[slot].characters = characters;
+        recent[slot].set = byte_set_of(characters);
+    }
+    return &recent[slot].set;
+}
+
 // How many leading bytes are, or are not, among `characters`.
 static inline int64_t span_length(const char *bytes, int64_t length, String *characters, bool among) {
     int64_t count = 0;
@@ -108,6 +123,9 @@ static inline int64_t span_length(const char *bytes, int64_t length, String *cha
         while (count < length && bytes[count] == only) count++;
         return count;
     }
+    const ByteSet *known = literal_byte_set(characters);
+    for (; known && count < smaller(length, sizeof(Block)); count++)
+        if (byte_set_has(known, bytes[count]) != among) return count;
     // Short spans and few characters are the rule, and comparing blocks needs no table.
     for (; count < length && characters->length * count <= 8 * count + 256; count += sizeof(Block)) {
         Block block = block_load_last(bytes + count, bytes + length), found = {0};
