@@ -57,10 +57,10 @@ final class __Filters
     public static array $classes = [];
 
     /** What follows "php://filter". Gives a stream, or the reason why there is none. */
-    public static function open(string $description, string $mode, string $uri): mixed
+    public static function open(string $description, string $mode, string $uri, mixed $context): mixed
     {
         $parts = explode('/resource=', $description, 2);
-        $stream = __open($parts[1] ?? throw new Error('No URL resource specified'), $mode);
+        $stream = __open($parts[1] ?? throw new Error('No URL resource specified'), $mode, false, $context);
         if ($stream === false) {
             return 'operation failed';
         }

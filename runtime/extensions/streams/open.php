@@ -103,7 +103,7 @@ function __open(string $path, string $mode, bool $usesIncludePath = false, mixed
         ),
         !isset(__Wrappers::$classes[$protocol]) => 'no suitable wrapper could be found',
         $protocol === 'file' => __open_local($found, $mode),
-        $protocol === 'php' => __open_php($found, $mode),
+        $protocol === 'php' => __open_php($found, $mode, $context),
         $protocol === 'data' => __open_data($found, $mode),
         isset(__Wrappers::OPTIONAL[$protocol]) => __optional_class(__Wrappers::OPTIONAL[$protocol], "$protocol://")
             ::open($found, $mode, $context),
@@ -153,7 +153,7 @@ function __open_local(string $uri, string $mode): mixed
 }
 
 #[Internal]
-function __open_php(string $uri, string $mode): mixed
+function __open_php(string $uri, string $mode, mixed $context): mixed
 {
     $name = strtolower(substr($uri, 6));
     $properties = __standard_properties($uri, $mode);
@@ -184,7 +184,7 @@ function __open_php(string $uri, string $mode): mixed
         return __stream_from_string('', 0, ['stream_type' => 'Input', 'mode' => 'rb'] + $properties);
     }
     if (str_starts_with($name, 'filter/')) {
-        return __Filters::open(substr($uri, 12), $mode, $uri);
+        return __Filters::open(substr($uri, 12), $mode, $uri, $context);
     }
     $descriptor = ['stdin' => 0, 'stdout' => 1, 'stderr' => 2][$name] ?? null;
     if (str_starts_with($name, 'fd/')) {
