@@ -24,7 +24,7 @@ import { searches } from '../thresholds.ts'
 import { hoistClass } from './classes.ts'
 import { lowerConstantExpression, suspend } from './expressions.ts'
 import { lowerPoll } from './interrupts.ts'
-import { globals, Lowering, type Usage } from './lowering.ts'
+import { globals, Lowering, type Placement, type Usage } from './lowering.ts'
 import { extend, temporaryPlace, variablePlace, writePlace } from './places.ts'
 import { currentArguments } from './special-functions.ts'
 import { finishResult, lowerStatements, resultVariable } from './statements.ts'
@@ -165,13 +165,22 @@ export interface Lowered {
   readonly graph: Graph
   /** Of the entry's top level, each value that a variable is given. */
   readonly assignments: readonly (readonly [name: string, value: Instruction])[]
+  readonly mutated: ReadonlySet<string>
 }
 
-/** `tabled` are variables of the entry's top level that must live in the table of globals. */
-export function lowerProcedure(world: World, procedure: Procedure, tabled: ReadonlySet<string> = new Set()): Lowered {
+const unplaced: Placement = { tabled: new Set(), mirrored: new Set() }
+
+export function lowerProcedure(world: World, procedure: Procedure, placement = unplaced): Lowered {
   const { variables, mentions } = summaryOf(procedure)
   const dynamic = variables.size * mentions > searches.mostVariableWork
-  const usage: Usage = { referenced: new Set(), written: new Set(), tabled, dynamic, needsArguments: false }
+  const usage: Usage = {
+    referenced: new Set(),
+    written: new Set(),
+    mutated: new Set(),
+    placement,
+    dynamic,
+    needsArguments: false,
+  }
   const shownCount = (): number =>
     world.whole ? 0 : procedure.params.filter(({ name }) => usage.written.has(name)).length
   const known = (): string => `${usage.referenced.size} ${shownCount()} ${usage.dynamic} ${usage.needsArguments}`
@@ -194,6 +203,6 @@ export function lowerProcedure(world: World, procedure: Procedure, tabled: Reado
     }
     code.finish(graph)
     renumber(graph)
-    return { graph, assignments: code.assignments }
+    return { graph, assignments: code.assignments, mutated: usage.mutated }
   }
 }

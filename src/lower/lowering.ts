@@ -19,12 +19,21 @@ import type { ClassInfo } from '../program/program.ts'
 import type { Located, Name, Node } from '../syntax/ast.ts'
 import { Builder } from './builder.ts'
 
+/** The entry's variables that the table of globals must hold, although no other code can reach them. */
+export interface Placement {
+  readonly tabled: ReadonlySet<string>
+  /** These are only assigned, so they are read from SSA form, and the table has a copy. */
+  readonly mirrored: ReadonlySet<string>
+}
+
 /** What lowering finds out about variables. If that changes how they must be treated, it starts again. */
 export interface Usage {
   /** May hold a reference. */
   readonly referenced: Set<string>
   readonly written: Set<string>
-  readonly tabled: ReadonlySet<string>
+  /** Changed otherwise than by assignment. */
+  readonly mutated: Set<string>
+  readonly placement: Placement
   /** Reached by computed names, so all live in a table. */
   dynamic: boolean
   needsArguments: boolean
@@ -138,7 +147,7 @@ export class Lowering extends Builder {
       this.emit('prepareSuperglobal', [constant(name)])
       return globals
     }
-    const isShared = this.world.program.facts.sharedGlobals.has(name) || this.usage.tabled.has(name)
+    const isShared = this.world.program.facts.sharedGlobals.has(name) || this.usage.placement.tabled.has(name)
     return this.isEntry && isShared ? globals : this.table
   }
 
@@ -151,7 +160,9 @@ export class Lowering extends Builder {
   /** Marks the end of the variables' lives. */
   keepVariables(op: 'keep' | 'abandon' = this.isEntry ? 'abandon' : 'keep'): void {
     const names = new Set([...this.procedure.params.map(({ name }) => name), ...summaryOf(this.procedure).variables])
-    const values = this.table ? [this.table] : [...names].map((name) => this.get(name))
+    const values = this.table
+      ? [this.table]
+      : [...names].filter((name) => !this.usage.placement.mirrored.has(name)).map((name) => this.get(name))
     if (values.length > 0) this.emit(op, values)
   }
 

@@ -198,7 +198,10 @@ export function rebind(code: Lowering, name: string, value: Instruction): void {
   code.usage.written.add(name)
   code.set(name, value)
   code.show(name, value)
-  if (old !== undef) code.emit('keep', [old])
+  if (code.usage.placement.mirrored.has(name)) {
+    const mirror: Place = { root: { kind: 'table', base: globals, name: () => constant(name) }, steps: [] }
+    writePlace(code, mirror, value === undef ? 'unset' : 'assign', value)
+  } else if (old !== undef) code.emit('keep', [old])
 }
 
 /** A union of arrays cannot throw, so no handler holds on to the old one, and it can grow in place. */
@@ -292,6 +295,8 @@ export function writePlace(
   const undefinedFlags: Instruction[] = []
   const operand = typeof written === 'function' ? readForWrite(code, written, false, undefinedFlags) : written
   const name = root.kind === 'variable' ? root.name : null
+  const isAssigned = steps.length === 0 && (action === 'assign' || action === 'unset')
+  if (name !== null && !isAssigned && (steps[0]?.kind ?? 'element') === 'element') code.usage.mutated.add(name)
   const direct = name !== null && steps.length === 0 && writeVariable(code, name, action, operand)
   if (direct) return direct
 

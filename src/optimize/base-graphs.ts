@@ -36,10 +36,12 @@ export class BaseGraphs {
 
   /** When the program ends, destructors run in the order of the table of globals. Other variables can stay out of it. */
   #lowerEntry(procedure: Procedure): Graph {
-    const { graph, assignments } = lowerProcedure(this.#world, procedure)
+    const { graph, assignments, mutated } = lowerProcedure(this.#world, procedure)
     inferTypes(this.#unoptimized(graph))
     const holders = assignments.filter(([, value]) => mayHoldIdentity(resolve(value).type)).map(([name]) => name)
-    return lowerProcedure(this.#world, procedure, new Set(holders)).graph
+    const tabled = new Set(holders.filter((name) => mutated.has(name)))
+    const mirrored = new Set(holders.filter((name) => !mutated.has(name) && !name.startsWith('#')))
+    return lowerProcedure(this.#world, procedure, { tabled, mirrored }).graph
   }
 
   #lower(procedure: Procedure): Graph {

@@ -50,7 +50,7 @@ describe('with a destructor in the program', () => {
   test('globals that hold no object stay out of the table', async () => {
     const ir = await irOf(`${lock} $held = new Lock; for ($round = 0; $round < $argc; $round++) echo $round;`)
     expect(ir).toMatch(/write table.* "held"/)
-    expect(ir).not.toMatch(/"round"/)
+    expect(ir).not.toMatch(/"round"|variable @globals, "held"/)
   })
 })
 
