@@ -7,7 +7,7 @@ import type { ChildProcess } from 'node:child_process'
 import type { Socket } from 'node:net'
 import { Channel, descriptorOf, readNow, writeNow } from './channel.ts'
 import type { Link, LinkEvents } from './host.ts'
-import { childProcess, fs } from './node.ts'
+import { childProcess, fs, procPath } from './node.ts'
 import { Output } from './output.ts'
 import { headerSize } from './wire.ts'
 
@@ -36,7 +36,7 @@ function farewells(): Set<() => void> {
 
 /** Node learns how a child ended only in its event loop. Linux tells sooner. */
 function unreapedExit(pid: number | undefined): Exit {
-  const path = `/proc/${pid}/stat`
+  const path = procPath(String(pid), 'stat')
   if (!fs.existsSync(path)) return [null, null]
   const code = Number(fs.readFileSync(path, 'latin1').trim().split(' ').at(-1))
   const { signals } = process.getBuiltinModule('node:os').constants

@@ -1,6 +1,6 @@
 // Matches executables with the machine that the bundle runs on. Left to the system, one for another machine would be
 // handed to the shell, as if it were a script.
-import { fs } from './node.ts'
+import { fs, procPath } from './node.ts'
 
 function thisMachine(): string {
   const names: Record<string, string> = { darwin: 'macos', x64: 'x86_64', arm64: 'aarch64' }
@@ -21,7 +21,7 @@ function isEmulated(target: string, machine: string): boolean {
   if (!machine.startsWith(`${system}-`)) return false
   // Rosetta runs either kind, whichever Node itself is.
   if (system === 'macos') return process.getBuiltinModule('node:os').cpus()[0].model.includes('Apple')
-  return [`qemu-${architecture}`, 'rosetta'].some((name) => fs.existsSync(`/proc/sys/fs/binfmt_misc/${name}`))
+  return [`qemu-${architecture}`, 'rosetta'].some((name) => fs.existsSync(procPath('sys/fs/binfmt_misc', name)))
 }
 
 /** Gives back the executable, unless this machine cannot run it. */

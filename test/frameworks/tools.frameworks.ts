@@ -95,7 +95,7 @@ test.each(['', '--splitting'])('tsup %s publishes true declarations', async (fla
   await consumerOf(project, 'index.js')
 })
 
-test('a file tracer finds the executable of a bundle', async () => {
+test('a file tracer finds the executable of a bundle, and nothing outside the project', async () => {
   const project = await installed(['@vercel/nft', 'esbuild', 'rolldown'], {
     'stock.php': stock,
     'main.js': "export { stock } from './stock.php?native'",
@@ -109,13 +109,14 @@ test('a file tracer finds the executable of a bundle', async () => {
         const common = { platform: 'node' }
         await esbuild.build({ ...common, entryPoints: ['main.js'], bundle: true, minify: true, format, outfile: first, plugins: [forEsbuild()] })
         await rolldown.build({ ...common, input: 'main.js', output: { minify: true, format, file: second }, plugins: [forRolldown()] })
-        console.log(...(await nodeFileTrace([first, second])).fileList)
+        console.log(...(await nodeFileTrace([first, second], { base: '/' })).fileList)
       }`,
   })
-  const traced = (await project.run`node trace.js`).stdout.split(/\s/).map(project.path)
+  const traced = (await project.run`node trace.js`).stdout.split(/\s/).map((file) => `/${file}`)
   const binaries = ['first', 'second'].flatMap((name) => binariesIn(project.path(name)))
   expect(binaries).toHaveLength(4)
   expect(traced).toEqual(expect.arrayContaining(binaries))
+  expect(traced.filter((file) => !file.startsWith(project.root))).toEqual([])
 })
 
 test("the Dockerfile's second stage gets all that it needs", async () => {
