@@ -111,8 +111,10 @@ void parse_unexpected(Parser *parser, const char *expected) {
     int32_t line = token->line;
     if (token->id == T_COMMENT) parse_fail(parser, E_PARSE, line, "Unterminated comment starting line %d", line);
     check_brackets(parser);
-    // PHP has counted the lines of a token by the time it rejects it, except those of a closing tag.
-    for (int32_t offset = token->start; token->id != ';' && offset < token->end; offset++)
+    // PHP has counted the lines of a token by the time it rejects it, except a closing tag's or an open string's.
+    bool is_counted =
+        token->id != ';' && (token->id != T_ENCAPSED_AND_WHITESPACE || parser->text[token->start] != '\'');
+    for (int32_t offset = token->start; is_counted && offset < token->end; offset++)
         line += parser->text[offset] == '\n';
     if (parser->argument_word && token == parser->argument_word + 1) expected = "\":\"";
     String *found = unit_string(parser->unit, describe_unexpected(parser, token));

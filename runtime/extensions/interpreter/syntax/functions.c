@@ -183,7 +183,7 @@ static void parse_signature(Parser *parser, Node *node) {
     if (node->kind == NODE_CLOSURE && node->token == T_FUNCTION && take_if(parser, T_USE)) {
         expect(parser, '(');
         if (!(function->uses = parse_open_list(parser, starts_use, parse_use)))
-            parse_unexpected(parser, "variable or token \"&\"");
+            parse_unexpected(parser, "variable or \"&\" or token \"&\"");
         expect(parser, ')');
     }
     if (take_if(parser, ':')) function->type = parse_type(parser, true);

@@ -141,7 +141,8 @@ static Node *parse_argument(Parser *parser) {
         argument->key = parse_identifier(parser);
         expect(parser, ':');
     } else if (take_if(parser, T_ELLIPSIS)) argument->flags = NODE_IS_SPREAD;
-    else if (id != T_STRING && is_member_name(id)) parser->argument_word = parser->token;
+    else if (id != T_STRING && id != T_FUNCTION && id != T_FN && is_member_name(id))
+        parser->argument_word = parser->token;
     argument->value = parse_expression(parser);
     return argument;
 }
