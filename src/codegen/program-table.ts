@@ -19,6 +19,7 @@ export function leftOutText({ leftOut, boundNames }: Program): string {
     '\n',
     ...lines('class', leftOut.classes),
     ...lines('function', leftOut.functions),
+    ...lines('constant', leftOut.constants),
     ...lines('file', leftOut.files),
     ...lines('lacking', leftOut.lacking),
     ...lines('bound', boundNames),

@@ -19,7 +19,14 @@ import { gatherFacts } from './facts.ts'
 import { type Timer, untimed } from './files.ts'
 import { checkExtensions, findGaps, lackingNames } from './gaps.ts'
 import { Includes } from './includes.ts'
-import { boundNames, builtinsForLoadedCode, firstLoadSite, interpreterLinked, type LoadSite } from './loaded-code.ts'
+import {
+  boundNames,
+  builtinsForLoadedCode,
+  firstLoadSite,
+  interpreterLinked,
+  type LoadSite,
+  unlinkedConstants,
+} from './loaded-code.ts'
 import { filesOfOption } from './option-files.ts'
 import type { LeftOut, Program, ProgramFile } from './program.ts'
 import { reachableBuiltins } from './reachable-builtins.ts'
@@ -169,6 +176,7 @@ function listLeftOut(loader: Loader, builtinFiles: readonly ProgramFile[], loads
   return {
     classes: [...unlinked('class'), ...(loadsCode ? [] : unloaded)],
     functions: unlinked('function'),
+    constants: loadsCode ? unlinkedConstants(world.builtins, builtinFiles) : [],
     files: [...autoload.loadable],
     lacking: lackingNames(world),
   }

@@ -109,6 +109,14 @@ export function builtinsForLoadedCode(
   return builtins.closure([...reached, reader, ...[...all, ...optional, ...mentioned].filter(isServed)])
 }
 
+export function unlinkedConstants(builtins: Builtins, linked: readonly ProgramFile[]): string[] {
+  const files = new Set(linked)
+  return builtins
+    .visibleNames('constant')
+    .filter((name) => !files.has(builtins.find('constant', name)!))
+    .map(lowerCase)
+}
+
 /**
  * The classes and functions that loaded code must not declare, because compiled code is bound to what the build found
  * under their names. Each is its kind and its name, in lower case.

@@ -206,10 +206,11 @@ export interface Gap {
   readonly chain: readonly string[]
 }
 
-/** Exists on disk or in the runtime, but is not in the program. Classes and functions are in lower case. */
+/** Exists on disk or in the runtime, but is not in the program. Names are in lower case. */
 export interface LeftOut {
   readonly classes: readonly string[]
   readonly functions: readonly string[]
+  readonly constants: readonly string[]
   /** Keys. */
   readonly files: readonly string[]
   /** Names in lower case that the program mentions, and that PHP has but this runtime does not. */
