@@ -76,7 +76,7 @@ static Value traversable_iterate(Object *object, bool is_by_reference) {
     }
     // A builtin aggregate can spare a loop the InternalIterator around its own iterator.
     Function *method = class_method(class, LITERAL("getIterator"));
-    Function *own = method->flags & IS_BUILTIN ? class_method(class, LITERAL("__iterate")) : NULL;
+    Function *own = (method->flags & IS_BUILTIN) && !is_by_reference ? class_method(class, LITERAL("__iterate")) : NULL;
     Value inner = callee_call(callee_of(own && (own->flags & IS_HIDDEN) ? own : method, object), 0, NULL), subject;
     if (op_instance_of_class(inner, &class_Traversable) && as_object(inner) != object) {
         subject = traversable_iterate(as_object(inner), is_by_reference);

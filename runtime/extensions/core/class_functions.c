@@ -1,6 +1,7 @@
 // The builtins that ask about classes and objects.
 #include "core/members.h"
 #include "core/lazy.h"
+#include "core/overloads.h"
 
 String *php_get_class(Object *object) { return string_retain(object->class->name); }
 int64_t php_spl_object_id(Object *object) { return object->handle; }
@@ -110,6 +111,8 @@ bool php_property_exists(Value object_or_name, String *name) {
     if (object_or_name.tag != TAG_OBJECT) return false;
     Object *object = initialized(as_object(object_or_name));
     if (!object) return false;
+    const Accessors *accessors = property_accessors(object, name);
+    if (accessors) return accessors_test(accessors, object, string_value(name), false);
     if (property_find(class, name, calling_scope(), true, &property) == FOUND_DECLARED)
         return !(property->flags & IS_HIDDEN) && property->slot >= 0 && object->slots[property->slot].tag != TAG_UNDEF;
     return object->dynamic && array_get_string(object->dynamic, name).tag != TAG_UNDEF;

@@ -147,8 +147,7 @@ Value php_DOMElement_setAttribute(Object *this, String *name, String *value) {
     return dom_wrap_near(this, attribute_set(document_of(this), element, name, value));
 }
 
-bool php_DOMElement_toggleAttribute(Object *this, String *name, Value force) {
-    if (!dom_node(this) || !is_valid_name(name)) return false;
+static bool toggle(Object *this, String *name, Value force) {
     xmlNode *element = node_of(this);
     Match match = match_name(element, name);
     if (is_found(match)) return force.tag == TAG_TRUE || !match_remove(this, match);
@@ -157,6 +156,16 @@ bool php_DOMElement_toggleAttribute(Object *this, String *name, Value force) {
         xmlNewNs(element, (xmlChar *)"", name->length == 5 ? NULL : xml_text(name) + 6);
     else attribute_set(document_of(this), element, name, (String *)&empty_string);
     return true;
+}
+
+bool php_DOMElement_toggleAttribute(Object *this, String *name, Value force) {
+    xmlNode *element = dom_node(this);
+    if (!element || !is_valid_name(name)) return false;
+    bool is_html = element->doc && element->doc->type == XML_HTML_DOCUMENT_NODE && !element->ns;
+    name = is_html ? string_lower(name) : string_retain(name);
+    bool is_present = toggle(this, name, force);
+    string_release(name);
+    return is_present;
 }
 
 static void declaration_set(xmlNode *element, const xmlChar *prefix, const xmlChar *uri) {

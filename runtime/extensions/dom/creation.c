@@ -93,10 +93,7 @@ static xmlNs *root_namespace(Document *document, const xmlChar *uri, const xmlCh
     if (ns && ns->prefix) return ns;
     if (root && (prefix || !xml_equals(uri, XMLNS_NAMESPACE)))
         return namespace_declare(root, uri, prefix ?: (xmlChar *)"default");
-    ns = xmlNewNs(NULL, uri, NULL);
-    ns->prefix = xmlStrdup(prefix);
-    namespace_retire(document, ns);
-    return ns;
+    return namespace_undeclared(document, uri, prefix);
 }
 
 Value php_DOMDocument_createAttributeNS(Object *this, Value namespace, String *qualified) {

@@ -35,13 +35,15 @@ SETTER(standalone) { doc_of(this)->standalone = value.tag == TAG_TRUE; }
 GETTER(document_uri) { return xml_string_or_null(doc_of(this)->URL); }
 SETTER(document_uri) { text_replace(&doc_of(this)->URL, value); }
 
+// As in PHP, a document that is not constructed yet ignores it.
 static void setting_change(Object *this, int setting, bool is_on) {
+    if (!*anchor_slot(this)) return;
     int *settings = &document_of(this)->settings;
     *settings = is_on ? *settings | setting : *settings & ~setting;
 }
 
 #define SETTING(name, flag, initial)                                                                                   \
-    Value dom_get_##name(Object *this) { return bool_value(!!(document_of(this)->settings & flag) != initial); }       \
+    Value dom_get_##name(Object *this) { return bool_value(!!(settings_of(this) & flag) != initial); }                 \
     void dom_set_##name(Object *this, Value value) { setting_change(this, flag, (value.tag == TAG_TRUE) != initial); }
 
 SETTING(strict_error_checking, WARNS_OF_ERRORS, true)

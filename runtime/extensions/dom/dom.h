@@ -45,6 +45,8 @@ COLD xmlNode *dom_refuse_empty(Object *object);
 static inline xmlNode *node_of(Object *object) { return (*anchor_slot(object))->node; }
 static inline Document *document_of(Object *object) { return (*anchor_slot(object))->document; }
 
+static inline int settings_of(Object *object) { return *anchor_slot(object) ? document_of(object)->settings : 0; }
+
 // NULL if it throws, as it does for an object whose constructor has not run.
 static inline xmlNode *dom_node(Object *object) {
     Anchor *anchor = *anchor_slot(object);

@@ -209,35 +209,10 @@ const NativeClass dom_list_native = {.size = sizeof(List),
                                      .properties = virtual_view,
                                      .overloads = &list_overloads};
 
-// The slots of __DOMListIterator.
-enum { ITERATED_LIST, CURRENT_NODE, CURRENT_INDEX };
-
-static void iterator_move(Object *this, OWNED Value node, int64_t index) {
-    Value old = this->slots[CURRENT_NODE];
-    this->slots[CURRENT_NODE] = node;
-    this->slots[CURRENT_INDEX] = int_value(index);
-    value_release(old);
-}
-
-static List *iterated(Object *this) { return list_of(as_object(this->slots[ITERATED_LIST])); }
-
-void php___DOMListIterator_rewind(Object *this) { iterator_move(this, list_item(iterated(this), 0), 0); }
-bool php___DOMListIterator_valid(Object *this) { return this->slots[CURRENT_NODE].tag == TAG_OBJECT; }
-Value php___DOMListIterator_current(Object *this) { return value_retain(this->slots[CURRENT_NODE]); }
-
-Value php___DOMListIterator_key(Object *this) {
-    if (iterated(this)->kind < LIST_ATTRIBUTES) return this->slots[CURRENT_INDEX];
-    xmlNode *node = php___DOMListIterator_valid(this) ? node_of(as_object(this->slots[CURRENT_NODE])) : NULL;
-    return xml_string_or_null(node ? node->name : NULL);
-}
-
-// Children and attributes go on from the current node, wherever that now is. Other lists go by index.
-void php___DOMListIterator_next(Object *this) {
-    if (!php___DOMListIterator_valid(this)) return;
-    List *list = iterated(this);
-    int64_t index = this->slots[CURRENT_INDEX].bits + 1;
-    if (list->kind != LIST_CHILDREN && list->kind != LIST_ATTRIBUTES)
-        return iterator_move(this, list_item(list, index), index);
-    Object *current = as_object(this->slots[CURRENT_NODE]);
-    iterator_move(this, dom_wrap_near(current, list_next(list, base_of(list), node_of(current))), index);
+// In a loop, children and attributes go on from the last node, wherever that now is. Other lists go by index.
+Value php___dom_list_step(Object *object, Value last, int64_t index) {
+    List *list = list_of(object);
+    if (last.tag != TAG_OBJECT || (list->kind != LIST_CHILDREN && list->kind != LIST_ATTRIBUTES))
+        return list_item(list, index);
+    return dom_wrap_near(as_object(last), node_of(as_object(last))->next);
 }

@@ -21,7 +21,9 @@ class DOMNodeList implements IteratorAggregate, Countable
     #[Internal]
     public function __iterate(): Iterator
     {
-        return new __DOMListIterator($this);
+        for ($index = 0, $node = null; $node = __dom_list_step($this, $node, $index); $index++) {
+            yield $index => $node;
+        }
     }
 }
 
@@ -50,36 +52,11 @@ class DOMNamedNodeMap implements IteratorAggregate, Countable
     #[Internal]
     public function __iterate(): Iterator
     {
-        return new __DOMListIterator($this);
+        for ($index = 0, $node = null; $node = __dom_list_step($this, $node, $index); $index++) {
+            yield $node->localName ?? $node->nodeName => $node;
+        }
     }
 }
 
-/** lists.c knows its slots. */
-#[Internal]
-final class __DOMListIterator implements Iterator
-{
-    private object $list;
-    private ?object $node = null;
-    private int $index = 0;
-
-    public function __construct(object $list)
-    {
-        $this->list = $list;
-        $this->rewind();
-    }
-
-    #[Native]
-    public function rewind(): void {}
-
-    #[Native, Leaf]
-    public function valid(): bool {}
-
-    #[Native, Leaf]
-    public function current(): mixed {}
-
-    #[Native, Leaf]
-    public function key(): mixed {}
-
-    #[Native]
-    public function next(): void {}
-}
+#[Native, Internal]
+function __dom_list_step(object $list, ?object $last, int $index): ?object {}

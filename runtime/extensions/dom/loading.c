@@ -19,7 +19,7 @@ static bool document_replace(Object *this, xmlDoc *doc) {
 }
 
 static int options_of(Object *this) {
-    int settings = *anchor_slot(this) ? document_of(this)->settings : 0;
+    int settings = settings_of(this);
     return (settings & VALIDATES_ON_PARSE ? XML_PARSE_DTDVALID : 0) |
            (settings & RESOLVES_EXTERNALS ? XML_PARSE_DTDATTR : 0) |
            (settings & SUBSTITUTES_ENTITIES ? XML_PARSE_NOENT : 0) |

@@ -152,6 +152,8 @@ static GETTER(specified) {
     { name, .get = dom_get_##function }
 #define WRITABLE(name, function)                                                                                       \
     { name, .get = dom_get_##function, .set = dom_set_##function }
+#define SETTING(name, function)                                                                                        \
+    { name, .get = dom_get_##function, .set = dom_set_##function, .skips_check = true }
 
 static const VirtualProperty properties[] = {
     {"textContent", .get = dom_get_text_content, .owner = &class_DOMEntityReference},
@@ -202,15 +204,15 @@ static const VirtualProperty properties[] = {
     WRITABLE("xmlStandalone", standalone),
     WRITABLE("version", version),
     WRITABLE("xmlVersion", version),
-    WRITABLE("strictErrorChecking", strict_error_checking),
+    SETTING("strictErrorChecking", strict_error_checking),
     WRITABLE("documentURI", document_uri),
     {"config", .get = dom_get_nothing, .is_deprecated = true},
-    WRITABLE("formatOutput", format_output),
-    WRITABLE("validateOnParse", validate_on_parse),
-    WRITABLE("resolveExternals", resolve_externals),
-    WRITABLE("preserveWhiteSpace", preserve_white_space),
-    WRITABLE("recover", recover),
-    WRITABLE("substituteEntities", substitute_entities),
+    SETTING("formatOutput", format_output),
+    SETTING("validateOnParse", validate_on_parse),
+    SETTING("resolveExternals", resolve_externals),
+    SETTING("preserveWhiteSpace", preserve_white_space),
+    SETTING("recover", recover),
+    SETTING("substituteEntities", substitute_entities),
     READ_ONLY("entities", entities),
     READ_ONLY("notations", notations),
     READ_ONLY("publicId", public_id),

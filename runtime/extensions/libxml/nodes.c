@@ -172,16 +172,36 @@ void node_set_text(Document *document, xmlNode *node, String *text) {
     node_link(document, node, xmlNewDocText(node->doc, xml_text(text)), NULL);
 }
 
-// Visits attributes and their children too.
-static void each_node(xmlNode *root, void (*visit)(xmlNode *node, Document *document), Document *document) {
-    EACH_IN_TREE(node, root) {
-        visit(node, document);
-        if (!is_element(node)) continue;
-        EACH_SIBLING(attribute, node->properties) each_node(attribute, visit, document);
-    }
+static bool is_declared_at(xmlNode *node, xmlNs *wanted) {
+    for (; node; node = node->parent)
+        for (xmlNs *declared = is_element(node) ? node->nsDef : NULL; declared; declared = declared->next)
+            if (declared == wanted) return true;
+    return false;
 }
 
-static void settle_in(xmlNode *node, Document *document) {
+xmlNs *namespace_undeclared(Document *document, const xmlChar *uri, const xmlChar *prefix) {
+    xmlNs *ns = document->retired_namespaces;
+    while (ns && !(xml_equals(ns->href, uri) && xml_equals(ns->prefix, prefix))) ns = ns->next;
+    if (ns) return ns;
+    ns = xmlNewNs(NULL, uri, NULL); // which would refuse the prefix "xml"
+    ns->prefix = xmlStrdup(prefix);
+    namespace_retire(document, ns);
+    return ns;
+}
+
+static void leave_dictionary(xmlNode *node, xmlDict *dictionary) {
+    if (xmlDictOwns(dictionary, node->name) == 1) node->name = xmlStrdup(node->name);
+    bool has_content = !is_element(node) && !is_attribute(node) && node->type != XML_ENTITY_REF_NODE;
+    if (has_content && xmlDictOwns(dictionary, node->content) == 1) node->content = xmlStrdup(node->content);
+}
+
+// Afterwards it refers to nothing of its old document. libxml2's own function for this misses some of it before 2.13.
+static void node_rehome(Document *document, xmlNode *node) {
+    if (is_attribute(node)) attribute_forget_id((xmlAttr *)node);
+    if (node->doc && node->doc->dict) leave_dictionary(node, node->doc->dict);
+    node->doc = document_doc(document);
+    if ((is_element(node) || is_attribute(node)) && node->ns && !is_declared_at(node, node->ns))
+        node->ns = namespace_undeclared(document, node->ns->href, node->ns->prefix);
     if (node->type == XML_ENTITY_REF_NODE) {
         node->children = node->last = (xmlNode *)xmlGetDocEntity(node->doc, node->name);
         node->content = NULL;
@@ -193,42 +213,19 @@ static void settle_in(xmlNode *node, Document *document) {
     anchor->document = document;
 }
 
-static bool is_declared_at(xmlNode *node, xmlNs *wanted) {
-    for (; node; node = node->parent)
-        for (xmlNs *declared = is_element(node) ? node->nsDef : NULL; declared; declared = declared->next)
-            if (declared == wanted) return true;
-    return false;
-}
-
-// A declaration outside the tree belongs to the document that the tree is leaving.
-static void copy_outer_namespace(xmlNode *node, Document *document) {
-    if ((!is_element(node) && !is_attribute(node)) || !node->ns || is_declared_at(node, node->ns)) return;
-    xmlNs *copy = document->retired_namespaces;
-    while (copy && !(xml_equals(copy->href, node->ns->href) && xml_equals(copy->prefix, node->ns->prefix)))
-        copy = copy->next;
-    if (!copy) {
-        copy = xmlNewNs(NULL, node->ns->href, NULL); // which would refuse the prefix "xml"
-        copy->prefix = xmlStrdup(node->ns->prefix);
-        namespace_retire(document, copy);
+static void tree_rehome(Document *document, xmlNode *root) {
+    EACH_IN_TREE(node, root) {
+        node_rehome(document, node);
+        if (!is_element(node)) continue;
+        EACH_SIBLING(attribute, node->properties) tree_rehome(document, attribute);
     }
-    node->ns = copy;
-}
-
-static void forget_id(xmlNode *node, Document *document) {
-    (void)document;
-    if (is_attribute(node)) attribute_forget_id((xmlAttr *)node);
 }
 
 void node_move_to(Document *document, xmlNode *node, Document *source) {
     node_unlink(source, node);
     if (document == source) return;
     source->anchor.holders++;
-    each_node(node, forget_id, NULL);
-    xmlDoc *doc = document_doc(document);
-    if (!node->doc) xmlSetTreeDoc(node, doc);
-    else xmlDOMWrapAdoptNode(NULL, node->doc, node, doc, NULL, 0);
-    each_node(node, copy_outer_namespace, document);
-    each_node(node, settle_in, document);
+    tree_rehome(document, node);
     anchor_release(&source->anchor);
 }
 

@@ -85,6 +85,7 @@ void node_set_text(Document *document, xmlNode *node, String *text);    // as it
 void node_move_to(Document *document, xmlNode *node, Document *source); // unlinks it too
 void attribute_forget_id(xmlAttr *attribute);                           // before its value changes
 void namespace_retire(Document *document, xmlNs *declaration);          // once no element lists it
+xmlNs *namespace_undeclared(Document *document, const xmlChar *uri, const xmlChar *prefix); // that no element lists
 
 String *node_list_text(xmlDoc *doc, xmlNode *first); // the text and entities among these siblings
 String *node_text_content(xmlNode *node);

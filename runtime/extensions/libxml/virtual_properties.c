@@ -50,7 +50,7 @@ Value virtual_read(Object *object, Value key, int64_t fetch) {
     if (unlikely(property.computed->is_deprecated))
         raise_error(E_DEPRECATED, "Property %s::$%s is deprecated", property.declared->root->name->data,
                     property.name->data);
-    return is_usable(object) ? property.computed->get(object) : NULL_VALUE;
+    return property.computed->skips_check || is_usable(object) ? property.computed->get(object) : NULL_VALUE;
 }
 
 void virtual_write(Object *object, Value key, Value value) {
@@ -59,7 +59,8 @@ void virtual_write(Object *object, Value key, Value value) {
         return throw_error(&class_Error, "Cannot modify readonly property %s::$%s", object->class->name->data,
                            property.name->data);
     value_retain(value);
-    if (property_coerce_as(property.declared, &value, site_is_strict(current_site)) && is_usable(object))
+    if (property_coerce_as(property.declared, &value, site_is_strict(current_site)) &&
+        (property.computed->skips_check || is_usable(object)))
         property.computed->set(object, value);
     value_release(value);
 }

@@ -8,7 +8,8 @@ typedef struct {
     Value (*get)(Object *object);
     void (*set)(Object *object, BORROWED Value value); // NULL if read-only; the value has the declared type
     bool is_deprecated;
-    Class *owner; // if not NULL, other classes have a later entry for the name
+    bool skips_check; // of its table
+    Class *owner;     // if not NULL, other classes have a later entry for the name
 } VirtualProperty;
 
 // One table serves a class and its descendants. Their declarations say which of them has which property.
