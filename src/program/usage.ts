@@ -29,7 +29,16 @@ const calledFromXPath = /:function(?:String)?\s*\(\s*['"]([\w\x80-\xff\\]+)/g
 const namespacePattern = /^\\?(?:[a-z_\x80-\xff][\w\x80-\xff]*\\)+$/i
 
 const fileTests = new Set(['file_exists', 'is_file', 'is_readable', 'is_dir', 'stream_resolve_include_path'])
-const fileReads = new Set(['file_get_contents', 'file', 'fopen', 'readfile', 'parse_ini_file', 'scandir', 'opendir'])
+const fileReads = new Set([
+  'file_get_contents',
+  'file',
+  'fopen',
+  'readfile',
+  'parse_ini_file',
+  'scandir',
+  'opendir',
+  'simplexml_load_file',
+])
 const textBuilders = new Set(['sprintf', 'dirname', 'implode', 'realpath'])
 const variableTableUsers = new Set(['extract', 'compact', 'get_defined_vars'])
 /** These only look at their arguments, so a string given to one is not used as a name or a path. */

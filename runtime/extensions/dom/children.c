@@ -37,6 +37,10 @@ static void place(Document *document, xmlNode *parent, xmlNode *node, Document *
         if (namesake && namesake == next) next = next->next;
         if (namesake && is_attribute(namesake)) node_discard(document, namesake);
     }
+    // libxml2 never ends copying a document that has two types.
+    xmlNode *doctype = node->type == XML_DTD_NODE ? (xmlNode *)xmlGetIntSubset(parent->doc) : NULL;
+    if (doctype && doctype == next) next = next->next;
+    if (doctype) node_discard(document, doctype);
     node_link(document, parent, node, next);
     namespaces_reconcile(document, node);
 }
@@ -60,6 +64,8 @@ Value php_DOMNode_insertBefore(Object *this, Object *child, Value reference) {
     }
     if (next && next->parent != parent) return dom_fail(document_of(this), NOT_FOUND_ERROR);
     if (next && is_attribute(next) && !is_attribute(node)) return dom_fail(document_of(this), HIERARCHY_ERROR);
+    xmlNode *doctype = node->type == XML_DTD_NODE ? (xmlNode *)xmlGetIntSubset(parent->doc) : NULL;
+    if (doctype && doctype != node) return dom_fail(document_of(this), SECOND_DOCTYPE_ERROR);
     xmlNode *first = is_fragment(node) ? node->children : node;
     dom_insert(this, parent, child, next && is_attribute(node) == is_attribute(next) ? next : NULL);
     return dom_wrap_near(this, first);

@@ -23,6 +23,7 @@ typedef enum {
     INVALID_STATE_ERROR = 11,
     SYNTAX_ERROR,
     NAMESPACE_ERROR = 14,
+    SECOND_DOCTYPE_ERROR, // has the code of HIERARCHY_ERROR
 } DomError;
 
 // Document.settings. A new document has none.

@@ -12,11 +12,13 @@ static const char *const error_messages[] = {
     [INVALID_STATE_ERROR] = "Invalid State Error",
     [SYNTAX_ERROR] = "Syntax Error",
     [NAMESPACE_ERROR] = "Namespace Error",
+    [SECOND_DOCTYPE_ERROR] = "A document may only contain one document type",
 };
 
 Value dom_throw(DomError error) {
     throw_error(&class_DOMException, "%s", error_messages[error]);
-    if (pending_exception->class == &class_DOMException) pending_exception->slots[THROWABLE_CODE] = int_value(error);
+    if (pending_exception->class == &class_DOMException)
+        pending_exception->slots[THROWABLE_CODE] = int_value(error == SECOND_DOCTYPE_ERROR ? HIERARCHY_ERROR : error);
     return FALSE_VALUE;
 }
 
