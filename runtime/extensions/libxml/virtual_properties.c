@@ -33,7 +33,7 @@ OUTLINED Resolved resolve_anew(Object *object, String *name) {
 static inline Resolved resolve(Object *object, Value key) {
     static Resolved known[512];
     String *name = as_string(key);
-    Resolved *entry = &known[lookup_index(object->class, name) % 512];
+    Resolved *entry = &known[lookup_index(object->class, name, NULL) % 512];
     if (likely(entry->name == name && entry->class == object->class)) return *entry;
     Resolved resolved = resolve_anew(object, name);
     if (is_immortal(name)) *entry = resolved;
