@@ -30,6 +30,7 @@ time_cases([
     'grapheme_substr' => fn ($input) => grapheme_substr($input->mixed, 3, -3),
     'grapheme_stripos' => fn ($input) => grapheme_stripos($input->needle, 'ende'),
     'grapheme_strpos early' => fn ($input) => grapheme_strpos($input->mixed, 'aus'),
+    'grapheme_strrpos' => fn ($input) => grapheme_strrpos($input->mixed, 'aus'),
     'grapheme_str_split' => fn ($input) => grapheme_str_split($input->mixed),
     'idn_to_ascii' => fn ($input) => idn_to_ascii($input->domain),
     'idn_to_utf8' => fn ($input) => idn_to_utf8($input->punycode),

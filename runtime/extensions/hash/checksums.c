@@ -88,10 +88,7 @@ static void consume_murmur(HashState *state, const Algorithm *algorithm, const u
 
 static void finish_murmur(HashState *state, const Algorithm *algorithm, uint8_t *digest) {
     memset(state->buffer + state->waiting, 0, 4);
-    uint32_t hash = state->words[0] ^ murmur_scramble(load32(state->buffer)) ^ state->total;
-    hash = (hash ^ hash >> 16) * 0x85ebca6b;
-    hash = (hash ^ hash >> 13) * 0xc2b2ae35;
-    state->words[0] = hash ^ hash >> 16;
+    state->words[0] = murmur_avalanche(state->words[0] ^ murmur_scramble(load32(state->buffer)) ^ state->total);
     finish(state, algorithm, digest);
 }
 

@@ -7,6 +7,7 @@ static const struct {
     const char *name;
     const Algorithm *algorithm;
 } algorithms[] = {
+    {"md4", &md4_algorithm},
     {"md5", &md5_algorithm},
     {"sha1", &sha1_algorithm},
     {"sha224", &sha224_algorithm},
@@ -19,6 +20,11 @@ static const struct {
     {"sha3-256", &sha3_256_algorithm},
     {"sha3-384", &sha3_384_algorithm},
     {"sha3-512", &sha3_512_algorithm},
+    {"ripemd128", &ripemd128_algorithm},
+    {"ripemd160", &ripemd160_algorithm},
+    {"ripemd256", &ripemd256_algorithm},
+    {"ripemd320", &ripemd320_algorithm},
+    {"whirlpool", &whirlpool_algorithm},
     {"adler32", &adler32_algorithm},
     {"crc32", &crc32_algorithm},
     {"crc32b", &crc32b_algorithm},
@@ -29,6 +35,8 @@ static const struct {
     {"fnv1a64", &fnv1a64_algorithm},
     {"joaat", &joaat_algorithm},
     {"murmur3a", &murmur3a_algorithm},
+    {"murmur3c", &murmur3c_algorithm},
+    {"murmur3f", &murmur3f_algorithm},
     {"xxh32", &xxh32_algorithm},
     {"xxh64", &xxh64_algorithm},
     {"xxh3", &xxh3_algorithm},
@@ -38,8 +46,7 @@ static const struct {
 enum { ALGORITHM_COUNT = sizeof algorithms / sizeof *algorithms };
 
 static bool is_unsupported(const char *name) {
-    static const char *const families[] = {"md2",    "md4",  "ripemd", "whirlpool", "tiger",
-                                           "snefru", "gost", "haval",  "murmur3"};
+    static const char *const families[] = {"md2", "tiger", "snefru", "gost", "haval"};
     for (size_t index = 0; index < sizeof families / sizeof *families; index++) {
         if (strncasecmp(name, families[index], strlen(families[index])) == 0) return true;
     }

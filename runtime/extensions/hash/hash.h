@@ -31,7 +31,9 @@ extern const Algorithm md5_algorithm, sha1_algorithm, sha224_algorithm, sha256_a
     sha512_224_algorithm, sha512_256_algorithm, sha512_algorithm, sha3_224_algorithm, sha3_256_algorithm,
     sha3_384_algorithm, sha3_512_algorithm, adler32_algorithm, crc32_algorithm, crc32b_algorithm, crc32c_algorithm,
     fnv132_algorithm, fnv1a32_algorithm, fnv164_algorithm, fnv1a64_algorithm, joaat_algorithm, murmur3a_algorithm,
-    xxh32_algorithm, xxh64_algorithm, xxh3_algorithm, xxh128_algorithm;
+    xxh32_algorithm, xxh64_algorithm, xxh3_algorithm, xxh128_algorithm, md4_algorithm, ripemd128_algorithm,
+    ripemd160_algorithm, ripemd256_algorithm, ripemd320_algorithm, whirlpool_algorithm, murmur3c_algorithm,
+    murmur3f_algorithm;
 
 extern const uint64_t prime_square_roots[], prime_cube_roots[];
 extern const uint32_t md5_sines[];
@@ -47,6 +49,12 @@ void hash_finish_big_endian(HashState *state, const Algorithm *algorithm, uint8_
 
 static inline uint32_t rotate32(uint32_t word, int bits) { return word << bits | word >> (-bits & 31); }
 static inline uint64_t rotate64(uint64_t word, int bits) { return word << bits | word >> (-bits & 63); }
+
+static inline uint32_t murmur_avalanche(uint32_t hash) {
+    hash = (hash ^ hash >> 16) * 0x85ebca6b;
+    hash = (hash ^ hash >> 13) * 0xc2b2ae35;
+    return hash ^ hash >> 16;
+}
 
 static inline uint32_t load32(const void *bytes) { return bytes_load_half(bytes); }
 

@@ -8,11 +8,11 @@ typedef struct {
     int64_t count;
 } Clusters;
 
-static Clusters clusters_of(String *text, bool ignores_case) {
+static Clusters clusters_of(const char *at, const char *end, bool ignores_case) {
     const MappingTable *equivalents = ignores_case ? &secondary_equivalents : &tertiary_equivalents;
     Clusters clusters = {0};
     Codes cluster = {0};
-    for (const char *at = text->data, *end = string_end(text); at < end; clusters.count++) {
+    for (; at < end; clusters.count++) {
         codes_add(&clusters.starts, codes_count(&clusters.keys));
         codes_truncate(&cluster, 0);
         for (const char *stop = grapheme_end(at, end); at < stop;)
@@ -45,24 +45,39 @@ static int64_t match_end(Clusters *text, int64_t first, Clusters *needle) {
     return starts[last] == stop ? last : -1;
 }
 
-// `offset` is a cluster of the haystack. A negative `direction` asks for the last match from it, zero for the last of
-// the successive matches up to it, and a positive one for the first from it.
-int64_t php___grapheme_find(String *haystack, String *needle, int64_t offset, int64_t direction, bool ignores_case) {
-    Clusters text = clusters_of(haystack, ignores_case), wanted = clusters_of(needle, ignores_case);
+// The first or the last cluster up to `limit` at which the needle starts, or -1. With no `direction`, matches are taken
+// one after another from the start, and the last of them counts.
+static int64_t find_in(const char *start, const char *end, Clusters *needle, int64_t limit, int direction,
+                       bool ignores_case) {
+    Clusters text = clusters_of(start, end, ignores_case);
     int64_t found = -1;
-    if (codes_count(&wanted.keys) == 0) {
-        found = direction < 0 ? text.count : offset;
-    } else if (direction == 0) {
-        for (int64_t at = 0, end; at <= offset && at < text.count; at = larger(end, at + 1))
-            if ((end = match_end(&text, at, &wanted)) >= 0) found = at;
-    } else {
-        for (int64_t at = direction > 0 ? offset : text.count - 1; at >= offset && at < text.count; at += direction) {
-            if (match_end(&text, at, &wanted) < 0) continue;
-            found = at;
-            break;
-        }
+    for (int64_t at = 0, next; at < text.count && at <= limit && (found < 0 || direction <= 0); at = next) {
+        next = match_end(&text, at, needle);
+        if (next >= 0) found = at;
+        if (next < 0 || direction != 0) next = at + 1;
     }
     clusters_discard(&text);
+    return found;
+}
+
+// Gives the number of a cluster. A positive `direction` asks for the first match from the byte `offset`, a negative one
+// for the last from there, and zero for the last up to there. The part searched grows, so a near match costs little.
+int64_t php___grapheme_find(String *haystack, String *needle, int64_t offset, int64_t direction, bool ignores_case) {
+    const char *from = haystack->data + offset, *start = NULL, *end = NULL, *last = string_end(haystack);
+    Clusters wanted = clusters_of(needle->data, string_end(needle), ignores_case);
+    int64_t found = -1;
+    if (codes_count(&wanted.keys) == 0) {
+        found = grapheme_count(haystack->data, direction < 0 ? last : from);
+    } else if (direction == 0) {
+        found = find_in(haystack->data, last, &wanted, grapheme_count(haystack->data, from), 0, ignores_case);
+    } else {
+        for (int64_t size = 64; found < 0 && (start != from || end != last); size *= 8) {
+            start = direction > 0 ? from : grapheme_skip_back(from, last, size);
+            end = direction > 0 ? grapheme_skip(from, last, size) : last;
+            found = find_in(start, end, &wanted, INT64_MAX, direction, ignores_case);
+        }
+        if (found >= 0) found += grapheme_count(haystack->data, start);
+    }
     clusters_discard(&wanted);
     return found;
 }
@@ -75,7 +90,8 @@ static bool clusters_equal(Clusters *left, int64_t left_index, Clusters *right, 
 }
 
 int64_t php___grapheme_distance(String *from, String *to, int64_t insertion, int64_t replacement, int64_t deletion) {
-    Clusters left = clusters_of(from, false), right = clusters_of(to, false);
+    Clusters left = clusters_of(from->data, string_end(from), false);
+    Clusters right = clusters_of(to->data, string_end(to), false);
     int64_t *costs = heap_allocate((right.count + 1) * sizeof *costs);
     for (int64_t column = 0; column <= right.count; column++) costs[column] = column * insertion;
     for (int64_t row = 0; row < left.count; row++) {

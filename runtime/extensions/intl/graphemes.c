@@ -64,11 +64,31 @@ const char *grapheme_skip(const char *at, const char *end, int64_t count) {
     return at;
 }
 
+// A cluster cannot be read backwards, so this goes back over characters that surely start one, and counts from there.
+const char *grapheme_skip_back(const char *start, const char *at, int64_t count) {
+    const char *sure = at;
+    int64_t found = 0;
+    for (int following = EXTEND; sure > start;) {
+        const char *before = sure - 1, *cursor;
+        while (is_continuation(*before)) before--;
+        cursor = before;
+        int class = read_class(&cursor, sure);
+        if (following == OTHER && class != PREPEND && ++found >= count) break;
+        following = class;
+        sure = before;
+    }
+    return grapheme_skip(sure, at, grapheme_count(sure, at) - count);
+}
+
 bool php___has_byte_graphemes(String *text) { return is_plain(text->data, string_end(text)); }
 int64_t php___grapheme_count(String *text) { return grapheme_count(text->data, string_end(text)); }
 
 int64_t php___grapheme_skip(String *text, int64_t offset, int64_t count) {
     return grapheme_skip(text->data + offset, string_end(text), count) - text->data;
+}
+
+int64_t php___grapheme_skip_back(String *text, int64_t count) {
+    return grapheme_skip_back(text->data, string_end(text), count) - text->data;
 }
 
 Array *php___grapheme_split(String *text, int64_t length) {

@@ -52,12 +52,12 @@ function grapheme_substr(string $string, int $offset, ?int $length = null, strin
     if (!__is_valid_utf8($string)) {
         return __IntlError::malformed();
     }
-    $count = $offset < 0 || $length < 0 ? __grapheme_count($string) : 0;
-    $first = $offset < 0 ? max(0, $count + $offset) : $offset;
-    $start = __grapheme_skip($string, 0, $first);
-    $end = $length === null
-        ? strlen($string)
-        : __grapheme_skip($string, $start, $length < 0 ? $count + $length - $first : $length);
+    $start = $offset < 0 ? __grapheme_skip_back($string, -$offset) : __grapheme_skip($string, 0, $offset);
+    $end = match (true) {
+        $length === null => strlen($string),
+        $length < 0 => max($start, __grapheme_skip_back($string, -$length)),
+        default => __grapheme_skip($string, $start, $length),
+    };
     return substr($string, $start, $end - $start);
 }
 
@@ -153,13 +153,14 @@ function __grapheme_position(
         return __IntlError::malformed('needle');
     }
     __check_root_collation($locale);
-    $count = $offset === 0 ? 0 : __grapheme_count($haystack);
-    __check_grapheme_offset($offset, $count);
+    $start = $offset < 0 ? __grapheme_skip_back($haystack, -$offset) : __grapheme_skip($haystack, 0, $offset);
+    if ($offset !== 0 && $start === ($offset < 0 ? 0 : strlen($haystack))) {
+        __check_grapheme_offset($offset, __grapheme_count($haystack));
+    }
     $direction = $isLast ? ($offset < 0 ? 0 : -1) : 1;
-    $start = $offset < 0 ? $count + $offset : $offset;
     if ($needle === '') {
         // PHP gives this position in UTF-16 code units.
-        return __utf16_length($haystack, $direction < 0 ? strlen($haystack) : __grapheme_skip($haystack, 0, $start));
+        return __utf16_length($haystack, $direction < 0 ? strlen($haystack) : $start);
     }
     $position = __grapheme_find($haystack, $needle, $start, $direction, $ignoresCase);
     return $position < 0 ? false : $position;
@@ -218,6 +219,10 @@ function __grapheme_count(string $text): int {}
 /** The byte offset that lies `count` clusters after `offset`, or the end. */
 #[Internal, Native, Pure]
 function __grapheme_skip(string $text, int $offset, int $count): int {}
+
+/** The byte offset that lies `count` clusters before the end, or 0. */
+#[Internal, Native, Pure]
+function __grapheme_skip_back(string $text, int $count): int {}
 
 #[Internal, Native, Pure]
 function __grapheme_fit(string $text, int $offset, int $size, bool $countsCharacters): int {}

@@ -4,6 +4,7 @@
 #include "os/timers.h"
 
 #include <signal.h>
+#include <sys/wait.h>
 
 enum { SIGNAL_LIMIT = 65, ACTION_DEFAULT = 0, ACTION_IGNORE = 1 };
 
@@ -157,4 +158,26 @@ int64_t php___signal_number(String *name) {
     NUMBER(URG);
     NUMBER(IO);
     return SIGSYS;
+}
+
+Value php___await_signal(Array *numbers, int64_t seconds, int64_t nanoseconds) {
+#ifdef __linux__
+    sigset_t wanted = set_of(numbers);
+    siginfo_t details;
+    bool came =
+        succeeded(sigtimedwait(&wanted, &details, seconds < 0 ? NULL : &(struct timespec){seconds, nanoseconds}));
+    if (signal_hook) signal_hook();
+    return came ? array_value(details_to_array(&details)) : FALSE_VALUE;
+#else
+    (void)numbers, (void)seconds, (void)nanoseconds;
+    throw_error(&class_Error, "%s() needs Linux", current_builtin_name());
+    return FALSE_VALUE;
+#endif
+}
+
+Value php___await_child(int64_t kind, int64_t id, int64_t flags) {
+    siginfo_t details = {0};
+    bool came = changed(waitid(kind, id, &details, flags));
+    if (signal_hook) signal_hook();
+    return came ? array_value(details_to_array(&details)) : FALSE_VALUE;
 }

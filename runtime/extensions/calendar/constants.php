@@ -1,0 +1,24 @@
+<?php
+// The constants of the calendar functions.
+
+const CAL_GREGORIAN = 0;
+const CAL_JULIAN = 1;
+const CAL_JEWISH = 2;
+const CAL_FRENCH = 3;
+const CAL_NUM_CALS = 4;
+const CAL_DOW_DAYNO = 0;
+const CAL_DOW_SHORT = 2;
+const CAL_DOW_LONG = 1;
+const CAL_MONTH_GREGORIAN_SHORT = 0;
+const CAL_MONTH_GREGORIAN_LONG = 1;
+const CAL_MONTH_JULIAN_SHORT = 2;
+const CAL_MONTH_JULIAN_LONG = 3;
+const CAL_MONTH_JEWISH = 4;
+const CAL_MONTH_FRENCH = 5;
+const CAL_EASTER_DEFAULT = 0;
+const CAL_EASTER_ROMAN = 1;
+const CAL_EASTER_ALWAYS_GREGORIAN = 2;
+const CAL_EASTER_ALWAYS_JULIAN = 3;
+const CAL_JEWISH_ADD_ALAFIM_GERESH = 2;
+const CAL_JEWISH_ADD_ALAFIM = 4;
+const CAL_JEWISH_ADD_GERESHAYIM = 8;

@@ -1,0 +1,70 @@
+<?php
+// Waiting for a signal or a child, with its details.
+
+function pcntl_sigwaitinfo(array $signals, &$info = []): int|false
+{
+    return __signal_outcome(__await_signal(__checked_signals($signals), -1, 0), $info);
+}
+
+function pcntl_sigtimedwait(array $signals, &$info = [], int $seconds = 0, int $nanoseconds = 0): int|false
+{
+    __checked_signals($signals);
+    if ($seconds < 0) {
+        throw new ValueError(__argument(3, 'must be greater than or equal to 0'));
+    }
+    if ($nanoseconds < 0 || $nanoseconds >= 1_000_000_000) {
+        throw new ValueError(__argument(4, 'must be between 0 and 1e9'));
+    }
+    if ($seconds === 0 && $nanoseconds === 0) {
+        throw new ValueError(
+            'pcntl_sigtimedwait(): At least one of argument #3 ($seconds) or argument #4 ($nanoseconds) must be '
+                . 'greater than 0',
+        );
+    }
+    return __signal_outcome(__await_signal($signals, $seconds, $nanoseconds), $info);
+}
+
+function pcntl_waitid(
+    int $idtype = P_ALL,
+    ?int $id = null,
+    &$info = [],
+    int $flags = WEXITED,
+    &$resource_usage = [],
+): bool {
+    $details = __await_child($idtype, $id ?? 0, $flags);
+    $resource_usage = $details === false ? [] : getrusage(1);
+    return __signal_outcome($details, $info) !== false;
+}
+
+#[Internal]
+function __checked_signals(array $signals): array
+{
+    foreach ($signals ?: throw new ValueError(__argument(1, 'must not be empty')) as $signal) {
+        if (!is_numeric($signal)) {
+            throw new TypeError(__argument(1, 'signals must be of type int, ' . get_debug_type($signal) . ' given'));
+        }
+        if ($signal < 1 || $signal > SIGRTMAX) {
+            throw new ValueError(__argument(1, 'signals must be between 1 and ' . SIGRTMAX));
+        }
+    }
+    return $signals;
+}
+
+#[Internal]
+function __signal_outcome(array|false $details, mixed &$info): int|false
+{
+    if ($details === false) {
+        return false;
+    }
+    if ($details['signo'] > 0) {
+        $info = $details;
+    }
+    return $details['signo'];
+}
+
+/** Negative seconds mean no limit. */
+#[Internal, Native]
+function __await_signal(array $signals, int $seconds, int $nanoseconds): array|false {}
+
+#[Internal, Native]
+function __await_child(int $kind, int $id, int $flags): array|false {}
