@@ -40,6 +40,7 @@ const __EXTENSIONS = [
     'date' => 'date',
     'pcre' => 'pcre',
     'bcmath' => 'bcmath',
+    'calendar' => 'calendar',
     'ctype' => 'ctype',
     'fileinfo' => 'fileinfo',
     'curl' => 'curl',
