@@ -109,18 +109,12 @@ String *xml_resolve_path(String *path) {
 }
 
 char *xml_working_directory(void) {
-    static xmlChar *last_path, *last_uri; // making a URI takes as long as parsing a small document
     String *path = path_absolute(LITERAL("."));
-    if (!xml_equals(last_path, path->data)) {
-        xmlFree(last_path);
-        xmlFree(last_uri);
-        last_path = xmlStrdup(xml_text(path));
-        xmlChar *folder = xmlStrcat(xmlStrdup(last_path), (xmlChar *)(path->length > 1 ? "/" : ""));
-        last_uri = xmlCanonicPath(folder);
-        xmlFree(folder);
-    }
+    xmlChar *folder = xmlStrcat(xmlStrdup(xml_text(path)), (xmlChar *)(path->length > 1 ? "/" : ""));
     string_release(path);
-    return (char *)xmlStrdup(last_uri);
+    xmlChar *directory = xmlCanonicPath(folder);
+    xmlFree(folder);
+    return (char *)directory;
 }
 
 xmlDoc *xml_parse_document(xmlParserCtxt *parser, int options) {
