@@ -144,9 +144,11 @@ function parsePrefix(cursor: Cursor): Expression {
     case 'isset':
       return parseIsset(cursor)
     case 'empty':
-    case 'eval':
+    case 'eval': {
       cursor.next()
-      return cursor.finish(token, { kind: type === 'eval' ? 'Eval' : 'Empty', operand: parseParenthesized(cursor) })
+      const operand = parseParenthesized(cursor)
+      return cursor.finish(token, { kind: type === 'eval' ? 'Eval' : 'Empty', operand }, operand.line)
+    }
     case 'exit':
       cursor.next()
       return builtinCall(

@@ -42,7 +42,11 @@ export function parseHeredoc(cursor: Cursor): Expression {
     const filled = parts.filter((part) => part.kind !== 'String' || part.value !== '')
     return cursor.finish(open, { kind: 'Interpolation', parts: filled }, open.line + 1)
   }
-  return cursor.finish(open, { kind: 'String', value: (parts[0] as StringLiteral | undefined)?.value ?? '' })
+  return cursor.finish(
+    open,
+    { kind: 'String', value: (parts[0] as StringLiteral | undefined)?.value ?? '' },
+    open.line + 1,
+  )
 }
 
 const textNode = ({ start, end, line }: Token, value: string): StringLiteral => ({

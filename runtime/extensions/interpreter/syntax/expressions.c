@@ -248,9 +248,11 @@ static Node *parse_prefix(Parser *parser) {
     case T_CLONE: return parse_clone(parser);
     case T_ISSET: return parse_isset(parser);
     case T_EMPTY:
-    case T_EVAL:
+    case T_EVAL: {
         take(parser);
-        return node_of(parser, NODE_UNARY, token->id, NULL, parse_parenthesized(parser), token->line);
+        Node *operand = parse_parenthesized(parser);
+        return node_of(parser, NODE_UNARY, token->id, NULL, operand, operand->line);
+    }
     case T_EXIT: return parse_keyword_call(parser);
     case T_LIST: {
         Node *pattern = parse_array(parser);

@@ -233,7 +233,7 @@ Node *parse_heredoc(Parser *parser) {
     EACH(part, parts) {
         if (part->kind == NODE_LITERAL) dedent(parser, part, indentation, part == parts, is_nowdoc);
     }
-    if (!parts->next && parts->kind == NODE_LITERAL) return literal_new(parser, parts->literal, open->line);
+    if (!parts->next && parts->kind == NODE_LITERAL) return literal_new(parser, parts->literal, open->line + 1);
     Node *node = node_of(parser, NODE_INTERPOLATION, '"', NULL, NULL, open->line + 1);
     node->items = parts;
     return node;
