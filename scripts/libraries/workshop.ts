@@ -73,9 +73,9 @@ export class Workshop implements Site {
     if (failed) throw new ToolchainError(`${program} failed in ${cwd}. Its output is in ${log}`)
   }
 
-  /** glibc's strerror_r() has another result than musl's. Both have POSIX's under this name. */
+  /** glibc's strerror_r() is not POSIX's, and its sigsetjmp() is a macro. It and musl agree on these names. */
   #portableNames(): string {
-    return this.target.format === 'elf' ? ' -Dstrerror_r=__xpg_strerror_r' : ''
+    return this.target.format === 'elf' ? ' -Dstrerror_r=__xpg_strerror_r -Dsigsetjmp=__sigsetjmp' : ''
   }
 }
 
