@@ -36,7 +36,8 @@ function skipEmpty(block: Block): Block {
 /** Where a test with nothing before it leads, if `steps` have just given its register a constant. */
 function skipDecidedTest(steps: readonly Step[], target: Block): Block {
   const { terminator: test, instructions } = target
-  if (test.op !== 'branch' || instructions.length > 0 || test.right.kind !== 'word') return target
+  if (test.op !== 'branch' || instructions.some(({ op }) => op !== 'position') || test.right.kind !== 'word')
+    return target
   if (test.condition !== 'eq' && test.condition !== 'ne') return target
   for (let index = steps.length - 1; index >= 0; index--) {
     const step = steps[index]

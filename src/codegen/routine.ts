@@ -51,6 +51,7 @@ class RoutineWriter {
   #blocks: lir.Block[] = []
   /** Those that something jumps to, in the copy being written. */
   readonly #reached = new Set<Block>()
+  readonly #lastSites = new Map<Block, Site>()
   /** For each guard, what is live before it and where the general copy takes over. */
   readonly #exits = new Map<Instruction, { readonly live: Instruction[]; target?: lir.Block }>()
   #earlyReads = new Map<Block, EarlyRead[]>()
@@ -387,8 +388,10 @@ class RoutineWriter {
   #writeBlock(block: Block): void {
     const code = this.#code
     const { instructions, successors } = block
-    let site: Instruction['site'] = null
     code.current = this.#blocks[block.id]
+    // Counts and moves have no site, and would be put on the line of whichever block was written before.
+    let site = instructions.find(({ site }) => site?.file)?.site ?? this.#lastSites.get(block.predecessors[0])
+    if (this.#request.positions && site) this.#markPosition(site)
     code.compact = this.#request.compact || (code.callsFastPaths && code.current.cold)
     this.#inResume = this.#resumed.has(block)
     for (let position = 0; position < instructions.length; position++) {
@@ -401,6 +404,7 @@ class RoutineWriter {
         for (const read of this.#earlyReads.get(block) ?? []) readEarly(code, read)
       this.#writeInstruction(block, instruction, instructions[position + 1])
     }
+    if (site) this.#lastSites.set(block, site)
     if (this.#inResume) for (const successor of successors) this.#resumed.add(successor)
   }
 

@@ -42,13 +42,16 @@ export class Writer {
   current: Block
   registerCount = 0
   stackBytes = 0
+  #position: Instruction | undefined
 
   constructor() {
     this.current = this.block(false)
   }
 
   block(cold: boolean = this.current.cold): Block {
-    const block: Block = { id: this.blocks.length, instructions: [], terminator: { op: 'unreachable' }, cold }
+    // Blocks are not written in the order of their lines, so each says which it is on.
+    const instructions = this.#position ? [this.#position] : []
+    const block: Block = { id: this.blocks.length, instructions, terminator: { op: 'unreachable' }, cold }
     this.blocks.push(block)
     return block
   }
@@ -68,6 +71,7 @@ export class Writer {
   }
 
   add(instruction: Instruction): void {
+    if (instruction.op === 'position') this.#position = instruction
     this.current.instructions.push(instruction)
   }
 
