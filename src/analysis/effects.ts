@@ -8,12 +8,13 @@ import {
   type Instruction,
   type InstructionOf,
   isFloating,
+  type Site,
   textOfValue,
   WriteArgument,
   wordOf,
 } from '../ir/ir.ts'
 import { Effect, operations } from '../ir/operations.ts'
-import { attributeOf, attributeText, foreignOf } from '../ir/procedure.ts'
+import { attributeOf, attributeText, foreignOf, isBuiltin } from '../ir/procedure.ts'
 import {
   ARRAY,
   BOOL,
@@ -86,11 +87,16 @@ function elementEffects(world: World, container: Type, key: Type, quiet: boolean
   return only(container, ARRAY | NULL) && only(key, SCALAR) ? Warns : Fails
 }
 
-function checkEffects(world: World, declared: DeclaredType | null, given: Type): number {
+/** `governing` is the place whose `strict_types` applies. Only a conversion, which that forbids, can warn or run code. */
+function checkEffects(world: World, declared: DeclaredType | null, given: Type, governing: Site | null): number {
   if (accepts(declared, given) || (!declared && only(given, REF))) return None
-  const runsCode =
-    (declared!.mask & STRING && may(given, OBJECT | REF)) || (declared!.mask & CALLABLE && world.assume.autoloaders)
-  return runsCode ? Any : may(given, REF) ? Fails | Writes : Fails
+  const { mask } = declared!
+  const converts = !governing?.strict || (governing.inlined !== null && isBuiltin(governing.inlined))
+  if ((converts && mask & STRING && may(given, OBJECT | REF)) || (mask & CALLABLE && world.assume.autoloaders))
+    return Any
+  if (may(given, REF)) return Fails | Writes
+  const warns = mask & CALLABLE || (converts && mask & (BOOL | NUMBER | STRING) && may(given, NULL | FLOAT | STRING))
+  return warns ? Fails : Throws
 }
 
 function writeEffects(world: World, write: InstructionOf<'write'>): number {
@@ -141,7 +147,11 @@ function nativeEffects({ data: procedure, args }: InstructionOf<'native' | 'spre
   const leaf = attributeOf(procedure, 'Leaf')
   if (!leaf || (attributeText(leaf) === 'scalars' && args.slice(1).some(({ type }) => mayHoldIdentity(type))))
     return Any
-  return Acts | Fails | (args.some(({ type }) => may(type, REF)) ? Writes : None)
+  return (
+    Acts |
+    (attributeText(leaf) === 'quiet' ? Throws : Fails) |
+    (args.some(({ type }) => may(type, REF)) ? Writes : None)
+  )
 }
 
 /** Whether making an instance can only succeed. */
@@ -263,10 +273,13 @@ function ownEffects(analysis: Analysis, instruction: Instruction): number {
     case 'native':
     case 'spreadNative':
       return nativeEffects(instruction)
-    case 'verifyArgument':
-      return checkEffects(world, world.parameterType(instruction.data.procedure, instruction.data.index), first)
+    case 'verifyArgument': {
+      const { data, site } = instruction
+      const call = site?.inlined === data.procedure ? site.parent : null
+      return checkEffects(world, world.parameterType(data.procedure, data.index), first, call)
+    }
     case 'verifyReturn':
-      return checkEffects(world, world.returnType(instruction.data), first)
+      return checkEffects(world, world.returnType(instruction.data), first, instruction.site)
     case 'iterate':
       return only(first, ARRAY) ? None : may(first, OBJECT) ? Any : Warns
     case 'iteratorSeek':

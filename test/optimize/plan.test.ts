@@ -81,3 +81,15 @@ test('--after speculate marks the guards of the optimistic copy', async () => {
     /: int<3\.\.> = multiply v\d+, 3 \[guarded\]/,
   )
 })
+
+test.each([
+  ['strict', 'declare(strict_types=1);', false],
+  ['weak', '', true],
+])('only a weak type check can reach a handler that writes: %s', async (_name, mode, retains) => {
+  const source = `${mode} final class Table { public array $rows = [[1]]; }
+    function half(int $n) { return intdiv($n, 2); }
+    function has(Table $table, float|int $n) { echo ''; $rows = $table->rows; return isset($rows[half($n)]); }
+    $table = new Table; set_error_handler(function () use ($table) { $table->rows = []; });
+    register_shutdown_function('has', $table, 1);`
+  expect(/release/.test(bodyOf(await irOf(source, { after: 'refcount' }), 'has'))).toBe(retains)
+})

@@ -149,7 +149,7 @@ function round(
     #[Omissible] RoundingMode|int $mode = RoundingMode::HalfAwayFromZero,
 ): float {}
 
-#[Native, Leaf]
+#[Native, Leaf('quiet')]
 function intdiv(int $num1, int $num2): int {}
 
 #[Native, Leaf]
