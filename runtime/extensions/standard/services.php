@@ -41,13 +41,22 @@ function getprotobynumber(int $protocol): string|false
 #[Internal]
 function __network_records(string $path): array
 {
-    $records = [];
+    $record = fn (array $words): array
+        => [[$words[0], ...array_slice($words, 2)], (int) $words[1], explode('/', $words[1])[1] ?? ''];
+    return array_map($record, __system_table($path));
+}
+
+/** The words of each line that has at least two. */
+#[Internal]
+function __system_table(string $path): array
+{
+    $rows = [];
     $stream = __open_file($path, 'r', []);
     while ($stream !== false && ($line = fgets($stream)) !== false) {
         $words = array_values(array_diff(explode(' ', strtr(explode('#', $line)[0], "\t\r\n", '   ')), ['']));
         if (count($words) >= 2) {
-            $records[] = [[$words[0], ...array_slice($words, 2)], (int) $words[1], explode('/', $words[1])[1] ?? ''];
+            $rows[] = $words;
         }
     }
-    return $records;
+    return $rows;
 }
