@@ -18,7 +18,18 @@ Anchor *document_new(xmlDoc *doc) {
     return &document->anchor;
 }
 
+// Newer releases replace the children of a copied entity when it is next used, unless it is marked as parsed.
+static inline void entity_keep_children(xmlEntity *entity) {
+#if LIBXML_VERSION >= 21100
+    enum { ENTITY_IS_PARSED = 1 };
+    if (entity->children) entity->flags |= ENTITY_IS_PARSED;
+#else
+    (void)entity;
+#endif
+}
+
 Anchor *anchor_new(xmlNode *node, Document *document) {
+    if (unlikely(node->type == XML_ENTITY_DECL)) entity_keep_children((xmlEntity *)node);
     Anchor *anchor = heap_allocate(sizeof(Anchor));
     *anchor = (Anchor){1, node, document, NULL};
     document->anchor.holders++;
