@@ -121,11 +121,13 @@ OUTLINED Bucket *find_by_text(Array *hash, String *key) {
 
 INLINED Bucket *scan_for_hash(Array *hash, uint32_t code) { SEARCH(hash, code, true); }
 
+enum { LARGEST_RECORD = 32 }; // in a larger hash, the place of a key is not worth noting
+
 uint8_t field_positions[1024];
 
 INLINED Bucket *find_by_hash(Array *hash, uint32_t code) {
     if (!(code & STRING_HASH_BIT)) __builtin_unreachable();
-    if (!is_small(hash)) return scan_for_hash(hash, code);
+    if (hash->capacity > LARGEST_RECORD) return scan_for_hash(hash, code);
     uint8_t *last = &field_positions[code % sizeof field_positions];
     if (likely(*last < hash->used && array_buckets(hash)[*last].hash == code)) return &array_buckets(hash)[*last];
     Bucket *bucket = scan_for_hash(hash, code);

@@ -142,7 +142,24 @@ static bool resolve_name(Resolution *found, String *name) {
     return REFUSE(found, "function \"%s\" not found or invalid function name%s", name->data, absence_note(name));
 }
 
+// The method of `[$object, 'name']` if it is the same for every caller, or NULL.
+static Function *unconditional_method(Array *pair) {
+    if (pair->kind != ARRAY_VALUES || pair->count != 2) return NULL;
+    Value owner = array_values(pair)[0], name = array_values(pair)[1];
+    if (owner.tag != TAG_OBJECT || name.tag != TAG_STRING) return NULL;
+    Function *method = class_method(as_object(owner)->class, as_string(name));
+    int64_t flags = method && method->entry ? method->flags : 0;
+    if ((flags & (MODIFIER_PUBLIC | MODIFIER_STATIC | IS_HIDDEN)) != MODIFIER_PUBLIC) return NULL;
+    // An ancestor may have a private one, which its own code would reach.
+    return method->class->parent && class_method(method->class->parent, as_string(name)) ? NULL : method;
+}
+
 static bool resolve(Resolution *found, Value callable) {
+    Function *plain = callable.tag == TAG_ARRAY ? unconditional_method(as_array(callable)) : NULL;
+    if (plain) {
+        found->callee = callee_of(plain, as_object(array_values(as_array(callable))[0]));
+        return true;
+    }
     if (callable.tag == TAG_OBJECT) {
         found->callee = object_invocation(as_object(callable));
         if (callee_function(found->callee)) return true;

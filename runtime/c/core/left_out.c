@@ -3,34 +3,28 @@
 
 #include <string.h>
 
-// The names of one kind, as keys. They are gathered when first asked for.
-static Array *left_out_names(const char *kind) {
+// The names of one kind. They are gathered when first asked for.
+static NameTable *left_out_names(const char *kind) {
     static struct {
         const char *kind;
-        Array *names;
+        NameTable names;
     } gathered[8];
     int index = 0;
     for (; gathered[index].kind; index++) {
-        if (!strcmp(gathered[index].kind, kind)) return gathered[index].names;
+        if (gathered[index].kind[0] == kind[0] && !strcmp(gathered[index].kind, kind)) return &gathered[index].names;
     }
-    Array *names = array_new_hash(0);
     size_t skipped = strlen(kind) + 1;
     for (const char *line = php_left_out->data, *end; (end = strchr(line, '\n')); line = end + 1) {
         if (strncmp(line, kind, skipped - 1)) continue;
         String *name = string_new(line + skipped, end - line - skipped);
-        array_set_string(names, name, TRUE_VALUE);
+        names_add(&gathered[index].names, name, name);
         string_release(name);
     }
     gathered[index].kind = kind;
-    return gathered[index].names = names;
+    return &gathered[index].names;
 }
 
-bool is_left_out(const char *kind, String *name) {
-    String *lower = string_lower(name);
-    bool found = array_get_string(left_out_names(kind), lower).tag != TAG_UNDEF;
-    string_release(lower);
-    return found;
-}
+bool is_left_out(const char *kind, String *name) { return names_find(left_out_names(kind), name); }
 
 void refuse_if_left_out(const char *kind, String *name) {
     if (!is_left_out(kind, name)) return;

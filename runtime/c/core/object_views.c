@@ -1,4 +1,5 @@
 // An object seen as something else: an array of its properties, a string, or one side of a comparison.
+#include "array_storage.h"
 #include "members.h"
 #include "lazy.h"
 #include "overloads.h"
@@ -21,9 +22,18 @@ bool dynamic_is_shadowed(Object *object, int64_t position, Class *scope) {
            property_find(object->class, as_string(key), scope, true, &property) == FOUND_DECLARED;
 }
 
+static bool may_have_numeric_name(Array *dynamic) {
+    ARRAY_EACH(dynamic, position) {
+        Value key = array_key_at(dynamic, position);
+        if (key.tag != TAG_STRING || string_may_be_index(as_string(key))) return true;
+    }
+    return false;
+}
+
 static void dynamic_copy(Array *target, Object *object, bool makes_keys) {
     Array *dynamic = object->dynamic;
     if (!dynamic) return;
+    if (!target->used && !(makes_keys && may_have_numeric_name(dynamic)) && hash_try_start_as(target, dynamic)) return;
     ARRAY_EACH(dynamic, position) {
         Value key = array_key_at(dynamic, position);
         if (makes_keys && key.tag == TAG_STRING) key = string_to_key(as_string(key));
@@ -160,6 +170,8 @@ String *object_to_string(Object *object) {
 }
 
 static int64_t properties_compare(Object *left, Object *right) {
+    if (left->class == &class_stdClass && left->dynamic && right->dynamic)
+        return value_compare(array_value(left->dynamic), array_value(right->dynamic));
     if (left->dynamic || right->dynamic || (left->class->flags & CLASS_IS_THROWABLE)) {
         Value sides[] = {array_value(all_properties(left, PURPOSE_DEBUG)),
                          array_value(all_properties(right, PURPOSE_DEBUG))};
@@ -215,6 +227,7 @@ Object *op_to_object(Value value, const Site *site) {
     }
     Array *array = as_array(value);
     object->dynamic = array_new_hash(array->count);
+    if (hash_try_start_as(object->dynamic, array)) return object;
     ARRAY_EACH(array, position) {
         String *name = value_to_string(array_key_at(array, position));
         array_set_string(object->dynamic, name, value_retain(array_stored_at(array, position)));

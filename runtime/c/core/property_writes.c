@@ -184,6 +184,9 @@ OUTLINED void any_property_set(Value object, String *name, Cache *cache, Class *
                                Value *result, const Site *site) {
     Value *slot = undeclared_slot(object, name, scope);
     if (slot && as_object(object)->dynamic->refcount == 1) return op_slot_assign(slot, value, result, site);
+    bool is_plain = object.tag == TAG_OBJECT && as_object(object)->class == &class_stdClass;
+    if (is_plain && name->data[0] && !is_lazy(as_object(object)) && !deferred_warnings)
+        return op_slot_assign(dynamic_slot(as_object(object), name), value, result, site);
     Cache *known = cache_for(cache, object, name, scope);
     bool may_store =
         cache_may_replace(known, object) || cache_may_fill(known, object) || cache_has_untyped_reference(known, object);

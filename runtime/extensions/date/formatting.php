@@ -57,10 +57,20 @@ function idate(string $format, ?int $timestamp = null): int|false
 function getdate(?int $timestamp = null): array
 {
     $timestamp ??= time();
-    $numbers = array_map(intval(...), explode(' ', date('s i G j w n Y z', $timestamp)));
-    return array_combine(['seconds', 'minutes', 'hours', 'mday', 'wday', 'mon', 'year', 'yday'], $numbers) + [
-        'weekday' => __DAY_NAMES[$numbers[4]],
-        'month' => __MONTH_NAMES[$numbers[5]],
+    $local = __zone_local_time(__Zones::current(), $timestamp);
+    [$year, $month, $day, $hour, $minute, $second] = __local_fields($local);
+    $dayNumber = __floor_divide($local, 86400);
+    return [
+        'seconds' => $second,
+        'minutes' => $minute,
+        'hours' => $hour,
+        'mday' => $day,
+        'wday' => __weekday($dayNumber),
+        'mon' => $month,
+        'year' => $year,
+        'yday' => $dayNumber - __day_number($year, 1, 1),
+        'weekday' => __DAY_NAMES[__weekday($dayNumber)],
+        'month' => __MONTH_NAMES[$month],
         0 => $timestamp,
     ];
 }

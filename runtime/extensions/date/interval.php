@@ -233,50 +233,34 @@ function __read_period(string $text): ?array
 #[Internal, Native, Pure]
 function __read_duration(string $text): ?array {}
 
-/** In one zone, whole days go by the clock on the wall, and what is left over by the time that has passed. */
+/** The seven amounts of an interval, and then its days in all. `microseconds` is the later's less the earlier's. */
+#[Internal, Native, Pure]
+function __amounts_between(
+    int $early,
+    array $earlyZone,
+    int $late,
+    array $lateZone,
+    int $microseconds,
+    bool $isInverted,
+): array {}
+
 #[Internal]
 function __difference(DateTimeInterface $from, DateTimeInterface $to, bool $isAbsolute): DateInterval
 {
-    $zone = $from->__zone() === $to->__zone() ? $from->__zone() : null;
+    $from->__zone();
+    $to->__zone();
     $isInverted = $from->__compare($to) > 0;
-    [$early, $late] = $isInverted ? [$to, $from] : [$from, $to];
-    $offset = date_offset_get($early);
-    $start = __wrapped($early->__timestamp, 1, $offset);
-    $microseconds = $late->__microsecond - $early->__microsecond;
-    $end = $late->__timestamp - (int) ($microseconds < 0);
-    $clockChange = $zone === null ? 0 : date_offset_get($late) - $offset;
-    $elapsed = __wrapped($early->__timestamp, -1, $end);
-    $days = intdiv(max(0, __wrapped($elapsed, 1, $clockChange)), 86400);
-    $rest = $elapsed - $days * 86400;
-    if ($clockChange < 0 && $days > 0) {
-        $rest += $clockChange;
-    } elseif ($clockChange > 0 && $days > 0) {
-        $rest = $end - __zone_timestamp($zone, $start + $days * 86400, $offset);
-        if ($rest < 0 || __zone_offset($zone, $end - $rest) !== $offset) {
-            $rest = $elapsed + $clockChange - $days * 86400;
-        }
-    }
-    [$year, $month, $day] = __local_fields($start);
-    // Counting backwards, a last day that is not complete is borrowed before its month is looked at.
-    $lastDay = __floor_divide($start, 86400) + $days;
-    $partial = $isInverted ? __floor_divide(__zone_local_time($late->__zone, $late->__timestamp), 86400) - $lastDay : 0;
-    [$endYear, $endMonth, $endDay] = __calendar_date($lastDay + $partial);
-    [$months, $leftDays] = [($endYear - $year) * 12 + $endMonth - $month, $endDay - $day - $partial];
-    for ($borrowed = 0; $leftDays < 0; $borrowed++, $months--) {
-        $leftDays += $isInverted
-            ? __days_in_month($year, $month + $borrowed)
-            : __days_in_month($endYear, $endMonth - 1 - $borrowed);
-    }
-    $amounts = [
-        intdiv($months, 12),
-        $months % 12,
-        $leftDays,
-        intdiv($rest, 3600),
-        intdiv($rest, 60) % 60,
-        $rest % 60,
-        ($microseconds + 1000000) % 1000000,
-    ];
-    return __new_unconstructed(DateInterval::class)->__fill($amounts, (int) ($isInverted && !$isAbsolute), $days);
+    $early = $isInverted ? $to : $from;
+    $late = $isInverted ? $from : $to;
+    $amounts = __amounts_between(
+        $early->__timestamp,
+        $early->__zone,
+        $late->__timestamp,
+        $late->__zone,
+        $late->__microsecond - $early->__microsecond,
+        $isInverted,
+    );
+    return __new_unconstructed(DateInterval::class)->__fill($amounts, (int) ($isInverted && !$isAbsolute), $amounts[7]);
 }
 
 function date_interval_create_from_date_string(string $datetime): DateInterval|false
@@ -290,14 +274,20 @@ function date_interval_create_from_date_string(string $datetime): DateInterval|f
 
 function date_interval_format(DateInterval $object, string $format): string
 {
-    $texts = ['%%' => '%', '%R' => '+', '%r' => ''];
-    foreach ($object->__amounts() as $index => $amount) {
-        $texts['%' . 'ymdhisf'[$index]] = (string) $amount;
-        $texts['%' . 'YMDHISF'[$index]] = sprintf($index === 6 ? '%06d' : '%02d', $amount);
+    $amounts = $object->__amounts();
+    $text = '';
+    for ($at = 0; ($percent = strpos($format, '%', $at)) !== false && $percent + 1 < strlen($format); ) {
+        $letter = $format[$percent + 1];
+        $index = strpos('ymdhisfYMDHISF', $letter);
+        $text .= substr($format, $at, $percent - $at) . match (true) {
+            $index !== false && $index < 7 => $amounts[$index],
+            $index !== false => sprintf($letter === 'F' ? '%06d' : '%02d', $amounts[$index - 7]),
+            $letter === 'a' => is_int($object->days) ? $object->days : '(unknown)',
+            $letter === 'R' => $object->invert ? '-' : '+',
+            $letter === 'r' => $object->invert ? '-' : '',
+            default => $letter === '%' ? '%' : "%$letter",
+        };
+        $at = $percent + 2;
     }
-    if ($object->invert) {
-        $texts['%R'] = $texts['%r'] = '-';
-    }
-    $texts['%a'] = is_int($object->days) ? (string) $object->days : '(unknown)';
-    return strtr($format, $texts);
+    return $text . substr($format, $at);
 }

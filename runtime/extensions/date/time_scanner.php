@@ -123,8 +123,11 @@ final class __TimeScanner
 
     public static function scan(string $text): __ParsedTime
     {
-        self::addFormats();
         $time = new __ParsedTime();
+        if ($text === 'now') {
+            return $time;
+        }
+        self::addFormats();
         [$list, $time->warnings, $time->errors, $time->zoneCount, $zone, $zoneAt, $errorsBeforeZone, $trimmed] =
             __scan_time($text);
         $time->load($list);

@@ -16,8 +16,12 @@ function __function_reflector(array $record, ?Closure $closure): ReflectionFunct
 function __closure_record(Closure $closure): array
 {
     ['function' => $function, 'scope' => $scope] = __reflect_closure($closure);
-    return ['class' => $scope, 'className' => $scope ? __reflect_class($scope)['name'] : null] +
-        __reflect_function($function);
+    $record = __reflect_function($function);
+    if ($record['class'] !== $scope) {
+        $record['class'] = $scope;
+        $record['className'] = $scope ? __reflect_class($scope)['name'] : null;
+    }
+    return $record;
 }
 
 #[Internal]

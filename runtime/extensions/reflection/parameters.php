@@ -5,8 +5,11 @@
 #[Internal]
 function __parameter_record(array $function, ?Closure $closure, int $position): array
 {
-    return ['function' => $function, 'closure' => $closure, 'class' => $function['class']] +
-        __reflect_parameter($function['handle'], $position);
+    $record = __reflect_parameter($function['handle'], $position);
+    $record['function'] = $function;
+    $record['closure'] = $closure;
+    $record['class'] = $function['class'];
+    return $record;
 }
 
 #[Internal]

@@ -48,7 +48,34 @@ static void put_typed_default(Array *record, const Type *type, const Value *init
     PUT(record, "defaultText", text_or(annotations ? annotations->source_text : NULL, NULL_VALUE));
 }
 
-Array *reflect_class(int64_t address) {
+typedef struct {
+    int64_t key;
+    Array *record;
+} Recent;
+
+// The place of a record among the recent ones. It is empty unless it has the one for `key`.
+static Array **recent_record(int64_t key) {
+    static Recent records[512];
+    Recent *recent = &records[(uint64_t)key * 0x9e3779b97f4a7c15 >> 55];
+    if (recent->key == key) return &recent->record;
+    if (recent->record) array_release(recent->record);
+    *recent = (Recent){key, NULL};
+    return &recent->record;
+}
+
+// The record for a key that has one meaning for good, made only if it is not among the recent ones.
+#define REMEMBERED(key, making)                                                                                        \
+    ({                                                                                                                 \
+        Array **place = recent_record(key);                                                                            \
+        array_retain(*place ?: (*place = making));                                                                     \
+    })
+
+// Code that was loaded at run time may be freed with its closures, and a stand-in after its call.
+static bool is_lasting(Function *function) {
+    return !is_magic_stand_in(function) && !((function->flags & IS_CLOSURE) && php_program.loader);
+}
+
+static Array *class_record(int64_t address) {
     Class *class = class_ready((Class *)address);
     const ClassDeclaration *declaration = class->declaration;
     Array *record = record_new(class, class->name, class->flags, declaration->annotations, class, declaration->file);
@@ -67,6 +94,8 @@ Array *reflect_class(int64_t address) {
     return record;
 }
 
+Array *reflect_class(int64_t address) { return REMEMBERED(address, class_record(address)); }
+
 Array *reflect_trait_aliases(int64_t address) {
     const ClassDeclaration *declaration = ((Class *)address)->declaration;
     Array *aliases = array_new(0);
@@ -77,8 +106,7 @@ Array *reflect_trait_aliases(int64_t address) {
     return aliases;
 }
 
-Array *reflect_function(int64_t address) {
-    Function *function = (Function *)address;
+static Array *function_record(Function *function) {
     Array *record =
         record_new(function, function->name, function->flags, function->annotations, function->class, function->file);
     put_lines(record, function->file, function->line, function->end_line);
@@ -88,8 +116,12 @@ Array *reflect_function(int64_t address) {
     return record;
 }
 
-Array *reflect_parameter(int64_t address, int64_t position) {
+Array *reflect_function(int64_t address) {
     Function *function = (Function *)address;
+    return is_lasting(function) ? REMEMBERED(address, function_record(function)) : function_record(function);
+}
+
+static Array *parameter_record(Function *function, int64_t position) {
     Parameter *parameter = &function->parameters[position];
     Array *record = record_new(parameter, parameter->name, parameter->flags, parameter->annotations, function->class,
                                function->file);
@@ -99,8 +131,14 @@ Array *reflect_parameter(int64_t address, int64_t position) {
     return record;
 }
 
-Array *reflect_property(int64_t address) {
-    Property *property = (Property *)address;
+// Functions may share their parameters, so the key is made from the function.
+Array *reflect_parameter(int64_t address, int64_t position) {
+    Function *function = (Function *)address;
+    if (!is_lasting(function) || position + 1 >= (int64_t)sizeof(Function)) return parameter_record(function, position);
+    return REMEMBERED(address + position + 1, parameter_record(function, position));
+}
+
+static Array *property_record(Property *property) {
     const PropertyDeclaration *declaration = property->declaration;
     Array *record = record_new(property, property->name, property->flags, declaration->annotations, property->class,
                                property->class->declaration->file);
@@ -110,6 +148,8 @@ Array *reflect_property(int64_t address) {
     PUT(record, "key", text_or(property_key(property), NULL_VALUE));
     return record;
 }
+
+Array *reflect_property(int64_t address) { return REMEMBERED(address, property_record((Property *)address)); }
 
 Array *reflect_class_constant(int64_t address) {
     ClassConstant *constant = (ClassConstant *)address;
@@ -213,7 +253,7 @@ static void list_member(Array *members, Class *class, int64_t kind, String *name
 }
 
 // A class's own members come before those it inherits.
-Array *reflect_members(int64_t address, int64_t kind) {
+static Array *member_list(int64_t address, int64_t kind) {
     Class *class = class_ready((Class *)address);
     Array *members = array_new_hash(0);
     for (Class *owner = class; owner && kind == MEMBER_PROPERTY; owner = owner->parent) {
@@ -225,4 +265,8 @@ Array *reflect_members(int64_t address, int64_t kind) {
     for (uint32_t index = 0; index < table->count; index++)
         list_member(members, class, kind, table->entries[index].name);
     return members;
+}
+
+Array *reflect_members(int64_t address, int64_t kind) {
+    return REMEMBERED(address + kind + 1, member_list(address, kind));
 }
