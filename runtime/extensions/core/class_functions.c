@@ -5,9 +5,16 @@
 
 String *php_get_class(Object *object) { return string_retain(object->class->name); }
 int64_t php_spl_object_id(Object *object) { return object->handle; }
-String *php_spl_object_hash(Object *object) { return string_printf("%016x0000000000000000", (unsigned)object->handle); }
 Array *php_get_object_vars(Object *object) { return object_variables(object, calling_scope()); }
 Array *php_get_mangled_object_vars(Object *object) { return object_own_properties(object, true); }
+
+String *php_spl_object_hash(Object *object) {
+    String *hash = string_allocate(32);
+    __builtin_memset(hash->data, '0', 32);
+    for (uint32_t handle = object->handle, at = 15; handle; handle /= 16)
+        hash->data[at--] = "0123456789abcdef"[handle % 16];
+    return hash;
+}
 
 Object *php_clone(Object *object, Array *changes) {
     return object_clone_with(object_value(object), calling_scope(), changes->count ? changes : NULL);

@@ -276,7 +276,10 @@ function date_interval_format(DateInterval $object, string $format): string
 {
     $amounts = $object->__amounts();
     $text = '';
-    for ($at = 0; ($percent = strpos($format, '%', $at)) !== false && $percent + 1 < strlen($format); ) {
+    for ($at = 0; ($percent = strpos($format, '%', $at)) !== false; ) {
+        if ($percent + 1 === strlen($format)) {
+            return $text . substr($format, $at, -1);
+        }
         $letter = $format[$percent + 1];
         $index = strpos('ymdhisfYMDHISF', $letter);
         $text .= substr($format, $at, $percent - $at) . match (true) {
