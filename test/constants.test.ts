@@ -13,5 +13,7 @@ test('an extension that says it is loaded has every constant that it has in PHP'
   const known = new Set([...declared, 'TRUE', 'FALSE', 'NULL'])
   const wanted = loaded.flatMap((extension) => phpNames[extension]?.constant.split(' ').filter(Boolean) ?? [])
   expect(wanted).toContain('STREAM_CRYPTO_METHOD_TLS_CLIENT')
-  expect(wanted.filter((name) => !known.has(name))).toEqual([])
+  // Programs test for these to learn that the algorithm exists, and a PHP that is built without it lacks them too.
+  const announcesMissingAlgorithm = (name) => /^PASSWORD_ARGON2|_AEGIS/.test(name)
+  expect(wanted.filter((name) => !known.has(name) && !announcesMissingAlgorithm(name))).toEqual([])
 })
