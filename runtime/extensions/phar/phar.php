@@ -3,6 +3,23 @@
 
 class Phar
 {
+    public const int BZ2 = 8192;
+    public const int GZ = 4096;
+    public const int NONE = 0;
+    public const int PHAR = 1;
+    public const int TAR = 2;
+    public const int ZIP = 3;
+    public const int COMPRESSED = 61440;
+    public const int PHP = 0;
+    public const int PHPS = 1;
+    public const int MD5 = 1;
+    public const int OPENSSL = 16;
+    public const int OPENSSL_SHA256 = 17;
+    public const int OPENSSL_SHA512 = 18;
+    public const int SHA1 = 2;
+    public const int SHA256 = 3;
+    public const int SHA512 = 4;
+
     final public static function running(bool $fullPath = true): string
     {
         return '';
