@@ -11,7 +11,8 @@ export interface TsdownConfig {
 
 export function addToEveryPass(config: TsdownConfig, plugin: object): void {
   const given = config.inputOptions
-  const withPlugin = (options: InputOptions = {}) => Object.assign(options, { plugins: [options.plugins, plugin] })
-  config.inputOptions =
-    typeof given === 'function' ? (options, ...rest) => given(withPlugin(options), ...rest) : withPlugin({ ...given })
+  const withPlugin = (options: InputOptions) => Object.assign(options, { plugins: [options.plugins, plugin] })
+  // An object is left to tsdown, which merges it differently by version: in some, `plugins` replaces all of its own.
+  if (typeof given === 'object') return
+  config.inputOptions = (options, ...rest) => (given ? given(withPlugin(options), ...rest) : withPlugin(options))
 }
