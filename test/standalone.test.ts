@@ -35,9 +35,10 @@ test('PCRE2, zlib, SQLite, iconv, time zones and host names need nothing but the
 })
 
 test('a build can list the libraries that it used', async () => {
-  const project = temporaryProject({ 'main.php': `<?php echo preg_match('/a/', $argv[0]);` })
+  const project = temporaryProject({ 'main.php': `<?php echo preg_match('/a/', normalizer_normalize($argv[0]));` })
   await compile('main.php', { cwd: project.root, output: project.path('tool'), mode: 'dev', licenses: true })
   const list = readFileSync(project.path('tool.licenses.txt'), 'utf8')
   expect(list).toMatch(/^ {2}PCRE2 10\.\d+: BSD-3-Clause/m)
+  expect(list).toContain('Unicode and CLDR data: Unicode-3.0')
   expect(list).not.toContain('SQLite')
 })

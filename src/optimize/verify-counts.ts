@@ -28,7 +28,7 @@ class CountChecker {
   #use(counts: Counts, user: Instruction, args: readonly Instruction[]): void {
     for (const value of args) {
       const owner = this.#ownership.ownerOf(value)
-      if (owner && may(value.type, COUNTED) && !counts.get(owner))
+      if (owner && may(value.type, COUNTED) && !counts.get(owner) && !counts.get(unalias(value)))
         throw new Error(`${user.op} uses ${owner.op} after its release`)
     }
     args.forEach((value, index) => {

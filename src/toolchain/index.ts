@@ -10,7 +10,7 @@ import { Cache, keyOf, markUsed, stampOf } from './cache.ts'
 import { evictIfDue, holdWhileRunning } from './eviction.ts'
 import { findForeignLibraries } from './foreign-libraries.ts'
 import { findLibrary, withoutSecondCopies } from './libraries.ts'
-import { cLibraryOf, componentOf } from './licenses.ts'
+import { cLibraryOf, componentOf, dataIn } from './licenses.ts'
 import { LinkHistory } from './link-history.ts'
 import { Linker } from './linker.ts'
 import { librariesIncludedBy } from './manifests.ts'
@@ -118,6 +118,7 @@ class Builder {
       ...libraries.flatMap((library, index) =>
         library.isPartOfTheCLibrary ? [] : componentOf(descriptions[index], library),
       ),
+      ...dataIn(files),
     ]
     history.record(key, { sharedLibraries, components }, [
       ...foreign.flags,

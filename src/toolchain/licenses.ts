@@ -4,6 +4,7 @@ import type { Cache } from './cache.ts'
 import type { Library } from './libraries.ts'
 import type { LibraryDescription } from './manifests.ts'
 import { tryTool } from './run.ts'
+import type { RuntimeFile } from './runtime-index.ts'
 import type { Tools } from './tools.ts'
 
 export interface Component {
@@ -33,6 +34,12 @@ export const componentOf = ({ title, licence }: LibraryDescription, library: Lib
   isShared: library.loads !== undefined,
   licenseFile: library.licenseFile,
 })
+
+/** The outside data among these files of the runtime. */
+export const dataIn = (files: readonly RuntimeFile[]): Component[] =>
+  files.some(({ path }) => path.includes('extensions/intl/tables/'))
+    ? [{ title: 'Unicode and CLDR data', licence: 'Unicode-3.0', isShared: false }]
+    : []
 
 export function describeComponents(components: readonly Component[]): string {
   const line = ({ title, version, licence }: Component): string =>
