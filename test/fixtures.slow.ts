@@ -1,3 +1,4 @@
 import { isOfExtension, testFixtures } from './helpers/fixtures.ts'
 
+testFixtures('dev', isOfExtension)
 testFixtures('release', isOfExtension)

@@ -1,5 +1,4 @@
 // One area in one mode:   npx vitest run fixtures.test -t 'dev AREA/'
 import { isOfExtension, testFixtures } from './helpers/fixtures.ts'
 
-testFixtures('dev')
-testFixtures('release', (name) => !isOfExtension(name))
+for (const mode of ['dev', 'release']) testFixtures(mode, (name) => !isOfExtension(name))

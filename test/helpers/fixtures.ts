@@ -16,7 +16,7 @@ const names = readdirSync(folder, { recursive: true, encoding: 'utf8' })
 
 export const isOfExtension = (name) => name.startsWith('extensions/')
 
-export function testFixtures(mode, isChosen = () => true) {
+export function testFixtures(mode, isChosen) {
   describe(mode, () => {
     for (const name of names.filter(isChosen)) {
       test(name, async () => {
