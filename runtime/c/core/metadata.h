@@ -1,6 +1,6 @@
 // What the compiler writes about a program, as static data. Every field is one word, or a Value.
 //
-// src/codegen/layouts.ts lists the same fields, and a test holds the two together.
+// src/backend/layouts.ts lists the same fields, and a test holds the two together.
 // An initializer is a Value: UNDEF for none, a scalar, a string, TAG_ARRAY_LITERAL or TAG_THUNK.
 #pragma once
 
