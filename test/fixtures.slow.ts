@@ -1,4 +1,3 @@
-import { isOfExtension, testFixtures } from './helpers/fixtures.ts'
+import { testFixtures } from './helpers/fixtures.ts'
 
-testFixtures('dev', isOfExtension)
-testFixtures('release', isOfExtension)
+testFixtures({ slow: true })

@@ -14,11 +14,12 @@ const names = readdirSync(folder, { recursive: true, encoding: 'utf8' })
   .filter((name) => existsSync(join(folder, `${name}.php`)))
   .sort()
 
-export const isOfExtension = (name) => name.startsWith('extensions/')
+/** These compile much of the library. */
+const slowAreas = { dev: /^extensions\//, release: /^(?:extensions|system|text)\// }
 
-export function testFixtures(mode, isChosen) {
-  describe(mode, () => {
-    for (const name of names.filter(isChosen)) {
+export function testFixtures({ slow }) {
+  describe.each(['dev', 'release'])('%s', (mode) => {
+    for (const name of names.filter((name) => slowAreas[mode].test(name) === slow)) {
       test(name, async () => {
         const entry = join(folder, `${name}.php`)
         const { stdout } = await runFile(entry, { mode })

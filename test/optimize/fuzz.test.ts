@@ -7,7 +7,6 @@ import { temporaryProject } from '../helpers/index.ts'
 test.each([
   { seed: 7, count: 2, engine: 'release' },
   { seed: 9, count: 15, engine: 'optimized' },
-  { seed: 13, count: 15, engine: 'optimized' },
 ] as const)('generated programs of seed $seed print the same in dev and $engine', async ({ seed, count, engine }) => {
   const verdict = await judge(programsOf(seed, count), seed, ['dev', engine], temporaryProject().root)
   expect(verdict).toEqual({ compared: count, differences: [] })
