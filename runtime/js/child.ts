@@ -99,8 +99,8 @@ export class Child implements Link {
     const outcome = this.#channel.poll()
     // A child that has filled its output's socket waits for it to be read.
     if (outcome === 'nothing') this.#drainOutput()
-    // Its requests for more are not needed here, and must not pile up.
-    if (outcome === 'nothing') readNow(this.#sockets[1])
+    // Its requests for more must not pile up. Each is answered, since the wait may end before this child's message does.
+    if (outcome === 'nothing' && readNow(this.#sockets[1])?.length) this.#channel.flush()
     if (outcome !== 'end' || this.#hasEnded) return
     const { pid, exitCode, signalCode } = this.#process
     const error = this.#errorFor(this.hasExited ? [exitCode, signalCode] : unreapedExit(pid))
