@@ -106,7 +106,7 @@ test('a file tracer finds the executable of a bundle, and nothing outside the pr
       import forRolldown from 'unplugin-php-native/rolldown'
       for (const format of ['esm', 'cjs']) {
         const [first, second] = ['first', 'second'].map((name) => \`\${name}/\${format}/main.\${format === 'esm' ? 'mjs' : 'cjs'}\`)
-        const common = { platform: 'node' }
+        const common = { platform: 'node', logLevel: 'silent' }
         await esbuild.build({ ...common, entryPoints: ['main.js'], bundle: true, minify: true, format, outfile: first, plugins: [forEsbuild()] })
         await rolldown.build({ ...common, input: 'main.js', output: { minify: true, format, file: second }, plugins: [forRolldown()] })
         console.log(...(await nodeFileTrace([first, second], { base: '/' })).fileList)
