@@ -344,6 +344,8 @@ export function transfer(analysis: Analysis, instruction: Instruction): Type {
     }
     case 'length':
       if (isEmptyArray(first)) return intRange(0n, 0n)
+      // A guess may give it an operand of any type.
+      if (!only(first, ARRAY | STRING)) return sizeType
       return folded(first, (value) => BigInt(isArray(value) ? value.entries.size : (value as string).length), sizeType)
     case 'list':
       return arrayOf(unionOf(args), args.length > 0 ? INT : 0)
