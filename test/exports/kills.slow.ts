@@ -61,4 +61,15 @@ describe.each(['dev', 'release'] as const)('%s', (mode) => {
     await fc.assert(property, { seed: 19, numRuns: 60, endOnFailure: true, timeout: 60_000 })
     expect(answered).toBeGreaterThan(500)
   })
+
+  test('a long message is finished although a synchronous call waited meanwhile for either child', async () => {
+    const pool = php.$pool({ size: 2 })
+    const text = 'x'.repeat(3_500_000)
+    for (let round = 0; round < 50; round++) {
+      const calls = [text, text.slice(0, round * 2000)].map((sent) => pool.identity(sent))
+      expect(pool.$sync.identity(round)).toBe(round)
+      expect((await Promise.all(calls)).map(({ length }) => length)).toEqual([text.length, round * 2000])
+    }
+    await pool.$close()
+  })
 })
