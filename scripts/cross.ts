@@ -14,6 +14,7 @@ import { Cache } from '../src/toolchain/cache.ts'
 import { findLibrary } from '../src/toolchain/libraries.ts'
 import { librariesIncludedBy } from '../src/toolchain/manifests.ts'
 import { runTool } from '../src/toolchain/run.ts'
+import { runtimeFlags } from '../src/toolchain/runtime.ts'
 import { compilerDigest, loadRuntimeIndex } from '../src/toolchain/runtime-index.ts'
 import { resolveTarget } from '../src/toolchain/targets.ts'
 import { findTools } from '../src/toolchain/tools.ts'
@@ -112,12 +113,11 @@ async function checkRuntime(): Promise<void> {
   const cwd = runtimeDirectory
   const tools = await findTools(target, cache)
   const scratch = mkdtempSync(join(tmpdir(), 'php-native-cross-'))
-  for (const { path, systemIncludes } of loadRuntimeIndex(cache, cwd, compilerDigest(cache)).files) {
+  for (const { path, systemIncludes } of loadRuntimeIndex(cache, cwd, compilerDigest(cache), target.system).files) {
     await report(path, async () => {
       const needed = librariesIncludedBy(systemIncludes)
       const libraries = await Promise.all(needed.map((library) => findLibrary(library, tools, options, cache)))
-      const flags = [...tools.flags, ...libraries.flatMap(({ compileFlags }) => compileFlags), ...tools.userFlags]
-      const command = [...tools.compiler, '-O0', '-Wall', '-Wextra', '-Werror', '-Ic', ...flags, '-c', path]
+      const command = [...tools.compiler, '-O0', '-Werror', ...runtimeFlags(tools, libraries), '-c', path]
       await runTool('compile it', [...command, '-o', join(scratch, 'runtime.o')], { cwd })
     })
   }

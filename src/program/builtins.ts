@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { extensionsDirectory, runtimeDirectory } from '../paths.ts'
 import type { ClassDeclaration } from '../syntax/ast.ts'
 import { SourceFile } from '../syntax/source.ts'
+import { rankOf, type System } from '../systems.ts'
 import { type IndexEntry, type IndexedFile, loadBuiltinIndex } from './builtin-index.ts'
 import { remember } from './collections.ts'
 import { digest, prepareFile } from './files.ts'
@@ -34,13 +35,35 @@ export class Builtins implements Platform {
   readonly #mentions: [name: string, pattern: RegExp][] = []
   #hash: string | undefined
 
-  constructor() {
-    for (const file of loadBuiltinIndex()) {
+  constructor(system: System) {
+    const rank = ({ path }: IndexedFile): number => rankOf(`extensions/${path}`, system) ?? -1
+    const files = loadBuiltinIndex().filter((file) => rank(file) >= 0)
+    // A system's own declarations come last, and so replace the shared ones.
+    for (const file of files.sort((a, b) => rank(b) - rank(a))) {
       for (const entry of file.entries)
         this.#locations[entry[0]].set(canonicalName(entry[0], entry[1]), { file, entry })
       for (const [name, pattern] of Object.entries(file.mentions ?? {}))
         this.#mentions.push([name, new RegExp(pattern, 'i')])
     }
+    if (system !== 'posix') this.#hideAbsent()
+  }
+
+  /** Other builtins can still call what the system's PHP does not have. */
+  #hideAbsent(): void {
+    const extensions = this.#keysOf('__ABSENT_EXTENSIONS')
+    const names = new Set(this.#keysOf('__ABSENT_NAMES'))
+    for (const kind of nameKinds) {
+      for (const [name, location] of this.#locations[kind]) {
+        const isAbsent = names.has(location.entry[1]) || extensions.includes(phpExtensionOf(kind, name) ?? '')
+        if (isAbsent) this.#locations[kind].set(name, { ...location, entry: location.entry.with(2, 1) as IndexEntry })
+      }
+    }
+  }
+
+  /** Of a constant table, or the values of a constant list. */
+  #keysOf(constant: string): string[] {
+    const table = this.find('constant', constant, true)?.constants[0].value
+    return table?.kind === 'Array' ? table.items.map((item) => literalText(item?.key ?? item?.value) ?? '') : []
   }
 
   /** Changes with the set of names that user code can see. */
@@ -51,8 +74,8 @@ export class Builtins implements Platform {
 
   /** The keys of the table from which `extension_loaded` answers. */
   get extensions(): readonly string[] {
-    const table = this.find('constant', '__EXTENSIONS', true)?.constants[0].value
-    return table?.kind === 'Array' ? table.items.map((item) => literalText(item?.key ?? undefined) ?? '') : []
+    const absent = this.#keysOf('__ABSENT_EXTENSIONS')
+    return this.#keysOf('__EXTENSIONS').filter((name) => !absent.includes(name))
   }
 
   /** In canonical form. */
@@ -133,13 +156,11 @@ export class Builtins implements Platform {
   }
 }
 
-let shared: Builtins | undefined
+const shared = new Map<System, Builtins>()
 
-/** The runtime does not change while the compiler runs, so all builds share one. */
-export function sharedBuiltins(): Builtins {
-  shared ??= new Builtins()
-  return shared
-}
+/** The runtime does not change while the compiler runs, so all builds for a system share one. */
+export const sharedBuiltins = (system: System = 'posix'): Builtins =>
+  remember(shared, system, () => new Builtins(system))
 
 let phpNames: Map<string, string> | undefined
 

@@ -140,7 +140,7 @@ export function createToolchain(options: ToolchainOptions, runtimeFolder: string
       cache,
       tools,
       folder: runtimeFolder,
-      index: loadRuntimeIndex(cache, runtimeFolder, compiler),
+      index: loadRuntimeIndex(cache, runtimeFolder, compiler, target.system),
       findLibrary: (description) => findLibrary(description, tools, options, cache),
       onProgress: (message) => options.onProgress?.(message),
     }
@@ -174,7 +174,7 @@ export function createToolchain(options: ToolchainOptions, runtimeFolder: string
       if (form === 'asm' && options.mode === 'release') return (await sourceMap([unit])).assembly
       if (form === 'asm') return emitAssembly(unit, { platform, debug: options.debug && 'lines' })
       const cache = new Cache()
-      const { declared } = loadRuntimeIndex(cache, runtimeFolder, compilerDigest(cache))
+      const { declared } = loadRuntimeIndex(cache, runtimeFolder, compilerDigest(cache), platform.system)
       return unitAsC(unit, { platform, declared: new Set(declared), debug: options.debug && 'lines' })
     },
   }

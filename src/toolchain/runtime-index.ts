@@ -4,6 +4,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { posix } from 'node:path'
 import { distDirectory, packageRoot } from '../paths.ts'
+import { filesFor, headerFolders, type System } from '../systems.ts'
 import { type Directives, readDirectives, scanSymbols } from './c-scanner.ts'
 import { attempt, type Cache, digestOf, keyOf, stampOf } from './cache.ts'
 
@@ -58,7 +59,7 @@ export function compilerDigest(cache: Cache): string {
   return fromFiles(cache, 'compiler code', folder, paths, () => digestOfFiles(folder, paths))
 }
 
-function buildIndex(folder: string, paths: readonly string[]): RuntimeIndex {
+function buildIndex(folder: string, paths: readonly string[], system: System): RuntimeIndex {
   const contents = new Map(paths.map((path) => [path, readFileSync(`${folder}/${path}`)]))
   const digests = new Map(Array.from(contents, ([path, content]) => [path, digestOf(content)]))
   const parsed = new Map(Array.from(contents, ([path, content]) => [path, readDirectives(content.toString('latin1'))]))
@@ -69,6 +70,10 @@ function buildIndex(folder: string, paths: readonly string[]): RuntimeIndex {
       for (const name of directivesOf(source).includes) {
         const found = [posix.join(posix.dirname(source), name), `c/${name}`].find((candidate) => parsed.has(candidate))
         if (found) sources.add(found)
+      }
+      for (const name of directivesOf(source).systemIncludes) {
+        const found = headerFolders(system).find((headers) => parsed.has(`${headers}/${name}`))
+        if (found) sources.add(`${found}/${name}`)
       }
     }
     return [...sources]
@@ -101,7 +106,7 @@ function buildIndex(folder: string, paths: readonly string[]): RuntimeIndex {
   }
 }
 
-export function loadRuntimeIndex(cache: Cache, folder: string, compiler: string): RuntimeIndex {
-  const paths = filesUnder(folder, /\.(?:c|h|inc|def)$/)
-  return fromFiles(cache, `runtime index ${compiler}`, folder, paths, () => buildIndex(folder, paths))
+export function loadRuntimeIndex(cache: Cache, folder: string, compiler: string, system: System): RuntimeIndex {
+  const paths = filesFor(system, filesUnder(folder, /\.(?:c|h|inc|def)$/))
+  return fromFiles(cache, `runtime index ${compiler}`, folder, paths, () => buildIndex(folder, paths, system))
 }

@@ -3,6 +3,7 @@
 // References are followed function by function, as the linker will when it drops unused sections. So a file may use
 // PCRE2, or a builtin class, without costing anything to programs that need only its other functions.
 import { readFileSync } from 'node:fs'
+import { headerFolders } from '../systems.ts'
 import { type Cache, type Entry, keyOf, markUsed, objectKeyOf } from './cache.ts'
 import { ToolchainError } from './errors.ts'
 import type { Library } from './libraries.ts'
@@ -34,6 +35,15 @@ interface Followed {
   readonly paths: readonly string[]
   readonly unresolved: readonly string[]
 }
+
+/** For a file of the runtime, which is compiled in the runtime's folder. */
+export const runtimeFlags = (tools: Tools, libraries: readonly Library[]): string[] => [
+  ...['-Wall', '-Wextra', '-Ic'],
+  ...headerFolders(tools.target.system).flatMap((headers) => ['-isystem', headers]),
+  ...tools.flags,
+  ...libraries.flatMap(({ compileFlags }) => compileFlags),
+  ...tools.userFlags,
+]
 
 export class Runtime {
   private readonly environment: RuntimeEnvironment
@@ -134,10 +144,9 @@ export class Runtime {
     const key = objectKeyOf(tools.identity, file.digest, ...libraries.map(({ identity }) => identity))
     const cached: RuntimeObject | undefined = isDamaged ? undefined : cache.get(key)
     if (cached) return cached
-    const flags = [...tools.flags, ...libraries.flatMap(({ compileFlags }) => compileFlags), ...tools.userFlags]
     const compile = async (output: string): Promise<RuntimeObject['value']> => {
       onProgress?.(`Compiling the runtime: ${file.path}`)
-      const command = [...tools.compiler, '-O2', '-Wall', '-Wextra', '-Ic', ...flags, '-c', file.path, '-o', output]
+      const command = [...tools.compiler, '-O2', ...runtimeFlags(tools, libraries), '-c', file.path, '-o', output]
       const { stderr } = await runTool(`compile the runtime's ${file.path}`, command, { cwd: folder })
       if (digestOfFiles(folder, file.sources) !== file.digest) {
         throw new ToolchainError(`The runtime's ${file.path} changed during the build. Build again.`)

@@ -1,11 +1,13 @@
 // The machines that can be built for, and how to install what a build for each one needs.
 import type { Platform } from '../backend/output.ts'
 import type { TargetName } from '../options.ts'
+import { type System, systemOf } from '../systems.ts'
 import { ToolchainError } from './errors.ts'
 import { findProgram } from './run.ts'
 
 export interface Target extends Platform {
   readonly name: TargetName
+  readonly system: System
   readonly isHost: boolean
   /** Names the GNU cross compiler, and Debian's folder of libraries. */
   readonly gnuTriple?: string
@@ -13,7 +15,7 @@ export interface Target extends Platform {
   readonly debianArchitecture?: string
 }
 
-const targets: Record<TargetName, Omit<Target, 'name' | 'isHost'>> = {
+const targets: Record<TargetName, Omit<Target, 'name' | 'system' | 'isHost'>> = {
   'linux-x86_64': {
     architecture: 'x86_64',
     format: 'elf',
@@ -42,7 +44,7 @@ export function resolveTarget(given?: TargetName): Target {
     )
   }
   const name = given ?? (host as TargetName)
-  return { ...targets[name], name, isHost: name === host }
+  return { ...targets[name], name, system: systemOf(name), isHost: name === host }
 }
 
 export type Packages = Readonly<Record<'apt' | 'dnf' | 'apk' | 'pacman' | 'brew', string>>

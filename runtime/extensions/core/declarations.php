@@ -72,14 +72,21 @@ const __EXTENSIONS = [
     'xmlwriter' => 'xmlwriter',
 ];
 
+// What PHP does not have on the target's system, whose folder declares these anew.
+#[Internal]
+const __ABSENT_EXTENSIONS = [];
+#[Internal]
+const __ABSENT_NAMES = [];
+
 function extension_loaded(string $extension): bool
 {
-    return isset(__EXTENSIONS[strtolower($extension)]);
+    $name = strtolower($extension);
+    return isset(__EXTENSIONS[$name]) && !isset(__ABSENT_EXTENSIONS[$name]);
 }
 
 function get_loaded_extensions(bool $zend_extensions = false): array
 {
-    return $zend_extensions ? [] : array_values(__EXTENSIONS);
+    return $zend_extensions ? [] : array_values(array_diff_key(__EXTENSIONS, __ABSENT_EXTENSIONS));
 }
 
 function phpversion(?string $extension = null): string|false

@@ -2,8 +2,9 @@
 #include "core/members.h"
 #include "core/memory.h"
 #include "core/process.h"
-#include "os/stack_switch.h"
 #include "os/stacks.h"
+
+#include <stack_switch.h>
 
 enum { STACK_RESERVE = 512 << 10, SPARE_STACK_LIMIT = 16 };
 enum { FIBER_NEW, FIBER_RUNNING, FIBER_WAITING, FIBER_SUSPENDED, FIBER_RETURNED, FIBER_THREW };

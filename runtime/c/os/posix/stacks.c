@@ -1,7 +1,7 @@
 // Stacks on POSIX systems.
 #define _GNU_SOURCE
-#include "stacks.h"
-#include "pages.h"
+#include "../stacks.h"
+#include "../pages.h"
 
 #include <sys/mman.h>
 

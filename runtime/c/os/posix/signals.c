@@ -1,6 +1,6 @@
 // Signals on POSIX systems.
 #define _GNU_SOURCE
-#include "signals.h"
+#include "../signals.h"
 
 #include <signal.h>
 #include <stddef.h>

@@ -1,6 +1,6 @@
 // Timers on POSIX systems. They leave SIGALRM to the program.
 #define _GNU_SOURCE
-#include "timers.h"
+#include "../timers.h"
 
 #include <errno.h>
 #include <signal.h>

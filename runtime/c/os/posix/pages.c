@@ -1,6 +1,6 @@
 // Pages on POSIX systems.
 #define _GNU_SOURCE
-#include "pages.h"
+#include "../pages.h"
 
 #include <stdint.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // Descriptors on POSIX systems.
 #define _GNU_SOURCE
-#include "descriptors.h"
+#include "../descriptors.h"
 
 #include <errno.h>
 #include <limits.h>
