@@ -3,6 +3,9 @@
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 
+/** Of the machine that builds. */
+export const isWindows: boolean = process.platform === 'win32'
+
 export const packageRoot: string = fileURLToPath(new URL('..', import.meta.url))
 export const runtimeDirectory: string = join(packageRoot, 'runtime')
 export const extensionsDirectory: string = join(runtimeDirectory, 'extensions')

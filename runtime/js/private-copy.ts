@@ -1,6 +1,8 @@
 // Keeps a runnable copy of an executable that cannot be run where it is, in a folder that only the user can enter.
 import { fs, path } from './node.ts'
 
+const isWindows = process.platform === 'win32'
+
 export function succeeds(action: () => unknown): boolean {
   try {
     action()
@@ -21,20 +23,30 @@ export function makeRunnable(file: string): boolean {
   return isRunnable() || (succeeds(() => fs.chmodSync(file, fs.statSync(file).mode | 0o111)) && isRunnable())
 }
 
+/** On Windows, the user's folder for what does not follow them to other machines. */
+export const localAppData = (): string =>
+  process.env.LOCALAPPDATA || path.join(process.getBuiltinModule('node:os').homedir(), 'AppData', 'Local')
+
+function candidateFolders(): string[] {
+  if (isWindows) return [path.join(localAppData(), 'php-native', 'programs')]
+  const { XDG_CACHE_HOME, HOME } = process.env
+  const parents = [process.getBuiltinModule('node:os').tmpdir(), XDG_CACHE_HOME ?? (HOME && path.join(HOME, '.cache'))]
+  return parents.flatMap((parent) => (parent ? path.resolve(parent, `php-native-${process.getuid?.()}`) : []))
+}
+
 /** Makes the folder if need be. Anyone else who could write to it could swap the program. */
 function isPrivateFolder(folder: string): boolean {
   if (!succeeds(() => fs.mkdirSync(folder, { recursive: true, mode: 0o700 }))) return false
+  // It has inherited the permissions of the user's own folder.
+  if (isWindows) return true
   const stats = fs.lstatSync(folder)
   return stats.isDirectory() && stats.uid === process.getuid?.() && (stats.mode & 0o077) === 0
 }
 
 /** `read` is called only if there is no intact copy yet. */
 export function privateCopy(name: string, digest: string, read: () => Uint8Array): string {
-  const { XDG_CACHE_HOME, HOME } = process.env
-  const parents = [process.getBuiltinModule('node:os').tmpdir(), XDG_CACHE_HOME ?? (HOME && path.join(HOME, '.cache'))]
-  for (const parent of parents) {
-    const folder = parent && path.resolve(parent, `php-native-${process.getuid?.()}`)
-    if (!folder || !isPrivateFolder(folder)) continue
+  for (const folder of candidateFolders()) {
+    if (!isPrivateFolder(folder)) continue
     const copy = path.join(folder, `${digest}-${name}`)
     if (!hasDigest(copy, digest)) {
       const [bytes, draft] = [read(), `${copy}.${Math.random().toString(36).slice(2)}`]
@@ -44,10 +56,12 @@ export function privateCopy(name: string, digest: string, read: () => Uint8Array
       }
       if (!succeeds(write)) {
         succeeds(() => fs.unlinkSync(draft))
-        continue
+        // On Windows, another process may have made the copy meanwhile, and be running it.
+        if (!hasDigest(copy, digest)) continue
       }
     }
     if (makeRunnable(copy)) return copy
   }
-  throw new Error(`The executable ${name} needs a private folder to run from, and there is none. Set TMPDIR to one.`)
+  const wayOut = `Set ${isWindows ? 'LOCALAPPDATA' : 'TMPDIR'} to one.`
+  throw new Error(`The executable ${name} needs a private folder to run from, and there is none. ${wayOut}`)
 }

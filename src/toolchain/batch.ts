@@ -1,4 +1,5 @@
 // Runs one tool on many files with few processes started from here, since each start copies Node's page tables.
+import { isWindows } from '../paths.ts'
 import { type Command, inTurn, runTool } from './run.ts'
 
 interface Job {
@@ -24,6 +25,8 @@ export class Batch {
 
   /** Every job must have the same number of arguments. */
   run(args: readonly string[]): Promise<void> {
+    // Windows has no xargs, and copies nothing to start a process.
+    if (isWindows) return inTurn(async () => void (await runTool(this.purpose, [...this.command, ...args])))
     return new Promise((resolve, reject) => {
       if (this.waiting.push({ args, resolve, reject }) === BATCH_SIZE) this.start(1)
       else if (!this.isWatching) this.startWhenComplete()

@@ -2,13 +2,16 @@
 //
 // An entry is a record, with or without a file. Both appear by renaming, the record last, and the record holds the
 // digests of both, so a partial or damaged entry reads as absent. No key depends on where the cache is. If the folder
-// cannot be written, new entries go to the system's temporary folder.
+// cannot be written, new entries go to the system's temporary folder, or on Windows to the user's own.
 import { createHash, randomUUID } from 'node:crypto'
 import * as fs from 'node:fs'
-import { homedir, tmpdir, userInfo } from 'node:os'
-import { dirname, join, resolve } from 'node:path'
+import { homedir, tmpdir } from 'node:os'
+import { dirname, join, resolve, sep } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { localAppData, succeeds } from '../../runtime/js/private-copy.ts'
+import { isWindows } from '../paths.ts'
 import { ToolchainError } from './errors.ts'
+import { replaceFile } from './replace-file.ts'
 
 export interface Entry<Value> {
   readonly path: string
@@ -64,17 +67,24 @@ export function isRunning(processId: number): boolean {
 /** The preferred folder, then the one to fall back on. */
 export function cacheFolders(): string[] {
   const { PHP_NATIVE_CACHE_DIR, XDG_CACHE_HOME } = process.env
+  if (isWindows) {
+    // Node cannot tell there who owns a folder among the temporary files.
+    const own = join(localAppData(), 'php-native', 'cache')
+    return PHP_NATIVE_CACHE_DIR ? [resolve(PHP_NATIVE_CACHE_DIR), own] : [own]
+  }
   const home = attempt(homedir)
   const userCache = XDG_CACHE_HOME || (home && join(home, process.platform === 'darwin' ? 'Library/Caches' : '.cache'))
   const preferred = PHP_NATIVE_CACHE_DIR || (userCache && join(userCache, 'php-native'))
-  const fallback = join(tmpdir(), `php-native-${process.getuid?.() ?? userInfo().username}`)
+  const fallback = join(tmpdir(), `php-native-${process.getuid?.()}`)
   return preferred ? [resolve(preferred), fallback] : [fallback]
 }
 
 function isWritable(folder: string, isShared: boolean): boolean {
   const result = attempt(() => {
     fs.mkdirSync(join(folder, 'entries'), { recursive: true, mode: isShared ? 0o700 : undefined })
-    fs.accessSync(join(folder, 'entries'), fs.constants.W_OK)
+    // On Windows, access() takes no notice of permissions.
+    if (isWindows) fs.rmdirSync(fs.mkdtempSync(join(folder, 'entries', 'trial')))
+    else fs.accessSync(join(folder, 'entries'), fs.constants.W_OK)
     // Whoever owns the folder decides what gets linked, and anyone can create one among the temporary files.
     return !isShared || fs.lstatSync(folder).uid === process.getuid?.()
   })
@@ -88,7 +98,8 @@ export class Cache {
 
   constructor() {
     const folders = cacheFolders()
-    const index = folders.findIndex((folder, position) => isWritable(folder, position === folders.length - 1))
+    const shared = isWindows ? -1 : folders.length - 1
+    const index = folders.findIndex((folder, position) => isWritable(folder, position === shared))
     if (index < 0) {
       throw new ToolchainError(
         `Cannot write to ${folders.join(' or ')}. Set PHP_NATIVE_CACHE_DIR to a writable folder.`,
@@ -99,7 +110,7 @@ export class Cache {
   }
 
   private pathOf(key: string, folder: string = this.folder): string {
-    return `${folder}/entries/${key}`
+    return `${folder}${sep}entries${sep}${key}`
   }
 
   /** Reads the record alone; `isIntact` checks the file. */
@@ -127,7 +138,7 @@ export class Cache {
 
   putRecord(key: string, value: unknown, digest = ''): void {
     const body = JSON.stringify({ digest, value })
-    fs.renameSync(this.writeTemporary(`${digestOf(body)}\n${body}`), `${this.pathOf(key)}.json`)
+    replaceFile(this.writeTemporary(`${digestOf(body)}\n${body}`), `${this.pathOf(key)}.json`)
   }
 
   /** `write` creates the file at the path it is given, and returns the value to keep with it. */
@@ -136,13 +147,19 @@ export class Cache {
     try {
       const value = await write(temporary)
       const entry = { path: this.pathOf(key), digest: digestOf(fs.readFileSync(temporary)), value }
-      fs.renameSync(temporary, entry.path)
+      this.publish(temporary, entry)
       this.putRecord(key, value, entry.digest)
       return entry
     } catch (error) {
       fs.rmSync(temporary, { force: true })
       throw error
     }
+  }
+
+  /** Replacing a file on Windows leaves a moment without it, so one that another build has just made is kept. */
+  private publish(temporary: string, entry: Entry<unknown>): void {
+    if (isWindows && this.isIntact(entry)) attempt(() => fs.unlinkSync(temporary))
+    else replaceFile(temporary, entry.path)
   }
 
   /** Like `putFile`, but if another process is already at it, waits for its result. */
@@ -152,21 +169,19 @@ export class Cache {
     try {
       return this.getIntact<Value>(key) ?? (await this.putFile(key, write))
     } finally {
-      fs.rmSync(lock, { force: true })
+      attempt(() => fs.unlinkSync(lock))
     }
   }
 
   /** The lock only saves work, so it is broken freely: two writers produce the same entry. */
   private tryLock(lock: string): boolean {
-    try {
-      fs.mkdirSync(join(this.folder, 'entries'), { recursive: true })
-      fs.symlinkSync(`${process.pid} ${Date.now()}`, lock)
-      return true
-    } catch {
-      const holder = attempt(() => fs.readlinkSync(lock))
-      const [processId, since] = holder?.split(' ').map(Number) ?? []
-      return !(isRunning(processId) && Date.now() - since < LOCK_LIFE_MILLISECONDS)
-    }
+    // A hard link appears with its content, and unlike a symbolic one needs no privilege on Windows.
+    const claim = this.writeTemporary(`${process.pid} ${Date.now()}`)
+    const isTaken = succeeds(() => fs.linkSync(claim, lock))
+    attempt(() => fs.unlinkSync(claim))
+    if (isTaken) return true
+    const [processId, since] = attempt(() => fs.readFileSync(lock, 'utf8').split(' ').map(Number)) ?? []
+    return !(isRunning(processId) && Date.now() - since < LOCK_LIFE_MILLISECONDS)
   }
 
   /** A folder with these files in it, under a key that covers their content. */
@@ -175,7 +190,7 @@ export class Cache {
     fs.mkdirSync(folder, { recursive: true })
     for (const [name, content] of files) {
       fs.mkdirSync(dirname(join(folder, name)), { recursive: true })
-      fs.renameSync(this.writeTemporary(content), join(folder, name))
+      this.publish(this.writeTemporary(content), { path: join(folder, name), digest: digestOf(content), value: null })
     }
     return folder
   }

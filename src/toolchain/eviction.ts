@@ -10,18 +10,20 @@ const CHECK_INTERVAL_MILLISECONDS = 600_000
 /** What a build used this recently it may still be about to link. */
 const GRACE_MILLISECONDS = 600_000
 
+const keyIn = (name: string): string => name.split('.')[0]
+const statsOf = (path: string) => attempt(() => fs.lstatSync(path, { throwIfNoEntry: false }))
 const namesIn = (folder: string): string[] => attempt(() => fs.readdirSync(folder)) ?? []
 
 export function holdWhileRunning(cacheFolder: string, path: string): void {
   fs.mkdirSync(join(cacheFolder, 'held'), { recursive: true })
-  fs.appendFileSync(join(cacheFolder, 'held', String(process.pid)), `${basename(path)}\n`)
+  fs.appendFileSync(join(cacheFolder, 'held', String(process.pid)), `${keyIn(basename(path))}\n`)
 }
 
 function heldKeys(cacheFolder: string): Set<string> {
   const keys = namesIn(join(cacheFolder, 'held')).flatMap((processId) => {
     const list = join(cacheFolder, 'held', processId)
     if (isRunning(Number(processId))) return attempt(() => fs.readFileSync(list, 'utf8').split('\n')) ?? []
-    fs.rmSync(list, { force: true })
+    attempt(() => fs.unlinkSync(list))
     return []
   })
   return new Set(keys)
@@ -33,9 +35,9 @@ export function evict(cacheFolder: string, limit: number, usedBefore: number): n
   let total = 0
   for (const name of namesIn(join(cacheFolder, 'entries'))) {
     const path = join(cacheFolder, 'entries', name)
-    const stats = fs.lstatSync(path, { throwIfNoEntry: false })
+    const stats = statsOf(path)
     if (!stats) continue
-    const [key] = name.split('.')
+    const key = keyIn(name)
     const { paths = [], bytes = 0, usedAt = 0 } = entries.get(key) ?? {}
     entries.set(key, { paths: [...paths, path], bytes: bytes + stats.size, usedAt: Math.max(usedAt, stats.mtimeMs) })
     total += stats.size
@@ -45,8 +47,7 @@ export function evict(cacheFolder: string, limit: number, usedBefore: number): n
   for (const [key, { paths, bytes, usedAt }] of [...entries].sort((left, right) => left[1].usedAt - right[1].usedAt)) {
     if (total - freed <= limit || usedAt >= usedBefore) break
     // Listing a large cache takes long enough for another build to have taken the entry up.
-    const isInUse = (path: string): boolean =>
-      (fs.lstatSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) >= usedBefore
+    const isInUse = (path: string): boolean => (statsOf(path)?.mtimeMs ?? 0) >= usedBefore
     if (held.has(key) || paths.some(isInUse)) continue
     for (const path of paths) attempt(() => fs.rmSync(path, { force: true, recursive: true }))
     freed += bytes

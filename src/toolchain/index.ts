@@ -95,13 +95,14 @@ class Builder {
     const libraries = withoutSecondCopies(descriptions, found)
     const isShared = libraries.some(({ loads }) => loads)
     const dynamic = this.options.dynamic || foreign.isShared || isShared
-    const linker = new Linker(tools, { ...this.options, dynamic }, cache)
+    const cArchives = await new Linker(tools, { ...this.options, dynamic }, cache).staticLibraries()
+    const linker = new Linker(tools, { ...this.options, dynamic: dynamic || !cArchives }, cache)
     const key = keyOf(
       'executable',
       [tools.identity, index.digest, foreign.identity, await linker.command()],
       paths.map((path) => basename(path)),
       libraries.map(({ identity, linkFlags }) => [identity, linkFlags.map((flag) => basename(flag))]),
-      (await linker.staticLibraries()).map(stampOf),
+      cArchives?.map(stampOf),
     )
     let executable = cache.getIntact(key)
     if (!executable || !findProgram(executable.path)) {
@@ -111,8 +112,8 @@ class Builder {
       evictIfDue(cache.folder)
     }
     holdWhileRunning(cache.folder, executable.path)
-    const isUnasked = isShared && this.options.mode === 'release' && !this.options.dynamic
-    const sharedLibraries = isUnasked ? sharedNeeds(readFileSync(executable.path)) : []
+    const isUnasked = (isShared || !cArchives) && this.options.mode === 'release' && !this.options.dynamic
+    const sharedLibraries = isUnasked ? sharedNeeds(readFileSync(executable.path), !cArchives) : []
     const components = [
       await cLibraryOf(tools, !linker.isStatic, cache),
       ...libraries.flatMap((library, index) =>

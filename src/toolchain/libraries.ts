@@ -94,8 +94,8 @@ export async function findLibrary(
       return findZoneData(description, process.env.TZDIR || '/usr/share/zoneinfo', cache)
     return { ...(await findZoneData(description, join(supplied.folder, 'zoneinfo'), cache)), ...origin }
   }
-  // Zig builds for Linux against musl, which has crypt() itself.
-  if (description.names[0] === 'crypt' && tools.family === 'zig' && tools.target.format === 'elf')
+  // musl has crypt() itself.
+  if (description.names[0] === 'crypt' && tools.cLibrary === 'musl')
     return { compileFlags: [], linkFlags: [], identity: 'musl', isPartOfTheCLibrary: true }
   const { libraryPrefix = [], librarySource = [] } = options
   const absent = [...libraryPrefix, ...librarySource].find((folder) => !existsSync(folder))

@@ -72,7 +72,8 @@ export async function buildFromSource(
     const write = async (output: string): Promise<null> => {
       onProgress?.(`Compiling ${title}: ${source}`)
       const flags = ['-O2', '-w', ...tools.flags, ...recipe.flags, ...compileFlags]
-      await runTool(`compile ${title}`, [...tools.compiler, ...flags, '-c', '-x', 'c', source, '-o', output], { cwd })
+      const command = [...tools.objectCompiler, ...flags, '-c', '-x', 'c', source, '-o', output]
+      await runTool(`compile ${title}`, command, { cwd })
       return null
     }
     return (cache.getIntact(key) ?? (await inTurn(() => cache.putFileOnce(key, write)))).path

@@ -1,7 +1,7 @@
 // Finds the executable of an earlier link when there is no C compiler. Its usual key cannot be worked out then, since
 // that takes asking the compiler and pkg-config about the linker and the libraries.
 import { existsSync } from 'node:fs'
-import { basename } from 'node:path'
+import { basename, sep } from 'node:path'
 import { makeRunnable } from '../../runtime/js/private-copy.ts'
 import { type Cache, digestOfPaths, keyOf } from './cache.ts'
 import { holdWhileRunning } from './eviction.ts'
@@ -35,7 +35,7 @@ export class LinkHistory {
   }
 
   record(executableKey: string, contents: Link['contents'], libraryFlags: readonly string[]): void {
-    const ownLibraries = libraryFlags.filter((flag) => this.ownFolders.some((folder) => flag.startsWith(`${folder}/`)))
+    const ownLibraries = libraryFlags.filter((flag) => this.ownFolders.some((folder) => flag.startsWith(folder + sep)))
     const link: Link = { executableKey, contents, ownLibraries, digest: digestOfPaths(ownLibraries) }
     this.cache.putRecord(this.key, link)
   }

@@ -2,17 +2,21 @@
 //
 // A release goes through the C compiler, which knows its platform. For a dev build on Linux the compiler is asked once
 // what it would run, and the fastest linker installed is then run directly, which halves the time.
-import { existsSync } from 'node:fs'
-import type { Cache } from './cache.ts'
-import { ToolchainError } from './errors.ts'
-import { cLibraryFlags } from './foreign-libraries.ts'
+import { existsSync, mkdirSync, rmSync } from 'node:fs'
+import { join, sep } from 'node:path'
+import { isWindows } from '../paths.ts'
+import { attempt, type Cache } from './cache.ts'
+import { cLibraryFlags, locateLibraryFile } from './foreign-libraries.ts'
+import { replaceFile } from './replace-file.ts'
 import { type Command, findProgram, runTool, tryTool } from './run.ts'
 import type { ToolchainOptions } from './toolchain.ts'
-import type { Tools } from './tools.ts'
+import { deploymentFlags, type Tools } from './tools.ts'
 
 const fastLinkers = ['mold', 'ld.lld', 'ld.gold']
 const INPUTS = 'inputs.o'
 const OUTPUT = 'output'
+/** Apple's linker signs an executable with its file's name, so all are linked under one. */
+const PROGRAM_NAME = 'program'
 
 export class Linker {
   private readonly tools: Tools
@@ -26,16 +30,18 @@ export class Linker {
   }
 
   private driverFlags(): string[] {
-    const { target, family, userFlags } = this.tools
+    const { target, family, cLibrary, userFlags } = this.tools
     const { mode, dynamic, debug } = this.options
     const isSanitized = userFlags.some((flag) => flag.startsWith('-fsanitize='))
     const strips = mode === 'release' && !debug && !isSanitized
-    if (target.format === 'macho') return ['-Wl,-dead_strip', ...(strips ? ['-Wl,-S,-x'] : []), ...userFlags]
+    if (target.format === 'macho') {
+      return [...deploymentFlags(this.tools), '-Wl,-dead_strip', ...(strips ? ['-Wl,-S,-x'] : []), ...userFlags]
+    }
     const isStatic = !dynamic && !isSanitized && (mode === 'release' || !target.isHost)
     return [
       ...(isStatic ? ['-static'] : ['-Wl,--as-needed']),
       ...(family === 'zig' ? [] : ['-no-pie']),
-      ...(isStatic && family !== 'zig' ? ['-Wl,--wrap=__libc_dlopen_mode'] : []), // see no_modules.c
+      ...(isStatic && cLibrary === 'glibc' ? ['-Wl,--wrap=__libc_dlopen_mode'] : []), // see no_modules.c
       '-Wl,--gc-sections,--build-id=none',
       ...(strips ? ['-s'] : []),
       ...userFlags,
@@ -66,20 +72,32 @@ export class Linker {
     })
   }
 
-  /** The C library's archive, since a static executable changes with it. */
-  async staticLibraries(): Promise<string[]> {
-    const { compiler, family, identity } = this.tools
-    if (family === 'zig' || !this.isStatic) return []
-    return this.cache.remember(['C library', identity, compiler], async () => {
-      const { stdout } = await runTool('find the C library', [...compiler, '-print-file-name=libc.a'])
-      if (existsSync(stdout)) return { value: [stdout], files: [stdout] }
-      throw new ToolchainError(
-        'The static C library (libc.a) is missing. Install it (on Fedora: `sudo dnf install glibc-static`), or use --dynamic.',
-      )
-    })
+  /** The C library's archive, since a static executable changes with it. Nothing if it is needed and missing. */
+  async staticLibraries(): Promise<string[] | undefined> {
+    const { family, cLibrary } = this.tools
+    if (!this.isStatic) return []
+    // Zig brings the sources of musl, but of glibc only the names.
+    if (family === 'zig') return cLibrary === 'glibc' ? undefined : []
+    const archive = await locateLibraryFile(['libc.a'], [], this.tools, this.cache)
+    return archive === undefined ? undefined : [archive]
   }
 
   async link(inputs: readonly string[], output: string): Promise<void> {
+    const folder = `${output}.d`
+    const program = join(folder, PROGRAM_NAME)
+    mkdirSync(folder)
+    try {
+      // A command line on Windows holds only a few hundred paths.
+      const list = inputs.map((input) => `"${input.replaceAll(sep, '/')}"\n`).join('')
+      if (isWindows) await this.cache.withInput(list, '.rsp', (file) => this.run([`@${file}`], program))
+      else await this.run(inputs, program)
+      replaceFile(program, output)
+    } finally {
+      attempt(() => rmSync(folder, { recursive: true }))
+    }
+  }
+
+  private async run(inputs: readonly string[], output: string): Promise<void> {
     const template = await this.command()
     const command = template.flatMap((word) => (word === INPUTS ? inputs : word === OUTPUT ? output : word))
     // A library's own folder is searched before the system's, which may have another release of it.

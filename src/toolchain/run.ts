@@ -1,8 +1,9 @@
 // Finds and runs external tools, by default as many at once as there are processors.
 import { accessSync, constants, statSync } from 'node:fs'
 import { availableParallelism } from 'node:os'
-import { delimiter, resolve } from 'node:path'
+import { basename, delimiter, resolve } from 'node:path'
 import pLimit from 'p-limit'
+import { isWindows } from '../paths.ts'
 import { attempt } from './cache.ts'
 import { ToolchainError } from './errors.ts'
 
@@ -29,14 +30,24 @@ export function limitJobs(jobs: number = availableParallelism()): void {
   inTurn.concurrency = jobs
 }
 
+const windowsEndings = ['.exe', '.cmd', '.bat']
+
+/** Without its folder, and without an ending of Windows's. */
+export const programName = (path: string): string => basename(path).replace(/\.(?:exe|cmd|bat)$/i, '')
+
 export function findProgram(name: string): string | undefined {
-  const folders = name.includes('/') ? ['.'] : (process.env.PATH ?? '').split(delimiter).filter(Boolean)
+  // Windows allows quotes around a folder.
+  const path = isWindows ? process.env.PATH?.replaceAll('"', '') : process.env.PATH
+  const folders = name === basename(name) ? (path ?? '').split(delimiter).filter(Boolean) : ['.']
+  const endings = isWindows && programName(name) === basename(name) ? windowsEndings : ['']
   const isProgram = (path: string): boolean => {
     if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false
     accessSync(path, constants.X_OK)
     return true
   }
-  return folders.map((folder) => resolve(folder, name)).find((path) => attempt(() => isProgram(path)))
+  return folders
+    .flatMap((folder) => endings.map((ending) => resolve(folder, name + ending)))
+    .find((path) => attempt(() => isProgram(path)))
 }
 
 export const splitWords = (text = ''): string[] => text.split(/\s+/).filter(Boolean)

@@ -2,7 +2,7 @@
 //
 // The index is kept in the cache under the files' sizes and times, so a warm build reads none of them.
 import { readdirSync, readFileSync } from 'node:fs'
-import { posix } from 'node:path'
+import { posix, sep } from 'node:path'
 import { distDirectory, packageRoot } from '../paths.ts'
 import { filesFor, headerFolders, type System } from '../systems.ts'
 import { type Directives, readDirectives, scanSymbols } from './c-scanner.ts'
@@ -27,9 +27,10 @@ export interface RuntimeIndex {
   readonly digest: string
 }
 
+/** Relative paths, with `/` on every system. */
 export function filesUnder(folder: string, pattern: RegExp): string[] {
   const paths = attempt(() => readdirSync(folder, { recursive: true, encoding: 'utf8' })) ?? []
-  return paths.filter((path) => pattern.test(path)).sort()
+  return paths.flatMap((path) => (pattern.test(path) ? path.replaceAll(sep, '/') : [])).sort()
 }
 
 /** Computes a fact about some files anew only when one of them has changed, appeared or gone. */

@@ -146,7 +146,8 @@ export class Runtime {
     if (cached) return cached
     const compile = async (output: string): Promise<RuntimeObject['value']> => {
       onProgress?.(`Compiling the runtime: ${file.path}`)
-      const command = [...tools.compiler, '-O2', ...runtimeFlags(tools, libraries), '-c', file.path, '-o', output]
+      const args = ['-O2', ...runtimeFlags(tools, libraries), '-c', file.path, '-o', output]
+      const command = [...tools.objectCompiler, ...args]
       const { stderr } = await runTool(`compile the runtime's ${file.path}`, command, { cwd: folder })
       if (digestOfFiles(folder, file.sources) !== file.digest) {
         throw new ToolchainError(`The runtime's ${file.path} changed during the build. Build again.`)

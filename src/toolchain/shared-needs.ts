@@ -26,7 +26,8 @@ function machONeeds(file: Buffer): string[] {
   return needs
 }
 
-export const sharedNeeds = (file: Buffer): string[] =>
+/** `withCLibrary` also lists that, which a machine with another one, or an older one, lacks. */
+export const sharedNeeds = (file: Buffer, withCLibrary = false): string[] =>
   (file.toString('latin1', 1, 4) === 'ELF' ? elfNeeds(file) : machONeeds(file)).filter(
-    (name) => !ofTheSystem.test(name),
+    (name) => !ofTheSystem.test(name) || (withCLibrary && name.startsWith('libc.')),
   )

@@ -2,6 +2,7 @@
 import { normalize } from 'node:path'
 import type { Options } from '../options.ts'
 import type { Cache } from './cache.ts'
+import { staticCLibraryAdvice } from './diagnostics.ts'
 import { ToolchainError } from './errors.ts'
 import { findLibrary } from './libraries.ts'
 import { Linker } from './linker.ts'
@@ -37,15 +38,12 @@ export async function survey(target: Target, given: Options, cache: Cache): Prom
     const remedies = [message, 'The libraries can be checked once there is a compiler.']
     return { findings: [{ title: 'C compiler' }], remedies, canBuild: false }
   }
-  const findings: Finding[] = [{ title: 'C compiler', found: `${tools.compiler.join(' ')} (${tools.family})` }]
+  const findings: Finding[] = [{ title: 'C compiler', found: `${tools.objectCompiler.join(' ')} (${tools.family})` }]
   const remedies: string[] = []
 
-  const cLibrary = await new Linker(tools, options, cache).staticLibraries().catch(asResult)
-  const lacksCLibrary = cLibrary instanceof ToolchainError
-  if (lacksCLibrary) remedies.push(cLibrary.message)
-  if (lacksCLibrary || cLibrary.length > 0) {
-    findings.push({ title: 'static C library', found: lacksCLibrary ? undefined : normalize(cLibrary[0]) })
-  }
+  const cArchives = await new Linker(tools, options, cache).staticLibraries()
+  if (!cArchives) remedies.push(staticCLibraryAdvice)
+  if (cArchives?.length !== 0) findings.push({ title: 'static C library', found: cArchives && normalize(cArchives[0]) })
 
   const missing = []
   for (const description of describedLibraries()) {
@@ -58,5 +56,5 @@ export async function survey(target: Target, given: Options, cache: Cache): Prom
   if (missing.length > 0) {
     remedies.push(`Only a program that uses a library needs it. ${howToSupply(missing, target)}`)
   }
-  return { findings, remedies, canBuild: !lacksCLibrary }
+  return { findings, remedies, canBuild: true }
 }

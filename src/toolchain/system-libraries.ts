@@ -4,6 +4,7 @@
 // which has no archive. So an archive that stands on others is tried in a link.
 import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
+import { isWindows } from '../paths.ts'
 import { type Cache, digestOfPaths } from './cache.ts'
 import { ToolchainError } from './errors.ts'
 import { cLibraryFlags, locateLibraryFile, partsOfTheCLibrary, sharedEnding } from './foreign-libraries.ts'
@@ -20,7 +21,7 @@ export function howToSupply(descriptions: readonly LibraryDescription[], target:
   const them = descriptions.length > 1 ? 'them' : 'it'
   const namesFor = (manager: keyof Packages): string[] =>
     descriptions.flatMap(({ packages }) => splitWords(packages[manager]))
-  if (target.isHost) {
+  if (target.isHost && !isWindows) {
     const tool = findProgram('pkg-config') ? [] : ['pkgconf']
     const managers = Object.keys(descriptions[0].packages) as (keyof Packages)[]
     const packages = Object.fromEntries(managers.map((manager) => [manager, [...namesFor(manager), ...tool].join(' ')]))
@@ -43,6 +44,17 @@ function missingLibrary(description: LibraryDescription, target: Target, problem
   return new ToolchainError(`${need} ${howToSupply([description], target)}`)
 }
 
+function builtForGlibc({ title }: LibraryDescription, { target, family }: Tools): ToolchainError {
+  const glibc = family === 'zig' ? "install GCC or set CC='zig cc'" : 'set CC to a compiler for glibc'
+  const steps = [
+    `install the package ${librariesPackageName(target)}, which \`npm run libraries\` makes (docs/targets.md)`,
+    'or pass --library-source FOLDER, where FOLDER is its unpacked source release',
+    `or, to use the system's, ${target.isHost ? glibc : `install ${target.gnuTriple}-gcc`}`,
+  ]
+  const problem = `the system's was built for glibc, while ${family === 'zig' ? 'Zig' : 'this compiler'} builds for musl`
+  return new ToolchainError(`This program needs ${title}, and ${problem}. To supply it:\n  ${steps.join('\n  ')}`)
+}
+
 /** Where pkg-config is to look: for another machine, only among that machine's packages. */
 function searchEnvironment(target: Target): Record<string, string> {
   const path = process.env.PKG_CONFIG_PATH ?? ''
@@ -59,6 +71,8 @@ interface Installed {
   readonly version: string
   readonly identity: string
   readonly compileFlags: readonly string[]
+  readonly headerFolder: string
+  readonly libraryFolder: string
   readonly sharedFlags: readonly string[]
   /** Absent if one of its own is missing. */
   readonly archives?: readonly string[]
@@ -74,7 +88,7 @@ const valuesOf = (flags: readonly string[], option: string): string[] =>
 function askPkgConfig(description: LibraryDescription, target: Target, cache: Cache): Promise<Installed> {
   const env = searchEnvironment(target)
   const { module, names, headers } = description
-  const question = ['installed library', module, names, headers[0], target.name, env, process.env.PKG_CONFIG_LIBDIR]
+  const question = ['system library', module, names, headers[0], target.name, env, process.env.PKG_CONFIG_LIBDIR]
   return cache.remember(question, async () => {
     const ask = async (...flags: string[]): Promise<string> => {
       const { ok, stdout } = await tryTool(['pkg-config', ...flags, module], { env })
@@ -97,6 +111,8 @@ function askPkgConfig(description: LibraryDescription, target: Target, cache: Ca
       version,
       identity: digestOfPaths(files.filter((path) => existsSync(path))),
       compileFlags,
+      headerFolder,
+      libraryFolder,
       sharedFlags,
       archives: archives.every((path) => existsSync(path)) ? archives : undefined,
       // Apple's libraries are not files.
@@ -137,7 +153,14 @@ export async function findInstalled(
   cache: Cache,
 ): Promise<Library> {
   const installed = await askPkgConfig(description, tools.target, cache)
-  const { version, identity, compileFlags, sharedFlags, hasShared, dependencies } = installed
+  const { version, identity, headerFolder, libraryFolder, hasShared, dependencies } = installed
+  if (tools.cLibrary === 'musl' && existsSync(join(headerFolder, 'gnu-versions.h'))) {
+    throw builtForGlibc(description, tools)
+  }
+  // pkg-config leaves out the usual folders, in which Zig does not look when it is told a target.
+  const isBlind = tools.family === 'zig'
+  const compileFlags = [...installed.compileFlags, ...(isBlind ? ['-idirafter', headerFolder] : [])]
+  const sharedFlags = [...(isBlind ? [`-L${libraryFolder}`] : []), ...installed.sharedFlags]
   const library = { version, identity, compileFlags, sharedFlags: hasShared ? sharedFlags : undefined }
   // A shared library links faster, but outside the usual folders it would not be found when the program starts.
   const suitsDev = mode === 'dev' && tools.target.isHost && valuesOf(sharedFlags, '-L').length === 0

@@ -2,14 +2,18 @@
 import { readFileSync } from 'node:fs'
 import { type Cache, digestOf, keyOf } from './cache.ts'
 import { ToolchainError } from './errors.ts'
-import { type Command, findProgram, runTool, splitWords } from './run.ts'
+import { type Command, findProgram, programName, runTool, splitWords } from './run.ts'
 import { installCommand, type Target } from './targets.ts'
 
 export interface Tools {
   readonly target: Target
   /** Also drives the linker. */
   readonly compiler: Command
+  /** For turning C into an object: the compiler, behind a launcher such as distcc if `CC` has one. */
+  readonly objectCompiler: Command
   readonly family: 'gcc' | 'clang' | 'zig'
+  /** On Linux. */
+  readonly cLibrary?: 'glibc' | 'musl'
   /** Takes the input, then `-o` and the output. */
   readonly assembler: Command
   readonly flags: readonly string[]
@@ -37,6 +41,17 @@ const baseFlags = [
   '-D_GNU_SOURCE=',
 ]
 
+/** They run a compiler elsewhere or remember its work, and do not change what it makes. */
+const launchers: ReadonlySet<string> = new Set(['distcc', 'icecc', 'ccache', 'sccache'])
+
+/** Apple's compiler would otherwise build for no earlier macOS than the one that it runs on. Zig's default is the same. */
+const OLDEST_MACOS = '13.0'
+
+export const deploymentFlags = ({ target, family }: Pick<Tools, 'target' | 'family'>): string[] =>
+  target.format === 'macho' && family !== 'zig'
+    ? [`-mmacosx-version-min=${process.env.MACOSX_DEPLOYMENT_TARGET || OLDEST_MACOS}`]
+    : []
+
 function missingCompiler(target: Target): ToolchainError {
   const zig = 'install Zig (https://ziglang.org/download, or `brew install zig`)'
   if (!target.isHost) {
@@ -63,42 +78,63 @@ function candidateCompilers(target: Target): Command[] {
 
 interface Probe {
   readonly family: Tools['family']
+  readonly cLibrary?: Tools['cLibrary']
   readonly assembler?: string
   readonly digest: string
 }
 
-async function probeCompiler(compiler: Command): Promise<{ value: Probe; files: string[] }> {
+/** musl has no macro of its own, and a wrapper such as musl-gcc names glibc's machine. */
+async function probeCLibrary(compiler: Command, cache: Cache): Promise<Tools['cLibrary']> {
+  const preprocess = (input: string) => runTool("read the C library's headers", [...compiler, '-E', '-dM', input])
+  const { stdout } = await cache.withInput('#include <stdio.h>\n', '.c', preprocess)
+  return stdout.includes('__GLIBC__') ? 'glibc' : 'musl'
+}
+
+async function probeCompiler(
+  compiler: Command,
+  target: Target,
+  cache: Cache,
+): Promise<{ value: Probe; files: string[] }> {
   const ask = async (flag: string): Promise<string> => (await runTool('answer', [...compiler, flag])).stdout
   const version = await ask('--version')
-  const family = /zig$/.test(compiler[0]) ? 'zig' : version.includes('clang') ? 'clang' : 'gcc'
+  const family = /zig$/.test(programName(compiler[0])) ? 'zig' : version.includes('clang') ? 'clang' : 'gcc'
   const assembler = family === 'gcc' ? findProgram(await ask('-print-prog-name=as')) : undefined
   // The program may be a wrapper that stays the same while the compiler behind it changes.
   const backEnd = family === 'gcc' ? findProgram(await ask('-print-prog-name=cc1')) : undefined
   const programs = [compiler[0], assembler].filter((path) => path !== undefined)
   const digest = keyOf(version, family === 'zig' ? [] : programs.map((path) => digestOf(readFileSync(path))))
-  return { value: { family, assembler, digest }, files: backEnd ? [...programs, backEnd] : programs }
+  const cLibrary = target.name.startsWith('linux') ? await probeCLibrary(compiler, cache) : undefined
+  return { value: { family, cLibrary, assembler, digest }, files: backEnd ? [...programs, backEnd] : programs }
 }
 
-type FoundCompiler = Probe & Pick<Tools, 'compiler' | 'absence'>
+type FoundCompiler = Probe & Pick<Tools, 'compiler' | 'objectCompiler' | 'absence'>
 
 async function findCompiler(target: Target, cache: Cache): Promise<FoundCompiler> {
-  const lastKey = keyOf('last compiler', target.name)
+  const lastKey = keyOf('last tools', target.name)
   const last = cache.get<FoundCompiler>(lastKey)?.value
-  const candidate = candidateCompilers(target).find(([program]) => findProgram(program))
+  const isLaunched = (command: Command): boolean => command.length > 1 && launchers.has(programName(command[0]))
+  const candidate = candidateCompilers(target).find((command) =>
+    command.slice(0, isLaunched(command) ? 2 : 1).every(findProgram),
+  )
   if (!candidate && last) return { ...last, absence: missingCompiler(target) }
   if (!candidate) throw missingCompiler(target)
-  const compiler = [findProgram(candidate[0])!, ...candidate.slice(1)]
-  const found = { compiler, ...(await cache.remember(['compiler', compiler], () => probeCompiler(compiler))) }
+  const located = ([program, ...args]: Command): Command => [findProgram(program)!, ...args]
+  const compiler = located(candidate.slice(isLaunched(candidate) ? 1 : 0))
+  const probe = await cache.remember(['compiler', target.name, compiler], () => probeCompiler(compiler, target, cache))
+  // A launcher gets the compiler as it was typed, since its path may be another on the machine that runs it.
+  const found = { compiler, objectCompiler: located(candidate), ...probe }
   if (keyOf(found) !== keyOf(last)) cache.putRecord(lastKey, found)
   return found
 }
 
 export async function findTools(target: Target, cache: Cache, debug = false): Promise<Tools> {
-  const { compiler, family, assembler, digest, absence } = await findCompiler(target, cache)
+  const { compiler, objectCompiler, family, cLibrary, assembler, digest, absence } = await findCompiler(target, cache)
+  const deployment = deploymentFlags({ target, family })
   const given = splitWords(process.env.PHP_NATIVE_CFLAGS)
   const userFlags = given.filter((flag) => !['-Wall', '-Wextra', '-Werror'].includes(flag))
   const flags = [
     ...baseFlags,
+    ...deployment,
     ...(target.format === 'elf' && family !== 'zig' ? ['-fno-pie'] : []),
     // Only debuggers, profilers and sanitizers unwind the stack.
     ...(target.format === 'elf' && !debug && userFlags.length === 0
@@ -110,8 +146,10 @@ export async function findTools(target: Target, cache: Cache, debug = false): Pr
   return {
     target,
     compiler,
+    objectCompiler,
     family,
-    assembler: assembler ? [assembler] : [...compiler, '-c'],
+    cLibrary,
+    assembler: assembler ? [assembler] : [...compiler, ...deployment, '-c'],
     flags,
     userFlags,
     refusesWarnings: given.includes('-Werror'),

@@ -81,7 +81,7 @@ test('the lock of a build that was killed is broken', async () => {
   const deadProcess = execFileSync('sh', ['-c', 'echo $$'], { encoding: 'utf8' }).trim()
   for (const name of fs.readdirSync(entries)) {
     fs.rmSync(join(entries, name))
-    fs.symlinkSync(`${deadProcess} ${Date.now()}`, join(entries, `${name}.lock`))
+    fs.writeFileSync(join(entries, `${name}.lock`), `${deadProcess} ${Date.now()}`)
   }
   expect(await runUnit(printing(), dev)).toBe('7\n')
 })
