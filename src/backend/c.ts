@@ -1,8 +1,21 @@
-// Routines as C: registers are local variables and blocks are labels.
+// A unit as C: registers are local variables and blocks are labels.
 //
 // A symbol that php.h declares goes by its own name, so that fast paths are inlined. Any other gets a prefixed name
 // and an assembler label, and so cannot clash with a keyword, a macro or a function that the C compiler knows.
-import type { Argument, Block, Condition, Instruction, Operand, Register, Routine, Shape, Terminator } from './lir.ts'
+import { initializerOf, membersOf, wordLiteral } from './c-data.ts'
+import type {
+  Argument,
+  Block,
+  Condition,
+  Data,
+  Instruction,
+  Operand,
+  Register,
+  Routine,
+  Signature,
+  SymbolDatum,
+  Terminator,
+} from './lir.ts'
 import {
   bitsOfDouble,
   forEachPart,
@@ -11,9 +24,9 @@ import {
   hotBlocks,
   reachableBlocks,
   shapeOf,
-  signedWord,
+  signatureOf,
 } from './operands.ts'
-import { checkedSymbol, type LineTables, type Platform, quoteBytes, quotePath } from './output.ts'
+import { checkedSymbol, type LineTables, type Platform, quotePath } from './output.ts'
 import { markName } from './source-map.ts'
 
 export interface CFile {
@@ -23,8 +36,7 @@ export interface CFile {
   /** Every routine of the unit, by symbol. */
   readonly known: ReadonlyMap<string, Routine>
   readonly files: readonly string[]
-  /** Assembly to carry along. */
-  readonly assembly?: string
+  readonly data?: readonly Data[]
 }
 
 export interface COptions {
@@ -59,7 +71,16 @@ typedef uint64_t U;
 #define ANY
 #endif`
 
-const types = { word: 'W', double: 'double', pair: 'Value', void: 'void' }
+const types = {
+  word: 'W',
+  double: 'double',
+  pair: 'Value',
+  pointer: 'void *',
+  bool: 'bool',
+  int32: 'int32_t',
+  uint32: 'uint32_t',
+  void: 'void',
+}
 const memoryTypes = { 1: 'uint8_t', 4: 'uint32_t', 8: 'W' }
 const comparisons = { eq: '==', ne: '!=', lt: '<', le: '<=', gt: '>', ge: '>=', below: '<', notBelow: '>=' }
 const operators = {
@@ -85,26 +106,23 @@ export const sizeOf = (routine: Routine): number =>
 export const isInlinable = (routine: Routine): boolean =>
   routine.tier !== 'cold' && !routine.recursive && sizeOf(routine) <= MAX_INLINE_SIZE
 
-function wordLiteral(value: bigint): string {
-  const word = signedWord(value)
-  if (word === -(1n << 63n)) return 'INT64_MIN'
-  return word < 0n ? `(${word}L)` : `${word}L`
-}
-
 function doubleLiteral(value: number): string {
   if (!Number.isFinite(value) || Object.is(value, -0)) return `DOUBLE(${wordLiteral(bitsOfDouble(value))})`
   return `(${value.toExponential()})`
 }
 
-const parameterList = (shapes: readonly Shape[]): string => shapes.map((shape) => types[shape]).join(', ') || 'void'
-const resultType = (call: Call): string => (call.returnsBool ? 'bool' : types[call.to ? shapeOf(call.to) : 'void'])
+const ownName = (symbol: string): string => `g_${symbol.replaceAll('.', '$')}`
+
+const prototype = (declarator: string, { params, returns }: Signature): string =>
+  `${types[returns]} ${declarator}(${params.map((type) => types[type]).join(', ') || 'void'})`
 
 class CWriter {
   private readonly file: CFile
   private readonly options: COptions
   private readonly lines: string[] = []
-  /** Symbols in need of a declaration, each with the call that tells most about its type. */
-  private readonly used = new Map<string, Call | undefined>()
+  /** By what they declare. */
+  private readonly declarations = new Map<string, string>()
+  private readonly defined: ReadonlySet<Routine>
   private hot = new Set<Block>()
   private labels = new Map<Block, string>()
   private position = ''
@@ -115,76 +133,96 @@ class CWriter {
   constructor(file: CFile, options: COptions) {
     this.file = file
     this.options = options
+    this.defined = new Set(file.routines)
   }
 
   write(): string {
-    const { routines, copies, assembly } = this.file
-    const specifiers = new Map<string, string>()
-    for (const routine of copies) specifiers.set(routine.symbol, 'extern inline __attribute__((gnu_inline)) ')
-    for (const routine of routines) specifiers.set(routine.symbol, this.specifiersOf(routine))
-    for (const routine of [...copies, ...routines]) this.writeRoutine(routine, specifiers.get(routine.symbol)!)
+    const { routines, copies, data = [] } = this.file
+    this.writeData(data)
+    for (const routine of [...copies, ...routines]) this.writeRoutine(routine)
     return [
       // Or the name of a temporary file would get into the object.
       '#line 1 "generated.c"',
       this.options.callsFastPaths ? '#define FAST extern inline __attribute__((gnu_inline, noinline))' : '',
       prelude,
-      ...Array.from(this.used, ([symbol, call]) => this.declaration(symbol, call, specifiers.get(symbol) ?? '')),
+      ...this.declarations.values(),
       ...Array.from(this.outlined, (name) => `extern __typeof__(${name}) outlined_${name} ${this.label(name)};`),
-      assembly ? `__asm__(\n${assembly.replace(/.*\n/g, (line) => `${quoteBytes(line)}\n`)});` : '',
       this.lines.join('\n'),
       '',
     ].join('\n')
   }
 
   private specifiersOf(routine: Routine): string {
+    if (this.file.copies.includes(routine)) return 'extern inline __attribute__((gnu_inline)) '
+    if (!this.defined.has(routine)) return ''
     const isGlobal = routine.exported || this.options.promoted?.has(routine.symbol)
     if (isGlobal) return isInlinable(routine) ? 'inline __attribute__((gnu_inline)) ' : ''
-    // The compiler cannot see what the assembly refers to.
-    return `static ${this.file.assembly ? '__attribute__((used)) ' : ''}${isInlinable(routine) ? 'inline ' : ''}`
+    return isInlinable(routine) ? 'static inline ' : 'static '
   }
 
   private isDeclared(symbol: string): boolean {
     return this.options.declared.has(symbol) && !this.file.known.has(symbol)
   }
 
-  private identifier(symbol: string, call?: Call): string {
+  private identifier(symbol: string, signature?: Signature): string {
     if (this.isDeclared(symbol)) return symbol
-    if (!this.used.has(symbol) || (call && !this.used.get(symbol)?.to)) this.used.set(symbol, call)
-    return `g_${symbol.replaceAll('.', '$')}`
+    const name = ownName(symbol)
+    const routine = this.file.known.get(symbol)
+    if (routine)
+      return this.declare(name, symbol, () => this.specifiersOf(routine) + prototype(name, signatureOf(routine)))
+    if (!signature) return this.declare(name, symbol, () => `extern char ${name}[]`)
+    // Two `extern` declarations may give one function different types. It may come from a shared library.
+    const typed = `${name}$${signature.returns}$${signature.params.join('$')}`
+    return this.declare(typed, symbol, () => `__attribute__((visibility("default"))) ${prototype(typed, signature)}`)
+  }
+
+  private declare(name: string, symbol: string, declaration: () => string): string {
+    if (!this.declarations.has(name)) this.declarations.set(name, `${declaration()} ${this.label(symbol)};`)
+    return name
   }
 
   private label(symbol: string): string {
     const { platform, promoted } = this.options
-    return `__asm__("${platform.format === 'elf' ? '' : '_'}${checkedSymbol(promoted?.get(symbol) ?? symbol)}")`
+    return `__asm__("${platform.format === 'macho' ? '_' : ''}${checkedSymbol(promoted?.get(symbol) ?? symbol)}")`
   }
 
-  private declaration(symbol: string, call: Call | undefined, specifiers: string): string {
-    const name = this.identifier(symbol)
-    const label = this.label(symbol)
-    const routine = this.file.known.get(symbol)
-    if (routine) {
-      return `${specifiers}${types[routine.returns]} ${name}(${parameterList(routine.params.map(shapeOf))}) ${label};`
-    }
-    if (!call) return `extern char ${name}[] ${label};`
-    // It may come from a shared library.
-    const visibility = '__attribute__((visibility("default")))'
-    return `${visibility} ${resultType(call)} ${name}(${parameterList(call.args.map(shapeOf))}) ${label};`
+  /** All is declared before any is defined, since data may refer to any other. */
+  private writeData(data: readonly Data[]): void {
+    const shared = `__attribute__((${this.options.platform.format === 'coff' ? 'selectany' : 'weak'})) `
+    const typeNames = new Map<string, string>()
+    const definitions = data.map((each) => {
+      const [name, members] = [ownName(each.symbol), membersOf(each)]
+      const isLocal = each.linkage === 'local' && !this.options.promoted?.has(each.symbol)
+      if (!typeNames.has(members)) {
+        const type = `struct data${typeNames.size}`
+        typeNames.set(members, type)
+        this.declarations.set(type, `${type} { ${members} };`)
+      }
+      const declarator = `${typeNames.get(members)} ${name}`
+      this.declare(name, each.symbol, () => `${isLocal ? 'static' : 'extern'} ${declarator}`)
+      return `${isLocal ? 'static ' : each.linkage === 'shared' ? shared : ''}${declarator}`
+    })
+    const addressOf = ({ symbol, offset, signature }: SymbolDatum): string =>
+      `(char *)&${this.identifier(symbol, signature)}${offset ? ` + ${offset}` : ''}`
+    for (const [index, each] of data.entries())
+      this.lines.push(`${definitions[index]} = ${initializerOf(each, addressOf)};`)
   }
 
   private emit(statement: string): void {
     this.lines.push(`${this.position}  ${statement}`)
   }
 
-  private writeRoutine(routine: Routine, specifiers: string): void {
+  private writeRoutine(routine: Routine): void {
     const reachable = reachableBlocks(routine)
     const blocks = routine.blocks.filter((block) => reachable.has(block))
     this.hot = hotBlocks(routine)
     this.labels = new Map(blocks.map((block, index) => [block, `b${index}`]))
     const firstPosition = blocks[0].instructions.find(({ op }) => op === 'position')
     if (firstPosition) this.writeInstruction(firstPosition)
-    const params = routine.params.map((param, index) => `${types[shapeOf(param)]} p${index}`).join(', ') || 'void'
+    const signature = signatureOf(routine)
+    const params = signature.params.map((type, index) => `${types[type]} p${index}`).join(', ') || 'void'
     const name = this.identifier(routine.symbol)
-    this.lines.push(`\n${this.position}${specifiers}${types[routine.returns]} ${name}(${params}) {`)
+    this.lines.push(`\n${this.position}${this.specifiersOf(routine)}${types[signature.returns]} ${name}(${params}) {`)
     this.declareRegisters(routine, blocks)
     if (routine.stackBytes > 0) this.emit(`_Alignas(8) char stack[${routine.stackBytes}];`)
     for (const [index, param] of routine.params.entries()) this.emit(this.assignment(param, `p${index}`))
@@ -254,14 +292,16 @@ class CWriter {
   }
 
   private callee(call: Call): string {
-    const { target } = call
+    const { target, signature } = call
     const name = typeof target === 'string' ? target : target.kind === 'symbol' && target.offset === 0 && target.name
     if (name && this.isDeclared(name) && !this.mayInline(name)) {
       this.outlined.add(name)
       return `outlined_${name}`
     }
-    if (name) return this.identifier(name, call)
-    return `((${resultType(call)} (*)(${parameterList(call.args.map(shapeOf))}))${this.value(target as Operand)})`
+    if (name && (signature || this.isDeclared(name) || this.file.known.has(name)))
+      return this.identifier(name, signature)
+    if (!signature) throw new Error(`A call of ${name || 'a pointer'} has no signature`)
+    return `((${prototype('(*)', signature)})${this.value(target as Operand)})`
   }
 
   private writeInstruction(step: Instruction): void {

@@ -1,10 +1,10 @@
-// Static data as assembly, which is the same for every architecture and for both modes.
+// Static data as assembly, which is the same for both modes and for every architecture with 64-bit pointers.
 import type { Data, Datum } from './lir.ts'
 import { type Output, quoteBytes } from './output.ts'
 
 const WORDS_PER_LINE = 32
 
-const isZero = (datum: Datum): boolean => datum === 0n || Object.is(datum, 0)
+const isZero = (datum: Datum): boolean => !datum
 
 export function emitData(output: Output, data: readonly Data[]): void {
   const zeros: Data[] = []
@@ -27,7 +27,8 @@ function emitOne(output: Output, { symbol, content, zeroWords = 0, linkage }: Da
     words = []
   }
   for (const datum of content) {
-    if (typeof datum !== 'object') words.push(Number.isSafeInteger(datum) ? datum : BigInt(datum))
+    if (datum === null) words.push(0)
+    else if (typeof datum !== 'object') words.push(Number.isSafeInteger(datum) ? datum : BigInt(datum))
     else if ('symbol' in datum) words.push(output.name(datum.symbol, datum.offset))
     else {
       flush()

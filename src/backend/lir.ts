@@ -2,6 +2,9 @@
 //
 // Registers are mutable (this is not SSA) and may be read on a path where they were never written, in which case
 // their content does not matter. Every call follows the C convention.
+//
+// A word has 64 bits on every target. A pointer is held in one, extended with zeros, but has the target's size in
+// memory and in signatures.
 
 export interface Register {
   readonly kind: 'register'
@@ -28,6 +31,14 @@ export interface Pair<Part extends Operand = Operand> {
 export type Argument = Operand | Pair
 export type Shape = 'word' | 'double' | 'pair'
 
+/** How C receives or gives a value. All but `double` and `pair` are held in a word. */
+export type ValueType = Shape | 'pointer' | 'bool' | 'int32' | 'uint32'
+
+export interface Signature {
+  readonly params: readonly ValueType[]
+  readonly returns: ValueType | 'void'
+}
+
 /** Wrapping arithmetic. Shift counts are in 0..63; division never sees zero or overflows. */
 export type WordOperator = 'add' | 'sub' | 'mul' | 'div' | 'rem' | 'and' | 'or' | 'xor' | 'shl' | 'sar'
 export type DoubleOperator = 'fadd' | 'fsub' | 'fmul' | 'fdiv'
@@ -45,11 +56,18 @@ export type Instruction =
   | { op: 'load'; to: Register; address: Operand; offset: number; bytes: 1 | 4 | 8 }
   | { op: 'store'; from: Operand; address: Operand; offset: number; bytes: 1 | 4 | 8 }
   /**
-   * Calls a function of the runtime (`target` is a name that `php.h` declares), a generated or external function
-   * (a symbol, whose C type follows from the arguments and result), or a register.
+   * Calls a function of the runtime (`target` is a name that `php.h` declares), a routine of the unit (a symbol),
+   * or any other symbol or a register, which needs a `signature`.
    * `returnsBool` says that only the low byte of the result is defined.
    */
-  | { op: 'call'; target: string | Operand; args: Argument[]; to?: Register | Pair<Register>; returnsBool?: boolean }
+  | {
+      op: 'call'
+      target: string | Operand
+      args: Argument[]
+      to?: Register | Pair<Register>
+      signature?: Signature
+      returnsBool?: boolean
+    }
   /** Starts the code of a source position; `file` indexes `Unit.files`. */
   | { op: 'position'; file: number; line: number; column: number }
 
@@ -85,6 +103,8 @@ export interface Routine {
   symbol: string
   params: (Register | Pair<Register>)[]
   returns: Shape | 'void'
+  /** For one that the runtime calls. Any other takes and gives the shapes of its registers. */
+  signature?: Signature
   /** The first is the entry. Some may be unreachable. */
   blocks: Block[]
   registerCount: number
@@ -98,9 +118,19 @@ export interface Routine {
   inlines?: ReadonlySet<string>
 }
 
-export type Datum = bigint | number | { readonly symbol: string; readonly offset?: number } | { readonly bytes: string }
+export interface SymbolDatum {
+  readonly symbol: string
+  readonly offset?: number
+  /** Of a function that is neither the unit's nor declared by `php.h`. */
+  readonly signature?: Signature
+}
 
-/** Writable data, aligned to 8: a number or symbol is one word, and `bytes` (latin1) is padded with zeros to whole words. */
+export type Pointer = SymbolDatum | null
+
+/** A number is a word, aligned as one. `bytes` (latin1) is padded with zeros to whole words. */
+export type Datum = bigint | number | Pointer | { readonly bytes: string }
+
+/** Writable data, aligned to 8. */
 export interface Data {
   symbol: string
   content: Datum[]

@@ -1,5 +1,16 @@
 // What each instruction reads and writes, so that no analysis has to list the instructions again.
-import type { Argument, Block, Instruction, Operand, Pair, Register, Routine, Shape, Terminator } from './lir.ts'
+import type {
+  Argument,
+  Block,
+  Instruction,
+  Operand,
+  Pair,
+  Register,
+  Routine,
+  Shape,
+  Signature,
+  Terminator,
+} from './lir.ts'
 
 /** An instruction of the low-level IR, or one that only the assembly emitters use. */
 export type Step = Instruction | { op: 'mulHigh'; to: Register; left: Operand; right: Operand }
@@ -79,6 +90,9 @@ export function shapeOf(argument: Argument): Shape {
   if (argument.kind === 'register') return argument.class
   return argument.kind === 'pair' || argument.kind === 'double' ? argument.kind : 'word'
 }
+
+export const signatureOf = ({ signature, params, returns }: Routine): Signature =>
+  signature ?? { params: params.map(shapeOf), returns }
 
 const conversionBuffer = new DataView(new ArrayBuffer(8))
 

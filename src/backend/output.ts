@@ -3,7 +3,7 @@ import type { Unit } from './lir.ts'
 
 export interface Platform {
   readonly architecture: 'x86_64' | 'aarch64'
-  readonly format: 'elf' | 'macho'
+  readonly format: 'elf' | 'macho' | 'coff' | 'wasm'
 }
 
 /** `lines` are for debuggers; `marks` are for the source map, which also needs the columns. */

@@ -106,7 +106,8 @@ export function splitUnit(unit: Unit, onlyC = false): Split {
     }
   }
   for (const { content } of unit.data) {
-    for (const datum of content) if (typeof datum === 'object' && 'symbol' in datum) refer(dataHome, datum.symbol)
+    for (const datum of content)
+      if (datum && typeof datum === 'object' && 'symbol' in datum) refer(dataHome, datum.symbol)
   }
   return { hot, rest, promoted }
 }

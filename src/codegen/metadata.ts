@@ -2,7 +2,7 @@
 
 import { constantDefault } from '../analysis/hierarchy.ts'
 import { classWords } from '../backend/layouts.ts'
-import type { Data, Datum } from '../backend/lir.ts'
+import type { Data, Datum, Pointer } from '../backend/lir.ts'
 import { linkDiagnostics } from '../check/index.ts'
 import { isVirtual } from '../check/inherit-properties.ts'
 import { type DeclaredType, declaredType, runtimeName, typeText } from '../ir/declared.ts'
@@ -25,7 +25,7 @@ import { type ClassConstantInfo, type ClassInfo, findAttribute, type PropertyInf
 import { type Attribute, type Expression, Modifier, type Parameter } from '../syntax/ast.ts'
 import { printExpression } from '../syntax/print.ts'
 import { lowerCase } from '../syntax/source.ts'
-import { datumOf, fileSymbol, lineWord, record, type Statics, thunkTag } from './statics.ts'
+import { datumOf, fileSymbol, lineWord, type Statics, thunkTag } from './statics.ts'
 
 export const classSymbol = (info: ClassInfo): string => `class_${info.id}`
 export const functionSymbol = (procedure: Procedure): string => `function_${procedure.id}`
@@ -118,9 +118,9 @@ export class Metadata {
   readonly #world: World
   readonly #statics: Statics
   /** Asks for a procedure's uniform entry, and gives its address. */
-  readonly #entryOf: (procedure: Procedure) => Datum
+  readonly #entryOf: (procedure: Procedure) => Pointer
 
-  constructor(world: World, statics: Statics, entryOf: (procedure: Procedure) => Datum) {
+  constructor(world: World, statics: Statics, entryOf: (procedure: Procedure) => Pointer) {
     this.#world = world
     this.#statics = statics
     this.#entryOf = entryOf
@@ -132,10 +132,10 @@ export class Metadata {
     return [this.#entryOf(this.#world.initializerProcedure(value, context)), thunkTag]
   }
 
-  #type(type: DeclaredType | null): Datum {
-    if (!type) return 0
+  #type(type: DeclaredType | null): Pointer {
+    if (!type) return null
     const statics = this.#statics
-    const classes = type.groups.flatMap((names) => [...names.map((name) => datumOf(statics.className(name))), 0])
+    const classes = type.groups.flatMap((names) => [...names.map((name) => datumOf(statics.className(name))), null])
     return datumOf(statics.intern('type', [type.mask, statics.text(typeText(type)), type.groups.length, ...classes]))
   }
 
@@ -146,14 +146,14 @@ export class Metadata {
       key: argument.name === null ? null : { ...argument, kind: 'String' as const, value: argument.name },
       byRef: false,
     }))
-    return record('Attribute', {
+    return this.#statics.record('Attribute', {
       name: this.#statics.text(name.resolved),
       arguments: this.initializer({ kind: 'Array', syntax: 'short', items, start, end, line }, context),
       line: lineWord(line, context.file.strictTypes),
     })
   }
 
-  annotations(declared: Declared, context: InitializerContext, written: Expression | null = null): Datum {
+  annotations(declared: Declared, context: InitializerContext, written: Expression | null = null): Pointer {
     const { reflection } = this.#world.assume
     const builtin = context.file.origin === 'builtin'
     const attributes = declared.attributes.filter(({ name }) =>
@@ -162,7 +162,7 @@ export class Metadata {
     const [docComment, source] = reflection
       ? [builtin ? null : declared.docComment, written && printExpression(written)]
       : []
-    if (attributes.length === 0 && !docComment && !source) return 0
+    if (attributes.length === 0 && !docComment && !source) return null
     const statics = this.#statics
     const items = attributes.flatMap((attribute) => this.#attribute(attribute, context))
     return statics.table([statics.text(docComment), statics.text(source), attributes.length, ...items])
@@ -172,7 +172,7 @@ export class Metadata {
     const optional = index >= requiredCount(procedure) && !hasUnknownDefault(procedure, param)
     const value = optional ? param.default : null
     const set = { byReference: param.byRef, variadic: param.variadic, promoted: param.modifiers || param.hooks }
-    return record('Parameter', {
+    return this.#statics.record('Parameter', {
       name: this.#statics.text(param.name),
       flags: declarationFlags(0, param, isBuiltin(procedure), set),
       type: this.#type(this.#world.parameterType(procedure, index)),
@@ -191,10 +191,10 @@ export class Metadata {
     const captures = capturesOf(procedure)
     const hasStatics = kind !== 'closure' && summary.statics.length > 0
     if (hasStatics) statics.define(staticsSymbol(procedure), [], 'local', 2 * summary.statics.length)
-    const content = record('Function', {
-      entry: procedure.body ? this.#entryOf(procedure) : 0,
+    const content = statics.record('Function', {
+      entry: procedure.body ? this.#entryOf(procedure) : null,
       name: statics.text(isNamedAfterPath(procedure) ? `\0${procedure.name}` : procedure.name),
-      class: owner ? datumOf(statics.meta({ kind: 'class', info: owner })) : 0,
+      class: owner ? datumOf(statics.meta({ kind: 'class', info: owner })) : null,
       flags: declarationFlags(procedure.modifiers, node ?? { attributes: [] }, builtin, {
         byReference: node?.byRef,
         variadic: isVariadic(procedure),
@@ -209,37 +209,37 @@ export class Metadata {
       parameter_count: params.length,
       parameters: statics.table(params.flatMap((param, index) => this.#parameter(procedure, param, index))),
       return_type: this.#type(this.#world.returnType(procedure)),
-      file: builtin ? 0 : { symbol: fileSymbol(file) },
+      file: builtin ? null : { symbol: fileSymbol(file) },
       line: builtin ? 0 : node?.line,
       end_line: builtin ? 0 : node?.endLine,
-      annotations: node ? this.annotations(node, procedure) : 0,
+      annotations: node ? this.annotations(node, procedure) : null,
       capture_count: captures.length,
       static_count: summary.statics.length,
       variable_names: statics.table([
-        ...[...captures, ...summary.statics].map(({ name }) => statics.text(name)),
+        ...statics.padded([...captures, ...summary.statics].map(({ name }) => statics.text(name))),
         ...summary.statics.flatMap(({ value }) =>
           statics.value((value && evaluate(value, { world: this.#world, file, scope: owner })) ?? null),
         ),
       ]),
-      statics: hasStatics ? { symbol: staticsSymbol(procedure) } : 0,
+      statics: hasStatics ? { symbol: staticsSymbol(procedure) } : null,
     })
     statics.define(functionSymbol(procedure), content, linkage)
   }
 
-  #function(procedure: Procedure): Datum {
+  #function(procedure: Procedure): Pointer {
     return datumOf(this.#statics.meta({ kind: 'function', procedure }))
   }
 
   #property(property: PropertyInfo): Datum[] {
     const { name, owner, file, node, type, hooks } = property
     const context = { file, owner, id: owner.id }
-    const hook = (kind: string): Datum => {
+    const hook = (kind: string): Pointer => {
       const found = hooks.find((candidate) => lowerCase(candidate.name) === kind)
-      return found ? this.#function(this.#world.hookProcedure(property, found)) : 0
+      return found ? this.#function(this.#world.hookProcedure(property, found)) : null
     }
     const virtual = hooks.length > 0 ? isVirtual(property) : isOverloadedProperty(property)
     const known = virtual ? undefined : constantDefault(this.#world, property)
-    return record('PropertyDeclaration', {
+    return this.#statics.record('PropertyDeclaration', {
       name: this.#statics.text(name),
       flags: declarationFlags(property.modifiers, node, file.origin === 'builtin', {
         virtual,
@@ -255,7 +255,7 @@ export class Metadata {
 
   #constant({ name, modifiers, node, owner, file }: ClassConstantInfo): Datum[] {
     const context = { file, owner, id: owner.id }
-    return record('ConstantDeclaration', {
+    return this.#statics.record('ConstantDeclaration', {
       name: this.#statics.text(name),
       flags: declarationFlags(modifiers, node, file.origin === 'builtin', { enumCase: node.kind === 'EnumCase' }),
       type: this.#type(node.kind === 'EnumCase' || !node.type ? null : declaredType(node.type, owner)),
@@ -268,7 +268,7 @@ export class Metadata {
     const [world, statics] = [this.#world, this.#statics]
     const { node, file, kind, methods, properties, constants } = info
     const builtin = file.origin === 'builtin'
-    const names = (list: readonly (string | null)[]): Datum => statics.table(list.map((name) => statics.text(name)))
+    const names = (list: readonly (string | null)[]): Pointer => statics.table(list.map((name) => statics.text(name)))
     const native = builtin ? attributeText(findAttribute(node.attributes, 'Native')) : undefined
     const kinds = {
       interface: kind === 'interface',
@@ -276,14 +276,14 @@ export class Metadata {
       enum: kind === 'enum',
       anonymous: info.anonymous,
     }
-    const declaration = record('ClassDeclaration', {
+    const declaration = statics.record('ClassDeclaration', {
       name: statics.text(runtimeName(info)),
       flags: declarationFlags(info.modifiers, node, builtin, kinds),
       parent: statics.text(info.parentName),
       interface_count: info.interfaceNames.length,
       interfaces: names(info.interfaceNames),
       trait_count: info.traitNames.length,
-      traits: info.traitNames.length > 0 ? names([...info.traitNames, ...traitAliases(info), null]) : 0,
+      traits: info.traitNames.length > 0 ? names([...info.traitNames, ...traitAliases(info), null]) : null,
       method_count: methods.length,
       methods: statics.table(methods.map((method) => this.#function(world.methodProcedure(method)))),
       property_count: properties.length,
@@ -291,12 +291,12 @@ export class Metadata {
       constant_count: constants.length,
       constants: statics.table(constants.flatMap((member) => this.#constant(member))),
       backing_type: this.#type(node.backingType && declaredType(node.backingType, null)),
-      file: builtin ? 0 : { symbol: fileSymbol(file) },
+      file: builtin ? null : { symbol: fileSymbol(file) },
       line: builtin ? 0 : node.line,
       end_line: builtin ? 0 : node.endLine,
       annotations: this.annotations(node, { file, owner: info, id: info.id }),
-      on_link: linkDiagnostics(world.program, info).length > 0 ? this.#entryOf(world.linkProcedure(info)) : 0,
-      native: native ? { symbol: native } : 0,
+      on_link: linkDiagnostics(world.program, info).length > 0 ? this.#entryOf(world.linkProcedure(info)) : null,
+      native: native ? { symbol: native } : null,
     })
     const symbol = statics.define(`declaration_${info.id}`, declaration)
     statics.define(classSymbol(info), [datumOf(symbol)], linkage, classWords - 1)

@@ -3,12 +3,14 @@
 // In dev mode each file is a unit; in release mode the whole program is one. A builtin that is not optimised with it
 // is a unit of its own in either mode, compiled quickly and once for all programs.
 
+import { type Layouts, layoutsOf } from '../backend/layouts.ts'
 import type { Unit } from '../backend/lir.ts'
 import { assumptionsOf } from '../ir/assumptions.ts'
 import { digest, World } from '../ir/world.ts'
 import type { Observer, PassRunner } from '../optimize/passes.ts'
 import type { Options } from '../options.ts'
 import type { Program, ProgramFile } from '../program/program.ts'
+import { resolveTarget } from '../toolchain/targets.ts'
 import type { CompiledObject, Toolchain } from '../toolchain/toolchain.ts'
 import { dependencyKey } from './cache-key.ts'
 import { classSymbol, functionSymbol } from './metadata.ts'
@@ -35,11 +37,13 @@ export class Planner {
   readonly #options: Options
   readonly #timed: PassRunner
   readonly #whole: World
+  readonly #layouts: Layouts
 
   constructor(program: Program, options: Options, timed: PassRunner) {
     this.#program = program
     this.#options = options
     this.#timed = timed
+    this.#layouts = layoutsOf(resolveTarget(options.target))
     this.#whole = new World(program, assumptionsOf(program), null)
   }
 
@@ -48,7 +52,12 @@ export class Planner {
     const positions = this.#options.debug || this.#options.sourceMap
     return new UnitBuilder(
       world,
-      { observer: { time: this.#timed, after }, positions, favorsSize: this.#options.mode === 'release' },
+      {
+        layouts: this.#layouts,
+        observer: { time: this.#timed, after },
+        positions,
+        favorsSize: this.#options.mode === 'release',
+      },
       holds,
     )
   }

@@ -10,7 +10,8 @@ import {
   type ProgramFile,
 } from '../program/program.ts'
 import { declarationFlags } from './metadata.ts'
-import { datumOf, fileSymbol, record } from './statics.ts'
+import { signatures } from './signatures.ts'
+import { datumOf, fileSymbol } from './statics.ts'
 import type { UnitBuilder } from './unit.ts'
 
 export function leftOutText({ leftOut, boundNames }: Program): string {
@@ -71,24 +72,30 @@ export function addProgramTable(
     .filter(({ node }) => !findAttribute(node.attributes, 'Internal'))
   const constants = builtins.flatMap((source) => source.constants)
   const carried = program.carried.map((source, index): [CarriedSource, Datum] => {
-    const head = record('SourceFile', { key: statics.text(source.key) })
-    const rest = [statics.text(source.packed), source.size, { symbol: 'carried_source_unpack' }]
+    const head = statics.record('SourceFile', { key: statics.text(source.key) })
+    const rest = [
+      statics.text(source.packed),
+      source.size,
+      { symbol: 'carried_source_unpack', signature: signatures.unpack },
+    ]
     return [source, datumOf(statics.define(`carried_${index}`, [...head, ...rest]))]
   })
   const classMap = [
     ...[...program.classMap].map(([name, source]): [string, Datum] => [name, file(source)]),
     ...carried.flatMap(([{ classes }, address]) => classes.map((name): [string, Datum] => [name, address])),
   ]
-  const content = record('Program', {
+  const content = statics.record('Program', {
     file_count: program.files.length + carried.length,
     files: statics.table([...program.files.map(file), ...carried.map(([, address]) => address)]),
     preload_count: program.preloads.length,
     preloads: statics.table(program.preloads.map(file)),
     class_map_count: classMap.length,
     class_map: statics.table(
-      classMap.flatMap(([name, address]) => record('ClassMapEntry', { name: statics.text(name), file: address })),
+      classMap.flatMap(([name, address]) =>
+        statics.record('ClassMapEntry', { name: statics.text(name), file: address }),
+      ),
     ),
-    class_map_owner: program.classMapOwner ? file(program.classMapOwner) : 0,
+    class_map_owner: program.classMapOwner ? file(program.classMapOwner) : null,
     class_count: classes.length,
     classes: statics.table(classes.map((info) => datumOf(statics.meta({ kind: 'class', info })))),
     function_count: functions.length,
@@ -96,7 +103,7 @@ export function addProgramTable(
     constant_count: constants.length,
     constants: statics.table(
       constants.flatMap((info) =>
-        record('BuiltinConstant', {
+        statics.record('BuiltinConstant', {
           name: statics.text(info.name),
           initializer: metadata.initializer(info.value, { file: info.file, owner: null, id: 'constant' }),
           flags: declarationFlags(0, info, true, {}),
@@ -107,7 +114,7 @@ export function addProgramTable(
     embedded_count: program.embedded.length,
     embedded: statics.table(
       program.embedded.flatMap(({ key, content: bytes, mode, isListed }) =>
-        record('EmbeddedFile', {
+        statics.record('EmbeddedFile', {
           key: statics.text(key),
           content: statics.text(bytes),
           mode,
@@ -116,10 +123,10 @@ export function addProgramTable(
       ),
     ),
     names_script: Number(program.namesScript),
-    start_as_php: program.startAsPhp ? describe(program.startAsPhp) : 0,
-    loader: program.loadsCode ? { symbol: loaderSymbol } : 0,
+    start_as_php: program.startAsPhp ? describe(program.startAsPhp) : null,
+    loader: program.loadsCode ? { symbol: loaderSymbol } : null,
     heap_size: heapSize,
-    tracer: makesCalls(program, builtins) ? { symbol: traceSymbol } : 0,
+    tracer: makesCalls(program, builtins) ? { symbol: traceSymbol } : null,
   })
   statics.define('php_program', content, 'exported')
 }

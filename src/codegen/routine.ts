@@ -6,7 +6,7 @@ import { applyTyping } from '../analysis/hints.ts'
 import { findLiveBefore } from '../analysis/liveness.ts'
 import type { Ownership } from '../analysis/ownership.ts'
 import type { Analysis } from '../analysis/resolve.ts'
-import { frameBytes, valueBytes } from '../backend/layouts.ts'
+import { valueBytes } from '../backend/layouts.ts'
 import type * as lir from '../backend/lir.ts'
 import { findColdBlocks } from '../ir/graph.ts'
 import type { Block, Instruction, InstructionOf, Site } from '../ir/ir.ts'
@@ -18,6 +18,7 @@ import { selectGuarded } from './select/guards.ts'
 import { select } from './select/index.ts'
 import { type EarlyRead, planEarlyReads, readEarly } from './select/loop-invariants.ts'
 import { frame, Selector } from './select/selector.ts'
+import { signatures } from './signatures.ts'
 import type { Statics } from './statics.ts'
 import { argumentOf, type Held, nothing, plain, type Representation, registersOf, representationOf } from './values.ts'
 import { address, immediate, zero } from './writer.ts'
@@ -111,7 +112,13 @@ class RoutineWriter {
       args = registers.slice(1, 3)
     }
     if (this.#framed)
-      code.call('op_frame_enter', code.reserve(0, frameBytes), this.#function, code.asWord(code.context), ...args)
+      code.call(
+        'op_frame_enter',
+        code.reserve(0, code.layouts.of.Frame.bytes),
+        this.#function,
+        code.asWord(code.context),
+        ...args,
+      )
     code.generator = code.register()
   }
 
@@ -151,7 +158,7 @@ class RoutineWriter {
     const waits = (value: Instruction): boolean => code.world.actual.destructors && mayHoldIdentity(value.type)
     const flushes = live.some(waits)
     let next = pad(`${this.#inResume} ${flushes}`, () => {
-      if (flushes) code.call('op_discard_deferred')
+      if (flushes) code.callTyped(address('op_discard_deferred'), signatures.discardDeferred)
       this.#leave(nothing)
     })
     let depth = 0
@@ -161,9 +168,10 @@ class RoutineWriter {
       const leavesCall = flushes && inliningDepth(value.site) > depth
       if (value.site) depth = inliningDepth(value.site)
       next = pad(`${after.id} ${value.id}`, () => {
-        if (waits(value)) code.call('op_defer_discard', code.asPair(code.held(value)))
+        if (waits(value))
+          code.callTyped(address('op_defer_discard'), signatures.deferDiscard, code.asPair(code.held(value)))
         else code.discard(code.held(value))
-        if (leavesCall) code.call('op_discard_deferred')
+        if (leavesCall) code.callTyped(address('op_discard_deferred'), signatures.discardDeferred)
         code.jump(after)
       })
     }
@@ -422,6 +430,7 @@ class RoutineWriter {
       blocks: reachableFrom(entry),
       registerCount: code.registerCount,
       stackBytes: code.stackBytes,
+      signature: analysis.instance ? undefined : signatures.entry,
       exported: !analysis.instance,
       recursive: analysis.instance?.recursive,
       // A dev build has no plan, and any of its code may run much.
@@ -442,7 +451,14 @@ class RoutineWriter {
     ]
     return [
       { symbol, params: this.#params, returns, ...routine(code.blocks[0]) },
-      { symbol: `${symbol}_resume`, params, returns: 'void', ...routine(dispatch), exported: true },
+      {
+        symbol: `${symbol}_resume`,
+        params,
+        returns: 'void',
+        ...routine(dispatch),
+        signature: signatures.resume,
+        exported: true,
+      },
     ]
   }
 }

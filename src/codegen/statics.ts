@@ -1,7 +1,7 @@
 // The static data that code refers to: strings, array literals, sites and caches.
 
-import { cacheWords, immortalCount, records } from '../backend/layouts.ts'
-import type { Data, Datum, Operand } from '../backend/lir.ts'
+import { cacheWords, immortalCount, type Layouts, type Structure, wordBytes } from '../backend/layouts.ts'
+import type { Data, Datum, Operand, Pointer } from '../backend/lir.ts'
 import { bitsOfDouble } from '../backend/operands.ts'
 import { type Constant, type ConstantArray, intMin, isArray, isList } from '../ir/constant.ts'
 import type { Meta, Site } from '../ir/ir.ts'
@@ -19,22 +19,19 @@ const strictFlag = 2 ** 32
 export const lineWord = (line: number, strict: boolean): number => line + (strict ? strictFlag : 0)
 export const fileSymbol = (file: ProgramFile): string => `file_${digest(file.key)}`
 
-export const datumOf = (operand: Operand): Datum =>
-  operand.kind === 'symbol' ? { symbol: operand.name, offset: operand.offset } : 0
+export const datumOf = (operand: Operand): Pointer =>
+  operand.kind === 'symbol' ? { symbol: operand.name, offset: operand.offset } : null
 
 export type Fields = Record<string, Datum | Datum[] | undefined>
 
-/** A structure of the runtime's, in which a field that is not given is zero. */
-export function record(name: keyof typeof records, values: Fields): Datum[] {
-  return records[name]
-    .split(' ')
-    .flatMap((field) => values[field.replace('+', '')] ?? (field.startsWith('+') ? [0, 0] : 0))
-}
+const keyOf = (datum: Datum): Datum | string =>
+  datum && typeof datum === 'object' ? ('bytes' in datum ? datum.bytes : `${datum.symbol}+${datum.offset}`) : datum
 
 /** Gives the address of a declaration's data, and sees to it that somebody defines it. */
 export type Declarations = (meta: Meta & { kind: 'class' | 'function' | 'statics' | 'annotations' }) => Operand
 
 export class Statics {
+  readonly layouts: Layouts
   readonly data: Data[] = []
   readonly files: string[] = []
   readonly #declarations: Declarations
@@ -46,7 +43,8 @@ export class Statics {
   #prefix = 'data'
   #count = 0
 
-  constructor(declarations: Declarations) {
+  constructor(layouts: Layouts, declarations: Declarations) {
+    this.layouts = layouts
     this.#declarations = declarations
   }
 
@@ -57,15 +55,31 @@ export class Statics {
 
   /** Data that is named after its content, and made once. */
   intern(kind: string, content: Datum[], distinction = ''): Operand {
-    const key = `${kind}${distinction} ${content.map((datum) => (typeof datum === 'object' ? ('bytes' in datum ? datum.bytes : `${datum.symbol}+${datum.offset}`) : datum)).join(' ')}`
+    const key = `${kind}${distinction} ${content.map(keyOf).join(' ')}`
     let operand = this.#interned.get(key)
     if (!operand) this.#interned.set(key, (operand = this.define(`${kind}_${digest(key, 16)}`, content)))
     return operand
   }
 
-  /** Zero for no items. */
-  table(content: Datum[]): Datum {
-    return content.length > 0 ? datumOf(this.intern('table', content)) : 0
+  /** A structure of the runtime's, in which a field that is not given is zero. */
+  record(name: Structure, values: Fields): Datum[] {
+    const { members, bytes } = this.layouts.of[name]
+    return members.flatMap((member, index) => {
+      const value = values[member.name]
+      if (member.type !== 'pointer') return value ?? (member.type === 'value' ? [0, 0] : 0)
+      const isPadded = member.offset + member.bytes < (members[index + 1]?.offset ?? bytes)
+      return isPadded ? [(value as Pointer) ?? null, null] : (value ?? null)
+    })
+  }
+
+  /** Pointers, and enough null ones that a Value can follow. */
+  padded(pointers: Pointer[]): Pointer[] {
+    return (pointers.length * this.layouts.pointerBytes) % wordBytes === 0 ? pointers : [...pointers, null]
+  }
+
+  /** Null for no items. */
+  table(content: Datum[]): Pointer {
+    return content.length > 0 ? datumOf(this.intern('table', content)) : null
   }
 
   /** Equal strings have one address throughout the program, which makes most key comparisons one of pointers. */
@@ -84,8 +98,8 @@ export class Statics {
     return operand
   }
 
-  text(text: string | null | undefined): Datum {
-    return typeof text === 'string' ? datumOf(this.string(text)) : 0
+  text(text: string | null | undefined): Pointer {
+    return typeof text === 'string' ? datumOf(this.string(text)) : null
   }
 
   /** The two words of an initializer. */
@@ -100,7 +114,7 @@ export class Statics {
 
   arrayLiteral(array: ConstantArray): Operand {
     let operand = this.#literals.get(array)
-    if (!operand) this.#literals.set(array, (operand = this.intern('array', [0, ...this.#itemsOf(array)])))
+    if (!operand) this.#literals.set(array, (operand = this.intern('array', [null, ...this.#itemsOf(array)])))
     return operand
   }
 
@@ -120,10 +134,10 @@ export class Statics {
     let operand = this.#sites.get(site)
     if (!operand) {
       const { file, line, strict, inlined, parent } = site
-      const content = record('Site', {
-        file: file ? { symbol: fileSymbol(file) } : 0,
+      const content = this.record('Site', {
+        file: file ? { symbol: fileSymbol(file) } : null,
         line: lineWord(line, strict),
-        function: inlined ? datumOf(this.meta({ kind: 'function', procedure: inlined })) : 0,
+        function: inlined ? datumOf(this.meta({ kind: 'function', procedure: inlined })) : null,
         parent: datumOf(this.site(parent)),
       })
       this.#sites.set(site, (operand = this.intern('site', content)))
@@ -141,7 +155,7 @@ export class Statics {
   }
 
   className(name: string): Operand {
-    return this.intern('ClassName', record('ClassName', { name: this.text(name) }))
+    return this.intern('ClassName', this.record('ClassName', { name: this.text(name) }))
   }
 
   meta(meta: Meta): Operand {
@@ -161,7 +175,7 @@ export class Statics {
         const layout = meta.kind === 'functionName' ? 'FunctionName' : 'ConstantName'
         return this.intern(
           layout,
-          record(layout, { name: this.text(meta.name), fallback: this.text(meta.fallback) }),
+          this.record(layout, { name: this.text(meta.name), fallback: this.text(meta.fallback) }),
           meta.use,
         )
       }

@@ -2,7 +2,8 @@
 
 import { applyTyping, typingOf } from '../analysis/hints.ts'
 import type { Analysis } from '../analysis/resolve.ts'
-import type { Datum, Routine, Unit } from '../backend/lir.ts'
+import type { Layouts } from '../backend/layouts.ts'
+import type { Pointer, Routine, Unit } from '../backend/lir.ts'
 import { forEachInstruction } from '../ir/graph.ts'
 import { textOfValue } from '../ir/ir.ts'
 import { hasTrait } from '../ir/operations.ts'
@@ -17,11 +18,13 @@ import type { ClassInfo, ProgramFile } from '../program/program.ts'
 import type { Located } from '../syntax/ast.ts'
 import { classSymbol, entrySymbol, functionSymbol, Metadata, staticsSymbol } from './metadata.ts'
 import { writeRoutines } from './routine.ts'
-import { type Declarations, datumOf, fileSymbol, record, Statics } from './statics.ts'
+import { signatures } from './signatures.ts'
+import { type Declarations, datumOf, fileSymbol, Statics } from './statics.ts'
 import { translate } from './translate.ts'
 import { address, zero } from './writer.ts'
 
 export interface UnitOptions {
+  readonly layouts: Layouts
   readonly observer: Observer
   readonly positions: boolean
   /** In a release, cold code runs seldom, so it is written for size. */
@@ -91,7 +94,7 @@ export class UnitBuilder {
     ;({ bases: this.#bases, optimized: this.#optimized } = translate(world, options.observer))
     const builtins = builtinsToHold(this.#optimized)
     this.#holds = (file) => holds(file) || builtins.has(file)
-    this.statics = new Statics(this.#declaration)
+    this.statics = new Statics(options.layouts, this.#declaration)
     this.metadata = new Metadata(world, this.statics, (procedure) => this.#entryOf(procedure))
   }
 
@@ -113,7 +116,7 @@ export class UnitBuilder {
     const { procedure } = meta
     if (meta.kind === 'annotations') {
       const datum = this.metadata.annotations(meta, procedure)
-      return typeof datum === 'object' && 'symbol' in datum ? address(datum.symbol) : zero
+      return datum ? address(datum.symbol) : zero
     }
     const home = homeOf(procedure)
     if (this.#holds(home))
@@ -127,17 +130,20 @@ export class UnitBuilder {
    * A class has copies of its traits' methods, so a trait's own run only if they are static, or for a loaded class.
    * Their code serves any class, and so also the traits that take them over.
    */
-  #entryOfTraitMethod(procedure: Procedure): Datum | undefined {
+  #entryOfTraitMethod(procedure: Procedure): Pointer | undefined {
     const { world } = this
-    if (!isStatic(procedure) && !world.program.loadsCode) return { symbol: 'unreachable_entry' }
+    if (!isStatic(procedure) && !world.program.loadsCode)
+      return { symbol: 'unreachable_entry', signature: signatures.entry }
     const written = procedure.owner!.methods.find(({ node }) => node === procedure.node)?.trait
     const original = written?.methods.find(({ node }) => node === procedure.node)
     if (!original) return undefined
     const shared = world.methodProcedure(original)
-    return this.#holds(original.file) ? this.#entryOf(shared) : { symbol: entrySymbol(shared) }
+    return this.#holds(original.file)
+      ? this.#entryOf(shared)
+      : { symbol: entrySymbol(shared), signature: signatures.entry }
   }
 
-  #entryOf(procedure: Procedure): Datum {
+  #entryOf(procedure: Procedure): Pointer {
     const ofTrait = isTraitMethod(procedure) && this.#entryOfTraitMethod(procedure)
     if (ofTrait) return ofTrait
     const symbol = entrySymbol(procedure)
@@ -150,7 +156,7 @@ export class UnitBuilder {
   addFile(file: ProgramFile): void {
     const { statics } = this
     const main = datumOf(statics.meta({ kind: 'function', procedure: this.world.fileProcedure(file) }))
-    statics.define(fileSymbol(file), record('SourceFile', { key: statics.text(file.key), main }), 'exported')
+    statics.define(fileSymbol(file), statics.record('SourceFile', { key: statics.text(file.key), main }), 'exported')
     if (this.world.whole) return
     for (const node of file.classes)
       if (isInTrait(file, node)) for (const info of this.world.program.variantsOf(node)) this.addClass(info)
@@ -209,7 +215,7 @@ export class UnitBuilder {
     for (const [symbol, analysis] of this.functions()) routines.push(...this.#write(symbol, analysis))
     if (this.world.whole) {
       const names = Array.from(fieldNamesIn(this.#optimized), (field) => statics.text(field))
-      statics.define('php_field_names', [statics.table([...names, 0])], 'exported')
+      statics.define('php_field_names', [statics.table([...names, null])], 'exported')
     }
     return { name, files: statics.files, routines, data: statics.data }
   }

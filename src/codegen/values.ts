@@ -3,7 +3,6 @@
 // A value with one possible tag is a plain word or double, a bool is a comparison not yet made, and any other is a
 // payload and a tag. A value may be held more generally than its type needs; each use takes the part that it wants.
 
-import { fields } from '../backend/layouts.ts'
 import type { Argument, Block, Operand, Pair, Register } from '../backend/lir.ts'
 import { isArray } from '../ir/constant.ts'
 import type { Instruction } from '../ir/ir.ts'
@@ -56,7 +55,7 @@ export class ValueWriter extends Writer {
   places: Held[] = []
 
   constructor(statics: Statics) {
-    super()
+    super(statics.layouts)
     this.statics = statics
   }
 
@@ -223,7 +222,7 @@ export class ValueWriter extends Writer {
     }
     const followReference = (): void => {
       this.require(test(value.tag, 'eq', Tag.Ref), bail)
-      this.assign(value, this.loadPair(value.bits, fields.Ref.value))
+      this.assign(value, this.loadPair(value.bits, this.offsetOf('Ref.value')))
       this.require(fits(possible & ~(REF | UNDEF)), bail)
     }
     this.attempt((other) => this.require(fits(possible), other), followReference)
@@ -231,6 +230,8 @@ export class ValueWriter extends Writer {
 
   /** Looks through a reference, into registers that may be written. */
   dereference(value: Pair<Register>): void {
-    this.when(test(value.tag, 'eq', Tag.Ref), () => this.assign(value, this.loadPair(value.bits, fields.Ref.value)))
+    this.when(test(value.tag, 'eq', Tag.Ref), () =>
+      this.assign(value, this.loadPair(value.bits, this.offsetOf('Ref.value'))),
+    )
   }
 }

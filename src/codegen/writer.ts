@@ -1,5 +1,6 @@
 // Writes the low-level instructions of one routine.
 
+import type { Field, Layouts } from '../backend/layouts.ts'
 import type {
   Argument,
   Block,
@@ -9,6 +10,7 @@ import type {
   Operand,
   Pair,
   Register,
+  Signature,
   Terminator,
   WordOperator,
 } from '../backend/lir.ts'
@@ -38,13 +40,15 @@ export const always = test(zero, 'eq', zero)
 export const impossible = test(zero, 'ne', zero)
 
 export class Writer {
+  readonly layouts: Layouts
   readonly blocks: Block[] = []
   current: Block
   registerCount = 0
   stackBytes = 0
   #position: Instruction | undefined
 
-  constructor() {
+  constructor(layouts: Layouts) {
+    this.layouts = layouts
     this.current = this.block(false)
   }
 
@@ -106,6 +110,20 @@ export class Writer {
     this.add({ op: 'store', from, address: base, offset, bytes })
   }
 
+  loadPointer(base: Operand, offset = 0): Register {
+    return this.load(base, offset, this.layouts.pointerBytes)
+  }
+
+  offsetOf(field: Field): number {
+    return this.layouts.fields[field].offset
+  }
+
+  /** As in C, a field that is an array gives its address. */
+  read(base: Operand, field: Field): Operand {
+    const { type, offset, bytes } = this.layouts.fields[field]
+    return type === 'array' ? this.offset(base, offset) : this.load(base, offset, bytes as 4 | 8)
+  }
+
   loadPair(base: Operand, offset = 0): Pair<Register> {
     return pair(this.load(base, offset), this.load(base, offset + 8))
   }
@@ -128,6 +146,19 @@ export class Writer {
   callForPair(target: string | Operand, ...args: Argument[]): Pair<Register> {
     const to = this.pair()
     this.add({ op: 'call', target, args, to })
+    return to
+  }
+
+  /** Calls a function that neither `php.h` nor the unit declares, and gives its result unless it has none. */
+  callTyped(target: Operand, signature: Signature, ...args: Argument[]): Register | Pair<Register> | undefined {
+    const { returns } = signature
+    const to =
+      returns === 'void'
+        ? undefined
+        : returns === 'pair'
+          ? this.pair()
+          : this.register(returns === 'double' ? returns : 'word')
+    this.add({ op: 'call', target, args, to, signature, returnsBool: returns === 'bool' })
     return to
   }
 

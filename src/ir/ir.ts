@@ -6,6 +6,7 @@
 //
 // No instruction counts references until `insertRefcounts`. Until then `keep` marks where PHP would release a value.
 
+import type { Field } from '../backend/layouts.ts'
 import type { Tier } from '../backend/lir.ts'
 import type { ClassInfo, ProgramFile } from '../program/program.ts'
 import type { Attribute } from '../syntax/ast.ts'
@@ -119,7 +120,7 @@ interface Payloads {
   /** The name to warn about. */
   defined: string | null
   isType: number
-  load: { readonly offset: number; readonly type: Type }
+  load: { readonly field: Field; readonly type: Type }
   address: number
   shape: ConstantArray
   write: WritePath

@@ -1,6 +1,5 @@
 // Lowers the expressions that name a class or declare one.
 
-import { fields } from '../backend/layouts.ts'
 import { runtimeName } from '../ir/declared.ts'
 import { isRelativeClass } from '../ir/evaluate.ts'
 import { type Block, constant, type Instruction, meta, nullPointer, word } from '../ir/ir.ts'
@@ -43,7 +42,7 @@ export function lowerClass(code: Lowering, node: ClassReference, forName = false
 
 export function nameOfClass(code: Lowering, pointer: Instruction): Instruction {
   if (pointer.op === 'meta' && pointer.data.kind === 'class') return constant(runtimeName(pointer.data.info))
-  return code.field(fields.Class.name, typeOf(STRING), pointer)
+  return code.field('Class.name', typeOf(STRING), pointer)
 }
 
 /** `__CLASS__` */

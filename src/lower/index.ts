@@ -1,6 +1,5 @@
 // Lowers a procedure from its syntax tree to a graph: what happens on entry, the body, and the one way out.
 
-import { fields } from '../backend/layouts.ts'
 import { compileTimeNotices, linkDiagnostics } from '../check/index.ts'
 import type { Diagnostic } from '../diagnostics/diagnostic.ts'
 import { renumber } from '../ir/graph.ts'
@@ -72,7 +71,7 @@ function raiseAll(code: Lowering, diagnostics: readonly Diagnostic[]): void {
 function enterFile(code: Lowering): void {
   const { world, procedure, usage } = code
   const { file } = procedure
-  if (!code.isEntry) code.table = code.field(fields.IncludeContext.variables, typeOf(REF))
+  if (!code.isEntry) code.table = code.field('IncludeContext.variables', typeOf(REF))
   else if (usage.dynamic || world.program.facts.dynamicGlobals) code.table = globals
   else for (const name of ['argv', 'argc']) code.set(name, code.emit('variable', [globals, constant(name)]))
   raiseAll(code, compileTimeNotices(world.program, file))

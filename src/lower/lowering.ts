@@ -1,6 +1,6 @@
 // The state of lowering one procedure: where its variables live, and what `$this`, `self` and `static` are in it.
 
-import { fields } from '../backend/layouts.ts'
+import type { Field } from '../backend/layouts.ts'
 import type { Constant } from '../ir/constant.ts'
 import { evaluate } from '../ir/evaluate.ts'
 import { type Block, constant, type Instruction, meta, nullPointer, type Site, undef, word } from '../ir/ir.ts'
@@ -86,11 +86,9 @@ export class Lowering extends Builder {
     this.knownScope = world.scopeOf(procedure)
     this.isEntry = procedure.kind === 'file' && procedure.file === world.program.entry
     this.context = this.add('context', [])
-    const entered = isTraitMethod(procedure)
-      ? this.field(fields.Frame.function, typeOf(RAW), this.add('frame', []))
-      : null
-    this.#traitScope = entered && this.field(fields.Function.class, typeOf(RAW), entered)
-    this.traitStatics = entered && this.field(fields.Function.statics, typeOf(RAW), entered)
+    const entered = isTraitMethod(procedure) ? this.field('Frame.function', typeOf(RAW), this.add('frame', [])) : null
+    this.#traitScope = entered && this.field('Function.class', typeOf(RAW), entered)
+    this.traitStatics = entered && this.field('Function.statics', typeOf(RAW), entered)
   }
 
   override set(name: string, value: Instruction): void {
@@ -166,13 +164,13 @@ export class Lowering extends Builder {
     if (values.length > 0) this.emit(op, values)
   }
 
-  field(offset: number, type: Type = typeOf(RAW), base: Instruction = this.context): Instruction {
-    return this.emit('load', [base], { offset, type })
+  field(field: Field, type: Type = typeOf(RAW), base: Instruction = this.context): Instruction {
+    return this.emit('load', [base], { field, type })
   }
 
   /** A field that closures and included files both have. */
   #contextField(name: 'this' | 'scope' | 'called'): Instruction {
-    return this.field((this.procedure.kind === 'closure' ? fields.Closure : fields.IncludeContext)[name])
+    return this.field(`${this.procedure.kind === 'closure' ? 'Closure' : 'IncludeContext'}.${name}`)
   }
 
   scope(): Instruction {
@@ -204,7 +202,7 @@ export class Lowering extends Builder {
     if (pointer === nullPointer) return undef
     if (pointer === this.context) return pointer
     if (this.knownScope && isSureOfThis(this.procedure)) {
-      return this.field(fields.Closure.this, instanceOf(this.world.known(this.knownScope)))
+      return this.field('Closure.this', instanceOf(this.world.known(this.knownScope)))
     }
     const bound = instanceOf(this.world.known(this.knownScope), false, OBJECT | UNDEF)
     return this.emit('refine', [this.emit('maybeObject', [pointer])], { bound })

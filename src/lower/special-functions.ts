@@ -1,6 +1,5 @@
 // Lowers the builtins that look at their caller: its arguments, its variables or its class.
 
-import { fields } from '../backend/layouts.ts'
 import { type Constant, isArray, type Key } from '../ir/constant.ts'
 import { constant, Fetch, type Instruction, nullPointer, undef, word } from '../ir/ir.ts'
 import { isBuiltin, isGenerator } from '../ir/procedure.ts'
@@ -31,7 +30,7 @@ function lowerArgumentAccess(code: Lowering, name: string, args: Instruction[]):
   }
   code.usage.needsArguments = true
   if (name === 'func_num_args' && !isGenerator(procedure))
-    return code.field(fields.Frame.count, sizeType, code.emit('frame', []))
+    return code.field('Frame.count', sizeType, code.emit('frame', []))
   const all = code.savedArguments ?? currentArguments(code)
   if (name === 'func_get_args') return all
   if (name === 'func_num_args') return code.emit('length', [all])

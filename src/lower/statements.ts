@@ -2,7 +2,7 @@
 //
 // A `finally` block is lowered once. Each way into it sets a selector, which picks the way out.
 
-import { fields, valueBytes } from '../backend/layouts.ts'
+import { valueBytes } from '../backend/layouts.ts'
 import { VOID } from '../ir/declared.ts'
 import { type Block, constant, Fetch, type Instruction, meta, nullValue, undef } from '../ir/ir.ts'
 import { capturesOf, isBuiltin, isGenerator, summaryOf } from '../ir/procedure.ts'
@@ -289,7 +289,7 @@ function lowerStaticVariable(code: Lowering, { name, value }: StaticVariable): v
   const index = capturesOf(procedure).length + summaryOf(procedure).statics.findIndex((one) => one.name === name)
   const address =
     procedure.kind === 'closure'
-      ? code.emit('address', [code.context], fields.Closure.variables + index * valueBytes)
+      ? code.emit('address', [code.field('Closure.variables')], index * valueBytes)
       : code.emit('address', [code.traitStatics ?? meta({ kind: 'statics', procedure })], index * valueBytes)
   const slot: Place = { root: { kind: 'slot', address }, steps: [] }
   const isUnset = (): Instruction => code.is(code.emit('slotValue', [address]), UNDEF)

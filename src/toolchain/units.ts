@@ -22,11 +22,9 @@ export type UnitObject = Entry<{ readonly key: string; readonly defines: string[
 const bySymbol = (unit: Unit): Map<string, Routine> =>
   new Map(unit.routines.map((routine) => [routine.symbol, routine]))
 
-/** The whole unit as one file of C, which carries the data as assembly. */
-export function unitAsC(unit: Unit, options: COptions): string {
-  const assembly = emitAssembly({ ...unit, routines: [] }, { platform: options.platform })
-  return emitC({ routines: unit.routines, copies: [], known: bySymbol(unit), files: unit.files, assembly }, options)
-}
+/** The whole unit as one file of C. */
+export const unitAsC = (unit: Unit, options: COptions): string =>
+  emitC({ ...unit, copies: [], known: bySymbol(unit) }, options)
 
 /** Assembly for macOS has never been run, so there all code goes through the C compiler unless this says otherwise. */
 export const usesAssembly = (target: Target): boolean =>
@@ -78,12 +76,13 @@ export class UnitCompiler {
     if (hot.length > 4) this.environment.onProgress?.(`Optimising the program in ${hot.length} parts`)
     for (const file of hot)
       yield { text: emitC(file, { ...cOptions, promoted }), level: file.isPlain ? 'plain' : 'full' }
-    const assembled = usesAssembly(platform) ? rest : { ...rest, routines: [] }
-    if (assembled !== rest) {
-      const file: CFile = { routines: rest.routines, copies: [], known: bySymbol(unit), files: unit.files }
-      yield { text: emitC(file, { ...cOptions, promoted, callsFastPaths: true }), level: 'quick' }
+    if (usesAssembly(platform)) {
+      yield { text: emitAssembly(rest, { platform, debug, promoted, separateSections: true }) }
+      return
     }
-    yield { text: emitAssembly(assembled, { platform, debug, promoted, separateSections: true }) }
+    const file: CFile = { ...rest, copies: [], known: bySymbol(unit) }
+    for (const without of [{ data: [] }, { routines: [] }])
+      yield { text: emitC({ ...file, ...without }, { ...cOptions, promoted, callsFastPaths: true }), level: 'quick' }
   }
 
   /** Units are built one at a time, with pauses in which tools that have finished are seen to. */

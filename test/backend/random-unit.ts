@@ -119,7 +119,8 @@ class RandomRoutine extends RoutineBuilder {
     const isUsable = to.kind !== 'pair' || to.bits !== to.tag
     const isIndirect = isUsable && typeof target !== 'string' && this.random(3) === 0
     if (isIndirect) target = this.compute('add', target, word(0))
-    this.emit({ op: 'call', target, args, to: isIndirect || (isUsable && this.random(5)) ? to : undefined })
+    const signature = { params: shapes, returns }
+    this.emit({ op: 'call', target, args, signature, to: isIndirect || (isUsable && this.random(5)) ? to : undefined })
   }
 
   /** Runs a few statements from the start of each block, and then joins them. */

@@ -33,7 +33,9 @@ afterEach(() => {
 
 function printing(target = 'next_count', args = [word(7)]) {
   const main = new RoutineBuilder('program', { exported: true })
-  main.emit({ op: 'call', target: 'print_word', args: [main.emit({ op: 'call', target, args, to: main.register() })] })
+  const signature = { params: args.map(({ kind }) => (kind === 'symbol' ? 'pointer' : kind)), returns: 'word' }
+  const result = main.emit({ op: 'call', target, args, signature, to: main.register() })
+  main.emit({ op: 'call', target: 'print_word', args: [result] })
   return unitOf(main, [{ symbol: 'text', content: [{ bytes: 'abc' }], linkage: 'local' }])
 }
 

@@ -9,11 +9,8 @@ import { runtimeDirectory } from '../../src/paths.ts'
 
 const macroCase = (name) => name.replace(/(?<=[a-z])[A-Z]/g, '_$&').toUpperCase()
 
-function claims() {
+function claims(pointerBytes) {
   const all = [
-    `sizeof(Value) == ${layouts.valueBytes}`,
-    `sizeof(Frame) == ${layouts.frameBytes}`,
-    `sizeof(Array) == ${layouts.arrayBytes}`,
     ...Object.entries(layouts.ArrayKind).map(([name, kind]) => `ARRAY_${macroCase(name)} == ${kind}`),
     `CLASS_WORDS == ${layouts.classWords}`,
     `CLASS_HAS_HOOKS == ${layouts.classHasHooks}`,
@@ -23,22 +20,18 @@ function claims() {
     ...Object.entries(Fetch).map(([name, fetch]) => `FETCH_${macroCase(name)} == ${fetch}`),
     ...updates.map((name, index) => `UPDATE_${macroCase(name)} == ${index}`),
   ]
-  for (const [structure, offsets] of Object.entries(layouts.fields)) {
-    for (const [field, offset] of Object.entries(offsets)) all.push(`offsetof(${structure}, ${field}) == ${offset}`)
-  }
-  for (const [structure, fields] of Object.entries(layouts.records)) {
-    let offset = 0
-    for (const field of fields.split(' ')) {
-      all.push(`offsetof(${structure}, ${field.replace('+', '')}) == ${offset}`)
-      offset += field.startsWith('+') ? layouts.valueBytes : layouts.wordBytes
+  for (const [structure, { members, bytes }] of Object.entries(new layouts.Layouts(pointerBytes).of)) {
+    for (const member of members.filter(({ name }) => name !== '_')) {
+      all.push(`offsetof(${structure}, ${member.name}) == ${member.offset}`)
+      if (member.bytes > 0) all.push(`sizeof(((${structure} *)0)->${member.name}) == ${member.bytes}`)
     }
-    all.push(`sizeof(${structure}) == ${offset}`)
+    if (structure !== 'Class') all.push(`sizeof(${structure}) == ${bytes}`)
   }
   return all
 }
 
 test('offsets, sizes and tags are those of the C headers', async () => {
-  const input = ['#include "php.h"', ...claims().map((claim) => `_Static_assert(${claim}, "${claim}");`)].join('\n')
+  const input = ['#include "php.h"', ...claims(8).map((claim) => `_Static_assert(${claim}, "${claim}");`)].join('\n')
   const flags = ['-fsyntax-only', '-D_GNU_SOURCE', '-I', join(runtimeDirectory, 'c'), '-x', 'c', '-']
   const { stderr } = await execa(process.env.CC ?? 'cc', flags, { input, reject: false })
   expect(stderr).toBe('')

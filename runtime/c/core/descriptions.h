@@ -10,9 +10,14 @@ static inline bool refuses_dynamic_properties(const Class *class) {
     return class->flags & (IS_ENUM | MODIFIER_READONLY | HAS_STRICT_PROPERTIES) || (class->flags & opaque) == opaque;
 }
 
+// With the padding that lets Values follow.
+static inline size_t variable_names_size(const Function *function) {
+    return ((function->capture_count + function->static_count) * sizeof(String *) + 7) & ~7;
+}
+
 // For each static variable, its initializer if that is a constant, and else null.
 static inline const Value *initial_statics(const Function *function) {
-    return (const Value *)(function->variable_names + function->capture_count + function->static_count);
+    return (const Value *)((char *)function->variable_names + variable_names_size(function));
 }
 
 // Pairs of an alias and "Trait::method", up to a NULL. The class must use a trait.

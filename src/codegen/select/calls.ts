@@ -1,22 +1,15 @@
 // Calls of the three kinds (through the uniform entry, to a version, to C), parameters, and the checks of their types.
 
-import { arrayBytes, fields, valueBytes } from '../../backend/layouts.ts'
-import type { Argument, Block, Operand } from '../../backend/lir.ts'
-import { acceptedTags, type DeclaredType, NEVER, VOID } from '../../ir/declared.ts'
+import { valueBytes } from '../../backend/layouts.ts'
+import type { Argument, Block, Operand, Pair } from '../../backend/lir.ts'
+import { acceptedTags, type DeclaredType } from '../../ir/declared.ts'
 import type { Instance, Instruction, InstructionOf } from '../../ir/ir.ts'
-import { Effect, type Result } from '../../ir/operations.ts'
-import {
-  attributeOf,
-  attributeText,
-  foreignOf,
-  hasUnknownDefault,
-  isBuiltin,
-  type Procedure,
-} from '../../ir/procedure.ts'
-import { ARRAY, BOOL, FLOAT, INT, MIXED, OBJECT, REF, STRING, Tag, type Type, typeOf, UNDEF } from '../../ir/type.ts'
-import { symbolPart } from '../../ir/world.ts'
+import { Effect } from '../../ir/operations.ts'
+import { attributeOf, foreignOf, isBuiltin } from '../../ir/procedure.ts'
+import { BOOL, FLOAT, INT, MIXED, OBJECT, REF, Tag, tagOf, typeOf, UNDEF } from '../../ir/type.ts'
 import { dispatch } from '../../thresholds.ts'
-import { type Held, nothing, plain, type Representation, representationOf } from '../values.ts'
+import { nativeParameterType, nativeSignature, nativeSymbol, nativeType, signatures } from '../signatures.ts'
+import { type Held, nothing, plain, type Representation, representationOf, tested } from '../values.ts'
 import { address, immediate, test, zero } from '../writer.ts'
 import { selectForeign } from './foreign.ts'
 import { frame, type Selector } from './selector.ts'
@@ -46,18 +39,6 @@ export function selectInvoke(code: Selector, instruction: Instruction & { op: 'i
   return representation === 'bool' ? { kind: 'test', condition: 'ne', left: code.asWord(held), right: zero } : held
 }
 
-/** How a declared type crosses into C; docs/runtime.md has the table. */
-function nativeType(declared: DeclaredType | null): Type {
-  if (!declared) return typeOf(MIXED)
-  const { mask, groups } = declared
-  if (groups.length > 0) return typeOf(groups.length === 1 && mask === 0 ? OBJECT : MIXED)
-  return typeOf([INT, FLOAT, BOOL, STRING, ARRAY, OBJECT].includes(mask) ? mask : MIXED)
-}
-
-const nativeSymbol = (procedure: Procedure): string =>
-  attributeText(attributeOf(procedure, 'Native')) ??
-  `php_${symbolPart(procedure.owner ? `${procedure.owner.name}_${procedure.name}` : procedure.name)}`
-
 function referenceOrNull(code: Selector, value: Instruction): Operand {
   const pointer = code.register()
   code.move(pointer, code.word(value))
@@ -66,7 +47,7 @@ function referenceOrNull(code: Selector, value: Instruction): Operand {
 }
 
 export function borrowedList(code: Selector, values: readonly Instruction[]): Operand {
-  const room = code.scratch(values.length, Math.ceil(arrayBytes / valueBytes))
+  const room = code.scratch(values.length, Math.ceil(code.layouts.of.Array.bytes / valueBytes))
   return code.callForWord('op_borrowed_list', room, code.spill(values), immediate(values.length))
 }
 
@@ -77,8 +58,8 @@ const quietCases: Partial<Record<string, (code: Selector, args: Operand[], bail:
     return plain(code.compute('div', dividend, divisor), Tag.Int)
   },
   ord(code, [string], bail) {
-    code.require(test(code.load(string, fields.String.length), 'eq', 1), bail)
-    return plain(code.load(string, fields.String.data, 1), Tag.Int)
+    code.require(test(code.read(string, 'String.length'), 'eq', 1), bail)
+    return plain(code.load(string, code.offsetOf('String.data'), 1), Tag.Int)
   },
 }
 
@@ -97,24 +78,19 @@ function callInC(code: Selector, instruction: Instruction & { op: 'native' | 'sp
   const [context, ...values] = instruction.args
   const foreign = foreignOf(procedure)
   if (foreign) return selectForeign(code, foreign, values)
+  const signature = nativeSignature(code.world, procedure)
   const args = procedure.params.flatMap((param, index): Argument[] => {
     if (param.variadic)
       return [instruction.op === 'native' ? code.word(values[index]) : borrowedList(code, values.slice(index))]
     if (param.byRef) return [referenceOrNull(code, values[index])]
-    const type = nativeType(hasUnknownDefault(procedure, param) ? null : code.world.parameterType(procedure, index))
-    return code.pass(values[index], representationOf(type))
+    return code.pass(values[index], representationOf(nativeParameterType(code.world, procedure, index)))
   })
   if (procedure.kind === 'method') args.unshift(code.word(context))
   if (!attributeOf(procedure, 'Pure')) code.enterSite(instruction)
-  const declared = code.world.returnType(procedure)
-  const type = nativeType(declared)
-  const representation = representationOf(type)
-  const result: Result = (declared ? declared.mask & (VOID | NEVER) : /^__(?:con|de)struct$/.test(procedure.name))
-    ? 'void'
-    : representation === 'bool'
-      ? 'bool'
-      : results[representation]
-  return code.callFor(result, type, address(nativeSymbol(procedure)), args)
+  const result = code.callTyped(address(nativeSymbol(procedure)), signature, ...args)
+  if (!result || result.kind === 'pair') return result ?? nothing
+  if (signature.returns === 'bool') return tested(test(result, 'ne', 0))
+  return plain(result, tagOf(nativeType(code.world.returnType(procedure)))!)
 }
 
 export function selectCall(code: Selector, instruction: Instruction): Held {
@@ -122,7 +98,8 @@ export function selectCall(code: Selector, instruction: Instruction): Held {
   const { bits: target, tag: context } = code.box(callee)
   const values = code.spill(args)
   code.enterSite(instruction)
-  return code.callForPair(code.load(target), context, values, immediate(args.length), target)
+  const entry = code.read(target, 'Function.entry')
+  return code.callTyped(entry, signatures.entry, context, values, immediate(args.length), target) as Pair
 }
 
 /** The tags that pass without the runtime's help. */
@@ -134,8 +111,8 @@ export function selectParameter(code: Selector, instruction: Instruction & { op:
   const declared = code.world.parameterType(procedure, index)
   const mask = procedure.params[index].byRef ? (maskOf(declared) === MIXED ? REF : 0) : maskOf(declared)
   const fast = (bail: Block): Held => {
-    code.require({ condition: 'gt', left: code.load(frame, fields.Frame.count), right: immediate(index) }, bail)
-    const value = code.loadPair(code.load(frame, fields.Frame.args), index * valueBytes)
+    code.require({ condition: 'gt', left: code.read(frame, 'Frame.count'), right: immediate(index) }, bail)
+    const value = code.loadPair(code.read(frame, 'Frame.args'), index * valueBytes)
     code.require(code.tagTest(value.tag, MIXED | UNDEF | REF, mask), bail)
     return value
   }
@@ -167,7 +144,11 @@ export function selectCheck(
   if (value.type.tags === REF) {
     const holdsAccepted = (bail: Block): Held => {
       code.require(
-        code.tagTest(code.load(code.word(value), fields.Ref.value + fields.Value.tag), MIXED, maskOf(declared)),
+        code.tagTest(
+          code.load(code.word(value), code.offsetOf('Ref.value') + code.offsetOf('Value.tag')),
+          MIXED,
+          maskOf(declared),
+        ),
         bail,
       )
       return code.held(value)
@@ -191,7 +172,8 @@ export function selectClosure(code: Selector, { data: procedure, args }: Instruc
   args
     .slice(3)
     .forEach(
-      (value, index) => void code.storePair(closure, fields.Closure.variables + index * valueBytes, code.box(value)),
+      (value, index) =>
+        void code.storePair(closure, code.offsetOf('Closure.variables') + index * valueBytes, code.box(value)),
     )
   return plain(closure, Tag.Object)
 }
@@ -210,7 +192,7 @@ export function selectRequireMethod(code: Selector, instruction: Instruction & {
     code.require(code.is(object, OBJECT), bail)
     const classes = instruction.data
     if (!classes) return nothing
-    const [actual, found] = [code.load(code.word(object), fields.Object.class), code.block()]
+    const [actual, found] = [code.read(code.word(object), 'Object.class'), code.block()]
     for (const info of classes.slice(0, dispatch.mostClassTestsInline)) {
       const next = code.block()
       code.branch(

@@ -2,7 +2,6 @@
 
 import type { Guard } from '../../analysis/guards.ts'
 import { resolveProperty } from '../../analysis/resolve.ts'
-import { fields } from '../../backend/layouts.ts'
 import type { Block } from '../../backend/lir.ts'
 import type { Instruction } from '../../ir/ir.ts'
 import { MIXED, OBJECT, REF, Tag, tagOf, UNDEF } from '../../ir/type.ts'
@@ -46,11 +45,7 @@ export function selectGuarded(
     code.require(code.is(value, type.tags), bail)
     if (!type.exact || value.type.exact) return
     code.require(
-      test(
-        code.load(code.word(value), fields.Object.class),
-        'eq',
-        code.statics.meta({ kind: 'class', info: type.class! }),
-      ),
+      test(code.read(code.word(value), 'Object.class'), 'eq', code.statics.meta({ kind: 'class', info: type.class! })),
       bail,
     )
   })

@@ -1,6 +1,6 @@
 // Selects the low-level instructions for one instruction that is not about control.
 
-import { fields, valueBytes } from '../../backend/layouts.ts'
+import { valueBytes } from '../../backend/layouts.ts'
 import type { Instruction } from '../../ir/ir.ts'
 import { operations, type RuntimeOp } from '../../ir/operations.ts'
 import { INT, NUMBER, only, STRING, Tag, TRUE, tagOf } from '../../ir/type.ts'
@@ -82,13 +82,13 @@ export function select(code: Selector, instruction: Instruction, next: Instructi
     case 'rest':
       return code.parameters[instruction.data] ?? array('op_parameter_rest', frame, immediate(instruction.data))
     case 'capture':
-      return code.loadPair(code.word(first), fields.Closure.variables + instruction.data * valueBytes)
+      return code.loadPair(code.word(first), code.offsetOf('Closure.variables') + instruction.data * valueBytes)
     case 'load':
-      return plain(code.load(code.word(first), instruction.data.offset), tagOf(instruction.data.type)!)
+      return plain(code.read(code.word(first), instruction.data.field), tagOf(instruction.data.type)!)
     case 'address':
       return plain(code.offset(code.word(first), instruction.data), Tag.Int)
     case 'classOfObject':
-      return plain(code.load(code.word(first), fields.Object.class), Tag.Int)
+      return plain(code.read(code.word(first), 'Object.class'), Tag.Int)
     case 'maybeObject':
       return selectMaybeObject(code, instruction)
     case 'sameWord':

@@ -5,7 +5,6 @@
 // own place, where its guard can still fail.
 
 import type { Guard } from '../../analysis/guards.ts'
-import { fields } from '../../backend/layouts.ts'
 import type { Operand, Pair, Register } from '../../backend/lir.ts'
 import { type Block, type Graph, type Instruction, isFloating, terminatorOf } from '../../ir/ir.ts'
 import { ARRAY, INT, Tag, tagOf } from '../../ir/type.ts'
@@ -77,7 +76,7 @@ export function readEarly(code: Selector, { read, whole }: EarlyRead): void {
       code.assign(found, code.callForPair('op_typed_element', array, position, tag))
     } else {
       code.move(found.bits, code.callForWord('op_typed_length', array, tag))
-      code.move(found.tag, code.load(array, fields.Array.data))
+      code.move(found.tag, code.read(array, 'Array.data'))
     }
   })
   if (whole) code.earlyElements.set(read.id, found)

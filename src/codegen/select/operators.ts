@@ -3,8 +3,7 @@
 // The C compiler inlines the runtime's fast paths. The assembly emitter cannot, so for it ints are tested for here.
 
 import { mayOverload } from '../../analysis/overloads.ts'
-import { fields } from '../../backend/layouts.ts'
-import type { Block, Condition, DoubleOperator, WordOperator } from '../../backend/lir.ts'
+import type { Block, Condition, DoubleOperator, Pair, WordOperator } from '../../backend/lir.ts'
 import { mayBeNumeric } from '../../ir/fold.ts'
 import { type Instruction, textOfValue } from '../../ir/ir.ts'
 import {
@@ -24,6 +23,7 @@ import {
   TRUE,
   typeOf,
 } from '../../ir/type.ts'
+import { signatures } from '../signatures.ts'
 import { type Held, plain, tested } from '../values.ts'
 import { address, always, immediate, impossible, isDouble, type Test, test } from '../writer.ts'
 import { borrowedList } from './calls.ts'
@@ -201,7 +201,7 @@ export function selectExtreme(code: Selector, instruction: Instruction): Held {
         code.site(instruction),
       )
     code.enterSite(instruction)
-    return code.callForPair(address(`php_${op}`), code.box(first), borrowedList(code, rest))
+    return code.callTyped(address(`php_${op}`), signatures.extreme, code.box(first), borrowedList(code, rest)) as Pair
   }
   return args.every((value) => may(value.type, INT))
     ? code.withFastPath(instruction, type, ints, runtime, false)
@@ -219,8 +219,8 @@ export function negate(code: Selector, condition: Test): Test {
 
 export function lengthOf(code: Selector, value: Instruction): Held {
   const length = may(value.type, STRING)
-    ? code.load(code.word(value), fields.String.length)
-    : code.load(code.word(value), fields.Array.count, 4)
+    ? code.read(code.word(value), 'String.length')
+    : code.read(code.word(value), 'Array.count')
   return plain(length, Tag.Int)
 }
 

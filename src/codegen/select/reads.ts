@@ -4,7 +4,7 @@ import { propertyType } from '../../analysis/containers.ts'
 import { isQuietlyInstantiable } from '../../analysis/effects.ts'
 import { hierarchyOf, type ResolvedProperty } from '../../analysis/hierarchy.ts'
 import { resolveProperty } from '../../analysis/resolve.ts'
-import { ArrayKind, arrayBytes, classHasHooks, fields, valueBytes, wordBytes } from '../../backend/layouts.ts'
+import { ArrayKind, classHasHooks, valueBytes, wordBytes } from '../../backend/layouts.ts'
 import type { Block, Operand, Pair, Register } from '../../backend/lir.ts'
 import { constant, type Instruction, type InstructionOf } from '../../ir/ir.ts'
 import { ARRAY, FLOAT, INT, MIXED, may, OBJECT, only, REF, Tag, typeOf, UNDEF } from '../../ir/type.ts'
@@ -12,8 +12,6 @@ import { literals } from '../../thresholds.ts'
 import { type Held, plain } from '../values.ts'
 import { immediate, pair, test } from '../writer.ts'
 import type { Selector } from './selector.ts'
-
-export const slotOffset = (slot: number): number => fields.Object.slots + slot * valueBytes
 
 /** Gives a value that was read in place a count, if it needs one. */
 export function counted(code: Selector, instruction: Instruction, held: Held): Held {
@@ -41,7 +39,8 @@ export function selectDefined(code: Selector, instruction: InstructionOf<'define
 
 export function selectDeref(code: Selector, instruction: Instruction): Held {
   const [value] = instruction.args
-  if (value.type.tags === REF) return counted(code, instruction, code.loadPair(code.word(value), fields.Ref.value))
+  if (value.type.tags === REF)
+    return counted(code, instruction, code.loadPair(code.word(value), code.offsetOf('Ref.value')))
   const copy = copyOf(code, value)
   code.dereference(copy)
   return counted(code, instruction, copy)
@@ -51,7 +50,7 @@ export function selectDeref(code: Selector, instruction: Instruction): Held {
 export function requireSlot(code: Selector, object: Instruction, property: ResolvedProperty, bail: Block): void {
   code.require(code.is(object, OBJECT), bail)
   if (!property.mayBeHooked) return
-  const flags = code.load(code.load(code.word(object), fields.Object.class), fields.Class.flags)
+  const flags = code.read(code.read(code.word(object), 'Object.class'), 'Class.flags')
   code.require(test(code.compute('and', flags, immediate(classHasHooks)), 'eq', 0), bail)
 }
 
@@ -63,7 +62,7 @@ export function readSlot(
   bail: Block,
   wanted = MIXED,
 ): Held {
-  const [object, offset] = [code.word(instruction.args[0]), slotOffset(property.slot)]
+  const [object, offset] = [code.word(instruction.args[0]), code.slotOffset(property.slot)]
   const { tags } = propertyType(code.world, property)
   // Passing an array to array_pop() or sort() leaves it a reference. For other types that is rare.
   if (tags & wanted & ARRAY) {
@@ -71,7 +70,7 @@ export function readSlot(
     code.requireThroughReference(value, tags | UNDEF | REF, wanted, bail)
     return counted(code, instruction, value)
   }
-  const tag = code.load(object, offset + fields.Value.tag)
+  const tag = code.load(object, offset + code.offsetOf('Value.tag'))
   code.require(code.tagTest(tag, tags | UNDEF | REF, wanted), bail)
   if ((tags & wanted) === FLOAT) return plain(code.load(object, offset, 8, 'double'), Tag.Float)
   return counted(code, instruction, pair(code.load(object, offset), tag))
@@ -166,8 +165,9 @@ export function selectList(code: Selector, { args }: Instruction): Held {
   if (kind === undefined) return plain(code.callForWord('op_array_from_list', code.spill(args), count), Tag.Array)
   const list = code.callForWord('op_list_new', immediate(kind), count)
   args.forEach((item, index) => {
-    if (kind === ArrayKind.Values) code.storePair(list, arrayBytes + index * valueBytes, code.box(item))
-    else code.store(list, arrayBytes + index * wordBytes, code.word(item))
+    if (kind === ArrayKind.Values)
+      code.storePair(list, code.layouts.of.Array.bytes + index * valueBytes, code.box(item))
+    else code.store(list, code.layouts.of.Array.bytes + index * wordBytes, code.word(item))
   })
   return plain(list, Tag.Array)
 }
@@ -182,7 +182,7 @@ export function selectNew(code: Selector, instruction: Instruction): Held {
     const initial = constant(value)
     const held = code.held(initial)
     code.retain(held, initial.type)
-    code.storePair(object, slotOffset(slot), code.asPair(held))
+    code.storePair(object, code.slotOffset(slot), code.asPair(held))
   })
   return plain(object, Tag.Object)
 }

@@ -3,7 +3,7 @@
 import { mayThrow } from '../../analysis/effects.ts'
 import type { Ownership } from '../../analysis/ownership.ts'
 import { type Analysis, scopeOf } from '../../analysis/resolve.ts'
-import { frameBytes, valueBytes } from '../../backend/layouts.ts'
+import { valueBytes } from '../../backend/layouts.ts'
 import type { Argument, Block, Operand, Pair, Register } from '../../backend/lir.ts'
 import type { Instruction, Site } from '../../ir/ir.ts'
 import { operations, type Result } from '../../ir/operations.ts'
@@ -39,7 +39,7 @@ export class Selector extends ValueWriter {
 
   /** Room for values that one instruction needs in memory. Each instruction uses the same room. */
   scratch(index: number, count = 1): Operand {
-    return this.reserve(frameBytes + index * valueBytes, count * valueBytes)
+    return this.reserve(this.layouts.of.Frame.bytes + index * valueBytes, count * valueBytes)
   }
 
   /** The values in a row. */
@@ -49,12 +49,16 @@ export class Selector extends ValueWriter {
     return base
   }
 
+  slotOffset(slot: number): number {
+    return this.offsetOf('Object.slots') + slot * valueBytes
+  }
+
   site({ site }: { site: Site | null }): Operand {
     return this.statics.site(site)
   }
 
   enterSite(instruction: Instruction): void {
-    this.store(address('current_site'), 0, this.site(instruction))
+    this.store(address('current_site'), 0, this.site(instruction), this.layouts.pointerBytes)
   }
 
   /** A cache for a member whose name is constant. */
@@ -103,7 +107,7 @@ export class Selector extends ValueWriter {
       },
       () => {
         this.assign(result, slow())
-        if (threw) this.move(threw, this.load(address('pending_exception')))
+        if (threw) this.move(threw, this.loadPointer(address('pending_exception')))
       },
       cold,
     )
@@ -111,6 +115,6 @@ export class Selector extends ValueWriter {
   }
 
   hasThrown(instruction: Instruction): Test {
-    return test(this.threw.get(instruction.id) ?? this.load(address('pending_exception')), 'ne', 0)
+    return test(this.threw.get(instruction.id) ?? this.loadPointer(address('pending_exception')), 'ne', 0)
   }
 }

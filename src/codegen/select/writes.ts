@@ -9,7 +9,7 @@ import { ARRAY, BOOL, FLOAT, INT, MIXED, NUMBER, only, REF, Tag, typeOf, UNDEF }
 import { Modifier } from '../../syntax/ast.ts'
 import { type Held, nothing, plain } from '../values.ts'
 import { immediate, test, zero } from '../writer.ts'
-import { requireSlot, slotOffset } from './reads.ts'
+import { requireSlot } from './reads.ts'
 import type { Selector } from './selector.ts'
 
 /** Where a step starts from. */
@@ -98,7 +98,7 @@ class Chain {
     const slot = code.register()
     const direct = (bail: Block): void => {
       requireSlot(code, object, property, bail)
-      code.move(slot, code.offset(code.word(object), slotOffset(property.slot)))
+      code.move(slot, code.offset(code.word(object), code.slotOffset(property.slot)))
       // A new reference must be bound to the property's type, which is the runtime's work.
       const takesReference = this.#write.data.steps.length === 1
       code.require(
@@ -244,7 +244,7 @@ function assignSlot(
   bail: Block,
 ): Held {
   const [object, operand] = [write.args[WriteArgument.Root], write.args[WriteArgument.Operand]]
-  const [base, offset] = [code.word(object), slotOffset(property.slot)]
+  const [base, offset] = [code.word(object), code.slotOffset(property.slot)]
   const held = propertyType(code.world, property)
   const readonly = property.info.modifiers & Modifier.Readonly
   code.require(code.is(operand, property.type ? acceptedTags(property.type, operand.type) : MIXED), bail)
@@ -273,7 +273,7 @@ const slotUpdates: Partial<Record<string, 'add' | 'sub' | 'mul'>> = {
 function updateSlot(code: Selector, write: InstructionOf<'write'>, property: ResolvedProperty, bail: Block): Held {
   const { action } = write.data
   const [object, operand] = [write.args[WriteArgument.Root], write.args[WriteArgument.Operand]]
-  const [base, offset] = [code.word(object), slotOffset(property.slot)]
+  const [base, offset] = [code.word(object), code.slotOffset(property.slot)]
   const operator = slotUpdates[action]!
   const steps = action.endsWith('crement')
   const isFloat = propertyType(code.world, property).tags === FLOAT
@@ -313,7 +313,7 @@ function updateAnySlot(
 ): Held {
   const result = wantsResult ? code.scratch(Scratch.Result) : zero
   const done = code.callFor('bool', typeOf(BOOL), 'op_try_update', [
-    code.offset(code.word(write.args[WriteArgument.Root]), slotOffset(property.slot)),
+    code.offset(code.word(write.args[WriteArgument.Root]), code.slotOffset(property.slot)),
     immediate(updates.indexOf(write.data.action as Update)),
     code.box(write.args[WriteArgument.Operand]),
     immediate(propertyType(code.world, property).tags & NUMBER),

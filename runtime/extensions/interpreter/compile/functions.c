@@ -1,5 +1,6 @@
 // Functions, methods, hooks and closures: their metadata, their registers, and what runs before the body.
 #include "compiler.h"
+#include "core/descriptions.h"
 
 Compiler compiler_inside(Compiler *outer, Body *body) {
     return (Compiler){.file = outer->file,
@@ -23,8 +24,7 @@ LoadedFunction *compile_start_function(Compiler *c, String *name, int64_t flags,
     function->flags |= (c->body->uses_this ? USES_THIS : 0) | (c->body->has_finally ? HAS_FINALLY : 0);
     function->capture_count = c->node ? nodes_count(c->node->declaration->uses) : 0;
     int64_t statics = function->static_count = c->body->static_count;
-    function->variable_names =
-        arena_allocate(&unit->arena, (function->capture_count + statics) * sizeof(String *) + statics * sizeof(Value));
+    function->variable_names = arena_allocate(&unit->arena, variable_names_size(function) + statics * sizeof(Value));
     for (int64_t index = 0; index < statics; index++)
         function->variable_names[function->capture_count + index] = (String *)&empty_string;
     if (statics && !(flags & IS_CLOSURE)) function->statics = UNIT_NEW(unit, Value, statics);
