@@ -23,16 +23,32 @@ const compiler: UserConfig = {
 }
 
 /** A part of runtime/js, as one statement that the plugin can copy into a module. */
-const runtimePart = (name: string, globalName: string): UserConfig => ({
+const runtimePart = (path: string, globalName?: string, more?: UserConfig): UserConfig => ({
   ...common,
-  entry: { [name]: `runtime/js/${name}.ts` },
+  entry: { [path.replace('/', '-')]: `runtime/js/${path}.ts` },
   format: 'iife',
   globalName,
   outputOptions: { comments: false },
+  ...more,
 })
+
+/** A worker's script goes into bundles as a string, which no later minifier touches. */
+const forWorker: UserConfig = { minify: true }
+
+const forBrowser: UserConfig = {
+  platform: 'browser',
+  target: 'es2022',
+  banner: '/*! Contains @bjorn3/browser_wasi_shim, under the licences MIT OR Apache-2.0. */',
+  deps: { onlyBundle: false },
+  inputOptions: { resolve: { extensionAlias: { '.ts': ['.web.ts', '.ts'] } } },
+}
 
 export default defineConfig([
   compiler,
   runtimePart('locate', 'phpNativeLocate'),
   runtimePart('calls', 'phpNativeCalls'),
+  runtimePart('wasm/node', 'phpNativeCalls'),
+  runtimePart('wasm/node-worker', undefined, forWorker),
+  runtimePart('wasm/web', 'phpNativeCalls', forBrowser),
+  runtimePart('wasm/web-worker', undefined, { ...forBrowser, ...forWorker }),
 ])

@@ -1,7 +1,7 @@
 // Makes a program's exports callable from Node, with the program in child processes.
 import { Child, type Launch } from './child.ts'
-import type { Host, Scope } from './host.ts'
-import { createModule, type ModuleExports } from './module.ts'
+import type { Host, Launcher, Scope } from './host.ts'
+import { type ModuleExports, PhpModule } from './module.ts'
 import type { Pool } from './pool.ts'
 import type { Signatures } from './signatures.ts'
 
@@ -46,12 +46,14 @@ function replacePools(key: string): (pool: Pool) => void {
   return (pool) => byKey.get(key)!.add(pool)
 }
 
-export function connect(launch: Launch, signatures: Signatures, reloadKey?: string): ModuleExports {
+export function connectThrough(launcher: Launcher, signatures: Signatures, reloadKey?: string): ModuleExports {
   const host: Host = {
-    start: (events) => new Child(launch, events),
     later: (action) => void timers.setImmediate(action),
     createScope,
     processorCount: () => process.getBuiltinModule('node:os').availableParallelism(),
   }
-  return createModule(host, signatures, reloadKey ? replacePools(reloadKey) : undefined)
+  return new PhpModule(host, signatures, reloadKey ? replacePools(reloadKey) : undefined).exportsOn(launcher)
 }
+
+export const connect = (launch: Launch, signatures: Signatures, reloadKey?: string): ModuleExports =>
+  connectThrough({ start: (events) => new Child(launch, events) }, signatures, reloadKey)

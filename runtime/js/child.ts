@@ -6,8 +6,9 @@
 import type { ChildProcess } from 'node:child_process'
 import type { Socket } from 'node:net'
 import { Channel, descriptorOf, readNow, writeNow } from './channel.ts'
+import { endingError } from './errors.ts'
 import type { Link, LinkEvents } from './host.ts'
-import { childProcess, fs, procPath } from './node.ts'
+import { childProcess, farewells, fs, procPath } from './node.ts'
 import { Output } from './output.ts'
 import { headerSize } from './wire.ts'
 
@@ -21,18 +22,6 @@ type Exit = readonly [status: number | null, signal: string | null]
 
 /** Enough to empty a socket, and few enough to get away from a program that never stops printing. */
 const drainReads = 4
-
-/** What to do for each running child when Node exits. Shared by every copy of this code, for one listener in all. */
-function farewells(): Set<() => void> {
-  const shared = globalThis as Record<symbol, Set<() => void> | undefined>
-  const key = Symbol.for('unplugin-php-native.farewells')
-  if (!shared[key]) {
-    process.on('exit', () => {
-      for (const farewell of farewells()) farewell()
-    })
-  }
-  return (shared[key] ??= new Set())
-}
 
 /** Node learns how a child ended only in its event loop. Linux tells sooner. */
 function unreapedExit(pid: number | undefined): Exit {
@@ -90,8 +79,8 @@ export class Child implements Link {
     })
   }
 
-  send(parts: Buffer[]): void {
-    this.#channel.send(parts, this.#events.outputHook() !== undefined)
+  send(parts: Uint8Array[]): void {
+    this.#channel.send(parts as Buffer[], this.#events.outputHook() !== undefined)
   }
 
   wait(): void {
@@ -166,13 +155,7 @@ export class Child implements Link {
 
   #errorFor([status, signal]: Exit): Error {
     this.#flushOutput()
-    const stderr = this.#outputs[1]?.[1].tail.toString().trim() ?? ''
-    const how = signal ? ` with signal ${signal}` : status === null ? '' : ` with status ${status}`
-    return Object.assign(new Error(`The PHP program ended${how}${stderr && `:\n${stderr}`}`), {
-      status,
-      signal,
-      stderr,
-    })
+    return endingError(status, signal, this.#outputs[1]?.[1].tail ?? '')
   }
 
   /** The output's sockets stay open for as long as a program that the child started has them. */

@@ -84,6 +84,11 @@ export class Client implements Caller {
     return this.#run(() => Object.assign(this.#callOn(request, reference), { isStep: true }))
   }
 
+  /** Has the program started, by a call that does nothing. */
+  start(): unknown {
+    return this.#run(() => new Call(releaseRequest(this.#signatures, []), this))
+  }
+
   release(reference: Reference): unknown {
     if (reference.isDisposed) return this.isSync ? undefined : Promise.resolve()
     reference.markDisposed()

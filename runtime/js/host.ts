@@ -1,11 +1,12 @@
-// What the calls need from the place where PHP runs. child.ts provides it with a child process; nothing else here
-// knows of one.
+// What the calls need from the place where PHP runs. child.ts provides it with a child process, and wasm/ with
+// WebAssembly; nothing else here knows of either.
+import type { Call } from './call.ts'
 
 export type OutputHook = (line: string, stream: 'stdout' | 'stderr') => void
 
 export interface LinkEvents {
   /** A whole message, without its header. */
-  onMessage(message: Buffer): void
+  onMessage(message: Uint8Array): void
   /** Called once; `error` says how it ended. */
   onEnd(error: Error): void
   /** Where what it prints should go now, if not to the default place. */
@@ -16,8 +17,10 @@ export interface LinkEvents {
 export interface Link {
   /** It has ended, and `onEnd` is still to come. */
   readonly hasExited: boolean
-  /** The first part starts with room for a header. */
-  send(parts: Buffer[]): void
+  /** PHP cannot be made to wait for the event loop in the middle of a call. */
+  readonly cannotAwait?: boolean
+  /** The first part starts with room for a header. With `mayAwait`, a callback may give a promise before the answer. */
+  send(parts: Uint8Array[], mayAwait?: boolean): void
   /** Blocks until an event has been delivered, or for a few milliseconds. */
   wait(): void
   /** Whether the application goes on running for its sake. */
@@ -37,10 +40,17 @@ export interface Scope<Value> {
   capture(): <Result>(action: () => Result) => Result
 }
 
-export interface Host {
+/** Starts the programs of a pool. */
+export interface Launcher {
   start(events: LinkEvents): Link
+  /** Throws if they could not run the call. */
+  check?(call: Call): void
+}
+
+export interface Host {
   /** Runs the action after the event loop has had a turn. */
   later(action: () => void): void
-  createScope<Value>(): Scope<Value>
+  /** Absent where nothing can follow an `await`. Every call then counts as made by the latest open callback. */
+  createScope?<Value>(): Scope<Value>
   readonly processorCount: () => number
 }

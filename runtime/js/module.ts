@@ -1,7 +1,7 @@
 // The named exports of a PHP module, on any host. Nothing starts until the first call.
 import { type CallOptions, Client } from './client.ts'
 import { Handles } from './handles.ts'
-import type { Host, OutputHook } from './host.ts'
+import type { Host, Launcher, OutputHook } from './host.ts'
 import { Pool } from './pool.ts'
 import { Program } from './program.ts'
 import { defineProperty } from './results.ts'
@@ -28,18 +28,35 @@ function exportsOn(client: Client, signatures: Signatures): ModuleExports {
   return exports
 }
 
-/** `onStart` is told of a pool whenever it starts a child. */
-export function createModule(host: Host, signatures: Signatures, onStart?: (pool: Pool) => void): ModuleExports {
-  const program = new Program(host, signatures)
-  const handles = new Handles(signatures)
-  function $pool({ size = host.processorCount(), onOutput }: { size?: number; onOutput?: OutputHook } = {}) {
-    const pool = new Pool(program, size, onOutput)
-    pool.onStart = () => onStart?.(pool)
-    const client = new Client(handles, pool)
-    program.background ??= client
-    const $close = () => pool.close()
-    return Object.assign(exportsOn(client, signatures), { $close, [Symbol.asyncDispose]: $close })
+export class PhpModule {
+  readonly #program: Program
+  readonly #handles: Handles
+  readonly #onStart: ((pool: Pool) => void) | undefined
+
+  /** `onStart` is told of a pool whenever it starts a program. */
+  constructor(host: Host, signatures: Signatures, onStart?: (pool: Pool) => void) {
+    this.#program = new Program(host, signatures)
+    this.#handles = new Handles(signatures)
+    this.#onStart = onStart
   }
-  const $onOutput = (hook?: OutputHook) => void (program.outputHook = hook)
-  return Object.assign($pool({ size: 1 }), { $pool, $onOutput })
+
+  exportsOn(launcher: Launcher): ModuleExports {
+    const $pool = this.poolsOn(launcher)
+    const $onOutput = (hook?: OutputHook) => void (this.#program.outputHook = hook)
+    return Object.assign($pool({ size: 1 }), { $pool, $onOutput })
+  }
+
+  /** Gives the function `$pool`. */
+  poolsOn(launcher: Launcher): (options?: { size?: number; onOutput?: OutputHook }) => ModuleExports {
+    const program = this.#program
+    return ({ size = program.host.processorCount(), onOutput } = {}) => {
+      const pool = new Pool(program, launcher, size, onOutput)
+      pool.onStart = () => this.#onStart?.(pool)
+      const client = new Client(this.#handles, pool)
+      program.background ??= client
+      const $ready = async () => void (await client.start())
+      const $close = () => pool.close()
+      return Object.assign(exportsOn(client, program.signatures), { $ready, $close, [Symbol.asyncDispose]: $close })
+    }
+  }
 }

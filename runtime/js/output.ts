@@ -1,16 +1,17 @@
-// Passes on what a child prints: line by line to the application's hook, or else as it is to stderr.
+// Passes on what a program prints: line by line to the application's hook, or else to stderr or the console.
 import type { OutputHook } from './host.ts'
+import { printBytes, printLine } from './platform.ts'
 
 /** A longer line is passed on in parts. */
 const longestLine = 1 << 20
 const tailBytes = 4096
 
 export class Output {
-  /** The last bytes, for the error that says how the child ended. */
-  tail: Buffer = Buffer.alloc(0)
   readonly #stream: 'stdout' | 'stderr'
   readonly #hook: () => OutputHook | undefined
-  readonly #decoder = new (process.getBuiltinModule('node:string_decoder').StringDecoder)()
+  readonly #decoder = new TextDecoder('utf-8', { ignoreBOM: true })
+  readonly #tail = new Uint8Array(tailBytes)
+  #tailSize = 0
   #unfinished = ''
 
   constructor(stream: 'stdout' | 'stderr', hook: () => OutputHook | undefined) {
@@ -18,13 +19,20 @@ export class Output {
     this.#hook = hook
   }
 
-  write(chunk: Buffer): void {
-    this.tail = Buffer.concat([this.tail, chunk.subarray(-tailBytes)]).subarray(-tailBytes)
-    if (!this.#hook()) {
-      process.stderr.write(chunk)
+  /** The last that was printed, for the error that says how the program ended. */
+  get tail(): string {
+    return new TextDecoder().decode(this.#tail.subarray(tailBytes - this.#tailSize)).trim()
+  }
+
+  write(chunk: Uint8Array): void {
+    const last = chunk.subarray(-tailBytes)
+    this.#tail.copyWithin(0, last.length).set(last, tailBytes - last.length)
+    this.#tailSize = Math.min(tailBytes, this.#tailSize + last.length)
+    if (printBytes && !this.#hook()) {
+      printBytes(chunk)
       return
     }
-    const lines = this.#decoder.write(chunk).split('\n')
+    const lines = this.#decoder.decode(chunk, { stream: true }).split('\n')
     lines[0] = this.#unfinished + lines[0]
     this.#unfinished = lines.pop()!
     for (const line of lines) this.#emit(line.endsWith('\r') ? line.slice(0, -1) : line)
@@ -40,7 +48,7 @@ export class Output {
 
   #emit(line: string): void {
     try {
-      const hook = this.#hook() ?? ((text) => process.stderr.write(`${text}\n`))
+      const hook = this.#hook() ?? printLine
       hook(line, this.#stream)
     } catch (error) {
       // As from any listener, but not through the call that is being answered.

@@ -3,7 +3,7 @@
 // A call is sent only to a child that has nothing else to do, and only once. So when a child dies, the calls that are
 // still waiting have not started, and can go to the next one unless they need its objects.
 import { type Call, earlier, Queue } from './call.ts'
-import type { OutputHook } from './host.ts'
+import type { Launcher, OutputHook } from './host.ts'
 import type { Program } from './program.ts'
 import { admit, Session } from './session.ts'
 
@@ -21,6 +21,7 @@ export class Slot {
 
 export class Pool {
   readonly program: Program
+  readonly launcher: Launcher
   readonly #size: number
   readonly #outputHook: OutputHook | undefined
   readonly #slots: Slot[] = []
@@ -30,10 +31,11 @@ export class Pool {
   /** Told whenever a child starts. */
   onStart: (() => void) | undefined
 
-  constructor(program: Program, size: number, outputHook?: OutputHook) {
+  constructor(program: Program, launcher: Launcher, size: number, outputHook?: OutputHook) {
     if (!Number.isInteger(size) || size < 1)
       throw new RangeError(`A pool's size must be a positive integer, not ${size}`)
     this.program = program
+    this.launcher = launcher
     this.#size = size
     this.#outputHook = outputHook
   }
@@ -47,10 +49,11 @@ export class Pool {
     const { request, creates } = call
     const { program } = this
     let slot = request.references[0]?.slot
-    let frame = (call.scope = program.currentFrame)
-    while (frame && !(frame.isOpen && (slot ? frame.session.slot === slot : frame.session.slot.pool === this))) {
-      frame = frame.parent
-    }
+    const pool = slot?.pool ?? this
+    pool.launcher.check?.(call)
+    const frames = program.currentFrames
+    const frame = frames.find(({ session }) => (slot ? session.slot === slot : session.slot.pool === this))
+    call.scope = frames[0]
     slot = frame?.session.slot ?? slot ?? (creates && this.#slotForObject())
     if (creates) creates.slot = slot
     call.slot = slot
@@ -59,7 +62,6 @@ export class Pool {
     const queue = frame?.queue ?? steps ?? slot?.queue ?? this.#queue
     queue.push(call)
 
-    const pool = slot?.pool ?? this
     if (!request.isDone) pool.#writeLater(call)
     pool.dispatch()
     return pool

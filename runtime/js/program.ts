@@ -13,42 +13,48 @@ export class Program {
   outputHook: OutputHook | undefined
   /** The number of synchronous calls in progress. While there are any, nothing can wait for the event loop. */
   blockingCalls = 0
-  readonly #scope: Scope<Frame>
-  #openFrames = 0
+  readonly #scope: Scope<Frame> | undefined
+  readonly #openFrames: Frame[] = []
 
   constructor(host: Host, signatures: Signatures) {
     this.host = host
     this.signatures = signatures
-    this.#scope = host.createScope()
+    this.#scope = host.createScope?.()
   }
 
-  /** The innermost callback in progress that the running code belongs to. */
-  get currentFrame(): Frame | undefined {
-    let frame = this.#openFrames > 0 ? this.#scope.current() : undefined
-    while (frame && !frame.isOpen) frame = frame.parent
-    return frame
+  /** The callbacks in progress that the running code belongs to, the innermost first. */
+  get currentFrames(): readonly Frame[] {
+    if (this.#openFrames.length === 0) return this.#openFrames
+    if (!this.#scope) return this.#openFrames.filter(({ isOpen }) => isOpen).reverse()
+    const frames: Frame[] = []
+    for (let frame = this.#scope.current(); frame; frame = frame.parent) if (frame.isOpen) frames.push(frame)
+    return frames
   }
 
   /** Lets the loans run in the application's present context, with its request ids and the like. */
   bind(loans: readonly Loan[]): void {
-    if (loans.length === 0) return
+    if (loans.length === 0 || !this.#scope) return
     const enter = this.#scope.capture()
     for (const loan of loans) loan.enter = enter
   }
 
   enterCallback(frame: Frame, action: () => unknown): unknown {
-    this.#openFrames++
-    const run = () => this.#scope.run(frame, action)
+    const scope = this.#scope
+    this.#openFrames.push(frame)
+    const run = () => (scope ? scope.run(frame, action) : action())
     return frame.loan.enter ? frame.loan.enter(run) : run()
   }
 
-  leaveCallback(): void {
-    if (--this.#openFrames === 0) this.#scope.rest()
+  /** The callback has settled, or its program has ended, whichever is first. */
+  leaveCallback(frame: Frame): void {
+    const index = this.#openFrames.lastIndexOf(frame)
+    if (index >= 0) this.#openFrames.splice(index, 1)
+    if (this.#openFrames.length === 0) this.#scope?.rest()
   }
 
   /** Whether all of the call's arguments are written, or it has failed. */
-  isReady(call: Call): boolean {
-    if (this.blockingCalls > 0) while (!call.writeSlice());
+  isReady(call: Call, isUrgent = false): boolean {
+    if (isUrgent || this.blockingCalls > 0) while (!call.writeSlice());
     return call.isSettled || call.request.isDone
   }
 }

@@ -1,4 +1,5 @@
 // JavaScript's hold on an object that stays in PHP. It ends when it is disposed or collected, or with the child.
+import { allocate } from './platform.ts'
 import type { Slot } from './pool.ts'
 import type { Session } from './session.ts'
 import type { Signatures } from './signatures.ts'
@@ -22,7 +23,7 @@ function weigh(change: number): void {
   unweighed = Math.max(0, unweighed + change)
   if (unweighed < batchSize) return
   unweighed = 0
-  collected.register(Buffer.allocUnsafeSlow(batchSize * bytesPerHandle), undefined)
+  collected.register(allocate(batchSize * bytesPerHandle), undefined)
 }
 
 export class Reference {

@@ -25,7 +25,7 @@ export class Decoder extends Reader {
   /** A long string that has been read in slices, until its container takes it. */
   #longText: string | undefined
 
-  constructor(message: Buffer, proxies: Proxies) {
+  constructor(message: Uint8Array, proxies: Proxies) {
     super(message)
     this.#proxies = proxies
     this.kind = this.byte()

@@ -4,7 +4,7 @@
 // of the first call's work, such as its transaction.
 import { Encoder } from './arguments.ts'
 import { Call, earlier, Queue, releaseRequest } from './call.ts'
-import { encodeThrown, toError } from './errors.ts'
+import { encodeThrown, toError, toRefusal } from './errors.ts'
 import type { Link } from './host.ts'
 import { type CallableLoan, IteratorLoan, isThenable, type Loan } from './loans.ts'
 import type { Slot } from './pool.ts'
@@ -59,7 +59,7 @@ export class Session {
     this.slot = slot
     this.signatures = program.signatures
     this.#program = program
-    this.link = program.host.start({
+    this.link = slot.pool.launcher.start({
       onMessage: (message) => this.#receive(message),
       onEnd: (error) => this.#end(error),
       outputHook: () => slot.pool.outputHook,
@@ -73,6 +73,14 @@ export class Session {
   /** Something will happen without JavaScript's event loop. */
   get canProgress(): boolean {
     return !this.ending && (this.isEnding || this.link.hasExited || this.#stack.at(-1) instanceof Call)
+  }
+
+  get #isBlocking(): boolean {
+    return this.#stack.some((entry) => entry instanceof Call && entry.caller.isSync)
+  }
+
+  get #canAwait(): boolean {
+    return !this.link.cannotAwait && !this.#isBlocking
   }
 
   wait(): void {
@@ -114,7 +122,7 @@ export class Session {
         if (top?.reply) this.#send((this.#stack.pop() as Frame).reply!)
         return
       }
-      if (!this.#program.isReady(call)) return
+      if (!this.#program.isReady(call, top && !this.#canAwait)) return
       this.start(call)
     }
   }
@@ -129,10 +137,10 @@ export class Session {
 
   #send({ loans, parts }: Encoder): void {
     for (const loan of loans) this.loans.set(loan.id, loan)
-    this.link.send(parts)
+    this.link.send(parts, this.loans.size > 0 && this.#canAwait)
   }
 
-  #receive(message: Buffer): void {
+  #receive(message: Uint8Array): void {
     const { caller, self } = this.#stack.at(-1) as Call
     const refer = (id: number, classes: readonly number[]) => new Reference(this.signatures, id, classes).attach(this)
     const proxies: Proxies = {
@@ -148,6 +156,8 @@ export class Session {
     const incoming = this.#incoming!
     const { decoder, proxies } = incoming
     decoder.nextSlice()
+    // PHP is in the middle of a call, and may be unable to wait for the event loop.
+    if ((decoder.kind === Kind.Call || this.#stack.length > 1) && !this.#canAwait) decoder.finish()
     if (!decoder.isDone) {
       this.#program.host.later(() => this.#incoming === incoming && this.#readSlice())
       return
@@ -164,7 +174,7 @@ export class Session {
       this.#stack.pop()
       if (kind === Kind.Return) call.resolve(value)
       else if (kind === Kind.Throw) call.reject(toError(value as never, this, proxies))
-      else call.reject(new TypeError(String(value)))
+      else call.reject(toRefusal(value as Uint8Array))
     }
     for (const id of decoder.returnedIds) this.#giveBack(id)
     this.slot.pool.dispatch()
@@ -185,7 +195,7 @@ export class Session {
       } catch (error) {
         frame.reply = encodeThrown(error, this)
       }
-      program.leaveCallback()
+      program.leaveCallback(frame)
     }
     let result: unknown
     try {
@@ -200,9 +210,10 @@ export class Session {
     }
     if (!(result instanceof Promise)) {
       settle(() => this.#encodeResult(loan, result))
-    } else if (this.#stack.some((entry) => entry instanceof Call && entry.caller.isSync)) {
+    } else if (!this.#canAwait) {
       result.catch(() => {})
-      const problem = 'A synchronous call cannot wait for a promise from a callback or an iterable'
+      const subject = program.blockingCalls > 0 ? 'A synchronous call' : 'Without JSPI, which this browser lacks, PHP'
+      const problem = `${subject} cannot wait for a promise from a callback or an iterable`
       settle(() => encodeThrown(new TypeError(problem), this))
     } else {
       result
@@ -228,8 +239,12 @@ export class Session {
     while (this.#incoming) this.#readSlice()
     this.ending = ending
     for (const entry of this.#stack.splice(0).reverse()) {
-      if (entry instanceof Call) entry.reject(entry.cancellation?.(ending) ?? ending)
-      else for (let call = entry.queue.peek(); call; call = entry.queue.peek()) call.reject(ending)
+      if (entry instanceof Call) {
+        entry.reject(entry.cancellation?.(ending) ?? ending)
+        continue
+      }
+      this.#program.leaveCallback(entry)
+      for (let call = entry.queue.peek(); call; call = entry.queue.peek()) call.reject(ending)
     }
     for (let step = this.steps.peek(); step; step = this.steps.peek()) admit(step, undefined)
     for (const id of [...this.loans.keys()]) this.#giveBack(id)

@@ -7,6 +7,7 @@
 //   to PHP     kind, values           a call has the operation, the ids of `$this` and of what it creates, and a list
 //   from PHP   kind, id, value, ids   the first id is the loan to call; the others are loans that are given back
 import { Mismatch } from './mismatch.ts'
+import { allocate, copyOf, readCharacters, readText, writeText } from './platform.ts'
 
 export const Kind = { Call: 0, Return: 1, Throw: 2, /** The result does not fit its type. */ Refusal: 3 } as const
 
@@ -54,18 +55,18 @@ const floatBytes = new Uint8Array(float.buffer)
 const shortText = 48
 
 export class Writer {
-  bytes = Buffer.allocUnsafe(256)
+  bytes = allocate(256)
   length = headerSize
   /** The message so far, without `bytes`. */
-  readonly parts: Buffer[] = []
+  readonly parts: Uint8Array[] = []
   #partsSize = 0
   #slots: Map<string, number> | undefined
 
   reserve(size: number): void {
     if (this.length + size <= this.bytes.length) return
     if (this.#partsSize + this.length + size > sizeLimit) throw new RangeError('A message to PHP is limited to 1 GB')
-    const larger = Buffer.allocUnsafe(2 * this.length + size + 1024)
-    this.bytes.copy(larger, 0, 0, this.length)
+    const larger = allocate(2 * this.length + size + 1024)
+    larger.set(this.bytes.subarray(0, this.length))
     this.bytes = larger
   }
 
@@ -125,9 +126,8 @@ export class Writer {
   }
 
   bigInt(value: bigint): void {
-    this.byte(Tag.BigInt)
-    this.reserve(8)
-    this.length = this.bytes.writeBigInt64LE(value, this.length)
+    this.counted(Tag.BigInt, Number(BigInt.asIntN(32, value)))
+    this.word(Number(value >> 32n))
   }
 
   binary(value: Uint8Array): void {
@@ -151,7 +151,7 @@ export class Writer {
     }
     if (size < value.length) {
       if (!value.isWellFormed()) throw new Mismatch('holds half of a surrogate pair, which UTF-8 cannot express')
-      size = bytes.write(value, start)
+      size = writeText(bytes, start, value)
     }
     this.counted(Tag.Bytes, size)
     this.length += size
@@ -184,12 +184,12 @@ export class Writer {
 const windowSize = 2048
 
 export class Reader {
-  readonly bytes: Buffer
+  readonly bytes: Uint8Array
   position = 0
   #window = ''
   #windowStart = 0
 
-  constructor(bytes: Buffer) {
+  constructor(bytes: Uint8Array) {
     this.bytes = bytes
   }
 
@@ -211,22 +211,23 @@ export class Reader {
   }
 
   bigInt(): bigint {
-    return this.bytes.readBigInt64LE((this.position += 8) - 8)
+    const low = BigInt(this.word() >>> 0)
+    return (BigInt(this.word()) << 32n) | low
   }
 
-  binary(size: number): Buffer {
-    return Buffer.from(this.bytes.subarray(this.position, (this.position += size)))
+  binary(size: number): Uint8Array {
+    return copyOf(this.bytes.subarray(this.position, (this.position += size)))
   }
 
   text(size: number): string {
-    return this.bytes.toString('utf8', this.position, (this.position += size))
+    return readText(this.bytes, this.position, (this.position += size))
   }
 
   ascii(size: number): string {
     const start = this.position
     this.position += size
     if (this.position > this.#windowStart + this.#window.length) {
-      this.#window = this.bytes.toString('latin1', start, start + Math.max(size, windowSize))
+      this.#window = readCharacters(this.bytes, start, start + Math.max(size, windowSize))
       this.#windowStart = start
     }
     return this.#window.slice(start - this.#windowStart, this.position - this.#windowStart)

@@ -99,7 +99,7 @@ const exported = `<?php
 /** Every message gets a reply, and the child lives on. */
 async function channel(folder: string): Promise<Reader> {
   const { executable, exports } = await build(folder, { 'main.php': exported }, {})
-  let answer: { resolve(reply: Buffer): void; reject(error: Error): void }
+  let answer: { resolve(reply: Uint8Array): void; reject(error: Error): void }
   let child: Child | undefined
   const start = (): Child =>
     new Child(
@@ -117,11 +117,11 @@ async function channel(folder: string): Promise<Reader> {
   const proxies = { object: () => null, stream: () => null, self: null }
   return {
     // Without their kind, since only a call is answered.
-    samples: requests.map(({ parts }) => parts[0].toString('latin1', headerSize + 1)),
+    samples: requests.map(({ parts }) => Buffer.from(parts[0]).toString('latin1', headerSize + 1)),
     async read(input) {
       const message = Buffer.concat([Buffer.alloc(headerSize + 1, Kind.Call), Buffer.from(input, 'latin1')])
       child ??= start()
-      const reply = await new Promise<Buffer>((resolve, reject) => {
+      const reply = await new Promise<Uint8Array>((resolve, reject) => {
         answer = { resolve, reject }
         child!.send([message])
       }).catch((error: unknown) => {

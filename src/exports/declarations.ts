@@ -25,12 +25,19 @@ export interface $Sync extends $SyncFunctions {
   $with(options: $Options): $Sync
 }
 export interface $Pool extends $Async, globalThis.AsyncDisposable {
+  /** Starts PHP ahead of the first call. */
+  $ready(): globalThis.Promise<void>
   /** Ends the children once the calls made so far are answered. */
   $close(): globalThis.Promise<void>
 }
 export type $OutputHook = (line: string, stream: 'stdout' | 'stderr') => void
 export const $with: $Pool['$with']
 export const $sync: $Sync
+/**
+ * Starts PHP ahead of the first call. In a browser, synchronous calls work from then on, and a WebAssembly.Module may
+ * be given where it cannot be fetched.
+ */
+export function $ready(module?: object): globalThis.Promise<void>
 export const $close: $Pool['$close']
 /** Children of its own, started as needed: by default, up to one for each processor. */
 export function $pool(options?: { size?: number; onOutput?: $OutputHook }): $Pool

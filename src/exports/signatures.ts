@@ -41,7 +41,7 @@ export const runtimeSignatures = ({ operations, functions, classes, callbacks }:
 export const exportedNames = ({ operations, functions, classes }: Exports): string[] => [
   ...functions.map((index) => operations[index].name),
   ...classes.flatMap((signature) => (signature.kind === 'handle' && signature.exportName) || []),
-  ...['$with', '$sync', '$close', '$pool', '$onOutput'],
+  ...['$with', '$sync', '$ready', '$close', '$pool', '$onOutput'],
 ]
 
 /** `requested` are the values of the option `exportClass`. There is no survey of a program that exports nothing. */

@@ -35,6 +35,7 @@ extern void (*destructors_hook)(void);
 void time_limit_set(int64_t seconds); // counted from now; zero for none
 void run_destructors(void);
 _Noreturn void program_finish(void);
+_Noreturn void program_end(void); // first deals with a pending exception
 
 enum { DISPLAY_UNDECIDED, DISPLAY_NOWHERE, DISPLAY_STDOUT, DISPLAY_STDERR };
 enum { FATAL_LEVELS = E_ERROR | E_PARSE | E_CORE_ERROR | E_COMPILE_ERROR | E_USER_ERROR | E_RECOVERABLE_ERROR };

@@ -95,6 +95,11 @@ void program_finish(void) {
     exit(exit_status);
 }
 
+void program_end(void) {
+    settle();
+    program_finish();
+}
+
 static void run_file(SourceFile *file) {
     IncludeContext context = {.variables = &global_variables};
     if (file->included) return;
@@ -125,8 +130,7 @@ static _Noreturn void run_program(void) {
     current_site = NULL;
     if (!pending_exception && signal_hook) signal_hook();
     if (!pending_exception && entry_finished_hook) entry_finished_hook();
-    settle();
-    program_finish();
+    program_end();
 }
 
 // Recursion inside a builtin ends at the guard page, a fiber's too. Any other fault still hands over the output first.
