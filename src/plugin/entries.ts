@@ -10,6 +10,7 @@ const unameOutput: Readonly<Record<TargetName, string>> = {
   'linux-aarch64': "'Linux aarch64' | 'Linux arm64'",
   'macos-aarch64': "'Darwin arm64'",
   'macos-x86_64': "'Darwin x86_64'",
+  'windows-x86_64': "MINGW*' x86_64' | MSYS*' x86_64' | CYGWIN*' x86_64'",
 }
 
 /** Its variables have a prefix, because the program would see a change to one that the caller has exported. */

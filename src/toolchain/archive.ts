@@ -1,6 +1,7 @@
 // Tells which machine a static library was built for, so that several targets can be given the same folders.
 import { readFileSync } from 'node:fs'
 import type { TargetName } from '../options.ts'
+import { isCoff } from './coff.ts'
 
 const SIGNATURE = '!<arch>\n'
 const MEMBER_HEADER_SIZE = 60
@@ -10,6 +11,7 @@ const machOProcessors: Readonly<Record<number, TargetName>> = { 7: 'macos-x86_64
 function machineOfObject(object: Buffer): TargetName | 'other' | undefined {
   if (object.length < 20) return undefined
   if (object.toString('latin1', 0, 4) === '\x7fELF') return elfMachines[object.readUInt16LE(18)] ?? 'other'
+  if (isCoff(object)) return 'windows-x86_64'
   return object.readUInt32LE() === 0xfeedfacf ? (machOProcessors[object[4]] ?? 'other') : undefined
 }
 

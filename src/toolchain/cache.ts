@@ -209,7 +209,11 @@ export class Cache {
   }
 
   /** Keeps the text in a file while a tool reads it. */
-  async withInput<Result>(text: string, extension: string, use: (path: string) => Promise<Result>): Promise<Result> {
+  async withInput<Result>(
+    text: string | Buffer,
+    extension: string,
+    use: (path: string) => Promise<Result>,
+  ): Promise<Result> {
     const path = this.writeTemporary(text, extension)
     try {
       return await use(path)

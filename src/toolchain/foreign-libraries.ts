@@ -21,7 +21,8 @@ export const partsOfTheCLibrary: ReadonlySet<string> = new Set(['c', 'm', 'dl', 
 /** Before glibc 2.34, threads and dlopen() are libraries of their own. */
 export const cLibraryFlags: readonly string[] = ['-lm', '-lpthread', '-ldl']
 
-export const sharedEnding = ({ format }: Target): string => (format === 'elf' ? '.so' : '.dylib')
+export const sharedEnding = ({ format }: Target): string =>
+  ({ macho: '.dylib', coff: '.dll' })[format as string] ?? '.so'
 
 /** The first of `files` that is in `folders`, or else where the compiler looks. */
 export async function locateLibraryFile(
@@ -53,8 +54,8 @@ export async function findForeignLibraries(
   const locate = async (name: string): Promise<string> => {
     const files = [`lib${name}.a`, `lib${name}${sharedEnding(target)}`]
     const path = await locateLibraryFile(files, folders, tools, cache)
-    // Apple's libraries are not files.
-    if (path || target.format === 'macho') return path ?? `-l${name}`
+    // Apple's libraries are not files, and Zig knows those of Windows by name.
+    if (path || target.format === 'macho' || target.format === 'coff') return path ?? `-l${name}`
     throw new ToolchainError(
       `Cannot find the library "${name}" for ${target.name}. Install its development package, or name the folder of ${files.join(' or ')} with --link-path.`,
     )

@@ -7,6 +7,7 @@ import type { Unit } from '../backend/lir.ts'
 import { mapToSource } from '../backend/source-map.ts'
 import { runtimeDirectory } from '../paths.ts'
 import { Cache, keyOf, markUsed, stampOf } from './cache.ts'
+import { objectExcusing } from './coff.ts'
 import { evictIfDue, holdWhileRunning } from './eviction.ts'
 import { findForeignLibraries } from './foreign-libraries.ts'
 import { findLibrary, withoutSecondCopies } from './libraries.ts'
@@ -89,7 +90,8 @@ class Builder {
     const foreign = await findForeignLibraries(named, tools, cache)
     const provided = new Set(objects.flatMap(({ defines }) => defines))
     const needed = new Set([...objects.flatMap(({ needs }) => needs), '__wrap___libc_dlopen_mode'])
-    const { files } = await this.runtime.reach(needed, provided)
+    const reach = await this.runtime.reach(needed, provided)
+    const { files } = reach
     const descriptions = librariesIncludedBy(files.flatMap(({ systemIncludes }) => systemIncludes))
     const found = await Promise.all(descriptions.map(this.environment.findLibrary))
     const libraries = withoutSecondCopies(descriptions, found)
@@ -108,7 +110,11 @@ class Builder {
     if (!executable || !findProgram(executable.path)) {
       const runtimeObjects = await Promise.all(files.map((file) => this.runtime.objectPath(file)))
       const inputs = [...paths, ...runtimeObjects, ...foreign.flags, ...libraries.flatMap(({ linkFlags }) => linkFlags)]
-      executable = await cache.putFile(key, (output) => linker.link(inputs, output))
+      executable = await cache.putFile(key, async (output) => {
+        if (tools.target.format !== 'coff') return linker.link(inputs, output)
+        const excuses = objectExcusing(await this.runtime.unreached(reach))
+        return cache.withInput(excuses, '.o', (object) => linker.link([...inputs, object], output))
+      })
       evictIfDue(cache.folder)
     }
     holdWhileRunning(cache.folder, executable.path)

@@ -114,6 +114,13 @@ export class Runtime {
     }
   }
 
+  /** The symbols to which only the unreached functions of those files may refer. */
+  async unreached({ files, unresolved }: Reach): Promise<string[]> {
+    const objects = await Promise.all(files.map((file) => this.load(file)))
+    const needs = objects.flatMap(({ value }) => value.undefined.filter((symbol) => !value.optional.includes(symbol)))
+    return [...new Set(needs)].filter((symbol) => !unresolved.has(symbol))
+  }
+
   /** The file's object, compiled again if it was damaged or evicted. */
   async objectPath(file: RuntimeFile): Promise<string> {
     const object = await this.load(file)

@@ -73,6 +73,7 @@ function candidateCompilers(target: Target): Command[] {
   if (chosen) return [findProgram(chosen) ? [chosen] : splitWords(chosen)]
   if (target.isHost) return [['cc'], ['gcc'], ['clang'], zig]
   if (target.gnuTriple) return [[`${target.gnuTriple}-gcc`], [`${target.zigTriple}-gcc`], zig]
+  if (target.format !== 'macho') return [zig]
   return process.platform === 'darwin' ? [['cc', '-arch', target.architecture.replace('aarch64', 'arm64')], zig] : [zig]
 }
 
@@ -140,6 +141,8 @@ export async function findTools(target: Target, cache: Cache, debug = false): Pr
     ...(target.format === 'elf' && !debug && userFlags.length === 0
       ? ['-fno-asynchronous-unwind-tables', '-fno-unwind-tables']
       : []),
+    // Bit fields are laid out as on other targets, and no variable comes from a DLL.
+    ...(target.format === 'coff' ? ['-mno-ms-bitfields', '-fno-auto-import'] : []),
     ...(target.architecture === 'x86_64' ? ['-fcf-protection=none'] : []),
     ...(family === 'zig' ? ['-fno-sanitize=undefined', '-g0'] : []),
   ]
