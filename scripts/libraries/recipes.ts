@@ -114,7 +114,7 @@ export const recipes: Readonly<Record<ReleaseName, Recipe>> = {
     module: 'libxml-2.0',
     licenceFiles: ['Copyright'],
     steps: (site) => {
-      const leftOut = words('python zlib lzma icu threads modules ftp http debug legacy catalog readline')
+      const leftOut = words('python threads modules debug catalog')
       return [
         configure(site, `--disable-maintainer-mode ${leftOut.map((name) => `--without-${name}`).join(' ')}`),
         ['make', 'install-libLTLIBRARIES'],

@@ -31,9 +31,9 @@ export const releases = {
     sha256: '603f5602e2eef00d77fbd429d34dcd5822bb301757a1bc9cdb24c670f1eb859a',
   },
   libxml2: {
-    version: '2.9.14',
-    url: `${debian}/libx/libxml2/libxml2_2.12.7+dfsg+really2.9.14.orig.tar.xz`,
-    sha256: '4fe913dec8b1ab89d13b489b419a8203176ea39e931eaa0d25b17eafb9c279e9',
+    version: '2.15.4',
+    url: `${debian}/libx/libxml2/libxml2_2.15.4+dfsg.orig.tar.xz`,
+    sha256: '5868d20db42ee21e4881bc53050c7fa226286a277cb3d0543f76b81f7571e934',
   },
   curl: {
     version: '8.14.1',
