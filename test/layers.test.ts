@@ -6,7 +6,7 @@ import { expect, test } from 'vitest'
 
 // biome-ignore format: one list, in order
 const layers = [
-  'thresholds.ts', '../runtime/js/', 'paths.ts', 'options.ts', 'systems.ts', 'syntax/source.ts', 'diagnostics/', 'syntax/', 'program/', 'check/', 'backend/', 'ir/',
+  'thresholds.ts', '../runtime/js/', 'paths.ts', 'manifests.ts', 'options.ts', 'systems.ts', 'syntax/source.ts', 'diagnostics/', 'syntax/', 'program/', 'check/', 'backend/', 'ir/',
   'toolchain/', 'lower/', 'analysis/', 'optimize/', 'codegen/',
 ]
 const source = join(import.meta.dirname, '../src')

@@ -49,7 +49,6 @@ export function carriedSources(world: World): CarriedSource[] {
         ...disk.derive(path, 'carried', (text) => ({
           hash: digest(text),
           size: text.length,
-          mentions: world.builtins.mentionedIn(text),
           packed: deflateSync(Buffer.from(text, 'latin1')).toString('latin1'),
         })),
       })),

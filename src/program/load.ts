@@ -198,7 +198,7 @@ function assemble(loader: Loader, request: ProgramRequest): Program {
   const { loadSite, loadsCode } = loader
   const reached = reachableBuiltins(world, loader.computedNames)
   const carried = loadsCode ? carriedSources(world) : []
-  const builtinFiles = loadsCode ? builtinsForLoadedCode(builtins, reached, carried) : reached
+  const builtinFiles = loadsCode ? builtinsForLoadedCode(builtins, reached) : reached
   if (loadSite) world.diagnostics.push(interpreterLinked(loadSite))
   const aliases = new Set(files.flatMap((file) => [...usageOf(file).aliases]))
   const table = new ClassTable(declarations, aliases)

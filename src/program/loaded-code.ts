@@ -1,14 +1,12 @@
 // Whether a program can load PHP that the build has not seen, and what such code may then find and must leave alone.
 
-import { existsSync } from 'node:fs'
-import { join, relative, sep } from 'node:path'
 import { type Diagnostic, type Span, spanOf } from '../diagnostics/diagnostic.ts'
-import { extensionsDirectory } from '../paths.ts'
+import { extensionOf, manifests } from '../manifests.ts'
 import { lowerCase } from '../syntax/source.ts'
 import { type Builtins, nameKinds } from './builtins.ts'
 import { remember } from './collections.ts'
 import { liveCode } from './live-code.ts'
-import { type CarriedSource, candidateNames, type ProgramFile } from './program.ts'
+import { candidateNames, type ProgramFile } from './program.ts'
 import { hole, isExact } from './symbolic-values.ts'
 import { usageOf } from './usage.ts'
 import type { Place } from './usage-types.ts'
@@ -21,7 +19,17 @@ export interface LoadSite {
   readonly at: Span
 }
 
-const writesFiles = /\b(?:file_put_contents|fwrite|fputs|copy|rename|dumpFile)\s*\(/i
+const fileWriters = new Set(['file_put_contents', 'fwrite', 'fputs', 'copy', 'rename', 'dumpfile'])
+const writesByFile = new WeakMap<ProgramFile, boolean>()
+
+/** By a function, or by a method such as those of `SplFileObject` and Symfony's `Filesystem`. */
+function writesFiles(file: ProgramFile): boolean {
+  return remember(writesByFile, file, () => {
+    const { references, calledMethods } = usageOf(file)
+    const functions = references.flatMap(({ kind, name }) => (kind === 'function' ? candidateNames(name) : []))
+    return [...functions, ...calledMethods].some((name) => fileWriters.has(lowerCase(name)))
+  })
+}
 
 /** `paths` are what an include's path may be, with holes, and `found` those of them that name a file now. */
 export function mayLoadUnseenFile(
@@ -40,7 +48,7 @@ export function mayLoadUnseenFile(
   const mayAppear = (): boolean =>
     guarded ||
     paths.some((path) => path.includes('://')) ||
-    files.some(({ origin, source }) => origin === 'own' && writesFiles.test(source.text))
+    files.some((one) => one.origin === 'own' && writesFiles(one))
   return found.length === 0 && mayAppear()
 }
 
@@ -70,29 +78,22 @@ export const interpreterLinked = ({ kind, at }: LoadSite): Diagnostic => ({
   help: 'That makes it larger, and some of its calls slower. Say what you want with --interpreter always or never.',
 })
 
-/** Hardly any PHP is built without these, so code counts on them. */
-const alwaysThere = new Set(['date', 'pcre', 'zlib'])
 const libraryByFile = new WeakMap<ProgramFile, string | undefined>()
 
-/** A name for the outside library that a builtin is written on. */
+/** The extension whose outside library a builtin is written on, unless loaded code always gets that library. */
 function libraryOf(builtin: ProgramFile): string | undefined {
   return remember(libraryByFile, builtin, () => {
-    const [extension] = relative(extensionsDirectory, builtin.source.path).split(sep)
-    // Its library serves this one function.
-    if (extension === 'standard') return builtin.key === 'function:__crypt' ? extension : undefined
-    const bringsOne = existsSync(join(extensionsDirectory, extension, 'manifest.json'))
-    return bringsOne && !alwaysThere.has(extension) ? extension : undefined
+    const extension = extensionOf(builtin.source.path)
+    const { libraries, builtins, alwaysForLoadedCode } = manifests().get(extension) ?? {}
+    const usesOne = libraries && (builtins?.some((name) => builtin.key.endsWith(`:${name}`)) ?? true)
+    return usesOne && !alwaysForLoadedCode ? extension : undefined
   })
 }
 
 const librariesByBuiltin = new WeakMap<ProgramFile, string[]>()
 
 /** The builtins for loaded code: all that need no outside library beyond those of the `reached` ones. */
-export function builtinsForLoadedCode(
-  builtins: Builtins,
-  reached: readonly ProgramFile[],
-  carried: readonly CarriedSource[],
-): ProgramFile[] {
+export function builtinsForLoadedCode(builtins: Builtins, reached: readonly ProgramFile[]): ProgramFile[] {
   const reader = builtins.find('function', '__included_source', true)!
   const linked = new Set(builtins.closure([...reached, reader]).map(libraryOf))
   const isServed = (builtin: ProgramFile): boolean =>
@@ -103,10 +104,7 @@ export function builtinsForLoadedCode(
   const all = nameKinds.flatMap((kind) =>
     builtins.visibleNames(kind).flatMap((name) => builtins.find(kind, name) ?? []),
   )
-  // Lazy objects would slow the properties of every class, so they still need a mention.
-  const optional = builtins.optionalClasses().filter((one) => one !== builtins.find('class', '__LazyObjects', true))
-  const mentioned = carried.flatMap(({ mentions }) => mentions)
-  return builtins.closure([...reached, reader, ...[...all, ...optional, ...mentioned].filter(isServed)])
+  return builtins.closure([...reached, reader, ...[...all, ...builtins.optionalClasses()].filter(isServed)])
 }
 
 export function unlinkedConstants(builtins: Builtins, linked: readonly ProgramFile[]): string[] {

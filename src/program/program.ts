@@ -226,8 +226,6 @@ export interface CarriedSource {
   readonly size: number
   /** In lower case. */
   readonly classes: readonly string[]
-  /** The builtin classes whose `OnMention` pattern it matches. */
-  readonly mentions: readonly ProgramFile[]
 }
 
 export interface Program {

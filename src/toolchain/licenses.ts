@@ -1,5 +1,6 @@
 // Lists the outside code in an executable, with the licences that whoever passes it on must honour.
 import { readFileSync } from 'node:fs'
+import { manifests } from '../manifests.ts'
 import type { Cache } from './cache.ts'
 import type { Library } from './libraries.ts'
 import type { LibraryDescription } from './manifests.ts'
@@ -37,9 +38,11 @@ export const componentOf = ({ title, licence }: LibraryDescription, library: Lib
 
 /** The outside data among these files of the runtime. */
 export const dataIn = (files: readonly RuntimeFile[]): Component[] =>
-  files.some(({ path }) => path.includes('extensions/intl/tables/'))
-    ? [{ title: 'Unicode and CLDR data', licence: 'Unicode-3.0', isShared: false }]
-    : []
+  [...manifests()].flatMap(([extension, { data = [] }]) =>
+    data
+      .filter(({ folder }) => files.some(({ path }) => path.startsWith(`extensions/${extension}/${folder}/`)))
+      .map(({ title, licence }) => ({ title, licence, isShared: false })),
+  )
 
 export function describeComponents(components: readonly Component[]): string {
   const line = ({ title, version, licence }: Component): string =>

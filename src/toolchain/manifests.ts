@@ -1,7 +1,5 @@
 // The libraries that the extensions' manifests describe. A C file needs a library if it includes one of its headers.
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { extensionsDirectory } from '../paths.ts'
+import { manifests } from '../manifests.ts'
 import type { Packages } from './targets.ts'
 
 export interface LibraryDescription {
@@ -25,11 +23,8 @@ interface ManifestEntry extends Omit<LibraryDescription, 'headers' | 'names'> {
 let described: readonly LibraryDescription[] | undefined
 
 export function describedLibraries(): readonly LibraryDescription[] {
-  described ??= readdirSync(extensionsDirectory)
-    .sort()
-    .map((extension) => join(extensionsDirectory, extension, 'manifest.json'))
-    .filter((path) => existsSync(path))
-    .flatMap((path) => (JSON.parse(readFileSync(path, 'utf8')) as { libraries: ManifestEntry[] }).libraries)
+  described ??= [...manifests().values()]
+    .flatMap(({ libraries = [] }) => libraries as ManifestEntry[])
     .map(({ header, name, ...rest }) => ({ ...rest, headers: [header].flat(), names: [name].flat() }))
   return described
 }
