@@ -3,7 +3,7 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
-import { type Block, featuresOf, print } from './file.ts'
+import { allFeatures, type Block, featuresOf, print } from './file.ts'
 import { programsOf } from './generate.ts'
 import { allEngines, type Difference, type Engine, judge } from './judge.ts'
 import { reduce } from './reduce.ts'
@@ -13,6 +13,7 @@ const usage = `Usage: npm run fuzz -- [options]
   --files N        how many files to try (default: 10)
   --programs N     in each file (default: 30)
   --engines LIST   of ${allEngines.join(', ')}; the first is the judge (default: php,dev,release)
+  --with FEATURE   only seeds whose files have this one of ${allFeatures.join(', ')}
   --reduce         shrink each program that shows a difference
 PHP names the PHP 8.5 executable.`
 
@@ -22,14 +23,17 @@ const { values } = parseArgs({
     files: { type: 'string', default: '10' },
     programs: { type: 'string', default: '30' },
     engines: { type: 'string', default: 'php,dev,release' },
+    with: { type: 'string' },
     reduce: { type: 'boolean' },
     help: { type: 'boolean' },
   },
 })
 const engines = values.engines.split(',') as Engine[]
 const [first, files, size] = [values.seed, values.files, values.programs].map(Number)
+const wanted = allFeatures.find((feature) => feature === values.with)
 if (
   values.help ||
+  wanted !== values.with ||
   !engines.every((engine) => allEngines.includes(engine)) ||
   ![first, files, size].every(Number.isInteger)
 ) {
@@ -54,7 +58,9 @@ async function shrink(seed: number, program: Block, { engine }: Difference): Pro
 
 const folder = realpathSync(mkdtempSync(join(tmpdir(), 'php-native-fuzz-')))
 let [compared, failures] = [0, 0]
-for (let seed = first; seed < first + files; seed++) {
+for (let [seed, tried] = [first, 0]; tried < files; seed++) {
+  if (wanted && !featuresOf(seed).has(wanted)) continue
+  tried++
   const programs = programsOf(seed, size)
   const title = `Seed ${seed} (${[...featuresOf(seed)].join(', ')})`
   try {
