@@ -18,6 +18,9 @@ const OUTPUT = 'output'
 /** Apple's linker signs an executable with its file's name, so all are linked under one. */
 const PROGRAM_NAME = 'program'
 
+/** glibc's functions that no_modules.c replaces in a static link. */
+const moduleLoading = ['__libc_dlopen_mode', '__libc_dlsym', '__libc_dlclose']
+
 export class Linker {
   private readonly tools: Tools
   private readonly options: ToolchainOptions
@@ -41,7 +44,7 @@ export class Linker {
     return [
       ...(isStatic ? ['-static'] : ['-Wl,--as-needed']),
       ...(family === 'zig' ? [] : ['-no-pie']),
-      ...(isStatic && cLibrary === 'glibc' ? ['-Wl,--wrap=__libc_dlopen_mode'] : []), // see no_modules.c
+      ...(isStatic && cLibrary === 'glibc' ? moduleLoading.map((name) => `-Wl,--wrap=${name}`) : []),
       '-Wl,--gc-sections,--build-id=none',
       ...(strips ? ['-s'] : []),
       ...userFlags,

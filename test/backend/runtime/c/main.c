@@ -31,3 +31,6 @@ void *__wrap___libc_dlopen_mode(const char *name, int mode) {
     (void)name, (void)mode;
     return 0;
 }
+
+void *__wrap___libc_dlsym(void *module, const char *name) { return (void)module, (void)name, (void *)0; }
+int __wrap___libc_dlclose(void *module) { return (void)module, 0; }
