@@ -63,9 +63,20 @@ final class CodePage
             self::literal($this->preferences()),
             str_starts_with($this->name, 'GB18030') ? self::literal($this->ranges()) : 'NULL',
             ltrim(lines($this->leads(), '', '"')),
+            self::literal(self::markingErrors($this->exceptions(...))),
+            self::literal(self::markingErrors($this->sizes(...))),
             "$this->form, NULL, NULL",
         ];
         return "static CodePage $symbol = {\n    " . implode(",\n    ", $fields) . ",\n};";
+    }
+
+    /** Elsewhere, what is malformed is dropped. */
+    private static function markingErrors(Closure $ask): array
+    {
+        mb_substitute_character(ord('?'));
+        $answer = $ask();
+        mb_substitute_character('none');
+        return $answer;
     }
 
     private static function bytes(int $key): string
@@ -174,6 +185,36 @@ final class CodePage
             ? $byte > 0x81 && $byte < 0xff
             : !$this->isOfIconv && !str_contains(mb_convert_encoding(chr($byte) . '!', 'UTF-8', $this->name), '!');
         return array_map(fn (int $byte): string => '\x' . dechex($byte), array_filter(range(128, 255), $takesNext));
+    }
+
+    /** @return list<int> */
+    private function exceptions(): array
+    {
+        $decode = fn (string $bytes): string => mb_convert_encoding($bytes, 'UTF-8', $this->name);
+        $runs = [];
+        $hasOnlyPairs = $this->form === 'FORM_PLAIN' && !$this->isOfIconv && !str_starts_with($this->name, 'GB18030');
+        foreach ($hasOnlyPairs ? range(0x8000, 0xffff) : [] as $key) {
+            $withNext = $decode(chr($key >> 8) . '!');
+            $isUsual = str_contains($withNext, '!') || $decode(pack('n', $key) . '!!') === "$withNext!!";
+            if ($isUsual || isset($this->codes[$key])) {
+                continue;
+            }
+            $key === array_sum(array_last($runs) ?? []) ? $runs[count($runs) - 1][0]++ : $runs[] = [1, $key];
+        }
+        return array_merge(...$runs);
+    }
+
+    /** @return list<int> */
+    private function sizes(): array
+    {
+        $units = [];
+        foreach ($this->isOfIconv || $this->form === 'FORM_ISO_2022_JP' ? [] : range(128, 255) as $byte) {
+            $size = strlen(mb_str_split(chr($byte) . '!!', 1, $this->name)[0]);
+            if ($size !== ($units[count($units) - 2] ?? 1)) {
+                array_push($units, $size, $byte);
+            }
+        }
+        return $units;
     }
 
     /** Ideographs and Hangul stand as themselves, which keeps the file small. */

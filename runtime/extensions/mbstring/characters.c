@@ -50,14 +50,16 @@ Array *php_mb_str_split(String *string, int64_t length, Value name) {
     const Encoding *encoding = encoding_argument(name, 3);
     if (!encoding) return NULL;
     int64_t width = encoding_width(encoding);
-    String *text = width ? string_retain(string) : text_decode(string, encoding);
+    const CodePage *page = encoding->page && *encoding->page->sizes ? encoding->page : NULL;
+    bool is_cut_as_it_is = width || page || encoding == UTF8;
+    String *text = is_cut_as_it_is ? string_retain(string) : text_decode(string, encoding);
     Array *pieces = array_new_of_kind(ARRAY_VALUES, length_in(string, encoding) / length + 1);
     for (int64_t start = 0, stop = 0; start < text->length; start = stop) {
         stop += width * length;
         for (int64_t count = 0; !width && count < length && stop < text->length; count++)
-            stop += claimed_size(text->data[stop]);
+            stop += page ? code_page_claimed_size(text->data + stop, page) : claimed_size(text->data[stop]);
         String *piece = string_slice(text, start, smaller(stop, text->length) - start);
-        array_push(pieces, string_value(width || encoding == UTF8 ? piece : text_encode(piece, encoding)));
+        array_push(pieces, string_value(is_cut_as_it_is ? piece : text_encode(piece, encoding)));
     }
     string_release(text);
     return pieces;
@@ -69,7 +71,12 @@ static int64_t character_start(String *string, int64_t offset, const Encoding *e
         while (offset > 0 && is_continuation(string->data[offset])) offset--;
         return offset;
     }
-    if (encoding->page) return code_page_character_start(string, offset, encoding->page);
+    if (encoding->page) {
+        int64_t start = 0;
+        for (int64_t next = 0; next <= offset; next += code_page_claimed_size(string->data + next, encoding->page))
+            start = next;
+        return start;
+    }
     if (encoding_width(encoding)) return offset - offset % encoding_width(encoding);
     offset -= offset % 2;
     bool is_low = offset >= 2 && offset < string->length &&
@@ -83,10 +90,12 @@ String *php_mb_strcut(String *string, int64_t start, Value length, Value name) {
     if (encoding->page && encoding->page->form == FORM_ISO_2022_JP)
         return throw_error(&class_Error, "mb_strcut(): %s is not supported by php-native", encoding->name), NULL;
     int64_t count = range_clamp(string->length, &start, length);
-    if (length.tag != TAG_INT || length.bits > 0)
+    bool is_gb18030 = encoding->page && encoding->page->ranges; // which counts the room from the offset as given
+    if (!is_gb18030 && (length.tag != TAG_INT || length.bits > 0))
         count = length.tag == TAG_INT ? smaller(length.bits, string->length) : string->length;
     start = character_start(string, start, encoding);
-    int64_t stop = character_start(string, smaller(start + count, string->length), encoding);
+    int64_t stop = smaller(start + count, string->length);
+    if (!encoding->page || stop < string->length) stop = character_start(string, stop, encoding);
     return string_slice(string, start, larger(0, stop - start));
 }
 

@@ -61,6 +61,8 @@ static int32_t read_character(const uint8_t **cursor, const uint8_t *end, const 
         if ((code = page->codes[lead << 8 | at[1]])) return *cursor += 2, code;
         if (page->ranges && is_gb_lead(lead) && is_digit(at[1]))
             return *cursor += 2, read_four_bytes(cursor, end, page);
+        for (const uint16_t *run = page->exceptions; *run; run += 2)
+            if ((unsigned)((lead << 8 | at[1]) - run[1]) < run[0]) return ++*cursor, MALFORMED;
     }
     int size = !strchr(page->leads, lead) ? 1 : page->form != FORM_PLAIN && lead == THREE_BYTE_LEAD ? 3 : 2;
     *cursor += smaller(size, end - at);
@@ -87,14 +89,11 @@ char *code_page_decode(char *out, const char *start, const char *stop, CodePage 
     return out;
 }
 
-int64_t code_page_character_start(String *bytes, int64_t offset, CodePage *page) {
-    codes_of(page);
-    const uint8_t *first = (const uint8_t *)bytes->data, *end = first + bytes->length, *start = first;
-    for (const uint8_t *at = first; at < end; start = at) {
-        read_character(&at, end, page);
-        if (at - first > offset) break;
-    }
-    return start - first;
+int code_page_claimed_size(const char *at, const CodePage *page) {
+    if (page->ranges) return !is_gb_lead(at[0]) ? 1 : is_digit(at[1]) ? 4 : 2;
+    int size = 1;
+    for (const uint16_t *step = page->sizes; *step && step[1] <= (uint8_t)*at; step += 2) size = step[0];
+    return size;
 }
 
 static bool add_four_bytes(Builder *builder, const CodePage *page, int32_t code) {
@@ -143,8 +142,24 @@ const char *code_page_add_usual(Builder *builder, CodePage *page, const char *te
 }
 
 // The character sets that ISO-2022-JP switches between.
-enum { SET_ASCII, SET_ROMAN, SET_KANA, SET_KANJI, SET_MORE_KANJI, SET_OLD_KANJI, SET_COUNT };
-static const char *const escapes[] = {"\033(B", "\033(J", "\033(I", "\033$B", "\033$(D", "\033$@"};
+enum { SET_ASCII, SET_ROMAN, SET_KANA, SET_KANJI, SET_MORE_KANJI, NO_SET };
+static const char *const escapes[] = {"\033(B", "\033(J", "\033(I", "\033$B", "\033$(D"};
+
+// The cursor is past the escape character. It stays there for an unknown sequence, unless the text ends within that.
+static int read_escape(const char **cursor, const char *end) {
+    static const struct {
+        const char *text;
+        int set;
+    } known[] = {{"(B", SET_ASCII}, {"(H", SET_ASCII},  {"(J", SET_ROMAN},  {"(I", SET_KANA},       {"$B", SET_KANJI},
+                 {"$@", SET_KANJI}, {"$(B", SET_KANJI}, {"$(@", SET_KANJI}, {"$(D", SET_MORE_KANJI}};
+    for (size_t index = 0; index < sizeof known / sizeof *known; index++) {
+        int64_t length = strlen(known[index].text), present = smaller(length, end - *cursor);
+        if (memcmp(*cursor, known[index].text, present)) continue;
+        *cursor += present;
+        return present == length ? known[index].set : NO_SET;
+    }
+    return NO_SET;
+}
 
 String *iso_2022_from_euc(String *bytes) {
     Builder builder = {0};
@@ -174,10 +189,9 @@ String *iso_2022_to_euc(String *bytes, bool *ends_in_ascii) {
     for (const char *at = bytes->data, *end = string_end(bytes); at < end;) {
         uint8_t byte = *at++;
         if (byte == '\033') {
-            int next = 0;
-            while (next < SET_COUNT && strncmp(at - 1, escapes[next], strlen(escapes[next]))) next++;
-            if (next == SET_COUNT) *out++ = '\xff';
-            else at += strlen(escapes[set = next]) - 1;
+            int next = read_escape(&at, end);
+            if (next == NO_SET) *out++ = '\xff';
+            else set = next;
         } else if (byte == '\016' || byte == '\017') {
             set = byte == '\016' ? SET_KANA : SET_ASCII;
         } else if ((byte > 0xa0 && byte < 0xe0) || (set == SET_KANA && byte > ' ' && byte < 0x60)) {

@@ -16,6 +16,8 @@ typedef struct CodePage {
     const uint16_t *preferences; // a code point and its key or zero, where that is not the lowest key that reads as it
     const uint16_t *ranges;      // of GB18030's four-byte characters: a count, the first's number and its code point
     const char *leads;           // these take the next byte with them even if the two mean nothing
+    const uint16_t *exceptions;  // to that: a count and a first key
+    const uint16_t *sizes;       // by which text is cut: how many bytes those from this one on claim, and the byte
     uint8_t form;
     uint16_t *codes, *keys; // by key and by code point, made on first use
 } CodePage;
@@ -24,6 +26,6 @@ char *code_page_decode(char *out, const char *at, const char *end, CodePage *pag
 bool code_page_add(Builder *builder, CodePage *page, int32_t code);
 // The same for as much of a UTF-8 text as is ASCII, or three bytes that become two. Gives where it stopped.
 const char *code_page_add_usual(Builder *builder, CodePage *page, const char *text, const char *end);
-int64_t code_page_character_start(String *bytes, int64_t offset, CodePage *page);
+int code_page_claimed_size(const char *at, const CodePage *page); // whether or not the character is well-formed
 String *iso_2022_from_euc(OWNED String *bytes);
 String *iso_2022_to_euc(String *bytes, bool *ends_in_ascii);
