@@ -58,6 +58,7 @@ static void dispatch(void) {
     sigfillset(&all);
     sigdelset(&all, os_ticker_signal());
     sigdelset(&all, SIGSEGV);
+    sigdelset(&all, SIGBUS);
     sigprocmask(SIG_BLOCK, &all, &previous);
     is_dispatching = true;
     fiber_switch_bans++;

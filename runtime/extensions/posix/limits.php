@@ -76,7 +76,18 @@ function posix_mknod(string $filename, int $flags, int $major = 0, int $minor = 
 #[Native, Leaf]
 function posix_getgroups(): array|false {}
 
+/** Whether the process has taken the user's groups, or null if this system keeps them in a file. */
+#[Internal, Native]
+function __directory_groups(string $user, int $group): ?bool {}
+
 function posix_initgroups(string $username, int $group_id): bool
+{
+    return $username !== '' &&
+        (__directory_groups($username, $group_id) ?? __set_groups(__listed_groups($username, $group_id)));
+}
+
+#[Internal]
+function __listed_groups(string $username, int $group_id): array
 {
     $groups = [$group_id];
     $stream = __open_file('/etc/group', 'r', []);
@@ -86,14 +97,14 @@ function posix_initgroups(string $username, int $group_id): bool
             $groups[] = (int) $fields[2];
         }
     }
-    return $username !== '' && __set_groups(array_unique($groups));
+    return array_unique($groups);
 }
 
 /** Linux records who logged in for each process. */
 function posix_getlogin(): string|false
 {
     $stream = __open_file('/proc/self/loginuid', 'r', []);
-    return $stream === false ? __login_name() : __find_user(2, (string) fgets($stream))['name'] ?? false;
+    return $stream === false ? __login_name() : __find_user((int) fgets($stream))['name'] ?? false;
 }
 
 #[Internal, Native, Leaf]

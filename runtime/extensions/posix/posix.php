@@ -109,25 +109,29 @@ function posix_mkfifo(string $filename, int $permissions): bool
     return __make_fifo($filename, $permissions);
 }
 
-/** The fields of the first line whose field number `index` is `value`. */
+/** The fields of an account, false if there is none, or null if this system keeps its accounts in files. */
+#[Internal, Native, Leaf]
+function __directory_account(bool $isGroup, int|string $key): array|false|null {}
+
+/** The fields of the first line with that name or number. */
 #[Internal]
-function __find_account(string $path, int $index, string $value): ?array
+function __find_account(string $path, int|string $key): array|false
 {
     $stream = __open_file($path, 'r', []);
     while ($stream !== false && ($line = fgets($stream)) !== false) {
         $fields = explode(':', rtrim($line, "\n"));
-        if (($fields[$index] ?? null) === $value) {
+        if (($fields[is_int($key) ? 2 : 0] ?? null) === (string) $key) {
             return $fields + array_fill(0, 7, '');
         }
     }
-    return null;
+    return false;
 }
 
 #[Internal]
-function __find_user(int $index, string $value): array|false
+function __find_user(int|string $key): array|false
 {
-    $user = __find_account('/etc/passwd', $index, $value);
-    return $user === null
+    $user = __directory_account(false, $key) ?? __find_account('/etc/passwd', $key);
+    return $user === false
         ? false
         : [
             'name' => $user[0],
@@ -141,35 +145,35 @@ function __find_user(int $index, string $value): array|false
 }
 
 #[Internal]
-function __find_group(int $index, string $value): array|false
+function __find_group(int|string $key): array|false
 {
-    $group = __find_account('/etc/group', $index, $value);
-    return $group === null
+    $group = __directory_account(true, $key) ?? __find_account('/etc/group', $key);
+    return $group === false
         ? false
         : [
             'name' => $group[0],
             'passwd' => $group[1],
-            'members' => $group[3] === '' ? [] : explode(',', $group[3]),
+            'members' => is_array($group[3]) ? $group[3] : ($group[3] === '' ? [] : explode(',', $group[3])),
             'gid' => (int) $group[2],
         ];
 }
 
 function posix_getpwnam(string $username): array|false
 {
-    return __find_user(0, $username);
+    return __find_user($username);
 }
 
 function posix_getpwuid(int $user_id): array|false
 {
-    return __find_user(2, (string) $user_id);
+    return __find_user($user_id);
 }
 
 function posix_getgrnam(string $name): array|false
 {
-    return __find_group(0, $name);
+    return __find_group($name);
 }
 
 function posix_getgrgid(int $group_id): array|false
 {
-    return __find_group(2, (string) $group_id);
+    return __find_group($group_id);
 }

@@ -3,6 +3,7 @@
 #include "../streams/stream.h"
 
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -12,11 +13,26 @@
 
 extern char **environ;
 
+// macOS 26 deprecates the old name, and is the first to have POSIX's.
+#if defined(__APPLE__) && __MAC_OS_X_VERSION_MIN_REQUIRED >= 260000
+#define posix_spawn_file_actions_addchdir_np posix_spawn_file_actions_addchdir
+#endif
+
 static char **c_strings(Array *list) {
     char **strings = heap_allocate((list->count + 1) * sizeof *strings), **next = strings;
     ARRAY_EACH(list, position) *next++ = as_string(array_value_at(list, position))->data;
     *next = NULL;
     return strings;
+}
+
+// Given a folder and a relative path, macOS starts the program and yet reports that there is none.
+static String *program_path(String *name, Value folder) {
+    if (folder.tag != TAG_STRING || name->data[0] == '/' || !strchr(name->data, '/')) return string_retain(name);
+#ifdef __APPLE__
+    char base[PATH_MAX];
+    if (realpath(as_string(folder)->data, base)) return string_printf("%s/%s", base, name->data);
+#endif
+    return string_retain(name);
 }
 
 // `descriptors` maps the child's numbers to ours. Gives the process id, or -1.
@@ -35,10 +51,12 @@ int64_t php___spawn(Array *command, Array *descriptors, Value folder, Value envi
     if (folder.tag == TAG_STRING) posix_spawn_file_actions_addchdir_np(&actions, as_string(folder)->data);
     char **words = c_strings(command),
          **variables = environment.tag == TAG_ARRAY ? c_strings(as_array(environment)) : NULL;
+    String *program = program_path(as_string(array_get_int(command, 0)), folder);
     pid_t child;
     output_flush();
-    last_errno = posix_spawnp(&child, words[0], &actions, NULL, words, variables ? variables : environ);
+    last_errno = posix_spawnp(&child, program->data, &actions, NULL, words, variables ? variables : environ);
     posix_spawn_file_actions_destroy(&actions);
+    string_release(program);
     while (count) close(copies[--count]);
     heap_free(copies);
     heap_free(words);

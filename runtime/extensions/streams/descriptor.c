@@ -24,13 +24,16 @@ static int64_t report_failure(const char *verb, int64_t size) {
     return -1;
 }
 
+// macOS refuses a longer read() or write(), where Linux cuts it short.
+static int64_t transfer_size(int64_t wanted) { return wanted < INT32_MAX ? wanted : INT32_MAX; }
+
 static int64_t read_descriptor(Stream *stream, char *into, int64_t size) {
     if (stream->is_regular) output_flush_file(stream->inode);
     else output_flush();
     stream->has_timed_out = stream->timeout >= 0 && stream->is_blocking && !is_ready(stream, stream->timeout);
     if (stream->has_timed_out) return -1;
     file_changes++;
-    int64_t count = read(stream->descriptor, into, size);
+    int64_t count = read(stream->descriptor, into, transfer_size(size));
     if (count < 0 && errno == ECONNRESET) count = 0;
     if (count >= 0) stream->is_at_end = !count;
     else if (errno != EAGAIN && errno != EINTR && errno != EBADF) stream->is_at_end = true;
@@ -43,7 +46,8 @@ static int64_t write_descriptor(Stream *stream, const char *bytes, int64_t lengt
     file_changes++;
     bool is_output = stream->descriptor == STDOUT_FILENO && stream->is_blocking;
     if (!is_output) output_flush();
-    int64_t count = is_output ? output_write_stream(bytes, length) : write(stream->descriptor, bytes, length);
+    int64_t count =
+        is_output ? output_write_stream(bytes, length) : write(stream->descriptor, bytes, transfer_size(length));
     if (count < 0) count = report_failure(stream->timeout >= 0 ? "Send" : "Write", length);
     return count;
 }

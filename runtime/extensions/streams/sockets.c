@@ -103,6 +103,7 @@ Value php___accept(int64_t listener, int64_t milliseconds) {
     int descriptor = ready > 0 ? accept(listener, NULL, NULL) : -1;
     if (descriptor < 0) return failure(descriptor);
     fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+    fcntl(descriptor, F_SETFL, 0); // on macOS it has taken O_NONBLOCK from the listener
     return int_value(descriptor);
 }
 

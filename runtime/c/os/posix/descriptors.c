@@ -15,7 +15,8 @@ enum { AMPLE_DISK_SPACE = 16 << 20 };
 int64_t write_fully(int descriptor, const char *bytes, int64_t length) {
     int64_t done = 0;
     while (done < length) {
-        ssize_t written = write(descriptor, bytes + done, length - done);
+        int64_t left = length - done;
+        ssize_t written = write(descriptor, bytes + done, left < INT_MAX ? left : INT_MAX); // macOS refuses more
         if (written >= 0) done += written;
         else if (errno == EAGAIN) poll(&(struct pollfd){descriptor, POLLOUT, 0}, 1, -1);
         else if (errno != EINTR) break;

@@ -25,6 +25,9 @@ void os_watch_faults(void (*on_fault)(void *address)) {
     fault_callback = on_fault;
     sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);
     sigaction(SIGSEGV, &action, NULL);
+#ifdef __APPLE__
+    sigaction(SIGBUS, &action, NULL); // what a guard page raises there
+#endif
 }
 #endif
 
