@@ -102,20 +102,20 @@ export class UnitCompiler {
 
   /** The assembly that `compile` gives to the assembler, with marks for the source positions. */
   list(unit: Unit): Promise<Listing[]> {
+    const { compiler } = this.environment.tools
     const listPart = async (part: Part): Promise<Listing> => {
       if (!part.level) return { text: part.text, files: unit.files }
-      const { stdout } = await this.compileC([...this.commandFor(part), '-g1', '-S'], part.text, '-')
+      const { stdout } = await this.compileC([...compiler, ...this.flagsFor(part), '-g1', '-S'], part.text, '-')
       return { text: stdout, files: unit.files }
     }
     return Promise.all(Array.from(this.partsOf(unit, 'marks'), listPart))
   }
 
-  private commandFor({ level }: Part): Command {
-    const { compiler, family, assembler, flags, userFlags } = this.environment.tools
-    if (!level) return assembler
+  private flagsFor({ level }: Part): string[] {
+    const { family, flags, userFlags } = this.environment.tools
+    if (!level) return []
     const debug = this.options.debug ? ['-g', `-fdebug-prefix-map=${this.environment.folder}=.`] : []
     return [
-      ...compiler,
       ...optimizationFlags(level, family),
       // Endless recursion must overflow the stack, and not become an endless loop.
       '-fno-optimize-sibling-calls',
@@ -138,11 +138,11 @@ export class UnitCompiler {
 
   private async translate(part: Part): Promise<UnitObject> {
     const { cache, tools, index } = this.environment
-    const command = this.commandFor(part)
+    const flags = this.flagsFor(part)
     const headers = part.level && index.header.digest
-    const key = objectKeyOf(tools.identity, this.options.mode, command.slice(1), headers, digestOf(part.text))
+    const key = objectKeyOf(tools.identity, this.options.mode, flags, headers, digestOf(part.text))
     const write = async (output: string): Promise<UnitObject['value']> => {
-      if (part.level) await this.compileC(command, part.text, output)
+      if (part.level) await this.compileC([...tools.objectCompiler, ...flags], part.text, output)
       else await cache.withInput(part.text, '.s', (input) => this.assembler.run([input, '-o', output]))
       // Shared data is most of the symbols, and only the other parts of the same unit can be in need of it.
       const symbols = readObjectSymbols(readFileSync(output), this.options.mode === 'dev' ? 'strong' : 'names')
