@@ -6,6 +6,7 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/times.h>
+#include <sys/types.h>
 #include <unistd.h>
 #ifdef __linux__
 #include <sys/sysmacros.h>
