@@ -3,15 +3,13 @@ import { randomUUID } from 'node:crypto'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { distDirectory } from '../src/paths.ts'
-import { labelScheme } from '../src/plugin/binary.ts'
+import { binaryNameEnding, labelScheme } from '../src/plugin/binary.ts'
 import type { PluginOptions } from '../src/plugin/options.ts'
 import type { LoaderOptions, Runtime } from './loader.ts'
 
 export type TurbopackRules = Record<string, unknown>
 
 const runtimes: readonly Runtime[] = ['browser', 'edge-light', 'node']
-/** What `readBinary` names an executable, and the hash that esbuild adds. */
-const prebuiltExecutable = /-[0-9a-f]{10}(-\w+)?$/
 const needsRewriting = new RegExp(`new\\s+URL\\s*\\([^)]*\\.php\\?|${labelScheme}[0-9a-f]`)
 
 const nextVersion = (): number =>
@@ -39,7 +37,7 @@ export function turbopackRules(given: TurbopackRules = {}, options: PluginOption
     rules[glob] = [...[rules[glob] ?? []].flat(), ...added]
   }
   add('*.php', [], '*.js')
-  add('*-*', [{ path: prebuiltExecutable }], '*.js')
+  add('*-*', [{ path: binaryNameEnding }], '*.js')
   add('*.{js,jsx,mjs,cjs,ts,tsx,mts,cts}', [{ content: needsRewriting }])
   return rules
 }

@@ -1,9 +1,10 @@
 // The dependencies that have to pass through the plugin, although Vite would handle them without it.
-import { dirname, resolve } from 'node:path'
+
 import type { Plugin as EsbuildPlugin } from 'esbuild'
 import type { DepOptimizationOptions, Plugin } from 'vite'
 import { pluginName } from '../src/plugin/options.ts'
 import { manifestFrom } from '../src/plugin/packages.ts'
+import { dirname, resolve } from '../src/program/slash-paths.ts'
 
 /**
  * Those that server code must not leave external: packages that ship PHP source, which Node cannot load, and in a

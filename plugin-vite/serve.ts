@@ -1,11 +1,11 @@
 // Vite's development server, and Vitest. Nothing is emitted: Node code runs the executable in the cache, and a
 // browser fetches it from a middleware.
 import { existsSync } from 'node:fs'
-import { join } from 'node:path'
 import querystring from 'node:querystring'
 import type { Connect, DevEnvironment, ViteDevServer } from 'vite'
 import type { Binary } from '../src/plugin/binary.ts'
 import type { Build } from '../src/plugin/builder.ts'
+import { join, resolve } from '../src/program/slash-paths.ts'
 import { InputWatcher } from '../src/watch/watcher.ts'
 import { invalidatePoolSources } from './pools.ts'
 
@@ -80,11 +80,12 @@ export class DevServer {
   #asksForSource({ pathname, searchParams }: URL): boolean {
     const { root, base, server } = this.#server.config
     const decoded = querystring.unescape(pathname)
-    if (!/\.php\/*$/i.test(decoded)) return false
+    // On Windows, the last ending is another name for a file's content.
+    if (!/\.php(?:::\$DATA)?[\\/]*$/i.test(decoded)) return false
     const isProxied = (rule: string) => (rule[0] === '^' ? new RegExp(rule).test(pathname) : pathname.startsWith(rule))
     if (Object.keys(server.proxy ?? {}).some(isProxied)) return false
     const path = decoded.startsWith(base) ? decoded.slice(base.length - 1) : decoded
-    const file = path.startsWith('/@fs/') ? path.slice('/@fs'.length) : join(root, path)
+    const file = path.startsWith('/@fs/') ? resolve(path.replace(/^\/@fs(?:\/(?=[a-z]:))?/i, '')) : join(root, path)
     if (!existsSync(file)) return false
     if (!searchParams.has('import')) return true
     // Left to Vite: the import that this plugin answers, and any other that the application itself makes.

@@ -64,7 +64,7 @@ export async function compile<Module = UntypedModule>(
   if (options.exportClass.length > 0 && !isAutoloader(entryPath)) {
     throw new UsageError('With "exportClass" the entry must be vendor/autoload.php.')
   }
-  const output = outputName && resolveOutput(outputName, entryPath, options.cwd)
+  const output = outputName && resolveOutput(outputName, entryPath, options)
   compiler ??= createCompiler()
   const { ok, diagnostics, executable, emitted, exports, inputs, timings } = await compiler.build({
     entry: entryPath,

@@ -1,7 +1,7 @@
 // The compiler, from a PHP entry to an executable. The program is loaded, and then goes through `stages`.
 
 import { randomUUID } from 'node:crypto'
-import { copyFile, mkdir, rename, writeFile } from 'node:fs/promises'
+import { copyFile, mkdir, writeFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { checkProgram } from './check/index.ts'
 import { listIr } from './codegen/listing.ts'
@@ -18,6 +18,7 @@ import { dumpAst, dumpTokens } from './syntax/dump.ts'
 import { needsSharedLibraries } from './toolchain/diagnostics.ts'
 import { type CompiledObject, createToolchain, type ForeignLibraries, type Toolchain } from './toolchain/index.ts'
 import { describeComponents } from './toolchain/licenses.ts'
+import { replaceFile } from './toolchain/replace-file.ts'
 import { limitJobs } from './toolchain/run.ts'
 
 /** An earlier output stays whole until the new one is, and may be running meanwhile. */
@@ -25,7 +26,7 @@ async function install(executable: string, output: string): Promise<void> {
   const temporary = `${output}.${randomUUID()}`
   await mkdir(dirname(output), { recursive: true })
   await copyFile(executable, temporary)
-  await rename(temporary, output)
+  replaceFile(temporary, output)
 }
 
 function foreignLibraries({ files }: Program, { link, linkPath }: Options): ForeignLibraries {

@@ -1,7 +1,8 @@
 // Checks the two paths that a user names, before any work is done: a wrong output path could destroy a source file.
 import { statSync } from 'node:fs'
-import { resolve } from 'node:path'
-import { UsageError } from './options.ts'
+import { resolve, sep } from 'node:path'
+import { type Options, UsageError } from './options.ts'
+import { executableName } from './systems.ts'
 
 function statOf(path: string, shown: string) {
   try {
@@ -20,10 +21,10 @@ export function resolveEntry(entry: string, cwd: string): string {
   return path
 }
 
-export function resolveOutput(output: string, entryPath: string, cwd: string): string {
-  const path = resolve(cwd, output)
+export function resolveOutput(output: string, entryPath: string, { cwd, target, emit }: Options): string {
+  const path = emit ? resolve(cwd, output) : executableName(resolve(cwd, output), target)
   const existing = statOf(path, output)
-  if (existing?.isDirectory() || output.endsWith('/')) {
+  if (existing?.isDirectory() || output.endsWith('/') || output.endsWith(sep)) {
     throw new UsageError(`The output "${output}" is a folder. Name a file with -o.`)
   }
   if (!existing) return path

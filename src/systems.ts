@@ -20,6 +20,10 @@ export function systemOf(target: TargetName | undefined): System {
   return target.startsWith('windows') ? 'windows' : target.includes('wasi') ? 'wasi' : 'posix'
 }
 
+/** Windows starts only a file whose name ends in `.exe`. */
+export const executableName = (name: string, target: TargetName | undefined): string =>
+  systemOf(target) === 'windows' && !/\.exe$/i.test(name) ? `${name}.exe` : name
+
 /** Lower is better, and a shared file comes last. Nothing for another system's file. `path` is from runtime/. */
 export function rankOf(path: string, system: System): number | undefined {
   const owner = systemFolder.exec(path)?.[2] as System | undefined

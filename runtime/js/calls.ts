@@ -2,7 +2,9 @@
 import { Child, type Launch } from './child.ts'
 import type { Host, Launcher, Scope } from './host.ts'
 import { type ModuleExports, PhpModule } from './module.ts'
+import { isWindows } from './node.ts'
 import type { Pool } from './pool.ts'
+import { RelayedChild } from './relay.ts'
 import type { Signatures } from './signatures.ts'
 
 // Not the globals, which a test runner may have replaced.
@@ -56,4 +58,4 @@ export function connectThrough(launcher: Launcher, signatures: Signatures, reloa
 }
 
 export const connect = (launch: Launch, signatures: Signatures, reloadKey?: string): ModuleExports =>
-  connectThrough({ start: (events) => new Child(launch, events) }, signatures, reloadKey)
+  connectThrough({ start: (events) => new (isWindows ? RelayedChild : Child)(launch, events) }, signatures, reloadKey)

@@ -1,10 +1,10 @@
-// Messages on a socket, each after its length. runtime/extensions/native/channel.c is the other end.
+// Messages on a socket. runtime/extensions/native/channel.c is the other end.
 //
 // A synchronous call must be able to take over at any moment, so nothing waits in a stream's buffer: the socket's
 // descriptor is written directly, and read directly while the event loop is blocked.
 import type { Socket } from 'node:net'
+import { MessageReader, writeHeader } from './messages.ts'
 import { fs } from './node.ts'
-import { headerSize } from './wire.ts'
 
 /** Written at a time, before the event loop has a turn. */
 const burstSize = 1 << 20
@@ -46,22 +46,17 @@ export function writeNow(socket: Socket | undefined, bytes: Buffer, size = bytes
 
 export class Channel {
   readonly #socket: Socket | undefined
-  readonly #onMessage: (message: Buffer) => void
+  readonly #reader: MessageReader
   #unsent: Buffer[] = []
-  #header: Buffer | undefined
-  #message: Buffer | undefined
-  #filled = 0
 
   constructor(socket: Socket | undefined, onMessage: (message: Buffer) => void) {
     this.#socket = socket
-    this.#onMessage = onMessage
-    socket?.on('data', (chunk: Buffer) => this.#receive(chunk))
+    this.#reader = new MessageReader(onMessage)
+    socket?.on('data', (chunk: Buffer) => this.#reader.receive(chunk))
   }
 
-  /** The flag takes the highest bit of the length. */
   send(parts: Buffer[], flag: boolean): void {
-    const size = parts.reduce((sum, part) => sum + part.length, -headerSize)
-    parts[0].writeUInt32LE(size + (flag ? 2 ** 31 : 0))
+    writeHeader(parts, flag)
     this.#unsent = parts
     this.flush()
   }
@@ -87,32 +82,7 @@ export class Channel {
     }
     const chunk = readNow(this.#socket)
     if (!chunk?.length) return chunk ? 'end' : 'nothing'
-    this.#receive(chunk)
+    this.#reader.receive(chunk)
     return 'progress'
-  }
-
-  /** The sides take turns, so a chunk never holds the start of a second message. */
-  #receive(received: Buffer): void {
-    let chunk = this.#header ? Buffer.concat([this.#header, received]) : received
-    this.#header = undefined
-    if (!this.#message) {
-      if (chunk.length < headerSize) {
-        this.#header = chunk
-        return
-      }
-      const size = chunk.readUInt32LE()
-      chunk = chunk.subarray(headerSize)
-      if (chunk.length === size) {
-        this.#onMessage(chunk)
-        return
-      }
-      this.#message = Buffer.allocUnsafe(size)
-      this.#filled = 0
-    }
-    const message = this.#message
-    this.#filled += chunk.copy(message, this.#filled)
-    if (this.#filled < message.length) return
-    this.#message = undefined
-    this.#onMessage(message)
   }
 }

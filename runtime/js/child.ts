@@ -3,7 +3,7 @@
 // Messages travel on descriptor 3, and what it prints on 5 and 6. Descriptor 4 is the lifeline. It closes when this
 // process ends, however that happens, and the child then ends too; a byte on it says that the end is an orderly one.
 // A byte from the child asks for more of a long message.
-import type { ChildProcess } from 'node:child_process'
+import type { ChildProcess, SpawnOptions } from 'node:child_process'
 import type { Socket } from 'node:net'
 import { Channel, descriptorOf, readNow, writeNow } from './channel.ts'
 import { endingError } from './errors.ts'
@@ -17,6 +17,18 @@ export interface Launch {
   /** Where `__DIR__` starts, if not at the executable. */
   readonly root?: string
 }
+
+export const spawnOptions = ({ root }: Launch, events: LinkEvents): SpawnOptions => ({
+  env: {
+    ...process.env,
+    PHP_NATIVE_CALLS: events.outputHook() ? 'capture' : 'serve',
+    PHP_NATIVE_ROOT: root,
+    PHP_NATIVE_IN_PLACE: root && '1',
+  },
+  stdio: ['ignore', 2, 2, 'pipe', 'pipe', 'pipe', 'pipe'],
+  // A signal to Node's process group, such as Ctrl-C, is for Node to handle.
+  detached: true,
+})
 
 type Exit = readonly [status: number | null, signal: string | null]
 
@@ -45,16 +57,10 @@ export class Child implements Link {
   #hasEnded = false
   hasExited = false
 
-  constructor({ executable, root }: Launch, events: LinkEvents) {
-    this.#executable = executable
+  constructor(launch: Launch, events: LinkEvents) {
+    this.#executable = launch.executable
     this.#events = events
-    const request = events.outputHook() ? 'capture' : 'serve'
-    this.#process = childProcess.spawn(executable, [], {
-      env: { ...process.env, PHP_NATIVE_CALLS: request, PHP_NATIVE_ROOT: root, PHP_NATIVE_IN_PLACE: root && '1' },
-      stdio: ['ignore', 2, 2, 'pipe', 'pipe', 'pipe', 'pipe'],
-      // A signal to Node's process group, such as Ctrl-C, is for Node to handle.
-      detached: true,
-    })
+    this.#process = childProcess.spawn(this.#executable, [], spawnOptions(launch, events))
     this.#sockets = (this.#process.stdio?.slice(3) ?? []) as Socket[]
     const [channel, lifeline, ...printed] = this.#sockets
     // A broken pipe means that the child has ended, which is reported below.

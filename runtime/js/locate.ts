@@ -33,7 +33,7 @@ function findUpwards(folder: string, relativePath: string, digest: string): stri
 
 /** Nothing if the file is missing. */
 function runnableAt(file: string, digest: string): string | undefined {
-  const twin = file.replace(/\.asar(?=\/)/, '.asar.unpacked')
+  const twin = file.replace(/\.asar(?=[\\/])/, '.asar.unpacked')
   const found = [twin, file].find((candidate) => fs.existsSync(candidate))
   if (!found) return undefined
   // Electron can read a file inside an archive, but the system cannot start one.

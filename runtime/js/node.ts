@@ -5,6 +5,8 @@ export const childProcess = process.getBuiltinModule('node:child_process')
 export const fs = process.getBuiltinModule('node:fs')
 export const path = process.getBuiltinModule('node:path')
 
+export const isWindows = process.platform === 'win32'
+
 /** A path under /proc. Written out, a file tracer would take it for a pattern, and copy the matches into the output. */
 export const procPath = (...parts: string[]): string => ['', 'proc', ...parts].join('/')
 

@@ -1,7 +1,5 @@
 // Keeps a runnable copy of an executable that cannot be run where it is, in a folder that only the user can enter.
-import { fs, path } from './node.ts'
-
-const isWindows = process.platform === 'win32'
+import { fs, isWindows, path } from './node.ts'
 
 export function succeeds(action: () => unknown): boolean {
   try {

@@ -5,6 +5,7 @@ import { constants } from 'node:os'
 import { dirname, format, parse } from 'node:path'
 import type { BuildRequest, BuildResult, Compiler } from '../compiler.ts'
 import { UsageError } from '../options.ts'
+import { isWindows } from '../paths.ts'
 import { createCompiler } from '../pipeline.ts'
 import { resolveEntry, resolveOutput } from '../request.ts'
 import { formatTimings } from '../summary.ts'
@@ -22,7 +23,7 @@ export function entryOf({ command, operands, options, run }: Invocation): string
 /** Where `build` and `watch` write; nowhere when emitted text goes to stdout. */
 export function outputOf({ output, options }: Invocation, entry: string): string | undefined {
   if (output === undefined && options.emit) return undefined
-  return resolveOutput(output ?? format({ dir: dirname(entry), name: parse(entry).name }), entry, options.cwd)
+  return resolveOutput(output ?? format({ dir: dirname(entry), name: parse(entry).name }), entry, options)
 }
 
 export async function buildAndReport(compiler: Compiler, request: BuildRequest): Promise<BuildResult> {
@@ -69,7 +70,10 @@ export async function run(invocation: Invocation): Promise<number> {
   })
   if (!executable) return 1
   const program = startProgram(executable, entry, invocation.operands)
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => program.kill(signal))
+  // On Windows these come from the console, which tells the program too; passing one on would kill it outright.
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    process.on(signal, () => isWindows || program.kill(signal))
+  }
   const [status, signal] = (await once(program, 'exit')) as [number | null, NodeJS.Signals]
   return status ?? 128 + constants.signals[signal]
 }

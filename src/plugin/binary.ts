@@ -34,11 +34,18 @@ export const variantsOf = (binary: Binary): Binary[] => [...(binary.byTarget?.va
 
 export const digestOf = (bytes: Buffer): string => createHash('sha256').update(bytes).digest('hex').slice(0, 32)
 
+/** Told from its content, since nothing else is known of the executable of a package that was built earlier. */
+const isForWindows = (bytes: Buffer): boolean => bytes.toString('latin1', 0, 2) === 'MZ'
+
+/** The end of a `fileName`, with the hash that esbuild adds. */
+export const binaryNameEnding = /-[0-9a-f]{10}(-\w+)?(\.exe)?$/
+
 export function readBinary(path: string, entryName: string): Binary {
   const bytes = readFileSync(path)
   const digest = digestOf(bytes)
   const stem = parse(entryName).name.replace(/[^\w-]+/g, '_')
-  return { path, bytes, digest, size: bytes.length, entryName, fileName: `${stem}-${digest.slice(0, 10)}` }
+  const fileName = `${stem}-${digest.slice(0, 10)}${isForWindows(bytes) ? '.exe' : ''}`
+  return { path, bytes, digest, size: bytes.length, entryName, fileName }
 }
 
 export const labelScheme = 'php-native-binary:'

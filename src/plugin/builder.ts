@@ -8,11 +8,13 @@ import { refreshDeclarations } from '../exports/declarations.ts'
 import { formatMessages, type Message } from '../message.ts'
 import { type Mode, type Options, resolveOptions, type TargetName } from '../options.ts'
 import { distDirectory } from '../paths.ts'
+import { slashed } from '../program/slash-paths.ts'
 import { formatSize, formatTimings, sparingly } from '../summary.ts'
 import { BuildStart, Snapshot } from '../watch/snapshot.ts'
 import { type Binary, readBinary } from './binary.ts'
 import { importedEntries } from './imports.ts'
 import { checkPluginOptions, type Platform, type PluginOptions } from './options.ts'
+import { detachRunningIn } from './output.ts'
 import { parseRequest } from './request.ts'
 import { compileInThread } from './thread.ts'
 
@@ -97,6 +99,8 @@ export class Builder {
   async build(id: string, host: Host): Promise<Build> {
     const { query, prebuiltEntryName } = parseRequest(id)
     if (host.isServing || prebuiltEntryName) return this.#buildFor(undefined, id, host)
+    const entryNames = Object.keys(this.#options.entries ?? {})
+    for (const folder of host.outputFolders) detachRunningIn(folder, entryNames)
     const build = await this.#buildForTargets(id, host)
     const losesFiles = query && build.binary && this.#options.external?.length && this.deliveryOf(host) === 'inline'
     return losesFiles ? { ...build, binary: undefined, failure: externalNeedsFile } : build
@@ -150,7 +154,7 @@ export class Builder {
   }
 
   async #compile(entry: string, options: Options, host: Host) {
-    const entryName = relative(host.root, entry)
+    const entryName = slashed(relative(host.root, entry))
     const log = (text: string) => host.log(`${entryName}: ${text}`)
     const timer = setTimeout(log, slowBuildMilliseconds, `compiling in ${options.mode} mode...`)
     const result = await compileInThread(entry, options, sparingly(log)).finally(() => clearTimeout(timer))

@@ -3,9 +3,10 @@
 //   new URL('./tool.php?native', import.meta.url)   left alone, it is ignored, or worse, ships the PHP source
 //   the label in a package built with this plugin   left alone, its executable stays behind
 import { existsSync } from 'node:fs'
-import { dirname, join, relative } from 'node:path'
+import { dirname, join } from 'node:path'
 import MagicString from 'magic-string'
 import { stripLiteral } from 'strip-literal'
+import { relative } from '../program/slash-paths.ts'
 import { type Fingerprint, findBinary, labelLiteral, labelScheme } from './binary.ts'
 import { notInBrowsers } from './module.ts'
 import type { Platform } from './options.ts'

@@ -2,7 +2,6 @@
 //
 // A name in a string or built by concatenation is only a guess, so its file is taken only if it declares that class.
 
-import { basename, dirname } from 'node:path'
 import type { Call } from '../syntax/ast.ts'
 import { fromBytes, lowerCase } from '../syntax/source.ts'
 import { type Attempt, defaultRulePaths, type Rule, RuleRunner, ruleOf } from './autoload-rules.ts'
@@ -12,6 +11,7 @@ import { isPhpPath } from './disk.ts'
 import { type Includes, isVague } from './includes.ts'
 import { withoutLeadingBackslash } from './names.ts'
 import type { ProgramFile } from './program.ts'
+import { basename, dirname } from './slash-paths.ts'
 import { hole, isExact, matcher } from './symbolic-values.ts'
 import { type Place, type Use, usageOf } from './usage.ts'
 import type { Location, World } from './world.ts'

@@ -2,13 +2,13 @@
 //
 // It can travel anywhere, so each literal that names something in it is taken for a path.
 
-import { dirname, join } from 'node:path'
 import type { Node, StringLiteral } from '../syntax/ast.ts'
 import { fromBytes } from '../syntax/source.ts'
 import { forEachChild } from '../syntax/walk.ts'
 import { isInside } from './disk.ts'
 import { findsFolderOfClass, isBase, type NamedPath } from './named-paths.ts'
 import type { ProgramFile } from './program.ts'
+import { dirname, join } from './slash-paths.ts'
 import { calleeName, contains } from './syntax-queries.ts'
 import type { World } from './world.ts'
 

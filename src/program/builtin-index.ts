@@ -12,6 +12,7 @@ import { SourceFile } from '../syntax/source.ts'
 import { digest } from './files.ts'
 import { type NameKind, qualify } from './names.ts'
 import { findAttribute } from './program.ts'
+import { slashed } from './slash-paths.ts'
 import { literalText } from './syntax-queries.ts'
 
 /** `prelude` indexes the file's `preludes`. Constants declared together have the same span. */
@@ -87,6 +88,7 @@ export function loadBuiltinIndex(): IndexedFile[] {
   let changed = false
   const files = paths
     .filter((path) => path.endsWith('.php'))
+    .map(slashed)
     .sort()
     .map((path): IndexedFile => {
       const { size, mtimeMs } = statSync(join(extensionsDirectory, path))

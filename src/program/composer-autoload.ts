@@ -1,11 +1,11 @@
 // Answers as a project's Composer autoloader would: the class map first, then PSR-4 by longest prefix, then PSR-0.
 
-import { join, resolve } from 'node:path'
 import { globSync } from 'tinyglobby'
 import { fromBytes, toBytes } from '../syntax/source.ts'
 import { classesDeclaredIn } from './class-scan.ts'
 import { type ComposerProject, mayBring, type Package } from './composer.ts'
 import { type Disk, isInside } from './disk.ts'
+import { join, resolve } from './slash-paths.ts'
 import { escapeRegExp } from './symbolic-values.ts'
 
 export interface Prefix {

@@ -3,11 +3,11 @@
 // Most programs cannot tell how their classes load. For them it only runs the `files`, and the runtime finds classes
 // in the program's class map. A program that can look at the loader gets Composer's own, set up as Composer would.
 
-import { join, relative } from 'node:path'
 import { append } from './collections.ts'
 import { type ComposerAutoloader, type Prefix, phpString } from './composer-autoload.ts'
 import type { Disk } from './disk.ts'
 import { digest } from './files.ts'
+import { join, relative } from './slash-paths.ts'
 
 export const classLoaderName = 'Composer\\Autoload\\ClassLoader'
 

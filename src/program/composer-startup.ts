@@ -1,6 +1,5 @@
 // Decides when each Composer project starts, and whether the program can see its loader.
 
-import { join } from 'node:path'
 import type { Autoload } from './autoload.ts'
 import { mayBring } from './composer.ts'
 import type { ComposerAutoloader } from './composer-autoload.ts'
@@ -9,6 +8,7 @@ import { autoloadFileMissing, autoloadFileOutside } from './diagnostics.ts'
 import { isInside } from './disk.ts'
 import type { Includes } from './includes.ts'
 import type { ProgramFile } from './program.ts'
+import { join } from './slash-paths.ts'
 import { usageOf } from './usage.ts'
 import type { World } from './world.ts'
 

@@ -3,12 +3,12 @@
 // Composer's generated PHP is not consulted, so a class added since the last `dump-autoload` is found too.
 
 import { isUtf8 } from 'node:buffer'
-import { dirname, join, resolve } from 'node:path'
 import type { Diagnostic, Span } from '../diagnostics/diagnostic.ts'
 import { fromBytes, SourceFile } from '../syntax/source.ts'
 import { append, remember } from './collections.ts'
 import { invalidManifest, vendorMissing, vendorOutOfDate } from './diagnostics.ts'
 import { type Disk, isInside, isPhpPath } from './disk.ts'
+import { dirname, join, resolve } from './slash-paths.ts'
 
 export interface Autoload {
   readonly psr4: readonly (readonly [prefix: string, folder: string])[]

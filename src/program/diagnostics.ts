@@ -1,10 +1,10 @@
 // What can go wrong while gathering a program. Names are byte strings; paths are ordinary strings.
 
-import { basename, extname, join } from 'node:path'
 import type { Diagnostic, Span } from '../diagnostics/diagnostic.ts'
 import { toBytes } from '../syntax/source.ts'
 import type { NameKind } from './names.ts'
 import type { Gap } from './program.ts'
+import { basename, extname, join } from './slash-paths.ts'
 
 const diagnostic =
   (severity: Diagnostic['severity']) =>

@@ -3,9 +3,11 @@
 // What is derived from a file or folder is kept across builds, for as long as its size and times stay the same.
 
 import { type Dirent, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs'
-import { join } from 'node:path'
+import { normalize } from 'node:path'
+import { isWindows } from '../paths.ts'
 import { remember } from './collections.ts'
 import type { BuildInputs } from './inputs.ts'
+import { join, slashed } from './slash-paths.ts'
 
 export type DiskCache = Map<string, { readonly stamp: string; readonly value: unknown }>
 
@@ -38,7 +40,9 @@ export class Disk {
   }
 
   get inputs(): BuildInputs {
-    return { files: [...this.#files], directories: [...this.#directories], missing: [...this.#missing] }
+    // Watchers know paths as the system spells them.
+    const spelled = (paths: Set<string>): string[] => (isWindows ? Array.from(paths, normalize) : [...paths])
+    return { files: spelled(this.#files), directories: spelled(this.#directories), missing: spelled(this.#missing) }
   }
 
   #stat(path: string): Stats | undefined {
@@ -62,7 +66,12 @@ export class Disk {
   }
 
   modeOf(path: string): number {
-    return this.#stat(path)?.mode ?? 0
+    const mode = this.#stat(path)?.mode ?? 0
+    if (!isWindows || !mode) return mode
+    // Windows has no such permissions, so these are the ones of a checkout elsewhere.
+    const isProgram =
+      this.isFolder(path) || orUndefined(() => this.derive(path, 'text', (text) => text).startsWith('#!'))
+    return (mode & ~0o777) | (isProgram ? 0o755 : 0o644)
   }
 
   /** Like `isFile`, for a file whose appearance would change the program. */
@@ -73,7 +82,7 @@ export class Disk {
   }
 
   realPath(path: string): string {
-    return remember(this.#realPaths, path, () => orUndefined(() => realpathSync.native(path)) ?? path)
+    return remember(this.#realPaths, path, () => slashed(orUndefined(() => realpathSync.native(path)) ?? path))
   }
 
   watchFile(path: string): void {
@@ -137,7 +146,7 @@ export class Disk {
     for (const folder of folders) {
       for (const entry of this.#entries(folder)) {
         if (isHidden(entry.name)) continue
-        const path = folder === '/' ? join(folder, entry.name) : `${folder}/${entry.name}`
+        const path = folder.endsWith('/') ? folder + entry.name : `${folder}/${entry.name}`
         const isLink = entry.isSymbolicLink()
         if (isLink ? this.isFile(path) : entry.isFile()) files.push(path)
         if (!(isLink ? this.isFolder(path) : entry.isDirectory()) || skip(path)) continue

@@ -3,7 +3,6 @@
 // Own code is refused for using something that PHP has and this runtime lacks. A dependency only gets a warning,
 // since packages are full of paths that a given program never takes. Code that tests first is left alone.
 
-import { dirname, relative } from 'node:path'
 import { spanOf } from '../diagnostics/diagnostic.ts'
 import { lowerCase } from '../syntax/source.ts'
 import { nameKinds, phpExtensionOf } from './builtins.ts'
@@ -11,6 +10,7 @@ import { append, remember } from './collections.ts'
 import { builtinMissing, evalUnsupported, extensionMissing, nameUndefined, packageHasGaps } from './diagnostics.ts'
 import { isInside } from './disk.ts'
 import { candidateNames, type Gap, type ProgramFacts, type ProgramFile } from './program.ts'
+import { dirname, relative } from './slash-paths.ts'
 import { type Place, type Reference, usageOf } from './usage.ts'
 import { systemFolders, type World } from './world.ts'
 

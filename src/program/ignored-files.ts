@@ -2,10 +2,10 @@
 
 import { spawnSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
-import { dirname, join } from 'node:path'
 import { append, remember } from './collections.ts'
 import { ignoredFilesCarried } from './diagnostics.ts'
 import { isInside } from './disk.ts'
+import { dirname, join } from './slash-paths.ts'
 import type { World } from './world.ts'
 
 function ignoredIn(repository: string, paths: readonly string[]): string[] {

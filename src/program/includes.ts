@@ -3,8 +3,8 @@
 // Nothing is inlined: the path is looked up among the compiled files at run time. A path that is only partly known
 // brings in every PHP file that it could name.
 
-import { dirname, join, resolve } from 'node:path'
 import { spanOf } from '../diagnostics/diagnostic.ts'
+import { isWindows } from '../paths.ts'
 import type { IncludeType } from '../syntax/ast.ts'
 import { fromBytes, toBytes } from '../syntax/source.ts'
 import { append } from './collections.ts'
@@ -13,6 +13,7 @@ import { fileOutsidePackage, includeNotFound, includeUnknown } from './diagnosti
 import { isInside, isPhpPath } from './disk.ts'
 import { type LoadSite, mayLoadUnseenFile } from './loaded-code.ts'
 import type { ProgramFile } from './program.ts'
+import { dirname, join, resolve } from './slash-paths.ts'
 import { hole, isExact, matcher, rootMark, textOf } from './symbolic-values.ts'
 import { contains } from './syntax-queries.ts'
 import { type Usage, usageOf } from './usage.ts'
@@ -31,6 +32,9 @@ export interface AutoloaderUse {
 
 /** Says nothing of the file but, at most, its extension and that it is in some folder. */
 export const isVague = (pattern: string): boolean => new RegExp(`^[${hole}/]*${hole}(?:\\.\\w+)?$`).test(pattern)
+
+/** Of either system's `include_path`, but not the colon of a drive. */
+const folderSeparator = isWindows ? /;|(?<!\b[A-Za-z]):|:(?![\\/])/ : /[:;]/
 
 const namesAutoloader = (pattern: string, path: string): boolean =>
   pattern.startsWith(hole) &&
@@ -58,7 +62,7 @@ export class Includes {
     const { includes, includePaths } = usageOf(file)
     this.#open.push(...includes)
     for (const value of includePaths.flatMap((use) => this.#world.evaluator.at(use))) {
-      for (const folder of textOf(value).split(':').filter(isExact)) {
+      for (const folder of textOf(value).split(folderSeparator).filter(isExact)) {
         this.#includePath.push(this.#world.locate(folder) ?? this.#inRoot(folder))
       }
     }
@@ -123,7 +127,9 @@ export class Includes {
 
   #paths({ node, place }: IncludeUse): string[] {
     const values = this.#world.evaluator.at({ node: node.path, place })
-    return values.filter((value) => value !== null && value !== false).map(textOf)
+    return values
+      .filter((value) => value !== null && value !== false)
+      .map((value) => this.#world.withSlashes(textOf(value)))
   }
 
   #follow(path: string, { node, place, resultUsed }: IncludeUse): boolean {
@@ -176,7 +182,7 @@ export class Includes {
       this.#inRoot('.'),
       ...this.#includePath,
       { ...includer, path: dirname(includer.path) },
-      { path: world.options.cwd, rooted: true },
+      { path: resolve(world.options.cwd), rooted: true },
       ...(path.startsWith('.') ? [] : system.map((folder) => ({ path: folder, rooted: false }))),
     ]
     return folders.map((folder) => ({ ...folder, path: resolve(folder.path, fromBytes(path)) }))
@@ -190,7 +196,7 @@ export class Includes {
     const near = from.origin === 'own' ? world.root : (world.packageOf(includer.path)?.folder ?? dirname(includer.path))
     const folders = known ? this.#candidates(known, from) : [{ ...includer, path: near }]
     const folder = folders.find(({ path }) => world.disk.isFolder(path))
-    if (!folder || folder.path === '/') return []
+    if (!folder || folder.path === dirname(folder.path)) return []
     // A dependency cannot know the project's files; a path of its own that could reach them names its own.
     if (from.origin !== 'own' && world.originOf(folder.path) === 'own') return []
     if (isWatched && from.origin === 'own') world.disk.watchFolder(folder.path)

@@ -1,11 +1,11 @@
 // Finds the paths in a text that the program builds, and tells what a file does with the file system.
 
-import { dirname } from 'node:path'
 import type { Expression } from '../syntax/ast.ts'
 import { toBytes } from '../syntax/source.ts'
 import { remember } from './collections.ts'
 import { isInside, isPhpPath } from './disk.ts'
 import type { ProgramFile } from './program.ts'
+import { dirname } from './slash-paths.ts'
 import { hole, isExact, matcher, rootMark } from './symbolic-values.ts'
 import { type Use, usageOf } from './usage.ts'
 import type { Location, World } from './world.ts'
@@ -59,7 +59,7 @@ export function pathsIn(world: World, text: string, use: Use<Expression>): Named
   return text
     .split(new RegExp(`(?=${rootMark})`))
     .filter((part) => part.startsWith(rootMark) || part.startsWith('/'))
-    .flatMap((part) => pathAtStart(world, part) ?? [])
+    .flatMap((part) => pathAtStart(world, world.withSlashes(part)) ?? [])
     .map((found) => ({ ...found, use, taker }))
 }
 

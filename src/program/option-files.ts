@@ -1,19 +1,20 @@
 // The files that the globs of `include`, `embed` and `external` match.
 
-import { dirname, join, relative } from 'node:path'
 import { globSync } from 'tinyglobby'
 import { globMatchesNothing } from './diagnostics.ts'
+import { dirname, join, relative, resolve, slashed } from './slash-paths.ts'
 import type { Location, World } from './world.ts'
 
 export function filesOfOption(world: World, option: 'include' | 'embed' | 'external'): Location[] {
-  const { cwd, [option]: globs } = world.options
+  const { cwd } = world.options
+  const globs = world.options[option].map(slashed)
   const ignore = globs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1))
   return globs
     .filter((glob) => !glob.startsWith('!'))
     .flatMap((glob) => {
       if (option === 'external') return globSync(glob, { cwd, absolute: true, ignore, dot: true, onlyFiles: false })
       const paths = globSync(glob, { cwd, absolute: true, ignore }).sort()
-      const fixedPart = join(glob.startsWith('/') ? '/' : cwd, glob.replace(/[^/]*[*?[{(].*/, ''))
+      const fixedPart = resolve(cwd, glob.replace(/[^/]*[*?[{(].*/, ''))
       if (!world.disk.isFile(fixedPart)) world.disk.watchFolder(fixedPart)
       if (paths.length === 0) world.diagnostics.push(globMatchesNothing(world.start, option, glob))
       // The build writes its own `vendor/autoload.php`.

@@ -3,7 +3,6 @@
 // A plain read is certain to fail, and is an error. Behind a test, a listing or another function, the file would only
 // look absent, so that gets a warning.
 
-import { basename, dirname, join, relative } from 'node:path'
 import { type Span, spanOf } from '../diagnostics/diagnostic.ts'
 import { namedUnder, ownBases } from './base-folders.ts'
 import { classesDeclaredIn } from './class-scan.ts'
@@ -12,6 +11,7 @@ import { isInside, isPhpPath } from './disk.ts'
 import { contentsOf, habitsOf, isBase, isListed, type NamedPath, pathsIn, readsSources } from './named-paths.ts'
 import { filesOfOption } from './option-files.ts'
 import type { ProgramFile } from './program.ts'
+import { basename, dirname, join, relative, slashed } from './slash-paths.ts'
 import { textOf } from './symbolic-values.ts'
 import { calleeName, literalText } from './syntax-queries.ts'
 import { usageOf } from './usage.ts'
@@ -39,7 +39,7 @@ class OwnData {
   constructor(world: World, { embedded, runRoot, hasUnknownInclude }: Circumstances) {
     this.#hasUnknownInclude = hasUnknownInclude
     this.#world = world
-    this.#runRoot = runRoot
+    this.#runRoot = runRoot && slashed(runRoot)
     this.#supplied = new Set([...embedded, ...filesOfOption(world, 'external').map(({ path }) => path)])
     this.#ownFiles = world.files.filter(({ origin }) => origin === 'own')
   }

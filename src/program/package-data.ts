@@ -4,7 +4,6 @@
 // could name anything, so it gets all but its tests and documents. Whatever is left of such packages is carried by
 // name alone: it exists, and reading it stops the program instead of giving a wrong answer.
 
-import { basename, dirname, relative } from 'node:path'
 import { classesDeclaredIn } from './class-scan.ts'
 import { remember } from './collections.ts'
 import type { Lead } from './data-files.ts'
@@ -20,6 +19,7 @@ import {
   readsSources,
 } from './named-paths.ts'
 import type { ProgramFile } from './program.ts'
+import { basename, dirname, relative } from './slash-paths.ts'
 import { usageOf } from './usage.ts'
 import { type Location, systemFolders, type World } from './world.ts'
 

@@ -3,11 +3,11 @@
 // A path is rooted if it follows the executable, as one made from `__DIR__` does; any other stays as it is written.
 // A file is compiled once, under its real path. Any other path that leads to it gets a small file that forwards.
 
-import { dirname, isAbsolute, relative, resolve } from 'node:path'
 import { type Diagnostic, isError, type Span } from '../diagnostics/diagnostic.ts'
 import type { Options } from '../options.ts'
 import type { IncludeType } from '../syntax/ast.ts'
 import { fromBytes, SourceFile, toBytes } from '../syntax/source.ts'
+import { systemOf } from '../systems.ts'
 import type { Builtins } from './builtins.ts'
 import { type ComposerProject, mayBring, type Package, projectOfVendor } from './composer.ts'
 import { ComposerAutoloader, phpString } from './composer-autoload.ts'
@@ -16,6 +16,7 @@ import { fileSkipped, fileUnreadable } from './diagnostics.ts'
 import { type Disk, type DiskCache, isInside } from './disk.ts'
 import { type FileSettings, prepareFile, type Timer } from './files.ts'
 import type { Origin, ProgramFile } from './program.ts'
+import { dirname, isAbsolute, relative, resolve } from './slash-paths.ts'
 import { Evaluator } from './symbolic.ts'
 import { rootMark } from './symbolic-values.ts'
 
@@ -123,10 +124,15 @@ export class World {
     return (rooted ? rootMark : '') + toBytes(path)
   }
 
+  /** A path that the program builds, in which Windows takes either slash. */
+  withSlashes(text: string): string {
+    return systemOf(this.options.target) === 'windows' ? text.replaceAll('\\', '/') : text
+  }
+
   /** Undefined for a relative path. */
   locate(symbolicPath: string): Location | undefined {
     const rooted = symbolicPath.startsWith(rootMark)
-    const path = fromBytes(rooted ? symbolicPath.slice(1) : symbolicPath)
+    const path = fromBytes(this.withSlashes(rooted ? symbolicPath.slice(1) : symbolicPath))
     return isAbsolute(path) ? { path: resolve(path), rooted } : undefined
   }
 

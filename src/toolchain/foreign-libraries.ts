@@ -1,6 +1,6 @@
 // The libraries that `extern` declarations and the `link` option name.
 import { existsSync } from 'node:fs'
-import { join } from 'node:path'
+import { isAbsolute, join } from 'node:path'
 import { type Cache, keyOf, stampOf } from './cache.ts'
 import { ToolchainError } from './errors.ts'
 import { tryTool } from './run.ts'
@@ -38,7 +38,7 @@ export async function locateLibraryFile(
     const known = cache.get<string>(key)?.value
     if (known && existsSync(known)) return known
     const { stdout: path } = await tryTool([...compiler, `-print-file-name=${file}`])
-    if (!path.startsWith('/')) continue
+    if (!isAbsolute(path)) continue
     cache.putRecord(key, path)
     return path
   }

@@ -6,6 +6,7 @@ import { emitAssembly } from '../backend/assembly.ts'
 import type { Unit } from '../backend/lir.ts'
 import { mapToSource } from '../backend/source-map.ts'
 import { runtimeDirectory } from '../paths.ts'
+import { executableName } from '../systems.ts'
 import { Cache, keyOf, markUsed, stampOf } from './cache.ts'
 import { objectExcusing } from './coff.ts'
 import { evictIfDue, holdWhileRunning } from './eviction.ts'
@@ -99,13 +100,14 @@ class Builder {
     const dynamic = this.options.dynamic || foreign.isShared || isShared
     const cArchives = await new Linker(tools, { ...this.options, dynamic }, cache).staticLibraries()
     const linker = new Linker(tools, { ...this.options, dynamic: dynamic || !cArchives }, cache)
-    const key = keyOf(
+    const identity = keyOf(
       'executable',
       [tools.identity, index.digest, foreign.identity, await linker.command()],
       paths.map((path) => basename(path)),
       libraries.map(({ identity, linkFlags }) => [identity, linkFlags.map((flag) => basename(flag))]),
       cArchives?.map(stampOf),
     )
+    const key = executableName(identity, tools.target.name)
     let executable = cache.getIntact(key)
     if (!executable || !findProgram(executable.path)) {
       const runtimeObjects = await Promise.all(files.map((file) => this.runtime.objectPath(file)))

@@ -5,6 +5,7 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs'
 import { join, sep } from 'node:path'
 import { isWindows } from '../paths.ts'
+import { executableName } from '../systems.ts'
 import { attempt, type Cache } from './cache.ts'
 import { cLibraryFlags, locateLibraryFile } from './foreign-libraries.ts'
 import { replaceFile } from './replace-file.ts'
@@ -87,7 +88,7 @@ export class Linker {
 
   async link(inputs: readonly string[], output: string): Promise<void> {
     const folder = `${output}.d`
-    const program = join(folder, PROGRAM_NAME)
+    const program = join(folder, executableName(PROGRAM_NAME, this.tools.target.name))
     mkdirSync(folder)
     try {
       // A command line on Windows holds only a few hundred paths.

@@ -152,6 +152,7 @@ export async function findInstalled(
   { mode, dynamic }: ToolchainOptions,
   cache: Cache,
 ): Promise<Library> {
+  if (isWindows) throw missingLibrary(description, tools.target, 'Windows does not come with it')
   const installed = await askPkgConfig(description, tools.target, cache)
   const { version, identity, headerFolder, libraryFolder, hasShared, dependencies } = installed
   if (tools.cLibrary === 'musl' && existsSync(join(headerFolder, 'gnu-versions.h'))) {

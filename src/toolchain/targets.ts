@@ -1,6 +1,9 @@
 // The machines that can be built for, and how to install what a build for each one needs.
+
+import { thisMachine } from '../../runtime/js/machine.ts'
 import type { Platform } from '../backend/output.ts'
 import type { TargetName } from '../options.ts'
+import { isWindows } from '../paths.ts'
 import { type System, systemOf } from '../systems.ts'
 import { ToolchainError } from './errors.ts'
 import { findProgram } from './run.ts'
@@ -36,12 +39,11 @@ const targets: Record<TargetName, Omit<Target, 'name' | 'system' | 'isHost'>> = 
 }
 
 export function resolveTarget(given?: TargetName): Target {
-  const system = process.platform === 'darwin' ? 'macos' : process.platform
-  const host = `${system}-${{ x64: 'x86_64', arm64: 'aarch64' }[process.arch as string] ?? process.arch}`
+  // Windows on ARM runs x86-64 programs.
+  const host = isWindows ? 'windows-x86_64' : thisMachine()
   if (!Object.hasOwn(targets, host)) {
-    const wayOut = process.platform === 'win32' ? 'Run the build under WSL.' : 'Run the build in a container.'
     throw new ToolchainError(
-      `PHP can be compiled on Linux and macOS, on x86-64 and ARM64, but not on ${host}. ${wayOut}`,
+      `PHP can be compiled on Linux, macOS and Windows, on x86-64 and ARM64, but not on ${host}. Run the build in a container.`,
     )
   }
   const name = given ?? (host as TargetName)

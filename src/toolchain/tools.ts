@@ -1,5 +1,6 @@
 // Chooses the C compiler and the assembler for a target, and the flags that all C is built with.
 import { readFileSync } from 'node:fs'
+import { isWindows } from '../paths.ts'
 import { type Cache, digestOf, keyOf } from './cache.ts'
 import { ToolchainError } from './errors.ts'
 import { type Command, findProgram, programName, runTool, splitWords } from './run.ts'
@@ -53,7 +54,9 @@ export const deploymentFlags = ({ target, family }: Pick<Tools, 'target' | 'fami
     : []
 
 function missingCompiler(target: Target): ToolchainError {
-  const zig = 'install Zig (https://ziglang.org/download, or `brew install zig`)'
+  const zig = `install Zig (https://ziglang.org/download, or \`${isWindows ? 'winget install zig.zig' : 'brew install zig'}\`)`
+  const problem = process.env.CC ? `CC names "${process.env.CC}", which was not found` : 'No C compiler was found'
+  if (target.isHost && isWindows) return new ToolchainError(`${problem}. To get one, ${zig}.`)
   if (!target.isHost) {
     const debian = `run \`sudo apt install crossbuild-essential-${target.debianArchitecture}\` on Debian or Ubuntu, or `
     const offersGnu = target.gnuTriple && process.platform === 'linux'
@@ -63,7 +66,6 @@ function missingCompiler(target: Target): ToolchainError {
   }
   const packages = { apt: 'build-essential', dnf: 'gcc glibc-static', apk: 'build-base', pacman: 'gcc', brew: 'gcc' }
   const command = process.platform === 'darwin' ? 'xcode-select --install' : installCommand(packages)
-  const problem = process.env.CC ? `CC names "${process.env.CC}", which was not found` : 'No C compiler was found'
   return new ToolchainError(`${problem}. Install one with:\n  ${command}`)
 }
 
@@ -71,6 +73,8 @@ function candidateCompilers(target: Target): Command[] {
   const zig = ['zig', 'cc', '-target', target.zigTriple]
   const chosen = process.env[target.isHost ? 'CC' : `CC_${target.name.replace('-', '_')}`]
   if (chosen) return [findProgram(chosen) ? [chosen] : splitWords(chosen)]
+  // A GCC on Windows may be for any of several C libraries.
+  if (isWindows) return [zig]
   if (target.isHost) return [['cc'], ['gcc'], ['clang'], zig]
   if (target.gnuTriple) return [[`${target.gnuTriple}-gcc`], [`${target.zigTriple}-gcc`], zig]
   if (target.format !== 'macho') return [zig]

@@ -4,6 +4,7 @@
 // events that are merged, dropped or early cannot hide a change.
 import { statSync } from 'node:fs'
 import { type FSWatcher, watch } from 'chokidar'
+import { slashed } from '../program/slash-paths.ts'
 import { nearestExistingFolder, type Snapshot } from './snapshot.ts'
 
 /** Long enough for the steps of one save (truncate and write, or write and rename) to finish. */
@@ -73,9 +74,9 @@ export class InputWatcher {
     if (key === this.#watchedKey) return
     this.#watchedKey = key
     void this.#watcher?.close()
-    const wanted = new Set([...folders, ...files])
+    const wanted = new Set([...folders, ...files].map(slashed))
     const persistent = this.#options.persistent ?? false
-    this.#watcher = watch([...folders], { depth: 0, persistent, ignored: (path) => !wanted.has(path) })
+    this.#watcher = watch([...folders], { depth: 0, persistent, ignored: (path) => !wanted.has(slashed(path)) })
       .on('raw', this.#lookSoon)
       .on('ready', this.#lookSoon)
       .on('error', (error) => this.#options.onError(error as Error))

@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process'
 import { fileURLToPath } from 'node:url'
 import { keyOf } from '../../src/toolchain/cache.ts'
 import { createToolchain } from '../../src/toolchain/index.ts'
+import { RoutineBuilder, word } from './random-unit.ts'
 
 export const testRuntime = fileURLToPath(new URL('runtime', import.meta.url))
 
@@ -13,6 +14,15 @@ export const unitOf = (main, data = []) => ({
   routines: [main.end({ op: 'return', value: { kind: 'word', value: 0n } })],
   data,
 })
+
+/** Prints what a function of the runtime returns. */
+export function printingUnit(target = 'next_count', args = [word(7)]) {
+  const main = new RoutineBuilder('program', { exported: true })
+  const signature = { params: args.map(({ kind }) => (kind === 'symbol' ? 'pointer' : kind)), returns: 'word' }
+  const result = main.emit({ op: 'call', target, args, signature, to: main.register() })
+  main.emit({ op: 'call', target: 'print_word', args: [result] })
+  return unitOf(main, [{ symbol: 'text', content: [{ bytes: 'abc' }], linkage: 'local' }])
+}
 
 export async function buildUnit(unit, options, runtime = testRuntime) {
   const toolchain = createToolchain(options, runtime)

@@ -11,8 +11,8 @@ import { describeComponents } from '../../src/toolchain/licenses.ts'
 import { findProgram } from '../../src/toolchain/run.ts'
 import { resolveTarget } from '../../src/toolchain/targets.ts'
 import { temporaryProject } from '../helpers/index.ts'
-import { buildUnit, runUnit, testRuntime, unitOf } from './build.ts'
-import { RoutineBuilder, symbol, word } from './random-unit.ts'
+import { buildUnit, printingUnit, runUnit, testRuntime } from './build.ts'
+import { symbol, word } from './random-unit.ts'
 
 let folder = ''
 let entries = ''
@@ -31,18 +31,10 @@ afterEach(() => {
   fs.rmSync(folder, { recursive: true })
 })
 
-function printing(target = 'next_count', args = [word(7)]) {
-  const main = new RoutineBuilder('program', { exported: true })
-  const signature = { params: args.map(({ kind }) => (kind === 'symbol' ? 'pointer' : kind)), returns: 'word' }
-  const result = main.emit({ op: 'call', target, args, signature, to: main.register() })
-  main.emit({ op: 'call', target: 'print_word', args: [result] })
-  return unitOf(main, [{ symbol: 'text', content: [{ bytes: 'abc' }], linkage: 'local' }])
-}
-
-const checksumming = () => printing(symbol('checksum'), [symbol('text'), word(3)])
+const checksumming = () => printingUnit(symbol('checksum'), [symbol('text'), word(3)])
 
 test('a known key skips lowering, also in a cache that was moved', async () => {
-  const first = await createToolchain(dev, testRuntime).cachedObject('key', printing)
+  const first = await createToolchain(dev, testRuntime).cachedObject('key', printingUnit)
   expect(first).toMatchObject({ defines: ['program'], needs: expect.arrayContaining(['next_count', 'print_word']) })
   const { hash } = await createToolchain(dev, testRuntime).link([first])
 
@@ -56,36 +48,36 @@ test('a known key skips lowering, also in a cache that was moved', async () => {
 })
 
 test.each(['dev', 'release'])('a %s build gives the same bytes from another cache', async (mode) => {
-  const { hash } = await buildUnit(printing(), { mode })
+  const { hash } = await buildUnit(printingUnit(), { mode })
   vi.stubEnv('PHP_NATIVE_CACHE_DIR', join(folder, 'other'))
-  expect((await buildUnit(printing(), { mode })).hash).toBe(hash)
+  expect((await buildUnit(printingUnit(), { mode })).hash).toBe(hash)
 })
 
 test('eight builds at once compile the runtime once', async () => {
-  const outputs = await Promise.all(Array.from({ length: 8 }, () => runUnit(printing(), dev)))
+  const outputs = await Promise.all(Array.from({ length: 8 }, () => runUnit(printingUnit(), dev)))
   expect(outputs).toEqual(Array(8).fill('7\n'))
   expect(progress).toHaveLength(1)
 })
 
 test.each([/\.json$/, /^[^.]+(\.o)?$/])('damage to the files matching %s is repaired', async (pattern) => {
-  await runUnit(printing(), dev)
+  await runUnit(printingUnit(), dev)
   for (const name of fs.readdirSync(entries).filter((each) => pattern.test(each))) {
     const content = fs.readFileSync(join(entries, name))
     content[content.length >> 1] ^= 1
     fs.writeFileSync(join(entries, name), content)
   }
-  expect(await runUnit(printing(), dev)).toBe('7\n')
+  expect(await runUnit(printingUnit(), dev)).toBe('7\n')
   expect(progress).toHaveLength(2)
 })
 
 test('the lock of a build that was killed is broken', async () => {
-  await runUnit(printing(), dev)
+  await runUnit(printingUnit(), dev)
   const deadProcess = execFileSync('sh', ['-c', 'echo $$'], { encoding: 'utf8' }).trim()
   for (const name of fs.readdirSync(entries)) {
     fs.rmSync(join(entries, name))
     fs.writeFileSync(join(entries, `${name}.lock`), `${deadProcess} ${Date.now()}`)
   }
-  expect(await runUnit(printing(), dev)).toBe('7\n')
+  expect(await runUnit(printingUnit(), dev)).toBe('7\n')
 })
 
 test('a changed header or compiler is noticed', async () => {
@@ -94,12 +86,12 @@ test('a changed header or compiler is noticed', async () => {
   fs.cpSync(testRuntime, runtime, { recursive: true })
   vi.stubEnv('CC', compiler)
   useCompiler('-DFACTOR=2')
-  expect(await runUnit(printing(), dev, runtime)).toBe('7\n')
+  expect(await runUnit(printingUnit(), dev, runtime)).toBe('7\n')
   const header = join(runtime, 'c/php.h')
   fs.writeFileSync(header, fs.readFileSync(header, 'utf8').replace('+= step', '+= FACTOR * step'))
-  expect(await runUnit(printing(), dev, runtime)).toBe('14\n')
+  expect(await runUnit(printingUnit(), dev, runtime)).toBe('14\n')
   useCompiler('-DFACTOR=3')
-  expect(await runUnit(printing(), dev, runtime)).toBe('21\n')
+  expect(await runUnit(printingUnit(), dev, runtime)).toBe('21\n')
 })
 
 test.runIf(process.platform === 'linux')("another machine's library in a prefix is passed over", async () => {
@@ -121,7 +113,7 @@ test('a changed library is noticed, be it one of the runtime or one that the pro
   fs.mkdirSync(join(folder, 'include'))
   fs.writeFileSync(join(folder, 'include/zlib.h'), 'long crc32(long, const void *, unsigned);')
   const toolchain = createToolchain(dev, testRuntime)
-  const naming = await toolchain.cachedObject('key', () => printing(symbol('crc32'), []))
+  const naming = await toolchain.cachedObject('key', () => printingUnit(symbol('crc32'), []))
   for (const answer of [1, 2]) {
     const input = `long crc32(void) { return ${answer}; }`
     execFileSync('cc', ['-c', '-xc', '-', '-o', 'crc.o'], { cwd: folder, input })
@@ -158,13 +150,13 @@ test.runIf(process.platform === 'linux')('a release names a library that links o
 test('a cache that cannot be written falls back on the temporary folder, and only having neither is an error', async () => {
   fs.writeFileSync(join(folder, 'cache'), '')
   vi.stubEnv('TMPDIR', folder)
-  expect((await buildUnit(printing(), dev)).path).toContain(join(folder, 'php-native-'))
+  expect((await buildUnit(printingUnit(), dev)).path).toContain(join(folder, 'php-native-'))
   vi.stubEnv('TMPDIR', join(folder, 'cache'))
-  await expect(buildUnit(printing(), dev)).rejects.toThrow('Set PHP_NATIVE_CACHE_DIR')
+  await expect(buildUnit(printingUnit(), dev)).rejects.toThrow('Set PHP_NATIVE_CACHE_DIR')
 })
 
 test('eviction spares an executable that a running process was given', async () => {
-  const { path } = await buildUnit(printing(), dev)
+  const { path } = await buildUnit(printingUnit(), dev)
   expect(evict(join(folder, 'cache'), 0, Number.POSITIVE_INFINITY)).toBeGreaterThan(0)
   expect(fs.readdirSync(entries).map((name) => join(entries, name))).toEqual([path, `${path}.json`])
 })
@@ -189,7 +181,7 @@ test('past its size, the cache drops what was used longest ago', async () => {
     fs.writeFileSync(join(entries, name), Buffer.alloc(1e6))
     fs.utimesSync(join(entries, name), seconds, seconds)
   }
-  await buildUnit(printing(), dev)
+  await buildUnit(printingUnit(), dev)
   expect(fs.readdirSync(entries).filter((name) => name.startsWith('old'))).toEqual(['old', 'older'])
 })
 
@@ -204,11 +196,11 @@ test('a missing compiler or library says how to install it', async () => {
   vi.stubEnv('PKG_CONFIG_LIBDIR', folder)
   await expect(buildUnit(checksumming(), dev)).rejects.toThrow(/needs zlib.*\n.*(install|add|-S) zlib/)
   vi.stubEnv('CC', 'no-such-compiler')
-  await expect(buildUnit(printing(), dev)).rejects.toThrow(/"no-such-compiler".*Install one with:\n {2}\S+/)
+  await expect(buildUnit(printingUnit(), dev)).rejects.toThrow(/"no-such-compiler".*Install one with:\n {2}\S+/)
 })
 
 test.runIf(findProgram('gdb')).each(['dev', 'release'])('gdb stops on a source line of a %s build', async (mode) => {
-  const unit = { ...printing(), files: ['tool.php'] }
+  const unit = { ...printingUnit(), files: ['tool.php'] }
   const { instructions } = unit.routines[0].blocks[0]
   instructions.splice(1, 0, { op: 'position', file: 0, line: 12, column: 1 })
   instructions.unshift({ op: 'position', file: 0, line: 11, column: 1 })
