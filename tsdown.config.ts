@@ -11,6 +11,7 @@ const compiler: UserConfig = {
   entry: {
     index: 'src/index.ts',
     cli: 'src/cli/main.ts',
+    'run-wasm': 'src/cli/run-wasm.ts',
     worker: 'src/plugin/worker.ts',
     declare: 'src/plugin/declare.ts',
     loader: 'plugin-webpack/loader.ts',

@@ -69,7 +69,7 @@ async function report(name: string, check: () => Promise<void>): Promise<void> {
 function checkMachOHeader(executable: string): void {
   const header = readFileSync(executable)
   const [magic, processor, fileType] = [0, 4, 12].map((offset) => header.readUInt32LE(offset))
-  const expectedProcessor = { x86_64: 0x01000007, aarch64: 0x0100000c }[target.architecture]
+  const expectedProcessor = target.architecture === 'x86_64' ? 0x01000007 : 0x0100000c
   if (magic !== 0xfeedfacf || processor !== expectedProcessor || fileType !== 2) {
     throw new Error(`${executable} is not a Mach-O executable for ${target.architecture}`)
   }

@@ -3,7 +3,14 @@ import { resolve } from 'node:path'
 import { closest, distance } from 'fastest-levenshtein'
 
 export const modes = ['dev', 'release'] as const
-export const targetNames = ['linux-x86_64', 'linux-aarch64', 'macos-aarch64', 'macos-x86_64', 'windows-x86_64'] as const
+export const targetNames = [
+  'linux-x86_64',
+  'linux-aarch64',
+  'macos-aarch64',
+  'macos-x86_64',
+  'windows-x86_64',
+  'wasm32',
+] as const
 export const emitForms = ['tokens', 'ast', 'ir', 'asm', 'c'] as const
 export const interpreterChoices = ['auto', 'always', 'never'] as const
 // biome-ignore format: a word list

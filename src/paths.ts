@@ -10,3 +10,6 @@ export const packageRoot: string = fileURLToPath(new URL('..', import.meta.url))
 export const runtimeDirectory: string = join(packageRoot, 'runtime')
 export const extensionsDirectory: string = join(runtimeDirectory, 'extensions')
 export const distDirectory: string = join(packageRoot, 'dist')
+
+/** The words that go before the path of a WebAssembly module, to run it. */
+export const wasmLauncher: readonly string[] = [process.execPath, join(distDirectory, 'run-wasm.js')]

@@ -17,7 +17,7 @@ const systemFolder = /^((?:c\/os|extensions\/\w+)\/)(posix|windows|wasi)\//
 /** Of this machine, if there is no target. */
 export function systemOf(target: TargetName | undefined): System {
   if (!target) return process.platform === 'win32' ? 'windows' : 'posix'
-  return target.startsWith('windows') ? 'windows' : target.includes('wasi') ? 'wasi' : 'posix'
+  return target.startsWith('windows') ? 'windows' : target === 'wasm32' ? 'wasi' : 'posix'
 }
 
 /** Windows starts only a file whose name ends in `.exe`. */

@@ -10,8 +10,10 @@ import { X86Writer } from './x86-64.ts'
 const writers = { x86_64: X86Writer, aarch64: AArch64Writer }
 
 export function emitAssembly(unit: Unit, options: AssemblyOptions): string {
+  const { architecture } = options.platform
+  if (architecture === 'wasm32') throw new Error('WebAssembly is made only through C')
   const output = new Output(options)
-  const Writer = writers[options.platform.architecture]
+  const Writer = writers[architecture]
   if (unit.routines.length > 0) output.hideLocalData(unit)
   if (options.debug && unit.routines.length > 0) {
     for (const [index, file] of unit.files.entries()) {

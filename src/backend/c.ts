@@ -366,7 +366,9 @@ class CWriter {
         break
       case 'checked': {
         const { operator, to, left, right } = terminator
-        const test = `__builtin_${operator}_overflow(${this.value(left)}, ${this.value(right)}, &r${to.id})`
+        const isEmulated = operator === 'mul' && this.options.platform.format === 'wasm'
+        const check = isEmulated ? 'multiply_overflows' : `__builtin_${operator}_overflow`
+        const test = `${check}(${this.value(left)}, ${this.value(right)}, &r${to.id})`
         this.writeBranch(test, terminator.overflow, terminator.ok)
         break
       }

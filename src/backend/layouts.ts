@@ -99,4 +99,4 @@ export class Layouts {
   }
 }
 
-export const layoutsOf = ({ architecture }: Platform): Layouts => new Layouts(architecture.endsWith('64') ? 8 : 4)
+export const layoutsOf = ({ architecture }: Platform): Layouts => new Layouts(architecture === 'wasm32' ? 4 : 8)

@@ -2,7 +2,7 @@
 import type { Unit } from './lir.ts'
 
 export interface Platform {
-  readonly architecture: 'x86_64' | 'aarch64'
+  readonly architecture: 'x86_64' | 'aarch64' | 'wasm32'
   readonly format: 'elf' | 'macho' | 'coff' | 'wasm'
 }
 

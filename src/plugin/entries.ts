@@ -6,7 +6,7 @@ import { executableName, systemOf } from '../systems.ts'
 import type { Binary } from './binary.ts'
 
 /** What `uname -sm` prints there, as a pattern of the shell. */
-const unameOutput: Readonly<Record<TargetName, string>> = {
+const unameOutput: Readonly<Partial<Record<TargetName, string>>> = {
   'linux-x86_64': "'Linux x86_64'",
   'linux-aarch64': "'Linux aarch64' | 'Linux arm64'",
   'macos-aarch64': "'Darwin arm64'",

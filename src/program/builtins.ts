@@ -32,7 +32,7 @@ export class Builtins implements Platform {
   readonly #texts = new Map<string, string>()
   readonly #files = new Map<string, ProgramFile>()
   readonly #dependencies = new Map<ProgramFile, ProgramFile[]>()
-  readonly #mentions: [name: string, pattern: RegExp][] = []
+  #mentions: [name: string, pattern: RegExp][] = []
   #hash: string | undefined
 
   constructor(system: System) {
@@ -52,6 +52,9 @@ export class Builtins implements Platform {
   #hideAbsent(): void {
     const extensions = this.#keysOf('__ABSENT_EXTENSIONS')
     const names = new Set(this.#keysOf('__ABSENT_NAMES'))
+    const isPresent = ([name]: [string, RegExp]): boolean =>
+      !extensions.includes(this.#locations.class.get(canonicalName('class', name))!.file.path.split('/')[0])
+    this.#mentions = this.#mentions.filter(isPresent)
     for (const kind of nameKinds) {
       for (const [name, location] of this.#locations[kind]) {
         const isAbsent = names.has(location.entry[1]) || extensions.includes(phpExtensionOf(kind, name) ?? '')

@@ -7,6 +7,7 @@ import { dirname } from 'node:path'
 import { isError } from '../diagnostics/diagnostic.ts'
 import { type Options, UsageError } from '../options.ts'
 import { lowerCase } from '../syntax/source.ts'
+import { systemOf } from '../systems.ts'
 import { Autoload } from './autoload.ts'
 import { sharedBuiltins } from './builtins.ts'
 import { carriedSources, compileClosedClasses } from './carried-sources.ts'
@@ -186,7 +187,7 @@ export function loadProgram(request: ProgramRequest, cache = createProgramCache(
   const disk = new Disk(cache)
   const entry = disk.realPath(request.entry)
   if (!disk.isFile(entry)) throw new UsageError(`Cannot find the file "${request.entry}".`)
-  const builtins = timer('autoload registry', sharedBuiltins)
+  const builtins = timer('autoload registry', () => sharedBuiltins(systemOf(request.options.target)))
   const loader = new Loader(new World(dirname(entry), request.options, disk, cache, builtins), timer)
   loader.run(entry, request)
   return timer('autoload', () => assemble(loader, request))

@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs'
 import type { TargetName } from '../options.ts'
 import { isCoff } from './coff.ts'
+import { isWasm } from './wasm-object.ts'
 
 const SIGNATURE = '!<arch>\n'
 const MEMBER_HEADER_SIZE = 60
@@ -11,6 +12,7 @@ const machOProcessors: Readonly<Record<number, TargetName>> = { 7: 'macos-x86_64
 function machineOfObject(object: Buffer): TargetName | 'other' | undefined {
   if (object.length < 20) return undefined
   if (object.toString('latin1', 0, 4) === '\x7fELF') return elfMachines[object.readUInt16LE(18)] ?? 'other'
+  if (isWasm(object)) return 'wasm32'
   if (isCoff(object)) return 'windows-x86_64'
   return object.readUInt32LE() === 0xfeedfacf ? (machOProcessors[object[4]] ?? 'other') : undefined
 }

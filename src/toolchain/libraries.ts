@@ -94,8 +94,8 @@ export async function findLibrary(
       return findZoneData(description, process.env.TZDIR || '/usr/share/zoneinfo', cache)
     return { ...(await findZoneData(description, join(supplied.folder, 'zoneinfo'), cache)), ...origin }
   }
-  // musl has crypt() itself.
-  if (description.names[0] === 'crypt' && tools.cLibrary === 'musl')
+  // musl has crypt() itself, and WASI's C library is made from it.
+  if (description.names[0] === 'crypt' && (tools.cLibrary === 'musl' || tools.target.system === 'wasi'))
     return { compileFlags: [], linkFlags: [], identity: 'musl', isPartOfTheCLibrary: true }
   const { libraryPrefix = [], librarySource = [] } = options
   const absent = [...libraryPrefix, ...librarySource].find((folder) => !existsSync(folder))

@@ -7,6 +7,7 @@ import type { LibraryDescription } from './manifests.ts'
 import { inTurn, runTool } from './run.ts'
 import { digestOfFiles, filesUnder, fromFiles } from './runtime-index.ts'
 import type { Tools } from './tools.ts'
+import { wasmFeatures } from './wasm.ts'
 
 interface Recipe {
   /** A file that only this library's release has. */
@@ -16,6 +17,8 @@ interface Recipe {
   readonly sourceFolder: string
   readonly sources: RegExp
   readonly flags: readonly string[]
+  /** Left out for WebAssembly. */
+  readonly nativeFlags?: readonly string[]
 }
 
 const recipes: Readonly<Partial<Record<string, Recipe>>> = {
@@ -26,14 +29,10 @@ const recipes: Readonly<Partial<Record<string, Recipe>>> = {
     // The others are programs, or are included by these.
     sources:
       /^pcre2_(?!dftables|fuzzsupport|jit_(?:match|misc|test)|printint|ucptables|chartables\.c$)\w+\.c(?:\.dist)?$/,
-    flags: [
-      'HAVE_CONFIG_H',
-      'HAVE_MEMMOVE',
-      'PCRE2_CODE_UNIT_WIDTH=8',
-      'PCRE2_STATIC',
-      'SUPPORT_JIT',
-      'SUPPORT_UNICODE',
-    ].map((name) => `-D${name}`),
+    flags: ['HAVE_CONFIG_H', 'HAVE_MEMMOVE', 'PCRE2_CODE_UNIT_WIDTH=8', 'PCRE2_STATIC', 'SUPPORT_UNICODE'].map(
+      (name) => `-D${name}`,
+    ),
+    nativeFlags: ['-DSUPPORT_JIT'],
   },
   'zlib.h': {
     landmark: 'zlib.h',
@@ -61,7 +60,8 @@ export async function buildFromSource(
   if (!recipe || !existsSync(join(folder, recipe.landmark))) return undefined
   const paths = filesUnder(folder, /\.(?:c|h|generic|dist)$/)
   const digest = fromFiles(cache, 'library source', folder, paths, () => digestOfFiles(folder, paths))
-  const identity = keyOf('library', tools.identity, digest, recipe.flags)
+  const ownFlags = [...recipe.flags, ...(tools.target.format === 'wasm' ? wasmFeatures : (recipe.nativeFlags ?? []))]
+  const identity = keyOf('library', tools.identity, digest, ownFlags)
   const headers = Object.entries(recipe.headers).map(
     ([name, path]) => [name, readFileSync(join(folder, path))] as const,
   )
@@ -71,7 +71,7 @@ export async function buildFromSource(
     const key = objectKeyOf(identity, source)
     const write = async (output: string): Promise<null> => {
       onProgress?.(`Compiling ${title}: ${source}`)
-      const flags = ['-O2', '-w', ...tools.flags, ...recipe.flags, ...compileFlags]
+      const flags = ['-O2', '-w', ...tools.flags, ...ownFlags, ...compileFlags]
       const command = [...tools.objectCompiler, ...flags, '-c', '-x', 'c', source, '-o', output]
       await runTool(`compile ${title}`, command, { cwd })
       return null

@@ -1,5 +1,6 @@
 // Reads which symbols an object file defines, and what each of them refers to.
 import { isCoff, readCoff } from './coff.ts'
+import { isWasm, readWasm } from './wasm-object.ts'
 
 export interface ObjectSymbols {
   /** Each global definition, with the global symbols that it reaches through local ones. */
@@ -101,6 +102,7 @@ function readMachO(file: Buffer): ObjectSymbols {
 }
 
 export function readObjectSymbols(file: Buffer, detail: Detail): ObjectSymbols {
+  if (isWasm(file)) return readWasm(file, detail)
   if (isCoff(file)) return readCoff(file, detail)
   return file.toString('latin1', 1, 4) === 'ELF' ? readElf(file, detail) : readMachO(file)
 }

@@ -12,6 +12,7 @@ import { type ObjectSymbols, readObjectSymbols } from './object-file.ts'
 import { inTurn, runTool } from './run.ts'
 import { digestOfFiles, type RuntimeFile, type RuntimeIndex } from './runtime-index.ts'
 import type { Tools } from './tools.ts'
+import { conventionFlags } from './wasm.ts'
 
 export interface RuntimeEnvironment {
   readonly cache: Cache
@@ -41,6 +42,7 @@ export const runtimeFlags = (tools: Tools, libraries: readonly Library[]): strin
   ...['-Wall', '-Wextra', '-Ic'],
   ...headerFolders(tools.target.system).flatMap((headers) => ['-isystem', headers]),
   ...tools.flags,
+  ...conventionFlags(tools.target),
   ...libraries.flatMap(({ compileFlags }) => compileFlags),
   ...tools.userFlags,
 ]

@@ -36,6 +36,7 @@ const targets: Record<TargetName, Omit<Target, 'name' | 'system' | 'isHost'>> = 
   'macos-aarch64': { architecture: 'aarch64', format: 'macho', zigTriple: 'aarch64-macos' },
   'macos-x86_64': { architecture: 'x86_64', format: 'macho', zigTriple: 'x86_64-macos' },
   'windows-x86_64': { architecture: 'x86_64', format: 'coff', zigTriple: 'x86_64-windows-gnu' },
+  wasm32: { architecture: 'wasm32', format: 'wasm', zigTriple: 'wasm32-wasi' },
 }
 
 export function resolveTarget(given?: TargetName): Target {

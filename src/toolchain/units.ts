@@ -16,6 +16,7 @@ import type { RuntimeEnvironment } from './runtime.ts'
 import type { Target } from './targets.ts'
 import type { ToolchainOptions } from './toolchain.ts'
 import type { Tools } from './tools.ts'
+import { conventionFlags } from './wasm.ts'
 
 export type UnitObject = Entry<{ readonly key: string; readonly defines: string[]; readonly needs: string[] }>
 
@@ -28,7 +29,9 @@ export const unitAsC = (unit: Unit, options: COptions): string =>
 
 /** Assembly for macOS has never been run, so there all code goes through the C compiler unless this says otherwise. */
 export const usesAssembly = (target: Target): boolean =>
-  process.env.PHP_NATIVE_EMITTER ? process.env.PHP_NATIVE_EMITTER === 'asm' : target.format === 'elf'
+  process.env.PHP_NATIVE_EMITTER && target.format !== 'wasm'
+    ? process.env.PHP_NATIVE_EMITTER === 'asm'
+    : target.format === 'elf'
 
 /** A text for the assembler or, with its level of optimisation, for the C compiler. */
 interface Part {
@@ -123,6 +126,7 @@ export class UnitCompiler {
       '-Wno-int-conversion',
       '-Ic',
       ...flags,
+      ...conventionFlags(this.environment.tools.target),
       ...debug,
       ...userFlags,
       '-c',

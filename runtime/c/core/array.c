@@ -18,7 +18,7 @@ void array_check_size(int64_t capacity) {
 Array *array_new_of_kind(int kind, int64_t capacity) {
     if (kind == ARRAY_HASH) return array_new_hash(capacity);
     array_check_size(capacity);
-    return array_allocate(kind, capacity, (size_t)capacity * vector_element_size(kind));
+    return array_allocate(kind, capacity, capacity * vector_element_size(kind));
 }
 
 // A small one has room for elements of any kind, so that the first need not move it.
@@ -88,7 +88,7 @@ Array *array_copy(Array *array) {
         copy = hash_copy(array);
     } else {
         int64_t capacity = used + 1 + used / 8; // copies are made to be written to, often to be appended to
-        copy = array_allocate(array->kind, capacity, (size_t)capacity * vector_element_size(array->kind));
+        copy = array_allocate(array->kind, capacity, capacity * vector_element_size(array->kind));
         if (array->kind != ARRAY_VALUES) {
             memcpy(copy->data, array->data, (size_t)used * sizeof(int64_t));
         } else {
@@ -121,7 +121,7 @@ int64_t array_next_index(Array *array) {
 void vector_reserve(Array *vector, int64_t capacity) {
     if (capacity <= vector->capacity) return;
     array_check_size(capacity);
-    size_t element_size = vector_element_size(vector->kind), size = (size_t)capacity * element_size;
+    uint64_t element_size = vector_element_size(vector->kind), size = capacity * element_size;
     if (vector->flags & (ARRAY_EMBEDDED | ARRAY_SHIFTED)) {
         if (size > array_storage_size(vector))
             array_replace_storage(vector, memcpy(heap_allocate(size), vector->data, vector->used * element_size));
@@ -144,7 +144,7 @@ void vector_box(Array *vector) {
     size_t room = array_storage_size(vector) / sizeof(Value);
     if (room > vector->used && (vector->flags & ARRAY_EMBEDDED || room >= vector->capacity))
         vector->capacity = (uint32_t)room;
-    else values = heap_allocate(vector->capacity * sizeof(Value));
+    else values = heap_allocate((uint64_t)vector->capacity * sizeof(Value));
     for (int64_t index = (int64_t)vector->used - 1; index >= 0; index--) values[index] = (Value){words[index], tag};
     if (values != vector->data) array_replace_storage(vector, values);
     vector->kind = ARRAY_VALUES;

@@ -22,8 +22,8 @@ INLINED uint32_t *chain_head(Array *hash, uint32_t code) {
     return &chain_heads(hash)[code & mask];
 }
 
-static inline size_t storage_size(int64_t capacity) {
-    return (size_t)capacity * (sizeof(Bucket) + (capacity > SMALL_HASH_LIMIT ? 2 * sizeof(uint32_t) : 0));
+static inline uint64_t storage_size(int64_t capacity) {
+    return (uint64_t)capacity * (sizeof(Bucket) + (capacity > SMALL_HASH_LIMIT ? 2 * sizeof(uint32_t) : 0));
 }
 
 static int64_t capacity_for(int64_t count) {
@@ -182,7 +182,7 @@ OUTLINED void hash_grow(Array *hash) {
     if (hash->used >= hash->capacity - hash->capacity / 8) {
         int64_t capacity = hash->capacity < SMALL_HASH_LIMIT ? SMALL_HASH_LIMIT : (int64_t)hash->capacity * 2;
         array_check_size(capacity);
-        size_t size = storage_size(capacity);
+        uint64_t size = storage_size(capacity);
         if (hash->flags & ARRAY_EMBEDDED)
             array_replace_storage(hash, memcpy(heap_allocate(size), hash->data, hash->used * sizeof(Bucket)));
         else hash->data = heap_reallocate(hash->data, size);

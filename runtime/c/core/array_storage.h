@@ -16,7 +16,7 @@ static inline size_t array_shift_distance(Array *array) {
     return unlikely(array->flags & ARRAY_SHIFTED) ? ((size_t *)array->data)[-1] : 0;
 }
 
-static inline Array *array_allocate(int kind, int64_t capacity, size_t bytes) {
+static inline Array *array_allocate(int kind, int64_t capacity, uint64_t bytes) {
     bool embedded = bytes <= EMBEDDED_LIMIT;
     Array *array = heap_allocate(sizeof(Array) + (embedded ? bytes : 0));
     *array = (Array){.refcount = 1,

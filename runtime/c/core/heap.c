@@ -12,6 +12,7 @@
 
 enum {
     LARGE_HEADER = 16,
+    LARGEST_BLOCK_BITS = sizeof(void *) > 4 ? 47 : 31,
     LONGEST_TRACE = 10000,     // of a program that has run out of memory, most likely by endless recursion
     SPARE_BYTES = 32 << 20,    // so much is not worth the page faults of taking it from the system again
     REPORTING_BYTES = 8 << 20, // beyond the limit, for the error and the shutdown functions
@@ -49,17 +50,17 @@ void heap_set_memory_limit(int64_t bytes) {
     heap_expect_garbage(LEAST_GARBAGE_BYTES);
 }
 
-static COLD _Noreturn void exceed_limit(size_t size) {
+static COLD _Noreturn void exceed_limit(uint64_t size) {
     int64_t depth = 0;
     overdraft += REPORTING_BYTES;
     for (Frame *frame = current_frame; frame && depth < LONGEST_TRACE; frame = frame->caller) depth++;
     if (depth == LONGEST_TRACE) fatal_errors_have_traces = false;
-    raise_fatal("Allowed memory size of %lld bytes exhausted (tried to allocate %zu bytes)", (long long)heap_limit(),
-                size);
+    raise_fatal("Allowed memory size of %lld bytes exhausted (tried to allocate %llu bytes)", (long long)heap_limit(),
+                (unsigned long long)size);
 }
 
 // The system has no more to give, perhaps not even enough to report that.
-void heap_run_out(size_t size) {
+void heap_run_out(uint64_t size) {
     static bool has_run_out;
     if (has_run_out) {
         static const char message[] = "Fatal error: Out of memory\n";
@@ -69,8 +70,8 @@ void heap_run_out(size_t size) {
     }
     has_run_out = true;
     fatal_errors_have_traces = false;
-    raise_fatal("Out of memory (allocated %lld bytes) (tried to allocate %zu bytes)", (long long)heap_footprint(),
-                size);
+    raise_fatal("Out of memory (allocated %lld bytes) (tried to allocate %llu bytes)", (long long)heap_footprint(),
+                (unsigned long long)size);
 }
 
 static COLD void look_for_garbage(int64_t growth) {
@@ -87,9 +88,9 @@ static COLD void make_room(int64_t growth, bool is_large) {
     if (threshold > sweep_threshold) sweep_threshold = threshold;
 }
 
-void heap_account(size_t bytes, size_t request, bool is_large) {
+void heap_account(uint64_t bytes, uint64_t request, bool is_large) {
     int64_t growth = (int64_t)bytes, limit = heap_limit();
-    if (unlikely((uint64_t)request >> 47)) (limit ? exceed_limit : heap_run_out)(request);
+    if (unlikely(request >> LARGEST_BLOCK_BITS)) (limit ? exceed_limit : heap_run_out)(request);
     int64_t footprint = heap_footprint() + growth;
     if (unlikely(limit && footprint > limit) && heap_usage() + growth - overdraft > limit) exceed_limit(request);
     if (unlikely(footprint + pooled_bytes > sweep_threshold) && (is_large || !pooled_bytes))
@@ -122,7 +123,7 @@ void heap_rest(void) {
     scattered = small_free_bytes();
 }
 
-static void *resize_large(void *block, size_t size) {
+static void *resize_large(void *block, uint64_t size) {
     size_t old_size = block ? heap_block_size(block) : 0, total = (size_t)large_bytes + size - old_size;
     if (size > old_size) heap_account(size - old_size, size, true);
     if (block) leaks_forget(block);
@@ -150,14 +151,14 @@ void heap_free_large(void *block) {
     if (unlikely(large_peak - large_bytes > 2 * SPARE_BYTES + large_bytes / 4)) trim_large();
 }
 
-void *heap_allocate_slow(size_t size) {
+void *heap_allocate_slow(uint64_t size) {
 #ifndef PHP_PLAIN_MALLOC
     if (size <= HEAP_SMALL_LIMIT - 64) return small_allocate(size);
 #endif
     return resize_large(NULL, size);
 }
 
-void *heap_reallocate(void *block, size_t size) {
+void *heap_reallocate(void *block, uint64_t size) {
     if (!block) return heap_allocate(size);
     size_t old_size = heap_block_size(block);
     if (size <= old_size && size >= old_size - old_size / 4) return block;
@@ -168,10 +169,10 @@ void *heap_reallocate(void *block, size_t size) {
     return moved;
 }
 
-size_t heap_size_of(int64_t count, size_t size) {
+uint64_t heap_size_of(int64_t count, size_t size) {
     int64_t product;
     if (unlikely(count < 0 || __builtin_mul_overflow(count, size, &product) || product > INT64_MAX - 64))
         raise_fatal("Possible integer overflow in memory allocation (%zu * %llu + 32)", size,
                     (unsigned long long)count);
-    return (size_t)product;
+    return product;
 }

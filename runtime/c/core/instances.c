@@ -136,8 +136,12 @@ void object_destruct(Object *object) {
 
 // Objects free each other directly, which is faster than `value_destroy`, while a destructor would have stack to spare.
 static inline bool has_stack_to_spare(void) {
+#ifdef __wasm__
+    return false; // the engine's stack is small, and cannot be measured
+#else
     char here;
     return (uintptr_t)&here > (uintptr_t)stack_limit + (4 << 20);
+#endif
 }
 
 static inline void slots_release(Object *object, bool leaves_empty) {

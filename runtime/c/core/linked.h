@@ -148,7 +148,7 @@ typedef struct Cache {
     Class *scope; // see `op_cache_for_scope`
 } Cache;
 
-_Static_assert(sizeof(Cache) == CACHE_WORDS * 8, "the compiler reserves CACHE_WORDS for a cache");
+_Static_assert(sizeof(Cache) <= CACHE_WORDS * 8, "the compiler reserves CACHE_WORDS for a cache");
 
 // Every live object, by handle. A free entry is odd: twice the next free handle, plus one.
 extern Object **object_table;

@@ -11,8 +11,8 @@ void pages_sweep(void);   // moves the pages whose blocks are all free to the po
 void pages_release(void); // gives the pool back to the system
 
 // The whole heap, in heap.c.
-void heap_account(size_t growth, size_t request, bool is_large); // before it grows; a fatal error past the limit
-COLD _Noreturn void heap_run_out(size_t request);
+void heap_account(uint64_t growth, uint64_t request, bool is_large); // before it grows; a fatal error past the limit
+COLD _Noreturn void heap_run_out(uint64_t request);
 int64_t heap_trim(void);            // gives back all that it can, and tells how much
 void heap_rest(void);               // before the program waits: trims if much has been freed
 enum { RESTFUL_MILLISECONDS = 50 }; // a shorter wait is not worth that

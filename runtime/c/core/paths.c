@@ -8,7 +8,7 @@
 #include <unistd.h>
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
-#else
+#elif !defined(__wasi__)
 #include <sys/auxv.h>
 #endif
 
@@ -49,6 +49,8 @@ String *executable_path(void) {
 #ifdef __APPLE__
     char started[PATH_MAX] = "";
     _NSGetExecutablePath(started, &(uint32_t){sizeof started});
+#elif defined(__wasi__)
+    const char *started = path_absolute(string_from_c(arguments[0]))->data;
 #else
     ssize_t length = readlink("/proc/self/exe", resolved, sizeof resolved);
     if (length > 0) return path = string_new(resolved, length);

@@ -117,6 +117,7 @@ Array *argument_array(void) {
 }
 
 static _Noreturn void run_program(void) {
+    global_variables.value = array_value(&empty_array);
     command_line_read();
     Array *globals = array_new_hash(0);
     array_set_string(globals, LITERAL("argv"), array_value(argument_array()));

@@ -86,7 +86,7 @@ void op_slot_bind(Value *slot, OWNED Ref *ref) {
     else value_release(ref_value(ref));
 }
 
-Ref global_variables = {.refcount = IMMORTAL_COUNT, .value = {(int64_t)&empty_array, TAG_ARRAY}};
+Ref global_variables = {.refcount = IMMORTAL_COUNT, .value = {0, TAG_NULL}}; // an array once the program starts
 
 Ref *op_variables_new(void) { return ref_new(array_value(array_new_hash(SMALL_HASH_LIMIT))); }
 

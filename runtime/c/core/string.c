@@ -44,7 +44,7 @@ String *string_resize(OWNED String *string, int64_t length) {
         string->refcount--;
         return copy;
     }
-    string = heap_reallocate(string, sizeof(String) + (size_t)length + 1);
+    string = heap_reallocate(string, sizeof(String) + (uint64_t)length + 1);
     string->hash = 0;
     string->length = length;
     string->data[length] = 0;
@@ -246,13 +246,13 @@ String *op_concat_two(Value left, Value right) {
 // `bytes` may be the string's own.
 OUTLINED String *append_with_growth(OWNED String *string, const char *bytes, int64_t extra) {
     int64_t length = string->length;
-    size_t size = sizeof(String) + (size_t)(length + extra) + 1;
+    uint64_t size = sizeof(String) + (uint64_t)(length + extra) + 1;
     String *grown;
     if (string->refcount == 1 && size > HEAP_SMALL_LIMIT && bytes != string->data) {
-        grown = heap_reallocate(string, size + (size_t)length / 2);
+        grown = heap_reallocate(string, size + (uint64_t)length / 2);
         memcpy(grown->data + length, bytes, (size_t)extra);
     } else {
-        grown = heap_allocate(size + 8 + (string->refcount == 1 ? (size_t)length : 0));
+        grown = heap_allocate(size + 8 + (string->refcount == 1 ? (uint64_t)length : 0));
         grown->refcount = 1;
         bytes_copy(grown->data, string->data, length);
         bytes_copy(grown->data + length, bytes, extra);

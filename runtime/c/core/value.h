@@ -20,6 +20,20 @@
 #define FAST extern inline __attribute__((gnu_inline, always_inline))
 #endif
 
+#ifdef __wasm__
+COLD bool multiply_overflows_exactly(int64_t left, int64_t right);
+
+// The exact test takes a call and four multiplications there, so an estimate comes first.
+FAST bool multiply_overflows(int64_t left, int64_t right, int64_t *product) {
+    *product = left * right;
+    if (__builtin_constant_p(right) && right > 0) return left > INT64_MAX / right || left < INT64_MIN / right;
+    if (__builtin_constant_p(left) && left > 0) return right > INT64_MAX / left || right < INT64_MIN / left;
+    return unlikely(__builtin_fabs((double)left * (double)right) > 0x1.fp62) && multiply_overflows_exactly(left, right);
+}
+#else
+#define multiply_overflows __builtin_mul_overflow
+#endif
+
 enum {
     TAG_UNDEF, // a variable or slot that holds nothing; never the value of an expression
     TAG_NULL,
@@ -140,13 +154,14 @@ void value_release_at(OWNED Value value, const Site *site);
 // Neither UNDEF nor a reference.
 FAST bool value_is_plain(Value value) { return value.tag - TAG_NULL < TAG_REF - TAG_NULL; }
 
-// The size-class allocator. It never returns NULL, and aligns to 8 bytes.
-void *heap_allocate(size_t size);
-void *heap_reallocate(void *block, size_t size); // `block` may be NULL
-void heap_free(void *block);                     // likewise
-void heap_free_sized(void *block, size_t size);  // faster, given the size that was passed to `heap_allocate`
-size_t heap_block_size(void *block);             // how much of it can be used
-size_t heap_size_of(int64_t count, size_t size); // their product; a fatal error if no block can be that large
+// The size-class allocator. It never returns NULL, and aligns to 8 bytes. A request has 64 bits even where addresses
+// have 32, so that one which is too large is refused and not cut short.
+void *heap_allocate(uint64_t size);
+void *heap_reallocate(void *block, uint64_t size); // `block` may be NULL
+void heap_free(void *block);                       // likewise
+void heap_free_sized(void *block, size_t size);    // faster, given the size that was passed to `heap_allocate`
+size_t heap_block_size(void *block);               // how much of it can be used
+uint64_t heap_size_of(int64_t count, size_t size); // their product; a fatal error if no block can be that large
 int64_t heap_usage(void);
 int64_t heap_footprint(void); // with the free blocks; constant time
 int64_t heap_peak(void);

@@ -5,6 +5,8 @@ FAST bool stack_is_low(void) {
     char *top;
 #ifdef __x86_64__
     __asm__("mov %%rsp, %0" : "=r"(top));
+#elif defined(__wasm__)
+    __asm__(".globaltype __stack_pointer, i32\nglobal.get __stack_pointer\nlocal.set %0" : "=r"(top));
 #else
     __asm__("mov %0, sp" : "=r"(top));
 #endif

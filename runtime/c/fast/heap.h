@@ -13,10 +13,10 @@ typedef struct {
 
 extern Heap php_heap;
 
-void *heap_allocate_slow(size_t size) __attribute__((malloc, returns_nonnull));
+void *heap_allocate_slow(uint64_t size) __attribute__((malloc, returns_nonnull));
 void heap_free_large(void *block);
 
-FAST void *heap_allocate(size_t size) {
+FAST void *heap_allocate(uint64_t size) {
     if (likely(size <= HEAP_EXACT_LIMIT)) {
         void **list = &php_heap.free_lists[(size + 7) / 8];
         void *block = *list;

@@ -76,8 +76,7 @@ FAST Value int_update(int64_t update, int64_t left, int64_t right) {
     case UPDATE_ADD: return unlikely(__builtin_add_overflow(left, right, &result)) ? UNDEF_VALUE : int_value(result);
     case UPDATE_SUBTRACT:
         return unlikely(__builtin_sub_overflow(left, right, &result)) ? UNDEF_VALUE : int_value(result);
-    case UPDATE_MULTIPLY:
-        return unlikely(__builtin_mul_overflow(left, right, &result)) ? UNDEF_VALUE : int_value(result);
+    case UPDATE_MULTIPLY: return unlikely(multiply_overflows(left, right, &result)) ? UNDEF_VALUE : int_value(result);
     case UPDATE_DIVIDE:
         if (unlikely(right <= 0)) return UNDEF_VALUE;
         return left % right == 0 ? int_value(left / right) : float_value((double)left / (double)right);

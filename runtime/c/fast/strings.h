@@ -22,7 +22,7 @@ FAST void string_release_briefly(OWNED String *string) {
 FAST BORROWED String *string_of_byte(unsigned char byte) { return (String *)&single_byte_strings[byte]; }
 
 FAST String *string_allocate(int64_t length) {
-    String *string = heap_allocate(sizeof(String) + (size_t)length + 1);
+    String *string = heap_allocate(sizeof(String) + (uint64_t)length + 1);
     string->refcount = 1;
     string->hash = 0;
     string->length = length;
@@ -65,7 +65,7 @@ FAST char *bytes_copy(char *target, const char *source, int64_t length) {
 FAST String *op_append(OWNED String *string, Value part) {
     int64_t length = string->length;
     if (part.tag != TAG_STRING || as_string(part)->length != 1 || string->refcount != 1 ||
-        unlikely(sizeof(String) + (size_t)length + 1 >= heap_block_size(string)))
+        unlikely(sizeof(String) + (uint64_t)length + 1 >= heap_block_size(string)))
         return string_append(string, part);
     string->data[length] = as_string(part)->data[0];
     string->data[length + 1] = 0;

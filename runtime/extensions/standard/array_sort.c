@@ -219,7 +219,7 @@ static bool read_columns(Column *columns, Value first, Array *rest) {
 
 static void sort_columns(Column *columns) {
     int64_t count = columns->array->count;
-    SortItem *rows = heap_allocate((size_t)count * sizeof(SortItem) * 2), *picked = rows + count;
+    SortItem *rows = heap_allocate(count * sizeof(SortItem) * 2), *picked = rows + count;
     for (int64_t row = 0; row < count; row++) rows[row] = (SortItem){.position = (uint32_t)row};
     for (Column *column = columns; column->array; column++) {
         column->held = hold_referenced_values(column->array);

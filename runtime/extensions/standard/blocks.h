@@ -18,6 +18,8 @@ static inline Block block_prefix(int8_t length) {
 static inline uint32_t block_mask(Block block) {
 #ifdef __SSE2__
     return __builtin_ia32_pmovmskb128((__attribute__((vector_size(16))) char)block);
+#elif defined(__wasm_simd128__)
+    return __builtin_wasm_bitmask_i8x16(block);
 #else
     const uint64_t signs = 0x8080808080808080, gather = 0x0002040810204081;
     return (load_word(&block) & signs) * gather >> 56 | (load_word((char *)&block + 8) & signs) * gather >> 56 << 8;

@@ -181,7 +181,7 @@ void sort_items(SortItem *items, int64_t count, Order *order) {
     if (count < 4 || !order->stable || !has_plain_order(items, count, order->flags))
         return sort_by_comparing(order, items, count);
     uint64_t flip = order->descending ? UINT64_MAX : 0;
-    SortItem *spare = heap_allocate((size_t)count * sizeof(SortItem) * (items->tag == TAG_INT ? 1 : 2)),
+    SortItem *spare = heap_allocate(count * sizeof(SortItem) * (items->tag == TAG_INT ? 1 : 2)),
              *ranked = spare + count;
     if (items->tag == TAG_INT) {
         for (int64_t index = 0; index < count; index++) items[index].bits ^= (int64_t)flip ^ INT64_MIN;

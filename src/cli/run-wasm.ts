@@ -1,0 +1,40 @@
+// Runs a WebAssembly module as a command, with this machine's files: `node run-wasm.js MODULE ARGUMENTS...`.
+import { readFileSync } from 'node:fs'
+import { setFlagsFromString } from 'node:v8'
+import { isMainThread, Worker, workerData } from 'node:worker_threads'
+
+/** That of the main thread is under a megabyte. */
+const STACK_MEGABYTES = 512
+
+async function runModule(args: string[]): Promise<number> {
+  const { WASI } = await import('node:wasi')
+  const env = { ...process.env, PWD: process.cwd() }
+  const wasi = new WASI({ version: 'preview1', args, env, preopens: { '/': '/' } })
+  const module = new WebAssembly.Module(readFileSync(args[0]))
+  const { exports } = new WebAssembly.Instance(module, wasi.getImportObject() as WebAssembly.Imports)
+  const start = (): void => {
+    for (let entry = exports._start; ; entry = exports.php_native_overflow) {
+      try {
+        ;(entry as () => void)()
+        return
+      } catch (error) {
+        if (!(error instanceof RangeError)) throw error
+      }
+    }
+  }
+  return wasi.start({ exports: { memory: exports.memory, _start: start } })
+}
+
+if (isMainThread) {
+  // V8 never replaces the code of a running function, so a loop at the top level would stay unoptimised.
+  setFlagsFromString('--no-liftoff')
+  // Node's WASI crashes if a garbage collection starts during a fast call.
+  setFlagsFromString('--no-turbo-fast-api-calls')
+  new Worker(new URL(import.meta.url), {
+    workerData: process.argv.slice(2),
+    execArgv: ['--no-warnings'],
+    resourceLimits: { stackSizeMb: STACK_MEGABYTES },
+  }).on('exit', (status) => {
+    process.exitCode = status
+  })
+} else process.exit(await runModule(workerData))
