@@ -7,6 +7,8 @@ export const estimates = {
   chanceOfOverloading: 1 / 16,
   /** Each of n possible targets of a call gets n to the power of this: the calls are seldom spread evenly. */
   dispatchExponent: -0.5,
+  /** But together they get no more than this many times the calls that there are. */
+  mostDispatchedCalls: 4,
   /** How quickly loops count for less as they nest across calls. */
   nestingDamper: 0.1,
 } as const

@@ -1,7 +1,9 @@
 // What an instruction can do besides giving its result, given the types of its arguments and what the program assumes.
 
 import { accepts, CALLABLE, type DeclaredType } from '../ir/declared.ts'
+import { HandlerKind } from '../ir/error-handlers.ts'
 import { foldArithmetic, mayBeNumeric } from '../ir/fold.ts'
+import { forEachInstruction, hasLoop } from '../ir/graph.ts'
 import {
   Fetch,
   fetchOf,
@@ -13,8 +15,8 @@ import {
   WriteArgument,
   wordOf,
 } from '../ir/ir.ts'
-import { Effect, operations } from '../ir/operations.ts'
-import { attributeOf, attributeText, foreignOf, isBuiltin } from '../ir/procedure.ts'
+import { Effect, hasTrait, operations } from '../ir/operations.ts'
+import { attributeOf, attributeText, foreignOf, isBuiltin, isGenerator } from '../ir/procedure.ts'
 import {
   ARRAY,
   BOOL,
@@ -99,14 +101,19 @@ function checkEffects(world: World, declared: DeclaredType | null, given: Type, 
   return warns ? Fails : Throws
 }
 
-function writeEffects(world: World, write: InstructionOf<'write'>): number {
+/** What freeing an object can do. */
+export const destructorEffects = ({ world, summary }: Analysis): number =>
+  summary?.destructorEffects ?? (world.assume.destructors ? Any : None)
+
+function writeEffects(analysis: Analysis, write: InstructionOf<'write'>): number {
+  const { world } = analysis
   const { data, args } = write
   const { assume } = world
   const hierarchy = hierarchyOf(world)
   const operand = args[WriteArgument.Operand].type
   const keys = args.slice(WriteArgument.FirstStep)
   const frees = (old: Type): number =>
-    !may(old, COUNTED) ? None : assume.destructors && mayHoldIdentity(old) ? Any : Writes
+    !may(old, COUNTED) ? None : Writes | (mayHoldIdentity(old) ? destructorEffects(analysis) : None)
   // A typed property, or a reference that one holds, converts an object by its __toString.
   const converts = may(operand, OBJECT) || data.action === 'concat'
 
@@ -132,7 +139,7 @@ function writeEffects(world: World, write: InstructionOf<'write'>): number {
     const held = index === 1 && property ? propertyType(world, property) : container
     return assume.arrayAccess && may(held, OBJECT | REF)
   })
-  return intercepted || converts || assume.destructors || data.root === 'static' ? Any : Acts | Fails | Writes
+  return intercepted || converts || data.root === 'static' ? Any : Acts | Fails | frees(mixed)
 }
 
 function propertyEffects(world: World, { op, args: [object, name, scope, fetch] }: Instruction): number {
@@ -176,9 +183,14 @@ function ownEffects(analysis: Analysis, instruction: Instruction): number {
     case 'settleUndefined':
       return args.some(({ type }) => may(type, TRUE)) ? Warns : None
     case 'keep':
-      return world.assume.destructors && args.some((value) => !isFloating(value) && mayHoldIdentity(value.type))
-        ? Any
+      return args.some((value) => !isFloating(value) && mayHoldIdentity(value.type))
+        ? Acts | destructorEffects(analysis)
         : Acts
+    case 'settle':
+      return Acts | destructorEffects(analysis)
+    case 'echo':
+      if (world.assume.outputHandlers || world.assume.interrupts.signals || may(first, OBJECT)) return Any
+      return Acts | Throws | (may(first, ARRAY | FLOAT) ? Warns : None)
     case 'parameter':
     case 'rest':
       return instance ? None : Any
@@ -241,7 +253,7 @@ function ownEffects(analysis: Analysis, instruction: Instruction): number {
     case 'elementEmpty':
       return elementEffects(world, first, args[1].type, true)
     case 'write':
-      return writeEffects(world, instruction)
+      return writeEffects(analysis, instruction)
     case 'property':
     case 'propertyIsset':
     case 'propertyEmpty':
@@ -313,12 +325,29 @@ function overloadEffects(world: World, { op, args }: Instruction): number {
 export function effectsOf(analysis: Analysis, instruction: Instruction): number {
   if (operations[instruction.op].effects === None) return None
   const effects = ownEffects(analysis, instruction) | overloadEffects(analysis.world, instruction)
-  const { errorHandler, writingErrorHandler } = analysis.world.assume
-  if (!(effects & Warns && errorHandler)) return effects
+  const { errorHandler } = analysis.world.assume
+  if (!(effects & Warns) || errorHandler === HandlerKind.None) return effects
+  if (errorHandler === HandlerKind.Throws) return effects | Throws
   // Code that catches what the handler throws does resume.
-  const resumes = writingErrorHandler || analysis.graph.catches
+  const resumes = errorHandler === HandlerKind.Any || analysis.graph.catches
   return resumes ? Any : effects | (Any & ~Writes)
 }
 
 export const mayThrow = (analysis: Analysis, instruction: Instruction): boolean =>
   (effectsOf(analysis, instruction) & Throws) !== 0
+
+/** What calling the function can do. */
+export function summarizeEffects(analysis: Analysis): number {
+  const { procedure } = analysis.graph
+  // Of a generator, only the defaults of its parameters run during the call.
+  if (isGenerator(procedure))
+    return procedure.params.some((param) => param.default) ? Effect.Any : Effect.Acts | Effect.Throws | Effect.Observes
+  // A loop might never end, which is something that a program can count on.
+  let effects: number = hasLoop(analysis.graph) ? Effect.Acts : Effect.None
+  forEachInstruction(analysis.graph, (instruction) => {
+    if (instruction.op === 'unwind') effects |= Effect.Throws
+    else if (!hasTrait(instruction.op, 'flow')) effects |= effectsOf(analysis, instruction)
+  })
+  // The library has no sites of its own, so it needs a frame to say where it was called.
+  return isBuiltin(procedure) && effects & (Effect.Throws | Effect.Warns) ? effects | Effect.Observes : effects
+}

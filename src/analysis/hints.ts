@@ -182,6 +182,9 @@ class Guesser {
         return /^arg[vc]$/.test(textOfValue(args[1]) ?? 'argv') ? mixed : this.#held(`global ${textOfValue(args[1])}`)
       case 'write':
         return this.#write(analysis, instruction)
+      case 'initialize':
+        this.#store(`property ${instruction.data.name}`, args[1].type)
+        return typeOf(NULL)
       case 'writeResult':
         return this.#writeResult(analysis, instruction)
       case 'element':

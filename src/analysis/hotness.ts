@@ -46,11 +46,14 @@ function findComponents(roots: readonly Vertex[], successorsOf: Successors): Ver
 const amplify = (calls: number, factor: number): number =>
   factor <= 1 || calls <= 1 ? calls * factor : calls * factor ** (1 / (1 + estimates.nestingDamper * Math.log(calls)))
 
+const shareOfOne = ({ length }: Targets): number =>
+  Math.min(length ** estimates.dispatchExponent, estimates.mostDispatchedCalls / length)
+
 export function estimateCalls(graph: CallGraph, roots: readonly Procedure[]): ReadonlyMap<Procedure, number> {
   const successorsOf: Successors = (vertex) =>
     'id' in vertex
       ? (graph.get(vertex)?.edges.map(({ targets, frequency }) => [targets, frequency]) ?? [])
-      : vertex.map((target) => [target, vertex.length ** estimates.dispatchExponent])
+      : vertex.map((target) => [target, shareOfOne(vertex)])
   const calls = new Map<Vertex, number>(roots.map((root) => [root, 1]))
   for (const component of findComponents(roots, successorsOf)) {
     if (component.length > 1)

@@ -4,7 +4,7 @@
 // types, which makes this sparse conditional constant propagation as well.
 
 import { intMax, intMin } from '../ir/constant.ts'
-import { renumber } from '../ir/graph.ts'
+import { hasLoop, isLoopHeader, renumber } from '../ir/graph.ts'
 import { type Block, type Instruction, terminatorOf } from '../ir/ir.ts'
 import { FALSE, INT, may, never, sameType, TRUE, type Type, union } from '../ir/type.ts'
 import { mayThrow } from './effects.ts'
@@ -12,7 +12,7 @@ import type { Analysis } from './resolve.ts'
 import { transfer } from './transfer.ts'
 
 /** What these pass on is worth a guess even while some of their arguments have none. */
-const storesGuesses: ReadonlySet<Instruction['op']> = new Set(['write', 'invoke', 'closure'])
+const storesGuesses: ReadonlySet<Instruction['op']> = new Set(['write', 'initialize', 'invoke', 'closure'])
 
 /** A range that keeps growing jumps to the next of these, so that loops settle. */
 const bounds = [2n ** 8n, 2n ** 32n, 2n ** 49n, intMax]
@@ -65,11 +65,11 @@ export function inferTypes(
     op === 'callWithArray' ||
     op === 'passingMode' ||
     op === 'writeResult' ||
-    args.some((argument) => argument.id >= 0 && changedAt[argument.id] > seenAt[id])
+    args.some((argument) => argument.op === 'lend' || (argument.id >= 0 && changedAt[argument.id] > seenAt[id]))
 
   const visit = (block: Block): void => {
     const { predecessors } = block
-    const isLoop = predecessors.some(({ id }) => id >= block.id)
+    const isLoop = isLoopHeader(block)
     for (const phi of block.phis) {
       let type = phi.type
       for (let index = 0; index < predecessors.length; index++) {
@@ -97,10 +97,10 @@ export function inferTypes(
     })
   }
 
-  const hasLoop = blocks.some((block) => block.successors.some(({ id }) => id <= block.id))
+  const loops = hasLoop(graph)
   for (let before = -1; before !== clock; ) {
     before = clock
     for (const block of blocks) if (reached[block.id]) visit(block)
-    if (!hasLoop) break
+    if (!loops) break
   }
 }

@@ -1,4 +1,5 @@
-// What some builtins return, more exactly than a declaration can say. Arguments are one for each parameter.
+// What some builtins return, more exactly than a declaration can say. Arguments are one for each parameter,
+// and a reference that is lent stands for what it holds.
 
 import { intMax, intMin, largest, smallest } from '../ir/constant.ts'
 import {
@@ -6,11 +7,14 @@ import {
   arrayOf,
   FALSE,
   FLOAT,
+  generalize,
   INT,
   intRange,
   may,
   never,
+  OBJECT,
   only,
+  restrict,
   STRING,
   sizeType,
   type Type,
@@ -25,6 +29,8 @@ const size: Rule = () => sizeType
 const position: Rule = () => union(sizeType, typeOf(FALSE))
 const strings: Rule = () => arrayOf(typeOf(STRING), INT)
 const sameElements: Rule = ([array]) => arrayOf(array.element, array.keys | INT)
+const removed: Rule = ([array]) => (only(array, ARRAY) ? orNull(elementsOf(array)) : undefined)
+const visited: Rule = ([array]) => (only(array, ARRAY) ? union(elementsOf(array), typeOf(FALSE)) : undefined)
 const extreme: Rule = ([first, rest]) => {
   const others = elementsOf(rest)
   if (others.tags === 0) return only(first, ARRAY) ? elementsOf(first) : undefined
@@ -52,11 +58,10 @@ export const nativeResults: ReadonlyMap<string, Rule> = new Map<string, Rule>([
   ['array_keys', ([array]) => arrayOf(typeOf(array.keys), INT)],
   ['array_key_first', ([array]) => orNull(typeOf(array.keys))],
   ['array_key_last', ([array]) => orNull(typeOf(array.keys))],
-  // Only a guess ever knows what a reference holds.
-  ...['array_pop', 'array_shift'].map((name): [string, Rule] => [
-    name,
-    ([array]) => (only(array, ARRAY) ? elementsOf(array) : undefined),
-  ]),
+  ['array_pop', removed],
+  ['array_shift', removed],
+  ['end', visited],
+  ['reset', visited],
   ['array_slice', sameElements],
   ['array_reverse', sameElements],
   ['array_unique', sameElements],
@@ -90,4 +95,23 @@ export const nativeResults: ReadonlyMap<string, Rule> = new Map<string, Rule>([
         : typeOf(FLOAT)
     },
   ],
+])
+
+type LoanRule = (before: Type, argumentCount: number) => Type
+
+const rearranged: LoanRule = (before) => generalize(restrict(before, ARRAY | OBJECT))
+const renumbered: LoanRule = ({ element }) => arrayOf(element, INT)
+const anyArray: LoanRule = () => typeOf(ARRAY)
+
+const each = (names: string, rule: LoanRule): [string, LoanRule][] => names.split(' ').map((name) => [name, rule])
+
+/** What they leave in the one variable that they take by reference. */
+export const loanResults: ReadonlyMap<string, LoanRule> = new Map<string, LoanRule>([
+  ...each('asort arsort ksort krsort uasort uksort natsort natcasesort array_pop end reset next prev', rearranged),
+  ...each('sort rsort usort shuffle', renumbered),
+  ...each('array_push array_unshift array_splice', anyArray),
+  ['array_shift', ({ element, keys }) => arrayOf(element, keys | INT)],
+  // A pattern that does not compile leaves the variable alone.
+  ['preg_match', (before, count) => union(before, arrayOf(count === 3 ? typeOf(STRING) : null))],
+  ['preg_match_all', (before) => union(before, typeOf(ARRAY))],
 ])

@@ -18,7 +18,7 @@ import { Effect, hasTrait, operations } from '../ir/operations.ts'
 import { ARRAY, COUNTED, may, mayHoldIdentity, OBJECT, only, REF } from '../ir/type.ts'
 import { append } from '../program/collections.ts'
 import { searches } from '../thresholds.ts'
-import { effectsOf } from './effects.ts'
+import { destructorEffects, effectsOf } from './effects.ts'
 import { hierarchyOf } from './hierarchy.ts'
 import { findLiveIn, type LivenessTest, livenessTest } from './liveness.ts'
 import type { Analysis } from './resolve.ts'
@@ -206,7 +206,7 @@ export function findReleasePoints(graph: Graph, { ownerOf, isOwned }: Ownership)
 }
 
 export function findOwnership(analysis: Analysis): Ownership {
-  const { graph, world, tier } = analysis
+  const { graph, tier } = analysis
   const all = graph.blocks.flatMap(({ phis, instructions }) => [...phis, ...instructions])
   const disturbs = Uint8Array.from(all, (instruction) =>
     instruction.op !== 'keep' && effectsOf(analysis, instruction) & Effect.Writes
@@ -220,7 +220,7 @@ export function findOwnership(analysis: Analysis): Ownership {
     disturbs[id] = op === 'keep' ? Disturbance.During : Disturbance.After
     return true
   }
-  if (!world.assume.destructors) return assign()
+  if (!(destructorEffects(analysis) & Effect.Writes)) return assign()
   // A destructor can change anything. Each value that must be owned for that is one more whose release can run one.
   for (let round = 0; tier !== 'cold' && round < searches.mostOwnershipRounds; round++) {
     const ownership = assign()

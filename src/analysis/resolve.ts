@@ -10,6 +10,7 @@ import type { ClassInfo, MethodInfo } from '../program/program.ts'
 import { Modifier } from '../syntax/ast.ts'
 import { dispatch } from '../thresholds.ts'
 import { hierarchyOf, type ResolvedProperty } from './hierarchy.ts'
+import type { Summary } from './summary.ts'
 
 /** One function being analysed. */
 export interface Analysis {
@@ -18,12 +19,12 @@ export interface Analysis {
   /** Null for the uniform entry. */
   readonly instance: Instance | null
   tier: Tier
+  /** Absent for a file that is compiled alone, and until the whole program has been analysed. */
+  readonly summary?: Summary
   /** The version of a function for these types of context and arguments. Absent until types are worth it. */
   readonly instanceFor?: (procedure: Procedure, types: readonly Type[]) => Instance | undefined
   /** The hot closures that are made for more than a call of a builtin. */
   readonly storedClosures?: readonly Procedure[]
-  /** The compiled methods that a call is likely to reach, where others cannot be ruled out. */
-  readonly likelyMethods?: (receiver: Type, name: string) => readonly Procedure[]
   readonly readsArguments?: (procedure: Procedure) => boolean
 }
 

@@ -4,6 +4,7 @@ import type { Graph } from '../ir/ir.ts'
 import type { Procedure } from '../ir/procedure.ts'
 import type { World } from '../ir/world.ts'
 import { buildCallGraph, type CallGraph } from './call-graph.ts'
+import { findDestructorEffects } from './destructors.ts'
 import { estimateCalls } from './hotness.ts'
 import { CallTargets } from './targets.ts'
 
@@ -14,11 +15,14 @@ export interface Summary {
   readonly callGraph: CallGraph
   /** An estimate of how often each function of the call graph is called. */
   readonly calls: ReadonlyMap<Procedure, number>
+  /** What freeing an object can do. */
+  readonly destructorEffects: number
 }
 
 export function analyzeProgram(world: World, graphOf: (procedure: Procedure) => Graph): Summary {
   const roots = world.program.files.map((file) => world.fileProcedure(file))
   const targets = new CallTargets(world)
   const callGraph = buildCallGraph(world, targets, roots, graphOf)
-  return { roots, targets, callGraph, calls: estimateCalls(callGraph, roots) }
+  const calls = estimateCalls(callGraph, roots)
+  return { roots, targets, callGraph, calls, destructorEffects: findDestructorEffects(world, graphOf) }
 }

@@ -67,7 +67,7 @@ import {
   writeResultType,
   writtenType,
 } from './containers.ts'
-import { nativeResults } from './native-results.ts'
+import { loanResults, nativeResults } from './native-results.ts'
 import { mayOverload, operatorType } from './overloads.ts'
 import {
   type Analysis,
@@ -261,6 +261,10 @@ function isReturnedReference(value: Instruction): boolean {
   return value.op === 'phi' ? value.args.every((input) => isCall(input) || !may(input.type, REF)) : isCall(value)
 }
 
+/** What a reference that is being lent holds, or else the value's own type. */
+export const contentType = (value: Instruction): Type =>
+  value.op === 'lend' ? definedType(value.args[0].type) : value.type
+
 const unionOf = (values: readonly Instruction[]): Type => values.reduce((all, { type }) => union(all, type), never)
 
 export function transfer(analysis: Analysis, instruction: Instruction): Type {
@@ -366,6 +370,10 @@ export function transfer(analysis: Analysis, instruction: Instruction): Type {
     case 'deref':
       if (!may(first, REF)) return first
       return isReturnedReference(args[0]) ? restrict(first, ~REF) : union(restrict(first, ~REF), mixed)
+    case 'reclaim': {
+      const { data } = instruction
+      return (data && loanResults.get(data.procedure.name)?.(contentType(args[0]), data.argumentCount)) ?? mixed
+    }
     case 'write':
       return writtenType(world, instruction, handlerOf(instruction) !== undefined)
     case 'writeResult':
@@ -405,7 +413,7 @@ export function transfer(analysis: Analysis, instruction: Instruction): Type {
       return declaredResultType(world, instruction.data)
     case 'native': {
       const rule = instruction.data.kind === 'function' ? nativeResults.get(instruction.data.name) : undefined
-      return rule?.(args.slice(1).map(({ type }) => type)) ?? declaredResultType(world, instruction.data)
+      return rule?.(args.slice(1).map(contentType)) ?? declaredResultType(world, instruction.data)
     }
     case 'verifyArgument': {
       const { procedure: callee, index } = instruction.data

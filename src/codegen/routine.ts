@@ -155,8 +155,8 @@ class RoutineWriter {
       return block
     }
     // The chain meets the newest value first, and PHP destroys the oldest first, so destructors wait for its end.
-    const waits = (value: Instruction): boolean => code.world.actual.destructors && mayHoldIdentity(value.type)
-    const flushes = live.some(waits)
+    const flushes = code.world.actual.destructors && live.filter(({ type }) => mayHoldIdentity(type)).length > 1
+    const waits = (value: Instruction): boolean => flushes && mayHoldIdentity(value.type)
     let next = pad(`${this.#inResume} ${flushes}`, () => {
       if (flushes) code.callTyped(address('op_discard_deferred'), signatures.discardDeferred)
       this.#leave(nothing)

@@ -14,15 +14,17 @@ import {
   type Script,
 } from '../syntax/ast.ts'
 import { lowerCase } from '../syntax/source.ts'
-import { handlerMayWrite } from './error-handlers.ts'
+import { HandlerKind, handlerKindOf } from './error-handlers.ts'
 
 export interface Assumptions {
-  /** A warning can run PHP code. */
-  readonly errorHandler: boolean
-  /** And that code can change something and return. */
-  readonly writingErrorHandler: boolean
+  /** What the code that a warning runs can do. */
+  readonly errorHandler: HandlerKind
   /** Releasing a value can run PHP code. */
   readonly destructors: boolean
+  /** And not only `__destruct` methods: a `finally` block that was left waiting, or a user stream's methods. */
+  readonly closesSuspendedCode: boolean
+  /** Printing can run PHP code. */
+  readonly outputHandlers: boolean
   /** The moment at which an object, resource or reference is freed can be noticed. */
   readonly lifetimes: boolean
   readonly interrupts: Interrupts
@@ -41,9 +43,10 @@ export interface Assumptions {
 
 /** For code that is compiled once for any program. */
 export const worstCase: Assumptions = {
-  errorHandler: true,
-  writingErrorHandler: true,
+  errorHandler: HandlerKind.Any,
   destructors: true,
+  closesSuspendedCode: true,
+  outputHandlers: true,
   lifetimes: true,
   interrupts: { signals: true, timeLimit: true, ticks: true },
   arrayAccess: true,
@@ -68,8 +71,10 @@ export interface Mentions {
   storesReferences: boolean
   tracesObjects: boolean
   returnsReference: boolean
-  /** It has a destructor, or a generator whose `finally` runs when it is freed. */
-  runsOnRelease: boolean
+  hasDestructor: boolean
+  hasFinally: boolean
+  /** Such a block runs when the generator is freed. */
+  hasFinallyInGenerator: boolean
 }
 
 /** Whether a reference to an element or a property can outlive its variable there: in a closure, an array or an object. */
@@ -109,7 +114,9 @@ export function mentionsOf(file: ProgramFile): Mentions {
     storesReferences: false,
     tracesObjects: false,
     returnsReference: false,
-    runsOnRelease: false,
+    hasDestructor: false,
+    hasFinally: false,
+    hasFinallyInGenerator: false,
   }
   let inGenerator = false
   const visit = (node: Node): void => {
@@ -125,12 +132,14 @@ export function mentionsOf(file: ProgramFile): Mentions {
       else mentions.callsValues = true
     } else if (node.kind === 'Constant') mentions.constants.set(node.name.resolved, node.name)
     else if (node.kind === 'AssignRef' || (node.kind === 'ArrayItem' && node.byRef)) mentions.storesReferences = true
-    else if (node.kind === 'Try' && node.finally && inGenerator) mentions.runsOnRelease = true
-    else if (isFunctionLike(node)) {
+    else if (node.kind === 'Try' && node.finally) {
+      mentions.hasFinally = true
+      mentions.hasFinallyInGenerator ||= inGenerator
+    } else if (isFunctionLike(node)) {
       inGenerator = node.isGenerator
       if (node.byRef) mentions.returnsReference = true
       if (keepsReference(node)) mentions.storesReferences = true
-      if (node.kind === 'Method' && lowerCase(node.name) === '__destruct') mentions.runsOnRelease = true
+      if (node.kind === 'Method' && lowerCase(node.name) === '__destruct') mentions.hasDestructor = true
       const attribute = file.origin === 'builtin' ? 'NoticesDiscard' : 'NoDiscard'
       if (findAttribute(node.attributes, attribute)) mentions.noDiscard.add(lowerCase(node.name))
     }
@@ -158,15 +167,18 @@ export function assumptionsOf(program: Program): Assumptions {
   const names = [...builtins.functions, ...builtins.classes].map(({ name }) => name)
   const own = program.files.map(mentionsOf)
   const all = [...own, ...builtins.files.map(mentionsOf)]
-  // Closing a user stream and freeing a suspended fiber run PHP code too.
-  const destructors =
-    all.some((file) => file.runsOnRelease) || names.includes('stream_wrapper_register') || names.includes('Fiber')
   const calls = (method: string): boolean =>
     own.some((file) => file.methods.has(method)) || facts.namesInStrings.has(method)
+  const closesSuspendedCode =
+    all.some((file) => file.hasFinallyInGenerator) ||
+    names.includes('stream_wrapper_register') ||
+    (names.includes('Fiber') && calls('suspend') && all.some((file) => file.hasFinally))
+  const destructors = closesSuspendedCode || all.some((file) => file.hasDestructor)
   const seen: Assumptions = {
-    errorHandler: names.includes('set_error_handler'),
-    writingErrorHandler: handlerMayWrite(program),
+    errorHandler: names.includes('set_error_handler') ? handlerKindOf(program) : HandlerKind.None,
     destructors,
+    closesSuspendedCode,
+    outputHandlers: names.includes('ob_start'),
     lifetimes:
       destructors ||
       [...builtins.functions, ...builtins.classes].some(noticesLifetimes) ||

@@ -1,57 +1,89 @@
-// Whether a warning can change what the code that raised it is working on.
+// What the error handlers of a program can do to the code that raised a warning.
 //
-// The most common error handler only throws. What it does on the way cannot matter to code that does not resume.
+// The most common one only throws. What it does on the way cannot matter to code that does not resume.
 
 import type { Program, ProgramFile } from '../program/program.ts'
 import { calleeName, forEachDescendant } from '../program/syntax-queries.ts'
 import type { Expression, Statement } from '../syntax/ast.ts'
 
-/** It reads nothing but the handler's arguments, which are scalars, and the level of reporting. */
-function isInert(node: Expression, parameters: readonly string[]): boolean {
-  const inert = (inner: Expression): boolean => isInert(inner, parameters)
+/** Each allows what those before it do. */
+export const HandlerKind = {
+  None: 0,
+  /** It at most throws one of PHP's own exceptions, whose trace can be completed on the way out. */
+  Throws: 1,
+  /** It runs other code, but only on its way to a `throw`. */
+  ActsBeforeThrowing: 2,
+  Any: 3,
+} as const
+export type HandlerKind = (typeof HandlerKind)[keyof typeof HandlerKind]
+
+const worstOf = (kinds: readonly HandlerKind[]): HandlerKind => Math.max(HandlerKind.Throws, ...kinds) as HandlerKind
+
+interface Handler {
+  readonly program: Program
+  /** These are scalars. */
+  readonly parameters: readonly string[]
+}
+
+function kindOfThrow(thrown: Expression, handler: Handler): HandlerKind {
+  const isPlain =
+    thrown.kind === 'New' &&
+    thrown.class.kind === 'Name' &&
+    handler.program.classes(thrown.class.resolved)[0]?.file.origin === 'builtin' &&
+    thrown.args.every(({ value }) => kindOfExpression(value, handler) === HandlerKind.Throws)
+  return isPlain ? HandlerKind.Throws : HandlerKind.ActsBeforeThrowing
+}
+
+function kindOfExpression(node: Expression, handler: Handler): HandlerKind {
+  const kindOf = (...parts: Expression[]): HandlerKind => worstOf(parts.map((part) => kindOfExpression(part, handler)))
   switch (node.kind) {
     case 'Int':
     case 'String':
     case 'Constant':
+      return HandlerKind.Throws
     case 'Throw':
-      return true
+      return kindOfThrow(node.operand, handler)
     case 'Variable':
-      return parameters.includes(node.name)
+      return handler.parameters.includes(node.name) ? HandlerKind.Throws : HandlerKind.Any
     case 'Unary':
-      return inert(node.operand)
+      return kindOf(node.operand)
     case 'Binary':
-      return node.operator !== '|>' && inert(node.left) && inert(node.right)
+      return node.operator === '|>' ? HandlerKind.Any : kindOf(node.left, node.right)
     case 'Ternary':
-      return [node.condition, node.consequent ?? node.condition, node.alternate].every(inert)
+      return kindOf(node.condition, node.consequent ?? node.condition, node.alternate)
     case 'Call':
-      return calleeName(node) === 'error_reporting' && node.args.length === 0
+      return calleeName(node) === 'error_reporting' && node.args.length === 0 ? HandlerKind.Throws : HandlerKind.Any
     default:
-      return false
+      return HandlerKind.Any
   }
 }
 
-function resumesUnchanged(node: Statement, parameters: readonly string[]): boolean {
-  if (node.kind === 'ExpressionStatement') return isInert(node.expression, parameters)
-  if (node.kind === 'Return') return !node.value || isInert(node.value, parameters)
-  if (node.kind !== 'If' || !isInert(node.condition, parameters)) return false
-  return [...node.consequent, ...(node.alternate ?? [])].every((inner) => resumesUnchanged(inner, parameters))
+function kindOfStatement(node: Statement, handler: Handler): HandlerKind {
+  if (node.kind === 'ExpressionStatement') return kindOfExpression(node.expression, handler)
+  if (node.kind === 'Return') return node.value ? kindOfExpression(node.value, handler) : HandlerKind.Throws
+  if (node.kind !== 'If') return HandlerKind.Any
+  const branches = [...node.consequent, ...(node.alternate ?? [])].map((inner) => kindOfStatement(inner, handler))
+  return worstOf([kindOfExpression(node.condition, handler), ...branches])
 }
 
-function onlyThrows(handler: Expression | undefined): boolean {
-  if (handler?.kind === 'Constant') return handler.name.text.toLowerCase() === 'null'
-  if (handler?.kind !== 'Closure' && handler?.kind !== 'ArrowFunction') return false
-  const parameters = handler.params.map(({ name }) => name)
-  return handler.body!.every((statement) => resumesUnchanged(statement, parameters))
+function kindOfCallback(program: Program, callback: Expression | undefined): HandlerKind {
+  if (callback?.kind === 'Constant' && callback.name.text.toLowerCase() === 'null') return HandlerKind.None
+  if (callback?.kind !== 'Closure' && callback?.kind !== 'ArrowFunction') return HandlerKind.Any
+  const parameters = callback.params.map(({ name }) => name)
+  return worstOf(callback.body!.map((statement) => kindOfStatement(statement, { program, parameters })))
 }
 
-function setsWritingHandler({ source, script }: ProgramFile): boolean {
-  let found = false
-  if (!/set_error_handler/i.test(source.text)) return false
+function kindsIn(program: Program, { source, script }: ProgramFile): HandlerKind[] {
+  const kinds: HandlerKind[] = []
+  if (!/set_error_handler/i.test(source.text)) return kinds
   forEachDescendant(script, (node) => {
-    if (node.kind === 'Call' && calleeName(node) === 'set_error_handler') found ||= !onlyThrows(node.args[0]?.value)
+    if (node.kind === 'Call' && calleeName(node) === 'set_error_handler')
+      kinds.push(kindOfCallback(program, node.args[0]?.value))
   })
-  return found
+  return kinds
 }
 
-export const handlerMayWrite = ({ files, builtins, facts }: Program): boolean =>
-  facts.namesInStrings.has('set_error_handler') || [...files, ...builtins.files].some(setsWritingHandler)
+export function handlerKindOf(program: Program): HandlerKind {
+  if (program.facts.namesInStrings.has('set_error_handler')) return HandlerKind.Any
+  return worstOf([...program.files, ...program.builtins.files].flatMap((file) => kindsIn(program, file)))
+}

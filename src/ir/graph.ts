@@ -193,8 +193,8 @@ export function findUsers(graph: Graph): Instruction[][] {
   return users
 }
 
-export const hasLoop = (graph: Graph): boolean =>
-  graph.blocks.some((block) => block.successors.some((successor) => successor.id <= block.id))
+export const isLoopHeader = (block: Block): boolean => block.predecessors.some(({ id }) => id >= block.id)
+export const hasLoop = (graph: Graph): boolean => graph.blocks.some(isLoopHeader)
 
 /** Fresh copies of the blocks of an ordered, numbered graph. `adjust` may give a value to use in place of a copy. */
 export function copyBlocks(graph: Graph, adjust: (copy: Instruction) => Instruction | undefined): Block[] {

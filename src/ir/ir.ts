@@ -124,12 +124,15 @@ interface Payloads {
   address: number
   shape: ConstantArray
   write: WritePath
+  initialize: { readonly name: string; readonly slot: number; readonly old: Constant }
   closure: Procedure
   native: Procedure
   spreadNative: Procedure
   invoke: Instance
   verifyArgument: { readonly procedure: Procedure; readonly index: number }
   verifyReturn: Procedure
+  /** The call that has returned; none if it threw. */
+  reclaim: { readonly procedure: Procedure; readonly argumentCount: number } | undefined
   /** The live values, which a generator saves. */
   suspend: { owned: Instruction[]; others: Instruction[] }
   /** Its arguments are what to release if `guarded` threw. */

@@ -177,6 +177,10 @@ export const operations = {
 
   deref: special(MIXED | UNDEF),
   toReference: calls('op_to_reference', '+value', REF, None),
+  /** A new reference that a builtin is given for the length of its call, in place of the variable that holds the value. */
+  lend: calls('op_to_reference', '+value', REF, None),
+  /** What that call has left in it. */
+  reclaim: calls('op_reclaim', '+reference:word', MIXED, None),
   slotValue: special(STORED),
   write: named('scope operand root name', special(STORED, Any)),
   writeResult: special(MIXED | REF),
@@ -216,6 +220,8 @@ export const operations = {
   instanceOfClass: calls('op_instance_of_class', 'value class:word', BOOL, None),
   instanceOfValue: calls('op_instance_of_value', 'value class site', BOOL, Throws),
   new: calls('op_new', 'class:word site', OBJECT, Any),
+  /** The first store to a slot of an object that nothing else has seen yet, of a value that its type accepts. */
+  initialize: named('object value', special(NULL, Acts, [1])),
   constructionFailed: calls('op_construction_failed', 'object:word', NULL, Acts),
   clone: calls('op_clone', 'object scope:word site', OBJECT, Any),
 

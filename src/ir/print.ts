@@ -46,6 +46,8 @@ function detail(instruction: Instruction): string {
     case 'rest':
     case 'capture':
       return ` ${instruction.data}`
+    case 'initialize':
+      return ` ${instruction.data.name}`
     case 'isType':
       return ` ${describeType(typeOf(instruction.data))}`
     case 'native':

@@ -11,6 +11,7 @@ import { lowerCase } from '../syntax/source.ts'
 import { declareClass, lowerClass } from './classes.ts'
 import { delayReceiver, lower, lowerChain } from './expressions.ts'
 import { lowerPollAfterCall } from './interrupts.ts'
+import { callWithLoans, lentVariable } from './loans.ts'
 import type { Lowering } from './lowering.ts'
 import { isPlainVariable, isRunAsOperation } from './operand-order.ts'
 import { hasNullsafe, isPipe, isPlace, isVariable, lowerReference } from './places.ts'
@@ -242,14 +243,16 @@ function finishCall(code: Lowering, target: Target, node: CallNode, unused: bool
     const values: Instruction[] = []
     const readsLate = node.kind === 'Call' && isRunAsOperation(code, node)
     const turnOf = ([, { value }]: [number, Argument]): number => Number(readsLate && isPlainVariable(value))
-    for (const [index, argument] of [...node.args.entries()].sort((left, right) => turnOf(left) - turnOf(right)))
-      values[positions[index]] = lowerArgument(code, target, argument, index)
+    const lent = new Map<number, string>()
+    for (const [index, argument] of [...node.args.entries()].sort((left, right) => turnOf(left) - turnOf(right))) {
+      const variable = lentVariable(code, target.procedure, positions[index], argument, node.args)
+      if (variable !== undefined) lent.set(positions[index], variable)
+      values[positions[index]] = variable === undefined ? lowerArgument(code, target, argument, index) : undef
+    }
     beforeCall()
-    return callWith(
-      code,
-      target,
-      Array.from(values, (value) => value ?? undef),
-    )
+    const args = Array.from(values, (value) => value ?? undef)
+    const call = (): Instruction => callWith(code, target, args)
+    return lent.size > 0 ? callWithLoans(code, target.procedure!, args, lent, call) : call()
   }
   let gathered = code.emit('newArray', [word(node.args.length)])
   node.args.forEach((argument, index) => {

@@ -3,7 +3,7 @@
 import { compileTimeNotices, linkDiagnostics } from '../check/index.ts'
 import type { Diagnostic } from '../diagnostics/diagnostic.ts'
 import { renumber } from '../ir/graph.ts'
-import { constant, type Graph, type Instruction, meta, nullPointer, nullValue, undef } from '../ir/ir.ts'
+import { constant, type Graph, type Instruction, meta, nullPointer, undef } from '../ir/ir.ts'
 import {
   attributeOf,
   capturesOf,
@@ -21,12 +21,13 @@ import type { Parameter } from '../syntax/ast.ts'
 import { toBytes } from '../syntax/source.ts'
 import { searches } from '../thresholds.ts'
 import { hoistClass } from './classes.ts'
+import { lowerExit } from './exit.ts'
 import { lowerConstantExpression, suspend } from './expressions.ts'
 import { lowerPoll } from './interrupts.ts'
 import { globals, Lowering, type Placement, type Usage } from './lowering.ts'
 import { extend, temporaryPlace, variablePlace, writePlace } from './places.ts'
 import { currentArguments } from './special-functions.ts'
-import { finishResult, lowerStatements, resultVariable } from './statements.ts'
+import { finishResult, lowerStatements } from './statements.ts'
 
 function receive(code: Lowering, param: Parameter, index: number): Instruction {
   const { procedure } = code
@@ -115,26 +116,6 @@ function enterFunction(code: Lowering): Instruction[] {
   return values
 }
 
-/** PHP releases parameters before the other variables, which only destructors can tell. */
-function releasesInOrder({ world, procedure, table }: Lowering): boolean {
-  const hasLocals = [...summaryOf(procedure).variables].some(
-    (name) => !procedure.params.some((param) => param.name === name),
-  )
-  return world.actual.destructors && hasLocals && !table && !isBuiltin(procedure) && !isGenerator(procedure)
-}
-
-/** Gives the result, which may be one of them, a count of its own first. */
-function takeParameters(code: Lowering, result: Instruction): Instruction {
-  const owned = code.emit('own', [result])
-  for (const parameter of code.parameters) {
-    const { name } = code.procedure.params[parameter.data]
-    // A default value has a count of its own already.
-    const given = parameter.data < requiredCount(code.procedure)
-    if (given && !code.usage.written.has(name)) code.set(name, code.emit('takeParameter', [parameter], parameter.data))
-  }
-  return owned
-}
-
 function lowerBody(code: Lowering): void {
   const { procedure, world } = code
   const { kind, node } = procedure
@@ -142,22 +123,13 @@ function lowerBody(code: Lowering): void {
   if (kind === 'file') enterFile(code)
   const values = node ? enterFunction(code) : []
   if (isNative(procedure)) {
-    code.set(
-      resultVariable,
-      code.emit('native', [kind === 'method' ? code.context : nullPointer, ...values], procedure),
-    )
-  } else {
-    if (node) lowerPoll(code, node, 'entryPoll')
-    lowerStatements(code, procedure.body!)
-    if (node) code.at({ line: node.endLine, start: node.end - 1 })
-    code.set(resultVariable, kind === 'file' ? constant(1n) : finishResult(code, undef))
+    lowerExit(code, code.emit('native', [kind === 'method' ? code.context : nullPointer, ...values], procedure))
+    return
   }
-  code.fallInto(code.exit)
-  const result = releasesInOrder(code) ? takeParameters(code, code.get(resultVariable)) : code.get(resultVariable)
-  if (isGenerator(procedure)) code.emit('generatorReturn', [code.emit('generator', []), result])
-  for (const { name } of procedure.params) if (code.usage.written.has(name) || code.table) code.show(name, nullValue)
-  code.keepVariables()
-  code.end('return', isGenerator(procedure) ? nullValue : result)
+  if (node) lowerPoll(code, node, 'entryPoll')
+  lowerStatements(code, procedure.body!)
+  if (node) code.at({ line: node.endLine, start: node.end - 1 })
+  lowerExit(code, kind === 'file' ? constant(1n) : finishResult(code, undef))
 }
 
 export interface Lowered {

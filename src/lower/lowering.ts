@@ -60,7 +60,6 @@ export class Lowering extends Builder {
   readonly knownScope: ClassInfo | null | undefined
   readonly context: Instruction
   readonly isEntry: boolean
-  readonly exit = this.block()
   readonly labels = new Map<string, Block>()
   readonly parameters: (Instruction & { op: 'parameter' })[] = []
   readonly assignments: [string, Instruction][] = []

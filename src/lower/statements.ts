@@ -10,6 +10,7 @@ import { NULL, OBJECT, UNDEF } from '../ir/type.ts'
 import type { Expression, Foreach, Node, Return, Statement, StaticVariable, Switch, Try } from '../syntax/ast.ts'
 import { isCall, lowerCall } from './calls.ts'
 import { instanceOfNamed, lowerClassStatement } from './classes.ts'
+import { lowerExit } from './exit.ts'
 import {
   delaySubject,
   lower,
@@ -32,8 +33,6 @@ import {
   variablePlace,
   writePlace,
 } from './places.ts'
-
-export const resultVariable = '#result'
 
 function discard(code: Lowering, node: Expression): void {
   // PHP does not even look at a variable whose value is dropped.
@@ -268,8 +267,7 @@ function lowerReturn(code: Lowering, node: Return): void {
   leave(code, 0, () => {
     const result = passesFinally ? code.assume(code.get(saved)) : code.get(saved)
     // A `finally` block may have changed what the reference holds.
-    code.set(resultVariable, passesFinally && byReference ? verifyResult(code, result) : result)
-    code.jump(code.exit)
+    lowerExit(code, passesFinally && byReference ? verifyResult(code, result) : result)
   })
 }
 

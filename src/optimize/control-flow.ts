@@ -73,12 +73,19 @@ function mergeIdenticalPredecessors(block: Block): void {
   }
 }
 
+/** An exception leaves the function by itself, so a handler that only passes it on is needless. */
+function dropEmptyHandler(block: Block): void {
+  const [normal, handler] = block.successors
+  if (handler.instructions[0].op === 'unwind') keepOnlySuccessor(block, normal)
+}
+
 /** Tells whether a branch went. */
 export function normalizeControlFlow({ graph }: Analysis): boolean {
   let folded = false
   for (const block of graph.blocks) if (block.predecessors.length > 1) mergeIdenticalPredecessors(block)
   for (const block of graph.blocks) {
     const terminator = terminatorOf(block)
+    if (terminator.op === 'catch') dropEmptyHandler(block)
     if (terminator.op !== 'branch') continue
     while (terminator.args[0].op === 'not') {
       terminator.args = [terminator.args[0].args[0]]

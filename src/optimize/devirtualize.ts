@@ -8,6 +8,7 @@ import { bindArguments, callNative } from '../ir/direct-call.ts'
 import { append, copyBlocks, hasLoop } from '../ir/graph.ts'
 import {
   type Block,
+  constant,
   type Graph,
   type Instance,
   type Instruction,
@@ -20,13 +21,11 @@ import {
 } from '../ir/ir.ts'
 import { Effect } from '../ir/operations.ts'
 import { isBuiltin, isGenerator, isNative } from '../ir/procedure.ts'
-import { OBJECT, sameType } from '../ir/type.ts'
+import { never, OBJECT, sameType } from '../ir/type.ts'
 import type { World } from '../ir/world.ts'
 import { inlining } from '../thresholds.ts'
 import type { Editor } from './editor.ts'
 import { hasEndlessLoop } from './endless-paths.ts'
-
-const isDeadEnd = (block: Block): boolean => block.successors.length === 0 && terminatorOf(block).op !== 'return'
 
 /** A callable such as `[parent::class, 'name']` takes `$this` from the caller's frame, which inlining would remove. */
 function resolvesCallables(world: World, { blocks }: Graph): boolean {
@@ -44,8 +43,6 @@ function isWorthInlining(editor: Editor, { graph, state, recursive, procedure, e
   // Only a frame has the object of a call.
   if (editor.analysis.world.assume.tracedObjects && procedure.owner && effects & Effect.Observes) return false
   if (editor.analysis.graph.blocks.length > inlining.largestHost) return false
-  // The host's variables live until its end. A dead end in it would not lead there, and so would release them early.
-  if (editor.analysis.world.assume.destructors && graph.blocks.some(isDeadEnd)) return false
   if (editor.analysis.world.assume.lifetimes && hasEndlessLoop(graph)) return false
   if (procedure.kind !== 'function' && !isBuiltin(procedure) && resolvesCallables(editor.analysis.world, graph))
     return false
@@ -55,6 +52,18 @@ function isWorthInlining(editor: Editor, { graph, state, recursive, procedure, e
       if (op !== 'jump' && op !== 'refine' && op !== 'parameter') size += op === 'call' ? 4 : 1
   }
   return size <= inlining.largest[editor.analysis.tier === 'hot' ? 'hot' : 'warm']
+}
+
+/**
+ * The host's variables live until its end, to which a dead end does not lead. Pruning this edge keeps them until here.
+ * Gives the block and the value with which it returns.
+ */
+function pretendToReturn(editor: Editor): [Block, Instruction] {
+  const [unreached, onward] = [editor.block(), editor.block()]
+  const nothing = editor.emit('refine', [nullValue], { bound: never }, true)
+  editor.terminate('branch', [constant(false)], undefined, unreached, onward)
+  editor.current = onward
+  return [unreached, nothing]
 }
 
 export function inline(editor: Editor, graph: Graph, args: readonly Instruction[]): Instruction {
@@ -84,6 +93,8 @@ export function inline(editor: Editor, graph: Graph, args: readonly Instruction[
       const thrower = instruction.op === 'writeResult' ? instruction.args[0] : instruction
       if (last.op !== 'catch' || last.data !== thrower) editor.guard(thrower)
     }
+    const isDeadEnd = last.op === 'unwind' || last.op === 'unreachable'
+    if (isDeadEnd && editor.analysis.world.assume.destructors) ends.push(pretendToReturn(editor))
     if (last.op === 'return') ends.push([editor.current, last.args[0]])
     else if (last.op === 'unwind') editor.unwind()
     else {

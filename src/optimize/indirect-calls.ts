@@ -135,8 +135,8 @@ export function testForMethods(editor: Editor, call: InstructionOf<'call'>): Ins
   const { analysis } = editor
   const [callee, object, ...args] = call.args
   const name = callee.op === 'findMethod' && textOfValue(callee.args[1])
-  if (call.data || !name || !analysis.likelyMethods || analysis.tier !== 'hot') return undefined
-  const likely = analysis.likelyMethods(object.type, name)
+  if (call.data || !name || !analysis.instanceFor || analysis.tier !== 'hot') return undefined
+  const likely = analysis.summary!.targets.methods(object.type, name)
   const isPlain = (method: Procedure): boolean =>
     lowerCase(method.name) === lowerCase(name) &&
     !isStatic(method) &&

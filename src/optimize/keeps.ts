@@ -7,7 +7,7 @@ import { effectsOf } from '../analysis/effects.ts'
 import { findOwnership, findReleasePoints, type Ownership } from '../analysis/ownership.ts'
 import type { Analysis } from '../analysis/resolve.ts'
 import { forEachInstruction, renumber } from '../ir/graph.ts'
-import { type Instruction, nullValue, unalias } from '../ir/ir.ts'
+import { type Block, type Instruction, nullValue, unalias } from '../ir/ir.ts'
 import { Effect } from '../ir/operations.ts'
 import { mayHoldIdentity } from '../ir/type.ts'
 import { Editor } from './editor.ts'
@@ -19,6 +19,7 @@ function keepsIn({ graph }: Analysis): Instruction[] {
   return keeps
 }
 
+const originOf = (value: Instruction): Instruction => (value.op === 'own' ? originOf(value.args[0]) : unalias(value))
 const isParameter = (value: Instruction): boolean => unalias(value).op === 'parameter' || unalias(value).op === 'rest'
 
 /** A variable that only some paths set reaches the function's end as a phi, which would take a count on each of them. */
@@ -32,8 +33,27 @@ function isBorrowedPhi(analysis: Analysis, value: Instruction, keep: Instruction
   )
 }
 
+/** Leaves out of each `keep` what a new object has taken, if the block goes on to keep or return that object. */
+function dropStoredValues(analysis: Analysis, { instructions }: Block): void {
+  const holders = new Map<Instruction, Instruction>()
+  const isKeptFrom = (position: number, object: Instruction): boolean =>
+    instructions
+      .slice(position)
+      .some(({ op, args }) => (op === 'keep' || op === 'return') && args.some((value) => originOf(value) === object))
+  instructions.forEach((instruction, position) => {
+    if (instruction.op === 'initialize') holders.set(originOf(instruction.args[1]), originOf(instruction.args[0]))
+    else if (instruction.op === 'keep' && holders.size > 0) {
+      const isHeld = (value: Instruction): boolean =>
+        holders.has(originOf(value)) && isKeptFrom(position, holders.get(originOf(value))!)
+      instruction.args = instruction.args.filter((value) => !isHeld(value))
+    }
+    if (holders.size > 0 && effectsOf(analysis, instruction) & Effect.Writes) holders.clear()
+  })
+}
+
 export function elideKeeps(analysis: Analysis): void {
   const { graph, instance, world } = analysis
+  for (const block of graph.blocks) dropStoredValues(analysis, block)
   const keeps = world.assume.destructors ? keepsIn(analysis) : []
   // In a loop that never ends, a `keep` is itself the later use.
   if (keeps.length === 0 || hasEndlessLoop(graph)) return

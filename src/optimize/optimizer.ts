@@ -4,17 +4,16 @@
 // so its result type and effects are known to the caller. Nothing is assumed about callers that cannot be seen: they use
 // the uniform entry, which is a version like any other.
 
-import { effectsOf } from '../analysis/effects.ts'
+import { summarizeEffects } from '../analysis/effects.ts'
 import { inferTypes } from '../analysis/infer.ts'
 import type { Analysis } from '../analysis/resolve.ts'
 import type { Summary } from '../analysis/summary.ts'
-import type { CallTargets } from '../analysis/targets.ts'
 import { contextType, declaredResultType, generalParameterType } from '../analysis/transfer.ts'
 import type { Tier } from '../backend/lir.ts'
 import { CALLABLE } from '../ir/declared.ts'
 import { forEachInstruction, hasLoop } from '../ir/graph.ts'
 import { type Graph, type Instance, type Instruction, terminatorOf } from '../ir/ir.ts'
-import { Effect, hasTrait } from '../ir/operations.ts'
+import { Effect } from '../ir/operations.ts'
 import { isBuiltin, isGenerator, type Procedure } from '../ir/procedure.ts'
 import { describeType, generalize, never, sameType, type Type, union } from '../ir/type.ts'
 import { digest, type World } from '../ir/world.ts'
@@ -53,7 +52,7 @@ export class Optimizer {
   readonly #world: World
   readonly #bases: BaseGraphs
   readonly #plan: Plan
-  readonly #targets: CallTargets
+  readonly #summary: Summary
   readonly #observer: Observer
   readonly #storedClosures: readonly Procedure[]
   readonly #versions = new Map<Procedure, Map<string, Instance>>()
@@ -64,7 +63,7 @@ export class Optimizer {
     this.#world = world
     this.#bases = bases
     this.#plan = plan
-    this.#targets = summary.targets
+    this.#summary = summary
     this.#observer = observer
     this.#storedClosures = [...summary.targets.storedClosures].filter((closure) => plan(closure) === 'hot')
   }
@@ -81,21 +80,21 @@ export class Optimizer {
   }
 
   #optimize(graph: Graph, instance: Instance | null, tier: Tier): Analysis {
-    const finished: Analysis = { world: this.#world, graph, instance, tier }
+    const finished: Analysis = { world: this.#world, summary: this.#summary, graph, instance, tier }
     const analysis: Analysis = {
       ...finished,
       instanceFor: (procedure, types) => this.#instanceFor(procedure, types, tier),
       storedClosures: this.#storedClosures,
-      likelyMethods: (receiver, name) => this.#targets.methods(receiver, name),
       readsArguments: (procedure) => this.#bases.of(procedure).needsArguments,
     }
     for (let round = 1; round <= inlining.mostRounds; round++) {
-      const [calls, objects] = [callsIn(graph), countOf(graph, 'new')]
+      const [calls, objects, stores] = [callsIn(graph), countOf(graph, 'new'), countOf(graph, 'initialize')]
       this.#runPasses(analysis)
       const left = callsIn(graph)
-      if ([...calls].every((call) => left.has(call)) && countOf(graph, 'new') >= objects) break
+      const keptObjects = countOf(graph, 'new') >= objects && countOf(graph, 'initialize') <= stores
+      if ([...calls].every((call) => left.has(call)) && keptObjects) break
     }
-    if (this.#world.assume.destructors) runPasses(finalPasses, finished, this.#observer)
+    if (this.#world.assume.lifetimes) runPasses(finalPasses, finished, this.#observer)
     return finished
   }
 
@@ -113,9 +112,7 @@ export class Optimizer {
   /** Most calls of a small function that calls itself only end the recursion. Copies of its body make those none. */
   #unrollRecursion(analysis: Analysis): void {
     const { graph, instance } = analysis
-    // A copy that throws would release the variables around it early.
-    const keepsObjects = this.#world.assume.destructors && countOf(graph, 'keep') > 0
-    if (analysis.tier !== 'hot' || hasLoop(graph) || keepsObjects) return
+    if (analysis.tier !== 'hot' || hasLoop(graph)) return
     const body = copyOf(graph)
     const isOwnCall = ({ op, data }: Instruction): boolean => op === 'invoke' && data === instance
     for (let level = 0; level < inlining.mostUnrolledLevels; level++) {
@@ -203,20 +200,4 @@ export class Optimizer {
     }
     return instance
   }
-}
-
-/** What calling the function can do. */
-export function summarizeEffects(analysis: Analysis): number {
-  const { procedure } = analysis.graph
-  // Of a generator, only the defaults of its parameters run during the call.
-  if (isGenerator(procedure))
-    return procedure.params.some((param) => param.default) ? Effect.Any : Effect.Acts | Effect.Throws | Effect.Observes
-  // A loop might never end, which is something that a program can count on.
-  let effects: number = hasLoop(analysis.graph) ? Effect.Acts : Effect.None
-  forEachInstruction(analysis.graph, (instruction) => {
-    if (instruction.op === 'unwind') effects |= Effect.Throws
-    else if (!hasTrait(instruction.op, 'flow')) effects |= effectsOf(analysis, instruction)
-  })
-  // The library has no sites of its own, so it needs a frame to say where it was called.
-  return isBuiltin(procedure) && effects & (Effect.Throws | Effect.Warns) ? effects | Effect.Observes : effects
 }

@@ -2,6 +2,7 @@
 // optimised code still calls. Any other uniform entry is cold, whatever its function's tier.
 
 import { describeCalls } from '../analysis/call-graph.ts'
+import { summarizeEffects } from '../analysis/effects.ts'
 import { guessTypes, type Typing } from '../analysis/hints.ts'
 import type { Analysis } from '../analysis/resolve.ts'
 import type { Summary } from '../analysis/summary.ts'
@@ -11,7 +12,7 @@ import type { Instance } from '../ir/ir.ts'
 import type { Procedure } from '../ir/procedure.ts'
 import type { World } from '../ir/world.ts'
 import type { BaseGraphs } from './base-graphs.ts'
-import { Optimizer, summarizeEffects } from './optimizer.ts'
+import { Optimizer } from './optimizer.ts'
 import type { Observer } from './passes.ts'
 import { findOverflow, type Plan } from './plan.ts'
 
@@ -61,7 +62,7 @@ export function optimizeProgram(
     forEachInstruction(graph, (instruction) => {
       if (instruction.op !== 'invoke' || versions.has(instruction.data)) return
       const instance = instruction.data
-      versions.set(instance, { world, graph: instance.graph, instance, tier: instance.tier })
+      versions.set(instance, { world, summary, graph: instance.graph, instance, tier: instance.tier })
       reached.push(versions.get(instance)!)
     })
     for (const { targets } of describeCalls(world, summary.targets, graph).edges) {

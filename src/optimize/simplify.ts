@@ -1,12 +1,23 @@
 // Replaces instructions that types have made needless, and calls of builtins that are simpler than a call.
 
+import { mayHaveDestructor } from '../analysis/destructors.ts'
 import { effectsOf } from '../analysis/effects.ts'
 import { type Analysis, scopeOf } from '../analysis/resolve.ts'
+import { contentType } from '../analysis/transfer.ts'
 import { keyOf } from '../ir/constant.ts'
 import { accepts } from '../ir/declared.ts'
 import { foldConcat } from '../ir/fold.ts'
 import { findColdBlocks, forEachInstruction, renumber, resolve } from '../ir/graph.ts'
-import { constant, type Instruction, type InstructionOf, isFloating, meta, nullValue, WriteArgument } from '../ir/ir.ts'
+import {
+  constant,
+  type Instruction,
+  type InstructionOf,
+  isFloating,
+  meta,
+  nullValue,
+  type PayloadOf,
+  WriteArgument,
+} from '../ir/ir.ts'
 import { operations } from '../ir/operations.ts'
 import { attributeOf, isBuiltin, isVariadic } from '../ir/procedure.ts'
 import {
@@ -34,6 +45,7 @@ import { compareLists, searchList, simplifyEqual, simplifyIdentical } from './co
 import { callDirectly, checkReceiver } from './devirtualize.ts'
 import { Editor } from './editor.ts'
 import { isNeedlessPoll } from './entry-polls.ts'
+import { findFreshObjects } from './fresh-objects.ts'
 import {
   assignOffset,
   countDirectly,
@@ -42,7 +54,6 @@ import {
   testForClosures,
   testForMethods,
 } from './indirect-calls.ts'
-import { findLocalObjects } from './scalar-replacement.ts'
 
 const typeTests: ReadonlyMap<string, number> = new Map([
   ['is_null', NULL],
@@ -98,15 +109,21 @@ function simplifyNative(editor: Editor, call: InstructionOf<'native'>): Instruct
   }
 }
 
-/** A write to a variable that turned out to hold no reference, or an ArrayAccess. */
+/** A write to a new object, to an ArrayAccess, or to a variable that turned out to hold no reference. */
 function simplifyWrite(
   editor: Editor,
   write: InstructionOf<'write'>,
+  first: PayloadOf<'initialize'> | undefined,
   results: Map<Instruction, Instruction>,
 ): Instruction | undefined {
   const { root, steps, action, name } = write.data
   const old = write.args[WriteArgument.Root]
   const operand = write.args[WriteArgument.Operand]
+  if (first) {
+    editor.emit('initialize', [old, operand], first)
+    results.set(write, operand)
+    return nullValue
+  }
   if (assignOffset(editor, write)) {
     results.set(write, operand)
     return old
@@ -166,7 +183,8 @@ function simplifyCheck(
     check.op === 'verifyReturn'
       ? world.returnType(check.data)
       : world.parameterType(check.data.procedure, check.data.index)
-  if (!declared || accepts(declared, value.type) || (check.type === value.type && value.op === 'context')) return value
+  if (!declared || accepts(declared, contentType(value)) || (check.type === value.type && value.op === 'context'))
+    return value
   if (only(value.type, REF) && accepts(declared, typeOf(MIXED))) return value
   return only(value.type, NUMBER) && (declared.mask & NUMBER) === FLOAT ? editor.emit('toFloat', [value]) : undefined
 }
@@ -249,7 +267,7 @@ export function simplify(analysis: Analysis): boolean {
   const cold = analysis.tier !== 'warm' ? [] : findColdBlocks(analysis.graph)
   const rare = new Set(analysis.graph.blocks.flatMap(({ id, instructions }) => (cold[id] ? instructions : [])))
   const namedCalls = planNamedArguments(analysis)
-  const dissolved = findLocalObjects(analysis)
+  const { dissolved, firstWrites } = findFreshObjects(analysis)
 
   const rule = (editor: Editor, instruction: Instruction): Instruction | undefined => {
     const { args, type } = instruction
@@ -299,6 +317,8 @@ export function simplify(analysis: Analysis): boolean {
         return simplifyCheck(editor, instruction) ?? measureLikelyKind(editor, instruction, soleUsers.get(instruction))
       case 'verifyReturn':
         return simplifyCheck(editor, instruction)
+      case 'constructionFailed':
+        return mayHaveDestructor(analysis.world, first.type) ? undefined : nullValue
       case 'takeParameter':
         return analysis.instance || !mayHoldIdentity(first.type) ? first : undefined
       case 'checkArgumentCount':
@@ -312,7 +332,7 @@ export function simplify(analysis: Analysis): boolean {
       case 'builtinClass':
         return scopeOf(first) === analysis.graph.procedure.owner ? first : undefined
       case 'write': {
-        const replacement = simplifyWrite(editor, instruction, results)
+        const replacement = simplifyWrite(editor, instruction, firstWrites.get(instruction), results)
         const result = resultOf.get(instruction)
         if (replacement && result) result.replacement = results.get(instruction)!
         return replacement

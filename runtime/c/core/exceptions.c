@@ -14,7 +14,6 @@ Object close_signal = {.refcount = IMMORTAL_COUNT, .class = &signal_class};
 
 // Only the newest Throwable can be leaving functions that have no Frame.
 static Object *newest;
-static int64_t frames_added;
 
 static bool is_signal(Object *exception) { return exception->class == &signal_class; }
 
@@ -37,13 +36,12 @@ void throwable_initialize(Object *throwable) {
     set_slot(throwable, THROWABLE_LINE, int_value(where.line));
     set_slot(throwable, THROWABLE_TRACE, array_value(trace_record(traces_omit_arguments ? TRACE_NO_ARGUMENTS : 0)));
     newest = throwable;
-    frames_added = 0;
 }
 
 void op_trace_add(Function *callee, const Site *call_site) {
     if (!pending_exception || pending_exception != newest) return;
     Value *record = &newest->slots[THROWABLE_TRACE];
-    if (is_trace_record(*record)) trace_record_insert(record, frames_added++, callee, call_site);
+    if (is_trace_record(*record)) trace_record_insert(record, callee, call_site);
 }
 
 void throwable_expose(Object *throwable) {

@@ -60,7 +60,7 @@ String *string_vprintf_list(const char *format, __builtin_va_list values);
 
 enum { TRACE_OBJECTS = 1, TRACE_NO_ARGUMENTS = 2 };
 Array *trace_record(int64_t options);
-void trace_record_insert(Value *record, int64_t index, Function *callee, const Site *call_site);
+void trace_record_insert(Value *record, Function *callee, const Site *call_site);
 bool is_trace_record(Value value);
 Array *trace_expand(Array *record, int64_t options, int64_t skipped, int64_t limit);
 void trace_format(Builder *text, Array *trace, bool with_main);

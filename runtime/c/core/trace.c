@@ -146,10 +146,25 @@ bool is_trace_record(Value value) {
     return mark.tag == TAG_INT && mark.bits == MARK;
 }
 
-COLD void trace_record_insert(Value *record, int64_t index, Function *callee, const Site *call_site) {
+static int64_t call_after(Array *record, int64_t position) {
+    int64_t argument_count = array_get_int(record, position + CALL_COUNT).bits;
+    return position + CALL_HEADER + (argument_count > 0 ? argument_count : 0);
+}
+
+// Where the calls that are still running start in a record.
+static int64_t running_calls_in(Array *record) {
+    int64_t ended = 0, position = RECORD_HEADER;
+    for (int64_t call = position; call < record->count; call = call_after(record, call)) ended++;
+    for (Frame *frame = current_frame; frame; frame = frame->caller) ended--;
+    while (ended-- > 0) position = call_after(record, position);
+    return position;
+}
+
+COLD void trace_record_insert(Value *record, Function *callee, const Site *call_site) {
     Array *old = as_array(*record), *grown = array_new(old->count + CALL_HEADER);
+    int64_t place = running_calls_in(old);
     for (int64_t position = 0; position <= old->count; position++) {
-        if (position == RECORD_HEADER + index * CALL_HEADER) {
+        if (position == place) {
             const int64_t call[CALL_HEADER] = {(int64_t)callee, (int64_t)call_site, 0, -1};
             for (int field = 0; field < CALL_HEADER; field++) array_push(grown, int_value(call[field]));
         }

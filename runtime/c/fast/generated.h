@@ -36,6 +36,17 @@ FAST Ref *op_to_reference(OWNED Value value) {
     return value.tag == TAG_REF ? as_ref(value) : ref_new(value.tag == TAG_UNDEF ? NULL_VALUE : value);
 }
 
+FAST Value op_reclaim(OWNED Ref *ref) {
+    Value value = ref->value;
+    if (likely(ref->refcount == 1 && !ref->flags)) {
+        heap_free_sized(ref, sizeof(Ref));
+        return value;
+    }
+    value_retain(value);
+    value_release(ref_value(ref));
+    return value;
+}
+
 // Gives a function its own count of a parameter that it changes. The frame keeps something for traces to show.
 FAST void op_parameter_take(Frame *frame, int64_t index, Value value) {
     if (value.tag == TAG_ARRAY) frame->args[index] = value_retain(array_value(&empty_array));

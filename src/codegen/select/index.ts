@@ -1,7 +1,7 @@
 // Selects the low-level instructions for one instruction that is not about control.
 
 import { valueBytes } from '../../backend/layouts.ts'
-import type { Instruction } from '../../ir/ir.ts'
+import { constant, type Instruction } from '../../ir/ir.ts'
 import { operations, type RuntimeOp } from '../../ir/operations.ts'
 import { INT, NUMBER, only, STRING, Tag, TRUE, tagOf } from '../../ir/type.ts'
 import { type Held, nothing, plain, tested } from '../values.ts'
@@ -165,6 +165,12 @@ export function select(code: Selector, instruction: Instruction, next: Instructi
       return selectProperty(code, instruction)
     case 'new':
       return selectNew(code, instruction)
+    case 'initialize': {
+      const old = constant(instruction.data.old)
+      code.storePair(code.word(first), code.slotOffset(instruction.data.slot), code.box(second))
+      code.release(code.held(old), old.type)
+      return nothing
+    }
     case 'callee':
       return pair(code.word(first), code.word(second))
     case 'isCalleeOf':
