@@ -10,6 +10,7 @@ export const ArrayKind = { Ints: 0, Floats: 1, Values: 2 } as const
 export const immortalCount = 0x40000000
 
 export const classHasHooks = 1n << 52n
+export const hasReferenceParameter = 2 ** 34
 
 /**
  * Each structure's fields in order, or those up to the last that is used. A field is a word unless it is marked:
@@ -24,6 +25,8 @@ export const structures = {
   Class: '*declaration *name *parent flags',
   Closure: '%refcount %_ *class *dynamic *function *this *scope *called []variables',
   IncludeContext: '*variables *this *scope *called',
+  /** In place of a method it may have the address of a value, or the offset of a slot in 32 bits. */
+  Cache: '*class *method',
   Frame: '*caller *call_site *function *context *args count',
 
   SourceFile: '*key *main *path included',

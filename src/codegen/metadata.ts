@@ -1,7 +1,7 @@
 // Describes functions and classes to the runtime, in the structures of `metadata.h` and `descriptions.h`.
 
 import { constantDefault } from '../analysis/hierarchy.ts'
-import { classWords } from '../backend/layouts.ts'
+import { classWords, hasReferenceParameter } from '../backend/layouts.ts'
 import type { Data, Datum, Pointer } from '../backend/lir.ts'
 import { linkDiagnostics } from '../check/index.ts'
 import { isVirtual } from '../check/inherit-properties.ts'
@@ -50,7 +50,7 @@ const Flag = {
   file: bit(29),
   usesThis: bit(32),
   hasFinally: bit(33),
-  hasReferenceParameter: bit(34),
+  hasReferenceParameter,
 } as const
 
 const attributeFlags: Readonly<Record<string, number>> = {

@@ -11,8 +11,9 @@ import type * as lir from '../backend/lir.ts'
 import { findColdBlocks } from '../ir/graph.ts'
 import type { Block, Instruction, InstructionOf, Site } from '../ir/ir.ts'
 import { isBuiltin, isGenerator, isTraitMethod } from '../ir/procedure.ts'
-import { FALSE, mayHoldIdentity, Tag, TRUE, tagOf } from '../ir/type.ts'
+import { FALSE, mayHoldIdentity, mixed, Tag, TRUE, tagOf } from '../ir/type.ts'
 import { renumberGuards, type Speculation } from '../optimize/speculate.ts'
+import { enterFrame, leaveFrame } from './frames.ts'
 import { hasFrame, parameterRepresentations } from './select/calls.ts'
 import { selectGuarded } from './select/guards.ts'
 import { select } from './select/index.ts'
@@ -37,10 +38,8 @@ export interface RoutineRequest {
 /** The runtime's fast paths that are about as short as a call of them. As C, warm code inlines no others. */
 // biome-ignore format: a word list
 const shortFastPaths: ReadonlySet<string> = new Set([
-  'value_release', 'string_release_briefly', 'array_release', 'object_release', 'array_own', 'array_seek',
-  'op_array_literal', 'op_is_text', 'op_class_named', 'op_class_constant', 'op_constant', 'op_function_named',
-  'op_method', 'op_property_peek', 'op_cache_for_scope', 'op_frame_leave_direct', 'op_stack_check_at',
-  'op_exception_take', 'op_borrowed_list',
+  'array_own', 'op_array_literal', 'op_is_text', 'op_cache_for_scope', 'op_stack_check_at', 'op_exception_take',
+  'op_borrowed_list',
 ])
 
 const inliningDepth = (site: Site | null): number =>
@@ -71,6 +70,7 @@ class RoutineWriter {
   /** Blocks that run after a generator's first suspension. */
   readonly #resumed = new Set<Block>()
   #inResume = false
+  #epilogue: { readonly block: lir.Block; readonly result: Held } | undefined
 
   constructor(request: RoutineRequest) {
     const { analysis, ownership, statics } = request
@@ -111,36 +111,37 @@ class RoutineWriter {
       code.context = plain(registers[0], context ? tagOf(context.type)! : Tag.Int)
       args = registers.slice(1, 3)
     }
-    if (this.#framed)
-      code.call(
-        'op_frame_enter',
-        code.reserve(0, code.layouts.of.Frame.bytes),
-        this.#function,
-        code.asWord(code.context),
-        ...args,
-      )
+    if (this.#framed) enterFrame(code, this.#function, code.asWord(code.context), args[0], args[1])
     code.generator = code.register()
   }
 
   #leave(value: Held): void {
     const code = this.#code
-    if (this.#inResume) {
-      code.end({ op: 'return' })
-      return
-    }
-    const result = this.#result
-    const returned =
-      result === 'none'
-        ? undefined
-        : result === 'pair'
-          ? code.asPair(value)
-          : result === 'double'
-            ? code.asDouble(value)
-            : result === 'bool'
-              ? code.truth(code.asTest(value))
-              : code.asWord(value)
-    if (this.#framed) code.call(this.#request.analysis.instance ? 'op_frame_leave_direct' : 'op_frame_leave', frame)
+    if (this.#inResume) code.end({ op: 'return' })
+    else if (this.#framed && this.#request.analysis.tier !== 'hot') this.#leaveByEpilogue(value)
+    else this.#return(value)
+  }
+
+  #return(value: Held): void {
+    const code = this.#code
+    const [returned] = code.represent(value, this.#result)
+    if (this.#framed) leaveFrame(code)
     code.end({ op: 'return', value: returned })
+  }
+
+  /** Leaving a frame takes more code than a jump. */
+  #leaveByEpilogue(value: Held): void {
+    const code = this.#code
+    const { compact, analysis } = this.#request
+    if (!this.#epilogue) {
+      const [resume, tookShortPaths, wasCompact] = [code.current, code.takesShortPaths, code.compact]
+      this.#epilogue = { block: code.block(false), result: code.allocate(analysis.instance?.returnType ?? mixed) }
+      ;[code.current, code.takesShortPaths, code.compact] = [this.#epilogue.block, analysis.tier === 'warm', compact]
+      this.#return(this.#epilogue.result)
+      ;[code.current, code.takesShortPaths, code.compact] = [resume, tookShortPaths, wasCompact]
+    }
+    code.assign(this.#epilogue.result, value)
+    code.end({ op: 'jump', target: this.#epilogue.block })
   }
 
   #padFor(live: readonly Instruction[]): lir.Block {
@@ -401,6 +402,7 @@ class RoutineWriter {
     let site = instructions.find(({ site }) => site?.file)?.site ?? this.#lastSites.get(block.predecessors[0])
     if (this.#request.positions && site) this.#markPosition(site)
     code.compact = this.#request.compact || (code.callsFastPaths && code.current.cold)
+    code.takesShortPaths = this.#request.analysis.tier === 'warm' && !code.compact
     this.#inResume = this.#resumed.has(block)
     for (let position = 0; position < instructions.length; position++) {
       const instruction = instructions[position]

@@ -45,12 +45,16 @@ const countedKinds: Partial<Record<number, string>> = {
   [Tag.Object]: 'object',
 }
 
+const destroyers: Record<string, string> = { string: 'string_free', array: 'array_free', object: 'object_destroy' }
+
 export class ValueWriter extends Writer {
   readonly statics: Statics
   /** The code is unlikely to run much, so it leaves fast paths to the runtime. */
   compact = false
   /** The runtime's fast paths will not be inlined in it. */
   callsFastPaths = false
+  /** So it has the first steps of the most frequent ones itself. */
+  takesShortPaths = false
   /** By id. */
   places: Held[] = []
 
@@ -121,8 +125,12 @@ export class ValueWriter extends Writer {
   /** As a function that takes that representation wants it. */
   pass(value: Instruction, representation: Representation): Argument[] {
     if (representation === 'none') return []
-    if (representation === 'pair') return [this.box(value)]
-    const held = this.held(value)
+    return this.represent(representation === 'pair' ? this.box(value) : this.held(value), representation)
+  }
+
+  represent(held: Held, representation: Representation): Argument[] {
+    if (representation === 'none') return []
+    if (representation === 'pair') return [this.asPair(held)]
     return [
       representation === 'word'
         ? this.asWord(held)
@@ -193,6 +201,15 @@ export class ValueWriter extends Writer {
     })
   }
 
+  #countDown(held: Held, kind: string | undefined): void {
+    const counted = this.asWord(held)
+    const left = this.compute('sub', this.load(counted, 0, 4), immediate(1))
+    this.store(counted, 0, left, 4)
+    const free = (): void =>
+      kind ? this.call(destroyers[kind], counted) : this.call('value_destroy', this.asPair(held))
+    this.when(test(left, 'eq', 0), free, true)
+  }
+
   release(held: Held, type: Type): void {
     if (this.compact && held.kind === 'pair' && may(type, COUNTED)) {
       this.call('value_release', held)
@@ -200,7 +217,8 @@ export class ValueWriter extends Writer {
     }
     this.#ifCounted(held, type, () => {
       const kind = countedKinds[tagOf({ ...type, tags: type.tags & COUNTED }) ?? -1]
-      if (kind === 'string' && this.callsFastPaths) this.call('string_release_briefly', this.asWord(held))
+      if (this.takesShortPaths) this.#countDown(held, kind)
+      else if (kind === 'string' && this.callsFastPaths) this.call('string_release_briefly', this.asWord(held))
       else if (kind) this.call(`${kind}_release`, this.asWord(held))
       else this.call('value_release', this.asPair(held))
     })

@@ -14,6 +14,8 @@ function claims(pointerBytes) {
     ...Object.entries(layouts.ArrayKind).map(([name, kind]) => `ARRAY_${macroCase(name)} == ${kind}`),
     `CLASS_WORDS == ${layouts.classWords}`,
     `CLASS_HAS_HOOKS == ${layouts.classHasHooks}`,
+    `HAS_REFERENCE_PARAMETER == ${layouts.hasReferenceParameter}`,
+    'offsetof(Array, kind) == 4 && sizeof(Bucket) == 2 * sizeof(Value) && ARRAY_HASH == ARRAY_VALUES + 1',
     `CACHE_WORDS == ${layouts.cacheWords}`,
     `IMMORTAL_COUNT == ${layouts.immortalCount}`,
     ...Object.entries(Tag).map(([name, tag]) => `TAG_${macroCase(name)} == ${tag}`),
@@ -25,7 +27,7 @@ function claims(pointerBytes) {
       all.push(`offsetof(${structure}, ${member.name}) == ${member.offset}`)
       if (member.bytes > 0) all.push(`sizeof(((${structure} *)0)->${member.name}) == ${member.bytes}`)
     }
-    if (structure !== 'Class') all.push(`sizeof(${structure}) == ${bytes}`)
+    if (structure !== 'Class' && structure !== 'Cache') all.push(`sizeof(${structure}) == ${bytes}`)
   }
   return all
 }

@@ -3,14 +3,14 @@
 import { valueBytes } from '../../backend/layouts.ts'
 import type { Argument, Block, Operand, Pair } from '../../backend/lir.ts'
 import { acceptedTags, type DeclaredType } from '../../ir/declared.ts'
-import type { Instance, Instruction, InstructionOf } from '../../ir/ir.ts'
+import { type Instance, type Instruction, type InstructionOf, undef } from '../../ir/ir.ts'
 import { Effect } from '../../ir/operations.ts'
-import { attributeOf, foreignOf, isBuiltin } from '../../ir/procedure.ts'
+import { attributeOf, foreignOf, isBuiltin, requiredCount } from '../../ir/procedure.ts'
 import { BOOL, FLOAT, INT, MIXED, OBJECT, REF, Tag, tagOf, typeOf, UNDEF } from '../../ir/type.ts'
 import { dispatch } from '../../thresholds.ts'
 import { nativeParameterType, nativeSignature, nativeSymbol, nativeType, signatures } from '../signatures.ts'
 import { type Held, nothing, plain, type Representation, representationOf, tested } from '../values.ts'
-import { address, immediate, test, zero } from '../writer.ts'
+import { address, immediate, type Test, test, zero } from '../writer.ts'
 import { selectForeign } from './foreign.ts'
 import { frame, type Selector } from './selector.ts'
 
@@ -110,17 +110,34 @@ export function selectParameter(code: Selector, instruction: Instruction & { op:
   const index = instruction.data
   const declared = code.world.parameterType(procedure, index)
   const mask = procedure.params[index].byRef ? (maskOf(declared) === MIXED ? REF : 0) : maskOf(declared)
-  const fast = (bail: Block): Held => {
-    code.require({ condition: 'gt', left: code.read(frame, 'Frame.count'), right: immediate(index) }, bail)
+  const isGiven = (): Test => test(code.read(frame, 'Frame.count'), 'gt', index)
+  const given = (bail: Block): Held => {
     const value = code.loadPair(code.read(frame, 'Frame.args'), index * valueBytes)
     code.require(code.tagTest(value.tag, MIXED | UNDEF | REF, mask), bail)
     return value
   }
+  const required = (bail: Block): Held => {
+    code.require(isGiven(), bail)
+    return given(bail)
+  }
+  const optional = (bail: Block): Held => {
+    const value = code.pair()
+    code.assign(value, code.held(undef))
+    code.when(isGiven(), () => code.assign(value, given(bail)))
+    return value
+  }
   const general = (): Held => code.callForPair('op_parameter', frame, immediate(index), immediate(mask))
+  const isRequired = index < requiredCount(procedure)
   const value =
-    mask === 0
+    mask === 0 && isRequired
       ? general()
-      : code.withFastPath(instruction, typeOf(MIXED | UNDEF | REF), fast, general, !declared?.groups.length)
+      : code.withFastPath(
+          instruction,
+          typeOf(MIXED | UNDEF | REF),
+          isRequired ? required : optional,
+          general,
+          mask !== 0 && !declared?.groups.length,
+        )
   if (code.ownership.isOwned(instruction)) code.call('op_parameter_take', frame, immediate(index), code.asPair(value))
   return value
 }

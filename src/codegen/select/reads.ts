@@ -116,12 +116,9 @@ export function selectIteration(code: Selector, instruction: Instruction): Held 
   const [subject, position] = instruction.args
   if (!only(subject.type, ARRAY)) return code.callRuntime(instruction)
   const args = [code.word(subject), code.word(position)]
-  if (instruction.op === 'iteratorSeek') return plain(code.callForWord('array_seek', ...args), Tag.Int)
-  return counted(
-    code,
-    instruction,
-    code.callForPair(instruction.op === 'iteratorKey' ? 'array_key_at' : 'array_value_at', ...args),
-  )
+  if (instruction.op === 'iteratorSeek') return code.callShortly(instruction, 'word', typeOf(INT), 'array_seek', args)
+  const runtime = instruction.op === 'iteratorKey' ? 'array_key_at' : 'array_value_at'
+  return counted(code, instruction, code.callShortly(instruction, 'value', typeOf(MIXED), runtime, args))
 }
 
 export function selectConcat(code: Selector, { op, args }: Instruction): Held {

@@ -9,6 +9,7 @@ import type { Instruction, Site } from '../../ir/ir.ts'
 import { operations, type Result } from '../../ir/operations.ts'
 import { Tag, type Type, tagOf, typeOf } from '../../ir/type.ts'
 import type { World } from '../../ir/world.ts'
+import { shortPaths } from '../short-paths.ts'
 import type { Statics } from '../statics.ts'
 import { type Held, nothing, plain, ValueWriter } from '../values.ts'
 import { address, stack, type Test, test, zero } from '../writer.ts'
@@ -91,7 +92,14 @@ export class Selector extends ValueWriter {
       const value = args[next++]
       return parameter === 'word' ? this.word(value) : this.box(value)
     })
-    return this.callFor(result, typeOf(tags), runtime, passed)
+    return this.callShortly(instruction, result, typeOf(tags), runtime, passed)
+  }
+
+  /** Warm code first tries the function's short path, if it has one. */
+  callShortly(instruction: Instruction, result: Result, type: Type, runtime: string, args: Argument[]): Held {
+    const call = (): Held => this.callFor(result, type, runtime, args)
+    const short = this.takesShortPaths && shortPaths[runtime]
+    return short ? this.withFastPath(instruction, type, (bail) => short(this, bail, ...args), call) : call()
   }
 
   /** Only the slow path can throw, so only it pays for the check. */

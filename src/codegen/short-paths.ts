@@ -1,0 +1,107 @@
+// The first few instructions of the runtime's most frequent operations, for warm code, in which no C compiler inlines.
+//
+// Each changes nothing before it leaves for `bail`, where the runtime's function starts again from the beginning.
+
+import { ArrayKind, hasReferenceParameter, valueBytes } from '../backend/layouts.ts'
+import type { Argument, Block, Operand, Pair } from '../backend/lir.ts'
+import { ARRAY, MIXED, OBJECT, REF, Tag, typeOf, UNDEF } from '../ir/type.ts'
+import { type Held, plain, type ValueWriter } from './values.ts'
+import { always, immediate, impossible, pair, test } from './writer.ts'
+
+// biome-ignore lint/suspicious/noExplicitAny: each takes the arguments of its function in C
+type ShortPath = (code: ValueWriter, bail: Block, ...args: any[]) => Held
+
+function requireTag(code: ValueWriter, bail: Block, { tag }: Pair, tags: number): void {
+  code.require(code.tagTest(tag, tag.kind === 'word' ? 1 << Number(tag.value) : MIXED, tags), bail)
+}
+
+function requirePlain(code: ValueWriter, bail: Block, value: Pair): Pair {
+  code.require(code.tagTest(value.tag, MIXED | UNDEF | REF, MIXED), bail)
+  return value
+}
+
+function requireSet(code: ValueWriter, bail: Block, pointer: Operand): Operand {
+  code.require(test(pointer, 'ne', 0), bail)
+  return pointer
+}
+
+function requireCachedClass(code: ValueWriter, bail: Block, actual: Operand, cache: Operand): void {
+  // A name that is computed has no cache.
+  code.require(cache.kind === 'symbol' ? always : impossible, bail)
+  code.require(test(actual, 'eq', code.read(cache, 'Cache.class')), bail)
+}
+
+function requireCachedObject(code: ValueWriter, bail: Block, object: Pair, cache: Operand): void {
+  requireTag(code, bail, object, OBJECT)
+  requireCachedClass(code, bail, code.read(object.bits, 'Object.class'), cache)
+}
+
+const cachedProperty: ShortPath = (code, bail, object: Pair, _name, cache: Operand) => {
+  requireCachedObject(code, bail, object, cache)
+  const offset = code.load(cache, code.offsetOf('Cache.method'), 4)
+  return requirePlain(code, bail, code.loadPair(code.compute('add', object.bits, offset)))
+}
+
+const cachedValue: ShortPath = (code, bail, owner: Operand, _name, cache: Operand) => {
+  requireCachedClass(code, bail, owner, cache)
+  return requirePlain(code, bail, code.loadPair(code.read(cache, 'Cache.method')))
+}
+
+const seek: ShortPath = (code, bail, array: Operand, position: Operand) => {
+  const [used, found] = [code.read(array, 'Array.used'), code.register()]
+  code.require(test(code.read(array, 'Array.count'), 'eq', used), bail)
+  code.move(found, position)
+  code.when(test(position, 'ge', used), () => code.move(found, immediate(-1)))
+  return plain(found, Tag.Int)
+}
+
+/** A bucket starts with its value, and is twice as large. */
+const valueAt: ShortPath = (code, bail, array: Operand, position: Operand) => {
+  const kind = code.load(array, code.offsetOf('Array.refcount') + 4, 1)
+  code.require(test(kind, 'ge', ArrayKind.Values), bail)
+  const values = code.compute('mul', code.compute('sub', kind, immediate(ArrayKind.Values - 1)), position)
+  const offset = code.compute('shl', values, immediate(Math.log2(valueBytes)))
+  const value = code.loadPair(code.compute('add', code.read(array, 'Array.data'), offset))
+  code.require(test(value.tag, 'ne', Tag.Ref), bail)
+  return value
+}
+
+const retained =
+  (path: ShortPath): ShortPath =>
+  (code, bail, ...args: Argument[]) => {
+    const value = path(code, bail, ...args)
+    code.retain(value, typeOf(MIXED))
+    return value
+  }
+
+const onArray =
+  (path: ShortPath): ShortPath =>
+  (code, bail, subject: Pair, position: Operand) => {
+    requireTag(code, bail, subject, ARRAY)
+    return path(code, bail, subject.bits, position)
+  }
+
+export const shortPaths: Readonly<Partial<Record<string, ShortPath>>> = {
+  op_method(code, bail, object: Pair, _name, cache: Operand) {
+    requireCachedObject(code, bail, object, cache)
+    return pair(code.read(cache, 'Cache.method'), object.bits)
+  },
+  op_passing_mode(code, bail, callee: Pair) {
+    const flags = code.read(callee.bits, 'Function.flags')
+    code.require(test(code.compute('and', flags, immediate(hasReferenceParameter)), 'eq', 0), bail)
+    return plain(immediate(0), Tag.Int)
+  },
+  op_class_named: (code, bail, name: Operand) =>
+    plain(requireSet(code, bail, code.read(name, 'ClassName.class')), Tag.Int),
+  op_function_named: (code, bail, name: Operand) =>
+    pair(requireSet(code, bail, code.read(name, 'FunctionName.function')), immediate(0)),
+  op_constant: (code, bail, name: Operand) => requirePlain(code, bail, code.loadPair(name)),
+  op_class_constant: cachedValue,
+  op_static_property: retained(cachedValue),
+  op_property_peek: cachedProperty,
+  op_property: retained(cachedProperty),
+  array_seek: seek,
+  array_value_at: valueAt,
+  op_iterator_seek: onArray(seek),
+  op_iterator_value: retained(onArray(valueAt)),
+}
