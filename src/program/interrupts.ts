@@ -47,10 +47,12 @@ const limitsTime = (file: ProgramFile): boolean =>
     () => /set_time_limit|max_execution_time/i.test(file.source.text) && maySetTimeLimit(file.script),
   )
 
-export function interruptsOf({ builtins, files }: Program): Interrupts {
+export function interruptsOf({ builtins, files, loadsCode }: Program): Interrupts {
   const reaches = (wanted: string): boolean => builtins.functions.some(({ name }) => name === wanted)
+  // A program that loads code has every builtin, and checks in each loop would slow all such programs.
+  const isAsked = !loadsCode || files.some(({ source }) => /pcntl_async_signals/i.test(source.text))
   return {
-    signals: reaches('pcntl_signal') && reaches('pcntl_async_signals'),
+    signals: isAsked && reaches('pcntl_signal') && reaches('pcntl_async_signals'),
     timeLimit: files.some(limitsTime),
     ticks: reaches('pcntl_signal') || reaches('register_tick_function'),
   }

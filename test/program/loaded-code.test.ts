@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { interruptsOf } from '../../src/program/interrupts.ts'
 import { installed, load, messages } from './load.ts'
 
 const withPackage = (main: string, license = 'MIT') =>
@@ -22,6 +23,19 @@ test('eval brings the interpreter with a warning, unless the option decides', ()
   expect(messages(load(files))).toEqual([expect.stringMatching(/^warning: This eval can load code/)])
   expect(messages(load(files, { interpreter: 'always' }))).toEqual([])
   expect(load(files, { interpreter: 'never' }).loadsCode).toBe(false)
+})
+
+test('loops check for signals only if compiled code asks for that', () => {
+  const checks = (main: string) => interruptsOf(load({ 'main.php': `<?php eval($argv[1]); ${main}` })).signals
+  expect([checks(''), checks('pcntl_async_signals(true);')]).toEqual([false, true])
+})
+
+test.for([
+  ['file_put_contents($argv[1], "");', true],
+  ['$argv[1]->dumpFile();', true],
+  ['// copy() is not called', false],
+])('with %s an absent include may appear: %s', ([code, mayAppear]) => {
+  expect(load({ 'main.php': `<?php include __DIR__ . '/absent.php'; ${code}` }).loadsCode).toBe(mayAppear)
 })
 
 test('an include in a method of a package that nothing calls does not bring it', () => {

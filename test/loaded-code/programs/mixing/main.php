@@ -93,6 +93,9 @@ $noisy = eval('return new class extends Base { function __destruct() { echo "des
 $noisy = null;
 echo eval('return str_word_count(ucwords(strrev("a builtin that nothing compiled names")));'), "\n";
 
+final class Sealed { public int $size = 0; function size() { return $this->size; } }
+echo (eval('return new ReflectionClass("Sealed")->new' . 'LazyGhost(function ($ghost) { $ghost->size = 5; });'))->size(), "\n";
+
 // Code that has run is freed, unless a closure, an exception or a reflector still points into it.
 $kept = [];
 for ($round = 0; $round < 6000; $round++) {
