@@ -114,7 +114,11 @@ export class Selector extends ValueWriter {
         if (threw) this.move(threw, zero)
       },
       () => {
+        const { takesShortPaths } = this
+        // An instruction has one fast path.
+        this.takesShortPaths = false
         this.assign(result, slow())
+        this.takesShortPaths = takesShortPaths
         if (threw) this.move(threw, this.loadPointer(address('pending_exception')))
       },
       cold,
