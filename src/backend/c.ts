@@ -69,6 +69,12 @@ typedef uint64_t U;
 #define ANY = 0
 #else
 #define ANY
+#endif
+// Clang takes two names with one label for one function, unless a label starts with its mark for "as it is".
+#if defined(__clang__) && !defined(__APPLE__)
+#define APART "\\001"
+#else
+#define APART
 #endif`
 
 const types = {
@@ -146,7 +152,7 @@ class CWriter {
       this.options.callsFastPaths ? '#define FAST extern inline __attribute__((gnu_inline, noinline))' : '',
       prelude,
       ...this.declarations.values(),
-      ...Array.from(this.outlined, (name) => `extern __typeof__(${name}) outlined_${name} ${this.label(name)};`),
+      ...Array.from(this.outlined, (name) => `extern __typeof__(${name}) outlined_${name} ${this.label(name, 'APART ')};`),
       this.lines.join('\n'),
       '',
     ].join('\n')
@@ -181,9 +187,9 @@ class CWriter {
     return name
   }
 
-  private label(symbol: string): string {
+  private label(symbol: string, prefix = ''): string {
     const { platform, promoted } = this.options
-    return `__asm__("${platform.format === 'macho' ? '_' : ''}${checkedSymbol(promoted?.get(symbol) ?? symbol)}")`
+    return `__asm__(${prefix}"${platform.format === 'macho' ? '_' : ''}${checkedSymbol(promoted?.get(symbol) ?? symbol)}")`
   }
 
   /** All is declared before any is defined, since data may refer to any other. */

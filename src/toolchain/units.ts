@@ -46,9 +46,11 @@ const costlyPasses = [
   'rerun-cse-after-loop', 'schedule-insns2', 'store-merging', 'tree-pre', 'tree-pta', 'tree-vectorize', 'tree-vrp',
 ]
 
-function optimizationFlags(level: Part['level'], family: Tools['family']): string[] {
+function optimizationFlags(level: Part['level'], { family, target }: Tools): string[] {
   // Hoisting puts what both copies of a loop compute between an operation and the test for its overflow.
   if (level === 'full') return family === 'gcc' ? ['-O2', '-fno-code-hoisting'] : ['-O2']
+  // A module is downloaded.
+  if (target.format === 'wasm') return [level === 'plain' ? '-Os' : '-Oz']
   return level === 'plain' && family === 'gcc' ? ['-Os', ...costlyPasses.map((pass) => `-fno-${pass}`)] : ['-O1']
 }
 
@@ -115,11 +117,11 @@ export class UnitCompiler {
   }
 
   private flagsFor({ level }: Part): string[] {
-    const { family, flags, userFlags } = this.environment.tools
+    const { flags, userFlags } = this.environment.tools
     if (!level) return []
     const debug = this.options.debug ? ['-g', `-fdebug-prefix-map=${this.environment.folder}=.`] : []
     return [
-      ...optimizationFlags(level, family),
+      ...optimizationFlags(level, this.environment.tools),
       // Endless recursion must overflow the stack, and not become an endless loop.
       '-fno-optimize-sibling-calls',
       '-w',

@@ -63,8 +63,14 @@ String *string_lower(String *string) {
 }
 
 static inline uint64_t fold_product(uint64_t left, uint64_t right) {
+#ifdef __wasm__
+    // It has no wide product. Two narrow ones let every bit reach both halves.
+    uint64_t straight = left * right, turned = __builtin_rotateleft64(left, 32) * __builtin_rotateleft64(right, 32);
+    return straight ^ __builtin_rotateleft64(turned, 32);
+#else
     unsigned __int128 product = (unsigned __int128)left * right;
     return (uint64_t)product ^ (uint64_t)(product >> 64);
+#endif
 }
 
 // Sixteen bytes for each multiplication. The constants are the fractions of the square roots of 2, 3 and 5.
