@@ -20,6 +20,13 @@ export function findPhp(): string | undefined {
   console.error('There is no PHP 8.5 to compare with. Set PHP to its path.')
 }
 
+export const jitOptions = ['enable_cli=1', 'jit=tracing', 'jit_buffer_size=128M', 'file_update_protection=0'].map(
+  (setting) => `-dopcache.${setting}`,
+)
+
+export const geometricMean = (values: readonly number[]): number =>
+  Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length)
+
 export const median = (values: readonly number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1]
 
 export async function millisecondsOf(action: () => unknown): Promise<number> {

@@ -23,3 +23,21 @@ export async function runMetered(command: readonly string[]): Promise<Cost & { s
   const [seconds, processorSeconds, bytes] = stderr.trim().split(/\s/).slice(-3).map(Number)
   return { stdout, seconds, processorSeconds, megabytes: bytes / 1e6 }
 }
+
+/** The contestants take turns, so that noise hits them all. A wrong output fails. */
+export async function bestCosts(
+  name: string,
+  commands: ReadonlyMap<string, readonly string[]>,
+  expected: string,
+  runs: number,
+): Promise<Map<string, Cost>> {
+  const best = new Map<string, Cost>()
+  for (let round = 0; round < runs; round++) {
+    for (const [who, command] of commands) {
+      const { stdout, ...cost } = await runMetered(command)
+      if (stdout !== expected) throw new Error(`${name}: ${who} printed a wrong result`)
+      if (cost.seconds < (best.get(who)?.seconds ?? Infinity)) best.set(who, cost)
+    }
+  }
+  return best
+}

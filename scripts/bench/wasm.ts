@@ -30,7 +30,9 @@ function contestants(source: string, module: string): Map<string, string[]> {
   const commands = new Map([['module', [...wasmLauncher, module]]])
   if (php) commands.set('PHP, JIT', [php, ...jitOptions, source]).set('PHP', [php, source])
   const runner = join(import.meta.dirname, 'php-wasm.mjs')
-  return values['php-wasm'] ? commands.set('php-wasm', [process.execPath, runner, values['php-wasm'], source]) : commands
+  return values['php-wasm']
+    ? commands.set('php-wasm', [process.execPath, runner, values['php-wasm'], source])
+    : commands
 }
 
 /** To compile and instantiate it. V8 remembers a module by its bytes, so each try has a custom section of its own. */

@@ -5,13 +5,14 @@ import { execa } from 'execa'
 import { checkProgram } from '../../src/check/index.ts'
 import { Planner } from '../../src/codegen/objects.ts'
 import { isError, renderPretty } from '../../src/diagnostics/index.ts'
-import { resolveOptions } from '../../src/options.ts'
+import { type Mode, resolveOptions, type TargetName } from '../../src/options.ts'
 import { createProgramCache, loadProgram } from '../../src/program/load.ts'
-import { createToolchain } from '../../src/toolchain/index.ts'
+import { createToolchain, type Toolchain } from '../../src/toolchain/index.ts'
+import { launcherFor } from '../emulator.ts'
 import { type Block, filesOf } from './file.ts'
 
 /** `optimized` is release mode's optimiser with dev mode's assembly, which spares the C compiler's time. */
-export const allEngines = ['php', 'dev', 'optimized', 'release', 'interpreted'] as const
+export const allEngines = ['php', 'dev', 'optimized', 'release', 'interpreted', 'wasm-dev', 'wasm'] as const
 export type Engine = (typeof allEngines)[number]
 
 export interface Difference {
@@ -28,7 +29,11 @@ export interface Verdict {
 }
 
 const cache = createProgramCache()
-const toolchains = { dev: createToolchain({ mode: 'dev' }), release: createToolchain({ mode: 'release' }) }
+const toolchainsFor = (target?: TargetName): Record<Mode, Toolchain> => ({
+  dev: createToolchain({ mode: 'dev', target }),
+  release: createToolchain({ mode: 'release', target }),
+})
+const [nativeToolchains, wasmToolchains] = [toolchainsFor(), toolchainsFor('wasm32')]
 
 let interpreter: Promise<string[]> | undefined
 
@@ -44,13 +49,15 @@ async function commandFor(engine: Engine, entry: string, folder: string): Promis
     interpreter ??= buildInterpreter(folder)
     return [...(await interpreter), entry]
   }
-  const options = resolveOptions({ cwd: folder }, engine === 'dev' ? 'dev' : 'release')
+  const target = engine.startsWith('wasm') ? 'wasm32' : undefined
+  const toolchains = target ? wasmToolchains : nativeToolchains
+  const options = resolveOptions({ cwd: folder, target }, engine.endsWith('dev') ? 'dev' : 'release')
   const program = loadProgram({ entry, options, root: folder }, cache)
   const errors = [...program.diagnostics, ...checkProgram(program, options)].filter(isError)
   if (errors.length > 0) throw new Error(renderPretty(errors))
-  const toolchain = toolchains[engine === 'release' ? 'release' : 'dev']
+  const toolchain = toolchains[engine === 'optimized' ? 'dev' : options.mode]
   const objects = await new Planner(program, options, (_, run) => run()).compile(toolchain, toolchains.dev)
-  return [(await toolchain.link(objects)).path]
+  return [...launcherFor(target)!, (await toolchain.link(objects)).path]
 }
 
 /** docs/language.md allows destructors that run together another order. */

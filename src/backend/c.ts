@@ -152,7 +152,10 @@ class CWriter {
       this.options.callsFastPaths ? '#define FAST extern inline __attribute__((gnu_inline, noinline))' : '',
       prelude,
       ...this.declarations.values(),
-      ...Array.from(this.outlined, (name) => `extern __typeof__(${name}) outlined_${name} ${this.label(name, 'APART ')};`),
+      ...Array.from(
+        this.outlined,
+        (name) => `extern __typeof__(${name}) outlined_${name} ${this.label(name, 'APART ')};`,
+      ),
       this.lines.join('\n'),
       '',
     ].join('\n')

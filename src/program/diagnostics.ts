@@ -175,11 +175,20 @@ export const keepUnknown = (at: Span, name: string): Diagnostic =>
     'It takes a builtin function, class or constant. For your own files use --include.',
   )
 
-export const builtinMissing = (at: Span, kind: NameKind, name: string, extension: string): Diagnostic =>
+/** A `target` is given for what other targets have. */
+const programsFor = (target?: string): string => (target ? `programs for ${target}` : 'compiled programs')
+
+export const builtinMissing = (
+  at: Span,
+  kind: NameKind,
+  name: string,
+  extension: string,
+  target?: string,
+): Diagnostic =>
   error(
     'builtin-missing',
     at,
-    `PHP's ${describe(kind, name)} (${extension}) is not available in compiled programs`,
+    `PHP's ${describe(kind, name)} (${extension}) is not available in ${programsFor(target)}`,
     `Use a polyfill, or test for it with ${kind === 'constant' ? 'defined' : `${kind}_exists`}() first.`,
   )
 
@@ -201,11 +210,11 @@ export const evalUnsupported = (at: Span): Diagnostic =>
 
 export const describeGap = ({ kind, name }: Gap): string => (kind === 'eval' ? 'eval()' : describe(kind, name))
 
-export function packageHasGaps(gaps: readonly Gap[]): Diagnostic {
+export function packageHasGaps(gaps: readonly Gap[], target?: string): Diagnostic {
   return warning(
     'package-gaps',
     gaps[0].at,
-    `${toBytes(gaps[0].package)} uses ${listed(gaps.map(describeGap))}, which compiled programs do not have`,
+    `${toBytes(gaps[0].package)} uses ${listed(gaps.map(describeGap))}, which ${programsFor(target)} do not have`,
     'The program throws an Error if it gets there. `php-native check` shows how each is reached.',
   )
 }

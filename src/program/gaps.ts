@@ -9,6 +9,7 @@ import { nameKinds, phpExtensionOf } from './builtins.ts'
 import { append, remember } from './collections.ts'
 import { builtinMissing, evalUnsupported, extensionMissing, nameUndefined, packageHasGaps } from './diagnostics.ts'
 import { isInside } from './disk.ts'
+import type { NameKind } from './names.ts'
 import { candidateNames, type Gap, type ProgramFacts, type ProgramFile } from './program.ts'
 import { dirname, relative } from './slash-paths.ts'
 import { type Place, type Reference, usageOf } from './usage.ts'
@@ -32,6 +33,13 @@ function isDeclared({ declarations, builtins }: World, { kind, name }: Reference
     (text) => builtins.provides(kind, text) || declarations[lookUp[kind]](text).length > 0,
   )
 }
+
+/** The target, if another one has any of these. */
+const targetLacking = (
+  { builtins, options }: World,
+  gaps: readonly { kind: NameKind | 'eval'; name: string }[],
+): string | undefined =>
+  gaps.some(({ kind, name }) => kind !== 'eval' && builtins.find(kind, name, true)) ? options.target : undefined
 
 /** Reports through `world.diagnostics`, and gives the gaps in dependencies. */
 export function findGaps(world: World, mayBeAlias: (name: string) => boolean, loadsCode: boolean): Gap[] {
@@ -64,13 +72,16 @@ export function findGaps(world: World, mayBeAlias: (name: string) => boolean, lo
       if ([name.resolved, global, extension ?? ''].some((text) => guards.has(lowerCase(text)))) continue
       if (kind === 'class' ? mayBeAlias(global) && !extension : kind === 'constant' && definesByComputedName) continue
       const at = spanOf(file.source, name)
-      if (isOwn && extension) world.diagnostics.push(builtinMissing(at, kind, global, extension))
+      if (isOwn && extension)
+        world.diagnostics.push(
+          builtinMissing(at, kind, global, extension, targetLacking(world, [{ kind, name: global }])),
+        )
       else if (isOwn && !loadsCode && !place.caught && global !== '__COMPILER_HALT_OFFSET__') {
         world.diagnostics.push(nameUndefined(at, kind, name.resolved))
       } else if (extension && kind !== 'constant') addGap(file, { kind, name: global, at })
     }
   }
-  for (const gaps of byPackage.values()) world.diagnostics.push(packageHasGaps(gaps))
+  for (const gaps of byPackage.values()) world.diagnostics.push(packageHasGaps(gaps, targetLacking(world, gaps)))
   return [...byPackage.values()].flat()
 }
 

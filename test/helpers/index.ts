@@ -1,6 +1,7 @@
 // Compiles and runs PHP for the tests, in this process and from the compiler's source.
 import { dirname } from 'node:path'
 import { execa } from 'execa'
+import { launcherFor } from '../../scripts/emulator.ts'
 import { isError, renderPretty } from '../../src/diagnostics/index.ts'
 import { compile } from '../../src/index.ts'
 import { resolveOptions, type UserOptions } from '../../src/options.ts'
@@ -28,7 +29,8 @@ export async function runFile(entry: string, { args = [], input = '', env, files
     options: resolveOptions({ cwd, ...options }, 'dev'),
   })
   if (!executable) throw new Error(renderPretty(diagnostics.filter(isError)))
-  const result = await execa(executable, args, {
+  const [program, ...words] = [...launcherFor(options.target)!, executable, ...args]
+  const result = await execa(program, words, {
     cwd,
     input,
     env: { PHP_NATIVE_DISPLAY_ERRORS: 'stdout', PHP_NATIVE_ROOT: cwd, ...env },

@@ -6,6 +6,7 @@ import * as layouts from '../../src/backend/layouts.ts'
 import { Fetch, updates } from '../../src/ir/ir.ts'
 import { Tag } from '../../src/ir/type.ts'
 import { runtimeDirectory } from '../../src/paths.ts'
+import { hasWasmToolchain } from '../helpers/wasm.ts'
 
 const macroCase = (name) => name.replace(/(?<=[a-z])[A-Z]/g, '_$&').toUpperCase()
 
@@ -32,9 +33,18 @@ function claims(pointerBytes) {
   return all
 }
 
-test('offsets, sizes and tags are those of the C headers', async () => {
-  const input = ['#include "php.h"', ...claims(8).map((claim) => `_Static_assert(${claim}, "${claim}");`)].join('\n')
+async function refusals(pointerBytes, [program, ...args]) {
+  const assertions = claims(pointerBytes).map((claim) => `_Static_assert(${claim}, "${claim}");`)
   const flags = ['-fsyntax-only', '-D_GNU_SOURCE', '-I', join(runtimeDirectory, 'c'), '-x', 'c', '-']
-  const { stderr } = await execa(process.env.CC ?? 'cc', flags, { input, reject: false })
-  expect(stderr).toBe('')
+  const input = ['#include "php.h"', ...assertions].join('\n')
+  return (await execa(program, [...args, ...flags], { input, reject: false })).stderr
+}
+
+test('offsets, sizes and tags are those of the C headers', async () => {
+  expect(await refusals(8, [process.env.CC ?? 'cc'])).toBe('')
+})
+
+test.runIf(hasWasmToolchain)('they are so with 32-bit pointers too', async () => {
+  const headers = join(/\.lib_dir = "(.*)"/.exec((await execa('zig', ['env'])).stdout)[1], 'include')
+  expect(await refusals(4, ['zig', 'clang', '--target=wasm32', '-ffreestanding', '-isystem', headers])).toBe('')
 })

@@ -125,15 +125,15 @@ const NativeClass dom_node_native = {.size = sizeof(Anchor *),
                                      .properties = virtual_view,
                                      .overloads = &node_overloads};
 
-Object *php_dom_import_simplexml(Object *source) {
+Value php_dom_import_simplexml(Object *source) {
     const NativeClass *native = source->class->native;
     xmlNode *node = !native                      ? NULL
                     : native == simplexml_class  ? simplexml_exported_node(source)
                     : native == &dom_node_native ? dom_node(source)
                                                  : NULL;
-    if (node && (is_element(node) || is_attribute(node))) return as_object(dom_wrap_near(source, node));
+    if (node && (is_element(node) || is_attribute(node))) return dom_wrap_near(source, node);
     throw_argument_error(&class_TypeError, 1, "is not a valid node type");
-    return NULL;
+    return NULL_VALUE;
 }
 
 // DOMNameSpaceNode is a snapshot of a declaration.

@@ -204,7 +204,7 @@ String *iso_2022_to_euc(String *bytes, bool *ends_in_ascii) {
             *out++ = is_whole ? *at | 0x80 : 0xff;
             at += at < end;
         } else if (set == SET_ROMAN && (byte == '\\' || byte == '~')) {
-            *out++ = byte == '~' ? ROMAN_OVERLINE : ROMAN_YEN;
+            *out++ = (char)(byte == '~' ? ROMAN_OVERLINE : ROMAN_YEN);
         } else {
             *out++ = byte < 0x80 ? byte : 0xff;
         }
