@@ -5,6 +5,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'n
 import { dirname, join } from 'node:path'
 
 const root = join(import.meta.dirname, '..')
+const isWindows = process.platform === 'win32'
 
 /** `key` is the manager's name in a list of packages. */
 const managers = [
@@ -38,9 +39,11 @@ function fail(message) {
 
 function run(command, ...args) {
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' }
-  if (spawnSync(command, args, { cwd: root, env, stdio: 'inherit' }).status !== 0) {
-    fail(`This failed: ${[command, ...args].join(' ')}`)
-  }
+  const line = [command, ...args].join(' ')
+  // On Windows npm is a batch file, which only the shell can start.
+  const words = isWindows ? [line, []] : [command, args]
+  if (spawnSync(...words, { cwd: root, env, stdio: 'inherit', shell: isWindows }).status !== 0)
+    fail(`This failed: ${line}`)
 }
 
 function extensionLibraries() {
@@ -53,6 +56,8 @@ function extensionLibraries() {
 
 function isInstalled({ module }) {
   if (module === 'tzdata') return existsSync(join(process.env.TZDIR || '/usr/share/zoneinfo', 'zone.tab'))
+  // Alpine's C library has crypt() itself.
+  if (module === 'libxcrypt' && existsSync('/etc/alpine-release')) return true
   // Homebrew keeps the libraries that macOS also has where pkg-config does not look.
   const kegs = ['/opt/homebrew/opt', '/usr/local/opt']
     .filter((folder) => existsSync(folder))
@@ -78,6 +83,21 @@ function installSystemPackages() {
   run(...command, ...manager.install, ...packages)
 }
 
+/** Zig is only found from a new terminal once it is installed, and the libraries cannot be built here. */
+function requireWindowsTools() {
+  const libraries = 'unplugin-php-native-libraries-windows-x86_64'
+  const hasLibraries = process.env.PHP_NATIVE_LIBRARIES || existsSync(join(root, 'node_modules', libraries))
+  const missing = [
+    !process.env.CC &&
+      !succeeds('where', 'zig') &&
+      'Zig is missing. Run `winget install zig.zig`, and open a new terminal.',
+    !hasLibraries &&
+      `The package ${libraries} is missing. Take its tarball from a release, or make it on Linux, WSL or macOS ` +
+        'with `npm run libraries -- --target windows-x86_64`. Then run `npm install --no-save TARBALL` here.',
+  ].filter(Boolean)
+  if (missing.length > 0) fail(missing.join('\n'))
+}
+
 function installNpmPackages() {
   const { dependencies, devDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
   const names = Object.keys({ ...dependencies, ...devDependencies })
@@ -92,11 +112,13 @@ function linkExamples() {
     const link = join(root, 'examples', entry.name, 'node_modules/unplugin-php-native')
     if (!entry.isDirectory() || existsSync(link)) continue
     mkdirSync(dirname(link), { recursive: true })
-    symlinkSync('../../..', link)
+    // A symbolic link needs a privilege on Windows.
+    symlinkSync(isWindows ? root : '../../..', link, 'junction')
   }
 }
 
-installSystemPackages()
+if (!isWindows) installSystemPackages()
 installNpmPackages()
+if (isWindows) requireWindowsTools()
 linkExamples()
 run('npm', 'run', '--silent', 'build')
