@@ -18,10 +18,10 @@ export interface Launch {
   readonly root?: string
 }
 
-export const spawnOptions = ({ root }: Launch, events: LinkEvents): SpawnOptions => ({
+export const spawnOptions = ({ root }: Launch, isCaptured: boolean): SpawnOptions => ({
   env: {
     ...process.env,
-    PHP_NATIVE_CALLS: events.outputHook() ? 'capture' : 'serve',
+    PHP_NATIVE_CALLS: isCaptured ? 'capture' : 'serve',
     PHP_NATIVE_ROOT: root,
     PHP_NATIVE_IN_PLACE: root && '1',
   },
@@ -60,7 +60,7 @@ export class Child implements Link {
   constructor(launch: Launch, events: LinkEvents) {
     this.#executable = launch.executable
     this.#events = events
-    this.#process = childProcess.spawn(this.#executable, [], spawnOptions(launch, events))
+    this.#process = childProcess.spawn(this.#executable, [], spawnOptions(launch, events.outputHook() !== undefined))
     this.#sockets = (this.#process.stdio?.slice(3) ?? []) as Socket[]
     const [channel, lifeline, ...printed] = this.#sockets
     // A broken pipe means that the child has ended, which is reported below.

@@ -72,7 +72,7 @@ export class RelayedChild implements Link {
     this.#outputs = { stdout: new Output('stdout', events.outputHook), stderr: new Output('stderr', events.outputHook) }
     const workerData = {
       executable: launch.executable,
-      options: spawnOptions(launch, events),
+      options: spawnOptions(launch, true),
       port,
       unread: this.#unread,
     }
@@ -85,7 +85,8 @@ export class RelayedChild implements Link {
   }
 
   send(parts: Uint8Array[]): void {
-    writeHeader(parts as Buffer[], this.#events.outputHook() !== undefined)
+    // All that it prints comes this way, since Node knows how to write UTF-8 to a console.
+    writeHeader(parts as Buffer[], true)
     // In memory of its own, which can be handed over without another copy.
     const message = Buffer.allocUnsafeSlow(parts.reduce((size, part) => size + part.length, 0))
     let filled = 0

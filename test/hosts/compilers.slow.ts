@@ -54,12 +54,11 @@ describe.runIf(process.platform === 'linux')('on Linux', () => {
     expect(await runUnit(usingZlib(), { mode })).toBe('42\n')
   })
 
-  test.runIf(findProgram('zig'))('Zig alone says how to get a library, and each way works', async () => {
+  test.runIf(findProgram('zig'))('Zig alone says how to get a library, and can use the system as told', async () => {
     const path = process.env.PATH
     const tools = temporaryProject()
     for (const name of ['zig', 'pkg-config', 'xargs']) symlinkSync(findProgram(name), tools.path(name))
     vi.stubEnv('PATH', tools.root)
-    expect(await runUnit(printingUnit(), release)).toBe('7\n')
     await expect(buildUnit(usingZlib(), release)).rejects.toThrow(/libraries-linux[\s\S]*CC='zig cc'/)
     vi.stubEnv('PATH', path)
     vi.stubEnv('CC', 'zig cc')

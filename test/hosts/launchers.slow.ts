@@ -58,7 +58,7 @@ test.runIf(findProgram('distccd'))('distcc runs as many compiles on its server a
   const distcc = {
     CC: 'distcc cc',
     DISTCC_HOSTS: `127.0.0.1:${port}/8`,
-    DISTCC_DIR: project.path('.distcc'),
+    DISTCC_DIR: temporaryProject().root,
     DISTCC_FALLBACK: '0',
     DISTCC_NO_REWRITE_CROSS: '1',
   }
