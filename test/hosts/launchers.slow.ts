@@ -20,27 +20,24 @@ async function freePort() {
   return String(port)
 }
 
-/** Enough hot code for several files of C, none of which the cache has seen. */
-function busyProgram(seed) {
-  const steps = (index) => Array.from({ length: 60 }, (_, step) => `$x = ($x * ${index + step + 3} + $i) % ${seed};`)
-  const functions = Array.from({ length: 24 }, (_, index) => {
-    return `function f${index}(int $x): int { for ($i = 0; $i < 9; $i++) { ${steps(index).join(' ')} } return $x; }`
-  })
-  const calls = functions.map((_, index) => `$x = f${index}($x);`)
-  return `<?php ${functions.join('\n')} for ($x = $argc, $n = 0; $n < 9; $n++) { ${calls.join(' ')} } echo $x;`
-}
+/** Hot, warm and cold code and data, none of which the cache has seen. */
+const programNamed = (name) => `<?php
+  function sum_${name}(int $count): int { for ($i = $sum = 0; $i < $count; $i++) $sum += $i % 7; return $sum; }
+  function refuse_${name}(): never { throw new Exception('${name}'); }
+  echo $argc > 5 ? refuse_${name}() : sum_${name}(1000 * $argc);`
 
 test.runIf(findProgram('distccd'))('distcc runs as many compiles on its server as --jobs allows', async () => {
   const jobs = 3
-  const project = temporaryProject({ 'main.php': busyProgram(1e6 + (Date.now() % 1e9)) })
-  const build = (env, ...words) => runCli(project, ['run', 'main.php', ...words], { env })
-  const expected = await build({}, '--mode', 'dev')
+  const project = temporaryProject({ 'main.php': programNamed(Date.now()) })
+  const build = (env, ...words) => runCli(project, ['run', 'main.php', '--mode', 'release', ...words], { env })
+  // The runtime is compiled here, since its first files wait for each other.
+  await build({})
 
   // The server's compiler goes on only when enough others have started.
   const server = temporaryProject({ 'started/.keep': '' })
   const started = server.path('started')
   const wait = `until [ "$(ls ${started} | wc -l)" -ge ${jobs} ]; do sleep 0.1; done`
-  server.write('cc', `#!/bin/sh\ntouch ${started}/$$\ntimeout 120 sh -c '${wait}' && exec ${findProgram('cc')} "$@"\n`)
+  server.write('cc', `#!/bin/sh\ntouch ${started}/$$\ntimeout 60 sh -c '${wait}' && exec ${findProgram('cc')} "$@"\n`)
   server.write('compilers', `${server.path('cc')}\n`)
   // Started by root, it becomes another user.
   for (const path of [server.root, started, server.path('cc')]) chmodSync(path, 0o777)
@@ -56,14 +53,16 @@ test.runIf(findProgram('distccd'))('distcc runs as many compiles on its server a
   await expect.poll(log, { timeout: 60_000 }).toContain('listening on')
 
   const distcc = {
+    // Each tier is then a file of C, however small the program.
+    PHP_NATIVE_EMITTER: 'c',
     CC: 'distcc cc',
     DISTCC_HOSTS: `127.0.0.1:${port}/8`,
     DISTCC_DIR: temporaryProject().root,
     DISTCC_FALLBACK: '0',
     DISTCC_NO_REWRITE_CROSS: '1',
   }
-  const { stdout, stderr } = await build(distcc, '--mode', 'release', '--jobs', String(jobs))
-  expect(stdout, stderr).toBe(expected.stdout)
+  const { stdout, stderr } = await build(distcc, '--jobs', String(jobs))
+  expect(stdout, stderr).toBe('2997')
   expect(readdirSync(started).length).toBeGreaterThan(jobs)
 })
 
