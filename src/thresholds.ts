@@ -29,7 +29,7 @@ export const versions = {
   most: 24,
   /** A function may have as many as fit in its tier's budget. */
   budget: { hot: 2400, warm: 360 },
-  /** In warm code, a larger function has no version, unless it takes a closure. */
+  /** In warm code, a larger function has only its general version, unless it takes a closure. */
   largestSmall: 60,
   /** Callees deeper than this wait their turn, which bounds the compiler's own stack. */
   deepestNesting: 48,
@@ -50,7 +50,7 @@ export const dispatch = {
   mostClassTests: 10,
   mostClassTestsInline: 4,
   mostClosuresTested: 4,
-  mostMethodsTested: 3,
+  mostMethodsTested: { hot: 3, warm: 2 },
   mostItemsCompared: 8,
 } as const
 

@@ -144,7 +144,7 @@ class Guesser {
     switch (instruction.op) {
       case 'parameter':
       case 'rest':
-        return instance
+        return instance && !(instance.isGeneral && analysis.tier === 'warm')
           ? this.#held(`${instance.symbol} ${instruction.data + 1}`)
           : withoutReferences(transfer(analysis, instruction))
       case 'invoke':

@@ -25,6 +25,8 @@ export interface Analysis {
   readonly instanceFor?: (procedure: Procedure, types: readonly Type[]) => Instance | undefined
   /** The hot closures that are made for more than a call of a builtin. */
   readonly storedClosures?: readonly Procedure[]
+  /** Whether a call of it from here would get a version. */
+  readonly isOptimized?: (procedure: Procedure) => boolean
   readonly readsArguments?: (procedure: Procedure) => boolean
 }
 

@@ -368,6 +368,7 @@ export function transfer(analysis: Analysis, instruction: Instruction): Type {
     case 'element':
       return elementType(first, second, fetchOf(instruction))
     case 'deref':
+    case 'unwrap':
       if (!may(first, REF)) return first
       return isReturnedReference(args[0]) ? restrict(first, ~REF) : union(restrict(first, ~REF), mixed)
     case 'reclaim': {

@@ -5,8 +5,8 @@
 import { ArrayKind, hasReferenceParameter, valueBytes } from '../backend/layouts.ts'
 import type { Argument, Block, Operand, Pair } from '../backend/lir.ts'
 import { ARRAY, MIXED, OBJECT, REF, Tag, typeOf, UNDEF } from '../ir/type.ts'
-import { type Held, plain, type ValueWriter } from './values.ts'
-import { always, immediate, impossible, pair, test } from './writer.ts'
+import { type Held, nothing, plain, type ValueWriter } from './values.ts'
+import { address, always, immediate, impossible, pair, test } from './writer.ts'
 
 // biome-ignore lint/suspicious/noExplicitAny: each takes the arguments of its function in C
 type ShortPath = (code: ValueWriter, bail: Block, ...args: any[]) => Held
@@ -100,6 +100,10 @@ export const shortPaths: Readonly<Partial<Record<string, ShortPath>>> = {
   op_static_property: retained(cachedValue),
   op_property_peek: cachedProperty,
   op_property: retained(cachedProperty),
+  op_poll(code, bail) {
+    code.require(test(code.load(address('interrupt_is_pending'), 0, 4), 'eq', 0), bail)
+    return nothing
+  },
   array_seek: seek,
   array_value_at: valueAt,
   op_iterator_seek: onArray(seek),

@@ -12,6 +12,8 @@ export const signatures = {
   resume: { params: ['pointer', 'pointer', 'word', 'pointer'], returns: 'void' },
   unpack: { params: ['pointer'], returns: 'pointer' },
   extreme: { params: ['pair', 'pointer'], returns: 'pair' },
+  receiveArguments: { params: ['pointer', 'pointer', 'pointer', 'word'], returns: 'bool' },
+  releaseArguments: { params: ['pointer', 'word'], returns: 'void' },
   deferDiscard: { params: ['pair'], returns: 'void' },
   discardDeferred: { params: [], returns: 'void' },
   foreignString: { params: ['pointer'], returns: 'pointer' },

@@ -5,7 +5,7 @@ import type { Analysis } from '../analysis/resolve.ts'
 import type { Layouts } from '../backend/layouts.ts'
 import type { Pointer, Routine, Unit } from '../backend/lir.ts'
 import { forEachInstruction } from '../ir/graph.ts'
-import { textOfValue } from '../ir/ir.ts'
+import { type Instance, textOfValue } from '../ir/ir.ts'
 import { hasTrait } from '../ir/operations.ts'
 import { isStatic, isTraitMethod, type Procedure } from '../ir/procedure.ts'
 import type { World } from '../ir/world.ts'
@@ -16,6 +16,7 @@ import { insertRefcounts } from '../optimize/refcount.ts'
 import { planSpeculation, type Speculation } from '../optimize/speculate.ts'
 import type { ClassInfo, ProgramFile } from '../program/program.ts'
 import type { Located } from '../syntax/ast.ts'
+import { writeAdapter } from './adapter.ts'
 import { classSymbol, entrySymbol, functionSymbol, Metadata, staticsSymbol } from './metadata.ts'
 import { writeRoutines } from './routine.ts'
 import { signatures } from './signatures.ts'
@@ -86,6 +87,7 @@ export class UnitBuilder {
   readonly #work: (() => void)[] = []
   /** By symbol, in the order in which they were reached. */
   readonly #functions = new Map<string, Analysis>()
+  readonly #adapters = new Map<string, Instance>()
 
   /** `holds` tells which files' declarations are this unit's to define. */
   constructor(world: World, options: UnitOptions, holds: (file: ProgramFile) => boolean) {
@@ -147,9 +149,12 @@ export class UnitBuilder {
     const ofTrait = isTraitMethod(procedure) && this.#entryOfTraitMethod(procedure)
     if (ofTrait) return ofTrait
     const symbol = entrySymbol(procedure)
-    this.#once(symbol, () =>
-      this.#include(symbol, this.#optimized.entries.get(procedure) ?? this.#bases.take(procedure)),
-    )
+    this.#once(symbol, () => {
+      const version = this.#optimized.adapted.get(procedure)
+      if (!version) return this.#include(symbol, this.#optimized.entries.get(procedure) ?? this.#bases.take(procedure))
+      this.#adapters.set(symbol, version)
+      this.#includeVersion(version)
+    })
     return { symbol }
   }
 
@@ -181,11 +186,12 @@ export class UnitBuilder {
         if (value.op === 'meta' && (value.data.kind === 'class' || value.data.kind === 'function'))
           this.statics.meta(value.data)
       if (instruction.op === 'closure') this.statics.meta({ kind: 'function', procedure: instruction.data })
-      else if (instruction.op === 'invoke') {
-        const instance = instruction.data
-        this.#once(instance.symbol, () => this.#include(instance.symbol, this.#optimized.versions.get(instance)!))
-      }
+      else if (instruction.op === 'invoke') this.#includeVersion(instruction.data)
     })
+  }
+
+  #includeVersion(version: Instance): void {
+    this.#once(version.symbol, () => this.#include(version.symbol, this.#optimized.versions.get(version)!))
   }
 
   /** Each function as it is reached. Writing one can mention another, as in its traces, whose entry is then needed too. */
@@ -213,6 +219,7 @@ export class UnitBuilder {
     const { statics } = this
     const routines: Routine[] = []
     for (const [symbol, analysis] of this.functions()) routines.push(...this.#write(symbol, analysis))
+    for (const [symbol, version] of this.#adapters) routines.push(writeAdapter(symbol, version, statics))
     if (this.world.whole) {
       const names = Array.from(fieldNamesIn(this.#optimized), (field) => statics.text(field))
       statics.define('php_field_names', [statics.table([...names, null])], 'exported')

@@ -6,6 +6,7 @@
 import type { Argument, Block, Operand, Pair, Register } from '../backend/lir.ts'
 import { isArray } from '../ir/constant.ts'
 import type { Instruction } from '../ir/ir.ts'
+import type { Result } from '../ir/operations.ts'
 import { BOOL, COUNTED, FLOAT, may, NULL, only, REF, Tag, type Type, tagOf, UNDEF } from '../ir/type.ts'
 import type { Statics } from './statics.ts'
 import { address, always, immediate, impossible, isDouble, pair, type Test, test, Writer, zero } from './writer.ts'
@@ -138,6 +139,17 @@ export class ValueWriter extends Writer {
           ? this.asDouble(held)
           : this.truth(this.asTest(held)),
     ]
+  }
+
+  callFor(result: Result, type: Type, target: string | Operand, args: Argument[]): Held {
+    if (result === 'void') {
+      this.call(target, ...args)
+      return nothing
+    }
+    if (result === 'value' || result === 'callee') return this.callForPair(target, ...args)
+    const to = this.register(result === 'double' ? 'double' : 'word')
+    this.add({ op: 'call', target, args, to, returnsBool: result === 'bool' })
+    return result === 'bool' ? { kind: 'test', ...test(to, 'ne', 0) } : plain(to, tagOf(type) ?? Tag.Int)
   }
 
   /** The moves that put a value into what `allocate` made. */

@@ -223,7 +223,7 @@ export function copyBlocks(graph: Graph, adjust: (copy: Instruction) => Instruct
   return blocks
 }
 
-/** Blocks that only an exception reaches, or that only lead to one. */
+/** Blocks that only an exception reaches, that only lead to one, or that call what was thought unlikely. */
 export function findColdBlocks({ blocks }: Graph): boolean[] {
   const doomed: boolean[] = []
   for (const block of blocks.toReversed()) {
@@ -235,7 +235,8 @@ export function findColdBlocks({ blocks }: Graph): boolean[] {
   for (const block of blocks.slice(1)) {
     const isRare = (from: Block): boolean =>
       from.id >= block.id || cold[from.id] || (terminatorOf(from).op === 'catch' && from.successors[1] === block)
-    cold[block.id] = (doomed[block.id] && !doomed[0]) || block.predecessors.every(isRare)
+    const isFallback = block.instructions.some(({ op, data }) => op === 'call' && data === 'tested')
+    cold[block.id] = (doomed[block.id] && !doomed[0]) || isFallback || block.predecessors.every(isRare)
   }
   return cold
 }

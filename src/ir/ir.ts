@@ -99,6 +99,8 @@ export interface Instance {
   readonly tier: Tier
   /** The context's, then one for each parameter. */
   readonly parameterTypes: readonly Type[]
+  /** Those are the declared types, so it serves any call. */
+  readonly isGeneral: boolean
   /** Whether it consumes each of those. */
   consumes: readonly boolean[]
   graph: Graph

@@ -176,6 +176,8 @@ export const operations = {
   elementEmpty: binary('op_element_empty', BOOL),
 
   deref: special(MIXED | UNDEF),
+  /** A `deref` that consumes its operand, and so counts nothing unless that is a reference. */
+  unwrap: special(MIXED | UNDEF, None, [0]),
   toReference: calls('op_to_reference', '+value', REF, None),
   /** A new reference that a builtin is given for the length of its call, in place of the variable that holds the value. */
   lend: calls('op_to_reference', '+value', REF, None),

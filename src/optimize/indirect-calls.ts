@@ -3,6 +3,7 @@
 
 import { type Analysis, resolveCallee } from '../analysis/resolve.ts'
 import { contextType } from '../analysis/transfer.ts'
+import { canCallDirectly } from '../ir/direct-call.ts'
 import { forEachInstruction } from '../ir/graph.ts'
 import {
   constant,
@@ -135,7 +136,8 @@ export function testForMethods(editor: Editor, call: InstructionOf<'call'>): Ins
   const { analysis } = editor
   const [callee, object, ...args] = call.args
   const name = callee.op === 'findMethod' && textOfValue(callee.args[1])
-  if (call.data || !name || !analysis.instanceFor || analysis.tier !== 'hot') return undefined
+  if (call.data || !name || !analysis.instanceFor) return undefined
+  const most = dispatch.mostMethodsTested[analysis.tier === 'hot' ? 'hot' : 'warm']
   const likely = analysis.summary!.targets.methods(object.type, name)
   const isPlain = (method: Procedure): boolean =>
     lowerCase(method.name) === lowerCase(name) &&
@@ -143,8 +145,10 @@ export function testForMethods(editor: Editor, call: InstructionOf<'call'>): Ins
     !isBuiltin(method) &&
     !!analysis.world.known(method.owner) &&
     !method.params.some(({ byRef }) => byRef)
-  if (likely.length === 0 || likely.length > dispatch.mostMethodsTested || !likely.every(isPlain)) return undefined
-  if (!may(object.type, OBJECT) || resolveCallee(analysis, callee)) return undefined
+  const hasVersions = (method: Procedure): boolean =>
+    analysis.isOptimized!(method) && canCallDirectly(analysis.world, method, args) && !analysis.readsArguments!(method)
+  if (likely.length === 0 || likely.length > most || !likely.every(isPlain)) return undefined
+  if (!may(object.type, OBJECT) || resolveCallee(analysis, callee) || !likely.every(hasVersions)) return undefined
 
   const callAs = (procedure: Procedure): Instruction => {
     const receiver = editor.emit('refine', [object], { bound: contextType(analysis.world, procedure) })

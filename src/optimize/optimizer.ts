@@ -48,6 +48,13 @@ function countOf(graph: Graph, op: string): number {
   return count
 }
 
+const keyOf = (tier: Tier, types: readonly Type[]): string => `${tier} ${types.map(describeType).join(', ')}`
+
+const generalTypes = (world: World, procedure: Procedure): Type[] => [
+  contextType(world, procedure),
+  ...procedure.params.map((_, index) => generalParameterType(world, procedure, index)),
+]
+
 export class Optimizer {
   readonly #world: World
   readonly #bases: BaseGraphs
@@ -71,8 +78,19 @@ export class Optimizer {
   /** The function as its uniform entry runs it. */
   uniform(procedure: Procedure): Analysis {
     const analysis = this.#optimize(copyOf(this.#bases.of(procedure)), null, this.#plan(procedure))
-    for (let next = this.#waiting.pop(); next; next = this.#waiting.pop()) this.#finish(next)
+    this.#finishWaiting()
     return analysis
+  }
+
+  /** The version for any arguments. */
+  general(procedure: Procedure): Instance {
+    const version = this.#version(procedure, generalTypes(this.#world, procedure), this.#plan(procedure))
+    this.#finishWaiting()
+    return version
+  }
+
+  #finishWaiting(): void {
+    for (let next = this.#waiting.pop(); next; next = this.#waiting.pop()) this.#finish(next)
   }
 
   #runPasses(analysis: Analysis): void {
@@ -85,6 +103,7 @@ export class Optimizer {
       ...finished,
       instanceFor: (procedure, types) => this.#instanceFor(procedure, types, tier),
       storedClosures: this.#storedClosures,
+      isOptimized: (procedure) => this.#tierOfVersion(procedure, [], tier) !== 'cold',
       readsArguments: (procedure) => this.#bases.of(procedure).needsArguments,
     }
     for (let round = 1; round <= inlining.mostRounds; round++) {
@@ -158,23 +177,25 @@ export class Optimizer {
   }
 
   #instanceFor(procedure: Procedure, given: readonly Type[], caller: Tier): Instance | undefined {
-    const world = this.#world
     const tier = this.#tierOfVersion(procedure, given, caller)
     if (tier === 'cold') return undefined
     const base = this.#bases.of(procedure)
     if (base.needsArguments || given.some(({ tags }) => tags === 0)) return undefined
-    const known = remember(this.#versions, procedure, () => new Map<string, Instance>())
-    const keyOf = (types: readonly Type[]): string => `${tier} ${types.map(describeType).join(', ')}`
-    let types = this.#keyTypes(procedure, given)
-    if (!known.has(keyOf(types)) && known.size >= versionLimit(tier, base, types)) {
-      // Any other version of a large function would only repeat its uniform entry.
-      if (!isSmall(base)) return undefined
-      types = [
-        contextType(world, procedure),
-        ...procedure.params.map((_, index) => generalParameterType(world, procedure, index)),
-      ]
-    }
-    const key = keyOf(types)
+    const known = this.#versionsOf(procedure)
+    const types = this.#keyTypes(procedure, given)
+    const isAllowed = known.has(keyOf(tier, types)) || known.size < versionLimit(tier, base, types)
+    // A builtin's uniform entry is compiled once for all programs.
+    if (!isAllowed && isBuiltin(procedure) && !isSmall(base)) return undefined
+    return this.#version(procedure, isAllowed ? types : generalTypes(this.#world, procedure), tier)
+  }
+
+  #versionsOf(procedure: Procedure): Map<string, Instance> {
+    return remember(this.#versions, procedure, () => new Map<string, Instance>())
+  }
+
+  #version(procedure: Procedure, types: readonly Type[], tier: Tier): Instance {
+    const [world, base, known] = [this.#world, this.#bases.of(procedure), this.#versionsOf(procedure)]
+    const key = keyOf(tier, types)
     let instance = known.get(key)
     if (instance) {
       if (instance.state !== 'done') instance.recursive = true
@@ -185,6 +206,7 @@ export class Optimizer {
       procedure,
       tier,
       parameterTypes: types,
+      isGeneral: generalTypes(world, procedure).every((type, index) => sameType(type, types[index])),
       consumes: types.map((_, index) => base.writtenParameters.has(index - 1)),
       graph: copyOf(base),
       returnType: declaredResultType(world, procedure),

@@ -52,7 +52,10 @@ export function findOverflow(summary: Summary, optimized: readonly Analysis[]): 
 
 export const isSmall = (graph: Graph): boolean => graph.instructionCount <= versions.largestSmall
 
-/** How many versions a function may have before one for these argument types is refused. */
+/** Whether its uniform entry should call its general version, which takes longer than having the body again. */
+export const sharesBody = (tier: Tier, base: Graph): boolean => tier === 'warm' && !isSmall(base)
+
+/** How many versions a function may have before these argument types get the general one. */
 export function versionLimit(tier: Tier, base: Graph, types: readonly Type[]): number {
   const size = base.instructionCount
   // What takes a closure is only worth anything when it knows which.

@@ -1,5 +1,5 @@
 // Optimises what the plan chose: from the top levels, every version that is invoked and every uniform entry that
-// optimised code still calls. Any other uniform entry is cold, whatever its function's tier.
+// optimised code still calls. Any other uniform entry calls its function's general version, or else is cold.
 
 import { describeCalls } from '../analysis/call-graph.ts'
 import { summarizeEffects } from '../analysis/effects.ts'
@@ -8,23 +8,39 @@ import type { Analysis } from '../analysis/resolve.ts'
 import type { Summary } from '../analysis/summary.ts'
 import type { Targets } from '../analysis/targets.ts'
 import { forEachInstruction } from '../ir/graph.ts'
-import type { Instance } from '../ir/ir.ts'
-import type { Procedure } from '../ir/procedure.ts'
+import type { Graph, Instance } from '../ir/ir.ts'
+import {
+  attributeOf,
+  isBuiltin,
+  isGenerator,
+  isNative,
+  isTraitMethod,
+  isVariadic,
+  type Procedure,
+} from '../ir/procedure.ts'
 import type { World } from '../ir/world.ts'
+import { dispatch } from '../thresholds.ts'
 import type { BaseGraphs } from './base-graphs.ts'
 import { Optimizer } from './optimizer.ts'
 import type { Observer } from './passes.ts'
-import { findOverflow, type Plan } from './plan.ts'
+import { findOverflow, type Plan, sharesBody } from './plan.ts'
 
 export interface OptimizedProgram {
   readonly entries: ReadonlyMap<Procedure, Analysis>
   readonly versions: ReadonlyMap<Instance, Analysis>
+  /** The functions whose uniform entries only call one of those. */
+  readonly adapted: ReadonlyMap<Procedure, Instance>
   /** The likely types in each hot function. */
   readonly hints: ReadonlyMap<Analysis, Typing>
 }
 
 /** For a file that is compiled alone. */
-export const nothingOptimized: OptimizedProgram = { entries: new Map(), versions: new Map(), hints: new Map() }
+export const nothingOptimized: OptimizedProgram = {
+  entries: new Map(),
+  versions: new Map(),
+  adapted: new Map(),
+  hints: new Map(),
+}
 
 /** Recursion made the first summaries assume the worst. This finds the least that is consistent. */
 function settleEffects(versions: OptimizedProgram['versions']): void {
@@ -40,6 +56,19 @@ function settleEffects(versions: OptimizedProgram['versions']): void {
   }
 }
 
+/** A builtin counts its arguments, and the others need the frame that holds them. */
+const canAdapt = ({ procedure, needsArguments }: Graph): boolean =>
+  (procedure.kind === 'function' || procedure.kind === 'method') &&
+  !needsArguments &&
+  ![isBuiltin, isNative, isVariadic, isGenerator, isTraitMethod].some((test) => test(procedure)) &&
+  !attributeOf(procedure, 'Deprecated')
+
+/** Those that some call is likely to reach directly. */
+function findNamedCallees({ callGraph }: Summary): Set<Procedure> {
+  const lists = [...callGraph.values()].flatMap(({ edges }) => edges.map(({ targets }) => targets))
+  return new Set(lists.filter(({ length }) => length <= dispatch.mostMethodsTested.warm).flat())
+}
+
 export function optimizeProgram(
   world: World,
   bases: BaseGraphs,
@@ -52,18 +81,28 @@ export function optimizeProgram(
   const versions = new Map<Instance, Analysis>()
   const followed = new Set<Targets>()
   const reached: Analysis[] = []
+  const entered = new Set<Procedure>()
+  const isCalledByName = findNamedCallees(summary)
+  const reach = (instance: Instance): void => {
+    if (versions.has(instance)) return
+    versions.set(instance, { world, summary, graph: instance.graph, instance, tier: instance.tier })
+    reached.push(versions.get(instance)!)
+  }
   const enter = (procedure: Procedure): void => {
-    if (entries.has(procedure) || plan(procedure) === 'cold') return
+    if (entered.has(procedure) || plan(procedure) === 'cold') return
+    entered.add(procedure)
+    const base = bases.of(procedure)
+    if (isCalledByName.has(procedure) && sharesBody(plan(procedure), base) && canAdapt(base)) {
+      reach(optimizer.general(procedure))
+      return
+    }
     entries.set(procedure, optimizer.uniform(procedure))
     reached.push(entries.get(procedure)!)
   }
   summary.roots.forEach(enter)
   for (const { graph } of reached) {
     forEachInstruction(graph, (instruction) => {
-      if (instruction.op !== 'invoke' || versions.has(instruction.data)) return
-      const instance = instruction.data
-      versions.set(instance, { world, summary, graph: instance.graph, instance, tier: instance.tier })
-      reached.push(versions.get(instance)!)
+      if (instruction.op === 'invoke') reach(instruction.data)
     })
     for (const { targets } of describeCalls(world, summary.targets, graph).edges) {
       if (!followed.has(targets)) targets.forEach(enter)
@@ -72,5 +111,9 @@ export function optimizeProgram(
   }
   settleEffects(versions)
   for (const analysis of findOverflow(summary, reached)) analysis.tier = 'warm'
-  return { entries, versions, hints: observer.time('propagate', () => guessTypes(reached)) }
+  const adaptable = [...versions.keys()].filter(
+    ({ procedure, isGeneral }) => isGeneral && !entries.has(procedure) && canAdapt(bases.of(procedure)),
+  )
+  const adapted = new Map(adaptable.map((version) => [version.procedure, version]))
+  return { entries, versions, adapted, hints: observer.time('propagate', () => guessTypes(reached)) }
 }

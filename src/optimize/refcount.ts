@@ -18,8 +18,9 @@ import {
   terminatorOf,
   unalias,
 } from '../ir/ir.ts'
+import type { Op } from '../ir/operations.ts'
 import { isGenerator } from '../ir/procedure.ts'
-import { COUNTED, may, mayHoldIdentity, STRING } from '../ir/type.ts'
+import { COUNTED, may, mayHoldIdentity, REF, STRING } from '../ir/type.ts'
 import { isVerifying } from '../ir/verify.ts'
 import { verifyCounts } from './verify-counts.ts'
 
@@ -134,11 +135,14 @@ class Counter {
     return live
   }
 
-  #becomesAppend(instruction: Instruction, live: Set<Instruction>): boolean {
+  /** The operation that does the same with a first operand that it may consume, if this is that operand's last use. */
+  #consumingForm(instruction: Instruction, live: Set<Instruction>): Op | undefined {
+    if (instruction.op !== 'concat' && instruction.op !== 'deref') return undefined
+    const { isOwned } = this.#ownership
     const [first] = instruction.args
-    if (instruction.op !== 'concat' || first?.type.tags !== STRING) return false
-    const string = unalias(first)
-    return this.#ownership.isOwned(string) && !live.has(string) && accumulators.has(string.op)
+    if (!first || !isOwned(unalias(first)) || live.has(unalias(first))) return undefined
+    if (instruction.op === 'deref') return isOwned(instruction) && first.type.tags !== REF ? 'unwrap' : undefined
+    return first.type.tags === STRING && accumulators.has(unalias(first).op) ? 'append' : undefined
   }
 
   count(block: Block, own: readonly Instruction[]): Instruction[] {
@@ -157,7 +161,7 @@ class Counter {
         reversed.push(newInstruction('check', [...new Set([...live, ...results])].sort(byId), { guarded: instruction }))
       }
       for (const value of results) live.delete(value)
-      if (this.#becomesAppend(instruction, live)) (instruction as { op: string }).op = 'append'
+      ;(instruction as { op: Op }).op = this.#consumingForm(instruction, live) ?? instruction.op
       const [before, after] = this.#use(instruction.args, (index) => consumes(instruction, index), live)
       if (instruction.op !== 'abandon') reversed.push(...after.reverse())
       if (projection) reversed.push(projection)

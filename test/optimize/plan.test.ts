@@ -12,7 +12,7 @@ describe('tiers', () => {
   test('a loop is hot, a top level that runs once is warm, and the way to an exception is cold', async () => {
     const ir = await irOf(`${sum} function explain() { return 'too many'; }
       if ($argc > 9) throw new Exception(explain()); sum((int) $argc);`)
-    expect(titles(ir).sort()).toEqual(['explain [cold]', 'sum [cold]', 'sum(int) [hot]', '{main} [warm]'])
+    expect(titles(ir).sort()).toEqual(['explain [cold]', 'sum(int) [hot]', '{main} [warm]'])
   })
 
   test('code that seldom runs takes nothing from a loop, however much of it there is', async () => {

@@ -9,7 +9,15 @@ import { attributeOf, foreignOf, isBuiltin, requiredCount } from '../../ir/proce
 import { BOOL, FLOAT, INT, MIXED, OBJECT, REF, Tag, tagOf, typeOf, UNDEF } from '../../ir/type.ts'
 import { dispatch } from '../../thresholds.ts'
 import { nativeParameterType, nativeSignature, nativeSymbol, nativeType, signatures } from '../signatures.ts'
-import { type Held, nothing, plain, type Representation, representationOf, tested } from '../values.ts'
+import {
+  type Held,
+  nothing,
+  plain,
+  type Representation,
+  representationOf,
+  tested,
+  type ValueWriter,
+} from '../values.ts'
 import { address, immediate, type Test, test, zero } from '../writer.ts'
 import { selectForeign } from './foreign.ts'
 import { frame, type Selector } from './selector.ts'
@@ -26,7 +34,6 @@ const needsStackCheck = ({ op, data }: Instruction): boolean => op === 'invoke' 
 
 export function selectInvoke(code: Selector, instruction: Instruction & { op: 'invoke' }): Held {
   const instance = instruction.data
-  const { returnType } = instance
   const args = parameterRepresentations(instance).flatMap((representation, index) =>
     code.pass(instruction.args[index], representation),
   )
@@ -34,8 +41,12 @@ export function selectInvoke(code: Selector, instruction: Instruction & { op: 'i
   // A frame checks the stack. Without one the caller does, once, which spares the calls that end a recursion.
   else if (needsStackCheck(instruction) && instruction.block!.instructions.find(needsStackCheck) === instruction)
     code.call('op_stack_check_at', code.site(instruction))
+  return callVersion(code, instance, args)
+}
+
+export function callVersion(code: ValueWriter, { returnType, symbol }: Instance, args: Argument[]): Held {
   const representation = representationOf(returnType)
-  const held = code.callFor(results[representation], returnType, address(instance.symbol), args)
+  const held = code.callFor(results[representation], returnType, address(symbol), args)
   return representation === 'bool' ? { kind: 'test', condition: 'ne', left: code.asWord(held), right: zero } : held
 }
 

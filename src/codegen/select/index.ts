@@ -28,6 +28,7 @@ import {
   selectMaybeObject,
   selectNew,
   selectProperty,
+  selectUnwrap,
 } from './reads.ts'
 import { frame, type Selector } from './selector.ts'
 import { selectWrite } from './writes.ts'
@@ -155,6 +156,8 @@ export function select(code: Selector, instruction: Instruction, next: Instructi
       return selectElement(code, instruction)
     case 'deref':
       return selectDeref(code, instruction)
+    case 'unwrap':
+      return selectUnwrap(code, instruction)
     case 'slotValue':
       return counted(code, instruction, code.loadPair(code.word(first)))
     case 'variable':

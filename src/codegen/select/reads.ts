@@ -46,6 +46,12 @@ export function selectDeref(code: Selector, instruction: Instruction): Held {
   return counted(code, instruction, copy)
 }
 
+export function selectUnwrap(code: Selector, { args: [value] }: Instruction): Held {
+  const copy = copyOf(code, value)
+  code.when(code.is(value, REF), () => code.assign(copy, code.callForPair('op_reclaim', copy.bits)), true)
+  return copy
+}
+
 /** Leaves for `bail` unless the value is an object whose slot is all there is to the property. */
 export function requireSlot(code: Selector, object: Instruction, property: ResolvedProperty, bail: Block): void {
   code.require(code.is(object, OBJECT), bail)

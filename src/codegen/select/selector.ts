@@ -7,11 +7,11 @@ import { valueBytes } from '../../backend/layouts.ts'
 import type { Argument, Block, Operand, Pair, Register } from '../../backend/lir.ts'
 import type { Instruction, Site } from '../../ir/ir.ts'
 import { operations, type Result } from '../../ir/operations.ts'
-import { Tag, type Type, tagOf, typeOf } from '../../ir/type.ts'
+import { type Type, typeOf } from '../../ir/type.ts'
 import type { World } from '../../ir/world.ts'
 import { shortPaths } from '../short-paths.ts'
 import type { Statics } from '../statics.ts'
-import { type Held, nothing, plain, ValueWriter } from '../values.ts'
+import { type Held, nothing, ValueWriter } from '../values.ts'
 import { address, stack, type Test, test, zero } from '../writer.ts'
 
 export const frame = stack(0)
@@ -68,17 +68,6 @@ export class Selector extends ValueWriter {
     const cache = this.statics.cache()
     if (scopeOf(scope) === undefined) this.call('op_cache_for_scope', cache, this.word(scope))
     return cache
-  }
-
-  callFor(result: Result, type: Type, target: string | Operand, args: Argument[]): Held {
-    if (result === 'void') {
-      this.call(target, ...args)
-      return nothing
-    }
-    if (result === 'value' || result === 'callee') return this.callForPair(target, ...args)
-    const to = this.register(result === 'double' ? 'double' : 'word')
-    this.add({ op: 'call', target, args, to, returnsBool: result === 'bool' })
-    return result === 'bool' ? { kind: 'test', ...test(to, 'ne', 0) } : plain(to, tagOf(type) ?? Tag.Int)
   }
 
   /** Calls the function that the table of operations names, or a variant with the same signature. */
