@@ -345,7 +345,7 @@ class CWriter {
         return this.value(step.from)
       case 'load': {
         const type = step.to.class === 'double' ? 'double' : memoryTypes[step.bytes]
-        return `*(${type} *)${this.pointer(step.address, step.offset)}`
+        return `*(${step.isVolatile ? 'volatile ' : ''}${type} *)${this.pointer(step.address, step.offset)}`
       }
       case 'compare':
         return this.test(step)

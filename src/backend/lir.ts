@@ -52,8 +52,8 @@ export type Instruction =
   | { op: 'compare'; to: Register; condition: Condition; left: Operand; right: Operand }
   /** `bitcast` moves bits to the other register class; `toDouble` converts a signed word. */
   | { op: 'bitcast' | 'toDouble'; to: Register; from: Operand }
-  /** Narrow loads extend with zeros. */
-  | { op: 'load'; to: Register; address: Operand; offset: number; bytes: 1 | 4 | 8 }
+  /** Narrow loads extend with zeros. A signal handler may write what a volatile one reads. */
+  | { op: 'load'; to: Register; address: Operand; offset: number; bytes: 1 | 4 | 8; isVolatile?: boolean }
   | { op: 'store'; from: Operand; address: Operand; offset: number; bytes: 1 | 4 | 8 }
   /**
    * Calls a function of the runtime (`target` is a name that `php.h` declares), a routine of the unit (a symbol),

@@ -101,7 +101,9 @@ export const shortPaths: Readonly<Partial<Record<string, ShortPath>>> = {
   op_property_peek: cachedProperty,
   op_property: retained(cachedProperty),
   op_poll(code, bail) {
-    code.require(test(code.load(address('interrupt_is_pending'), 0, 4), 'eq', 0), bail)
+    const to = code.register()
+    code.add({ op: 'load', to, address: address('interrupt_is_pending'), offset: 0, bytes: 4, isVolatile: true })
+    code.require(test(to, 'eq', 0), bail)
     return nothing
   },
   array_seek: seek,
