@@ -148,6 +148,8 @@ export async function findTools(target: Target, cache: Cache, debug = false): Pr
     // Bit fields are laid out as on other targets, and no variable comes from a DLL.
     ...(target.format === 'coff' ? ['-mno-ms-bitfields', '-fno-auto-import'] : []),
     ...(target.architecture === 'x86_64' ? ['-fcf-protection=none'] : []),
+    // GCC would clear a small structure with `rep stos`, which takes longer to start than memset takes to finish.
+    ...(target.architecture === 'x86_64' && family === 'gcc' ? ['-mstringop-strategy=libcall'] : []),
     ...(family === 'zig' ? ['-fno-sanitize=undefined', '-g0'] : []),
   ]
   return {
