@@ -1,4 +1,5 @@
 // Passing and receiving arguments: by reference, by name, unpacked, and from C.
+#include "array_storage.h"
 #include "members.h"
 
 enum { ON_STACK = 16 };
@@ -111,6 +112,8 @@ static bool takes_only_values(Callee callee) { return !(callee_function(callee)-
 static void spread_array(Array *arguments, Callee callee, Value *source) {
     Array *list = as_array(*source);
     if (array_is_flat(list) && arguments->kind != ARRAY_HASH && takes_only_values(callee)) {
+        if (list->count) vector_make_fit(arguments, array_value_at(list, 0));
+        vector_reserve(arguments, (int64_t)arguments->used + list->count);
         for (int64_t index = 0; index < list->count; index++)
             array_push(arguments, value_retain(array_value_at(list, index)));
         return;
@@ -174,6 +177,12 @@ static bool forwards_arguments(Function *function) {
 // Gives the count of `args` in use. Those that were skipped stay UNDEF.
 static int64_t arguments_place(Function *function, Array *arguments, Value *args, Array **extras) {
     int64_t count = 0;
+    if (array_is_flat(arguments) && arguments->kind == ARRAY_VALUES && arguments->refcount == 1) {
+        count = arguments->count;
+        for (int64_t index = 0; index < count; index++) args[index] = array_values(arguments)[index];
+        array_set_length(arguments, 0);
+        return count;
+    }
     if (array_is_flat(arguments)) {
         for (; count < arguments->count; count++) args[count] = value_retain(array_raw_at(arguments, count));
         return count;

@@ -204,6 +204,7 @@ static Value compute(int64_t update, Value left, Value right) {
 
 // A numeric string as its number, and anything else as it is.
 static inline Value quiet_number(Value operand) {
+    if (operand.tag >= TAG_NULL && operand.tag <= TAG_TRUE) return int_value(operand.tag == TAG_TRUE);
     if (operand.tag != TAG_STRING) return operand;
     bool whole;
     Value number = string_to_number(as_string(operand)->data, as_string(operand)->length, &whole);

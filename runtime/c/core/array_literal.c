@@ -70,7 +70,10 @@ Array *op_array_from_list(OWNED Value *values, int64_t count) {
 
 OUTLINED Array *from_any_shape(Array *shape, OWNED Value *values) {
     Array *array = array_copy(shape);
-    ARRAY_EACH(array, position) * array_slot_at(array, position) = *values++;
+    if (array->kind != ARRAY_HASH) ARRAY_EACH(array, position) * array_slot_at(array, position) = *values++;
+    else
+        for (uint32_t position = 0; position < array->used; position++)
+            array_buckets(array)[position].value = *values++;
     return array;
 }
 

@@ -127,8 +127,6 @@ static bool resolve_qualified(Resolution *found, String *whole, String *class_na
 }
 
 static bool resolve_name(Resolution *found, String *name) {
-    Function *function = found->class ? NULL : function_find(name);
-    if (function) return callee_function(found->callee = callee_of(function, NULL));
     if (found->class && class_method(found->class, name)) return resolve_method(found, name);
     String *class_name, *method_name;
     if (name_split(name, &class_name, &method_name)) {
@@ -142,28 +140,36 @@ static bool resolve_name(Resolution *found, String *name) {
     return REFUSE(found, "function \"%s\" not found or invalid function name%s", name->data, absence_note(name));
 }
 
-// The method of `[$object, 'name']` if it is the same for every caller, or NULL.
-static Function *unconditional_method(Array *pair) {
-    if (pair->kind != ARRAY_VALUES || pair->count != 2) return NULL;
-    Value owner = array_values(pair)[0], name = array_values(pair)[1];
-    if (owner.tag != TAG_OBJECT || name.tag != TAG_STRING) return NULL;
-    Function *method = class_method(as_object(owner)->class, as_string(name));
+OUTLINED Function *unconditional_method_search(Class *class, String *name) {
+    Function *method = class_method(class, name);
     int64_t flags = method && method->entry ? method->flags : 0;
     if ((flags & (MODIFIER_PUBLIC | MODIFIER_STATIC | IS_HIDDEN)) != MODIFIER_PUBLIC) return NULL;
     // An ancestor may have a private one, which its own code would reach.
-    return method->class->parent && class_method(method->class->parent, as_string(name)) ? NULL : method;
+    for (Class *ancestor = method->class->parent; ancestor; ancestor = ancestor->parent) {
+        Function *inherited = class_method(ancestor, name);
+        if (inherited && (inherited->flags & MODIFIER_PRIVATE)) return NULL;
+    }
+    return method;
 }
 
-static bool resolve(Resolution *found, Value callable) {
-    Function *plain = callable.tag == TAG_ARRAY ? unconditional_method(as_array(callable)) : NULL;
-    if (plain) {
-        found->callee = callee_of(plain, as_object(array_values(as_array(callable))[0]));
-        return true;
-    }
-    if (callable.tag == TAG_OBJECT) {
-        found->callee = object_invocation(as_object(callable));
-        if (callee_function(found->callee)) return true;
-    }
+// What the callable means if that is the same for every caller, or NO_CALLEE.
+INLINED Callee unconditional_callee(Value callable) {
+    static Lookup lookups[LOOKUP_COUNT];
+    if (callable.tag == TAG_OBJECT) return object_invocation(as_object(callable));
+    if (callable.tag == TAG_STRING) return callee_of(function_find(as_string(callable)), NULL);
+    Array *pair = as_array(callable);
+    if (callable.tag != TAG_ARRAY || pair->kind != ARRAY_VALUES || pair->count != 2) return NO_CALLEE;
+    Value owner = array_values(pair)[0], method = array_values(pair)[1];
+    if (owner.tag != TAG_OBJECT || method.tag != TAG_STRING) return NO_CALLEE;
+    Class *class = as_object(owner)->class;
+    String *name = name_interned(as_string(method));
+    Lookup *lookup = lookup_find(lookups, class, name, NULL);
+    Function *found = lookup ? lookup->member : unconditional_method_search(class, name);
+    if (!lookup) lookup_add(lookups, class, name, NULL, found);
+    return callee_of(found, as_object(owner));
+}
+
+static bool resolve_in_scope(Resolution *found, Value callable) {
     if (callable.tag != TAG_STRING && callable.tag != TAG_ARRAY) return REFUSE(found, "no array or string given");
     found->caller = calling_code();
     if (callable.tag == TAG_STRING) return resolve_name(found, found->text = as_string(callable));
@@ -182,14 +188,20 @@ static bool resolve(Resolution *found, Value callable) {
     return resolve_name(found, as_string(method));
 }
 
-bool callable_resolve(Value callable, Callee *callee, String **why_not) {
-    Resolution found = {.deprecates = true, .why_not = why_not};
-    bool is_callable = resolve(&found, callable);
-    *callee = is_callable ? found.callee : NO_CALLEE;
-    return is_callable;
+OUTLINED Callee scoped_callee(Value callable, bool deprecates, String **why_not) {
+    Resolution found = {.deprecates = deprecates, .why_not = why_not};
+    return resolve_in_scope(&found, callable) ? found.callee : NO_CALLEE;
 }
 
-bool callable_check(Value callable, String **why_not) { return resolve(&(Resolution){.why_not = why_not}, callable); }
+bool callable_resolve(Value callable, Callee *callee, String **why_not) {
+    *callee = unconditional_callee(callable);
+    if (!callee_function(*callee)) *callee = scoped_callee(callable, true, why_not);
+    return callee_function(*callee);
+}
+
+bool callable_check(Value callable, String **why_not) {
+    return callee_function(unconditional_callee(callable)) || callee_function(scoped_callee(callable, false, why_not));
+}
 
 static Callee static_invocation(String *class_name, String *method_name, Class *scope, Object *this, const Site *site) {
     Class *class = class_require(class_name, "Class");
@@ -204,8 +216,6 @@ static Callee static_invocation(String *class_name, String *method_name, Class *
 }
 
 static Callee string_invocation(String *name, Class *scope, Object *this, const Site *site) {
-    Function *function = function_find(name);
-    if (function) return callee_of(function, NULL);
     String *class_name, *method_name;
     if (!name_split(name, &class_name, &method_name)) return function_name_load(&(FunctionName){.name = name}, site);
     Callee callee = static_invocation(class_name, method_name, scope, this, site);
@@ -229,10 +239,10 @@ static Callee array_invocation(Array *pair, Class *scope, Object *this, const Si
 
 Callee callable_invocation(Value callable, Class *scope, Object *this, const Site *site) {
     current_site = site;
-    Callee callee = callable.tag == TAG_OBJECT ? object_invocation(as_object(callable)) : NO_CALLEE;
+    Callee callee = unconditional_callee(callable);
     if (callee_function(callee)) return callee;
     // The library calls back in the scope of its caller.
-    if (site_is_internal(site) && callable_resolve(callable, &callee, NULL)) return callee;
+    if (site_is_internal(site) && callee_function(callee = scoped_callee(callable, true, NULL))) return callee;
     if (pending_exception) return NO_CALLEE;
     if (callable.tag == TAG_STRING) return string_invocation(as_string(callable), scope, this, site);
     if (callable.tag == TAG_ARRAY) return array_invocation(as_array(callable), scope, this, site);

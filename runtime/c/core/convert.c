@@ -1,4 +1,5 @@
 // Casts, and the names of types in messages.
+#include "members.h"
 #include "overloads.h"
 
 BORROWED const char *value_type_name(Value value) {
@@ -123,7 +124,10 @@ String *value_to_string(Value value) {
 Array *value_to_array(Value value) {
     if (value.tag == TAG_ARRAY) return array_retain(as_array(value));
     if (value.tag <= TAG_NULL) return array_retain(&empty_array);
-    if (value.tag == TAG_OBJECT && as_object(value)->class != &class_Closure) return object_to_array(as_object(value));
+    if (value.tag == TAG_OBJECT && as_object(value)->class != &class_Closure) {
+        Array *shared = dynamic_as_array(as_object(value));
+        return shared ? array_retain(shared) : object_to_array(as_object(value));
+    }
     if (value_is_nan(value)) warn_nan_coerced("array", current_site);
     value_retain(value);
     return op_array_from_list(&value, 1);

@@ -117,14 +117,20 @@ Value op_iterate_by_reference(Ref *iterable, Class *scope, const Site *site) {
     return subject;
 }
 
-static Value iterator_call(Iteration *iteration, int which) {
+INLINED Value iterator_call(Iteration *iteration, int which) {
+    if (unlikely(pending_exception)) return NULL_VALUE;
     Object *iterator = as_object(iteration->subject);
-    return callee_call(callee_of(iterator->class->iterator_methods[which], iterator), 0, NULL);
+    const Site *site = current_site;
+    Value no_arguments[1];
+    Value result = op_call(callee_of(iterator->class->iterator_methods[which], iterator), no_arguments, 0, site);
+    current_site = site;
+    return dereference_owned(result);
 }
 
 static bool iterator_step(Iteration *iteration, bool is_first) {
     value_release(iterator_call(iteration, is_first ? REWIND : NEXT));
     Value answer = iterator_call(iteration, VALID);
+    if (likely(answer.tag == TAG_TRUE)) return true;
     bool is_valid = value_to_bool(answer);
     value_release(answer);
     return is_valid;
@@ -146,7 +152,7 @@ static bool properties_step(Iteration *iteration) {
         iteration->next = reference_loops;
         reference_loops = iteration;
     }
-    if (object->dynamic) array_follow(iteration, object->dynamic);
+    if (object->dynamic) array_follow(iteration, object->dynamic = array_own(object->dynamic));
     int64_t position = object->dynamic ? array_seek(object->dynamic, iteration->position - listed) : -1;
     while (position >= 0 && dynamic_is_shadowed(object, position, iteration->scope))
         position = array_seek(object->dynamic, position + 1);

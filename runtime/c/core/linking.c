@@ -203,6 +203,7 @@ NameTable *class_methods(Class *class) {
 
 Function *class_method(Class *class, String *name) {
     static Lookup lookups[LOOKUP_COUNT];
+    name = name_interned(name);
     Lookup *lookup = lookup_find(lookups, class, name, NULL);
     if (lookup) return lookup->member;
     Function *method = names_find(class_methods(class), name);

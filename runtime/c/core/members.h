@@ -18,6 +18,11 @@ void names_replace(NameTable *table, String *name, void *item); // or adds
 void *names_find_declared(const NameTable *table, String *name);
 
 static inline bool is_immortal(const void *counted) { return ((Counted *)counted)->refcount >= IMMORTAL_COUNT / 2; }
+
+// An immortal string of the same text, by whose address lookups are remembered; the name itself if there is no room.
+BORROWED String *name_intern(String *computed);
+static inline BORROWED String *name_interned(String *name) { return is_immortal(name) ? name : name_intern(name); }
+
 static inline bool has_name(String *name, String *wanted) { return string_equals_ignoring_case(name, wanted); }
 
 // Whether the code at `site` is part of the library.
@@ -133,6 +138,7 @@ bool magic_is_available(Object *object, String *name, int magic);
 Value magic_call(Object *object, String *name, int magic, const Value *value);
 Value hook_call(Object *object, Function *hook, const Value *value);
 Array *object_own_properties(Object *object, bool makes_keys);            // whatever a builtin class would rather show
+BORROWED Array *dynamic_as_array(Object *object);                         // NULL unless that can stand for `(array)`
 Array *object_exported(Object *object);                                   // as `(array)`, but through the hooks
 bool dynamic_is_shadowed(Object *object, int64_t position, Class *scope); // by a private property of the scope
 int64_t listed_property_count(Class *class);
@@ -209,6 +215,11 @@ void object_clear(Object *object);       // releases all that it holds
 void object_drop_handle(Object *object); // for a native object that PHP code never sees
 void object_deallocate(Object *object);
 extern void (*weak_holders_notify)(Object *object);
+
+// The keys of a stdClass are data, which would crowd out the names.
+static inline BORROWED String *property_name_interned(Value subject, String *name) {
+    return subject.tag == TAG_OBJECT && as_object(subject)->class != &class_stdClass ? name_interned(name) : name;
+}
 
 // Where the object holds a plain value under a name that its class is known not to declare, or NULL.
 static inline Value *undeclared_slot(Value subject, String *name, Class *scope) {

@@ -94,12 +94,11 @@ __attribute__((noinline)) static Callee method_search(Value subject, String *nam
     }
     Object *object = as_object(subject);
     Class *class = object->class;
-    // A computed name is remembered by the spelling of the declaration.
-    Function *declared = is_immortal(name) ? NULL : class_method(class, name);
-    Lookup *lookup = declared ? lookup_find(method_lookups, class, declared->name, scope) : NULL;
-    if (lookup && !is_magic_stand_in(lookup->member)) return callee_of(lookup->member, object);
+    String *interned = name_interned(name);
+    Lookup *lookup = lookup_find(method_lookups, class, interned, scope);
+    if (lookup) return callee_of(lookup->member, object);
     bool is_visible;
-    Function *method = method_find(class, name, scope, &is_visible);
+    Function *method = method_find(class, interned, scope, &is_visible);
     if (!is_visible) {
         if (class == &class_Closure && has_name(name, LITERAL("__invoke"))) return object_invocation(object);
         if (!class->magic[MAGIC_CALL]) return method_refuse(class, name, method, scope);
@@ -110,8 +109,8 @@ __attribute__((noinline)) static Callee method_search(Value subject, String *nam
         cache->class = class;
         cache->method = method;
     }
-    if (!(method->flags & IS_HIDDEN))
-        lookup_add(method_lookups, class, declared && is_visible ? declared->name : name, scope, method);
+    // The stand-in for a computed name does not last.
+    if (!(method->flags & IS_HIDDEN)) lookup_add(method_lookups, class, is_visible ? interned : name, scope, method);
     return callee_of(method, object);
 }
 

@@ -10,6 +10,32 @@ void mark_remove(Mark **list, Mark *mark) {
     *list = mark->next;
 }
 
+enum { INTERNED_COUNT = 4096, INTERNED_WORDS = 16384, LONGEST_INTERNED = 128, MOST_PROBES = 4 };
+
+// A program can compute any number of names, so only the first ones are kept.
+OUTLINED String *interned_add(String **place, String *name) {
+    static uint64_t words[INTERNED_WORDS];
+    static size_t used;
+    size_t size = sizeof(String) + (size_t)name->length + 1, word_count = (size + 7) / 8;
+    if (name->length > LONGEST_INTERNED || used + word_count > INTERNED_WORDS) return name;
+    *place = memcpy(&words[used], name, size);
+    (*place)->refcount = IMMORTAL_COUNT;
+    used += word_count;
+    return *place;
+}
+
+String *name_intern(String *name) {
+    static String *interned[INTERNED_COUNT];
+    uint32_t hash = string_hash(name);
+    for (uint32_t probe = 0; probe < MOST_PROBES; probe++) {
+        String **place = &interned[(hash + probe) % INTERNED_COUNT], *known = *place;
+        if (!known) return interned_add(place, name);
+        if (known->hash == hash && known->length == name->length && bytes_equal(known->data, name->data, name->length))
+            return known;
+    }
+    return name;
+}
+
 // Setting the case bit of every byte also merges a few other characters, which only costs a comparison.
 INLINED uint32_t hash_ignoring_case(const char *bytes, int64_t length) {
     uint64_t hash = length, word = 0;
@@ -73,8 +99,9 @@ void *names_find_declared(const NameTable *table, String *name) {
         String *name;
         void *item;
     } Known;
-    static Known recent[256];
-    Known *known = &recent[(uintptr_t)name / 16 % 256];
+    static Known recent[1024];
+    name = name_interned(name);
+    Known *known = &recent[(uintptr_t)name / 8 % 1024];
     if (likely(known->name == name && known->table == table)) return known->item;
     int64_t skipped = name->data[0] == '\\';
     void *item = names_find_bytes(table, name->data + skipped, name->length - skipped);

@@ -23,11 +23,20 @@ bool dynamic_is_shadowed(Object *object, int64_t position, Class *scope) {
 }
 
 static bool may_have_numeric_name(Array *dynamic) {
-    ARRAY_EACH(dynamic, position) {
-        Value key = array_key_at(dynamic, position);
-        if (key.tag != TAG_STRING || string_may_be_index(as_string(key))) return true;
-    }
+    if (dynamic->kind != ARRAY_HASH || dynamic->next_index != NO_NEXT_INDEX) return true;
+    for (Bucket *bucket = array_buckets(dynamic), *end = bucket + dynamic->used; bucket < end; bucket++)
+        if ((bucket->hash & STRING_HASH_BIT) && string_may_be_index((String *)bucket->key)) return true;
     return false;
+}
+
+// Whether an array and an object can have this one table until either is written to.
+static bool is_shareable(Array *table) {
+    return table->kind == ARRAY_HASH && table->next_index == NO_NEXT_INDEX && !table->pointer && !table->iterators;
+}
+
+Array *dynamic_as_array(Object *object) {
+    Array *dynamic = object->class == &class_stdClass && !is_lazy(object) ? object->dynamic : NULL;
+    return dynamic && is_shareable(dynamic) && !may_have_numeric_name(dynamic) ? dynamic : NULL;
 }
 
 static void dynamic_copy(Array *target, Object *object, bool makes_keys) {
@@ -137,6 +146,8 @@ Array *object_exported(Object *object) {
 }
 
 Array *object_variables(Object *object, Class *scope) {
+    Array *shared = dynamic_as_array(object);
+    if (shared) return array_retain(shared);
     if (!(object = initialized(object))) return array_new(0);
     Array *variables = builtin_view(object, PURPOSE_VARIABLES);
     if (variables) return variables;
@@ -226,8 +237,8 @@ Object *op_to_object(Value value, const Site *site) {
         return object;
     }
     Array *array = as_array(value);
-    object->dynamic = array_new_hash(array->count);
-    if (hash_try_start_as(object->dynamic, array)) return object;
+    object->dynamic = is_shareable(array) ? array_retain(array) : array_new_hash(array->count);
+    if (object->dynamic == array || hash_try_start_as(object->dynamic, array)) return object;
     ARRAY_EACH(array, position) {
         String *name = value_to_string(array_key_at(array, position));
         array_set_string(object->dynamic, name, value_retain(array_stored_at(array, position)));

@@ -218,6 +218,8 @@ INLINED BORROWED Value value_at_hand(Value object, String *name, Cache *cache, C
 }
 
 OUTLINED Value any_property(Value object, String *name, Cache *cache, Class *scope, int64_t fetch, const Site *site) {
+    String *interned = property_name_interned(object, name);
+    if (interned != name) return property_get(object, interned, cache, scope, fetch, site);
     Value *slot = undeclared_slot(object, name, scope);
     if (slot) return value_retain(*slot);
     current_site = site;
@@ -255,6 +257,7 @@ static bool passes_test(OWNED Value value, bool must_be_true) {
 bool property_test(Value subject, String *name, Cache *cache, Class *scope, int64_t fetch, bool must_be_true,
                    const Site *site) {
     if (subject.tag != TAG_OBJECT) return false;
+    name = property_name_interned(subject, name);
     Value known = value_at_hand(subject, name, cache, scope);
     if (known.tag != TAG_UNDEF) return passes_test(value_retain(known), must_be_true);
     current_site = site;

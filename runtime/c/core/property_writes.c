@@ -182,6 +182,7 @@ COLD static bool survives_warning(Value subject, Value value) {
 
 OUTLINED void any_property_set(Value object, String *name, Cache *cache, Class *scope, int64_t fetch, OWNED Value value,
                                Value *result, const Site *site) {
+    name = property_name_interned(object, name);
     Value *slot = undeclared_slot(object, name, scope);
     if (slot && as_object(object)->dynamic->refcount == 1) return op_slot_assign(slot, value, result, site);
     bool is_plain = object.tag == TAG_OBJECT && as_object(object)->class == &class_stdClass;
@@ -268,6 +269,7 @@ static Value *release_holder(Object *object, Value *slot) {
 Value *property_slot(Value subject, String *name, Cache *cache, Class *scope, int64_t fetch, Value *scratch,
                      const Site *site) {
     current_site = site;
+    name = property_name_interned(subject, name);
     Cache *known = cache_for(cache, subject, name, scope);
     Value *slot = cache_may_modify(known, subject) ? cached_slot(known, subject) : NULL;
     if (slot && !cached_property(known)->type) return typed_slot_prepare(NULL, slot, fetch);
@@ -301,6 +303,7 @@ static void update_by_parts(Object *object, String *name, Class *scope, int64_t 
 
 void property_update(Value subject, String *name, Cache *cache, Class *scope, int64_t fetch, int64_t update,
                      Value operand, Value *result, const Site *site) {
+    name = property_name_interned(subject, name);
     Cache *known = cache_for(cache, subject, name, scope);
     if (cache_may_replace(known, subject) &&
         op_try_update(cached_slot(known, subject), update, operand, known->accepted, result))

@@ -4,60 +4,80 @@
 
 extern Class class_WeakReference;
 
-// For the handle of each object that is weakly held, a table whose keys are the handles of its holders.
+// For the handle of each object that is weakly held: the handle of its one holder, or a table with those as its keys.
 static Array *holders_by_handle;
 
 typedef struct {
     Object *target; // not counted; NULL once it is gone
 } WeakReference;
 
-static Array *holders_of(Object *target) { return as_array(array_get_int(holders_by_handle, target->handle)); }
+static Value holders_of(Object *target) { return array_get_int(holders_by_handle, target->handle); }
 static Object *holder_at(Array *holders, int64_t position) {
     return object_table[array_key_at(holders, position).bits];
 }
 
+// Gives the value that a map had for the target.
+static Value holder_let_go(Object *holder, Object *target) {
+    if (holder->class == &class_WeakReference) {
+        NATIVE_STATE(WeakReference, holder)->target = NULL;
+        return NULL_VALUE;
+    }
+    Value *slot = holder->slots[0].tag == TAG_REF ? &as_ref(holder->slots[0])->value : &holder->slots[0];
+    Array *values = array_own_slot(slot);
+    int64_t position = array_find(values, int_value(target->handle));
+    if (position < 0) return NULL_VALUE;
+    Value orphan = value_retain(array_raw_at(values, position));
+    array_remove_at(values, position);
+    return orphan;
+}
+
 // All holders let go before any value of a map is released, since that may run PHP code.
 static void holders_notify(Object *target) {
-    Array *holders = array_retain(holders_of(target)), *orphans = array_new(0);
-    Value key = int_value(target->handle);
+    Value holders = value_retain(holders_of(target));
     target->flags &= ~OBJECT_WEAKLY_HELD;
-    array_remove(holders_by_handle, key);
-    ARRAY_EACH(holders, position) {
-        Object *holder = holder_at(holders, position);
-        if (holder->class == &class_WeakReference) {
-            NATIVE_STATE(WeakReference, holder)->target = NULL;
-            continue;
-        }
-        Value *slot = holder->slots[0].tag == TAG_REF ? &as_ref(holder->slots[0])->value : &holder->slots[0];
-        Array *values = array_own_slot(slot);
-        if (array_get(values, key).tag != TAG_UNDEF) array_push(orphans, value_retain(array_get(values, key)));
-        array_remove(values, key);
+    array_remove(holders_by_handle, int_value(target->handle));
+    if (holders.tag == TAG_INT) return value_release(holder_let_go(object_table[holders.bits], target));
+    Array *orphans = array_new(0);
+    ARRAY_EACH(as_array(holders), position) {
+        array_push(orphans, holder_let_go(holder_at(as_array(holders), position), target));
     }
-    array_release(holders);
+    value_release(holders);
     array_release(orphans);
 }
 
 void php___weak_map_watch(Object *holder, Object *target) {
     weak_holders_notify = holders_notify;
     if (!holders_by_handle) holders_by_handle = array_new_hash(0);
-    if (!(target->flags & OBJECT_WEAKLY_HELD))
-        array_set_int(holders_by_handle, target->handle, array_value(array_new_hash(1)));
     target->flags |= OBJECT_WEAKLY_HELD;
-    array_set_int(holders_of(target), holder->handle, TRUE_VALUE);
+    Value *holders = hash_slot(holders_by_handle, int_value(target->handle));
+    if (holders->tag == TAG_NULL) *holders = int_value(holder->handle);
+    if (holders->tag == TAG_INT) {
+        int64_t first = holders->bits;
+        if (first == holder->handle) return;
+        *holders = array_value(array_new_hash(2));
+        array_set_int(as_array(*holders), first, TRUE_VALUE);
+    }
+    array_set_int(as_array(*holders), holder->handle, TRUE_VALUE);
 }
 
 void php___weak_map_forget(Object *holder, Object *target) {
-    if (target->flags & OBJECT_WEAKLY_HELD) array_remove(holders_of(target), int_value(holder->handle));
+    if (!(target->flags & OBJECT_WEAKLY_HELD)) return;
+    Value holders = holders_of(target);
+    if (holders.tag == TAG_ARRAY) return array_remove(as_array(holders), int_value(holder->handle));
+    if (holders.bits != holder->handle) return;
+    target->flags &= ~OBJECT_WEAKLY_HELD;
+    array_remove(holders_by_handle, int_value(target->handle));
 }
 
 Object *php___object_with_id(int64_t handle) { return object_retain(object_table[handle]); }
 
 Object *php_WeakReference_create(Class *called, Object *target) {
-    if (target->flags & OBJECT_WEAKLY_HELD) {
-        Array *holders = holders_of(target);
-        ARRAY_EACH(holders, position) {
-            if (holder_at(holders, position)->class == called) return object_retain(holder_at(holders, position));
-        }
+    Value holders = target->flags & OBJECT_WEAKLY_HELD ? holders_of(target) : NULL_VALUE;
+    if (holders.tag == TAG_INT && object_table[holders.bits]->class == called)
+        return object_retain(object_table[holders.bits]);
+    Array *several = holders.tag == TAG_ARRAY ? as_array(holders) : &empty_array;
+    ARRAY_EACH(several, position) {
+        if (holder_at(several, position)->class == called) return object_retain(holder_at(several, position));
     }
     Object *reference = object_new(called);
     NATIVE_STATE(WeakReference, reference)->target = target;

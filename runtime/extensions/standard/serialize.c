@@ -1,4 +1,5 @@
 // serialize(). Values are numbered as they are written, so that an object or a reference met again is just its number.
+#include "core/digits.h"
 #include "core/members.h"
 #include "core/lazy.h"
 #include "variables.h"
@@ -14,11 +15,12 @@ static Numbering *shared_numbering;
 
 static void write_value(Builder *out, Numbering *numbering, Value value);
 
-static void write_head(Builder *out, char type, int64_t number, char end) {
+INLINED void write_head(Builder *out, char type, int64_t number, char end) {
     char *text = builder_reserve(out, INT_TEXT_SIZE + 3);
     text[0] = type;
     text[1] = ':';
-    int64_t length = int_format(text + 2, number);
+    int64_t length = int_text_length(number);
+    int_text_before(text + 2 + length, number);
     text[length + 2] = end;
     out->length += length + 3;
 }
@@ -51,6 +53,8 @@ static void write_entries(Builder *out, Numbering *numbering, Array *entries, bo
         Value key = array_key_at(entries, position);
         if (key.tag == TAG_INT && !are_names) {
             write_head(out, 'i', key.bits, ';');
+        } else if (key.tag == TAG_STRING) {
+            write_quoted(out, 's', as_string(key), ';');
         } else {
             String *name = string_of_value(key);
             write_quoted(out, 's', name, ';');
@@ -167,7 +171,7 @@ static void write_object(Builder *out, Numbering *numbering, Object *object) {
 }
 
 // Numbers the value. If it has a number already, writes that instead. A reference to an object counts as the object.
-static bool write_repetition(Builder *out, Numbering *numbering, Value value) {
+INLINED bool write_repetition(Builder *out, Numbering *numbering, Value value) {
     bool is_reference = value.tag == TAG_REF;
     numbering->count++;
     if (value_deref(value).tag == TAG_OBJECT) value = value_deref(value);
