@@ -11,16 +11,16 @@ function __attributes_of(array $owner, int $target, ?string $name, int $flags): 
     }
     $base =
         $name !== null && $flags ? (__reflect_find_class($name) ?: throw new Error("Class \"$name\" not found")) : 0;
-    $records = __reflect_attributes($owner['annotations']);
-    $counts = array_count_values(array_map(fn(array $record): string => strtolower($record['name']), $records));
     $attributes = [];
-    foreach ($records as $record) {
+    foreach (__reflect_attributes($owner['annotations']) as $record) {
         $isWanted = $base
             ? ($class = __reflect_find_class($record['name'])) && __reflect_is_subclass($class, $base)
             : $name === null || strcasecmp(ltrim($name, '\\'), $record['name']) === 0;
         if ($isWanted) {
-            $record += ['target' => $target, 'isRepeated' => $counts[strtolower($record['name'])] > 1] + $owner;
-            $attributes[] = __reflector(ReflectionAttribute::class, $record);
+            $attribute = __reflector(ReflectionAttribute::class, $record);
+            $attribute->__owner = $owner;
+            $attribute->__target = $target;
+            $attributes[] = $attribute;
         }
     }
     return $attributes;
@@ -70,6 +70,13 @@ class ReflectionAttribute implements Reflector
     #[Internal]
     public array $reflected;
 
+    /** The record of what it is written on. */
+    #[Internal]
+    public array $__owner;
+
+    #[Internal]
+    public int $__target;
+
     public function getName(): string
     {
         return __record($this)['name'];
@@ -77,7 +84,8 @@ class ReflectionAttribute implements Reflector
 
     public function getTarget(): int
     {
-        return __record($this)['target'];
+        __record($this);
+        return $this->__target;
     }
 
     public function isRepeated(): bool
@@ -87,18 +95,21 @@ class ReflectionAttribute implements Reflector
 
     public function getArguments(): array
     {
-        return __reflect_evaluate(__record($this)['arguments'], __record($this)['class']) ?? [];
+        return __reflect_evaluate(__record($this)['arguments'], $this->__owner['class']) ?? [];
     }
 
     public function newInstance(): object
     {
-        ['name' => $name, 'target' => $target] = $record = __record($this);
+        static $flagsByClass = [];
+        ['name' => $name] = $record = __record($this);
+        $target = $this->__target;
+        $owner = $this->__owner;
         $class = __reflect_class(__reflect_find_class($name) ?: throw new Error("Attribute class \"$name\" not found"));
-        $flags = __attribute_flags($class);
+        $flags = $flagsByClass[$class['handle']] ??= __attribute_flags($class);
         // The compiler has checked builtin attributes, which a promoted parameter passes on to its property.
         if (
             !($flags & $target) &&
-            !($class['flags'] & __Reflected::BUILTIN && $record['flags'] & __Reflected::PROMOTED)
+            !($class['flags'] & __Reflected::BUILTIN && $owner['flags'] & __Reflected::PROMOTED)
         ) {
             $allowed = __attribute_target_names($flags);
             throw new Error(
@@ -110,10 +121,10 @@ class ReflectionAttribute implements Reflector
         if ($record['isRepeated'] && !($flags & Attribute::IS_REPEATABLE)) {
             throw new Error("Attribute \"$name\" must not be repeated");
         }
-        $arguments = __reflect_evaluate($record['arguments'], $record['class']) ?? [];
+        $arguments = __reflect_evaluate($record['arguments'], $owner['class']) ?? [];
         $object = __reflect_allocate($class['handle']);
         if (__reflect_find_member($class['handle'], __Reflected::METHODS, '__construct')) {
-            __reflect_construct_attribute($object, $arguments, $record['source'], $record['line']);
+            __reflect_construct_attribute($object, $arguments, $owner['source'], $record['line']);
         } elseif ($arguments) {
             throw new Error("Attribute class $class[name] does not have a constructor, cannot pass arguments");
         }

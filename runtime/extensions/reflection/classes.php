@@ -8,37 +8,13 @@ function __member_of(ReflectionClass $class, int $kind, string $name): int
     return __reflect_find_member(__record($class)['handle'], $kind, $name);
 }
 
-/** @return array<string, array> the records of the members that have one of the flags */
 #[Internal]
 function __members_of(ReflectionClass $class, int $kind, ?int $flags = null): array
 {
-    $records = [];
-    $handle = __record($class)['handle'];
-    foreach (__reflect_members($handle, $kind) as $name => $member) {
-        $record = match ($kind) {
-            __Reflected::METHODS => __reflect_function($member),
-            __Reflected::PROPERTIES => __reflect_property($member),
-            __Reflected::CONSTANTS => __reflect_class_constant($member),
-        };
-        if ($flags === null || $record['flags'] & $flags) {
-            $records[$name] = $record + ['through' => $handle];
-        }
-    }
-    return $records;
+    return __reflect_members(__record($class)['handle'], $kind, $flags);
 }
 
 /** Like the other lists of reflectors, it is made without a closure, which would take an object id. */
-#[Internal]
-function __reflectors(string $class, array $records): array
-{
-    $reflectors = [];
-    foreach ($records as $record) {
-        $reflectors[] = __reflector($class, $record);
-    }
-    return $reflectors;
-}
-
-/** @param list<string> $names */
 #[Internal]
 function __class_reflectors(array $names): array
 {
@@ -189,7 +165,11 @@ class ReflectionClass implements Reflector
     #[Tentative]
     public function getConstructor(): ?ReflectionMethod
     {
-        return self::hasMethod('__construct') ? self::getMethod('__construct') : null;
+        $class = __record($this)['handle'];
+        $method = __reflect_find_member($class, __Reflected::METHODS, '__construct');
+        return $method
+            ? __reflector(ReflectionMethod::class, __reflect_member($class, __Reflected::METHODS, $method))
+            : null;
     }
 
     #[Tentative]
@@ -202,8 +182,9 @@ class ReflectionClass implements Reflector
     #[Tentative]
     public function getMethod(string $name): ReflectionMethod
     {
-        $object = self::getName() === 'Closure' ? $this->instance ?? function () {} : null;
-        return __reflector(ReflectionMethod::class, __method_record(__record($this)['handle'], $name, $object));
+        $class = __record($this);
+        $object = $class['name'] === 'Closure' ? $this->instance ?? function () {} : null;
+        return __reflector(ReflectionMethod::class, __method_record($class['handle'], $name, $object));
     }
 
     #[Tentative]
@@ -219,7 +200,8 @@ class ReflectionClass implements Reflector
     #[Tentative]
     public function hasProperty(string $name): bool
     {
-        return __property_record(__record($this)['handle'], $name, $this->instance) !== null;
+        return __member_of($this, __Reflected::PROPERTIES, $name) ||
+            ($this->instance && __property_record(__record($this)['handle'], $name, $this->instance));
     }
 
     #[Tentative]
@@ -246,8 +228,10 @@ class ReflectionClass implements Reflector
     public function getProperties(?int $filter = null): array
     {
         $records = __members_of($this, __Reflected::PROPERTIES, $filter);
-        $listsDynamic = $this->instance && ($filter ?? -1) & __Reflected::PUBLIC;
-        foreach ($listsDynamic ? __reflect_dynamic_properties($this->instance) : [] as $name => $value) {
+        if (!$this->instance || !(($filter ?? -1) & __Reflected::PUBLIC)) {
+            return __reflectors(ReflectionProperty::class, $records);
+        }
+        foreach (__reflect_dynamic_properties($this->instance) as $name => $value) {
             $records[] = __property_record(__record($this)['handle'], (string) $name, $this->instance);
         }
         return __reflectors(ReflectionProperty::class, array_filter($records));
@@ -262,8 +246,7 @@ class ReflectionClass implements Reflector
     #[Tentative]
     public function getConstants(?int $filter = null): array
     {
-        $valueOf = fn(array $constant): mixed => __reflect_constant_value($constant['handle']);
-        return array_map($valueOf, __members_of($this, __Reflected::CONSTANTS, $filter));
+        return __reflect_constant_values(__record($this)['handle'], $filter);
     }
 
     #[Tentative]
@@ -497,17 +480,7 @@ class ReflectionClass implements Reflector
     #[Tentative]
     public function getDefaultProperties(): array
     {
-        __reflect_evaluate_class(__record($this)['handle']);
-        $properties =
-            __members_of($this, __Reflected::PROPERTIES, __Reflected::STATIC) +
-            __members_of($this, __Reflected::PROPERTIES);
-        $defaults = [];
-        foreach ($properties as $name => $property) {
-            if (__property_has_default($property)) {
-                $defaults[$name] = __reflect_evaluate($property['default'], $property['class']);
-            }
-        }
-        return $defaults;
+        return __reflect_default_properties(__record($this)['handle']);
     }
 
     #[Tentative]

@@ -26,19 +26,12 @@ class ReflectionEnum extends ReflectionClass
         if (!self::hasCase($name)) {
             throw new ReflectionException("$this->name::$name is not a case");
         }
-        return __reflector(
-            self::isBacked() ? ReflectionEnumBackedCase::class : ReflectionEnumUnitCase::class,
-            __reflect_class_constant($constant),
-        );
+        return __reflector($this->__caseClass(), __reflect_class_constant($constant));
     }
 
     public function getCases(): array
     {
-        $cases = [];
-        foreach (__members_of($this, __Reflected::CONSTANTS, __Reflected::ENUM_CASE) as $name => $constant) {
-            $cases[] = self::getCase($name);
-        }
-        return $cases;
+        return __reflectors($this->__caseClass(), __members_of($this, __Reflected::CONSTANTS, __Reflected::ENUM_CASE));
     }
 
     public function isBacked(): bool
@@ -49,6 +42,12 @@ class ReflectionEnum extends ReflectionClass
     public function getBackingType(): ?ReflectionNamedType
     {
         return __type_reflector(__record($this)['type']);
+    }
+
+    #[Internal]
+    private function __caseClass(): string
+    {
+        return self::isBacked() ? ReflectionEnumBackedCase::class : ReflectionEnumUnitCase::class;
     }
 }
 

@@ -56,7 +56,7 @@ function __method_record(int $class, string $name, mixed $object = null): array
     $method =
         __reflect_find_member($class, __Reflected::METHODS, $name) ?:
         throw new ReflectionException('Method ' . __reflect_class($class)['name'] . "::$name() does not exist");
-    return __reflect_function($method) + ['through' => $class];
+    return __reflect_member($class, __Reflected::METHODS, $method);
 }
 
 #[Internal]
@@ -267,10 +267,10 @@ abstract class ReflectionFunctionAbstract implements Reflector
     {
         $parameters = [];
         for ($function = __record($this), $position = 0; $position < $function['count']; $position++) {
-            $parameters[] = __reflector(
-                ReflectionParameter::class,
-                __parameter_record($function, $this->closure, $position),
-            );
+            $parameter = __reflector(ReflectionParameter::class, __parameter_record($function, $position));
+            $parameter->__function = $function;
+            $parameter->__closure = $this->closure;
+            $parameters[] = $parameter;
         }
         return $parameters;
     }

@@ -7,7 +7,7 @@
 function __property_record(int $class, string $name, mixed $object = null): ?array
 {
     if ($property = __reflect_find_member($class, __Reflected::PROPERTIES, $name)) {
-        return __reflect_property($property) + ['through' => $class];
+        return __reflect_member($class, __Reflected::PROPERTIES, $property);
     }
     if (!is_object($object) || !array_key_exists($name, __reflect_dynamic_properties($object))) {
         return null;

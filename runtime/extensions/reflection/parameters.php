@@ -3,12 +3,12 @@
 // Parameters.
 
 #[Internal]
-function __parameter_record(array $function, ?Closure $closure, int $position): array
+function __parameter_record(array $function, int $position): array
 {
     $record = __reflect_parameter($function['handle'], $position);
-    $record['function'] = $function;
-    $record['closure'] = $closure;
-    $record['class'] = $function['class'];
+    if ($record['class'] !== $function['class']) {
+        $record['class'] = $function['class'];
+    }
     return $record;
 }
 
@@ -40,6 +40,12 @@ class ReflectionParameter implements Reflector
     #[Internal]
     public array $reflected;
 
+    #[Internal]
+    public array $__function;
+
+    #[Internal]
+    public ?Closure $__closure = null;
+
     public function __construct($function, string|int $param)
     {
         if (is_array($function)) {
@@ -62,9 +68,11 @@ class ReflectionParameter implements Reflector
             __check_not_negative(2, $param);
         }
         for ($position = 0; $position < $record['count']; $position++) {
-            $parameter = __parameter_record($record, $function instanceof Closure ? $function : null, $position);
+            $parameter = __parameter_record($record, $position);
             if ($param === $position || $param === $parameter['name']) {
                 __reflector_fill($this, $parameter);
+                $this->__function = $record;
+                $this->__closure = $function instanceof Closure ? $function : null;
                 return;
             }
         }
@@ -99,7 +107,8 @@ class ReflectionParameter implements Reflector
     #[Tentative]
     public function getDeclaringFunction(): ReflectionFunctionAbstract
     {
-        return __function_reflector(__record($this)['function'], __record($this)['closure']);
+        __record($this);
+        return __function_reflector($this->__function, $this->__closure);
     }
 
     #[Tentative]

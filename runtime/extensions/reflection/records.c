@@ -1,10 +1,11 @@
 // Describes the program's metadata to PHP code, as arrays. Metadata is never freed, so an address is a lasting handle.
+#include "core/array_storage.h"
 #include "core/descriptions.h"
 #include "core/process.h"
 
 enum { MEMBER_METHOD, MEMBER_PROPERTY, MEMBER_CONSTANT };
 
-#define PUT(record, key, value) array_set_string(record, LITERAL(key), value)
+#define PUT(record, key, value) hash_add(record, string_value(LITERAL(key)), value)
 
 static Value handle(const void *address) { return int_value((int64_t)address); }
 static Value text_or(String *text, Value otherwise) { return text ? string_value(string_retain(text)) : otherwise; }
@@ -49,24 +50,24 @@ static void put_typed_default(Array *record, const Type *type, const Value *init
 }
 
 typedef struct {
-    int64_t key;
+    int64_t address, aspect;
     Array *record;
 } Recent;
 
-// The place of a record among the recent ones. It is empty unless it has the one for `key`.
-static Array **recent_record(int64_t key) {
+// The place of a record among the recent ones. It is empty unless it has the one for that aspect of the address.
+static Array **recent_record(int64_t address, int64_t aspect) {
     static Recent records[512];
-    Recent *recent = &records[(uint64_t)key * 0x9e3779b97f4a7c15 >> 55];
-    if (recent->key == key) return &recent->record;
+    Recent *recent = &records[(uint64_t)(address + 3 * aspect) * 0x9e3779b97f4a7c15 >> 55];
+    if (recent->address == address && recent->aspect == aspect) return &recent->record;
     if (recent->record) array_release(recent->record);
-    *recent = (Recent){key, NULL};
+    *recent = (Recent){address, aspect, NULL};
     return &recent->record;
 }
 
-// The record for a key that has one meaning for good, made only if it is not among the recent ones.
-#define REMEMBERED(key, making)                                                                                        \
+// The record of what never changes, made only if it is not among the recent ones.
+#define REMEMBERED(address, aspect, making)                                                                            \
     ({                                                                                                                 \
-        Array **place = recent_record(key);                                                                            \
+        Array **place = recent_record(address, aspect);                                                                \
         array_retain(*place ?: (*place = making));                                                                     \
     })
 
@@ -94,7 +95,7 @@ static Array *class_record(int64_t address) {
     return record;
 }
 
-Array *reflect_class(int64_t address) { return REMEMBERED(address, class_record(address)); }
+Array *reflect_class(int64_t address) { return REMEMBERED(address, 0, class_record(address)); }
 
 Array *reflect_trait_aliases(int64_t address) {
     const ClassDeclaration *declaration = ((Class *)address)->declaration;
@@ -118,7 +119,7 @@ static Array *function_record(Function *function) {
 
 Array *reflect_function(int64_t address) {
     Function *function = (Function *)address;
-    return is_lasting(function) ? REMEMBERED(address, function_record(function)) : function_record(function);
+    return is_lasting(function) ? REMEMBERED(address, 0, function_record(function)) : function_record(function);
 }
 
 static Array *parameter_record(Function *function, int64_t position) {
@@ -131,11 +132,11 @@ static Array *parameter_record(Function *function, int64_t position) {
     return record;
 }
 
-// Functions may share their parameters, so the key is made from the function.
+// Functions may share their parameters, so it is an aspect of the function.
 Array *reflect_parameter(int64_t address, int64_t position) {
     Function *function = (Function *)address;
-    if (!is_lasting(function) || position + 1 >= (int64_t)sizeof(Function)) return parameter_record(function, position);
-    return REMEMBERED(address + position + 1, parameter_record(function, position));
+    if (!is_lasting(function)) return parameter_record(function, position);
+    return REMEMBERED(address, position + 1, parameter_record(function, position));
 }
 
 static Array *property_record(Property *property) {
@@ -146,18 +147,22 @@ static Array *property_record(Property *property) {
     PUT(record, "get", handle(property->get));
     PUT(record, "set", handle(property->set));
     PUT(record, "key", text_or(property_key(property), NULL_VALUE));
+    PUT(record, "through", handle(property->class));
     return record;
 }
 
-Array *reflect_property(int64_t address) { return REMEMBERED(address, property_record((Property *)address)); }
+Array *reflect_property(int64_t address) { return REMEMBERED(address, 0, property_record((Property *)address)); }
 
-Array *reflect_class_constant(int64_t address) {
-    ClassConstant *constant = (ClassConstant *)address;
+static Array *class_constant_record(ClassConstant *constant) {
     const ConstantDeclaration *declaration = constant->declaration;
     Array *record = record_new(constant, declaration->name, declaration->flags, declaration->annotations,
                                constant->class, constant->class->declaration->file);
     PUT(record, "type", type_text(declaration->type));
     return record;
+}
+
+Array *reflect_class_constant(int64_t address) {
+    return REMEMBERED(address, 0, class_constant_record((ClassConstant *)address));
 }
 
 // Null if there is no such constant.
@@ -204,18 +209,32 @@ Array *reflect_generator(Object *object) {
     return record;
 }
 
-Array *reflect_attributes(int64_t address) {
-    const Annotations *annotations = (Annotations *)address;
-    Array *attributes = array_new(0);
-    for (int64_t index = 0; annotations && index < annotations->attribute_count; index++) {
+static bool is_repeated(const Annotations *annotations, const Attribute *attribute) {
+    for (int64_t index = 0; index < annotations->attribute_count; index++) {
+        const Attribute *other = &annotations->attributes[index];
+        if (other != attribute && has_name(other->name, attribute->name)) return true;
+    }
+    return false;
+}
+
+static Array *attribute_list(const Annotations *annotations) {
+    Array *attributes = array_new(annotations->attribute_count);
+    for (int64_t index = 0; index < annotations->attribute_count; index++) {
         const Attribute *attribute = &annotations->attributes[index];
-        Array *record = array_new_hash(3);
+        Array *record = array_new_hash(4);
         PUT(record, "name", text_or(attribute->name, NULL_VALUE));
         PUT(record, "arguments", handle(&attribute->arguments));
         PUT(record, "line", int_value(attribute->line));
+        PUT(record, "isRepeated", bool_value(is_repeated(annotations, attribute)));
         array_push(attributes, array_value(record));
     }
     return attributes;
+}
+
+Array *reflect_attributes(int64_t address) {
+    const Annotations *annotations = (Annotations *)address;
+    if (!annotations || !annotations->attribute_count) return array_retain(&empty_array);
+    return php_program.loader ? attribute_list(annotations) : REMEMBERED(address, 0, attribute_list(annotations));
 }
 
 int64_t reflect_find_class(Value object_or_name) {
@@ -231,16 +250,21 @@ static NameTable *members_of(Class *class, int64_t kind) {
                                      : &class->constants;
 }
 
+static int64_t member_flags(int64_t kind, void *member) {
+    return kind == MEMBER_METHOD     ? ((Function *)member)->flags
+           : kind == MEMBER_PROPERTY ? ((Property *)member)->flags
+                                     : ((ClassConstant *)member)->declaration->flags;
+}
+
 static bool is_reflected(Class *class, int64_t kind, void *member) {
-    if (kind == MEMBER_METHOD) return !(((Function *)member)->flags & IS_HIDDEN);
-    if (kind == MEMBER_CONSTANT) return !(((ClassConstant *)member)->declaration->flags & IS_HIDDEN);
-    Property *property = member;
-    return !(property->flags & IS_HIDDEN) && (property->class == class || !(property->flags & MODIFIER_PRIVATE));
+    int64_t flags = member_flags(kind, member);
+    if (flags & IS_HIDDEN) return false;
+    return kind != MEMBER_PROPERTY || ((Property *)member)->class == class || !(flags & MODIFIER_PRIVATE);
 }
 
 int64_t reflect_find_member(int64_t address, int64_t kind, String *name) {
     Class *class = class_ready((Class *)address);
-    void *member = names_find(members_of(class, kind), name);
+    void *member = kind == MEMBER_METHOD ? class_method(class, name) : names_find(members_of(class, kind), name);
     return member && is_reflected(class, kind, member) ? (int64_t)member : 0;
 }
 
@@ -267,6 +291,65 @@ static Array *member_list(int64_t address, int64_t kind) {
     return members;
 }
 
-Array *reflect_members(int64_t address, int64_t kind) {
-    return REMEMBERED(address + kind + 1, member_list(address, kind));
+static Array *listed_members(int64_t class, int64_t kind) {
+    return REMEMBERED(class, kind + 1, member_list(class, kind));
+}
+
+static Array *inherited_record(int64_t class, int64_t kind, int64_t member) {
+    Array *record = kind == MEMBER_METHOD ? function_record((Function *)member) : property_record((Property *)member);
+    array_set_string(record, LITERAL("through"), int_value(class));
+    return record;
+}
+
+Array *reflect_member(int64_t class, int64_t kind, int64_t member) {
+    if (kind == MEMBER_CONSTANT) return reflect_class_constant(member);
+    Class *owner = kind == MEMBER_METHOD ? ((Function *)member)->class : ((Property *)member)->class;
+    if (owner != (Class *)class) return REMEMBERED(member, class, inherited_record(class, kind, member));
+    return kind == MEMBER_METHOD ? reflect_function(member) : reflect_property(member);
+}
+
+static bool passes_filter(int64_t kind, int64_t member, Value filter) {
+    return filter.tag != TAG_INT || (member_flags(kind, (void *)member) & filter.bits);
+}
+
+Array *reflect_members(int64_t class, int64_t kind, Value filter) {
+    Array *members = listed_members(class, kind), *records = array_new_hash(members->count);
+    ARRAY_EACH(members, position) {
+        int64_t member = array_value_at(members, position).bits;
+        if (passes_filter(kind, member, filter))
+            hash_add(records, array_key_at(members, position), array_value(reflect_member(class, kind, member)));
+    }
+    array_release(members);
+    return records;
+}
+
+Array *reflect_constant_values(int64_t class, Value filter) {
+    Array *members = listed_members(class, MEMBER_CONSTANT), *values = array_new_hash(members->count);
+    ARRAY_EACH(members, position) {
+        int64_t member = array_value_at(members, position).bits;
+        if (pending_exception || !passes_filter(MEMBER_CONSTANT, member, filter)) continue;
+        hash_add(values, array_key_at(members, position), value_retain(class_constant_value((ClassConstant *)member)));
+    }
+    array_release(members);
+    return values;
+}
+
+static void add_defaults(Array *defaults, Array *members, int64_t wanted_static) {
+    ARRAY_EACH(members, position) {
+        Property *property = (Property *)array_value_at(members, position).bits;
+        Value initializer = property->declaration->initializer;
+        int64_t flags = property->flags & (MODIFIER_STATIC | MODIFIER_VIRTUAL | IS_PROMOTED);
+        if (!pending_exception && flags == wanted_static && initializer.tag != TAG_UNDEF)
+            hash_add(defaults, string_value(property->name), initializer_evaluate(initializer, property->class));
+    }
+}
+
+Array *reflect_default_properties(int64_t class) {
+    Array *members = listed_members(class, MEMBER_PROPERTY), *defaults = array_new_hash(members->count);
+    if (class_evaluate((Class *)class)) {
+        add_defaults(defaults, members, MODIFIER_STATIC);
+        add_defaults(defaults, members, 0);
+    }
+    array_release(members);
+    return defaults;
 }

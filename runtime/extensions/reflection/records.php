@@ -49,9 +49,19 @@ function __reflect_find_function(string $name): int {}
 #[Native('reflect_find_member'), Leaf, Internal]
 function __reflect_find_member(int $class, int $kind, string $name): int {}
 
-/** @return array<string, int> */
+/** If the class inherits a method or a property, the record names it as `through`. */
+#[Native('reflect_member'), Leaf, Internal]
+function __reflect_member(int $class, int $kind, int $member): array {}
+
+/** @return array<string, array> the records of the members that have one of the flags */
 #[Native('reflect_members'), Leaf, Internal]
-function __reflect_members(int $class, int $kind): array {}
+function __reflect_members(int $class, int $kind, ?int $flags): array {}
+
+#[Native('reflect_constant_values'), Internal]
+function __reflect_constant_values(int $class, ?int $flags): array {}
+
+#[Native('reflect_default_properties'), Internal]
+function __reflect_default_properties(int $class): array {}
 
 #[Native('reflect_class'), Leaf, Internal]
 function __reflect_class(int $class): array {}
@@ -150,26 +160,14 @@ function __has_flag(object $reflector, int $flags): bool
 }
 
 /** Makes the reflector reflect the record. */
-#[Internal]
-function __reflector_fill(object $reflector, array $record): object
-{
-    $reflector->reflected = $record;
-    $reflector->name = $record['name'];
-    if (
-        $reflector instanceof ReflectionMethod ||
-        $reflector instanceof ReflectionProperty ||
-        $reflector instanceof ReflectionClassConstant
-    ) {
-        $reflector->class = $record['className'];
-    }
-    return $reflector;
-}
+#[Native('reflector_fill'), Internal]
+function __reflector_fill(object $reflector, array $record): object {}
 
-#[Internal]
-function __reflector(string $class, array $record): object
-{
-    return __reflector_fill(__new_unconstructed($class), $record);
-}
+#[Native('reflector_new'), Internal]
+function __reflector(string $class, array $record): object {}
+
+#[Native('reflector_list'), Internal]
+function __reflectors(string $class, array $records): array {}
 
 #[Internal]
 function __class_reflector(int $class): ReflectionClass

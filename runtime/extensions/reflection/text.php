@@ -112,7 +112,7 @@ function __function_text(ReflectionFunctionAbstract $reflector, string $indent):
     if ($function['count'] > 0 || $function['type'] !== null || $flags & __Reflected::BUILTIN) {
         $text .= "\n$indent  - Parameters [$function[count]] {\n";
         for ($position = 0; $position < $function['count']; $position++) {
-            $text .= "$indent    " . __parameter_text(__parameter_record($function, null, $position)) . "\n";
+            $text .= "$indent    " . __parameter_text(__parameter_record($function, $position)) . "\n";
         }
         $text .= "$indent  }\n";
     }

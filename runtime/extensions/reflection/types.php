@@ -9,9 +9,9 @@ function __type_reflector(?string $text): ?ReflectionType
         return null;
     }
     $type = match (true) {
+        strcspn($text, '|&') === strlen($text) => new ReflectionNamedType(),
         str_contains($text, '|') => new ReflectionUnionType(),
-        str_contains($text, '&') => new ReflectionIntersectionType(),
-        default => new ReflectionNamedType(),
+        default => new ReflectionIntersectionType(),
     };
     $type->text = $text;
     return $type;
@@ -21,9 +21,10 @@ function __type_reflector(?string $text): ?ReflectionType
 #[Internal]
 function __type_parts(string $text, string $separator): array
 {
+    static $texts = [];
     $parts = [];
-    foreach (explode($separator, $text) as $part) {
-        $parts[] = __type_reflector(trim($part, '()'));
+    foreach ($texts[$text] ??= explode($separator, strtr($text, ['(' => '', ')' => ''])) as $part) {
+        $parts[] = __type_reflector($part);
     }
     return $parts;
 }
@@ -54,6 +55,24 @@ abstract class ReflectionType implements Stringable
 
 class ReflectionNamedType extends ReflectionType
 {
+    #[Internal]
+    private const array __BUILTINS = [
+        'int' => true,
+        'float' => true,
+        'string' => true,
+        'bool' => true,
+        'true' => true,
+        'false' => true,
+        'null' => true,
+        'array' => true,
+        'object' => true,
+        'callable' => true,
+        'iterable' => true,
+        'mixed' => true,
+        'void' => true,
+        'never' => true,
+    ];
+
     #[Tentative]
     public function getName(): string
     {
@@ -63,23 +82,7 @@ class ReflectionNamedType extends ReflectionType
     #[Tentative]
     public function isBuiltin(): bool
     {
-        $builtins = [
-            'int',
-            'float',
-            'string',
-            'bool',
-            'true',
-            'false',
-            'null',
-            'array',
-            'object',
-            'callable',
-            'iterable',
-            'mixed',
-            'void',
-            'never',
-        ];
-        return in_array(ltrim($this->text, '?'), $builtins, true);
+        return isset(self::__BUILTINS[ltrim($this->text, '?')]);
     }
 }
 
