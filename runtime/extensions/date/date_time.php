@@ -6,9 +6,6 @@ class DateTime implements DateTimeInterface
     use __DateObject;
     use __Moment;
 
-    #[Internal]
-    private const array __OWN_KEYS = [];
-
     #[Tentative]
     public static function createFromImmutable(DateTimeImmutable $object): static
     {
@@ -73,9 +70,6 @@ class DateTimeImmutable implements DateTimeInterface
 {
     use __DateObject;
     use __Moment;
-
-    #[Internal]
-    private const array __OWN_KEYS = [];
 
     #[Tentative]
     public static function createFromMutable(DateTime $object): static

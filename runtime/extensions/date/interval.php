@@ -109,11 +109,21 @@ class DateInterval
         ];
     }
 
+    /** A difference moves by the days that it counted, since months differ in length. */
+    #[Internal]
+    public function __amountsToMove(int $direction): array
+    {
+        $amounts = $this->__amounts();
+        return $direction > 0 && is_int($this->days)
+            ? [0, 0, $amounts[3] === 24 ? $this->days - 1 : $this->days] + $amounts
+            : $amounts;
+    }
+
     /** The timestamp and microsecond of a date after this is added or subtracted. */
     #[Internal]
     public function __move(int $direction, array $zone, int $timestamp, int $microsecond): array
     {
-        $amounts = $this->__amounts();
+        $amounts = $this->__amountsToMove($direction);
         $time = $this->source === null ? null : __TimeScanner::scan($this->source);
         if ($direction < 0 && $time !== null) {
             if ($time->businessDays !== null || $time->weekdayOfMonth !== 0) {
@@ -124,13 +134,9 @@ class DateInterval
             }
             [$time->weekday, $time->dayOfMonth] = [null, 0];
         }
-        // A difference moves by the days that it counted, since months differ in length.
-        if ($direction > 0 && is_int($this->days)) {
-            $amounts = [0, 0, $amounts[3] === 24 ? $this->days - 1 : $this->days] + $amounts;
-        }
         $sign = $time?->isSpecial() ? 1 : ($this->invert ? -$direction : $direction);
         $countsElapsedTime = $time === null && $this->days === false;
-        return __time_moved($time?->toList(), $amounts, $sign, $countsElapsedTime, $zone, $timestamp, $microsecond);
+        return __time_moved($time, $amounts, $sign, $countsElapsedTime, $zone, $timestamp, $microsecond);
     }
 
     #[Internal]
@@ -272,25 +278,12 @@ function date_interval_create_from_date_string(string $datetime): DateInterval|f
     }
 }
 
+#[Internal, Native, Pure]
+function __format_interval(string $format, array $amounts, bool $isInverted, ?int $days): string {}
+
 function date_interval_format(DateInterval $object, string $format): string
 {
     $amounts = $object->__amounts();
-    $text = '';
-    for ($at = 0; ($percent = strpos($format, '%', $at)) !== false; ) {
-        if ($percent + 1 === strlen($format)) {
-            return $text . substr($format, $at, -1);
-        }
-        $letter = $format[$percent + 1];
-        $index = strpos('ymdhisfYMDHISF', $letter);
-        $text .= substr($format, $at, $percent - $at) . match (true) {
-            $index !== false && $index < 7 => $amounts[$index],
-            $index !== false => sprintf($letter === 'F' ? '%06d' : '%02d', $amounts[$index - 7]),
-            $letter === 'a' => is_int($object->days) ? $object->days : '(unknown)',
-            $letter === 'R' => $object->invert ? '-' : '+',
-            $letter === 'r' => $object->invert ? '-' : '',
-            default => $letter === '%' ? '%' : "%$letter",
-        };
-        $at = $percent + 2;
-    }
-    return $text . substr($format, $at);
+    $days = $object->days;
+    return __format_interval($format, $amounts, (bool) $object->invert, is_int($days) ? $days : null);
 }

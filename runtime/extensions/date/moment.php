@@ -67,6 +67,9 @@ final class __DateErrors
 trait __Moment
 {
     #[Internal]
+    private const array __OWN_KEYS = ['date' => 0, 'timezone_type' => 0, 'timezone' => 0];
+
+    #[Internal]
     public int $__timestamp = 0;
     #[Internal]
     public int $__microsecond = 0;
@@ -193,7 +196,7 @@ trait __Moment
         $microsecond = $now % 1000000;
         $zone = $time->zone ?? $home;
         if ($time->hasRelative || $time->zone !== null || $time->fields !== __ParsedTime::NO_FIELDS) {
-            [$timestamp, $microsecond] = __time_resolved($time->toList(), $zone, $home, $timestamp, $microsecond);
+            [$timestamp, $microsecond] = __time_resolved($time, $zone, $home, $timestamp, $microsecond);
         }
         $this->__become($timestamp, $microsecond, $zone);
         return true;
@@ -213,7 +216,7 @@ trait __Moment
             $this->__zone = $time->zone;
         }
         [$this->__timestamp, $this->__microsecond] =
-            __time_applied($time->toList(), $this->__zone, $this->__timestamp, $this->__microsecond);
+            __time_applied($time, $this->__zone, $this->__timestamp, $this->__microsecond);
         return $this;
     }
 

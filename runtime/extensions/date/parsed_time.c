@@ -1,50 +1,64 @@
-// The local time that a parsed time means next to another. PHP code holds one as the list of __ParsedTime::toList().
+// The local time that a parsed time means next to another. PHP code holds one as a __ParsedTime.
 #include "zones.h"
 
+// The first properties of that class.
+enum {
+    SLOT_FIELDS,
+    SLOT_RELATIVE,
+    SLOT_HAS_RELATIVE,
+    SLOT_HAS_DATE,
+    SLOT_TIME_COUNT,
+    SLOT_WEEKDAY,
+    SLOT_WEEKDAY_RULE,
+    SLOT_BUSINESS_DAYS,
+    SLOT_DAY_OF_MONTH,
+    SLOT_WEEKDAY_OF_MONTH,
+};
+
 static Value optional_value(int64_t number) { return number == UNSET ? NULL_VALUE : int_value(number); }
+static inline int64_t optional_number(Value value) { return value.tag == TAG_NULL ? UNSET : value.bits; }
+static inline int64_t number_at(Array *list, int index) { return optional_number(array_get_int(list, index)); }
 
-static inline int64_t number_at(Array *list, int index) {
-    Value value = array_get_int(list, index);
-    return value.tag == TAG_NULL ? UNSET : value.bits;
-}
-
-static bool flag_at(Array *list, int index) { return array_get_int(list, index).tag == TAG_TRUE; }
-
-Array *parsed_time_to_list(const ParsedTime *time) {
-    Value fields[FIELD_COUNT], relative[FIELD_COUNT];
+// The slot starts as a list in which each field is `usual`.
+static void store_fields(Value *slot, const int64_t *fields, int64_t usual) {
+    Value values[FIELD_COUNT];
+    bool is_usual = true;
     for (int field = 0; field < FIELD_COUNT; field++) {
-        fields[field] = optional_value(time->fields[field]);
-        relative[field] = int_value(time->relative[field]);
+        is_usual &= fields[field] == usual;
+        values[field] = usual == UNSET ? optional_value(fields[field]) : int_value(fields[field]);
     }
-    Value list[] = {array_value(op_array_from_list(fields, FIELD_COUNT)),
-                    array_value(op_array_from_list(relative, FIELD_COUNT)),
-                    int_value(time->time_count),
-                    optional_value(time->weekday),
-                    int_value(time->weekday_rule),
-                    optional_value(time->business_days),
-                    int_value(time->day_of_month),
-                    int_value(time->weekday_of_month),
-                    bool_value(time->has_date),
-                    bool_value(time->has_relative)};
-    return op_array_from_list(list, sizeof list / sizeof *list);
+    if (!is_usual) slot_replace(slot, array_value(op_array_from_list(values, FIELD_COUNT)));
 }
 
-static void read_fields(int64_t *fields, Array *list) {
-    for (int field = 0; field < FIELD_COUNT; field++) fields[field] = number_at(list, field);
+void parsed_time_store(const ParsedTime *time, Object *fresh) {
+    Value *slots = fresh->slots;
+    store_fields(&slots[SLOT_FIELDS], time->fields, UNSET);
+    store_fields(&slots[SLOT_RELATIVE], time->relative, 0);
+    slots[SLOT_HAS_RELATIVE] = bool_value(time->has_relative);
+    slots[SLOT_HAS_DATE] = bool_value(time->has_date);
+    slots[SLOT_TIME_COUNT] = int_value(time->time_count);
+    slots[SLOT_WEEKDAY] = optional_value(time->weekday);
+    slots[SLOT_WEEKDAY_RULE] = int_value(time->weekday_rule);
+    slots[SLOT_BUSINESS_DAYS] = optional_value(time->business_days);
+    slots[SLOT_DAY_OF_MONTH] = int_value(time->day_of_month);
+    slots[SLOT_WEEKDAY_OF_MONTH] = int_value(time->weekday_of_month);
 }
 
-static ParsedTime from_list(Array *list) {
-    ParsedTime time = {.time_count = number_at(list, 2),
-                       .weekday = number_at(list, 3),
-                       .weekday_rule = number_at(list, 4),
-                       .business_days = number_at(list, 5),
-                       .day_of_month = number_at(list, 6),
-                       .weekday_of_month = number_at(list, 7),
-                       .has_date = flag_at(list, 8),
-                       .has_relative = flag_at(list, 9)};
-    read_fields(time.fields, as_array(array_get_int(list, 0)));
-    read_fields(time.relative, as_array(array_get_int(list, 1)));
-    return time;
+static void load(ParsedTime *time, Object *object) {
+    Value *slots = object->slots;
+    for (int field = 0; field < FIELD_COUNT; field++) {
+        time->fields[field] = number_at(as_array(slots[SLOT_FIELDS]), field);
+        time->relative[field] = number_at(as_array(slots[SLOT_RELATIVE]), field);
+    }
+    time->has_relative = slots[SLOT_HAS_RELATIVE].tag == TAG_TRUE;
+    time->has_date = slots[SLOT_HAS_DATE].tag == TAG_TRUE;
+    time->time_count = slots[SLOT_TIME_COUNT].bits;
+    time->weekday = optional_number(slots[SLOT_WEEKDAY]);
+    time->weekday_rule = slots[SLOT_WEEKDAY_RULE].bits;
+    time->business_days = optional_number(slots[SLOT_BUSINESS_DAYS]);
+    time->day_of_month = slots[SLOT_DAY_OF_MONTH].bits;
+    time->weekday_of_month = slots[SLOT_WEEKDAY_OF_MONTH].bits;
+    time->counts_elapsed_time = false;
 }
 
 int64_t php___seconds_of(int64_t hours, int64_t minutes, int64_t seconds) {
@@ -131,21 +145,23 @@ static Array *apply(const ParsedTime *time, Array *zone, int64_t timestamp, int6
     return moment_of(resolve(time, base), zone, offset);
 }
 
-Array *php___time_resolved(Array *list, Array *zone, Array *home, int64_t timestamp, int64_t microsecond) {
-    ParsedTime time = from_list(list);
+Array *php___time_resolved(Object *parsed, Array *zone, Array *home, int64_t timestamp, int64_t microsecond) {
+    ParsedTime time;
+    load(&time, parsed);
     int64_t local = timestamp + php___zone_offset(home, timestamp);
     return moment_of(parsed_time_resolve_at(&time, local, microsecond), zone, UNSET);
 }
 
-Array *php___time_applied(Array *list, Array *zone, int64_t timestamp, int64_t microsecond) {
-    ParsedTime time = from_list(list);
+Array *php___time_applied(Object *parsed, Array *zone, int64_t timestamp, int64_t microsecond) {
+    ParsedTime time;
+    load(&time, parsed);
     return apply(&time, zone, timestamp, microsecond);
 }
 
-Array *php___time_moved(Value list, Array *amounts, int64_t sign, bool counts_elapsed_time, Array *zone,
+Array *php___time_moved(Value parsed, Array *amounts, int64_t sign, bool counts_elapsed_time, Array *zone,
                         int64_t timestamp, int64_t microsecond) {
     ParsedTime time = {.weekday = UNSET, .business_days = UNSET};
-    if (list.tag == TAG_ARRAY) time = from_list(as_array(list));
+    if (parsed.tag == TAG_OBJECT) load(&time, as_object(parsed));
     time.counts_elapsed_time = counts_elapsed_time;
     for (int field = 0; field < FIELD_COUNT; field++) {
         time.fields[field] = UNSET;

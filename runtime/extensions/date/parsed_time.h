@@ -45,5 +45,5 @@ int64_t php___weekday(int64_t day_number);
 int64_t php___iso_day_of_year(int64_t year, int64_t week, int64_t day);
 Date date_of_day(int64_t day_number);
 
-Array *parsed_time_to_list(const ParsedTime *time);
+void parsed_time_store(const ParsedTime *time, Object *fresh); // in a __ParsedTime
 WallTime parsed_time_resolve_at(ParsedTime *time, int64_t local, int64_t microsecond);

@@ -1,20 +1,20 @@
 <?php
 // What a piece of text says about a time, and the moment that this means next to another.
 
-// Each of these gives a timestamp and a microsecond. `time` is the list of __ParsedTime::toList().
+// Each of these gives a timestamp and a microsecond.
 
 /** A new date. `home` is the zone in which to look at the clock. */
-#[Internal, Native, Pure]
-function __time_resolved(array $time, array $zone, array $home, int $timestamp, int $microsecond): array {}
+#[Internal, Native, Leaf('quiet')]
+function __time_resolved(__ParsedTime $time, array $zone, array $home, int $timestamp, int $microsecond): array {}
 
 /** A date after a change. */
-#[Internal, Native, Pure]
-function __time_applied(array $time, array $zone, int $timestamp, int $microsecond): array {}
+#[Internal, Native, Leaf('quiet')]
+function __time_applied(__ParsedTime $time, array $zone, int $timestamp, int $microsecond): array {}
 
 /** A date after `amounts` times `sign` are added. Of `time`, only the moves to special days count. */
-#[Internal, Native, Pure]
+#[Internal, Native, Leaf('quiet')]
 function __time_moved(
-    ?array $time,
+    ?__ParsedTime $time,
     array $amounts,
     int $sign,
     bool $countsElapsedTime,
@@ -27,6 +27,7 @@ function __time_moved(
 #[Internal, Native, Pure]
 function __fields_replaced(array $fields, array $zone, int $timestamp, int $microsecond): array {}
 
+/** parsed_time.c knows the order of the properties. */
 #[Internal]
 final class __ParsedTime
 {
@@ -42,8 +43,6 @@ final class __ParsedTime
     public bool $hasRelative = false;
     public bool $hasDate = false;
     public int $timeCount = 0;
-    public int $zoneCount = 0;
-    public ?array $zone = null;
 
     /** A day of the week to move to: negative for the one before, and Sunday is then -7. */
     public ?int $weekday = null;
@@ -57,6 +56,9 @@ final class __ParsedTime
 
     /** FIRST or LAST for "second Monday of" and "last Monday of". */
     public int $weekdayOfMonth = 0;
+
+    public int $zoneCount = 0;
+    public ?array $zone = null;
 
     /** Each is a position, a message and the byte at that position. */
     public array $warnings = [];
@@ -100,12 +102,17 @@ final class __ParsedTime
     /** As date_parse() gives it. */
     public function toArray(): array
     {
-        $parts = [];
-        foreach (['year', 'month', 'day', 'hour', 'minute', 'second'] as $index => $name) {
-            $parts[$name] = $this->fields[$index] ?? false;
-        }
-        $parts['fraction'] = $this->fields[6] === null ? false : $this->fields[6] / 1e6;
-        $parts += $this->problems() + ['is_localtime' => $this->zoneCount > 0];
+        $fields = $this->fields;
+        $parts = [
+            'year' => $fields[0] ?? false,
+            'month' => $fields[1] ?? false,
+            'day' => $fields[2] ?? false,
+            'hour' => $fields[3] ?? false,
+            'minute' => $fields[4] ?? false,
+            'second' => $fields[5] ?? false,
+            'fraction' => $fields[6] === null ? false : $fields[6] / 1e6,
+        ] + $this->problems();
+        $parts['is_localtime'] = $this->zoneCount > 0;
         [$type, $name, $offset, $isSummer] = $this->zone ?? [0, '', 0, false];
         if ($this->zoneCount > 0) {
             $parts['zone_type'] = $type;
@@ -137,38 +144,5 @@ final class __ParsedTime
             $relative[$this->dayOfMonth === self::FIRST ? 'first_day_of_month' : 'last_day_of_month'] = true;
         }
         return $parts + ['relative' => $relative];
-    }
-
-    public function load(array $list): void
-    {
-        [
-            $this->fields,
-            $this->relative,
-            $this->timeCount,
-            $this->weekday,
-            $this->weekdayRule,
-            $this->businessDays,
-            $this->dayOfMonth,
-            $this->weekdayOfMonth,
-            $this->hasDate,
-            $this->hasRelative,
-        ] = $list;
-    }
-
-    /** As the C code reads and writes it. */
-    public function toList(): array
-    {
-        return [
-            $this->fields,
-            $this->relative,
-            $this->timeCount,
-            $this->weekday,
-            $this->weekdayRule,
-            $this->businessDays,
-            $this->dayOfMonth,
-            $this->weekdayOfMonth,
-            $this->hasDate,
-            $this->hasRelative,
-        ];
     }
 }

@@ -9,19 +9,16 @@ class DatePeriod implements IteratorAggregate
     public const int INCLUDE_END_DATE = 2;
 
     #[Internal]
-    private const array __OWN_KEYS = [];
-    #[Internal]
-    private const array NAMES = [
-        'start',
-        'current',
-        'end',
-        'interval',
-        'recurrences',
-        'include_start_date',
-        'include_end_date',
+    private const array __OWN_KEYS = [
+        'start' => 0,
+        'current' => 0,
+        'end' => 0,
+        'interval' => 0,
+        'recurrences' => 0,
+        'include_start_date' => 0,
+        'include_end_date' => 0,
     ];
 
-    #[Internal]
     /** By the names of the properties. A date is kept as its class, timestamp, microsecond and zone. */
     #[Internal]
     public array $__parts = [];
@@ -159,7 +156,7 @@ class DatePeriod implements IteratorAggregate
     #[Internal]
     public function __get(string $name): mixed
     {
-        if (!in_array($name, self::NAMES, true)) {
+        if (!isset(self::__OWN_KEYS[$name])) {
             __raise(E_WARNING, 'Undefined property: ' . static::class . "::\$$name");
         }
         return $this->part($name);
@@ -174,7 +171,7 @@ class DatePeriod implements IteratorAggregate
     #[Internal]
     public function __set(string $name, mixed $value): void
     {
-        if (in_array($name, self::NAMES, true)) {
+        if (isset(self::__OWN_KEYS[$name])) {
             throw new Error("Cannot modify readonly property DatePeriod::\$$name");
         }
         $this->$name = $value;
@@ -183,7 +180,7 @@ class DatePeriod implements IteratorAggregate
     #[Internal]
     public function __unset(string $name): void
     {
-        if (in_array($name, self::NAMES, true)) {
+        if (isset(self::__OWN_KEYS[$name])) {
             throw new Error("Cannot unset DatePeriod::\$$name");
         }
     }
@@ -243,6 +240,10 @@ final class __PeriodIterator implements Iterator
 {
     private int $index = 0;
 
+    /** The interval that `amounts` were worked out for. */
+    private array $interval = [];
+    private array $amounts = [];
+
     public function __construct(private DatePeriod $period)
     {
         $this->rewind();
@@ -263,8 +264,8 @@ final class __PeriodIterator implements Iterator
         if ($parts['end'] === null) {
             return $this->index < $parts['recurrences'];
         }
-        return (array_slice($parts['current'], 1, 2) <=> array_slice($parts['end'], 1, 2)) <
-            (int) $parts['include_end_date'];
+        ['current' => $current, 'end' => $end] = $parts;
+        return ($current[1] <=> $end[1] ?: $current[2] <=> $end[2]) < (int) $parts['include_end_date'];
     }
 
     public function key(): int
@@ -282,12 +283,17 @@ final class __PeriodIterator implements Iterator
 
     public function next(): void
     {
-        $date = $this->current()->__shift(
-            DateInterval::__set_state(['invert' => 0] + $this->period->__parts['interval']),
-            1,
-        );
-        $this->period->__parts['current'][1] = $date->__timestamp;
-        $this->period->__parts['current'][2] = $date->__microsecond;
+        ['current' => [$class, $timestamp, $microsecond, $zone], 'interval' => $interval] = $this->period->__parts;
+        if ($interval['from_string']) {
+            $moved = DateInterval::__set_state($interval)->__move(1, $zone, $timestamp, $microsecond);
+        } else {
+            if ($interval !== $this->interval) {
+                $this->interval = $interval;
+                $this->amounts = DateInterval::__set_state($interval)->__amountsToMove(1);
+            }
+            $moved = __time_moved(null, $this->amounts, 1, false, $zone, $timestamp, $microsecond);
+        }
+        $this->period->__parts['current'] = [$class, $moved[0], $moved[1], $zone];
         $this->index++;
     }
 }

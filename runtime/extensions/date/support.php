@@ -40,14 +40,10 @@ trait __DateObject
     public function __unserialize(array $data): void
     {
         $this->__restore($data);
-        __restore_properties(
-            $this,
-            array_filter(
-                array_diff_key($data, $this->__state(), self::__OWN_KEYS),
-                is_string(...),
-                ARRAY_FILTER_USE_KEY,
-            ),
-        );
+        $others = array_diff_key($data, self::__OWN_KEYS);
+        if ($others) {
+            __restore_properties($this, array_filter($others, is_string(...), ARRAY_FILTER_USE_KEY));
+        }
     }
 
     #[Deprecated(

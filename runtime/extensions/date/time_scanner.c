@@ -321,11 +321,15 @@ static Value zone_text(const Scanner *scanner) {
     return scanner->zone.start ? string_value(string_new(scanner->zone.start, scanner->zone.length)) : NULL_VALUE;
 }
 
-Array *php___scan_time(String *text) {
+Array *php___scan_time(String *text, Object *parsed) {
     Scanner scanner;
     scan(&scanner, text);
-    Value list[] = {array_value(parsed_time_to_list(&scanner.time)),
-                    array_value(scanner.warnings ?: array_retain(&empty_array)),
+    parsed_time_store(&scanner.time, parsed);
+    if (!scanner.warnings && !scanner.errors && !scanner.zone_count && !scanner.zone.start && scanner.text == text) {
+        string_release(scanner.text);
+        return array_retain(&empty_array);
+    }
+    Value list[] = {array_value(scanner.warnings ?: array_retain(&empty_array)),
                     array_value(scanner.errors ?: array_retain(&empty_array)),
                     int_value(scanner.zone_count),
                     zone_text(&scanner),

@@ -4,9 +4,9 @@
 #[Internal, Native]
 function __add_time_format(string $action, string $pattern): void {}
 
-/** The list that __TimeScanner::scan() takes apart. */
+/** Fills a new `time`. Gives the list of all else that __TimeScanner::scan() needs, which most texts leave empty. */
 #[Internal, Native]
-function __scan_time(string $text): array {}
+function __scan_time(string $text, __ParsedTime $time): array {}
 
 /** The local time that a text means when the clock shows `now`, or null, and the zone that it names, or null. */
 #[Internal, Native]
@@ -128,9 +128,12 @@ final class __TimeScanner
             return $time;
         }
         self::addFormats();
-        [$list, $time->warnings, $time->errors, $time->zoneCount, $zone, $zoneAt, $errorsBeforeZone, $trimmed] =
-            __scan_time($text);
-        $time->load($list);
+        $rest = __scan_time($text, $time);
+        if (!$rest) {
+            $time->checkRanges(strlen($text) + 1);
+            return $time;
+        }
+        [$time->warnings, $time->errors, $time->zoneCount, $zone, $zoneAt, $errorsBeforeZone, $trimmed] = $rest;
         if ($zone !== null && ($time->zone = self::zone($zone)) === null) {
             $error = [$zoneAt, 'The timezone could not be found in the database', $trimmed[$zoneAt]];
             array_splice($time->errors, $errorsBeforeZone, 0, [$error]);

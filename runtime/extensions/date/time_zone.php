@@ -21,7 +21,7 @@ class DateTimeZone
     public const int PER_COUNTRY = 4096;
 
     #[Internal]
-    private const array __OWN_KEYS = [];
+    private const array __OWN_KEYS = ['timezone_type' => 0, 'timezone' => 0];
 
     #[Internal]
     private ?array $zone = null;
@@ -45,7 +45,7 @@ class DateTimeZone
             $problem === null
                 ? $zone
                 : throw new DateInvalidTimeZoneException(__builtin_name() . "(): $problem ($timezone)");
-        if ($zone[0] === __Zones::RULES && $zone[1] === $timezone) {
+        if ($zone[1] === $timezone && count(__Zones::$constructed) < 1024) {
             __Zones::$constructed[$timezone] = $zone;
         }
     }

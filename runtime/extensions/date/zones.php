@@ -38,7 +38,7 @@ final class __Zones
 
     public static ?array $chosen = null;
 
-    /** The zones that DateTimeZone has been given by their proper names. */
+    /** The first zones that DateTimeZone has been given by their proper names. */
     public static array $constructed = [];
 
     /** By name: the transitions' times, the state before the first and after each, a rule, and when that starts. */
@@ -83,24 +83,22 @@ final class __Zones
     public static function transitions(string $name, int $begin, int $end): array
     {
         [$times, $states, $rule, $ruleStart] = self::history($name);
-        $all = [];
-        foreach ($times as $index => $time) {
-            $all[] = [$time, $states[$index + 1]];
+        $wanted = [];
+        $index = count($times);
+        while ($index > 0 && $times[$index - 1] > $begin) {
+            $index--;
+        }
+        for (; $index < count($times) && $times[$index] < $end; $index++) {
+            $wanted[] = [$times[$index], $states[$index + 1]];
         }
         $last = $ruleStart === PHP_INT_MIN ? 0 : $ruleStart;
         $lastYear = __local_fields(min($end, 1 << 40))[0];
         for ($year = __local_fields(max($last, $begin))[0]; $rule !== null && $year <= $lastYear; $year++) {
             foreach (self::changesIn($rule, $year) as $change) {
-                if ($change[0] > $last) {
-                    $all[] = $change;
+                if ($change[0] > max($last, $begin) && $change[0] < $end) {
+                    $wanted[] = $change;
                 }
             };
-        }
-        $wanted = [];
-        foreach ($all as $change) {
-            if ($change[0] > $begin && $change[0] < $end) {
-                $wanted[] = $change;
-            }
         }
         return $wanted;
     }
