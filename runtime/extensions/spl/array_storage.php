@@ -42,6 +42,10 @@ trait __ArrayStorage
             $this->__items[$key] = $value;
             return;
         }
+        if ($key === null && $this->__source === null && !$this->__isSelf && !$this->__isSorting) {
+            $this->__items[] = $value;
+            return;
+        }
         $owner = $this->writableOwner();
         $object = $owner->__object();
         if ($object !== null) {
@@ -73,7 +77,7 @@ trait __ArrayStorage
     #[Tentative]
     public function append(mixed $value): void
     {
-        if ($this->__owner()->__object() !== null) {
+        if (($this->__source !== null || $this->__isSelf) && $this->__owner()->__object() !== null) {
             throw new Error('Cannot append properties to objects, use ArrayObject::offsetSet() instead');
         }
         $this->offsetSet(null, $value);
@@ -88,7 +92,7 @@ trait __ArrayStorage
     #[Tentative]
     public function count(): int
     {
-        return count($this->__visible());
+        return count($this->__source === null && !$this->__isSelf ? $this->__items : $this->__visible());
     }
 
     #[Tentative]
@@ -236,6 +240,9 @@ trait __ArrayStorage
     #[Internal]
     public function __has(mixed $key): bool
     {
+        if ((is_int($key) || is_string($key)) && $this->__source === null && !$this->__isSelf) {
+            return isset($this->__items[$key]);
+        }
         return isset($this->tableWith($key)[$this->toKey($key, 'in isset or empty')]);
     }
 
@@ -309,6 +316,9 @@ trait __ArrayStorage
     #[Internal]
     public function __table(): array
     {
+        if ($this->__source === null && !$this->__isSelf) {
+            return $this->__items;
+        }
         $owner = $this->__owner();
         $object = $owner->__object();
         return $object === null ? $owner->__items : get_mangled_object_vars($object);

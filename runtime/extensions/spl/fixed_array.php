@@ -5,12 +5,12 @@
 class SplFixedArray implements IteratorAggregate, ArrayAccess, Countable, JsonSerializable
 {
     #[Internal]
-    private array $items = [];
+    public array $__items = [];
 
     public function __construct(int $size = 0)
     {
         __check_not_negative(1, $size);
-        if ($this->items === []) {
+        if ($this->__items === []) {
             self::setSize($size);
         }
     }
@@ -24,17 +24,17 @@ class SplFixedArray implements IteratorAggregate, ArrayAccess, Countable, JsonSe
 
     public function __serialize(): array
     {
-        return $this->items + get_mangled_object_vars($this);
+        return $this->__items + get_mangled_object_vars($this);
     }
 
     public function __unserialize(array $data): void
     {
-        if ($this->items !== []) {
+        if ($this->__items !== []) {
             return;
         }
         foreach ($data as $key => $value) {
             if (is_int($key)) {
-                $this->items[] = $value;
+                $this->__items[] = $value;
             } else {
                 __restore_properties($this, [$key => $value]);
             }
@@ -44,13 +44,13 @@ class SplFixedArray implements IteratorAggregate, ArrayAccess, Countable, JsonSe
     #[Tentative]
     public function count(): int
     {
-        return count($this->items);
+        return count($this->__items);
     }
 
     #[Tentative]
     public function toArray(): array
     {
-        return $this->items;
+        return $this->__items;
     }
 
     #[Tentative]
@@ -69,7 +69,7 @@ class SplFixedArray implements IteratorAggregate, ArrayAccess, Countable, JsonSe
         $fixed = new SplFixedArray($size);
         $index = 0;
         foreach ($array as $key => $value) {
-            $fixed->items[$preserveKeys ? $key : $index++] = $value;
+            $fixed->__items[$preserveKeys ? $key : $index++] = $value;
         }
         return $fixed;
     }
@@ -77,25 +77,25 @@ class SplFixedArray implements IteratorAggregate, ArrayAccess, Countable, JsonSe
     #[Tentative]
     public function getSize(): int
     {
-        return count($this->items);
+        return count($this->__items);
     }
 
     #[Tentative]
     public function setSize(int $size): true
     {
         __check_not_negative(1, $size);
-        $missing = $size - count($this->items);
-        if ($missing > count($this->items)) {
-            $this->items = array_merge($this->items, array_fill(0, $missing, null));
+        $missing = $size - count($this->__items);
+        if ($missing > count($this->__items)) {
+            $this->__items = array_merge($this->__items, array_fill(0, $missing, null));
         } elseif ($missing < 0) {
             // Out of the property, the list has one owner and is cut in place.
-            $items = $this->items;
-            $this->items = [];
+            $items = $this->__items;
+            $this->__items = [];
             $removed = array_splice($items, $size);
-            $this->items = $items;
+            $this->__items = $items;
         } else {
             while ($missing-- > 0) {
-                $this->items[] = null;
+                $this->__items[] = null;
             }
         }
         return true;
@@ -104,25 +104,25 @@ class SplFixedArray implements IteratorAggregate, ArrayAccess, Countable, JsonSe
     #[Tentative]
     public function offsetExists($index): bool
     {
-        return isset($this->items[is_int($index) ? $index : self::toIndex($index)]);
+        return isset($this->__items[is_int($index) ? $index : self::toIndex($index)]);
     }
 
     #[Tentative]
     public function offsetGet($index): mixed
     {
-        return $this->items[$this->holds($index) ? $index : $this->locate($index)];
+        return $this->__items[$this->holds($index) ? $index : $this->locate($index)];
     }
 
     #[Tentative]
     public function offsetSet($index, mixed $value): void
     {
-        $this->items[$this->holds($index) ? $index : $this->locate($index)] = $value;
+        $this->__items[$this->holds($index) ? $index : $this->locate($index)] = $value;
     }
 
     #[Tentative]
     public function offsetUnset($index): void
     {
-        $this->items[$this->locate($index)] = null;
+        $this->__items[$this->locate($index)] = null;
     }
 
     public function getIterator(): Iterator
@@ -132,31 +132,25 @@ class SplFixedArray implements IteratorAggregate, ArrayAccess, Countable, JsonSe
 
     public function jsonSerialize(): array
     {
-        return $this->items;
+        return $this->__items;
     }
 
     #[Internal]
     public function __properties(int $purpose): array
     {
-        return $this->items + get_mangled_object_vars($this);
-    }
-
-    #[Internal]
-    public function __length(): int
-    {
-        return count($this->items);
+        return $this->__items + get_mangled_object_vars($this);
     }
 
     #[Internal]
     public function __at(int $index): mixed
     {
-        return $this->items[$this->locate($index)];
+        return $this->__items[$index] ?? $this->__items[$this->locate($index)];
     }
 
     #[Internal]
     private function holds(mixed $index): bool
     {
-        return is_int($index) && $index >= 0 && $index < count($this->items);
+        return is_int($index) && $index >= 0 && $index < count($this->__items);
     }
 
     #[Internal]
@@ -207,7 +201,7 @@ final class __FixedArrayIterator implements Iterator
 
     public function valid(): bool
     {
-        return $this->index < $this->array->__length();
+        return $this->index < count($this->array->__items);
     }
 
     public function rewind(): void

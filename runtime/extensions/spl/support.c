@@ -57,7 +57,10 @@ void php___raw_property_set(Object *object, String *key, Value value) {
 
 void php___raw_properties_set(Object *object, Array *values) {
     bool are_all_new = !object->dynamic;
-    ARRAY_EACH(values, position) are_all_new &= !declared(object, as_string(array_key_at(values, position)));
+    for (int64_t slot = 0; slot < object->class->slot_count; slot++) {
+        Property *property = object->class->slot_properties[slot];
+        are_all_new &= (property->flags & IS_HIDDEN) || !hash_find_string(values, property_key(property));
+    }
     if (are_all_new) {
         object->dynamic = array_retain(values);
         return;
