@@ -1,4 +1,4 @@
-// Builds programs for a target. Where they can be run, under QEMU if need be, each must print its NAME.out.
+// Builds programs for a target. Where they can be run, under QEMU or Wine if need be, each must print its NAME.out.
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join, relative, resolve } from 'node:path'
@@ -18,7 +18,7 @@ import { runtimeFlags } from '../src/toolchain/runtime.ts'
 import { compilerDigest, loadRuntimeIndex } from '../src/toolchain/runtime-index.ts'
 import { resolveTarget } from '../src/toolchain/targets.ts'
 import { findTools } from '../src/toolchain/tools.ts'
-import { launcherFor } from './emulator.ts'
+import { launcherFor, portableOutput } from './emulator.ts'
 
 const usage = `Usage: npm run cross -- --target TARGET [options] [FILE.php...]
   FILE.php                 programs (default: the benchmarks and the fixtures)
@@ -92,7 +92,7 @@ async function checkProgram(entry: string, mode: Mode): Promise<void> {
     reject: false,
   })
   if (run.exitCode === undefined) throw new Error(run.shortMessage)
-  const printed = run.stdout.replaceAll(toBytes(`${cwd}/`), '').split('\n')
+  const printed = portableOutput(run.stdout, toBytes(cwd), options.target).split('\n')
   const expected = readFileSync(entry.replace(/\.php$/, '.out'), 'latin1').split('\n')
   const line = [...expected, undefined].findIndex((text, index) => text !== printed[index])
   if (line >= 0) throw new Error(`line ${line + 1} differs\n  - ${expected[line]}\n  + ${printed[line]}`)

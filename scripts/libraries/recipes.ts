@@ -26,10 +26,11 @@ const words = (text: string): string[] => text.trim().split(/\s+/)
 const switched = (state: 'ON' | 'OFF', prefix: string, names: string): string[] =>
   words(names).map((name) => `-D${prefix}${name}=${state}`)
 const isApple = ({ format }: Target): boolean => format === 'macho'
+const isWindows = ({ format }: Target): boolean => format === 'coff'
 
 function cmake({ target, prefix }: Site, ...options: string[]): Command[] {
   const settings = {
-    CMAKE_SYSTEM_NAME: isApple(target) ? 'Darwin' : 'Linux',
+    CMAKE_SYSTEM_NAME: isApple(target) ? 'Darwin' : isWindows(target) ? 'Windows' : 'Linux',
     CMAKE_SYSTEM_PROCESSOR: target.architecture,
     CMAKE_INSTALL_PREFIX: prefix,
     CMAKE_INSTALL_LIBDIR: 'lib',
@@ -48,12 +49,13 @@ function cmake({ target, prefix }: Site, ...options: string[]): Command[] {
 }
 
 function configure({ target, prefix }: Site, options: string): Command {
-  const host = target.gnuTriple ?? `${target.architecture}-apple-darwin`
+  const host = target.gnuTriple ?? `${target.architecture}-${isWindows(target) ? 'w64-mingw32' : 'apple-darwin'}`
   const always = '--disable-shared --enable-static --disable-dependency-tracking'
   return ['./configure', `--host=${host}`, `--prefix=${prefix}`, ...words(`${always} ${options}`)]
 }
 
 function openSslPlatform(target: Target): string {
+  if (isWindows(target)) return 'mingw64'
   return isApple(target) ? `darwin64-${target.architecture.replace('aarch64', 'arm64')}-cc` : target.name
 }
 
@@ -114,7 +116,7 @@ export const recipes: Readonly<Record<ReleaseName, Recipe>> = {
     module: 'libxml-2.0',
     licenceFiles: ['Copyright'],
     steps: (site) => {
-      const leftOut = words('python threads modules debug catalog')
+      const leftOut = words(`python threads modules debug catalog ${isWindows(site.target) ? 'iconv' : ''}`)
       return [
         configure(site, `--disable-maintainer-mode ${leftOut.map((name) => `--without-${name}`).join(' ')}`),
         ['make', 'install-libLTLIBRARIES'],
@@ -144,7 +146,14 @@ export const recipes: Readonly<Record<ReleaseName, Recipe>> = {
     licenceFiles: ['LICENSE.md'],
     steps: (site) => [
       [...configure(site, '--disable-tcl --disable-readline --disable-threadsafe'), 'BUILD_CC=cc'],
-      ['make', 'lib_install', 'sqlite3.h', `OPT_FEATURE_FLAGS=${sqliteOptions.join(' ')}`],
+      // Its helper programs are for this machine, and so have no `.exe`.
+      [
+        'make',
+        'lib_install',
+        'sqlite3.h',
+        ...(isWindows(site.target) ? ['BEXE='] : []),
+        `OPT_FEATURE_FLAGS=${sqliteOptions.join(' ')}`,
+      ],
       ['cp', 'sqlite3.h', `${site.prefix}/include`],
     ],
   },

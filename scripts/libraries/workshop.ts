@@ -62,7 +62,7 @@ export class Workshop implements Site {
       CC: tool('cc'),
       AR: tool('ar'),
       RANLIB: tool('ranlib'),
-      CFLAGS: compilerFlags + this.#portableNames(),
+      CFLAGS: compilerFlags + this.#targetFlags(),
       MAKEFLAGS: `-j${this.#jobs}`,
       PKG_CONFIG_LIBDIR: join(this.prefix, 'lib/pkgconfig'),
       SOURCE_DATE_EPOCH: '0',
@@ -73,8 +73,10 @@ export class Workshop implements Site {
     if (failed) throw new ToolchainError(`${program} failed in ${cwd}. Its output is in ${log}`)
   }
 
-  /** glibc's strerror_r() is not POSIX's, and its sigsetjmp() is a macro. It and musl agree on these names. */
-  #portableNames(): string {
+  #targetFlags(): string {
+    // Windows unwinds the stack for longjmp().
+    if (this.target.format === 'coff') return ' -fasynchronous-unwind-tables -funwind-tables'
+    // glibc's strerror_r() is not POSIX's, and its sigsetjmp() is a macro. It and musl agree on these names.
     return this.target.format === 'elf' ? ' -Dstrerror_r=__xpg_strerror_r -Dsigsetjmp=__sigsetjmp' : ''
   }
 }

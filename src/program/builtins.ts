@@ -162,8 +162,7 @@ export class Builtins implements Platform {
 const shared = new Map<System, Builtins>()
 
 /** The runtime does not change while the compiler runs, so all builds for a system share one. */
-export const sharedBuiltins = (system: System = 'posix'): Builtins =>
-  remember(shared, system, () => new Builtins(system))
+export const sharedBuiltins = (system: System): Builtins => remember(shared, system, () => new Builtins(system))
 
 let phpNames: Map<string, string> | undefined
 

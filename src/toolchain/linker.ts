@@ -22,6 +22,11 @@ const PROGRAM_NAME = 'program'
 /** glibc's functions that no_modules.c replaces in a static link. */
 const moduleLoading = ['__libc_dlopen_mode', '__libc_dlsym', '__libc_dlclose']
 
+/** Parts of Windows. An executable loads only those that it calls. */
+const windowsLibraries = ['ntdll', 'advapi32', 'bcrypt', 'crypt32', 'iphlpapi', 'user32', 'ws2_32'].map(
+  (name) => `-l${name}`,
+)
+
 export class Linker {
   private readonly tools: Tools
   private readonly options: ToolchainOptions
@@ -41,6 +46,9 @@ export class Linker {
     if (target.format === 'macho') {
       return [...deploymentFlags(this.tools), '-Wl,-dead_strip', ...(strips ? ['-Wl,-S,-x'] : []), ...userFlags]
     }
+    // Symbols go to a file of their own there, and Zig would build its C library a second time for them.
+    if (target.format === 'coff')
+      return ['-Wl,--gc-sections', ...(debug ? [] : ['-s']), ...windowsLibraries, ...userFlags]
     const isStatic = !dynamic && !isSanitized && (mode === 'release' || !target.isHost)
     return [
       ...(isStatic ? ['-static'] : ['-Wl,--as-needed']),
@@ -59,7 +67,14 @@ export class Linker {
   /** With `INPUTS` and `OUTPUT` standing for those of a build. */
   async command(): Promise<Command> {
     const { compiler, target, family, identity } = this.tools
-    const driver = [...compiler, ...this.driverFlags(), '-o', OUTPUT, INPUTS, ...cLibraryFlags]
+    const driver = [
+      ...compiler,
+      ...this.driverFlags(),
+      '-o',
+      OUTPUT,
+      INPUTS,
+      ...(target.format === 'coff' ? [] : cLibraryFlags),
+    ]
     if (this.options.mode === 'release' || !target.isHost || target.format !== 'elf' || family === 'zig') return driver
     const linker = [...fastLinkers, 'ld'].map(findProgram).find(Boolean)
     if (!linker) return driver

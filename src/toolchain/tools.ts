@@ -42,6 +42,13 @@ const baseFlags = [
   '-D_GNU_SOURCE=',
 ]
 
+/** Bit fields are laid out as on other targets, and neither variables nor the extensions' libraries come from DLLs. */
+const windowsFlags = [
+  '-mno-ms-bitfields',
+  '-fno-auto-import',
+  ...['PCRE2_STATIC', 'LIBXML_STATIC', 'CURL_STATICLIB', 'SODIUM_STATIC', 'ZIP_STATIC'].map((name) => `-D${name}=`),
+]
+
 /** They run a compiler elsewhere or remember its work, and do not change what it makes. */
 const launchers: ReadonlySet<string> = new Set(['distcc', 'icecc', 'ccache', 'sccache'])
 
@@ -145,8 +152,7 @@ export async function findTools(target: Target, cache: Cache, debug = false): Pr
     ...(target.format === 'elf' && !debug && userFlags.length === 0
       ? ['-fno-asynchronous-unwind-tables', '-fno-unwind-tables']
       : []),
-    // Bit fields are laid out as on other targets, and no variable comes from a DLL.
-    ...(target.format === 'coff' ? ['-mno-ms-bitfields', '-fno-auto-import'] : []),
+    ...(target.format === 'coff' ? windowsFlags : []),
     ...(target.architecture === 'x86_64' ? ['-fcf-protection=none'] : []),
     // GCC would clear a small structure with `rep stos`, which takes longer to start than memset takes to finish.
     ...(target.architecture === 'x86_64' && family === 'gcc' ? ['-mstringop-strategy=libcall'] : []),

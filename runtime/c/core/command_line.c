@@ -1,6 +1,7 @@
 // Decides which compiled file is the script, and what $argv[0] calls it.
 #include "process.h"
 
+#include <os_traits.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -24,7 +25,7 @@ void command_line_read(void) {
     if (arguments[0] != command) return;
     if (php_program.names_script) {
         if (!is_script(command)) arguments[0] = op_file_path(main_script)->data;
-    } else if (!strchr(command, '/') && access(command, F_OK)) {
+    } else if (!strchr(command, OS_SEPARATOR) && access(command, F_OK)) {
         arguments[0] = executable_path()->data; // a script that is found on the PATH is told its whole path
     }
 }

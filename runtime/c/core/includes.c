@@ -1,5 +1,6 @@
 // `include` and its kin: a path is resolved as PHP would, among the compiled files and then on disk.
 #include "loaded.h"
+#include "path_text.h"
 #include "process.h"
 
 #include <limits.h>
@@ -9,7 +10,7 @@
 
 static const char *include_path(void) {
     String *setting = ini_override("include_path");
-    return setting ? setting->data : ".:";
+    return setting ? setting->data : OS_INCLUDE_PATH;
 }
 
 static bool is_embedded(String *path) {
@@ -17,12 +18,12 @@ static bool is_embedded(String *path) {
     if (!paths) {
         paths = array_new_hash(php_program.embedded_count);
         for (int64_t index = 0; index < php_program.embedded_count; index++) {
-            String *embedded = path_from_key(php_program.embedded[index].key);
+            String *embedded = path_identity(path_from_key(php_program.embedded[index].key));
             array_set_string(paths, embedded, bool_value(S_ISREG(php_program.embedded[index].mode)));
             string_release(embedded);
         }
     }
-    return array_get_string(paths, path).tag == TAG_TRUE;
+    return path_find(paths, path).tag == TAG_TRUE;
 }
 
 // Sets `on_disk` if the file is there but was not compiled in, and the program has no interpreter.
@@ -50,15 +51,17 @@ static bool names_wrapper(const char *name) {
     return length > 1 && (!strncmp(name + length, "://", 3) || !strncmp(name, "data:", 5));
 }
 
+static bool starts_with_dots(const char *name) { return name[0] == '.' && os_is_separator(name[1 + (name[1] == '.')]); }
+
 static SourceFile *find(String *path, bool *on_disk) {
     const char *name = path->data + (strncmp(path->data, "file://", 7) ? 0 : 7);
     if (php_program.loader && names_wrapper(name)) return &php_program.loader->file_at(path)->file;
-    if (name[0] == '/' || !strncmp(name, "./", 2) || !strncmp(name, "../", 3)) return find_in("", 0, name, on_disk);
+    if (path_is_rooted(name) || starts_with_dots(name)) return find_in("", 0, name, on_disk);
     for (const char *folder = include_path(); *folder && !*on_disk;) {
-        int length = strcspn(folder, ":");
+        int length = strcspn(folder, OS_LIST_SEPARATOR);
         SourceFile *file = find_in(folder, length, name, on_disk);
         if (file) return file;
-        folder += length + (folder[length] == ':');
+        folder += length + (folder[length] != 0);
     }
     SourceFile *caller = current_location().file;
     if (!caller || *on_disk) return NULL;

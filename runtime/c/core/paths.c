@@ -1,33 +1,45 @@
 // Where compiled files stand: a key is a path from the root, which is the executable's folder or PHP_NATIVE_ROOT.
 #define _GNU_SOURCE
+#include "path_text.h"
 #include "process.h"
 
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-#ifdef __APPLE__
-#include <mach-o/dyld.h>
-#elif !defined(__wasi__)
-#include <sys/auxv.h>
-#endif
+
+// Writes the folder from which the path starts, without a separator at its end. Gives its length.
+static int64_t write_start(char *into, String *base, const char *path) {
+    int64_t volume = os_volume_length(path);
+    // "C:name" starts from the working folder, if that is on drive C.
+    bool is_on_base = !volume || (volume == 2 && (path[0] | 32) == (base->data[0] | 32) && !os_is_separator(path[2]));
+    if (!is_on_base) {
+        for (int64_t at = 0; at < volume; at++) into[at] = os_is_separator(path[at]) ? OS_SEPARATOR : path[at];
+        if (volume == 2) into[0] &= ~32;
+        return volume;
+    }
+    int64_t length = os_is_separator(path[volume]) || path_is_top(base) ? os_volume_length(base->data) : base->length;
+    memcpy(into, base->data, length);
+    return length;
+}
 
 String *path_normalize(String *base, const char *path, int64_t length) {
     String *result = string_allocate(base->length + length + 2);
-    int64_t end = path[0] == '/' || base->length == 1 ? 0 : base->length;
-    memcpy(result->data, base->data, end);
-    for (int64_t start = 0, stop; start < length; start = stop + 1) {
-        for (stop = start; stop < length && path[stop] != '/';) stop++;
+    int64_t end = write_start(result->data, base, path);
+    result->data[end] = 0;
+    int64_t top = os_volume_length(result->data);
+    for (int64_t start = os_volume_length(path), stop; start < length; start = stop + 1) {
+        for (stop = start; stop < length && !os_is_separator(path[stop]);) stop++;
         int64_t size = stop - start;
         if (size == 2 && path[start] == '.' && path[start + 1] == '.') {
-            while (end > 0 && result->data[--end] != '/') continue;
+            while (end > top && result->data[--end] != OS_SEPARATOR) continue;
         } else if (size > 1 || (size == 1 && path[start] != '.')) {
-            result->data[end++] = '/';
+            result->data[end++] = OS_SEPARATOR;
             memcpy(result->data + end, path + start, size);
             end += size;
         }
     }
-    if (!end) result->data[end++] = '/';
+    if (end == top) result->data[end++] = OS_SEPARATOR;
     return string_resize(result, end);
 }
 
@@ -36,7 +48,8 @@ String *entered_folder;
 String *path_absolute(String *path) {
     if (entered_folder) return path_normalize(entered_folder, path->data, path->length);
     char folder[PATH_MAX];
-    String *base = string_from_c(path->data[0] != '/' && getcwd(folder, sizeof folder) ? folder : "/");
+    bool needs_base = path->data[0] != '/' || OS_SEPARATOR != '/'; // for its drive
+    String *base = string_from_c(needs_base && getcwd(folder, sizeof folder) ? folder : "/");
     String *result = path_normalize(base, path->data, path->length);
     string_release(base);
     return result;
@@ -44,19 +57,8 @@ String *path_absolute(String *path) {
 
 String *executable_path(void) {
     static String *path;
-    if (path) return path;
-    char resolved[PATH_MAX];
-#ifdef __APPLE__
-    char started[PATH_MAX] = "";
-    _NSGetExecutablePath(started, &(uint32_t){sizeof started});
-#elif defined(__wasi__)
-    const char *started = path_absolute(string_from_c(arguments[0]))->data;
-#else
-    ssize_t length = readlink("/proc/self/exe", resolved, sizeof resolved);
-    if (length > 0) return path = string_new(resolved, length);
-    const char *started = (const char *)getauxval(AT_EXECFN);
-#endif
-    return path = string_from_c(realpath(started, resolved) ? resolved : started);
+    char found[PATH_MAX];
+    return path ?: (path = string_from_c(os_executable_path(found, arguments[0])));
 }
 
 String *path_from_key(String *key) {
@@ -89,13 +91,13 @@ SourceFile *compiled_file(String *absolute_path) {
         files = array_new_hash(php_program.file_count);
         // A file that forwards to another can turn out to stand in the same place. It is later in the list, and loses.
         for (int64_t index = php_program.file_count - 1; index >= 0; index--) {
-            array_set_string(files, op_file_path(php_program.files[index]), int_value(index));
+            *path_slot(files, op_file_path(php_program.files[index])) = int_value(index);
         }
     }
-    Value index = array_get_string(files, absolute_path);
+    Value index = path_find(files, absolute_path);
     return index.tag == TAG_INT ? php_program.files[index.bits] : NULL;
 }
 
 void compiled_file_forget(String *absolute_path) {
-    if (compiled_file(absolute_path)) array_remove(files, string_value(absolute_path));
+    if (compiled_file(absolute_path)) path_remove(files, absolute_path);
 }

@@ -5,6 +5,7 @@
 #include "loaded.h"
 #include "process.h"
 
+#include <os_traits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -144,6 +145,7 @@ static void on_fault(void *address) {
 }
 
 int main(int count, char **words) {
+    os_start(&count, &words);
     argument_count = count;
     arguments = words;
     // A POSIX shell cannot set the name of a program that it starts, so a launcher passes it this way.

@@ -1,6 +1,7 @@
 // $_SERVER, $_ENV and the arrays that a command-line program finds empty.
 #include "process.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/time.h>
 

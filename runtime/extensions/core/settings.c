@@ -3,6 +3,7 @@
 #include "core/process.h"
 
 #include <fcntl.h>
+#include <os_traits.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
@@ -31,7 +32,7 @@ void php___log(String *message) {
     char stamp[40] = "";
     struct tm parts;
     if (file >= 0) strftime(stamp, sizeof stamp, "[%d-%b-%Y %H:%M:%S UTC] ", gmtime_r(&(time_t){time(NULL)}, &parts));
-    String *line = string_printf("%s%s\n", stamp, message->data);
+    String *line = string_printf("%s%s%s", stamp, message->data, file >= 0 ? OS_LINE_END : "\n");
     output_flush();
     write_fully(file >= 0 ? file : STDERR_FILENO, line->data, line->length);
     if (file >= 0) close(file);

@@ -21,7 +21,7 @@ const __SETTING_DEFAULTS = [
     'highlight.html' => '#000000', 'highlight.keyword' => '#007700', 'highlight.string' => '#DD0000',
     'html_errors' => '0', 'iconv.input_encoding' => '', 'iconv.internal_encoding' => '',
     'iconv.output_encoding' => '', 'ignore_repeated_errors' => '0', 'ignore_user_abort' => '0',
-    'implicit_flush' => '1', 'include_path' => '.:', 'input_encoding' => '', 'internal_encoding' => '',
+    'implicit_flush' => '1', 'include_path' => DEFAULT_INCLUDE_PATH, 'input_encoding' => '', 'internal_encoding' => '',
     'intl.error_level' => '0', 'intl.use_exceptions' => '0',
     'log_errors' => '0', 'max_execution_time' => '0', 'max_input_nesting_level' => '64', 'max_input_vars' => '1000',
     'mbstring.detect_order' => '', 'mbstring.internal_encoding' => '', 'mbstring.language' => 'neutral',

@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <openssl/ssl.h>
+#include <os_traits.h>
 #include <poll.h>
 #include <sys/socket.h>
 #include <time.h>
@@ -185,7 +186,7 @@ bool php___tls_begin(Value handle, Array *settings) {
     // A record is read whole, so that none of it waits where stream_select() cannot see it.
     if (stream->chunk_size < LARGEST_RECORD) stream->chunk_size = LARGEST_RECORD;
     SSL_set_app_data(session, tls);
-    SSL_set_fd(session, stream->descriptor);
+    SSL_set_fd(session, os_socket_of(stream->descriptor));
     (is_client ? SSL_set_connect_state : SSL_set_accept_state)(session);
     if (is_client && protocols->length) SSL_set_alpn_protos(session, bytes_of(protocols), protocols->length);
     if (SETTING("server_name").tag == TAG_STRING)

@@ -1,31 +1,38 @@
 <?php
 // Where the machine that runs the program keeps the certificates that it trusts.
 
+/** Of Debian, Fedora, openSUSE, Alpine and macOS, and Homebrew. */
 #[Internal]
-final class __TrustStore
+function __trusted_files(): array
 {
-    /** Of Debian, Fedora, openSUSE, Alpine and macOS, and Homebrew. */
-    private const array FILES = [
+    return [
         '/etc/ssl/certs/ca-certificates.crt',
         '/etc/pki/tls/certs/ca-bundle.crt',
         '/etc/ssl/ca-bundle.pem',
         '/etc/ssl/cert.pem',
         '/opt/homebrew/etc/ca-certificates/cert.pem',
     ];
-    private const array FOLDERS = ['/etc/ssl/certs', '/etc/pki/tls/certs'];
+}
 
+#[Internal]
+const __TRUSTED_FOLDERS = ['/etc/ssl/certs', '/etc/pki/tls/certs'];
+
+#[Internal]
+final class __TrustStore
+{
     public const string ABSENT =
         'This machine has no trust store to verify certificates with: install its CA certificates, or set ' .
         'SSL_CERT_FILE or SSL_CERT_DIR';
 
-    /** A file of certificates or null, and null or a list of folders, separated by colons, with one in each file. */
+    /** A file of certificates or null, and null or a list of folders, joined as in PATH, with one in each file. */
     public static function places(): array
     {
         static $found = [];
         [$file, $folders] = [getenv('SSL_CERT_FILE'), getenv('SSL_CERT_DIR')];
+        $candidates = $folders ? explode(PATH_SEPARATOR, $folders) : __TRUSTED_FOLDERS;
         return $found["$file\0$folders"] ??= [
-            array_find($file ? [$file] : self::FILES, static fn(string $path): bool => is_readable($path)),
-            implode(':', array_filter($folders ? explode(':', $folders) : self::FOLDERS, self::hasFiles(...))) ?: null,
+            array_find($file ? [$file] : __trusted_files(), static fn(string $path): bool => is_readable($path)),
+            implode(PATH_SEPARATOR, array_filter($candidates, self::hasFiles(...))) ?: null,
         ];
     }
 

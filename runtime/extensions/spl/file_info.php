@@ -239,8 +239,9 @@ class SplFileInfo implements Stringable
     #[Internal]
     protected function __name(string $path): void
     {
-        $this->__pathname = $path = rtrim($path, '/') === '' ? substr($path, 0, 1) : rtrim($path, '/');
-        $this->__folder = substr($path, 0, (int) strrpos($path, '/'));
+        $trimmed = rtrim($path, __SEPARATORS);
+        $this->__pathname = $path = $trimmed === '' ? substr($path, 0, 1) : $trimmed;
+        $this->__folder = substr($path, 0, max((int) strrpos($path, '/'), (int) strrpos($path, DIRECTORY_SEPARATOR)));
     }
 
     #[Internal]
@@ -397,11 +398,19 @@ class DirectoryIterator extends SplFileInfo implements SeekableIterator
         }
         $this->directory = $directory;
         $this->__pattern = str_starts_with($directory, 'glob://') ? $directory : null;
-        $this->__folder = strlen($directory) > 1 && $directory[-1] === '/' ? substr($directory, 0, -1) : $directory;
+        $this->__folder = strlen($directory) > 1 && str_contains(__SEPARATORS, $directory[-1])
+            ? substr($directory, 0, -1)
+            : $directory;
         $this->__flags = $flags;
         $this->load();
         $this->isFresh = true;
         $this->moveTo(0);
+    }
+
+    #[Internal]
+    protected function __joined(string $folder, string $name): string
+    {
+        return $folder . ($this->__flags & FilesystemIterator::UNIX_PATHS ? '/' : DIRECTORY_SEPARATOR) . $name;
     }
 
     #[Internal]
@@ -427,7 +436,7 @@ class DirectoryIterator extends SplFileInfo implements SeekableIterator
         if ($this->__pattern !== null) {
             $this->__name($entry ?? '');
         } else {
-            $this->__pathname = $entry === null ? '' : "$this->__folder/$entry";
+            $this->__pathname = $entry === null ? '' : $this->__joined($this->__folder, $entry);
         }
     }
 }
@@ -532,7 +541,7 @@ class RecursiveDirectoryIterator extends FilesystemIterator implements Recursive
     #[Tentative]
     public function getSubPathname(): string
     {
-        return $this->__subPath === '' ? $this->__entry() : "$this->__subPath/{$this->__entry()}";
+        return $this->__subPath === '' ? $this->__entry() : $this->__joined($this->__subPath, $this->__entry());
     }
 }
 

@@ -5,6 +5,18 @@
 #[Internal, Native]
 function __spawn(array $command, array $descriptors, ?string $folder, ?array $environment): int {}
 
+#[Internal]
+function __spawn_failure(): string
+{
+    return 'posix_spawn() failed: ' . __system_error();
+}
+
+#[Internal]
+const __NULL_DEVICE = '/dev/null';
+
+#[Internal]
+const __PAIR_FAMILY = STREAM_PF_UNIX;
+
 /** Gives php://temp a descriptor. */
 #[Internal, Native]
 function __spill(mixed $stream): void {}
@@ -45,7 +57,7 @@ function popen(string $command, string $mode)
     }
     $ends = __pipe();
     $theirs = (int) ($mode[0] === 'r');
-    $shell = ['/bin/sh', '-c', $command];
+    $shell = __command_words($command, []);
     $child = $ends === false ? -1 : __Children::start($shell, [$theirs => $ends[$theirs]], null, null);
     if ($ends !== false) {
         __close_descriptor($ends[$theirs]);
@@ -151,12 +163,8 @@ function escapeshellcmd(string $command): string
 }
 
 #[Internal]
-function __command_words(array|string $command): array
+function __checked_words(array $command): array
 {
-    if (is_string($command)) {
-        __check_path(1, $command);
-        return ['/bin/sh', '-c', $command];
-    }
     $words = [];
     foreach ($command ?: throw new ValueError(__argument(1, 'must not be empty')) as $word) {
         $words[] = (string) $word;
@@ -165,6 +173,17 @@ function __command_words(array|string $command): array
         }
     }
     return $words[0] === '' ? throw new ValueError('First element must contain a non-empty program name') : $words;
+}
+
+/** What `__spawn` takes for a line for the shell, or for a program and its arguments. The options are for Windows. */
+#[Internal]
+function __command_words(array|string $command, array $options): array
+{
+    if (is_array($command)) {
+        return __checked_words($command);
+    }
+    __check_path(1, $command);
+    return ['/bin/sh', '-c', $command];
 }
 
 /** The child's stream and ours on the one terminal that all of a child's descriptors share. */
@@ -200,7 +219,7 @@ function __child_streams(mixed $wish, array $earlier, mixed &$terminal): array|f
         return __terminal_streams($terminal);
     }
     if ($kind === 'socket') {
-        return stream_socket_pair(STREAM_PF_UNIX, STREAM_SOCK_STREAM, 0);
+        return stream_socket_pair(__PAIR_FAMILY, STREAM_SOCK_STREAM, 0);
     }
     if ($kind === 'pipe') {
         $theirs = (int) str_starts_with(
@@ -227,7 +246,7 @@ function __child_streams(mixed $wish, array $earlier, mixed &$terminal): array|f
             (string) ($wish[1] ?? throw new ValueError("Missing file name parameter for 'file'")),
             (string) ($wish[2] ?? throw new ValueError("Missing mode parameter for 'file'")),
         ),
-        'null' => __open('/dev/null', 'r+'),
+        'null' => __open(__NULL_DEVICE, 'r+'),
         'redirect' => $earlier[$target] ??
             ([1 => STDOUT, 2 => STDERR][$target] ?? __warn("Redirection target $target not found")),
         default => __warn("$kind is not a valid descriptor spec/mode"),
@@ -244,7 +263,7 @@ function proc_open(
     ?array $env_vars = null,
     ?array $options = null,
 ) {
-    $words = __command_words($command);
+    $words = __command_words($command, $options ?? []);
     [$theirs, $ours, $descriptors, $terminal] = [[], [], [], null];
     foreach ($descriptor_spec as $number => $wish) {
         if (!is_int($number)) {
@@ -263,7 +282,7 @@ function proc_open(
     }
     $child = __Children::start($words, $descriptors, $cwd, $env_vars === null ? null : __environment_list($env_vars));
     if ($child < 0) {
-        return __warn('posix_spawn() failed: ' . __system_error());
+        return __warn(__spawn_failure());
     }
     $pipes = $ours;
     return __resource_new('process', [

@@ -46,12 +46,19 @@ function __network_records(string $path): array
     return array_map($record, __system_table($path));
 }
 
+/** Where this system keeps what POSIX systems have at that path. */
+#[Internal]
+function __system_file(string $path): string
+{
+    return $path;
+}
+
 /** The words of each line that has at least two. */
 #[Internal]
 function __system_table(string $path): array
 {
     $rows = [];
-    $stream = __open_file($path, 'r', []);
+    $stream = __open_file(__system_file($path), 'r', []);
     while ($stream !== false && ($line = fgets($stream)) !== false) {
         $words = array_values(array_diff(explode(' ', strtr(explode('#', $line)[0], "\t\r\n", '   ')), ['']));
         if (count($words) >= 2) {

@@ -1,4 +1,5 @@
 #include "carried.h"
+#include "core/path_text.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -8,11 +9,11 @@
 static Array *tree;
 
 static void add_to_tree(OWNED String *path, Value entry, bool is_listed) {
-    if (array_get_string(tree, path).tag == TAG_ARRAY) value_release(entry);
-    else array_set_string(tree, path, entry);
-    for (bool is_new = true; is_new && path->length > 1;) {
-        String *name = string_from_c(strrchr(path->data, '/') + 1), *folder = path_normalize(path, "..", 2);
-        Value *entries = array_slot(tree, string_value(folder));
+    if (path_find(tree, path).tag == TAG_ARRAY) value_release(entry);
+    else *path_slot(tree, path) = entry;
+    for (bool is_new = true; is_new && !path_is_top(path);) {
+        String *name = string_from_c(strrchr(path->data, OS_SEPARATOR) + 1), *folder = path_normalize(path, "..", 2);
+        Value *entries = path_slot(tree, folder);
         if (entries->tag != TAG_ARRAY) *entries = array_value(array_new_hash(0));
         Value known = array_get(as_array(*entries), string_to_key(name));
         is_new = known.tag == TAG_UNDEF || (is_listed && known.tag == TAG_FALSE);
@@ -46,9 +47,9 @@ static BORROWED Value tree_entry(String *path) {
     if (!tree) build_tree();
     if (!path->length) return UNDEF_VALUE;
     String *absolute = path_absolute(path);
-    Value entry = array_get_string(tree, absolute);
+    Value entry = path_find(tree, absolute);
     string_release(absolute);
-    return entry.tag != TAG_ARRAY && path->data[path->length - 1] == '/' ? UNDEF_VALUE : entry;
+    return entry.tag != TAG_ARRAY && os_is_separator(path->data[path->length - 1]) ? UNDEF_VALUE : entry;
 }
 
 // The tree's folders stand in only for what it holds, so that "missing/.." stays missing.
@@ -73,9 +74,10 @@ EmbeddedFile *carried_over_disk(String *path) {
 
 // Whether the folder holds the root at some depth, or with `or_is_root` is the root.
 static bool is_above_root(String *path, bool or_is_root) {
-    String *folder = path_absolute(path), *root = path_from_key(LITERAL("."));
-    char next = strncmp(folder->data, root->data, folder->length) ? '-' : root->data[folder->length];
-    bool is_above = next == '/' || (next ? folder->length == 1 : or_is_root);
+    String *folder = path_identity(path_absolute(path)), *root = path_identity(path_from_key(LITERAL(".")));
+    bool is_above = !strncmp(folder->data, root->data, folder->length);
+    char next = is_above ? root->data[folder->length] : 0;
+    is_above = is_above && (next ? next == OS_SEPARATOR || path_is_top(folder) : or_is_root);
     string_release(folder);
     string_release(root);
     return is_above;
@@ -121,7 +123,7 @@ bool carried_is_read_only(String *path) {
 }
 
 void make_parent_folders(String *absolute_path) {
-    for (const char *end = absolute_path->data; (end = strchr(end + 1, '/'));) {
+    for (const char *end = absolute_path->data; (end = strchr(end + 1, OS_SEPARATOR));) {
         String *folder = string_new(absolute_path->data, end - absolute_path->data);
         mkdir(folder->data, 0777);
         string_release(folder);
@@ -137,7 +139,7 @@ bool carried_allows_change(String *path) {
     }
     String *absolute = path_absolute(path), *folder = path_normalize(absolute, "..", 2);
     if (entry.tag == TAG_INT) {
-        array_remove(tree, string_value(absolute));
+        path_remove(tree, absolute);
         compiled_file_forget(absolute);
     }
     if (tree_entry(folder).tag == TAG_ARRAY && access(folder->data, F_OK)) make_parent_folders(absolute);
@@ -148,7 +150,7 @@ bool carried_allows_change(String *path) {
 
 const char *disk_path(String *path) {
     static String *recent[2];
-    if (!entered_folder || !path->length || path->data[0] == '/') return path->data;
+    if (!entered_folder || !path->length || path_is_rooted(path->data)) return path->data;
     if (recent[1]) string_release(recent[1]);
     recent[1] = recent[0];
     return (recent[0] = path_absolute(path))->data;

@@ -59,7 +59,7 @@ function mkdir(string $directory, int $permissions = 0777, bool $recursive = fal
             return __warn('Invalid path');
         }
         $path = __absolute_path($path);
-        for ($end = strpos($path, '/', 1); $end !== false; $end = strpos($path, '/', $end + 1)) {
+        for ($end = 0; ($end = strpos($path, DIRECTORY_SEPARATOR, $end + 1)) !== false; ) {
             __make_folder(substr($path, 0, $end), $permissions);
         }
     }

@@ -5,7 +5,8 @@
 final class __Children
 {
     private const string SEPARATORS = " \t\n'\"`;|&()<>=";
-    private const string PLAIN = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+-_./@,:';
+    private const string PLAIN = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+-_./@,:' .
+        DIRECTORY_SEPARATOR;
 
     /** Like `__spawn`. */
     public static function start(array $command, array $descriptors, ?string $folder, ?array $environment): int
@@ -86,10 +87,11 @@ final class __Children
     /** What a word must become, if it names something that only the executable has. */
     private static function path(string $word, string $folder, bool $isCommand): ?string
     {
-        if (strpbrk($word, '/.') === false || trim($word, './') === '' || strlen($word) >= PHP_MAXPATHLEN) {
+        $marks = __SEPARATORS . '.';
+        if (strpbrk($word, $marks) === false || trim($word, $marks) === '' || strlen($word) >= PHP_MAXPATHLEN) {
             return null;
         }
-        $path = $word[0] === '/' ? $word : "$folder/$word";
+        $path = __is_rooted($word) ? $word : "$folder/$word";
         $isSelf = $isCommand && __absolute_path($path) === __script_path();
         return $isSelf ? __executable_path() : __copy_for_child($path);
     }

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <limits.h>
+#include <os_traits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -48,15 +49,14 @@ static _Noreturn void refuse_copy(String *path) {
 static String *copy_path(const char *part, const char *path) {
     // A forked child may outlive its parent's store.
     if (owner != getpid()) {
-        const char *temporary = getenv("TMPDIR");
         if (store) string_release(store);
         else atexit(remove_store);
         char folder[PATH_MAX];
-        store = string_printf("%s/php-native-XXXXXX", realpath(temporary ?: "/tmp", folder) ?: "/tmp");
+        store = string_printf("%s%cphp-native-XXXXXX", realpath(os_temporary_folder(), folder) ?: "/tmp", OS_SEPARATOR);
         if (!mkdtemp(store->data)) refuse_copy(store);
         owner = getpid();
     }
-    return string_printf("%s/%s%s", store->data, part, path);
+    return string_printf("%s%c%s%s", store->data, OS_SEPARATOR, part, path + os_volume_length(path));
 }
 
 static String *write_copy(const char *part, EmbeddedFile *file) {

@@ -3,6 +3,7 @@
 #include "stream.h"
 
 #include <fcntl.h>
+#include <os_traits.h>
 #include <poll.h>
 #include <sys/file.h>
 #include <sys/socket.h>
@@ -117,6 +118,7 @@ Value php___open_file(String *path, String *mode, Array *properties) {
     if (mode->data[0] == 'a') flags |= O_APPEND;
     if (mode->data[0] == 'x') flags |= O_EXCL;
     if (strchr(mode->data, 'n')) flags |= O_NONBLOCK;
+    if (strchr(mode->data, 't')) flags |= OS_OPEN_TEXT;
     int descriptor;
     return changed(descriptor = open(path->data, flags | O_CLOEXEC, 0666))
                ? stream_from_descriptor(descriptor, properties)

@@ -3,6 +3,7 @@
 // A call that fails leaves its reason for `__system_error()`.
 #define _GNU_SOURCE
 #include "carried.h"
+#include "core/path_text.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -41,7 +42,7 @@ Value php___path_status(String *path, bool follows_links) {
 // A carried folder comes to the disk with the first file that is written into it.
 static bool may_create(String *path) {
     String *folder = path_absolute(path);
-    while (access(folder->data, F_OK) && folder->length > 1) {
+    while (access(folder->data, F_OK) && !path_is_top(folder)) {
         String *parent = path_normalize(folder, "..", 2);
         string_release(folder);
         folder = parent;

@@ -180,7 +180,7 @@ function __expand_braces(string $pattern): array
 {
     for ($at = 0, $depth = 0, $cuts = []; $at < strlen($pattern); $at++) {
         $byte = $pattern[$at];
-        if ($byte === '\\') {
+        if ($byte === '\\' && DIRECTORY_SEPARATOR === '/') {
             $at++;
         } elseif (($byte === '{' && $depth++ === 0) || ($byte === ',' && $depth === 1)) {
             $cuts[] = $at;
@@ -204,10 +204,13 @@ function __glob(string $pattern, int $flags): array
 {
     $matching = FNM_PERIOD | ($flags & GLOB_NOESCAPE ? FNM_NOESCAPE : 0);
     $paths = [''];
-    foreach (explode('/', $pattern) as $index => $part) {
+    $at = -1;
+    foreach (explode('/', strtr($pattern, DIRECTORY_SEPARATOR, '/')) as $part) {
+        $separator = $at < 0 ? '' : $pattern[$at];
+        $at += strlen($part) + 1;
         $longer = [];
         foreach ($paths as $path) {
-            $folder = $index === 0 ? '' : "$path/";
+            $folder = $path . $separator;
             $isPlain = strpbrk($part, '*?[\\') === false;
             foreach ($isPlain ? [$part] : (__list_folder($folder === '' ? '.' : $folder) ?: []) as $name) {
                 if ($isPlain || __matches_wildcard($part, $name, $matching)) {
@@ -243,7 +246,8 @@ function glob(string $pattern, int $flags = 0): array|false
         foreach (__glob($choice, $flags) ?: ($flags & GLOB_NOCHECK ? [$choice] : []) as $path) {
             $isFolder = $flags & (GLOB_MARK | GLOB_ONLYDIR) && is_dir($path);
             if ($isFolder || !($flags & GLOB_ONLYDIR)) {
-                $found[] = $isFolder && $flags & GLOB_MARK && !str_ends_with($path, '/') ? "$path/" : $path;
+                $needsMark = $isFolder && $flags & GLOB_MARK && !str_contains(__SEPARATORS, $path[-1]);
+                $found[] = $needsMark ? $path . DIRECTORY_SEPARATOR : $path;
             }
         }
     }

@@ -126,7 +126,7 @@ function __open_local(string $uri, string $mode): mixed
         return "`$mode' is not a valid mode for fopen";
     }
     $path = __local_path($uri);
-    if ($path !== $uri && !str_starts_with($path, '/')) {
+    if ($path !== $uri && !__is_rooted($path)) {
         __warn("Remote host file access not supported, $uri");
         return 'no suitable wrapper could be found';
     }
@@ -251,13 +251,13 @@ function __open_data(string $uri, string $mode): mixed
 #[Internal]
 function __search_include_path(string $path): string|false
 {
-    if ($path[0] === '/' || str_starts_with($path, './') || str_starts_with($path, '../')) {
+    if (__is_rooted($path) || in_array(strstr(strtr($path, DIRECTORY_SEPARATOR, '/'), '/', true), ['.', '..'], true)) {
         return __real_path($path);
     }
     if (str_contains($path, '://')) {
         return __local_path($path) === $path ? false : __real_path(__local_path($path));
     }
-    foreach ([...explode(':', (string) get_include_path()), dirname(__current_file())] as $folder) {
+    foreach ([...explode(PATH_SEPARATOR, (string) get_include_path()), dirname(__current_file())] as $folder) {
         $found = $folder === '' ? false : __real_path("$folder/$path");
         if ($found !== false) {
             return $found;

@@ -1,6 +1,17 @@
 <?php
 // Paths as text, and temporary names.
 
+/** The bytes that may separate the names in a path. */
+#[Internal]
+const __SEPARATORS = '/';
+
+/** Whether the path does not start from the working folder. */
+#[Internal]
+function __is_rooted(string $path): bool
+{
+    return str_starts_with($path, '/');
+}
+
 #[Native, Pure]
 function basename(string $path, string $suffix = ''): string {}
 

@@ -78,7 +78,7 @@ function __zip_extract_entry(ZipArchive $zip, string $folder, int|false $index):
         return false;
     }
     $parts = [];
-    foreach (explode('/', $entry['name']) as $part) {
+    foreach (explode('/', strtr($entry['name'], DIRECTORY_SEPARATOR, '/')) as $part) {
         if ($part === '..') {
             array_pop($parts);
         } elseif ($part !== '' && $part !== '.') {

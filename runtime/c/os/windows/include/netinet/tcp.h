@@ -1,0 +1,3 @@
+#pragma once
+
+enum { IPPROTO_TCP = 6, TCP_NODELAY = 1 };
