@@ -109,6 +109,8 @@ async function checkPrograms(): Promise<void> {
 }
 
 async function checkRuntime(): Promise<void> {
+  if (target.format === 'wasm')
+    throw new Error('--runtime is not for wasm32, where the C of absent builtins is never compiled')
   const cache = new Cache()
   const cwd = runtimeDirectory
   const tools = await findTools(target, cache)

@@ -26,6 +26,7 @@ const words = (text: string): string[] => text.trim().split(/\s+/)
 const switched = (state: 'ON' | 'OFF', prefix: string, names: string): string[] =>
   words(names).map((name) => `-D${prefix}${name}=${state}`)
 const isApple = ({ format }: Target): boolean => format === 'macho'
+const isWasm = ({ format }: Target): boolean => format === 'wasm'
 const isWindows = ({ format }: Target): boolean => format === 'coff'
 
 function cmake({ target, prefix }: Site, ...options: string[]): Command[] {
@@ -49,7 +50,8 @@ function cmake({ target, prefix }: Site, ...options: string[]): Command[] {
 }
 
 function configure({ target, prefix }: Site, options: string): Command {
-  const host = target.gnuTriple ?? `${target.architecture}-${isWindows(target) ? 'w64-mingw32' : 'apple-darwin'}`
+  const system = isWindows(target) ? 'w64-mingw32' : isWasm(target) ? 'wasi' : 'apple-darwin'
+  const host = target.gnuTriple ?? `${target.architecture}-${system}`
   const always = '--disable-shared --enable-static --disable-dependency-tracking'
   return ['./configure', `--host=${host}`, `--prefix=${prefix}`, ...words(`${always} ${options}`)]
 }
@@ -68,6 +70,9 @@ const curlLeftOut = `DICT GOPHER IMAP IPFS LDAP LDAPS MQTT POP3 RTSP SMB TELNET 
 
 const sqliteOptions = words(`THREADSAFE=0 OMIT_LOAD_EXTENSION ENABLE_COLUMN_METADATA ENABLE_MATH_FUNCTIONS
   ENABLE_FTS4 ENABLE_FTS5 ENABLE_RTREE`).map((name) => `-DSQLITE_${name}`)
+
+/** A module has none of the extensions that stand on the others. */
+export const wasmLibraries: readonly ReleaseName[] = ['tzdata', 'zlib', 'pcre2', 'libxml2']
 
 /** Each after those that it uses. */
 export const recipes: Readonly<Record<ReleaseName, Recipe>> = {
@@ -93,7 +98,7 @@ export const recipes: Readonly<Record<ReleaseName, Recipe>> = {
     module: 'libpcre2-8',
     licenceFiles: ['LICENCE.md', 'sljit-licence'],
     steps: (site) => [
-      configure(site, '--enable-jit CPPFLAGS=-DSLJIT_SINGLE_THREADED=1'),
+      configure(site, isWasm(site.target) ? '' : '--enable-jit CPPFLAGS=-DSLJIT_SINGLE_THREADED=1'),
       ['make', 'src/pcre2_chartables.c'],
       ['make', 'install-libLTLIBRARIES', 'install-nodist_includeHEADERS', 'lib_LTLIBRARIES=libpcre2-8.la'],
       // The JIT compiler's licence is only in its sources.
@@ -117,8 +122,14 @@ export const recipes: Readonly<Record<ReleaseName, Recipe>> = {
     licenceFiles: ['Copyright'],
     steps: (site) => {
       const leftOut = words(`python threads modules debug catalog ${isWindows(site.target) ? 'iconv' : ''}`)
+      const options = `--disable-maintainer-mode ${leftOut.map((name) => `--without-${name}`).join(' ')}`
+      // WASI has no dup(), which only reading and writing by descriptor needs. The runtime does neither.
+      const withoutDup = [
+        ['sh', '-c', 'echo "#define dup(descriptor) (-1)" > wasi.h'],
+        configure(site, `${options} CPPFLAGS=-includewasi.h`),
+      ]
       return [
-        configure(site, `--disable-maintainer-mode ${leftOut.map((name) => `--without-${name}`).join(' ')}`),
+        ...(isWasm(site.target) ? withoutDup : [configure(site, options)]),
         ['make', 'install-libLTLIBRARIES'],
         ['make', '-C', 'include', 'install'],
       ]

@@ -76,6 +76,8 @@ export class Workshop implements Site {
   #targetFlags(): string {
     // Windows unwinds the stack for longjmp().
     if (this.target.format === 'coff') return ' -fasynchronous-unwind-tables -funwind-tables'
+    // The trial links of `configure` then use the C library that Zig has built for modules.
+    if (this.target.format === 'wasm') return ' -s'
     // glibc's strerror_r() is not POSIX's, and its sigsetjmp() is a macro. It and musl agree on these names.
     return this.target.format === 'elf' ? ' -Dstrerror_r=__xpg_strerror_r -Dsigsetjmp=__sigsetjmp' : ''
   }

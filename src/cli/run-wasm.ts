@@ -1,10 +1,12 @@
 // Runs a WebAssembly module as a command, with this machine's files: `node run-wasm.js MODULE ARGUMENTS...`.
-import { readFileSync } from 'node:fs'
+import { readFileSync, statSync } from 'node:fs'
 import { setFlagsFromString } from 'node:v8'
 import { isMainThread, Worker, workerData } from 'node:worker_threads'
 
 /** That of the main thread is under a megabyte. */
 const STACK_MEGABYTES = 512
+/** Optimising each function at its first call costs a module of this size some tenths of a second. */
+const MOST_BYTES_OPTIMIZED_AT_ONCE = 600_000
 
 async function runModule(args: string[]): Promise<number> {
   const { WASI } = await import('node:wasi')
@@ -27,7 +29,7 @@ async function runModule(args: string[]): Promise<number> {
 
 if (isMainThread) {
   // V8 never replaces the code of a running function, so a loop at the top level would stay unoptimised.
-  setFlagsFromString('--no-liftoff')
+  if (statSync(process.argv[2]).size < MOST_BYTES_OPTIMIZED_AT_ONCE) setFlagsFromString('--no-liftoff')
   // Node's WASI crashes if a garbage collection starts during a fast call.
   setFlagsFromString('--no-turbo-fast-api-calls')
   new Worker(new URL(import.meta.url), {

@@ -5,6 +5,7 @@ import { type DeclaredType, NEVER, VOID } from '../ir/declared.ts'
 import { attributeOf, attributeText, hasUnknownDefault, type Procedure } from '../ir/procedure.ts'
 import { ARRAY, BOOL, FLOAT, INT, MIXED, OBJECT, STRING, type Type, typeOf } from '../ir/type.ts'
 import { symbolPart, type World } from '../ir/world.ts'
+import { findAttribute } from '../program/program.ts'
 import type { CType } from '../syntax/ast.ts'
 
 export const signatures = {
@@ -37,8 +38,11 @@ export function nativeType(declared: DeclaredType | null): Type {
   return typeOf(unboxed[mask] ? mask : MIXED)
 }
 
-export const nativeParameterType = (world: World, procedure: Procedure, index: number): Type =>
-  nativeType(hasUnknownDefault(procedure, procedure.params[index]) ? null : world.parameterType(procedure, index))
+export function nativeParameterType(world: World, procedure: Procedure, index: number): Type {
+  const param = procedure.params[index]
+  const mayBeUndefined = hasUnknownDefault(procedure, param) || findAttribute(param.attributes, 'Omissible')
+  return nativeType(mayBeUndefined ? null : world.parameterType(procedure, index))
+}
 
 export const nativeSymbol = (procedure: Procedure): string =>
   attributeText(attributeOf(procedure, 'Native')) ??

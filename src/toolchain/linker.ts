@@ -12,6 +12,7 @@ import { replaceFile } from './replace-file.ts'
 import { type Command, findProgram, runTool, tryTool } from './run.ts'
 import type { ToolchainOptions } from './toolchain.ts'
 import { deploymentFlags, type Tools } from './tools.ts'
+import { refuseMismatches, wasmLinkFlags } from './wasm.ts'
 
 const fastLinkers = ['mold', 'ld.lld', 'ld.gold']
 const INPUTS = 'inputs.o'
@@ -43,6 +44,7 @@ export class Linker {
     const { mode, dynamic, debug } = this.options
     const isSanitized = userFlags.some((flag) => flag.startsWith('-fsanitize='))
     const strips = mode === 'release' && !debug && !isSanitized
+    if (target.format === 'wasm') return [...wasmLinkFlags(family, debug), ...userFlags]
     if (target.format === 'macho') {
       return [...deploymentFlags(this.tools), '-Wl,-dead_strip', ...(strips ? ['-Wl,-S,-x'] : []), ...userFlags]
     }
@@ -122,6 +124,6 @@ export class Linker {
     // A library's own folder is searched before the system's, which may have another release of it.
     const isFolder = (word: string): boolean => word.startsWith('-L')
     if (template.some(isFolder)) command.splice(command.findIndex(isFolder), 0, ...inputs.filter(isFolder))
-    await runTool('link the program', command)
+    refuseMismatches((await runTool('link the program', command)).stderr)
   }
 }

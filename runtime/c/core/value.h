@@ -23,11 +23,12 @@
 #ifdef __wasm__
 COLD bool multiply_overflows_exactly(int64_t left, int64_t right);
 
-// The exact test takes a call and four multiplications there, so an estimate comes first.
+// The exact test takes a call and four multiplications there, so cheaper ones come first.
 FAST bool multiply_overflows(int64_t left, int64_t right, int64_t *product) {
     *product = left * right;
     if (__builtin_constant_p(right) && right > 0) return left > INT64_MAX / right || left < INT64_MIN / right;
     if (__builtin_constant_p(left) && left > 0) return right > INT64_MAX / left || right < INT64_MIN / left;
+    if (likely((uint64_t)(left | right) >> 31 == 0)) return false;
     return unlikely(__builtin_fabs((double)left * (double)right) > 0x1.fp62) && multiply_overflows_exactly(left, right);
 }
 #else
