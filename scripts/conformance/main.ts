@@ -20,6 +20,7 @@ const usage = `Usage: npm run conformance -- FOLDER_OR_CASE... [options]
   --mode MODE      dev (default) or release
   --target TARGET  build for another Linux machine, and run under QEMU
   --library-prefix FOLDER  where that target's libraries are
+  --library-source FOLDER  or the source of one
   --jobs N         cases at a time (default: 1)
   --min PERCENT    exit with 1 if fewer pass`
 
@@ -34,6 +35,7 @@ const { values, positionals } = parseArgs({
     mode: { type: 'string', default: 'dev' },
     target: { type: 'string' },
     'library-prefix': { type: 'string', multiple: true },
+    'library-source': { type: 'string', multiple: true },
     jobs: { type: 'string', default: '1' },
     min: { type: 'string', default: '0' },
   },
@@ -48,6 +50,7 @@ const options = resolveOptions({
   mode: values.mode as Mode,
   target: values.target as TargetName | undefined,
   libraryPrefix: values['library-prefix'],
+  librarySource: values['library-source'],
 })
 if (!launcherFor(options.target)) {
   console.error(`Programs for ${options.target} cannot be run on this machine.`)
