@@ -3,7 +3,7 @@ name: Release
 # A tag gives a draft release. Started by hand, it only leaves the tarballs as artifacts.
 on:
   push:
-    tags: ['v*']
+    tags: ["v*"]
   workflow_dispatch:
 
 permissions:
@@ -26,7 +26,7 @@ jobs:
       - uses: actions/upload-artifact@v4
         with:
           name: tarball
-          path: '*.tgz'
+          path: "*.tgz"
           if-no-files-found: error
 
   libraries:

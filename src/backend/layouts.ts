@@ -44,7 +44,7 @@ export const structures = {
     '*name flags *parent interface_count *interfaces trait_count *traits method_count *methods property_count *properties constant_count *constants *backing_type *file line end_line *annotations *on_link *native',
   ClassMapEntry: '*name *file',
   BuiltinConstant: '*name +initializer flags *annotations',
-  EmbeddedFile: '*key *content mode is_listed',
+  EmbeddedFile: '*key *content unpacked_size mode is_listed',
   Program:
     'file_count *files preload_count *preloads class_map_count *class_map *class_map_owner class_count *classes function_count *functions constant_count *constants embedded_count *embedded names_script *start_as_php *loader heap_size *tracer',
 } as const

@@ -1,5 +1,6 @@
 // The table from which the runtime starts: the program's files, and the builtins that it can ask for by name.
 
+import { deflateSync } from 'node:zlib'
 import type { Datum } from '../backend/lir.ts'
 import type { World } from '../ir/world.ts'
 import {
@@ -10,7 +11,6 @@ import {
   type ProgramFile,
 } from '../program/program.ts'
 import { declarationFlags } from './metadata.ts'
-import { signatures } from './signatures.ts'
 import { datumOf, fileSymbol } from './statics.ts'
 import type { UnitBuilder } from './unit.ts'
 
@@ -71,13 +71,14 @@ export function addProgramTable(
     .flatMap((source) => source.functions)
     .filter(({ node }) => !findAttribute(node.attributes, 'Internal'))
   const constants = builtins.flatMap((source) => source.constants)
+  /** A program with the interpreter has zlib, and often much text. */
+  const stored = (text: string | undefined): [content: Datum, unpackedSize: number] => {
+    const packed = text && program.loadsCode && deflateSync(Buffer.from(text, 'latin1')).toString('latin1')
+    return packed && packed.length < text.length ? [statics.text(packed), text.length] : [statics.text(text), 0]
+  }
   const carried = program.carried.map((source, index): [CarriedSource, Datum] => {
     const head = statics.record('SourceFile', { key: statics.text(source.key) })
-    const rest = [
-      statics.text(source.packed),
-      source.size,
-      { symbol: 'carried_source_unpack', signature: signatures.unpack },
-    ]
+    const rest = stored(source.content)
     return [source, datumOf(statics.define(`carried_${index}`, [...head, ...rest]))]
   })
   const classMap = [
@@ -113,14 +114,17 @@ export function addProgramTable(
     ),
     embedded_count: program.embedded.length,
     embedded: statics.table(
-      program.embedded.flatMap(({ key, content: bytes, mode, isListed }) =>
-        statics.record('EmbeddedFile', {
+      program.embedded.flatMap(({ key, content: text, mode, isListed }) => {
+        const [bytes, size] = stored(text)
+        const fields = {
           key: statics.text(key),
-          content: statics.text(bytes),
+          content: bytes,
+          unpacked_size: size,
           mode,
           is_listed: Number(isListed),
-        }),
-      ),
+        }
+        return statics.record('EmbeddedFile', fields)
+      }),
     ),
     names_script: Number(program.namesScript),
     start_as_php: program.startAsPhp ? describe(program.startAsPhp) : null,

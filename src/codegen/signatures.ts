@@ -11,7 +11,6 @@ import type { CType } from '../syntax/ast.ts'
 export const signatures = {
   entry: { params: ['pointer', 'pointer', 'word', 'pointer'], returns: 'pair' },
   resume: { params: ['pointer', 'pointer', 'word', 'pointer'], returns: 'void' },
-  unpack: { params: ['pointer'], returns: 'pointer' },
   extreme: { params: ['pair', 'pointer'], returns: 'pair' },
   receiveArguments: { params: ['pointer', 'pointer', 'pointer', 'word'], returns: 'bool' },
   releaseArguments: { params: ['pointer', 'word'], returns: 'void' },

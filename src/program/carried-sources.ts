@@ -2,13 +2,12 @@
 // source if their package is open source, and are otherwise compiled too, since their source must not reach the output.
 
 import { relative } from 'node:path'
-import { deflateSync } from 'node:zlib'
 import { lowerCase } from '../syntax/source.ts'
 import type { Autoload } from './autoload.ts'
 import { append } from './collections.ts'
 import type { Package } from './composer.ts'
 import { digest } from './files.ts'
-import type { CarriedSource } from './program.ts'
+import type { CarriedSource, ProgramFile } from './program.ts'
 import type { World } from './world.ts'
 
 const openLicence =
@@ -18,7 +17,7 @@ const notForUse = /^(?:tests?|docs?|examples?|bin)\//i
 function openPackages(world: World): Package[] {
   const installed = world.autoloaders.flatMap(({ project }) => project.packages.filter((one) => one !== project.root))
   return installed.filter(
-    ({ folder, licences }) => world.isInVendor(folder) && licences.some((licence) => openLicence.test(licence)),
+    ({ folder, licences }) => world.isInVendor(folder) && licences().some((licence) => openLicence.test(licence)),
   )
 }
 
@@ -34,23 +33,37 @@ export function compileClosedClasses(world: World, autoload: Autoload): void {
   autoload.askComposer()
 }
 
+const isCarriable = ({ folder }: Package, path: string): boolean =>
+  path.endsWith('.php') && !notForUse.test(relative(folder, path))
+
+/** A package may have hundreds of files of data, such as locales, of which a run includes one or two. */
+export function leaveDataToInterpreter(world: World): void {
+  const open = new Set(openPackages(world))
+  const isData = ({ source, classes, functions, constants }: ProgramFile): boolean => {
+    const home = world.packageOf(source.path)
+    return (
+      classes.length + functions.length + constants.length === 0 &&
+      !!home &&
+      open.has(home) &&
+      isCarriable(home, source.path)
+    )
+  }
+  world.dropGuessed(world.files.filter(isData))
+}
+
 export function carriedSources(world: World): CarriedSource[] {
   const { disk } = world
   const classes = new Map<string, string[]>()
   for (const [name, path] of loadableClasses(world)) append(classes, path, lowerCase(name))
-  return openPackages(world).flatMap(({ folder }) =>
+  return openPackages(world).flatMap((home) =>
     disk
-      .filesUnder(folder, () => false)
-      .filter((path) => classes.has(path) || (path.endsWith('.php') && !notForUse.test(relative(folder, path))))
-      .filter((path) => !world.fileAt(path) && disk.realPath(path).startsWith(folder))
+      .filesUnder(home.folder, () => false)
+      .filter((path) => classes.has(path) || isCarriable(home, path))
+      .filter((path) => !world.fileAt(path) && disk.realPath(path).startsWith(home.folder))
       .map((path) => ({
         key: world.keyOf({ path, rooted: true }),
         classes: classes.get(path) ?? [],
-        ...disk.derive(path, 'carried', (text) => ({
-          hash: digest(text),
-          size: text.length,
-          packed: deflateSync(Buffer.from(text, 'latin1')).toString('latin1'),
-        })),
+        ...disk.derive(path, 'carried', (content) => ({ hash: digest(content), content })),
       })),
   )
 }

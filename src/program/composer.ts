@@ -7,7 +7,7 @@ import type { Diagnostic, Span } from '../diagnostics/diagnostic.ts'
 import { fromBytes, SourceFile } from '../syntax/source.ts'
 import { append, remember } from './collections.ts'
 import { invalidManifest, vendorMissing, vendorOutOfDate } from './diagnostics.ts'
-import { type Disk, isInside, isPhpPath } from './disk.ts'
+import { type Disk, isInside, isPhpPath, orUndefined } from './disk.ts'
 import { dirname, join, resolve } from './slash-paths.ts'
 
 export interface Autoload {
@@ -27,7 +27,7 @@ export interface Package {
   readonly requires: readonly string[]
   /** What it provides or replaces. */
   readonly provides: readonly string[]
-  readonly licences: readonly string[]
+  readonly licences: () => readonly string[]
   /** Where it is described. */
   readonly at: Span
 }
@@ -152,6 +152,13 @@ function readAutoload(disk: Disk, json: Json, folder: string, fields: Fields, ro
   }
 }
 
+/** A repository need not repeat what a package says of itself. */
+function licenceStatedIn(disk: Disk, folder: string): unknown {
+  const path = join(folder, 'composer.json')
+  const stated = (text: string): unknown => orUndefined(() => JSON.parse(fromBytes(text)).license)
+  return disk.isFile(path) ? disk.derive(path, 'licence', stated) : undefined
+}
+
 function readPackage(disk: Disk, json: Json, folder: string, at: Span, role: Role): Package {
   const fields = new Fields(at)
   const names = (key: string): string[] => Object.keys(fields.object(json, key)).map((name) => name.toLowerCase())
@@ -161,7 +168,7 @@ function readPackage(disk: Disk, json: Json, folder: string, at: Span, role: Rol
     autoload: readAutoload(disk, json, folder, fields, role),
     requires: names('require'),
     provides: [...names('provide'), ...names('replace')],
-    licences: [json.license].flat().filter((licence) => typeof licence === 'string'),
+    licences: () => [json.license ?? licenceStatedIn(disk, folder)].flat().filter((name) => typeof name === 'string'),
     at,
   }
 }

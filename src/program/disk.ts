@@ -19,7 +19,7 @@ export const isInside = (folder: string, path: string): boolean =>
 
 export const isPhpPath = (path: string): boolean => /\.(?:php|inc|phtml)$/.test(path)
 
-function orUndefined<Result>(read: () => Result): Result | undefined {
+export function orUndefined<Result>(read: () => Result): Result | undefined {
   try {
     return read()
   } catch {

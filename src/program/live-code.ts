@@ -49,8 +49,13 @@ function mentionsOf({ script }: ProgramFile): Mentions {
   return mentions
 }
 
-/** `builtinMethods` has the names that the runtime may call, in lower case. */
-export function liveCode(files: readonly ProgramFile[], builtinMethods: Iterable<string>): (place: Place) => boolean {
+// biome-ignore format: a word list
+const calledByBuiltins = [
+  'getiterator', 'rewind', 'valid', 'current', 'key', 'next', 'accept', 'count', 'offsetget', 'offsetset', 'offsetexists',
+  'offsetunset', 'jsonserialize', 'serialize', 'unserialize', 'stream_open',
+]
+
+export function liveCode(files: readonly ProgramFile[]): (place: Place) => boolean {
   const all = files.flatMap((file) =>
     [...remember(mentionsByFile, file, () => mentionsOf(file))].map(([node, mentioned]) => ({ file, node, mentioned })),
   )
@@ -73,7 +78,7 @@ export function liveCode(files: readonly ProgramFile[], builtinMethods: Iterable
       waiting.delete(name)
     }
   }
-  for (const name of builtinMethods) wake(name)
+  for (const name of calledByBuiltins) wake(name)
   const prefixes = new Set<string>()
   for (const { mentioned } of live) {
     for (const name of mentioned.names) wake(name)

@@ -10,7 +10,7 @@ import { lowerCase } from '../syntax/source.ts'
 import { systemOf } from '../systems.ts'
 import { Autoload } from './autoload.ts'
 import { sharedBuiltins } from './builtins.ts'
-import { carriedSources, compileClosedClasses } from './carried-sources.ts'
+import { carriedSources, compileClosedClasses, leaveDataToInterpreter } from './carried-sources.ts'
 import { ClassTable } from './classes.ts'
 import { findProject } from './composer.ts'
 import { ComposerStartup } from './composer-startup.ts'
@@ -30,7 +30,7 @@ import {
 } from './loaded-code.ts'
 import { filesOfOption } from './option-files.ts'
 import type { LeftOut, Program, ProgramFile } from './program.ts'
-import { reachableBuiltins } from './reachable-builtins.ts'
+import { looksUpAnyConstant, reachableBuiltins } from './reachable-builtins.ts'
 import { namesScript } from './script-name.ts'
 import { rootMark, textOf } from './symbolic-values.ts'
 import { type Usage, usageOf } from './usage.ts'
@@ -177,7 +177,7 @@ function listLeftOut(loader: Loader, builtinFiles: readonly ProgramFile[], loads
   return {
     classes: [...unlinked('class'), ...(loadsCode ? [] : unloaded)],
     functions: unlinked('function'),
-    constants: loadsCode ? unlinkedConstants(world.builtins, builtinFiles) : [],
+    constants: loadsCode || looksUpAnyConstant(world) ? unlinkedConstants(world.builtins, builtinFiles) : [],
     files: [...autoload.loadable],
     lacking: lackingNames(world),
   }
@@ -198,6 +198,7 @@ function assemble(loader: Loader, request: ProgramRequest): Program {
   const { files, declarations, builtins } = world
   const { loadSite, loadsCode } = loader
   const reached = reachableBuiltins(world, loader.computedNames)
+  if (loadsCode) leaveDataToInterpreter(world)
   const carried = loadsCode ? carriedSources(world) : []
   const builtinFiles = loadsCode ? builtinsForLoadedCode(builtins, reached) : reached
   if (loadSite) world.diagnostics.push(interpreterLinked(loadSite))

@@ -1,8 +1,9 @@
 // Whether a program can load PHP that the build has not seen, and what such code may then find and must leave alone.
 
 import { type Diagnostic, type Span, spanOf } from '../diagnostics/diagnostic.ts'
-import { extensionOf, manifests } from '../manifests.ts'
+import { manifests } from '../manifests.ts'
 import { lowerCase } from '../syntax/source.ts'
+import { servedLike } from './builtin-libraries.ts'
 import { type Builtins, nameKinds } from './builtins.ts'
 import { remember } from './collections.ts'
 import { liveCode } from './live-code.ts'
@@ -52,12 +53,6 @@ export function mayLoadUnseenFile(
   return found.length === 0 && mayAppear()
 }
 
-// biome-ignore format: a word list
-const calledByBuiltins = [
-  'getiterator', 'rewind', 'valid', 'current', 'key', 'next', 'accept', 'count', 'offsetget', 'offsetset', 'offsetexists',
-  'offsetunset', 'jsonserialize', 'serialize', 'unserialize', 'stream_open',
-]
-
 /** The one that best explains why the program gets the interpreter; none if it can reach none. */
 export function firstLoadSite({ files }: World, includes: readonly LoadSite[]): LoadSite | undefined {
   const evals = files.flatMap((file) =>
@@ -66,7 +61,7 @@ export function firstLoadSite({ files }: World, includes: readonly LoadSite[]): 
   const sites = [...evals, ...includes]
   const own = sites.find(({ place }) => place.file.origin === 'own')
   if (own || sites.length === 0) return own
-  const isLive = liveCode(files, calledByBuiltins)
+  const isLive = liveCode(files)
   return sites.find(({ place }) => isLive(place))
 }
 
@@ -78,29 +73,14 @@ export const interpreterLinked = ({ kind, at }: LoadSite): Diagnostic => ({
   help: 'That makes it larger, and some of its calls slower. Say what you want with --interpreter always or never.',
 })
 
-const libraryByFile = new WeakMap<ProgramFile, string | undefined>()
-
-/** The extension whose outside library a builtin is written on, unless loaded code always gets that library. */
-function libraryOf(builtin: ProgramFile): string | undefined {
-  return remember(libraryByFile, builtin, () => {
-    const extension = extensionOf(builtin.source.path)
-    const { libraries, builtins, alwaysForLoadedCode } = manifests().get(extension) ?? {}
-    const usesOne = libraries && (builtins?.some((name) => builtin.key.endsWith(`:${name}`)) ?? true)
-    return usesOne && !alwaysForLoadedCode ? extension : undefined
-  })
-}
-
-const librariesByBuiltin = new WeakMap<ProgramFile, string[]>()
-
 /** The builtins for loaded code: all that need no outside library beyond those of the `reached` ones. */
 export function builtinsForLoadedCode(builtins: Builtins, reached: readonly ProgramFile[]): ProgramFile[] {
   const reader = builtins.find('function', '__included_source', true)!
-  const linked = new Set(builtins.closure([...reached, reader]).map(libraryOf))
-  const isServed = (builtin: ProgramFile): boolean =>
-    linked.has(libraryOf(builtin)) &&
-    remember(librariesByBuiltin, builtin, () =>
-      builtins.closure([builtin]).flatMap((one) => libraryOf(one) ?? []),
-    ).every((library) => linked.has(library))
+  const isServed = servedLike(
+    builtins,
+    [...reached, reader],
+    (extension) => !!manifests().get(extension)?.alwaysForLoadedCode,
+  )
   const all = nameKinds.flatMap((kind) =>
     builtins.visibleNames(kind).flatMap((name) => builtins.find(kind, name) ?? []),
   )

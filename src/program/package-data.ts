@@ -4,11 +4,14 @@
 // could name anything, so it gets all but its tests and documents. Whatever is left of such packages is carried by
 // name alone: it exists, and reading it stops the program instead of giving a wrong answer.
 
+import type { Node } from '../syntax/ast.ts'
+import { lowerCase } from '../syntax/source.ts'
 import { classesDeclaredIn } from './class-scan.ts'
 import { remember } from './collections.ts'
 import type { Lead } from './data-files.ts'
 import { isInside, isPhpPath } from './disk.ts'
 import type { Includes } from './includes.ts'
+import { liveCode } from './live-code.ts'
 import {
   contentsOf,
   findsFolderOfClass,
@@ -20,6 +23,8 @@ import {
 } from './named-paths.ts'
 import type { ProgramFile } from './program.ts'
 import { basename, dirname, relative } from './slash-paths.ts'
+import { placeIn } from './symbolic.ts'
+import { contains } from './syntax-queries.ts'
 import { usageOf } from './usage.ts'
 import { type Location, systemFolders, type World } from './world.ts'
 
@@ -28,6 +33,19 @@ const forDevelopers = /^(?:\.|(?:docs?|examples?|benchmarks?|tests?|vendor)\/|[^
 const inScripts = /^(?:bin|build|scripts?|tools?|utils?)\//
 /** Tests in a folder of data are part of it, as in a project's skeleton, unless there are this many bytes of them. */
 const mostTestBytes = 256 * 1024
+
+/** Many a package has a reader of annotations that nothing calls. */
+function mayReadSources(files: readonly ProgramFile[]): boolean {
+  const readers = files.filter(readsSources)
+  if (readers.length === 0) return false
+  const isLive = liveCode(files)
+  const findsFile = (node: Node): boolean => node.kind === 'Identifier' && lowerCase(node.name) === 'getfilename'
+  return readers.some((file) => {
+    const methods = file.classes.flatMap(({ members }) => members).filter((member) => member.kind === 'Method')
+    const finders = methods.filter((method) => contains(method, findsFile))
+    return finders.length === 0 || finders.some((method) => isLive(placeIn(file, null, method)))
+  })
+}
 
 /** A package, or a folder of a system library. */
 interface Home {
@@ -192,7 +210,7 @@ export class PackageData {
       if (world.isInVendor(home.location.path)) names.push(...world.disk.contentsOf(home.location.path).map(at))
     }
     for (const { location, use } of this.#records) (use.place.file.origin === 'own' ? texts : names).push(location)
-    if (world.files.some(readsSources)) {
+    if (mayReadSources(world.files)) {
       const classFiles = world.files.filter(({ origin, classes }) => origin === 'dependency' && classes.length > 0)
       texts.push(...classFiles.map((file) => world.locationOf(file)))
     }

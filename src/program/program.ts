@@ -221,9 +221,8 @@ export interface LeftOut {
 export interface CarriedSource {
   readonly key: string
   readonly hash: string
-  /** A byte string, in zlib's format. */
-  readonly packed: string
-  readonly size: number
+  /** A byte string. */
+  readonly content: string
   /** In lower case. */
   readonly classes: readonly string[]
 }

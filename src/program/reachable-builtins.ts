@@ -1,6 +1,7 @@
 // The builtins that a program can reach: those it names in code, in a string or with `keep`, and all that they need.
 
 import { toBytes } from '../syntax/source.ts'
+import { servedLike } from './builtin-libraries.ts'
 import { type Builtins, nameKinds } from './builtins.ts'
 import { remember } from './collections.ts'
 import { selectedByArguments } from './computed-arguments.ts'
@@ -43,6 +44,8 @@ function constantPatterns(world: World): Set<string> {
   return new Set(names.filter((name) => !name.includes('::')).map(withoutLeadingBackslash))
 }
 
+export const looksUpAnyConstant = (world: World): boolean => constantPatterns(world).has(hole)
+
 /** `computedNames` are the texts, perhaps with holes, that the program builds by concatenation. */
 export function reachableBuiltins(world: World, computedNames: Iterable<string>): ProgramFile[] {
   const { builtins } = world
@@ -57,9 +60,6 @@ export function reachableBuiltins(world: World, computedNames: Iterable<string>)
   for (const name of computedNames) {
     if (!name.includes(hole)) for (const kind of nameKinds) add(kind, withoutLeadingBackslash(name))
   }
-  for (const pattern of constantPatterns(world)) {
-    for (const name of builtins.visibleNames('constant').filter(matcher(pattern))) add('constant', name)
-  }
   for (const kept of [...expectedProtocols(world), ...world.options.keep]) {
     const name = withoutLeadingBackslash(toBytes(kept))
     const matches = matcher(name.replaceAll('*', hole).toLowerCase())
@@ -69,6 +69,11 @@ export function reachableBuiltins(world: World, computedNames: Iterable<string>)
     const mentioned = builtins.mentionedIn(name)
     for (const builtin of mentioned) roots.add(builtin)
     if (found.length + mentioned.length === 0) world.diagnostics.push(keepUnknown(world.start, kept))
+  }
+  for (const pattern of constantPatterns(world)) {
+    const constants = builtins.visibleNames('constant').filter(matcher(pattern))
+    const isWanted = pattern === hole ? servedLike(builtins, roots) : (): boolean => true
+    for (const name of constants) if (isWanted(builtins.find('constant', name)!)) add('constant', name)
   }
   return builtins.closure(roots)
 }

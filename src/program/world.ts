@@ -65,6 +65,13 @@ export class World {
     this.evaluator = new Evaluator(this.declarations, (file) => this.#symbolicPath(file))
   }
 
+  /** Takes out again those of the files that only a guess has led to. */
+  dropGuessed(files: readonly ProgramFile[]): void {
+    const dropped = new Set(files.filter(({ source }) => this.#requests.get(source.path)?.speculative))
+    for (const { source } of dropped) this.#loaded.delete(source.path)
+    this.files.splice(0, this.files.length, ...this.files.filter((file) => !dropped.has(file)))
+  }
+
   get hasPending(): boolean {
     return this.#pending.size > 0
   }

@@ -39,6 +39,18 @@ test('eval in a loop does not grow the heap', async () => {
   expect(Number(await runNative(source))).toBeLessThan(500_000)
 })
 
+test('an embedded file, which is packed beside the interpreter, reads as it was', async () => {
+  const text = 'words'.repeat(1000)
+  const { run } = await ship(
+    temporaryProject({
+      'data.txt': text,
+      'main.php': `<?php eval($argv[1]); echo filesize(__DIR__ . '/data.txt'), file_get_contents(__DIR__ . '/data.txt');`,
+    }),
+    { embed: ['data.txt'] },
+  )
+  expect(await run([''])).toBe(`5000${text}`)
+})
+
 test('loaded code finds every class of a package, and only open source is in the executable', async () => {
   const library = (name: string, license: string) => ({
     license: [license],

@@ -49,3 +49,22 @@ test('classes that only loaded code can name are carried if open source, and com
   expect(closed.carried).toEqual([])
   expect(closed.files.map(({ key }) => key)).toContain(spare)
 })
+
+test("a licence that only the package's own composer.json gives counts", () => {
+  const sources = { 'composer.json': '{"license": "MIT"}', 'src/Spare.php': '<?php class Spare {}' }
+  const { carried } = load({
+    'composer.json': {},
+    'main.php': '<?php eval($argv[1]);',
+    ...installed({ 'acme/lib': { autoload: { classmap: ['src'] }, sources } }),
+  })
+  expect(carried.map(({ key }) => key)).toEqual(['vendor/acme/lib/src/Spare.php'])
+})
+
+test('a constant with a computed name links no further library', () => {
+  const names = (main: string) =>
+    load({ 'main.php': `<?php ${main}` })
+      .builtins.files.map(({ key }) => key)
+      .join()
+  expect(names('echo constant($argv[1]);')).not.toMatch(/libxml|openssl/)
+  expect(names('echo constant($argv[1]), libxml_get_errors();')).toMatch(/libxml/)
+})

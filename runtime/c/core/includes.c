@@ -68,6 +68,16 @@ static SourceFile *find(String *path, bool *on_disk) {
     return find_in(op_file_directory(caller)->data, op_file_directory(caller)->length, name, on_disk);
 }
 
+// With these settings a name leads where the system takes it, so the loader can tell by one `stat` that it still does.
+static SourceFile *find_again(String *name, bool *on_disk) {
+    const Loader *loader = php_program.loader;
+    if (!loader || entered_folder || (!path_is_rooted(name->data) && ini_override("include_path")))
+        return find(name, on_disk);
+    SourceFile *file = loader->recall(name);
+    if (!file && (file = find(name, on_disk))) loader->remember(name, file);
+    return file;
+}
+
 SourceFile *include_resolve(String *path) { return find(path, &(bool){false}); }
 
 // What a trace shows for the construct.
@@ -126,7 +136,8 @@ Value op_include(Value path, int64_t flags, Ref *variables, Object *this, Class 
     bool on_disk = false;
     SourceFile *file = NULL;
     if (!pending_exception && !name->length) throw_error(&class_ValueError, "Path must not be empty");
-    if (!pending_exception && (int64_t)strlen(name->data) == name->length) file = find(name, &on_disk);
+    if (!pending_exception && (int64_t)strlen(name->data) == name->length)
+        file = flags & INCLUDE_ONCE ? find(name, &on_disk) : find_again(name, &on_disk);
     if (!pending_exception && !file) report_missing(name, flags, on_disk, NULL);
     Value result = file ? run(file, name, flags, &(IncludeContext){variables, this, scope, called}) : FALSE_VALUE;
     string_release(name);

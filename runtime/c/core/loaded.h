@@ -11,16 +11,23 @@ enum { TAG_LOADED_THUNK = TAG_THUNK + 1 };
 // A SourceFile without a `main`.
 typedef struct LoadedFile {
     SourceFile file;
-    String *content; // NULL if it is to be read from its path
-    int64_t size;
-    String *(*unpack)(const struct LoadedFile *file); // NULL if the content is the source itself
+    String *content;       // NULL if it is to be read from its path
+    int64_t unpacked_size; // zero unless the content is compressed
 } LoadedFile;
 
 typedef struct Loader {
     LoadedFile *(*file_at)(String *path); // the same for the same path, for good
     // The file's top level, to be run once. NULL after an exception, or with the reason why it cannot be read.
     Function *(*compile)(SourceFile *file, String **why_not);
+    // What including that name is sure to run, if it has been run before and nothing has changed; else NULL.
+    SourceFile *(*recall)(String *name);
+    void (*remember)(String *name, SourceFile *file);
+    String *(*unpack)(String *content, int64_t unpacked_size);
 } Loader;
+
+static inline String *content_of(String *content, int64_t unpacked_size) {
+    return unpacked_size ? php_program.loader->unpack(content, unpacked_size) : string_retain(content);
+}
 
 // The top level of any file, for one run. NULL as for a Loader.
 static inline Function *file_main(SourceFile *file, String **why_not) {

@@ -217,7 +217,8 @@ typedef struct {
 
 typedef struct {
     String *key;
-    String *content; // NULL for a folder, and for a file that is carried by name alone
+    String *content;       // NULL for a folder, and for a file that is carried by name alone
+    int64_t unpacked_size; // zero unless the content is compressed
     int64_t mode;
     int64_t is_listed; // it shows in a listing of its folder even where the disk has that folder
 } EmbeddedFile;

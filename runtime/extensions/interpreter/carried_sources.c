@@ -1,12 +1,12 @@
-// The files of packages that the executable carries as compressed source.
-#include "core/loaded.h"
+// The files that the executable carries in compressed form.
+#include "load.h"
 
 #include <zlib.h>
 
-String *carried_source_unpack(const LoadedFile *file) {
-    String *source = string_allocate(file->size);
-    uLongf size = file->size;
-    if (uncompress((Bytef *)source->data, &size, (const Bytef *)file->content->data, file->content->length) != Z_OK)
-        raise_fatal("Cannot unpack %s", file->file.key->data);
-    return source;
+String *content_unpack(String *content, int64_t unpacked_size) {
+    String *text = string_allocate(unpacked_size);
+    uLongf size = unpacked_size;
+    if (uncompress((Bytef *)text->data, &size, (const Bytef *)content->data, content->length) != Z_OK)
+        raise_fatal("A file in the executable is damaged");
+    return text;
 }

@@ -1,6 +1,7 @@
 // Where loaded code comes from: `eval`, and the files that the build did not compile.
 #include "compile/compiler.h"
 #include "core/process.h"
+#include "load.h"
 
 #include <string.h>
 
@@ -35,7 +36,7 @@ static Function *compile_source(SourceFile *file, String *source, int64_t start,
 
 // As __included_source gives it.
 static Value source_of(const LoadedFile *file) {
-    if (file->content) return string_value(file->unpack ? file->unpack(file) : string_retain(file->content));
+    if (file->content) return string_value(content_of(file->content, file->unpacked_size));
     Value path = string_value(file->file.path);
     int64_t resource_id = last_resource_id;
     Value outcome = callee_call(callee_of(&function___included_source, NULL), 1, &path);
@@ -44,20 +45,28 @@ static Value source_of(const LoadedFile *file) {
     return outcome;
 }
 
+static Function *compile_text_of(SourceFile *file, String *source) {
+    const char *line_end = strncmp(source->data, "#!", 2) ? NULL : memchr(source->data, '\n', source->length);
+    int64_t earlier_faults = source_fault_count;
+    Function *main = compile_source(file, source, line_end ? line_end + 1 - source->data : 0, int_value(1));
+    // Most files are included once. What the compiler has to say of one, it says each time.
+    if (main && file->included && source_fault_count == earlier_faults) reuse_offer(file, source, main);
+    return main;
+}
+
 static Function *compile_included(SourceFile *file, String **why_not) {
+    Function *main = ((LoadedFile *)file)->content ? NULL : reuse_if_untouched(file);
+    if (main) return main;
     Value outcome = source_of((LoadedFile *)file);
-    Function *main = NULL;
+    String *source = outcome.tag == TAG_STRING && !pending_exception ? as_string(outcome) : NULL;
     if (outcome.tag == TAG_ARRAY) *why_not = value_to_string(array_get_int(as_array(outcome), 0));
-    if (outcome.tag == TAG_STRING && !pending_exception) {
-        String *source = as_string(outcome);
-        const char *line_end = strncmp(source->data, "#!", 2) ? NULL : memchr(source->data, '\n', source->length);
-        main = compile_source(file, source, line_end ? line_end + 1 - source->data : 0, int_value(1));
-    }
+    main = reuse_if_same(file, source);
+    if (!main && source) main = compile_text_of(file, source);
     value_release(outcome);
     return main;
 }
 
-const Loader code_loader = {file_at, compile_included};
+const Loader code_loader = {file_at, compile_included, reuse_recall, reuse_remember, content_unpack};
 
 static Function *compile_code(String *name, String *code) {
     String *source = op_concat_two(string_value(LITERAL("<?php ")), string_value(code));

@@ -23,3 +23,10 @@ function __included_source(string $path): string|array
         fclose($stream);
     }
 }
+
+/** False if the program has put a wrapper of its own in the place of `file://`, or none. */
+#[Internal]
+function __reads_files_itself(): bool
+{
+    return isset(__Wrappers::$classes['file']) && __user_wrapper('file') === null;
+}

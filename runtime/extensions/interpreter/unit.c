@@ -98,7 +98,6 @@ static size_t weight_of(Unit *unit) { return unit->arena.size + unit->held->coun
 static void units_sweep(void) {
     Extents extents = finished_extents();
     for (uint32_t handle = 1; handle < object_table_used; handle++) {
-
         if (object_at(handle)) reach_from(extents, object_table[handle]);
     }
     heap_free(extents.items);
@@ -125,7 +124,7 @@ Unit *unit_new(SourceFile *file) {
     bool is_due = finished_bytes > LEAST_GARBAGE + surviving_bytes + object_table_used * sizeof(Object *);
     if (is_due && !cycles_are_being_collected) units_sweep();
     Unit *unit = heap_allocate(sizeof(Unit));
-    *unit = (Unit){.held = array_new(0), .file = file, .number = ++count};
+    *unit = (Unit){.held = array_new(0), .file = file, .number = ++count, .holder_count = 1};
     return unit;
 }
 
@@ -147,7 +146,7 @@ void loaded_function_declare(Unit *unit, Function *function, const Site *site) {
 }
 
 void unit_finish(Unit *unit) {
-    if (unit->is_lasting) return;
+    if (--unit->holder_count > 0 || unit->is_lasting) return;
     finished_bytes += weight_of(unit);
     unit->next = finished_units;
     finished_units = unit;
@@ -160,7 +159,10 @@ Value unit_hold(Unit *unit, Value value) {
 
 String *unit_string(Unit *unit, String *string) { return as_string(unit_hold(unit, string_value(string))); }
 
+int64_t source_fault_count;
+
 void raise_list_at(SourceFile *file, int64_t line, int64_t level, const char *format, va_list values) {
+    source_fault_count++;
     const Site *outer = current_site;
     // A handler may take a trace, which outlives the source. There is one site for each place that has a fault.
     static Array *sites;

@@ -28,6 +28,7 @@ typedef struct Unit {
     Array *held; // the counts of its constants and names
     SourceFile *file;
     uint32_t number;
+    uint32_t holder_count; // the runs of its top level that have not ended, and one if it is kept for more
     bool is_lasting, is_reached;
     struct Unit *next;
 } Unit;
@@ -38,7 +39,7 @@ Unit *unit_new(SourceFile *file);
 // Makes it last. Stops the program if compiled code is bound to another `kind` of that name.
 void unit_declares(Unit *unit, const char *kind, String *name, const Site *site);
 void loaded_function_declare(Unit *unit, Function *function, const Site *site);
-void unit_finish(Unit *unit); // once its top level has run
+void unit_finish(Unit *unit); // for each holder
 BORROWED Value unit_hold(Unit *unit, OWNED Value value);
 BORROWED String *unit_string(Unit *unit, OWNED String *string);
 // Equal texts have one address, in all units.
@@ -48,6 +49,8 @@ void interned_strings_sweep(void);
 extern Class class_ParseError, class_CompileError;
 
 enum { THROWN_COMPILE_ERROR = -1 };
+
+extern int64_t source_fault_count; // that have been raised
 
 // For what is wrong with the source itself, whatever code is running. E_PARSE and THROWN_COMPILE_ERROR throw.
 COLD void raise_at(SourceFile *file, int64_t line, int64_t level, const char *format, ...) PRINTF(4);

@@ -1,4 +1,5 @@
 #include "carried.h"
+#include "core/loaded.h"
 #include "core/path_text.h"
 
 #include <stdlib.h>
@@ -109,7 +110,7 @@ bool carried_status(String *path, struct stat *status) {
     status->st_ino = entry.bits + php_program.file_count + 1;
     status->st_nlink = 1;
     status->st_mode = file ? file->mode : entry.tag == TAG_ARRAY ? S_IFDIR | 0755 : S_IFREG | 0644;
-    status->st_size = file && file->content ? file->content->length : 0;
+    status->st_size = file && file->content ? file->unpacked_size ?: file->content->length : 0;
     status->st_blocks = (status->st_size + 511) / 512;
     return true;
 }
@@ -160,7 +161,7 @@ bool php___allows_change(String *path) { return carried_allows_change(path); }
 
 Value php___embedded(String *path) {
     EmbeddedFile *file = carried_over_disk(path);
-    return file ? value_retain(string_value(file->content)) : NULL_VALUE;
+    return file ? string_value(content_of(file->content, file->unpacked_size)) : NULL_VALUE;
 }
 
 // For a file that the disk does not have. To say that there is none would be a wrong answer.
@@ -168,7 +169,7 @@ Value php___embedded_or_stop(String *path) {
     Value entry = tree_entry(path);
     if (entry.tag != TAG_INT) return NULL_VALUE;
     EmbeddedFile *file = embedded_at(entry);
-    if (file && file->content) return value_retain(string_value(file->content));
+    if (file && file->content) return string_value(content_of(file->content, file->unpacked_size));
     String *key = file ? file->key : php_program.files[-1 - entry.bits]->key;
     raise_fatal("The text of %s is not in the executable: add it to the build with --embed", key->data);
 }

@@ -3,6 +3,7 @@
 // They are made when first needed, are read-only, and go when the program ends.
 #define _GNU_SOURCE
 #include "carried.h"
+#include "core/loaded.h"
 
 #include <fcntl.h>
 #include <ftw.h>
@@ -67,9 +68,9 @@ static String *write_copy(const char *part, EmbeddedFile *file) {
     if (S_ISDIR(file->mode)) mkdir(copy->data, 0700);
     if (!file->content) return copy;
     int descriptor = open(copy->data, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, file->mode & 0555);
-    if (descriptor < 0 || write_fully(descriptor, file->content->data, file->content->length) < file->content->length) {
-        refuse_copy(copy);
-    }
+    String *content = content_of(file->content, file->unpacked_size);
+    if (descriptor < 0 || write_fully(descriptor, content->data, content->length) < content->length) refuse_copy(copy);
+    string_release(content);
     close(descriptor);
     return copy;
 }

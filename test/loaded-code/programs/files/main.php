@@ -38,6 +38,15 @@ echo (new View())->render("$folder/view.php", ['name' => 'Ada']), "\n";
 var_dump(include_once "$folder/./view.php", in_array("$folder/beside.php", get_included_files()));
 file_put_contents("$folder/beside.php", '<?php return "rewritten";');
 echo include "$folder/beside.php", "\n";
+foreach (['one', 'one', 'one', 'two', 'two', 'two', 'six'] as $round => $text) {
+    $source = "<?php static \$runs = 0; return '$text' . ++\$runs;";
+    $source = $round > 1 ? "<?php return '$text' . \$round;" : $source;
+    if ($source !== @file_get_contents("$folder/again.php")) file_put_contents("$folder/again.php", $source);
+    usleep($round === 4 ? 50000 : 0);
+    echo include "$folder/again.php", ' ', include "$folder/again.php", "\n";
+}
+unlink("$folder/again.php");
+var_dump(@include "$folder/again.php");
 try {
     require "$folder/broken.php";
 } catch (ParseError $error) {
