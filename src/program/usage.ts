@@ -198,9 +198,13 @@ class Walk {
       case 'Eval':
         usage.evals.push({ node, place: this.#place })
         break
-      case 'ShellExec':
-        usage.implied.push(['function', 'shell_exec'])
+      case 'ShellExec': {
+        const text = 'shell_exec'
+        usage.implied.push(['function', text])
+        // Not every target has it.
+        this.#refer('function', { ...node, kind: 'Name', text, qualification: 'full', resolved: text }, 'needed')
         break
+      }
     }
     forEachChild(node, this.visit)
   }

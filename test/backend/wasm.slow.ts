@@ -67,7 +67,11 @@ describe.runIf(hasWasmToolchain)('wasm32', () => {
     const source = `<?php require 'vendor/acme/tool.php';
       var_dump(function_exists('proc_open'), class_exists('Fiber'), extension_loaded('pcntl'));
       try { branch(); } catch (Error $error) { echo $error->getMessage(); }`
-    const files = { 'vendor/acme/tool.php': "<?php function branch() { return exec('git branch'); }" }
+    const files = {
+      'composer.json': '{}',
+      'vendor/composer/installed.json': '[]',
+      'vendor/acme/tool.php': "<?php function branch() { return exec('git branch'); }",
+    }
     expect(await runNative(source, { target, files })).toMatch(/^(bool\(false\)\n){3}.*exec\(\).*does not have/)
   })
 })
