@@ -42,6 +42,7 @@ function setUpBundler(build: BunBuild, builder: Builder): void {
     log: (line) => console.error(`[php-native] ${line}`),
   }
   const platform = builder.platformOf(host)
+  const publicEntries = builder.publicEntries(host.root)
   const assets = new Map<string, Buffer>()
 
   build.onResolve({ filter: nativeRequest }, ({ path, importer }) => ({
@@ -54,25 +55,27 @@ function setUpBundler(build: BunBuild, builder: Builder): void {
     const { binary } = result
     if (!binary) throw new Error(failureOf(result))
     if (platform === 'node') return { contents: inlineModuleCode(binary), loader: 'js' }
-    assets.set(binary.fileName, binary.bytes)
-    const contents = `import url from "${assetNamespace}:${binary.fileName}";\n${moduleCode(binary, { url: 'url' })}`
+    // Without an extension, Bun ends the name with a dot.
+    const name = extname(binary.fileName) ? binary.fileName : `${binary.fileName}.bin`
+    assets.set(name, binary.bytes)
+    const contents = `import url from "${assetNamespace}:${name}";\n${moduleCode(binary, { url: 'url' })}`
     return { contents, loader: 'js' }
   })
 
   build.onResolve({ filter: /^php-native-asset:/ }, ({ path }) => ({
-    // Without an extension, Bun ends the name with a dot.
-    path: `${path.slice(assetNamespace.length + 1)}.bin`,
+    path: path.slice(assetNamespace.length + 1),
     namespace: assetNamespace,
   }))
   build.onLoad({ filter: /./, namespace: assetNamespace }, ({ path }) => ({
-    contents: assets.get(path.slice(0, -'.bin'.length))!,
+    contents: assets.get(path)!,
     loader: 'file',
   }))
 
   build.onLoad({ filter: scriptFile, namespace: 'file' }, ({ path }) => {
     const code = readFileSync(path, 'utf8')
     const edited =
-      (mentionsNative.test(code) || code.includes(labelScheme)) && rewriteReferences(code, path, { platform })
+      (mentionsNative.test(code) || code.includes(labelScheme)) &&
+      rewriteReferences(code, path, { platform, publicEntries })
     return edited ? { contents: edited.code, loader: extname(path).replace(/^\.[cm]?/, '') } : undefined
   })
 }

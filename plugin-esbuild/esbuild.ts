@@ -72,7 +72,7 @@ function setUp(builder: Builder, esbuild: PluginBuild): void {
 
   esbuild.onStart(() => assets.clear())
 
-  esbuild.onLoad({ filter: /\.(php|exe)$|(^|[\\/])[^.\\/]+$/, namespace: 'file' }, async ({ path, suffix }) => {
+  esbuild.onLoad({ filter: /\.(php|exe|wasm)$|(^|[\\/])[^.\\/]+$/, namespace: 'file' }, async ({ path, suffix }) => {
     if (!nativeQuery.test(suffix)) return undefined
     const isInline = builder.deliveryOf(host) === 'inline'
     if (!outputFolder && !isInline) return { errors: [noOutputFolder] }

@@ -1,6 +1,7 @@
 // The loader for Turbopack. A loader there cannot emit files, so a module carries its executable itself.
 import { dirname, join, sep } from 'node:path'
 import type { LoaderContext } from 'webpack'
+import { mediaTypeOf } from '../src/plugin/binary.ts'
 import { Builder, failureOf, type Host } from '../src/plugin/builder.ts'
 import { scriptFile } from '../src/plugin/core.ts'
 import { inlineModuleCode, moduleCode } from '../src/plugin/module.ts'
@@ -46,9 +47,9 @@ async function load(context: Context, host: Host): Promise<string> {
   const { binary } = build
   if (!binary) throw new Error(failureOf(build))
   if (host.platform === 'browser') {
+    const url = JSON.stringify(`data:${mediaTypeOf(binary)};base64,${binary.bytes.toString('base64')}`)
     // With no functions among the exports, the use of one fails the build.
-    const url = JSON.stringify(`data:application/octet-stream;base64,${binary.bytes.toString('base64')}`)
-    return moduleCode({ ...binary, exports: undefined }, { url })
+    return moduleCode(binary.browser?.isPublic ? binary : { ...binary, exports: undefined }, { url })
   }
   return host.isServing ? moduleCode(binary, { root: dirname(resourcePath) }) : inlineModuleCode(binary)
 }

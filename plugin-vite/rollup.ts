@@ -152,7 +152,8 @@ export function buildHooks(
       order: 'post',
       handler(output, bundle, isWrite) {
         const chunks = Object.values(bundle).filter((file) => file.type === 'chunk')
-        if (builder.platformOf(hostOf(this)) === 'browser') browserCalls.refuseThoseIn(chunks)
+        const host = hostOf(this)
+        if (builder.platformOf(host) === 'browser') browserCalls.refuseThoseIn(chunks, builder.publicEntries(host.root))
         for (const [fileName, { bytes, referenceId, isEntry }] of assetsOf(this)) {
           const isUsed = isEntry || chunks.some(({ code }) => code.includes(posix.basename(fileName)))
           if (!isUsed) delete bundle[fileName]
@@ -202,7 +203,7 @@ export function rollupAdapter(builder: Builder): Adapter {
   const tsdownConfig = (config: TsdownConfig) => addToEveryPass(config, forDeclarations)
   return {
     plugin: { rollup: plugin, rolldown: { ...plugin, tsdownConfig } as object },
-    hostOf: () => ({ platform }),
+    hostOf: () => ({ root: process.cwd(), platform }),
     scripts: scriptOrComponent,
     onBrowserCalls: browserCalls.note,
   }

@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs'
 import querystring from 'node:querystring'
 import type { Connect, DevEnvironment, ViteDevServer } from 'vite'
-import type { Binary } from '../src/plugin/binary.ts'
+import { type Binary, mediaTypeOf } from '../src/plugin/binary.ts'
 import type { Build } from '../src/plugin/builder.ts'
 import { join, resolve } from '../src/program/slash-paths.ts'
 import { InputWatcher } from '../src/watch/watcher.ts'
@@ -66,7 +66,7 @@ export class DevServer {
       url?.pathname.endsWith(downloadFolder + fileName),
     )
     if (binary) {
-      response.writeHead(200, { 'Content-Type': 'application/octet-stream', 'Content-Length': binary.size })
+      response.writeHead(200, { 'Content-Type': mediaTypeOf(binary), 'Content-Length': binary.size })
       response.end(binary.bytes)
     } else if (url && this.#asksForSource(url)) {
       response.writeHead(403, { 'Content-Type': 'text/plain' })

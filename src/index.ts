@@ -1,11 +1,13 @@
 // The API for scripts that compile without a bundler.
 import { dirname } from 'node:path'
-import { connect } from '../runtime/js/calls.ts'
+import { connect } from '../runtime/js/wasm/node.ts'
 import type { BuildInputs, Compiler, PhaseTiming } from './compiler.ts'
 import { isAutoloader } from './exports/load.ts'
 import { formatMessages, type Message, toMessage } from './message.ts'
 import { checkOptions, optionSchema, outputOption, resolveOptions, UsageError, type UserOptions } from './options.ts'
 import { createCompiler } from './pipeline.ts'
+import { wasmTarget } from './plugin/binary.ts'
+import { runtimePart } from './plugin/runtime-parts.ts'
 import { resolveEntry, resolveOutput } from './request.ts'
 
 export type { PluginOptions } from './plugin/options.ts'
@@ -77,6 +79,7 @@ export async function compile<Module = UntypedModule>(
   const path = output ?? executable
   // In the cache, the executable has no data files beside it.
   const launch = path && { executable: path, root: output ? undefined : dirname(entryPath) }
-  const module = launch && Object.assign(exports ? connect(launch, exports) : {}, { default: path })
+  const script = options.target === wasmTarget ? runtimePart('wasm-node-worker') : undefined
+  const module = launch && Object.assign(exports ? connect(launch, exports, script) : {}, { default: path })
   return { module: module as Module, executable: path, emitted, warnings: messages, inputs, timings }
 }

@@ -1,7 +1,7 @@
-import { cpSync, existsSync, readdirSync, renameSync } from 'node:fs'
+import { readdirSync, renameSync } from 'node:fs'
 import { expect, onTestFinished, test } from 'vitest'
 import { printedBy, runCli } from './helpers/cli.ts'
-import { installedExample, reportHeading } from './helpers/examples.ts'
+import { hasParsedown, installedExample, installParsedown, reportHeading } from './helpers/examples.ts'
 
 test('vite: the moved output reports on a log, with the sources gone', async () => {
   const example = installedExample('vite')
@@ -25,19 +25,12 @@ test('esbuild: the bundle calls a function', async () => {
   expect((await installedExample('esbuild').run('npm', 'run', 'build')).stdout).toContain('78498 primes')
 })
 
-const parsedown = '/usr/share/php/Parsedown'
-if (!existsSync(parsedown)) console.warn("Skipping the Markdown example: it needs Debian's php-parsedown.")
-
-test.skipIf(!existsSync(parsedown))('markdown: the types check, and a route renders', async () => {
+test.skipIf(!hasParsedown)('markdown: the types check, and a route renders', async () => {
   const example = installedExample('markdown')
   expect((await runCli(example, ['types'])).exitCode).toBe(0)
   await example.run('tsc')
 
-  // What `composer install` leaves, as far as the compiler reads it.
-  const autoload = { 'psr-0': { Parsedown: '' } }
-  const packages = [{ name: 'erusev/parsedown', version: '1.7.4', autoload, 'install-path': '../erusev/parsedown' }]
-  example.write('vendor/composer/installed.json', JSON.stringify({ packages }))
-  cpSync(parsedown, example.path('vendor/erusev/parsedown'), { recursive: true, dereference: true })
+  installParsedown(example)
   await example.run('npm', 'run', 'build')
   expect(readdirSync(example.path('dist/assets'))).toHaveLength(1)
 

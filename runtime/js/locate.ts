@@ -2,7 +2,7 @@
 import { fs, path } from './node.ts'
 import { hasDigest, makeRunnable, privateCopy, succeeds } from './private-copy.ts'
 
-export { forThisMachine, ifForThisMachine } from './machine.ts'
+export { forThisMachine, ifForThisMachine, nativeTargetAmong } from './machine.ts'
 
 /**
  * Names the executable's file: by itself, or by its path from the folder of a chunk. It goes through a function
@@ -35,7 +35,8 @@ function findUpwards(folder: string, relativePath: string, digest: string): stri
 function runnableAt(file: string, digest: string): string | undefined {
   const twin = file.replace(/\.asar(?=[\\/])/, '.asar.unpacked')
   const found = [twin, file].find((candidate) => fs.existsSync(candidate))
-  if (!found) return undefined
+  // WebAssembly is only read.
+  if (!found || found.endsWith('.wasm')) return found
   // Electron can read a file inside an archive, but the system cannot start one.
   const isArchived = found !== twin
   if (!isArchived && makeRunnable(found)) return found

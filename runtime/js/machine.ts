@@ -7,11 +7,17 @@ export function thisMachine(): string {
   return [process.platform, process.arch].map((name) => names[name] ?? name).join('-')
 }
 
-/** Picks among the executables built for several targets. */
+/** The one whose executable this machine can start, if any. */
+export function nativeTargetAmong(targets: readonly string[]): string | undefined {
+  const machine = thisMachine()
+  return targets.includes(machine) ? machine : targets.find((target) => isEmulated(target, machine))
+}
+
+/** Picks among the executables built for several targets. WebAssembly runs on any machine. */
 export function forThisMachine(entry: string, byTarget: Record<string, () => string>): string {
   const machine = thisMachine()
-  const target = byTarget[machine] ? machine : Object.keys(byTarget).find((each) => isEmulated(each, machine))
-  if (target) return byTarget[target]()
+  const locate = byTarget[nativeTargetAmong(Object.keys(byTarget)) ?? 'wasm32']
+  if (locate) return locate()
   throw new Error(
     `${entry} was built for ${Object.keys(byTarget).join(' and ')}, but this machine is ${machine}. Add it to "targets".`,
   )

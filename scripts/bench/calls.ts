@@ -5,7 +5,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises'
 import { pathToFileURL } from 'node:url'
 import { execaSync } from 'execa'
 import { packageRoot } from '../../src/paths.ts'
-import { findPhp, median, millisecondsOf, scratch } from './measure.ts'
+import { findPhp, median, millisecondsOf, report, scratch } from './measure.ts'
 
 const source = join(import.meta.dirname, 'calls.php')
 const outfile = join(scratch, 'dist/calls.mjs')
@@ -17,11 +17,6 @@ const buildScript = `import phpNative from 'unplugin-php-native/esbuild'
 const paths = JSON.stringify({ entryPoints: [`${source}?native`], outfile })
 execaSync(process.execPath, ['--input-type=module', '-e', buildScript, paths], { cwd: packageRoot })
 const php = await import(pathToFileURL(outfile).href)
-
-function report(label: string, figure: string, isMet = true): void {
-  console.log(`${label.padEnd(34)} ${figure}${isMet ? '' : '  MISSED'}`)
-  if (!isMet) process.exitCode = 1
-}
 
 /** The median time of each action. They take turns, so that other work on the machine slows them alike. */
 async function compare(rounds: number, actions: (() => unknown)[]): Promise<number[]> {

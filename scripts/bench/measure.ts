@@ -34,3 +34,8 @@ export async function millisecondsOf(action: () => unknown): Promise<number> {
   await action()
   return performance.now() - start
 }
+
+export function report(label: string, figure: string, isMet = true): void {
+  console.log(`${label.padEnd(34)} ${figure}${isMet ? '' : '  MISSED'}`)
+  if (!isMet) process.exitCode = 1
+}

@@ -23,6 +23,8 @@ export interface Binary extends Fingerprint {
   /** Content-hashed, and free of anything special in a URL or in a bundler's name template. */
   readonly fileName: string
   readonly exports?: Exports
+  /** In a browser build: the entry as the option `browser` names it, and whether that lists it. */
+  readonly browser?: { readonly name: string; readonly isPublic: boolean }
   /** Absent for the executable of a package that was built earlier, whose own code looks after that. */
   readonly target?: TargetName
   /** With the `targets` option, the executable for each of them, this one included. */
@@ -34,17 +36,25 @@ export const variantsOf = (binary: Binary): Binary[] => [...(binary.byTarget?.va
 
 export const digestOf = (bytes: Buffer): string => createHash('sha256').update(bytes).digest('hex').slice(0, 32)
 
+export const wasmTarget = 'wasm32' satisfies TargetName
+
 /** Told from its content, since nothing else is known of the executable of a package that was built earlier. */
-const isForWindows = (bytes: Buffer): boolean => bytes.toString('latin1', 0, 2) === 'MZ'
+function extensionOf(bytes: Buffer): string {
+  const start = bytes.toString('latin1', 0, 4)
+  return start.startsWith('MZ') ? '.exe' : start === '\0asm' ? '.wasm' : ''
+}
+
+export const mediaTypeOf = ({ fileName }: Binary): string =>
+  `application/${fileName.endsWith('.wasm') ? 'wasm' : 'octet-stream'}`
 
 /** The end of a `fileName`, with the hash that esbuild adds. */
-export const binaryNameEnding = /-[0-9a-f]{10}(-\w+)?(\.exe)?$/
+export const binaryNameEnding = /-[0-9a-f]{10}(-\w+)?(\.exe|\.wasm)?$/
 
 export function readBinary(path: string, entryName: string): Binary {
   const bytes = readFileSync(path)
   const digest = digestOf(bytes)
   const stem = parse(entryName).name.replace(/[^\w-]+/g, '_')
-  const fileName = `${stem}-${digest.slice(0, 10)}${isForWindows(bytes) ? '.exe' : ''}`
+  const fileName = `${stem}-${digest.slice(0, 10)}${extensionOf(bytes)}`
   return { path, bytes, digest, size: bytes.length, entryName, fileName }
 }
 

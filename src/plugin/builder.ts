@@ -3,6 +3,7 @@
 import { existsSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join, relative, resolve } from 'node:path'
+import { gzipSync } from 'node:zlib'
 import type { BuildInputs } from '../compiler.ts'
 import { refreshDeclarations } from '../exports/declarations.ts'
 import { formatMessages, type Message } from '../message.ts'
@@ -11,10 +12,11 @@ import { distDirectory } from '../paths.ts'
 import { slashed } from '../program/slash-paths.ts'
 import { formatSize, formatTimings, sparingly } from '../summary.ts'
 import { BuildStart, Snapshot } from '../watch/snapshot.ts'
-import { type Binary, readBinary } from './binary.ts'
+import { type Binary, readBinary, wasmTarget } from './binary.ts'
 import { importedEntries } from './imports.ts'
 import { checkPluginOptions, type Platform, type PluginOptions } from './options.ts'
 import { detachRunningIn } from './output.ts'
+import { PublicEntries } from './public-entries.ts'
 import { parseRequest } from './request.ts'
 import { compileInThread } from './thread.ts'
 
@@ -58,6 +60,14 @@ const onlyFile = (file: string): BuildInputs =>
 const isCurrent = ({ failure, binary, snapshot }: Build): boolean =>
   !failure && !snapshot.isStale() && (!binary || existsSync(binary.path))
 
+/** Compressing would take too long for each save. */
+function builtNotice({ target, size, bytes, browser }: Binary, mode: Mode): string {
+  const gzipped = browser?.isPublic && mode === 'release' ? `, ${formatSize(gzipSync(bytes).length)} gzipped` : ''
+  const built = `built (${mode}, ${target}, ${formatSize(size)}${gzipped})`
+  if (browser?.isPublic) return `${built}; the module is public: anyone can download its code and embedded files`
+  return browser ? `${built}; this is a browser build, so the file becomes public` : built
+}
+
 export class Builder {
   readonly #options: PluginOptions
   readonly #builds = new Map<string, Promise<Build>>()
@@ -69,6 +79,11 @@ export class Builder {
 
   platformOf(host: Pick<Host, 'platform'>): Platform {
     return this.#options.platform ?? host.platform
+  }
+
+  publicEntries(root: string): PublicEntries {
+    const { browser = [], cwd = '.' } = this.#options
+    return new PublicEntries(resolve(root, cwd), browser)
   }
 
   deliveryOf(host: Pick<Host, 'platform' | 'delivery'>): Delivery {
@@ -97,13 +112,20 @@ export class Builder {
 
   /** `id` is a PHP file's path, with or without its query, or that of an executable built earlier. Never rejects. */
   async build(id: string, host: Host): Promise<Build> {
-    const { query, prebuiltEntryName } = parseRequest(id)
+    const { file, query, prebuiltEntryName } = parseRequest(id)
+    if (this.#browserUseOf(file, host)?.isPublic) return this.#buildFor(wasmTarget, id, host)
     if (host.isServing || prebuiltEntryName) return this.#buildFor(undefined, id, host)
     const entryNames = Object.keys(this.#options.entries ?? {})
     for (const folder of host.outputFolders) detachRunningIn(folder, entryNames)
     const build = await this.#buildForTargets(id, host)
     const losesFiles = query && build.binary && this.#options.external?.length && this.deliveryOf(host) === 'inline'
     return losesFiles ? { ...build, binary: undefined, failure: externalNeedsFile } : build
+  }
+
+  #browserUseOf(file: string, host: Host): Binary['browser'] {
+    if (this.platformOf(host) !== 'browser') return undefined
+    const entries = this.publicEntries(host.root)
+    return { name: entries.nameOf(file), isPublic: entries.has(file) }
   }
 
   async #buildForTargets(id: string, host: Host): Promise<Build> {
@@ -124,7 +146,7 @@ export class Builder {
   }
 
   #compilerOptions(root: string, defaultMode: Mode, target?: TargetName): Options {
-    const { platform, entries, inline, types, targets, ...given } = this.#options
+    const { platform, browser, entries, inline, types, targets, ...given } = this.#options
     return resolveOptions({ ...given, target, cwd: resolve(root, given.cwd ?? '.') }, defaultMode)
   }
 
@@ -158,13 +180,13 @@ export class Builder {
     const log = (text: string) => host.log(`${entryName}: ${text}`)
     const timer = setTimeout(log, slowBuildMilliseconds, `compiling in ${options.mode} mode...`)
     const result = await compileInThread(entry, options, sparingly(log)).finally(() => clearTimeout(timer))
+    const browser = this.#browserUseOf(entry, host)
     const binary = result.executable
-      ? { ...readBinary(result.executable, entryName), exports: result.exports, target: result.target }
+      ? { ...readBinary(result.executable, entryName), exports: result.exports, target: result.target, browser }
       : undefined
     if (binary) {
       if (this.#options.types !== false) refreshDeclarations(entry, binary.exports)
-      const notice = this.platformOf(host) === 'browser' ? '; this is a browser build, so the file becomes public' : ''
-      log(`built (${options.mode}, ${result.target}, ${formatSize(binary.size)})${notice}`)
+      log(builtNotice(binary, options.mode))
     }
     if (options.timings) log(`timings\n${formatTimings(result.timings)}`)
     const withSeverity = (wanted: Message['severity']) => result.messages.filter(({ severity }) => severity === wanted)

@@ -9,7 +9,7 @@ import { mentionsNative, type RewriteSettings, rewriteReferences } from './rewri
 export interface Adapter {
   readonly plugin: Omit<UnpluginOptions, 'name'>
   /** What the bundler is building for, from inside one of its hooks. */
-  hostOf(context: UnpluginBuildContext): Pick<Host, 'platform' | 'isServing'>
+  hostOf(context: UnpluginBuildContext): Pick<Host, 'root' | 'platform' | 'isServing'>
   /** Modules that are JavaScript by the time they are transformed. */
   readonly scripts: RegExp
   readonly onBrowserCalls?: RewriteSettings['onBrowserCalls']
@@ -29,6 +29,7 @@ export function pluginsFor(builder: Builder, adapter: Adapter): UnpluginOptions[
         return rewriteReferences(code, id.replace(/\?.*/, ''), {
           platform: builder.platformOf(host),
           isServing: host.isServing,
+          publicEntries: builder.publicEntries(host.root),
           onBrowserCalls: adapter.onBrowserCalls,
         })
       },

@@ -1,21 +1,26 @@
 // The files that one name of the `entries` option stands for: the executable, or with `targets` a launcher and an
 // executable for each. The launcher is a shell script, since Node alone takes longer to start than PHP, and it
 // replaces itself with the program, so that signals and the exit status need no passing on.
+import { readFileSync } from 'node:fs'
 import type { TargetName } from '../options.ts'
+import { wasmLauncher } from '../paths.ts'
 import { executableName, systemOf } from '../systems.ts'
-import type { Binary } from './binary.ts'
+import { type Binary, wasmTarget } from './binary.ts'
 
 /** What `uname -sm` prints there, as a pattern of the shell. */
-const unameOutput: Readonly<Partial<Record<TargetName, string>>> = {
+const unameOutput: Readonly<Record<TargetName, string>> = {
   'linux-x86_64': "'Linux x86_64'",
   'linux-aarch64': "'Linux aarch64' | 'Linux arm64'",
   'macos-aarch64': "'Darwin arm64'",
   'macos-x86_64': "'Darwin x86_64'",
   'windows-x86_64': "MINGW*' x86_64' | MSYS*' x86_64' | CYGWIN*' x86_64'",
+  wasm32: '*',
 }
 
 /** On Windows, whose own shells cannot run the launcher, the name by itself then finds the executable. */
-const endingOf = (target: TargetName): string => (systemOf(target) === 'windows' ? 'exe' : target)
+const endingOf = (target: TargetName): string => ({ windows: 'exe', wasi: 'wasm', posix: target })[systemOf(target)]
+
+const runWasm = `[ "$php_native_target" != wasm ] || exec node "$php_native_file.mjs" "$php_native_file" "$@"\n`
 
 /** Its variables have a prefix, because the program would see a change to one that the caller has exported. */
 const launcher = (targets: readonly TargetName[]): string => `#!/bin/sh
@@ -28,7 +33,7 @@ ${targets.map((target) => `  ${unameOutput[target]}) php_native_target=${endingO
     ;;
 esac
 php_native_file=$(readlink -f -- "$0").$php_native_target
-[ -x "$php_native_file" ] || chmod +x "$php_native_file"
+${targets.includes(wasmTarget) ? runWasm : ''}[ -x "$php_native_file" ] || chmod +x "$php_native_file"
 PHP_NATIVE_ARGV0=$0 exec "$php_native_file" "$@"
 `
 
@@ -38,5 +43,8 @@ export function entryFiles(name: string, { bytes, target, byTarget }: Binary): [
     `${name}.${endingOf(each)}`,
     variant.bytes,
   ])
-  return [[name, Buffer.from(launcher([...byTarget.keys()]))], ...executables]
+  if (byTarget.has(wasmTarget)) executables.push([`${name}.wasm.mjs`, readFileSync(wasmLauncher.at(-1)!)])
+  // WebAssembly matches any machine, so it comes last.
+  const targets = [...byTarget.keys()].sort((left, right) => Number(left === wasmTarget) - Number(right === wasmTarget))
+  return [[name, Buffer.from(launcher(targets))], ...executables]
 }

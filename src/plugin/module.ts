@@ -1,20 +1,11 @@
 // Writes the JavaScript module that stands for a PHP import. It holds no import of ours and no top-level await,
 // so it fits every output format.
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { brotliCompressSync, constants } from 'node:zlib'
 import { exportName } from '../exports/declarations.ts'
 import { type Exports, exportedNames, runtimeSignatures } from '../exports/signatures.ts'
-import { distDirectory } from '../paths.ts'
-import { type Binary, labelOf, variantsOf } from './binary.ts'
-
-const runtimeParts = new Map<string, string>()
-
-/** A part of runtime/js, as a statement that declares a variable holding its exports. */
-function runtimePart(name: 'locate' | 'calls'): string {
-  if (!runtimeParts.has(name)) runtimeParts.set(name, readFileSync(join(distDirectory, `${name}.iife.js`), 'utf8'))
-  return runtimeParts.get(name)!
-}
+import { type Binary, labelOf, variantsOf, wasmTarget } from './binary.ts'
+import { notInBrowsers } from './public-entries.ts'
+import { runtimePart } from './runtime-parts.ts'
 
 /** Node builds. The executable is a file, or is carried by the module, or both. */
 interface Bundled {
@@ -36,10 +27,6 @@ interface ModuleParts {
   readonly statements: string
   readonly exported: readonly (readonly [name: string, expression: string])[]
 }
-
-export const notInBrowsers = (name: string): string =>
-  `"${name}" cannot be used in a browser build: a PHP function runs in a child process, which only Node can start. ` +
-  'Call it from server code. In a browser, only the default export works: the URL of the executable.'
 
 const json = JSON.stringify
 const pure = '/* @__PURE__ */'
@@ -77,12 +64,21 @@ function locateCode(binary: Binary, references: readonly Bundled[]): string {
 }
 
 /** `settings` are the arguments of `connect`, given the signatures. */
-function withCalls(statements: string, exports: Exports, settings: (signatures: string) => string): ModuleParts {
+function withCalls(
+  statements: string,
+  exports: Exports,
+  part: 'calls' | 'wasm-node' | 'wasm-web',
+  settings: (signatures: string) => string,
+): ModuleParts {
   const signatures = json(runtimeSignatures(exports))
   const connection = `const calls = ${pure} phpNativeCalls.connect(${settings(signatures)});\n`
+  const expression = (name: string) =>
+    part === 'wasm-web' && name === '$pool'
+      ? `${pure} calls.poolWith(${json(runtimePart('wasm-web-worker'))})`
+      : `calls[${json(name)}]`
   return {
-    statements: `${statements}${runtimePart('calls')}\n${connection}`,
-    exported: [['default', 'executable'], ...functionExports(exports, (name) => `calls[${json(name)}]`)],
+    statements: `${statements}${runtimePart(part)}\n${connection}`,
+    exported: [['default', 'executable'], ...functionExports(exports, expression)],
   }
 }
 
@@ -90,27 +86,38 @@ function bundledParts(binary: Binary, references: readonly Bundled[]): ModulePar
   const { entryName, target, byTarget, exports } = binary
   const statements = `${runtimePart('locate')}\nconst executable = ${locateCode(binary, references)};\n`
   const checked =
-    target && !byTarget
+    target && target !== wasmTarget && !byTarget
       ? `${pure} phpNativeLocate.ifForThisMachine(${json(entryName)}, ${json(target)}, executable)`
       : 'executable'
   if (!exports) return { statements, exported: [['default', checked]] }
   // Not before the first call: a framework loads the server's code on the machine that builds it.
-  return withCalls(statements, exports, (signatures) => `{ get executable() { return ${checked} } }, ${signatures}`)
+  const launch = `{ get executable() { return ${checked} } }`
+  const targets = variantsOf(binary).map((variant) => variant.target)
+  if (!targets.includes(wasmTarget))
+    return withCalls(statements, exports, 'calls', (signatures) => `${launch}, ${signatures}`)
+  const script = `${pure} phpNativeLocate.nativeTargetAmong(${json(targets)}) ? undefined : ${json(runtimePart('wasm-node-worker'))}`
+  return withCalls(statements, exports, 'wasm-node', (signatures) => `${launch}, ${signatures}, ${script}`)
 }
 
 function cachedParts({ path, exports }: Binary, { root, reloadKey }: Cached): ModuleParts {
   const statements = `const executable = ${json(path)};\n`
   if (!exports) return { statements, exported: [['default', 'executable']] }
   const launch = `{ executable, root: ${json(root)} }`
-  return withCalls(statements, exports, (signatures) => `${launch}, ${signatures}, ${json(reloadKey)}`)
+  return withCalls(statements, exports, 'calls', (signatures) => `${launch}, ${signatures}, ${json(reloadKey)}`)
+}
+
+function browserParts({ exports, browser }: Binary, url: string): ModuleParts {
+  if (exports && browser?.isPublic) {
+    return withCalls(`const executable = ${url};\n`, exports, 'wasm-web', (signatures) => `executable, ${signatures}`)
+  }
+  const refusal = (name: string) => `() => { throw new Error(${json(notInBrowsers(name, browser!.name))}) }`
+  return { statements: '', exported: [['default', url], ...functionExports(exports, refusal)] }
 }
 
 function partsOf(binary: Binary, references: readonly Reference[]): ModuleParts {
   const [reference] = references
   if ('root' in reference) return cachedParts(binary, reference)
-  if (!('url' in reference)) return bundledParts(binary, references as Bundled[])
-  const refusal = (name: string) => `() => { throw new Error(${json(notInBrowsers(name))}) }`
-  return { statements: '', exported: [['default', reference.url], ...functionExports(binary.exports, refusal)] }
+  return 'url' in reference ? browserParts(binary, reference.url) : bundledParts(binary, references as Bundled[])
 }
 
 /** There is a reference for each of the executable's variants. */

@@ -18,9 +18,11 @@ const commandLineOnly = ['emit', 'after', 'sourceMap', 'licenses', 'diagnostics'
 export interface PluginOptions extends Omit<UserOptions, (typeof commandLineOnly)[number]> {
   /** `node` imports the executable's path, `browser` its URL. Default: what the bundler builds for. */
   readonly platform?: Platform
+  /** The PHP entries that a browser build may call. They become WebAssembly, which anyone can download. */
+  readonly browser?: readonly string[]
   /** Executables that no JavaScript imports, by output name: `{ tool: 'src/tool.php' }`. */
   readonly entries?: Readonly<Record<string, string>>
-  /** Emit an executable for each of these machines; the bundle runs the one that fits. */
+  /** Emit an executable for each of these machines; the bundle runs the one that fits, or else that for `wasm32`. */
   readonly targets?: readonly TargetName[]
   /** Carry the executable inside the JavaScript, and not as a file. Default: as well, where a framework may lose it. */
   readonly inline?: boolean
@@ -31,6 +33,7 @@ export interface PluginOptions extends Omit<UserOptions, (typeof commandLineOnly
 const pluginSchema: Readonly<Record<string, OptionSpec>> = {
   ...optionSchema,
   platform: { kind: 'choice', choices: ['node', 'browser'], help: 'Whether an import is a path or a URL' },
+  browser: { kind: 'list', placeholder: 'file', help: 'The entries that a browser build may call' },
   targets: { kind: 'list', placeholder: 'target', help: 'The machines that the bundle may run on' },
   inline: { kind: 'flag', help: 'Carry the executable inside the JavaScript' },
   types: { kind: 'flag', help: 'Write TypeScript declarations' },

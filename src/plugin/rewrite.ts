@@ -8,9 +8,9 @@ import MagicString from 'magic-string'
 import { stripLiteral } from 'strip-literal'
 import { relative } from '../program/slash-paths.ts'
 import { type Fingerprint, findBinary, labelLiteral, labelScheme } from './binary.ts'
-import { notInBrowsers } from './module.ts'
 import type { Platform } from './options.ts'
-import { prebuiltRequest } from './request.ts'
+import { notInBrowsers, PublicEntries } from './public-entries.ts'
+import { parseRequest, prebuiltRequest } from './request.ts'
 
 const urlExpression = /\bnew\s+URL\s*\(\s*(['"`])((?:(?!\1).)*)\1\s*,\s*import\.meta\.url\s*,?\s*\)/dg
 export const mentionsNative = /\.php\?([^'"`\s]*&)?native\b/
@@ -30,36 +30,45 @@ const toUrl: Readonly<Record<Platform, (value: string) => string>> = {
 const importStatement =
   /\b(?:import|export)\b\s*((?:[\w$]+\s*,\s*)?(?:\{[^}]*\}|\*(?:\s*as\s+[\w$]+)?))\s*from\s*(['"])(.*?)\2/dg
 
-/** The PHP functions that a module uses. */
-function usedFunctions(code: string, bare: string): string[] {
+export interface PrivateCall {
+  readonly name: string
+  readonly entryName: string
+}
+
+/** The PHP functions that a module uses, from entries that are not public. */
+function privateCalls(code: string, bare: string, file: string, publicEntries: PublicEntries): PrivateCall[] {
   return [...bare.matchAll(importStatement)].flatMap((match) => {
-    if (!code.slice(...match.indices![3]!).endsWith('.php?native')) return []
+    const request = code.slice(...match.indices![3]!)
+    const entryName = request.endsWith('.php?native') && publicEntries.refusedName(parseRequest(request).file, file)
+    if (!entryName) return []
     const namespace = /\*\s*as\s+([\w$]+)/.exec(match[1])?.[1].replaceAll('$', '\\$')
     const uses = namespace
       ? bare.matchAll(new RegExp(`(?<![\\w$.])${namespace}\\.([\\w$]+)`, 'g'))
       : match[1].matchAll(/(?:\{|,(?=[^{]*\}))\s*(?!type\s)([\w$]+)/g)
-    return [...uses].map((use) => use[1]).filter((name) => name !== 'default')
+    return [...uses].flatMap(([, name]) => (name === 'default' ? [] : { name, entryName }))
   })
 }
 
-export function refuseInBrowser(file: string, [name]: readonly string[]): void {
-  if (name) throw new Error(`${file}: ${notInBrowsers(name)}`)
+export function refuseInBrowser(file: string, [call]: readonly PrivateCall[]): void {
+  if (call) throw new Error(`${file}: ${notInBrowsers(call.name, call.entryName)}`)
 }
 
 export interface RewriteSettings {
   readonly platform: Platform
   readonly isServing?: boolean
-  /** Told of the PHP functions that a module of a browser build uses. By default, any is an error. */
+  /** Default: none. */
+  readonly publicEntries?: PublicEntries
+  /** Told of the private PHP functions that a module of a browser build uses. By default, any is an error. */
   readonly onBrowserCalls?: typeof refuseInBrowser
 }
 
 export function rewriteReferences(code: string, file: string, settings: RewriteSettings) {
-  const { platform, isServing, onBrowserCalls = refuseInBrowser } = settings
+  const { platform, isServing, publicEntries = new PublicEntries('.', []), onBrowserCalls = refuseInBrowser } = settings
   const folder = dirname(file)
   const edited = new MagicString(code)
   // The same text with comments and the insides of strings blanked out.
   const bare = stripLiteral(code)
-  if (platform === 'browser') onBrowserCalls(file, usedFunctions(code, bare))
+  if (platform === 'browser') onBrowserCalls(file, privateCalls(code, bare, file, publicEntries))
   let importCount = 0
 
   function imported(request: string): string {

@@ -29,7 +29,7 @@ describe.each(bundlers)('$name', ({ build }) => {
 
   test('a browser build says why it cannot', async () => {
     await expect(build({ root: temporaryProject(files).root, browser: true })).rejects.toThrow(
-      '"twice" cannot be used in a browser',
+      /"twice" cannot be used in a browser.* browser: \["src\/text.php"\]/,
     )
   })
 })

@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, symlinkSync } from 'node:fs'
+import { cpSync, existsSync, mkdirSync, symlinkSync } from 'node:fs'
 import { basename, delimiter, join } from 'node:path'
 import { execa } from 'execa'
 import { packageRoot } from '../../src/paths.ts'
@@ -25,4 +25,16 @@ export function installedExample(name: string) {
   const env = { PATH: join(modules, '.bin') + delimiter + process.env.PATH, NODE_ENV: undefined, PORT: '0' }
   const run = (command: string, ...words: string[]) => execa(command, words, { cwd: project.root, env, all: true })
   return { ...project, run }
+}
+
+const parsedown = '/usr/share/php/Parsedown'
+export const hasParsedown = existsSync(parsedown)
+if (!hasParsedown) console.warn("Skipping the Markdown examples: they need Debian's php-parsedown.")
+
+/** Writes what `composer install` leaves, as far as the compiler reads it. */
+export function installParsedown(example: ReturnType<typeof temporaryProject>): void {
+  const autoload = { 'psr-0': { Parsedown: '' } }
+  const packages = [{ name: 'erusev/parsedown', version: '1.7.4', autoload, 'install-path': '../erusev/parsedown' }]
+  example.write('vendor/composer/installed.json', JSON.stringify({ packages }))
+  cpSync(parsedown, example.path('vendor/erusev/parsedown'), { recursive: true, dereference: true })
 }

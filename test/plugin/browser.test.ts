@@ -1,20 +1,12 @@
-import { existsSync } from 'node:fs'
 import { chmod } from 'node:fs/promises'
-import { delimiter, join } from 'node:path'
 import { execa } from 'execa'
-import { chromium } from 'playwright-core'
 import { createServer } from 'vite'
 import { expect, onTestFinished, test } from 'vitest'
 import phpNative from '../../dist/vite.js'
+import { hasChromium, launchChromium } from '../helpers/browser.ts'
 import { fixtureProject, greeter } from './project.ts'
 
-const executablePath = process.env
-  .PATH!.split(delimiter)
-  .flatMap((folder) => ['chromium', 'chromium-browser', 'google-chrome'].map((name) => join(folder, name)))
-  .find(existsSync)
-if (!executablePath) console.warn('Skipping the overlay test: there is no chromium on PATH.')
-
-test.skipIf(!executablePath)('the overlay shows a PHP error until it is fixed, then the binary downloads', async () => {
+test.skipIf(!hasChromium)('the overlay shows a PHP error until it is fixed, then the binary downloads', async () => {
   const project = fixtureProject({
     'lib/Text/Greeter.php': '<?php\n$broken = ;\n',
     'index.html': '<script type="module" src="/src/main.js"></script>',
@@ -30,7 +22,7 @@ test.skipIf(!executablePath)('the overlay shows a PHP error until it is fixed, t
   })
   onTestFinished(() => server.close())
   await server.listen()
-  const browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] })
+  const browser = await launchChromium()
   onTestFinished(() => browser.close())
   const page = await browser.newPage()
   page.setDefaultTimeout(60_000)

@@ -26,6 +26,8 @@ interface Exports {
   readonly memory: WebAssembly.Memory
   php_native_answer(): void
   php_native_finish(): void
+  /** Ends the program with PHP's fatal error for endless recursion. */
+  php_native_overflow(): void
 }
 
 /** A call in progress. */
@@ -84,6 +86,7 @@ export class Instance {
   #announced: readonly Uint8Array[] | undefined
   #sent: Uint8Array<ArrayBuffer> | undefined
   #deliveries = 0
+  #hasOverflowed = false
   #hasEnded = false
 
   /** `block` waits for the next request. */
@@ -123,11 +126,7 @@ export class Instance {
       return false
     }
     if (!this.#exports) this.#start()
-    try {
-      if (!this.#hasEnded) this.#enter(inbox, this.#exports!)
-    } catch (error) {
-      this.#trap(error)
-    }
+    this.#attempt(() => this.#enter(inbox, this.#exports!))
     return true
   }
 
@@ -141,12 +140,10 @@ export class Instance {
     const { inbox } = this
     // An output hook that calls PHP must not enter while the top level runs.
     this.inbox = undefined
-    try {
+    this.#attempt(() => {
       this.#wasi.start(this.instantiated!)
       this.#end({ status: 0 })
-    } catch (error) {
-      this.#trap(error)
-    }
+    })
     this.inbox = inbox
   }
 
@@ -239,11 +236,22 @@ export class Instance {
   }
 
   #trap(error: unknown): void {
-    if (error === leave) return
-    // The engine's own stack may run out before the program's. Firefox calls that an InternalError.
-    const isOverflow = /call stack size|too much recursion/.test(String(error))
-    if (!isOverflow) this.#end({ status: null, trap: String(error) })
-    else this.#end({ status: 255, trap: 'Fatal error: Maximum call stack size reached. Infinite recursion?' })
+    if (error === leave || this.#hasEnded) return
+    // The engine's own stack may run out before the program's. Each engine has its own words for that.
+    if (this.#hasOverflowed || !/call stack size|too much recursion/.test(String(error))) {
+      this.#end({ status: null, trap: String(error) })
+      return
+    }
+    this.#hasOverflowed = true
+    this.#attempt(() => this.#exports!.php_native_overflow())
+  }
+
+  #attempt(action: () => void): void {
+    try {
+      if (!this.#hasEnded) action()
+    } catch (error) {
+      this.#trap(error)
+    }
   }
 
   #end(report: Report): void {

@@ -15,6 +15,9 @@ const { WASI } = process.getBuiltinModule('node:wasi')
 const stdin = fs.openSync(process.getBuiltinModule('node:os').devNull, 'r')
 const wasi = new WASI({ version: 'preview1', args: [executable], env, preopens: { '/': '/' }, stdin })
 
+// Node's WASI crashes if a garbage collection starts during one of V8's fast calls, and none is made through a proxy.
+for (const [name, call] of Object.entries(wasi.wasiImport)) wasi.wasiImport[name] = new Proxy(call, {})
+
 const mailbox = new Mailbox<WebAssembly.Module | Request, Report>(end, (message) => {
   if (message instanceof WebAssembly.Module) instance.instantiated = new WebAssembly.Instance(message, instance.imports)
   else instance.inbox = message

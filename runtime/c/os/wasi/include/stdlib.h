@@ -4,5 +4,6 @@
 #include_next <stdlib.h>
 
 int mkstemp(char *pattern);
+#define mkostemp(pattern, flags) mkstemp(pattern) // nothing is ever executed
 char *mkdtemp(char *pattern);
 int getloadavg(double *loads, int count); // only for a builtin that this target does not have
