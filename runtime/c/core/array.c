@@ -52,13 +52,20 @@ OUTLINED bool release_if_uniform(Value *values, uint32_t count) {
     return true;
 }
 
+// Most of what is freed here is strings.
+INLINED void release_element(Value value) {
+    if (value.tag < TAG_STRING || --((Counted *)value.bits)->refcount) return;
+    if (value.tag == TAG_STRING) heap_free(as_string(value));
+    else value_destroy(value);
+}
+
 INLINED void release_contents(Array *array) {
     if (array->kind == ARRAY_VALUES && (likely(array->used < 64) || !release_if_uniform(array->data, array->used))) {
-        for (Value *value = array->data, *end = value + array->used; value < end; value++) value_release(*value);
+        for (Value *value = array->data, *end = value + array->used; value < end; value++) release_element(*value);
     } else if (array->kind == ARRAY_HASH) {
         for (Bucket *bucket = array->data, *end = bucket + array->used; bucket < end; bucket++) {
             if (bucket->hash & STRING_HASH_BIT) string_release((String *)bucket->key);
-            value_release(bucket->value);
+            release_element(bucket->value);
         }
     }
     free_storage(array);
@@ -292,8 +299,12 @@ int64_t array_seek_back(Array *array, int64_t position) {
 }
 
 void array_union(Array *array, Array *other) {
+    if (other->kind == ARRAY_HASH && other->count > array->count) hash_reserve(array, other->count);
     ARRAY_EACH(other, position) {
         Value key = array_key_at(other, position);
-        if (array_find(array, key) < 0) array_set(array, key, value_retain(array_stored_at(other, position)));
+        if (array_find(array, key) >= 0) continue;
+        Value value = value_retain(array_stored_at(other, position));
+        if (array->kind == ARRAY_HASH) hash_add(array, key, value);
+        else vector_set(array, key, value);
     }
 }

@@ -177,18 +177,26 @@ static void squeeze_holes(Array *hash) {
     hash->pointer = pointer < kept ? pointer : kept;
 }
 
+static void storage_resize(Array *hash, int64_t capacity) {
+    array_check_size(capacity);
+    uint64_t size = storage_size(capacity);
+    if (hash->flags & ARRAY_EMBEDDED)
+        array_replace_storage(hash, memcpy(heap_allocate(size), hash->data, hash->used * sizeof(Bucket)));
+    else hash->data = heap_reallocate(hash->data, size);
+    hash->capacity = (uint32_t)capacity;
+}
+
 OUTLINED void hash_grow(Array *hash) {
     if (hash->count < hash->used && (!hash->iterators || reference_loops_can_move(hash))) squeeze_holes(hash);
-    if (hash->used >= hash->capacity - hash->capacity / 8) {
-        int64_t capacity = hash->capacity < SMALL_HASH_LIMIT ? SMALL_HASH_LIMIT : (int64_t)hash->capacity * 2;
-        array_check_size(capacity);
-        uint64_t size = storage_size(capacity);
-        if (hash->flags & ARRAY_EMBEDDED)
-            array_replace_storage(hash, memcpy(heap_allocate(size), hash->data, hash->used * sizeof(Bucket)));
-        else hash->data = heap_reallocate(hash->data, size);
-        hash->capacity = (uint32_t)capacity;
-    }
+    if (hash->used >= hash->capacity - hash->capacity / 8)
+        storage_resize(hash, hash->capacity < SMALL_HASH_LIMIT ? SMALL_HASH_LIMIT : (int64_t)hash->capacity * 2);
     hash_reindex(hash);
+}
+
+void hash_reserve(Array *array, int64_t count) {
+    if (array->kind != ARRAY_HASH || count <= array->capacity || count <= SMALL_HASH_LIMIT) return;
+    storage_resize(array, capacity_for(count));
+    hash_reindex(array);
 }
 
 void array_make_hash(Array *array) {

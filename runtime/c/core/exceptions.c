@@ -34,7 +34,8 @@ void throwable_initialize(Object *throwable) {
     String *path = where.file ? op_file_path(where.file) : LITERAL("[no active file]");
     set_slot(throwable, THROWABLE_FILE, value_retain(string_value(path)));
     set_slot(throwable, THROWABLE_LINE, int_value(where.line));
-    set_slot(throwable, THROWABLE_TRACE, array_value(trace_record(traces_omit_arguments ? TRACE_NO_ARGUMENTS : 0)));
+    Array *record = trace_record(traces_omit_arguments ? TRACE_NO_ARGUMENTS : 0, 0);
+    set_slot(throwable, THROWABLE_TRACE, array_value(record));
     newest = throwable;
 }
 

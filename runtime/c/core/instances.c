@@ -185,6 +185,13 @@ void object_deallocate(Object *object) {
     heap_free((char *)object - native_size(object->class));
 }
 
+OUTLINED __attribute__((flatten)) void close_and_destroy(Object *object) {
+    if (!(object->flags & OBJECT_DESTRUCTED)) object_destruct(object);
+    if (object->refcount) return;
+    object_clear(object);
+    object_deallocate(object);
+}
+
 // An object without a count is one that is being freed, which whoever walks the table passes over.
 void object_destroy(Object *object) {
     if (likely(!(object->class->flags & CLASS_NEEDS_CLOSING) &&
@@ -194,10 +201,7 @@ void object_destroy(Object *object) {
         heap_free(object);
         return;
     }
-    if (!(object->flags & OBJECT_DESTRUCTED)) object_destruct(object);
-    if (object->refcount) return;
-    object_clear(object);
-    object_deallocate(object);
+    close_and_destroy(object);
 }
 
 void objects_destruct_all(void) {
@@ -221,7 +225,8 @@ Object *instance_copy(Object *original) {
         if (ref->refcount == 2) copy->slots[slot] = dereference_owned(copy->slots[slot]);
         else ref_bind(ref, class->slot_properties[slot]);
     }
-    if (original->dynamic) copy->dynamic = array_copy(original->dynamic);
+    Array *dynamic = original->dynamic;
+    if (dynamic) copy->dynamic = dynamic->iterators ? array_copy(dynamic) : array_retain(dynamic);
     if (class->native && class->native->clone) class->native->clone(copy, original);
     else if (class->native && class->native->initialize) class->native->initialize(copy);
     return copy;

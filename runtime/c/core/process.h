@@ -59,7 +59,7 @@ BORROWED String *location_path(Location where);
 String *string_vprintf_list(const char *format, __builtin_va_list values);
 
 enum { TRACE_OBJECTS = 1, TRACE_NO_ARGUMENTS = 2 };
-Array *trace_record(int64_t options);
+Array *trace_record(int64_t options, int64_t limit); // of at least that many calls, or with zero of all
 void trace_record_insert(Value *record, Function *callee, const Site *call_site);
 bool is_trace_record(Value value);
 Array *trace_expand(Array *record, int64_t options, int64_t skipped, int64_t limit);

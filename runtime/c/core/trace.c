@@ -3,6 +3,7 @@
 // A trace is first a record: a flat list that holds a mark, the site, and for each Frame its function, call site,
 // owner, argument count and arguments; for a variadic function, the last is the array of extra named ones. It becomes
 // PHP's array only if someone asks. The library's own calls are left out.
+#include "array_storage.h"
 #include "members.h"
 #include "process.h"
 
@@ -49,6 +50,10 @@ static Location locate(Cursor cursor) {
 Location current_location(void) { return locate((Cursor){current_site, current_frame}); }
 
 static bool is_library(const Function *function) { return function->flags & (IS_BUILTIN | IS_HIDDEN); }
+
+static bool is_expression(const Function *function) {
+    return string_equals(function->name, LITERAL("[constant expression]"));
+}
 
 static bool is_hidden(const Function *function) {
     if (function->flags & IS_HIDDEN) return true;
@@ -109,14 +114,22 @@ static Value owner_of(const Frame *frame, int64_t options) {
     return int_value((int64_t) class | (this ? OWNER_IS_INSTANCE : 0));
 }
 
-Array *trace_record(int64_t options) {
+// The frame after the last that a trace of so many calls can need: one more tells who made the last of them.
+static Frame *frame_beyond(int64_t limit) {
+    Frame *frame = limit > 0 ? current_frame : NULL;
+    for (int64_t seen = 0; frame && seen <= limit; frame = frame->caller)
+        seen += !is_library(frame->function) && !(frame->function->flags & IS_FILE) && !is_expression(frame->function);
+    return frame;
+}
+
+Array *trace_record(int64_t options, int64_t limit) {
     static Value *items;
     static int64_t capacity;
     int64_t count = RECORD_HEADER;
     if (unlikely(!items)) items = heap_allocate((capacity = 64) * sizeof *items);
     items[RECORD_MARK] = int_value(MARK);
     items[RECORD_SITE] = int_value((int64_t)current_site);
-    for (Frame *frame = current_frame; frame; frame = frame->caller) {
+    for (Frame *frame = current_frame, *end = frame_beyond(limit); frame != end; frame = frame->caller) {
         int64_t kept = frame->args && !(options & TRACE_NO_ARGUMENTS) ? frame->count : -1;
         bool has_rest = kept >= 0 && (frame->function->flags & IS_VARIADIC);
         if (unlikely(count + CALL_HEADER + kept + 1 >= capacity)) {
@@ -174,7 +187,7 @@ COLD void trace_record_insert(Value *record, Function *callee, const Site *call_
     array_release(old);
 }
 
-static void put(Array *entry, String *key, Value value) { array_set_string(entry, key, value_retain(value)); }
+static void put(Array *entry, String *key, Value value) { hash_add(entry, string_value(key), value_retain(value)); }
 
 static Value shown_argument(Function *function, int64_t index, Value argument) {
     if (index >= function->parameter_count && (function->flags & IS_VARIADIC)) index = function->parameter_count - 1;
@@ -231,7 +244,7 @@ static Array *describe_call(const Frame *call, Cursor outside, int64_t options, 
     return entry;
 }
 
-COLD Array *trace_expand(Array *record, int64_t options, int64_t skipped, int64_t limit) {
+Array *trace_expand(Array *record, int64_t options, int64_t skipped, int64_t limit) {
     int64_t size = record->count, frame_count = 0;
     Value *items = heap_allocate(size * sizeof *items);
     Frame *frames = heap_allocate((size / CALL_HEADER + 1) * sizeof *frames);
@@ -252,7 +265,7 @@ COLD Array *trace_expand(Array *record, int64_t options, int64_t skipped, int64_
     for (Frame call; (limit <= 0 || trace->count < limit) && next_call(&cursor, &call);) {
         if (!is_shown(&call, cursor)) continue;
         // Only the expression that is itself at fault has a frame.
-        if (trace->count && string_equals(call.function->name, LITERAL("[constant expression]"))) continue;
+        if (trace->count && is_expression(call.function)) continue;
         if (skipped > 0 && is_library(call.function)) skipped = 0;
         else array_push(trace, array_value(describe_call(&call, cursor, options, !trace->count)));
     }
@@ -262,7 +275,7 @@ COLD Array *trace_expand(Array *record, int64_t options, int64_t skipped, int64_
 }
 
 static COLD Array *trace_now(void) {
-    return trace_expand(trace_record(traces_omit_arguments ? TRACE_NO_ARGUMENTS : 0), 0, 0, 0);
+    return trace_expand(trace_record(traces_omit_arguments ? TRACE_NO_ARGUMENTS : 0, 0), 0, 0, 0);
 }
 
 const Tracer fatal_tracer = {trace_now, trace_format};

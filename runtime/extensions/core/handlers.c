@@ -141,7 +141,7 @@ void php_error_clear_last(void) {
 
 // The low bits of `options` are DEBUG_BACKTRACE_PROVIDE_OBJECT and DEBUG_BACKTRACE_IGNORE_ARGS.
 Array *php_debug_backtrace(int64_t options, int64_t limit) {
-    Array *record = trace_record(options), *trace = trace_expand(record, options, 1, limit);
+    Array *record = trace_record(options, limit), *trace = trace_expand(record, options, 1, limit);
     array_release(record);
     return trace;
 }
