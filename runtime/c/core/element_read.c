@@ -1,6 +1,6 @@
 // Reading `$container[$key]`. The container is held across every warning, whose handler may drop it.
-#include "offsets.h"
 #include "overloads.h"
+#include "shortcuts.h"
 
 BORROWED Value value_to_key(Value value) {
     switch (value.tag) {
@@ -56,7 +56,12 @@ Value offset_call(Value object, OffsetMethod method, Value key, Value value) {
     const Site *site = current_site;
     Callee callee = op_method(object, name, (Cache *)caches[method], NULL, site);
     if (!callee_function(callee)) return NULL_VALUE;
-    if (unlikely(callee_function(callee)->flags & IS_BUILTIN) && (method == OFFSET_LEND || method == OFFSET_EXISTS)) {
+    bool is_builtin = callee_function(callee)->flags & IS_BUILTIN;
+    const Shortcuts *shortcuts = is_builtin ? class_shortcuts(as_object(object)->class) : NULL;
+    Value result =
+        shortcuts && shortcuts->offset ? shortcuts->offset(as_object(object), method, key, value) : UNDEF_VALUE;
+    if (result.tag != TAG_UNDEF) return result;
+    if (unlikely(is_builtin) && (method == OFFSET_LEND || method == OFFSET_EXISTS)) {
         // A builtin container has hidden methods to lend an element by reference, and to count null as not set.
         Function *own =
             class_method(as_object(object)->class, method == OFFSET_LEND ? LITERAL("__element") : LITERAL("__has"));
@@ -64,7 +69,7 @@ Value offset_call(Value object, OffsetMethod method, Value key, Value value) {
     }
     Value args[] = {key.tag == TAG_UNDEF ? NULL_VALUE : value_retain(key), value_retain(value)};
     value_retain(object);
-    Value result = op_call(callee, args, method == OFFSET_SET ? 2 : 1, site);
+    result = op_call(callee, args, method == OFFSET_SET ? 2 : 1, site);
     current_site = site;
     value_release(object);
     return result;

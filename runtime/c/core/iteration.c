@@ -2,9 +2,9 @@
 #include "members.h"
 #include "lazy.h"
 #include "process.h"
+#include "shortcuts.h"
 
 enum { OVER_GENERATOR, OVER_ITERATOR, OVER_PROPERTIES, OVER_REFERENCES };
-enum { REWIND, VALID, CURRENT, KEY, NEXT };
 
 Iteration *reference_loops;
 
@@ -50,7 +50,7 @@ static bool generator_may_iterate(Generator *generator, bool is_by_reference) {
 
 // A builtin iterator can give each loop a generator of its own, unless a subclass has changed how it iterates.
 static bool has_own_loop(Class *class) {
-    for (int index = REWIND; index <= NEXT; index++)
+    for (int index = ITERATOR_REWIND; index <= ITERATOR_NEXT; index++)
         if (!(class->iterator_methods[index]->flags & IS_BUILTIN)) return false;
     Function *method = class_method(class, LITERAL("__iterate"));
     return method && (method->flags & IS_HIDDEN);
@@ -69,7 +69,7 @@ static Value traversable_iterate(Object *object, bool is_by_reference) {
             return nothing_to_iterate();
         }
         String *names[] = {LITERAL("rewind"), LITERAL("valid"), LITERAL("current"), LITERAL("key"), LITERAL("next")};
-        for (int index = REWIND; !class->iterator_methods[NEXT]; index++)
+        for (int index = ITERATOR_REWIND; !class->iterator_methods[ITERATOR_NEXT]; index++)
             class->iterator_methods[index] = class_method(class, names[index]);
         if (!has_own_loop(class)) return iteration_new(OVER_ITERATOR, object_value(object_retain(object)), NULL);
         return iteration_new(OVER_GENERATOR, method_call(object, LITERAL("__iterate"), 0, NULL), NULL);
@@ -117,19 +117,23 @@ Value op_iterate_by_reference(Ref *iterable, Class *scope, const Site *site) {
     return subject;
 }
 
-INLINED Value iterator_call(Iteration *iteration, int which) {
+INLINED Value iterator_call(Iteration *iteration, IteratorMethod which) {
     if (unlikely(pending_exception)) return NULL_VALUE;
     Object *iterator = as_object(iteration->subject);
+    Function *method = iterator->class->iterator_methods[which];
+    const Shortcuts *shortcuts = method->flags & IS_BUILTIN ? class_shortcuts(iterator->class) : NULL;
+    Value result = shortcuts && shortcuts->iterate ? shortcuts->iterate(iterator, which) : UNDEF_VALUE;
+    if (result.tag != TAG_UNDEF) return result;
     const Site *site = current_site;
     Value no_arguments[1];
-    Value result = op_call(callee_of(iterator->class->iterator_methods[which], iterator), no_arguments, 0, site);
+    result = op_call(callee_of(method, iterator), no_arguments, 0, site);
     current_site = site;
     return dereference_owned(result);
 }
 
 static bool iterator_step(Iteration *iteration, bool is_first) {
-    value_release(iterator_call(iteration, is_first ? REWIND : NEXT));
-    Value answer = iterator_call(iteration, VALID);
+    value_release(iterator_call(iteration, is_first ? ITERATOR_REWIND : ITERATOR_NEXT));
+    Value answer = iterator_call(iteration, ITERATOR_VALID);
     if (likely(answer.tag == TAG_TRUE)) return true;
     bool is_valid = value_to_bool(answer);
     value_release(answer);
@@ -275,7 +279,7 @@ Value iteration_value(Iteration *iteration, const Site *site) {
     current_site = site;
     Object *object = as_object(iteration->subject);
     if (iteration->kind == OVER_GENERATOR) return php_Generator_current(object);
-    if (iteration->kind == OVER_ITERATOR) return iterator_call(iteration, CURRENT);
+    if (iteration->kind == OVER_ITERATOR) return iterator_call(iteration, ITERATOR_CURRENT);
     if (iteration->kind == OVER_REFERENCES) return value_retain(value_deref(iteration->element));
     int64_t dynamic_position = iteration->position - 1 - listed_property_count(object->class);
     if (dynamic_position >= 0) return value_retain(array_value_at(object->dynamic, dynamic_position));
@@ -294,7 +298,7 @@ static String *without_mangling(OWNED String *name) {
 Value iteration_key(Iteration *iteration, const Site *site) {
     current_site = site;
     if (iteration->kind == OVER_GENERATOR) return php_Generator_key(as_object(iteration->subject));
-    if (iteration->kind == OVER_ITERATOR) return iterator_call(iteration, KEY);
+    if (iteration->kind == OVER_ITERATOR) return iterator_call(iteration, ITERATOR_KEY);
     if (iteration->kind == OVER_PROPERTIES) return string_value(without_mangling(current_property_name(iteration)));
     Value now = as_ref(iteration->subject)->value;
     int64_t position = iteration->position - 1;

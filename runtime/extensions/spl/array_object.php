@@ -50,6 +50,9 @@ class ArrayObject implements IteratorAggregate, ArrayAccess, Serializable, Count
         return $this->__iteratorClass;
     }
 
+    #[Internal, Native]
+    public static function __shortcuts(): int {}
+
     #[Internal]
     public function __clone(): void
     {
@@ -134,6 +137,9 @@ class ArrayIterator implements SeekableIterator, ArrayAccess, Serializable, Coun
             self::next();
         }
     }
+
+    #[Internal, Native]
+    public static function __shortcuts(): int {}
 
     #[Internal]
     public function &__currentReference(): mixed

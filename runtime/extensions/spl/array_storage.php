@@ -240,9 +240,6 @@ trait __ArrayStorage
     #[Internal]
     public function __has(mixed $key): bool
     {
-        if ((is_int($key) || is_string($key)) && $this->__source === null && !$this->__isSelf) {
-            return isset($this->__items[$key]);
-        }
         return isset($this->tableWith($key)[$this->toKey($key, 'in isset or empty')]);
     }
 

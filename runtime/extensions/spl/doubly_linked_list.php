@@ -273,7 +273,7 @@ class SplDoublyLinkedList implements Iterator, Countable, ArrayAccess, Serializa
             }
             return;
         }
-        for ($index = 0; $index < self::count(); $index += $deletes ? 0 : 1) {
+        for ($index = 0; $index < $this->tail - $this->head; $index += $deletes ? 0 : 1) {
             $removed = $this->shifted;
             yield $index => $this->items[$this->head + $index];
             $deletes && self::count() > 0 && self::shift();

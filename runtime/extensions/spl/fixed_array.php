@@ -135,6 +135,9 @@ class SplFixedArray implements IteratorAggregate, ArrayAccess, Countable, JsonSe
         return $this->__items;
     }
 
+    #[Internal, Native]
+    public static function __shortcuts(): int {}
+
     #[Internal]
     public function __properties(int $purpose): array
     {
@@ -144,7 +147,7 @@ class SplFixedArray implements IteratorAggregate, ArrayAccess, Countable, JsonSe
     #[Internal]
     public function __at(int $index): mixed
     {
-        return $this->__items[$index] ?? $this->__items[$this->locate($index)];
+        return $this->__items[$this->locate($index)];
     }
 
     #[Internal]
@@ -183,6 +186,9 @@ final class __FixedArrayIterator implements Iterator
     private int $index = 0;
 
     public function __construct(private SplFixedArray $array) {}
+
+    #[Internal, Native]
+    public static function __shortcuts(): int {}
 
     public function current(): mixed
     {

@@ -186,8 +186,9 @@ class SplObjectStorage implements Countable, SeekableIterator, Serializable, Arr
     public function offsetGet($object): mixed
     {
         $key = $this->keyOf($object);
-        return $this->infos[$key] ??
-            (isset($this->objects[$key]) ? null : throw new UnexpectedValueException('Object not found'));
+        return isset($this->objects[$key])
+            ? $this->infos[$key]
+            : throw new UnexpectedValueException('Object not found');
     }
 
     #[Tentative]
@@ -244,6 +245,9 @@ class SplObjectStorage implements Countable, SeekableIterator, Serializable, Arr
         return __storage_debug_info($this, $this->objects, $this->infos);
     }
 
+    #[Internal, Native]
+    public static function __shortcuts(): int {}
+
     #[Internal]
     public function __compare(object $other): int
     {
@@ -254,12 +258,6 @@ class SplObjectStorage implements Countable, SeekableIterator, Serializable, Arr
 
     #[Internal]
     private function keyOf(mixed $object): int|string
-    {
-        return $this->hasOwnHash === false && is_object($object) ? spl_object_id($object) : $this->anyKeyOf($object);
-    }
-
-    #[Internal]
-    private function anyKeyOf(mixed $object): int|string
     {
         if (!is_object($object)) {
             throw new TypeError(__argument(1, 'must be of type object, ' . get_debug_type($object) . ' given'));
