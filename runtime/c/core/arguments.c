@@ -112,11 +112,12 @@ static bool takes_only_values(Callee callee) { return !(callee_function(callee)-
 static void spread_array(Array *arguments, Callee callee, Value *source) {
     Array *list = as_array(*source);
     if (array_is_flat(list) && arguments->kind != ARRAY_HASH && takes_only_values(callee)) {
-        if (list->count) vector_make_fit(arguments, array_value_at(list, 0));
+        vector_box(arguments);
         vector_reserve(arguments, (int64_t)arguments->used + list->count);
-        for (int64_t index = 0; index < list->count; index++)
-            array_push(arguments, value_retain(array_value_at(list, index)));
-        return;
+        Value *target = array_values(arguments) + arguments->used;
+        for (int64_t index = 0, count = list->count; index < count; index++)
+            target[index] = value_retain(array_value_at(list, index));
+        return array_set_length(arguments, (int64_t)arguments->used + list->count);
     }
     for (int64_t position = 0; !pending_exception && (position = array_seek(as_array(*source), position)) >= 0;
          position++) {
@@ -333,12 +334,13 @@ Value parameter_check(Frame *frame, int64_t index) {
 
 Array *op_parameter_rest(Frame *frame, int64_t first) {
     Parameter *parameter = parameter_at(frame->function, first);
-    Array *rest = array_new(frame->count > first ? frame->count - first : 0), *extras = named_extras_of(frame->args);
-    for (int64_t index = first; index < frame->count && !pending_exception; index++) {
-        if (!parameter || !argument_is_ready(parameter, frame->args[index]))
-            argument_receive(frame, index, &frame->args[index]);
-        array_push(rest, value_retain(frame->args[index]));
+    int64_t end = first;
+    for (; end < frame->count && !pending_exception; end++) {
+        if (!parameter || !argument_is_ready(parameter, frame->args[end]))
+            argument_receive(frame, end, &frame->args[end]);
     }
+    for (int64_t index = first; index < end; index++) value_retain(frame->args[index]);
+    Array *rest = op_array_from_list(frame->args + first, end - first), *extras = named_extras_of(frame->args);
     if (!extras) return rest;
     ARRAY_EACH(extras, position) {
         if (!pending_exception) argument_receive(frame, first + rest->count, array_slot_at(extras, position));
@@ -349,7 +351,7 @@ Array *op_parameter_rest(Frame *frame, int64_t first) {
 
 Array *op_extra_arguments(Frame *frame, Array *declared) {
     if (frame->count == declared->count) return declared;
-    Array *arguments = array_new(frame->count);
+    Array *arguments = array_new_of_kind(ARRAY_VALUES, frame->count);
     for (int64_t index = 0; index < frame->count; index++) {
         Value value = index < declared->count ? array_get_int(declared, index) : frame->args[index];
         array_push(arguments, value.tag == TAG_UNDEF ? NULL_VALUE : value_retain(value_deref(value)));

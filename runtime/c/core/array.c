@@ -299,12 +299,9 @@ int64_t array_seek_back(Array *array, int64_t position) {
 }
 
 void array_union(Array *array, Array *other) {
-    if (other->kind == ARRAY_HASH && other->count > array->count) hash_reserve(array, other->count);
+    if (array->kind == ARRAY_HASH && other->kind == ARRAY_HASH) return hash_union(array, other);
     ARRAY_EACH(other, position) {
         Value key = array_key_at(other, position);
-        if (array_find(array, key) >= 0) continue;
-        Value value = value_retain(array_stored_at(other, position));
-        if (array->kind == ARRAY_HASH) hash_add(array, key, value);
-        else vector_set(array, key, value);
+        if (array_find(array, key) < 0) array_set(array, key, value_retain(array_stored_at(other, position)));
     }
 }

@@ -1,5 +1,6 @@
 // Ordered hashes: see Bucket. A hole is in no chain, and has a hash that no key can have.
 #include "array_storage.h"
+#include "members.h"
 
 #include <string.h>
 
@@ -135,6 +136,16 @@ INLINED Bucket *find_by_hash(Array *hash, uint32_t code) {
     return bucket;
 }
 
+// C and compiled code have separate literals. The one last asked for becomes the key, to be found by its address.
+INLINED Bucket *adopt_key(Bucket *bucket, String *key) {
+    String *found = (String *)bucket->key;
+    if (is_immortal(key) && is_immortal(found)) {
+        found->refcount--;
+        bucket->key = (int64_t)string_retain(key);
+    }
+    return bucket;
+}
+
 // The key has its hash. This makes no call that returns, so it saves no registers.
 INLINED Bucket *find_string(Array *hash, String *key) {
     Bucket *bucket = find_by_hash(hash, key->hash);
@@ -148,7 +159,7 @@ INLINED Bucket *find_string(Array *hash, String *key) {
                               bytes_load_half(found->data + length - 3) == bytes_load_half(key->data + length - 3)
                         : bytes_load_word(found->data) == bytes_load_word(key->data) &&
                               bytes_load_word(found->data + length - 7) == bytes_load_word(key->data + length - 7);
-        if (likely(same)) return bucket;
+        if (likely(same)) return adopt_key(bucket, key);
     }
     if (found->length == length && (uint64_t)(length - 1) <= 1 && memcmp(found->data, key->data, 2) == 0) return bucket;
     return find_by_text(hash, key);
@@ -193,15 +204,9 @@ OUTLINED void hash_grow(Array *hash) {
     hash_reindex(hash);
 }
 
-void hash_reserve(Array *array, int64_t count) {
-    if (array->kind != ARRAY_HASH || count <= array->capacity || count <= SMALL_HASH_LIMIT) return;
-    storage_resize(array, capacity_for(count));
-    hash_reindex(array);
-}
-
 void array_make_hash(Array *array) {
     if (array->kind == ARRAY_HASH) return;
-    if (array->used == 0 && array->flags == ARRAY_EMBEDDED && array_storage_size(array) >= sizeof(Bucket)) {
+    if (array->used == 0 && array->flags == ARRAY_EMBEDDED && array_storage_size(array) >= 2 * sizeof(Bucket)) {
         size_t room = array_storage_size(array) / sizeof(Bucket);
         array->capacity = room < SMALL_HASH_LIMIT ? (uint32_t)room : SMALL_HASH_LIMIT;
         array->kind = ARRAY_HASH;
@@ -254,6 +259,19 @@ Value *hash_slot(Array *hash, Value key) {
     string_hash(as_string(key));
     Bucket *bucket = find_string(hash, as_string(key));
     return bucket ? &bucket->value : add_bucket(hash, string_value(as_string(key)), NULL_VALUE);
+}
+
+void hash_union(Array *hash, Array *other) {
+    if (other->count > hash->capacity && other->count > SMALL_HASH_LIMIT) {
+        storage_resize(hash, capacity_for(other->count));
+        hash_reindex(hash);
+    }
+    for (Bucket *bucket = other->data, *end = bucket + other->used; bucket < end; bucket++) {
+        if (bucket->hash == HOLE_HASH) continue;
+        Value key = bucket_key(bucket);
+        if (!(key.tag == TAG_INT ? find_int(hash, key.bits) : find_string(hash, as_string(key))))
+            add_bucket(hash, key, value_retain(value_unshared(bucket->value)));
+    }
 }
 
 void hash_unlink(Array *hash, Bucket *bucket) {

@@ -50,8 +50,8 @@ void array_make_hash(Array *array);
 Array *hash_copy(Array *hash);
 // Copies a record, a hash without holes or int keys, into an array that has never held anything. False for any other.
 bool hash_try_start_as(Array *fresh, Array *record);
-void hash_reserve(Array *array, int64_t count); // does nothing to a vector
-void hash_reindex(Array *hash);                 // after its buckets were rearranged
+void hash_union(Array *hash, Array *other_hash);
+void hash_reindex(Array *hash); // after its buckets were rearranged
 
 void hash_add(Array *hash, Value key, OWNED Value value); // the key must be absent
 void hash_unlink(Array *hash, Bucket *bucket);

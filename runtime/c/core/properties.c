@@ -245,7 +245,7 @@ Value property_borrow(Value object, String *name, Cache *cache, Class *scope, in
 
 Value property_read(Object *object, String *name, Class *scope) {
     if (object->class->flags & CLASS_IS_THROWABLE) throwable_expose(object);
-    return dereference_owned(property_fetch(object, name, NULL, scope, FETCH_READ));
+    return property_get(object_value(object), name, NULL, scope, FETCH_READ, current_site);
 }
 
 static bool passes_test(OWNED Value value, bool must_be_true) {

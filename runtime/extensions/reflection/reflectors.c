@@ -22,7 +22,7 @@ static Layout *layout_of(Class *class) {
     return layout;
 }
 
-static void fill_slot(Object *reflector, int64_t slot, Value value) {
+INLINED void fill_slot(Object *reflector, int64_t slot, Value value) {
     op_slot_assign(&reflector->slots[slot], value_retain(value), NULL, current_site);
 }
 

@@ -76,13 +76,13 @@ class ReflectionNamedType extends ReflectionType
     #[Tentative]
     public function getName(): string
     {
-        return ltrim($this->text, '?');
+        return $this->text[0] === '?' ? substr($this->text, 1) : $this->text;
     }
 
     #[Tentative]
     public function isBuiltin(): bool
     {
-        return isset(self::__BUILTINS[ltrim($this->text, '?')]);
+        return isset(self::__BUILTINS[self::getName()]);
     }
 }
 
