@@ -75,6 +75,10 @@ function __sqlite_is_read_only(mixed $statement): bool {}
 #[Internal, Native]
 function __sqlite_step(mixed $statement): array|false|null {}
 
+/** `first` and then all rows that are left, by name. `columns` has the number of the column for each name. */
+#[Internal, Native]
+function __sqlite_named_rows(mixed $statement, array $first, array $columns, mixed &$hasFailed): array {}
+
 #[Internal, Native, Leaf]
 function __sqlite_columns(mixed $statement): array {}
 

@@ -89,29 +89,53 @@ bool php___sqlite_is_busy(Value statement) { return sqlite3_stmt_busy(STATEMENT(
 bool php___sqlite_is_read_only(Value statement) { return sqlite3_stmt_readonly(STATEMENT(statement)); }
 
 Value from_sqlite(sqlite3_value *value) {
-    switch (sqlite3_value_type(value)) {
+    int type = sqlite3_value_type(value);
+    switch (type) {
     case SQLITE_NULL: return NULL_VALUE;
     case SQLITE_INTEGER: return int_value(sqlite3_value_int64(value));
     case SQLITE_FLOAT: return float_value(sqlite3_value_double(value));
     }
-    const char *bytes = sqlite3_value_blob(value);
+    // As a blob, the text of a UTF-16 database would not be converted.
+    const void *bytes = type == SQLITE_TEXT ? sqlite3_value_text(value) : sqlite3_value_blob(value);
     return string_value(string_new(bytes ? bytes : "", sqlite3_value_bytes(value)));
+}
+
+static int step(sqlite3_stmt *statement) {
+    bool is_next_row = sqlite3_stmt_busy(statement) && sqlite3_stmt_readonly(statement);
+    if (!is_next_row) output_flush();
+    int outcome = sqlite3_step(statement);
+    if (outcome != SQLITE_ROW) sqlite3_reset(statement);
+    return outcome;
 }
 
 // The next row, null after the last, or false on failure.
 Value php___sqlite_step(Value handle) {
     sqlite3_stmt *statement = STATEMENT(handle);
-    bool is_next_row = sqlite3_stmt_busy(statement) && sqlite3_stmt_readonly(statement);
-    if (!is_next_row) output_flush();
-    int outcome = sqlite3_step(statement);
-    if (outcome != SQLITE_ROW) {
-        sqlite3_reset(statement);
-        return outcome == SQLITE_DONE ? NULL_VALUE : FALSE_VALUE;
-    }
+    int outcome = step(statement);
+    if (outcome != SQLITE_ROW) return outcome == SQLITE_DONE ? NULL_VALUE : FALSE_VALUE;
     int count = sqlite3_column_count(statement);
     Value row[count + 1];
     for (int index = 0; index < count; index++) row[index] = from_sqlite(sqlite3_column_value(statement, index));
     return array_value(op_array_from_list(row, count));
+}
+
+Array *php___sqlite_named_rows(Value handle, Array *first, Array *columns, Ref *has_failed) {
+    sqlite3_stmt *statement = STATEMENT(handle);
+    Array *rows = array_new(0);
+    array_push(rows, array_value(array_retain(first)));
+    int outcome;
+    while ((outcome = step(statement)) == SQLITE_ROW) {
+        Array *row = array_new_hash(columns->count);
+        ARRAY_EACH(columns, position) {
+            Value key = array_key_at(columns, position);
+            Value value = from_sqlite(sqlite3_column_value(statement, array_value_at(columns, position).bits));
+            if (key.tag == TAG_STRING) array_set_string(row, as_string(key), value);
+            else array_set_int(row, key.bits, value);
+        }
+        array_push(rows, array_value(row));
+    }
+    ref_assign(has_failed, bool_value(outcome != SQLITE_DONE));
+    return rows;
 }
 
 int64_t php___sqlite_column_count(Value handle) { return sqlite3_column_count(STATEMENT(handle)); }

@@ -147,6 +147,9 @@ class PDOStatement implements IteratorAggregate
     #[Tentative]
     public function fetchAll(int $mode = PDO::FETCH_DEFAULT, mixed ...$args): array
     {
+        if (($mode ?: $this->mode) === PDO::FETCH_ASSOC && $args === [] && $this->pending && $this->keepsValues()) {
+            return $this->namedRows();
+        }
         __PdoFetch::check($mode, 1, true);
         [$subject, $arguments] = __PdoFetch::argumentsOfAll($mode, $args);
         if (($mode & __PdoFetch::KIND) === PDO::FETCH_DEFAULT) {
@@ -395,6 +398,26 @@ class PDOStatement implements IteratorAggregate
             PDO::PARAM_BOOL => is_int($value) ? (bool) $value : $value,
             default => $value,
         };
+    }
+
+    /** Fetching neither converts a row's values nor hands them to bound variables. */
+    #[Internal]
+    private function keepsValues(): bool
+    {
+        [PDO::ATTR_STRINGIFY_FETCHES => $stringifies, PDO::ATTR_ORACLE_NULLS => $nulls] = $this->database->__attributes;
+        return !$stringifies && $nulls === PDO::NULL_NATURAL && $this->boundColumns === [];
+    }
+
+    #[Internal]
+    private function namedRows(): array
+    {
+        $first = array_combine($this->names, $this->pending);
+        [$this->pending, $this->hasMore] = [null, false];
+        $rows = __sqlite_named_rows($this->handle, $first, array_flip($this->names), $hasFailed);
+        if ($hasFailed) {
+            $this->fail();
+        }
+        return $rows;
     }
 
     #[Internal]

@@ -231,6 +231,10 @@ class SQLite3Result
     public function fetchAll(int $mode = SQLITE3_BOTH): array|false
     {
         for ($rows = []; is_array($row = $this->nextRow($mode));) {
+            if ($mode === SQLITE3_ASSOC) {
+                $rows = __sqlite_named_rows($this->handle(), $row, array_flip($this->names), $hasFailed);
+                return $hasFailed ? $this->fail() : $rows;
+            }
             $rows[] = $row;
         }
         return $row ?? $rows;
@@ -269,13 +273,19 @@ class SQLite3Result
         return __sqlite3_handle($this->statement?->__handle, 'SQLite3Result');
     }
 
+    #[Internal]
+    private function fail(): false
+    {
+        return $this->statement->__database->__fail('Unable to execute statement: ');
+    }
+
     /** Null after the last, and false on failure. */
     #[Internal]
     private function nextRow(int $mode): array|false|null
     {
         $row = __sqlite_step($handle = $this->handle());
         if (!is_array($row)) {
-            return $row === null ? null : $this->statement->__database->__fail('Unable to execute statement: ');
+            return $row === null ? null : $this->fail();
         }
         if (!($mode & SQLITE3_ASSOC)) {
             return $mode & SQLITE3_NUM ? $row : [];
