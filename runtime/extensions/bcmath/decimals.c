@@ -2,6 +2,7 @@
 #include "decimals.h"
 
 enum { LONGEST_RESULT = INT32_MAX };
+enum { FEW_LIMBS = 16 }; // whose digits go on the stack
 
 static const char *skip_digits(const char *at, const char *end) {
     for (; end - at >= 8; at += 8) {
@@ -27,10 +28,13 @@ bool decimal_read(Decimal *number, const char *text) {
     return at == end;
 }
 
-// Writes the number times ten to the `scale`, as exactly `width` digits.
+// Writes the number times ten to the `scale`, as exactly `width` digits, which are whole limbs.
 static void write_scaled(char *digits, int64_t width, const Decimal *number, int64_t scale) {
     int64_t kept = smaller(scale, number->fraction_length);
-    memset(digits, '0', width - scale - number->whole_length);
+    int64_t padding = width - scale - number->whole_length;
+    // What follows overwrites any excess.
+    if (padding > LIMB_DIGITS) memset(digits, '0', padding);
+    else if (width) memset(digits, '0', LIMB_DIGITS);
     bytes_copy(digits + width - scale - number->whole_length, number->whole, number->whole_length);
     bytes_copy(digits + width - scale, number->fraction, kept);
     if (scale > kept) memset(digits + width - scale + kept, '0', scale - kept);
@@ -38,10 +42,11 @@ static void write_scaled(char *digits, int64_t width, const Decimal *number, int
 
 static Natural scaled(const Decimal *number, int64_t scale) {
     int64_t count = limbs_for(number->whole_length + scale);
-    char *digits = heap_allocate(heap_size_of(count + 1, LIMB_DIGITS));
+    char small[FEW_LIMBS * LIMB_DIGITS];
+    char *digits = count <= FEW_LIMBS ? small : heap_allocate(heap_size_of(count, LIMB_DIGITS));
     write_scaled(digits, count * LIMB_DIGITS, number, scale);
     Natural natural = natural_from_digits(digits, count);
-    heap_free(digits);
+    if (digits != small) heap_free(digits);
     return natural;
 }
 
@@ -62,10 +67,11 @@ static String *text_of_digits(const char *digits, int64_t count, int64_t places,
 }
 
 static String *text_of_natural(OWNED Natural number, int64_t places, int64_t scale, bool is_negative) {
-    char *digits = heap_allocate((number.count + 1) * LIMB_DIGITS);
+    char small[FEW_LIMBS * LIMB_DIGITS];
+    char *digits = number.count <= FEW_LIMBS ? small : heap_allocate(number.count * LIMB_DIGITS);
     natural_write(digits, number);
     String *text = text_of_digits(digits, number.count * LIMB_DIGITS, places, scale, is_negative);
-    heap_free(digits);
+    if (digits != small) heap_free(digits);
     natural_free(number);
     return text;
 }
@@ -108,7 +114,8 @@ static String *add_signed(const Decimal *left, const Decimal *right, bool is_rig
     bool subtracts = left->is_negative != is_right_negative, swaps = subtracts && compare_sizes(left, right) < 0;
     int64_t places = larger(left->fraction_length, right->fraction_length);
     int64_t width = limbs_for(larger(left->whole_length, right->whole_length) + 1 + places) * LIMB_DIGITS;
-    char small[128], *digits = 2 * width <= (int64_t)sizeof small ? small : heap_allocate(2 * width);
+    char small[FEW_LIMBS * LIMB_DIGITS],
+        *digits = 2 * width <= (int64_t)sizeof small ? small : heap_allocate(2 * width);
     write_scaled(digits, width, swaps ? right : left, places);
     write_scaled(digits + width, width, swaps ? left : right, places);
     add_digits(digits, digits + width, width, subtracts);

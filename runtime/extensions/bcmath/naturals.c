@@ -50,7 +50,20 @@ void natural_write(char *digits, Natural number) {
     }
 }
 
+static Natural multiply_by_limb(Natural number, uint32_t factor) {
+    Natural product = allocate(number.count + 1);
+    uint64_t carry = 0;
+    for (int64_t index = 0; index < number.count; index++, carry /= LIMB_BASE) {
+        carry += (uint64_t)number.limbs[index] * factor;
+        product.limbs[index] = carry % LIMB_BASE;
+    }
+    product.limbs[number.count] = carry;
+    return trimmed(product);
+}
+
 Natural natural_multiply(Natural left, Natural right) {
+    if (right.count == 1) return multiply_by_limb(left, right.limbs[0]);
+    if (left.count == 1) return multiply_by_limb(right, left.limbs[0]);
     Natural product = allocate(left.count + right.count);
     uint64_t carry = 0;
     for (int64_t place = 0; place < product.count; place++) {

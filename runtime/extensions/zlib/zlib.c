@@ -1,6 +1,8 @@
 // A zlib stream as the state of an object.
 #include "../standard/text.h"
 
+#include <stddef.h>
+#include <stdlib.h>
 #include <zlib.h>
 
 enum { LARGEST_STEP = 1 << 30 }; // zlib counts in 32 bits
@@ -12,6 +14,43 @@ typedef struct {
 } Zlib;
 
 static Zlib *state_of(Object *object) { return NATIVE_STATE(Zlib, object); }
+
+// A stream takes up to five large blocks. Given back to the system, their pages would cost the next stream more than
+// compressing a short text does, so one stream's worth is kept.
+enum { MOST_SPARES = 5 };
+
+typedef struct {
+    size_t size;
+    max_align_t bytes[];
+} Block;
+
+static Block *spares[MOST_SPARES];
+
+static void *block_take(void *unused, uInt count, uInt item_size) {
+    (void)unused;
+    size_t size = (size_t)count * item_size;
+    for (int index = 0; index < MOST_SPARES; index++) {
+        Block *spare = spares[index];
+        if (spare && spare->size == size) return spares[index] = NULL, spare->bytes;
+    }
+    Block *block = malloc(sizeof *block + size);
+    return block ? block->size = size, block->bytes : NULL;
+}
+
+static void block_return(void *unused, void *bytes) {
+    (void)unused;
+    static int next;
+    free(spares[next]);
+    spares[next] = (Block *)((char *)bytes - offsetof(Block, bytes));
+    next = (next + 1) % MOST_SPARES;
+}
+
+static z_stream *new_stream(Object *object) {
+    z_stream *stream = &state_of(object)->stream;
+    stream->zalloc = block_take;
+    stream->zfree = block_return;
+    return stream;
+}
 
 static void zlib_free(Object *object) {
     Zlib *zlib = state_of(object);
@@ -27,7 +66,7 @@ const NativeClass inflate_native = {.size = sizeof(Zlib),
 
 bool zlib_start_deflating(Object *object, int64_t level, int64_t window, int64_t memory, int64_t strategy,
                           String *dictionary) {
-    z_stream *stream = &state_of(object)->stream;
+    z_stream *stream = new_stream(object);
     if (deflateInit2(stream, level, Z_DEFLATED, window, memory, strategy) != Z_OK) return false;
     if (dictionary->length) deflateSetDictionary(stream, (Bytef *)dictionary->data, dictionary->length);
     return true;
@@ -36,7 +75,7 @@ bool zlib_start_deflating(Object *object, int64_t level, int64_t window, int64_t
 bool zlib_start_inflating(Object *object, int64_t window, String *dictionary) {
     Zlib *zlib = state_of(object);
     zlib->inflates = true;
-    if (inflateInit2(&zlib->stream, window) != Z_OK) return false;
+    if (inflateInit2(new_stream(object), window) != Z_OK) return false;
     if (dictionary->length && window < 0)
         inflateSetDictionary(&zlib->stream, (Bytef *)dictionary->data, dictionary->length);
     return true;
