@@ -7,7 +7,7 @@ import { packageRoot } from '../../src/paths.ts'
 import { ToolchainError } from '../../src/toolchain/errors.ts'
 import { resolveTarget } from '../../src/toolchain/targets.ts'
 import { pack } from './pack.ts'
-import { recipes, wasmLibraries } from './recipes.ts'
+import { librariesFor, recipes } from './recipes.ts'
 import type { Release, ReleaseName } from './releases.ts'
 import { downloadArchive, findArchive } from './sources.ts'
 import { requireZig, Workshop } from './workshop.ts'
@@ -40,7 +40,7 @@ async function main(): Promise<void> {
 
   const isUsed = (name: ReleaseName): boolean =>
     positionals.some((user) => user === name || recipes[user as ReleaseName].uses?.includes(recipes[name].module))
-  const names = positionals.length > 0 ? all.filter(isUsed) : target.format === 'wasm' ? wasmLibraries : all
+  const names = positionals.length > 0 ? all.filter(isUsed) : librariesFor(target)
   requireZig()
   const workshop = new Workshop(target, join(out, 'work'), Number(values.jobs) || availableParallelism())
   for (const name of names) await workshop.build(name, archiveOf)

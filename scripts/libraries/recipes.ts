@@ -71,8 +71,12 @@ const curlLeftOut = `DICT GOPHER IMAP IPFS LDAP LDAPS MQTT POP3 RTSP SMB TELNET 
 const sqliteOptions = words(`THREADSAFE=0 OMIT_LOAD_EXTENSION ENABLE_COLUMN_METADATA ENABLE_MATH_FUNCTIONS
   ENABLE_FTS4 ENABLE_FTS5 ENABLE_RTREE`).map((name) => `-DSQLITE_${name}`)
 
-/** A module has none of the extensions that stand on the others. */
-export const wasmLibraries: readonly ReleaseName[] = ['tzdata', 'zlib', 'pcre2', 'libxml2']
+/** The extensions of the others are absent on that system. */
+export function librariesFor({ system }: Target): ReleaseName[] {
+  if (system === 'wasi') return ['tzdata', 'zlib', 'pcre2', 'libxml2']
+  const all = Object.keys(recipes) as ReleaseName[]
+  return system === 'windows' ? all.filter((name) => name !== 'gmp') : all
+}
 
 /** Each after those that it uses. */
 export const recipes: Readonly<Record<ReleaseName, Recipe>> = {

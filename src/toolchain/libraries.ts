@@ -5,7 +5,7 @@ import { mayBeFor } from './archive.ts'
 import { type Cache, digestOfPaths, keyOf } from './cache.ts'
 import { ToolchainError } from './errors.ts'
 import { findLibrariesPackage, licenseFileOf, type PackagedLibrary } from './libraries-package.ts'
-import { buildFromSource } from './library-sources.ts'
+import { buildFromSource, muslCryptFolder } from './library-sources.ts'
 import { findMagicData } from './magic-data.ts'
 import type { LibraryDescription } from './manifests.ts'
 import { findInstalled } from './system-libraries.ts'
@@ -97,6 +97,10 @@ export async function findLibrary(
   // musl has crypt() itself, and WASI's C library is made from it.
   if (description.names[0] === 'crypt' && (tools.cLibrary === 'musl' || tools.target.system === 'wasi'))
     return { compileFlags: [], linkFlags: [], identity: 'musl', isPartOfTheCLibrary: true }
+  if (description.names[0] === 'crypt' && tools.target.system === 'windows' && tools.family === 'zig') {
+    const library = await buildFromSource(description, await muslCryptFolder(tools, cache), { tools, cache })
+    if (library) return { ...library, isPartOfTheCLibrary: true }
+  }
   const { libraryPrefix = [], librarySource = [] } = options
   const absent = [...libraryPrefix, ...librarySource].find((folder) => !existsSync(folder))
   if (absent) throw new ToolchainError(`The library folder ${absent} does not exist.`)

@@ -1,6 +1,6 @@
 // Compiles a library for the target from its source release, without running the release's own build scripts.
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { type Cache, keyOf, objectKeyOf } from './cache.ts'
 import type { Library } from './libraries.ts'
 import type { LibraryDescription } from './manifests.ts'
@@ -41,6 +41,14 @@ const recipes: Readonly<Partial<Record<string, Recipe>>> = {
     sources: /\.c$/,
     flags: ['-DHAVE_UNISTD_H'],
   },
+  // musl's, for a system whose C library has none.
+  'crypt.h': {
+    landmark: 'crypt_blowfish.c',
+    headers: { 'crypt.h': '../../include/crypt.h', 'features.h': '../../include/features.h' },
+    sourceFolder: '.',
+    sources: /^crypt_\w+\.c$/,
+    flags: ['-include', '../include/crypt.h', '-Dhidden=', '-Dweak_alias(old,new)=', '-D__crypt_r=crypt_r'],
+  },
   'sqlite3.h': {
     landmark: 'sqlite3.c',
     headers: { 'sqlite3.h': 'sqlite3.h' },
@@ -48,6 +56,16 @@ const recipes: Readonly<Partial<Record<string, Recipe>>> = {
     sources: /^sqlite3\.c$/,
     flags: ['-DSQLITE_OMIT_LOAD_EXTENSION', '-DSQLITE_ENABLE_COLUMN_METADATA', '-DSQLITE_ENABLE_MATH_FUNCTIONS'],
   },
+}
+
+/** Where Zig keeps the source of musl's crypt(). */
+export function muslCryptFolder({ compiler, identity }: Tools, cache: Cache): Promise<string> {
+  return cache.remember(['musl source', identity, compiler], async () => {
+    const { stdout } = await runTool('find its C libraries', [compiler[0], 'env'])
+    const [, quoted = '"."'] = /lib_dir"?\s*[:=]\s*("(?:[^"\\]|\\.)*")/.exec(stdout) ?? []
+    const folder = resolve(JSON.parse(quoted), 'libc/musl/src/crypt')
+    return { value: folder, files: [folder] }
+  })
 }
 
 /** Gives nothing if the folder holds some other library. */

@@ -21,7 +21,8 @@ export interface Component {
 export async function cLibraryOf(tools: Tools, isShared: boolean, cache: Cache): Promise<Component> {
   if (tools.target.format === 'macho') return { title: "Apple's system library", isShared: true }
   if (tools.target.format === 'wasm') return { title: 'wasi-libc', licence: 'MIT AND BSD-2-Clause', isShared: false }
-  if (tools.target.format === 'coff') return { title: 'mingw-w64', licence: 'ZPL-2.1', isShared: false }
+  if (tools.target.format === 'coff')
+    return { title: 'mingw-w64, and parts of musl', licence: 'ZPL-2.1 AND MIT', isShared: false }
   const machine = await cache.remember(['machine', tools.identity], async () => ({
     value: (await tryTool([...tools.compiler, '-dumpmachine'])).stdout,
     files: [],

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/time.h>
+#include <time.h>
 
 extern char **environ;
 
@@ -28,10 +28,10 @@ static Array *server_array(void) {
         array_set_string(server, script_keys[index], string_value(string_retain(op_file_path(main_script))));
     }
     array_set_string(server, LITERAL("DOCUMENT_ROOT"), string_value(string_from_c("")));
-    struct timeval now;
-    gettimeofday(&now, NULL);
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
     array_set_string(server, LITERAL("REQUEST_TIME"), int_value(now.tv_sec));
-    array_set_string(server, LITERAL("REQUEST_TIME_FLOAT"), float_value(now.tv_sec + now.tv_usec / 1e6));
+    array_set_string(server, LITERAL("REQUEST_TIME_FLOAT"), float_value(now.tv_sec + now.tv_nsec / 1000 / 1e6));
     array_set_string(server, LITERAL("argv"), array_value(argument_array()));
     array_set_string(server, LITERAL("argc"), int_value(argument_count));
     return server;

@@ -2,7 +2,6 @@
 #include "win32.h"
 
 #include <sys/random.h>
-#include <sys/time.h>
 #include <time.h>
 
 #include <bcrypt.h>
@@ -21,13 +20,6 @@ int windows_clock_gettime(clockid_t clock, struct timespec *now) {
     }
     int64_t fraction = count.QuadPart % rate.QuadPart;
     *now = (struct timespec){count.QuadPart / rate.QuadPart, fraction * NANOSECONDS / rate.QuadPart};
-    return 0;
-}
-
-int windows_gettimeofday(struct timeval *now, UNUSED void *zone) {
-    struct timespec time;
-    windows_clock_gettime(CLOCK_REALTIME, &time);
-    *now = (struct timeval){time.tv_sec, time.tv_nsec / 1000};
     return 0;
 }
 

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <os_traits.h>
+#include <stdarg.h>
 #include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -16,10 +17,13 @@ int windows_umask(int mask) {
     return previous;
 }
 
-int windows_open(const char *path, int flags, int mode) {
+int windows_open(const char *path, int flags, ...) {
+    va_list rest;
+    va_start(rest, flags);
+    bool is_read_only = (flags & O_CREAT) && !(va_arg(rest, int) & ~creation_mask & 0200);
+    va_end(rest);
     DWORD access = (flags & O_WRONLY ? 0 : GENERIC_READ) | (flags & (O_WRONLY | O_RDWR) ? GENERIC_WRITE : 0);
     DWORD creation = flags & O_EXCL ? CREATE_NEW : flags & O_CREAT ? OPEN_ALWAYS : OPEN_EXISTING;
-    bool is_read_only = (flags & O_CREAT) && !(mode & ~creation_mask & 0200);
     HANDLE file = CreateFileW(wide_path(path), access | FILE_READ_ATTRIBUTES, SHARE_ALL, NULL, creation,
                               is_read_only ? FILE_ATTRIBUTE_READONLY : FILE_ATTRIBUTE_NORMAL, NULL);
     int descriptor = descriptor_for(file, flags);

@@ -6,6 +6,7 @@ enum { HANDLER_STACK = 32 << 10 };
 
 static void (*fault_callback)(void *address), (*termination_callback)(void);
 static HANDLE program_thread;
+static SRWLOCK turn = SRWLOCK_INIT;
 
 void os_ignore_broken_pipes(void) {}
 
@@ -16,15 +17,18 @@ static LONG WINAPI on_exception(EXCEPTION_POINTERS *pointers) {
     return EXCEPTION_CONTINUE_SEARCH;
 }
 
+// Exiting ends the other threads, and one that had just stopped the program would never let it go on.
+static void refuse_interrupts(void) { AcquireSRWLockExclusive(&turn); }
+
 void os_watch_faults(void (*on_fault)(void *address)) {
     fault_callback = on_fault;
     program_thread = OpenThread(THREAD_SUSPEND_RESUME | THREAD_GET_CONTEXT, false, GetCurrentThreadId());
+    atexit(refuse_interrupts);
     SetThreadStackGuarantee(&(ULONG){HANDLER_STACK});
     AddVectoredExceptionHandler(false, on_exception);
 }
 
 void interrupt_program(void (*callback)(void)) {
-    static SRWLOCK turn = SRWLOCK_INIT;
     AcquireSRWLockExclusive(&turn);
     SuspendThread(program_thread);
     GetThreadContext(program_thread, &(CONTEXT){.ContextFlags = CONTEXT_CONTROL}); // waits until it has stopped

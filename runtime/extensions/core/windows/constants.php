@@ -1,8 +1,9 @@
 <?php
 // What PHP on Windows has in place of the constants of POSIX systems, and what it does not have at all.
 
+// libmagic needs POSIX, and GMP's integers are as wide as C's `long`, which has 32 bits here.
 #[Internal]
-const __ABSENT_EXTENSIONS = ['pcntl' => true, 'posix' => true];
+const __ABSENT_EXTENSIONS = ['fileinfo' => true, 'gmp' => true, 'pcntl' => true, 'posix' => true];
 
 #[Internal]
 const __ABSENT_NAMES = [

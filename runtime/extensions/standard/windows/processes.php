@@ -82,6 +82,12 @@ function __spawn(array $command, array $descriptors, ?string $folder, ?array $en
 }
 
 #[Internal]
+function __replace_process(array $command, ?array $environment): void
+{
+    throw new Error('A process cannot be replaced on Windows');
+}
+
+#[Internal]
 function __terminal_streams(mixed &$terminal): array|false
 {
     return __warn('PTY (pseudoterminal) not supported on this system');

@@ -16,5 +16,5 @@ enum {
 enum { F_GETFL, F_SETFL, F_SETFD, F_DUPFD_CLOEXEC };
 enum { FD_CLOEXEC = 1, AT_FDCWD = -100 };
 
-POSIX(int, open, (const char *path, int flags, int mode));
+POSIX(int, open, (const char *path, int flags, ...));
 POSIX(int, fcntl, (int descriptor, int command, ...));

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <sys/time.h>
+#include <_timeval.h>
+#include <posix_names.h>
 
 enum { RUSAGE_SELF, RUSAGE_CHILDREN };
 
