@@ -160,7 +160,11 @@ export const recipes: Readonly<Record<ReleaseName, Recipe>> = {
     module: 'sqlite3',
     licenceFiles: ['LICENSE.md'],
     steps: (site) => [
-      [...configure(site, '--disable-tcl --disable-readline --disable-threadsafe'), 'BUILD_CC=cc'],
+      [
+        ...configure(site, '--disable-tcl --disable-readline --disable-threadsafe BUILD_CC=cc'),
+        // It tells the system by this.
+        ...(isWindows(site.target) ? ['config_TARGET_EXEEXT=.exe'] : []),
+      ],
       // Its helper programs are for this machine, and so have no `.exe`.
       [
         'make',
