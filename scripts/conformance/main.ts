@@ -18,7 +18,7 @@ const usage = `Usage: npm run conformance -- FOLDER_OR_CASE... [options]
   --show           print where each failure first differs (- expected, + actual)
   --list           name each failure
   --mode MODE      dev (default) or release
-  --target TARGET  build for another Linux machine, and run under QEMU
+  --target TARGET  build for another machine, and run under QEMU, Wine or WASI
   --library-prefix FOLDER  where that target's libraries are
   --library-source FOLDER  or the source of one
   --jobs N         cases at a time (default: 1)
