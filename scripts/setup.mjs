@@ -89,7 +89,7 @@ function requireWindowsTools() {
   const hasLibraries = process.env.PHP_NATIVE_LIBRARIES || existsSync(join(root, 'node_modules', libraries))
   const missing = [
     !process.env.CC &&
-      !succeeds('where', 'zig') &&
+      !succeeds('zig', 'version') &&
       'Zig is missing. Run `winget install zig.zig`, and open a new terminal.',
     !hasLibraries &&
       `The package ${libraries} is missing. Take its tarball from a release, or make it on Linux, WSL or macOS ` +

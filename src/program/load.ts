@@ -3,7 +3,7 @@
 // What is certain is followed first. Guesses from computed names and paths wait until nothing else is pending,
 // because a constant that is still unknown would make them wider than they need be.
 
-import { dirname } from 'node:path'
+import { dirname } from './slash-paths.ts'
 import { isError } from '../diagnostics/diagnostic.ts'
 import { type Options, UsageError } from '../options.ts'
 import { lowerCase } from '../syntax/source.ts'

@@ -25,7 +25,7 @@ runs:
         TARGET: ${{ inputs.target }}
       run: |
         sudo apt-get update -qq
-        sudo apt-get install -y -qq autoconf automake cmake libtool make perl tcl
+        sudo apt-get install -y -qq autoconf automake cmake libltdl-dev libtool make perl tcl
         npm ci --ignore-scripts
         npm run libraries -- --target "$TARGET"
     - uses: actions/upload-artifact@v4
