@@ -1,13 +1,13 @@
 // Loaded code may name any class that Composer could load. Those that nothing compiled names are carried as compressed
 // source if their package is open source, and are otherwise compiled too, since their source must not reach the output.
 
-import { relative } from './slash-paths.ts'
 import { lowerCase } from '../syntax/source.ts'
 import type { Autoload } from './autoload.ts'
 import { append } from './collections.ts'
 import type { Package } from './composer.ts'
 import { digest } from './files.ts'
 import type { CarriedSource, ProgramFile } from './program.ts'
+import { relative } from './slash-paths.ts'
 import type { World } from './world.ts'
 
 const openLicence =

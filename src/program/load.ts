@@ -3,7 +3,6 @@
 // What is certain is followed first. Guesses from computed names and paths wait until nothing else is pending,
 // because a constant that is still unknown would make them wider than they need be.
 
-import { dirname } from './slash-paths.ts'
 import { isError } from '../diagnostics/diagnostic.ts'
 import { type Options, UsageError } from '../options.ts'
 import { lowerCase } from '../syntax/source.ts'
@@ -32,6 +31,7 @@ import { filesOfOption } from './option-files.ts'
 import type { LeftOut, Program, ProgramFile } from './program.ts'
 import { looksUpAnyConstant, reachableBuiltins } from './reachable-builtins.ts'
 import { namesScript } from './script-name.ts'
+import { dirname } from './slash-paths.ts'
 import { rootMark, textOf } from './symbolic-values.ts'
 import { type Usage, usageOf } from './usage.ts'
 import { World } from './world.ts'

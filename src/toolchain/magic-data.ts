@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { deflateSync } from 'node:zlib'
+import { isWindows } from '../paths.ts'
 import type { Cache } from './cache.ts'
 import { dataHeader } from './data-header.ts'
 import { ToolchainError } from './errors.ts'
@@ -21,9 +22,10 @@ export async function findMagicData(
     .flatMap((prefix) => ['share/misc', 'share/file/misc'].map((folder) => join(prefix, folder, 'magic.mgc')))
     .find((candidate) => existsSync(candidate))
   if (!path) {
-    throw new ToolchainError(
-      `This program uses fileinfo, and libmagic's database is missing. Install it with:\n  ${installCommand(packages)}`,
-    )
+    const wayOut = isWindows
+      ? 'Pass --library-prefix FOLDER, where FOLDER has share/misc/magic.mgc.'
+      : `Install it with:\n  ${installCommand(packages)}`
+    throw new ToolchainError(`This program uses fileinfo, and libmagic's database is missing. ${wayOut}`)
   }
   return cache.remember(['magic database', path], async () => {
     const database = readFileSync(path)

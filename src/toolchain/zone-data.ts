@@ -7,6 +7,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { packInt } from '../ir/packed-literals.ts'
+import { isWindows } from '../paths.ts'
 import { type Cache, digestOf } from './cache.ts'
 import { dataHeader } from './data-header.ts'
 import { ToolchainError } from './errors.ts'
@@ -101,9 +102,10 @@ export async function findZoneData(
 ): Promise<Library> {
   const landmark = join(folder, 'zone.tab')
   if (!existsSync(landmark)) {
-    throw new ToolchainError(
-      `This program uses time zones, and ${folder} does not have them. Set TZDIR, or install them with:\n  ${installCommand(packages)}`,
-    )
+    const wayOut = isWindows
+      ? "install the target's libraries package (docs/targets.md)."
+      : `install them with:\n  ${installCommand(packages)}`
+    throw new ToolchainError(`This program uses time zones, and ${folder} does not have them. Set TZDIR, or ${wayOut}`)
   }
   return cache.remember(['zones and links', folder], async () => {
     const { value, file } = dataHeader(cache, header, 'zone_pack', packZones(folder))

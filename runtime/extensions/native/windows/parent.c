@@ -39,7 +39,7 @@ void parent_attach(UNUSED const char *request) {
 void parent_redirect(int from, int to) {
     close(to);
     // A parent without a console may have no stderr to give.
-    int source = descriptor_at(from) ? from : open("NUL", O_WRONLY);
+    int source = descriptor_at(from) ? from : open("NUL", O_WRONLY, 0);
     if (source != to) fcntl(source, F_DUPFD_CLOEXEC, to);
     if (source != to && source != from) close(source);
 }
