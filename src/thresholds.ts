@@ -50,7 +50,7 @@ export const dispatch = {
   mostClassTests: 10,
   mostClassTestsInline: 4,
   mostClosuresTested: 4,
-  mostMethodsTested: { hot: 3, warm: 2 },
+  mostMethodsTested: { hot: 8, warm: 2 },
   mostItemsCompared: 8,
 } as const
 

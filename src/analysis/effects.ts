@@ -279,6 +279,7 @@ function ownEffects(analysis: Analysis, instruction: Instruction): number {
     case 'findConstructor':
     case 'findCallable':
     case 'findCallback':
+      if (instruction.data === 'checked') return None
       return resolveCallee(analysis, instruction)?.certain ? None : operations[instruction.op].effects
     case 'invoke':
       return instruction.data.effects | (instruction.data.recursive ? Acts : None)

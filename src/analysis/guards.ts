@@ -105,7 +105,7 @@ function successType({ world }: Analysis, instruction: Instruction, hint: Type |
     }
     case 'property': {
       const property = fetchOf(instruction) === Fetch.Read ? propertyReadBy(world, instruction) : undefined
-      return property && !property.magic ? likely(propertyType(world, property), hint) : undefined
+      return property && likely(propertyType(world, property), hint)
     }
     default:
       return undefined

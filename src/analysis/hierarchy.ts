@@ -72,6 +72,7 @@ export class Hierarchy {
   readonly #slots = new Map<ClassInfo, readonly PropertyInfo[]>()
   readonly #defaults = new Map<ClassInfo, readonly Constant[] | undefined>()
   readonly #descendants = new Map<ClassInfo | null, readonly ClassInfo[] | null>()
+  readonly #compiled = new Map<ClassInfo, readonly ClassInfo[]>()
   readonly #properties = new Map<string, ResolvedProperty | undefined>()
   readonly #methods = new Map<string, ResolvedMethod | undefined>()
   readonly #intercepted = new Map<string | undefined, boolean>()
@@ -136,6 +137,11 @@ export class Hierarchy {
       })
       return uncertain ? null : this.#classes.filter((info) => info.complete && (!base || info.isSubclassOf(base)))
     })
+  }
+
+  /** Those of them that were compiled. */
+  compiledClassesOf(base: ClassInfo): readonly ClassInfo[] {
+    return memoize(this.#compiled, base, () => this.#classes.filter((info) => info.complete && info.isSubclassOf(base)))
   }
 
   /** The property in each slot of an instance; `metadata.h` states the rule. */

@@ -16,7 +16,7 @@ import {
 } from '../ir/ir.ts'
 import { Effect, hasTrait, operations } from '../ir/operations.ts'
 import { ARRAY, COUNTED, may, mayHoldIdentity, OBJECT, only, REF } from '../ir/type.ts'
-import { append } from '../program/collections.ts'
+import { append, remember } from '../program/collections.ts'
 import { searches } from '../thresholds.ts'
 import { destructorEffects, effectsOf } from './effects.ts'
 import { hierarchyOf } from './hierarchy.ts'
@@ -95,18 +95,20 @@ function assignOwnership(
         user.args.some((argument, index) => argument === value && visit(user, index)) ||
         (dependent[user.id] === 1 && user.args[0] === value && someUse(user, visit)),
     )
-  const isConsumed = (value: Instruction): boolean =>
-    users[value.id].some((user) =>
-      user.op === 'refine' || user.op === 'defined'
-        ? isConsumed(user)
-        : user.args.some((argument, index) => argument === value && consumes(user, index)),
-    )
+  /** The instructions that take the value's count. A jump stands for the phi that it leads to. */
+  const consumersOf = (value: Instruction): Instruction[] =>
+    users[value.id].flatMap((user) => {
+      if (user.op === 'refine' || user.op === 'defined') return consumersOf(user)
+      const uses = user.args.flatMap((argument, index) => (argument === value && consumes(user, index) ? index : []))
+      return uses.map((index) => (user.op === 'phi' ? terminatorOf(user.block!.predecessors[index]) : user))
+    })
+  const consumers = new Map<Instruction, Set<number>>()
 
-  const isDisturbed = (value: Instruction): boolean => {
+  const isDisturbed = (value: Instruction, disturbanceAt = (id: number): number => disturbs[id]): boolean => {
     const searched = new Set<Block>()
     const isDisturbedBefore = (block: Block, end: number): boolean => {
       const first = block.instructions[0].id
-      for (let id = end - 1; id >= first && id !== value.id; id--) if (disturbs[id]) return true
+      for (let id = end - 1; id >= first && id !== value.id; id--) if (disturbanceAt(id)) return true
       if (block === value.block) return false
       return block.predecessors.some((predecessor) => isDisturbedThrough(predecessor))
     }
@@ -118,19 +120,22 @@ function assignOwnership(
     return someUse(value, (user, index) => {
       if (user.op === 'phi') return isDisturbedThrough(user.block!.predecessors[index])
       return (
-        (disturbs[user.id] === Disturbance.During && !consumes(user, index)) || isDisturbedBefore(user.block!, user.id)
+        (disturbanceAt(user.id) === Disturbance.During && !consumes(user, index)) ||
+        isDisturbedBefore(user.block!, user.id)
       )
     })
   }
 
-  /** An array that this function holds, and never writes to, keeps its elements whatever else happens. */
-  const isStable = ({ op, args: [array] }: Instruction): boolean =>
-    op !== 'property' &&
-    !may(array.type, OBJECT | REF) &&
-    array.type.element !== null &&
+  /** An array that this function holds keeps its elements, whatever else happens, until the function gives it up. */
+  const isStable = (read: Instruction): boolean => {
+    const [{ type }, array] = [read.args[0], unalias(read.args[0])]
+    if (read.op === 'property' || may(type, OBJECT | REF) || type.element === null) return false
     // Borrowing keeps the array alive, and with it the objects in its other elements.
-    !(op === 'element' && world.assume.lifetimes && mayHoldIdentity(array.type.element)) &&
-    (isFloating(unalias(array)) || !isConsumed(unalias(array)))
+    if (read.op === 'element' && world.assume.lifetimes && mayHoldIdentity(type.element)) return false
+    if (isFloating(array)) return true
+    const ends = remember(consumers, array, () => new Set(consumersOf(array).map(({ id }) => id)))
+    return ends.size === 0 || !isDisturbed(read, (id) => (ends.has(id) ? Disturbance.During : Disturbance.None))
+  }
 
   /** Borrowing would put off the release of the container, which frees its id and runs its destructor. */
   const outlivesContainer = (read: Instruction): boolean => {

@@ -55,6 +55,7 @@ import {
   union,
 } from '../ir/type.ts'
 import { canAccess, type World } from '../ir/world.ts'
+import { precedesLoadedCode } from '../program/loaded-code.ts'
 import { findAttribute } from '../program/program.ts'
 import { arithmeticType, bitNotType, comparisonType, extremeType, stepType } from './arithmetic.ts'
 import {
@@ -233,7 +234,8 @@ function constantType({ world }: Analysis, named: Instruction): Type {
     .flatMap((name) => world.program.constants(name))
   const [info] = candidates
   if (candidates.length !== 1 || !info.topLevel) return mixed
-  if (world.program.loadsCode && info.file.origin !== 'builtin') return mixed
+  if (world.program.loadsCode && info.file.origin !== 'builtin' && !precedesLoadedCode(world.program, info))
+    return mixed
   const value = evaluate(info.value, { world, file: info.file, scope: null, topLevel: true })
   return value === undefined ? mixed : typeOfConstant(value)
 }

@@ -1,7 +1,8 @@
 // Makes plain calls, which can then be made direct, of what calls PHP code in other ways: named arguments, ArrayAccess,
 // count(), and a callable that is likely to be one of a few closures.
 
-import { type Analysis, resolveCallee } from '../analysis/resolve.ts'
+import { hierarchyOf } from '../analysis/hierarchy.ts'
+import { type Analysis, contractOf, resolveCallee, scopeOf } from '../analysis/resolve.ts'
 import { contextType } from '../analysis/transfer.ts'
 import { canCallDirectly } from '../ir/direct-call.ts'
 import { forEachInstruction } from '../ir/graph.ts'
@@ -18,7 +19,9 @@ import {
   wordOf,
 } from '../ir/ir.ts'
 import { capturesOf, isBuiltin, isStatic, isVariadic, type Procedure, requiredCount } from '../ir/procedure.ts'
-import { MIXED, may, mixed, OBJECT, REF, typeOf, UNDEF } from '../ir/type.ts'
+import { instanceOf, MIXED, may, mixed, OBJECT, only, REF, type Type, typeOf, UNDEF } from '../ir/type.ts'
+import { canAccess } from '../ir/world.ts'
+import type { ClassInfo, MethodInfo } from '../program/program.ts'
 import { lowerCase } from '../syntax/source.ts'
 import { dispatch } from '../thresholds.ts'
 import type { Editor } from './editor.ts'
@@ -93,22 +96,25 @@ export function countDirectly(editor: Editor, object: Instruction): Instruction 
 const withoutReference = (editor: Editor, given: Instruction): Instruction =>
   may(given.type, REF) ? editor.emit('refine', [given], { bound: mixed }) : given
 
-/** Calls the first of `candidates` that `matches`, and else makes the call as it was. */
-function testInTurn(
+/** Calls the first candidate that `matches`, and else what `otherwise` finds. */
+function testInTurn<Candidate>(
   editor: Editor,
   call: Instruction,
-  [procedure, ...others]: readonly Procedure[],
-  matches: (procedure: Instruction) => Instruction,
-  callAs: (procedure: Procedure) => Instruction,
+  [candidate, ...others]: readonly Candidate[],
+  matches: (candidate: Candidate) => Instruction,
+  callAs: (candidate: Candidate) => Instruction,
+  otherwise = (): Instruction => call.args[0],
 ): Instruction {
   editor.site = call.site
-  if (!procedure) return editor.emit('call', [...call.args], 'tested', true)
+  if (!candidate) return editor.emit('call', [otherwise(), ...call.args.slice(1)], 'tested', true)
   return editor.choose(
-    matches(meta({ kind: 'function', procedure })),
-    () => callAs(procedure),
-    () => testInTurn(editor, call, others, matches, callAs),
+    matches(candidate),
+    () => callAs(candidate),
+    () => testInTurn(editor, call, others, matches, callAs, otherwise),
   )
 }
+
+const named = (procedure: Procedure): Instruction => meta({ kind: 'function', procedure })
 
 export function testForClosures(editor: Editor, call: InstructionOf<'call'>): Instruction | undefined {
   const { analysis } = editor
@@ -128,15 +134,14 @@ export function testForClosures(editor: Editor, call: InstructionOf<'call'>): In
     const known = editor.emit('findCallable', [closure, ...callee.args.slice(1)])
     return editor.emit('call', [known, holder, ...args.map((given) => withoutReference(editor, given))])
   }
-  return testInTurn(editor, call, fitting, (procedure) => editor.emit('isClosureOf', [value, procedure]), callAs)
+  return testInTurn(editor, call, fitting, (procedure) => editor.emit('isClosureOf', [value, named(procedure)]), callAs)
 }
 
-/** Where the classes cannot all be listed, the method that the lookup finds is tested for instead. */
-export function testForMethods(editor: Editor, call: InstructionOf<'call'>): Instruction | undefined {
-  const { analysis } = editor
-  const [callee, object, ...args] = call.args
-  const name = callee.op === 'findMethod' && textOfValue(callee.args[1])
-  if (call.data || !name || !analysis.instanceFor) return undefined
+/** The methods that a lookup which cannot be resolved is likely to find, if they are few and plain. */
+function likelyMethods(analysis: Analysis, find: Instruction): readonly Procedure[] | undefined {
+  const [object] = find.args
+  const name = find.op === 'findMethod' && textOfValue(find.args[1])
+  if (!name || !analysis.instanceFor || !may(object.type, OBJECT)) return undefined
   const most = dispatch.mostMethodsTested[analysis.tier === 'hot' ? 'hot' : 'warm']
   const likely = analysis.summary!.targets.methods(object.type, name)
   const isPlain = (method: Procedure): boolean =>
@@ -144,16 +149,58 @@ export function testForMethods(editor: Editor, call: InstructionOf<'call'>): Ins
     !isStatic(method) &&
     !isBuiltin(method) &&
     !!analysis.world.known(method.owner) &&
-    !method.params.some(({ byRef }) => byRef)
-  const hasVersions = (method: Procedure): boolean =>
-    analysis.isOptimized!(method) && canCallDirectly(analysis.world, method, args) && !analysis.readsArguments!(method)
-  if (likely.length === 0 || likely.length > most || !likely.every(isPlain)) return undefined
-  if (!may(object.type, OBJECT) || resolveCallee(analysis, callee) || !likely.every(hasVersions)) return undefined
+    !method.params.some(({ byRef }) => byRef) &&
+    analysis.isOptimized!(method) &&
+    !analysis.readsArguments!(method)
+  const areFew = likely.length > 0 && likely.length <= most
+  return areFew && likely.every(isPlain) && !resolveCallee(analysis, find) ? likely : undefined
+}
 
-  const callAs = (procedure: Procedure): Instruction => {
-    const receiver = editor.emit('refine', [object], { bound: contextType(analysis.world, procedure) })
-    const known = editor.emit('callee', [meta({ kind: 'function', procedure }), receiver])
+/** The compiled classes of the receiver, if each has a method of its own and no object of its type can lack one. */
+function likelyClasses(analysis: Analysis, find: Instruction): readonly ClassInfo[] | undefined {
+  const { world } = analysis
+  const methods = likelyMethods(analysis, find)
+  if (!methods || !contractOf(analysis, find)) return undefined
+  const classes = hierarchyOf(world).compiledClassesOf(find.args[0].type.class!)
+  const reached = classes.map((info) => world.known(info)?.findMethod(methods[0].name))
+  const isLikely = (method: MethodInfo | undefined): boolean =>
+    !!method &&
+    canAccess(method.modifiers, method.owner, scopeOf(find.args[2]) ?? null) &&
+    methods.includes(world.methodProcedure(method))
+  return classes.length > 0 && new Set(reached).size === classes.length && reached.every(isLikely) ? classes : undefined
+}
+
+/** Leaves only a test for an object where PHP looks the method up, so that the likely classes need no lookup. */
+export function postponeLookup(editor: Editor, find: InstructionOf<'findMethod'>): Instruction | undefined {
+  if (find.data || !likelyClasses(editor.analysis, find)) return undefined
+  if (!only(find.args[0].type, OBJECT)) editor.emit('requireMethod', [...find.args], null)
+  return editor.emit('findMethod', [...find.args], 'checked', true)
+}
+
+/** Where the classes cannot all be listed, tests for the likely ones, or else for the method that the lookup finds. */
+export function testForMethods(editor: Editor, call: InstructionOf<'call'>): Instruction | undefined {
+  const { analysis } = editor
+  const { world } = analysis
+  const [callee, object, ...args] = call.args
+  const methods = call.data ? undefined : likelyMethods(analysis, callee)
+  if (!methods?.every((method) => canCallDirectly(world, method, args))) return undefined
+
+  const callAs = (procedure: Procedure, bound: Type): Instruction => {
+    const known = editor.emit('callee', [named(procedure), editor.emit('refine', [object], { bound })])
     return editor.emit('call', [known, object, ...args.map((given) => withoutReference(editor, given))])
   }
-  return testInTurn(editor, call, likely, (procedure) => editor.emit('isCalleeOf', [callee, procedure]), callAs)
+  const classes = callee.data === 'checked' && likelyClasses(analysis, callee)
+  if (!classes) {
+    const isFound = (method: Procedure): Instruction => editor.emit('isCalleeOf', [callee, named(method)])
+    return testInTurn(editor, call, methods, isFound, (method) => callAs(method, contextType(world, method)))
+  }
+  const actual = editor.emit('classOfObject', [editor.emit('refine', [object], { bound: typeOf(OBJECT) })])
+  return testInTurn(
+    editor,
+    call,
+    classes,
+    (info) => editor.emit('sameWord', [actual, meta({ kind: 'class', info })]),
+    (info) => callAs(world.methodProcedure(info.findMethod(methods[0].name)!), instanceOf(info, true)),
+    () => editor.emit('findMethod', [...callee.args], 'checked', true),
+  )
 }

@@ -50,6 +50,7 @@ import {
   assignOffset,
   countDirectly,
   planNamedArguments,
+  postponeLookup,
   readOffset,
   testForClosures,
   testForMethods,
@@ -340,7 +341,7 @@ export function simplify(analysis: Analysis): boolean {
       case 'native':
         return simplifyNative(editor, instruction)
       case 'findMethod':
-        return checkReceiver(editor, instruction)
+        return checkReceiver(editor, instruction) ?? postponeLookup(editor, instruction)
       case 'call':
         if (rare.has(instruction)) return undefined
         return (

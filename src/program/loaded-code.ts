@@ -2,13 +2,15 @@
 
 import { type Diagnostic, type Span, spanOf } from '../diagnostics/diagnostic.ts'
 import { manifests } from '../manifests.ts'
+import type { Statement } from '../syntax/ast.ts'
 import { lowerCase } from '../syntax/source.ts'
 import { servedLike } from './builtin-libraries.ts'
 import { type Builtins, nameKinds } from './builtins.ts'
 import { remember } from './collections.ts'
 import { liveCode } from './live-code.ts'
-import { candidateNames, type ProgramFile } from './program.ts'
+import { type ConstantInfo, candidateNames, type Program, type ProgramFile } from './program.ts'
 import { hole, isExact } from './symbolic-values.ts'
+import { contains } from './syntax-queries.ts'
 import { usageOf } from './usage.ts'
 import type { Place } from './usage-types.ts'
 import type { World } from './world.ts'
@@ -118,4 +120,26 @@ export function boundNames(world: World): string[] {
     }
   }
   return [...names]
+}
+
+/** Whether the constant is declared before the program does anything, so that loaded code cannot define it first. */
+export function precedesLoadedCode({ entry, preloads }: Program, { file, value }: ConstantInfo): boolean {
+  if (file !== entry || preloads.length > 0) return false
+  const statements = entry.script.body.flatMap((one) => (one.kind === 'Namespace' ? one.body : [one]))
+  const end = statements.findIndex((one) => one.kind === 'Const' && one.items.some((item) => item.value === value))
+  return end >= 0 && statements.slice(0, end).every(runsNoCode)
+}
+
+function runsNoCode(statement: Statement): boolean {
+  switch (statement.kind) {
+    case 'Use':
+    case 'Function':
+      return true
+    case 'Declare':
+      return !statement.body
+    case 'Const':
+      return !contains(statement, ({ kind }) => kind === 'New' || kind === 'ClassConstant')
+    default:
+      return false
+  }
 }

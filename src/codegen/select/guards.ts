@@ -4,13 +4,13 @@ import type { Guard } from '../../analysis/guards.ts'
 import { resolveProperty } from '../../analysis/resolve.ts'
 import type { Block } from '../../backend/lir.ts'
 import type { Instruction } from '../../ir/ir.ts'
-import { MIXED, OBJECT, REF, Tag, tagOf, UNDEF } from '../../ir/type.ts'
+import { MIXED, REF, Tag, tagOf, UNDEF } from '../../ir/type.ts'
 import { type Held, plain } from '../values.ts'
 import { test } from '../writer.ts'
 import { select } from './index.ts'
 import { isTypedRead, typedElement } from './loop-invariants.ts'
 import { checkedArithmetic } from './operators.ts'
-import { counted, readSlot } from './reads.ts'
+import { counted, readSlot, requireSlot } from './reads.ts'
 import type { Selector } from './selector.ts'
 
 function guardedElement(code: Selector, instruction: Instruction, bail: Block): Held {
@@ -53,6 +53,7 @@ export function selectGuarded(
   if (narrowed.op === 'element') return guardedElement(code, narrowed, bail)
   if (narrowed.op !== 'property') return checkedArithmetic(code, narrowed, bail)
   const [object, name, scope] = narrowed.args
-  code.require(code.is(object, OBJECT), bail)
-  return readSlot(code, narrowed, resolveProperty(code.world, object.type, name, scope)!, bail, narrowed.type.tags)
+  const property = resolveProperty(code.world, object.type, name, scope)!
+  requireSlot(code, object, property, bail)
+  return readSlot(code, narrowed, property, bail, narrowed.type.tags)
 }

@@ -249,11 +249,9 @@ function assignSlot(
   const readonly = property.info.modifiers & Modifier.Readonly
   code.require(code.is(operand, property.type ? acceptedTags(property.type, operand.type) : MIXED), bail)
   const old = code.loadPair(base, offset)
-  code.require(
-    code.tagTest(old.tag, held.tags | UNDEF | REF, readonly ? UNDEF : property.magic ? MIXED : MIXED | UNDEF),
-    bail,
-  )
-  if (readonly && property.magic) code.require(test(old.bits, 'eq', 0), bail)
+  code.require(code.tagTest(old.tag, held.tags | UNDEF | REF, readonly ? UNDEF : MIXED | UNDEF), bail)
+  // An empty slot that was unset, or that of a lazy object, has other bits than one that was never set.
+  if (property.magic) code.when(test(old.tag, 'eq', Tag.Undef), () => code.require(test(old.bits, 'eq', 0), bail))
   code.storePair(base, offset, code.box(operand))
   if (wantsResult) code.retain(code.held(operand), operand.type)
   if (!readonly) code.release(old, typeOf(held.tags | UNDEF))
