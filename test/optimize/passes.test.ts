@@ -237,3 +237,53 @@ describe('specialisation', () => {
     expect(await irOf('return $shape->sides();', { params: 'Shape $shape', beside })).toMatch(/phi (?:4, 3|3, 4)/)
   })
 })
+
+describe('beside loaded code', () => {
+  const loads = 'if ($argc > 9) eval($argv[9]);'
+  const whole = (source) => emit(`<?php ${source} ${loads}`, 'ir', { mode: 'release', after: 'refcount' })
+  const optimized = async (source) =>
+    (await whole(source))
+      .split('\n\n')
+      .filter((part) => !part.includes('[cold]'))
+      .join()
+
+  test('a constant is known only if nothing runs before it is declared', async () => {
+    const rest = 'const SIZE = 77; function f(int $n) { while ($n > 9) $n %= SIZE; return $n; } echo f($argc);'
+    expect(await whole(rest)).toMatch(/modulo v\d+, 77/)
+    expect(await whole(`${loads} ${rest}`)).not.toMatch(/modulo v\d+, 77/)
+  })
+
+  test('a call tests for the compiled classes, and looks up only for others', async () => {
+    const source = `interface Shape { function area(); }
+      class Square implements Shape { function area() { return 41; } }
+      class Circle implements Shape { function area() { return 43; } }
+      function sum(Shape $shape, int $n) { $sum = 0; while ($n--) $sum += $shape->area(); return $sum; }
+      while ($argc--) echo sum(unserialize($argv[1]), $argc);`
+    const ir = await optimized(source)
+    expect(ir.match(/sameWord/g)).toHaveLength(2)
+    expect(ir.lastIndexOf('sameWord')).toBeLessThan(ir.indexOf('findMethod'))
+  })
+
+  test('a row of an array that was built earlier is read without a count', async () => {
+    const source = `function sum(int $n) {
+        for ($rows = [], $i = 0; $i < $n; $i++) $rows[] = [$i, $n];
+        for ($sum = $i = 0; $i < $n; $i++) $sum += $rows[$i][$i % $n] * $rows[$i][0];
+        return $sum;
+      }
+      while ($argc--) echo sum($argc);`
+    const ir = await optimized(source)
+    const rows = [...ir.matchAll(/(v\d+): \S*array.* = element/g)].map(([, row]) => row)
+    expect(rows).not.toEqual([])
+    for (const row of rows) expect(ir).not.toMatch(new RegExp(`release ${row}$`, 'm'))
+  })
+})
+
+test('a variable that a builtin takes by reference stays a value', async () => {
+  const ir = await irOf('$list = [$n, 2]; array_pop($list); return $list;')
+  expect(ir).toMatch(/lend.*reclaim/s)
+})
+
+test('the first store to a new object is an initialization', async () => {
+  const beside = 'final class Box { public int $size; }'
+  expect(await irOf('$box = new Box(); $box->size = $n; return $box;', { beside })).toMatch(/initialize/)
+})
