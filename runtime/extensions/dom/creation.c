@@ -82,7 +82,7 @@ Value php_DOMDocument_createElementNS(Object *this, Value uri, String *name, Str
 }
 
 Value php_DOMDocument_createAttribute(Object *this, String *name) {
-    xmlDoc *doc = doc_for_name(this, name);
+    xmlDoc *doc = xml_check_path(name, 1) ? doc_for_name(this, name) : NULL;
     return doc ? dom_wrap_near(this, xmlNewDocProp(doc, xml_text(name), NULL)) : FALSE_VALUE;
 }
 

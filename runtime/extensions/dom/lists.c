@@ -29,7 +29,7 @@ static Value unless_wildcard(Value text) {
     return xml_equals(xml_nullable(text), "*") ? NULL_VALUE : value_retain(text);
 }
 
-Object *dom_elements_in_namespace(Object *this, Value uri, String *name) {
+static Object *elements_list(Object *this, Value uri, String *name) {
     if (!dom_node(this)) return NULL;
     Object *object = as_object(dom_live_list(LIST_ELEMENTS, this));
     list_of(object)->name = unless_wildcard(string_value(name));
@@ -37,8 +37,13 @@ Object *dom_elements_in_namespace(Object *this, Value uri, String *name) {
     return object;
 }
 
+Object *dom_elements_in_namespace(Object *this, Value uri, String *name) {
+    if (uri.tag == TAG_STRING && !xml_check_path(as_string(uri), 1)) return NULL;
+    return xml_check_path(name, 2) ? elements_list(this, uri, name) : NULL;
+}
+
 Object *dom_elements_named(Object *this, String *name) {
-    return dom_elements_in_namespace(this, string_value(LITERAL("*")), name);
+    return xml_check_path(name, 1) ? elements_list(this, string_value(LITERAL("*")), name) : NULL;
 }
 
 // NULL if there is none. It forgets what a change has outdated.

@@ -41,6 +41,9 @@ class DOMXPath
     {
         $this->__functions[self::__PHP] ??= [];
         $this->__callsAnyFunction = $restrict === null;
+        if (is_string($restrict) && ($restrict === '' || str_contains($restrict, "\0"))) {
+            throw new ValueError(__argument(1, 'must be a valid callback name'));
+        }
         foreach ((array) $restrict as $key => $callable) {
             if (!is_callable($callable)) {
                 $problem = is_array($restrict) ? 'an array with valid callbacks as values' : 'a callable';
@@ -48,8 +51,7 @@ class DOMXPath
             }
             $name = is_string($key) ? $key : (string) $callable;
             if ($name === '' || str_contains($name, "\0")) {
-                $problem = is_array($restrict) ? 'an array containing valid callback names' : 'a valid callback name';
-                throw new ValueError(__argument(1, "must be $problem"));
+                throw new ValueError(__argument(1, 'must be an array containing valid callback names'));
             }
             $this->__functions[self::__PHP][$name] = $callable(...);
         }

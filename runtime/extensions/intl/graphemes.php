@@ -12,6 +12,7 @@ function grapheme_strlen(string $string): int|false|null
 
 function grapheme_strpos(string $haystack, string $needle, int $offset = 0, string $locale = ""): int|false
 {
+    __check_path(4, $locale);
     __check_grapheme_offset($offset, strlen($haystack));
     return $offset >= 0 && __has_byte_graphemes($haystack)
         ? strpos($haystack, $needle, $offset)
@@ -20,6 +21,7 @@ function grapheme_strpos(string $haystack, string $needle, int $offset = 0, stri
 
 function grapheme_stripos(string $haystack, string $needle, int $offset = 0, string $locale = ""): int|false
 {
+    __check_path(4, $locale);
     __check_grapheme_offset($offset, strlen($haystack));
     return __has_byte_graphemes($haystack) && __has_byte_graphemes($needle)
         ? stripos($haystack, $needle, $offset)
@@ -28,6 +30,7 @@ function grapheme_stripos(string $haystack, string $needle, int $offset = 0, str
 
 function grapheme_strrpos(string $haystack, string $needle, int $offset = 0, string $locale = ""): int|false
 {
+    __check_path(4, $locale);
     __check_grapheme_offset($offset, strlen($haystack));
     return __has_byte_graphemes($haystack) && __has_byte_graphemes($needle)
         ? strrpos($haystack, $needle, $offset)
@@ -36,6 +39,7 @@ function grapheme_strrpos(string $haystack, string $needle, int $offset = 0, str
 
 function grapheme_strripos(string $haystack, string $needle, int $offset = 0, string $locale = ""): int|false
 {
+    __check_path(4, $locale);
     __check_grapheme_offset($offset, strlen($haystack));
     return __has_byte_graphemes($haystack) && __has_byte_graphemes($needle)
         ? strripos($haystack, $needle, $offset)
@@ -44,6 +48,7 @@ function grapheme_strripos(string $haystack, string $needle, int $offset = 0, st
 
 function grapheme_substr(string $string, int $offset, ?int $length = null, string $locale = ""): string|false
 {
+    __check_path(4, $locale);
     __check_32_bits(2, $offset);
     __check_32_bits(3, $length ?? 0);
     if (__has_byte_graphemes($string)) {
@@ -67,6 +72,7 @@ function grapheme_strstr(
     bool $beforeNeedle = false,
     string $locale = "",
 ): string|false {
+    __check_path(4, $locale);
     return !str_contains($haystack, $needle) || __has_byte_graphemes($haystack)
         ? strstr($haystack, $needle, $beforeNeedle)
         : __grapheme_part($haystack, __grapheme_position($haystack, $needle, 0, $locale, false, false), $beforeNeedle);
@@ -78,6 +84,7 @@ function grapheme_stristr(
     bool $beforeNeedle = false,
     string $locale = "",
 ): string|false {
+    __check_path(4, $locale);
     return __grapheme_part($haystack, __grapheme_position($haystack, $needle, 0, $locale, false, true), $beforeNeedle);
 }
 
@@ -94,6 +101,7 @@ function grapheme_levenshtein(
     int $deletion_cost = 1,
     string $locale = "",
 ): int|false {
+    __check_path(6, $locale);
     __checked_grapheme_amount(3, $insertion_cost);
     __checked_grapheme_amount(4, $replacement_cost);
     __checked_grapheme_amount(5, $deletion_cost);

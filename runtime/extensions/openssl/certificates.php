@@ -63,9 +63,9 @@ function __openssl_certificates_in(string $path): ?array
 {
     $text = __openssl_read_file($path);
     if ($text === null) {
-        return __warn("Error opening the file, $path") ?: null;
+        return __warn('Error opening the file, ' . __absolute_path($path)) ?: null;
     }
-    return __openssl_read_certificates($text) ?: (__warn("No certificates in file, $path") ?: null);
+    return __openssl_read_certificates($text) ?: (__warn('No certificates in file, ' . __absolute_path($path)) ?: null);
 }
 
 /** The PEM text and the folders to trust: the files and folders named, or the machine's in place of either. */
@@ -156,6 +156,7 @@ function openssl_x509_checkpurpose(
     array $ca_info = [],
     ?string $untrusted_certificates_file = null,
 ): int|bool {
+    __check_path(4, $untrusted_certificates_file ?? '');
     $untrusted = $untrusted_certificates_file === null ? [] : __openssl_certificates_in($untrusted_certificates_file);
     if ($untrusted === null) {
         return -1;

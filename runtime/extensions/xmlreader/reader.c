@@ -191,6 +191,8 @@ bool php_XMLReader_getParserProperty(Object *this, int64_t property) {
 }
 
 bool php_XMLReader_setParserProperty(Object *this, int64_t property, bool value) {
+    if (!reader_of(this))
+        return throw_error(&class_Error, "Cannot access parser properties before loading data"), false;
     return is_parser_property(xmlTextReaderSetParserProp(reader_of(this), property, value));
 }
 
@@ -199,21 +201,21 @@ static bool schema_is_accepted(int status) {
     return !status;
 }
 
-static bool may_be_schema(SourceKind kind, Value source) {
-    return source.tag == TAG_NULL || ((kind == SOURCE_TEXT || xml_check_path(as_string(source), 1)) &&
-                                      xml_check_filled(as_string(source), 1) && xml_check_size(as_string(source), 1));
+static bool may_set_schema(Object *this, Value source) {
+    String *text = source.tag == TAG_STRING ? as_string(source) : NULL;
+    if (text && !(xml_check_path(text, 1) && xml_check_filled(text, 1) && xml_check_size(text, 1))) return false;
+    return reader_of(this) || (throw_error(&class_Error, "Schema must be set prior to reading"), false);
 }
 
 bool php_XMLReader_setSchema(Object *this, Value path) {
-    if (!may_be_schema(SOURCE_FILE, path)) return false;
-    if (!reader_of(this)) return throw_error(&class_Error, "Schema must be set prior to reading"), false;
+    if (!may_set_schema(this, path)) return false;
     return schema_is_accepted(PARSING(-1, xmlTextReaderSchemaValidate(reader_of(this), (char *)xml_nullable(path))));
 }
 
 static bool grammar_set(Object *this, SourceKind kind, Value source) {
-    if (!may_be_schema(kind, source)) return false;
+    if (!may_set_schema(this, source)) return false;
     Reader *state = state_of(this);
-    bool has_source = state->reader && source.tag == TAG_STRING;
+    bool has_source = source.tag == TAG_STRING;
     xmlRelaxNG *grammar = has_source ? PARSING(NULL, xml_grammar_compile(kind, as_string(source))) : NULL;
     int status =
         (has_source && !grammar) || !is_idle(this) ? -1 : xmlTextReaderRelaxNGSetSchema(state->reader, grammar);

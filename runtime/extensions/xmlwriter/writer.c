@@ -159,7 +159,8 @@ bool php_xmlwriter_write_element_ns(Object *this, Value prefix, String *local, V
 }
 
 bool php_xmlwriter_start_document(Object *this, Value version, Value encoding, Value standalone) {
-    if (encoding.tag == TAG_STRING && !xml_check_path(as_string(encoding), 3)) return false;
+    bool is_method = strchr(current_builtin_name(), ':');
+    if (encoding.tag == TAG_STRING && !xml_check_path(as_string(encoding), is_method ? 2 : 3)) return false;
     return WRITE(xmlTextWriterStartDocument(writer, (char *)xml_nullable(version), (char *)xml_nullable(encoding),
                                             (char *)xml_nullable(standalone)));
 }

@@ -88,8 +88,8 @@ class ZipArchive implements Countable
     #[Tentative]
     public function renameName(string $name, string $new_name): bool
     {
-        __zip_not_empty(2, $new_name);
         $index = $this->indexOf($name);
+        __zip_not_empty(2, $new_name);
         return $index !== false && self::renameIndex($index, $new_name);
     }
 
@@ -141,13 +141,14 @@ class ZipArchive implements Countable
     #[Tentative]
     public function deleteName(string $name): bool
     {
-        $index = self::locateName($name);
+        $index = $this->__locate($name);
         return $index !== false && self::deleteIndex($index);
     }
 
     #[Tentative]
     public function statName(string $name, int $flags = 0): array|false
     {
+        __check_path(1, $name);
         $index = $this->indexOf($name, $flags);
         return $index === false ? false : self::statIndex($index, $flags);
     }
@@ -155,8 +156,12 @@ class ZipArchive implements Countable
     #[Native, Tentative]
     public function statIndex(int $index, int $flags = 0): array|false {}
 
-    #[Native, Tentative]
-    public function locateName(string $name, int $flags = 0): int|false {}
+    #[Tentative]
+    public function locateName(string $name, int $flags = 0): int|false
+    {
+        __check_path(1, $name);
+        return $this->__locate($name, $flags);
+    }
 
     #[Native, Tentative]
     public function getNameIndex(int $index, int $flags = 0): string|false {}
@@ -173,7 +178,7 @@ class ZipArchive implements Countable
     #[Tentative]
     public function unchangeName(string $name): bool
     {
-        $index = self::locateName($name);
+        $index = $this->__locate($name);
         return $index !== false && self::unchangeIndex($index);
     }
 
@@ -187,6 +192,7 @@ class ZipArchive implements Countable
     #[Tentative]
     public function getFromName(string $name, int $len = 0, int $flags = 0): string|false
     {
+        __check_path(1, $name);
         $index = $this->indexOf($name, $flags);
         return $index === false ? false : self::getFromIndex($index, $len, $flags);
     }
@@ -204,7 +210,8 @@ class ZipArchive implements Countable
 
     public function getStreamName(string $name, int $flags = 0)
     {
-        $index = self::locateName($name, $flags);
+        __check_path(1, $name);
+        $index = $this->indexOf($name, $flags);
         return $index === false ? false : self::getStreamIndex($index, $flags);
     }
 
@@ -308,6 +315,11 @@ class ZipArchive implements Countable
     #[Internal]
     private function indexOf(string $name, int $flags = 0): int|false
     {
-        return self::locateName(__zip_not_empty(1, $name), $flags);
+        $index = $this->__locate($name, $flags);
+        __zip_not_empty(1, $name);
+        return $index;
     }
+
+    #[Internal, Native]
+    private function __locate(string $name, int $flags = 0): int|false {}
 }

@@ -49,7 +49,7 @@ bool php_ZipArchive_addEmptyDir(Object *this, String *name, int64_t flags) {
     return name->length && note_added(this, zip, zip_dir_add(zip, name->data, flags));
 }
 
-Value php_ZipArchive_locateName(Object *this, String *name, int64_t flags) {
+Value php_ZipArchive___locate(Object *this, String *name, int64_t flags) {
     USE_ARCHIVE(NULL_VALUE);
     return int_or_false(name->length ? zip_name_locate(zip, name->data, flags) : -1);
 }

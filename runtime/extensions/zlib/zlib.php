@@ -231,6 +231,9 @@ function inflate_init(int $encoding, object|array $options = []): InflateContext
 {
     $context = new InflateContext();
     $context->dictionary = __zlib_dictionary((array) $options);
+    if (!__zlib_is_encoding($encoding)) {
+        throw new ValueError('Encoding mode must be ZLIB_ENCODING_RAW, ZLIB_ENCODING_GZIP or ZLIB_ENCODING_DEFLATE');
+    }
     __zlib_start_inflating($context, __zlib_window($encoding, (array) $options), $context->dictionary);
     return $context;
 }
