@@ -19,6 +19,7 @@ const usage = `Usage: npm run sanitize -- [options] [FILE.php | FOLDER...]
   --arg=WORD    an argument for the programs; may be repeated
   --stdin FILE  their input
   --mode MODE   dev or release (default: dev)
+  --interpreted load each program at run time, instead of compiling it
   --seed N      of the fuzzer (default: 1)
   --inputs N    how many the fuzzer gives to each parser (default: 5000)`
 
@@ -29,6 +30,7 @@ const { values, positionals } = parseArgs({
     arg: { type: 'string', multiple: true, default: [] },
     stdin: { type: 'string' },
     mode: { type: 'string', default: 'dev' },
+    interpreted: { type: 'boolean' },
     seed: { type: 'string', default: '1' },
     inputs: { type: 'string', default: '5000' },
     help: { type: 'boolean' },
@@ -67,9 +69,18 @@ interface Run {
   readonly ending: string
 }
 
-async function run(entry: string, program: string): Promise<Run> {
+async function build(entry: string): Promise<string | undefined> {
   const options = resolveOptions({ cwd: dirname(entry) }, values.mode as Mode)
-  const { executable } = await compiler.build({ entry, options, root: dirname(entry) })
+  return (await compiler.build({ entry, options, root: dirname(entry) })).executable
+}
+
+// An entry file abandons its variables at exit. Those of an included file stay reachable, so leaks are counted there.
+const includer = join(scratch, 'main.php')
+writeFileSync(includer, "<?php require getenv('PROGRAM');")
+const interpreter = values.interpreted ? await build(includer) : undefined
+
+async function run(entry: string, program: string): Promise<Run> {
+  const executable = interpreter ?? (await build(entry))
   if (!executable) return { stderr: '', ending: 'refused' }
   const isFuzzer = program === fuzzer
   const { stderr, signal, status } = spawnSync(executable, isFuzzer ? [values.seed, values.inputs] : values.arg, {
@@ -80,6 +91,7 @@ async function run(entry: string, program: string): Promise<Run> {
     stdio: ['pipe', isFuzzer ? 'inherit' : 'ignore', 'pipe'],
     env: {
       ...process.env,
+      PROGRAM: program,
       PHP_NATIVE_ROOT: dirname(entry),
       PHP_NATIVE_DISPLAY_ERRORS: 'stdout',
       // LeakSanitizer needs ptrace, which containers often lack, and cannot see a lost object. The runtime counts.
@@ -97,12 +109,11 @@ function excerpt({ stderr }: Run, firstLine: RegExp): string {
   return start < 0 ? '' : lines.slice(start, start + REPORT_LINES).join('\n')
 }
 
-// An entry file abandons its variables at exit. Those of an included file stay reachable, so leaks are counted there.
-const includer = join(scratch, 'main.php')
 let [failures, leakedBlocks] = [0, 0]
 for (const program of programs) {
   writeFileSync(includer, `<?php require ${phpString(program)};`)
-  const asEntry = program === fuzzer ? '' : excerpt(await run(program, program), /Sanitizer|runtime error:/)
+  const asEntry =
+    program === fuzzer || interpreter ? '' : excerpt(await run(program, program), /Sanitizer|runtime error:/)
   const included = await run(includer, program)
   const report = asEntry || excerpt(included, /Sanitizer|runtime error:|is located/)
   leakedBlocks += Number(/Leaked blocks: (\d+)/.exec(included.stderr)?.[1] ?? 0)

@@ -74,6 +74,26 @@ function modest(string $format): string
     return $format;
 }
 
+/** What parses is also compiled, in a child, since a compile error ends the process. */
+function parseAndCompile(string $source): int
+{
+    $tokens = token_get_all($source, TOKEN_PARSE);
+    if (pcntl_fork() === 0) {
+        ini_set('display_errors', '0');
+        try {
+            eval('return; ?>' . $source);
+        } finally {
+            exit;
+        }
+    }
+    pcntl_wait($status);
+    if (pcntl_wifsignaled($status)) {
+        fwrite(STDERR, "runtime error: a signal ended the compilation of\n$source");
+    }
+    return count($tokens);
+}
+
+$sources = array_map(file_get_contents(...), glob('../../test/fixtures/{syntax,objects,values}/*.php', GLOB_BRACE));
 $shared = [1.5, 'text', new Point(), new Packed(), Suit::Hearts, null, true];
 $shared[] = &$shared[0];
 $shared[] = $shared[2];
@@ -108,6 +128,7 @@ $parsers = [
     'DateInterval' => [['P1Y2M3W4DT5H6M7S', 'P0001-02-03T04:05:06'], fn($text) => new DateInterval($text)->format('%y %m %d %h %i %s')],
     'str_getcsv' => [["a,\"b \"\"c\"\", d\",,\\\"e\r\n", ' "x" y,"z'], fn($text) => str_getcsv($text, ',', '"', '\\')],
     'parse_url' => [['https://user:pass@[::1]:8080/a/b?c=1#d', '//host:80?x', 'mailto:a@b'], fn($text) => parse_url($text)],
+    'PHP' => [$sources, parseAndCompile(...)],
     'html' => [
         ['<p a="b>">&amp;&#x1F600;&#233;&eacute;<!-- c --><?php 1 ?></p>'],
         fn($text) => [html_entity_decode($text), htmlspecialchars($text, double_encode: false), strip_tags($text, '<p>')],
