@@ -3,6 +3,7 @@
 
 #include <socket_calls.h>
 
+#ifndef _WINSOCK2API_ // which a library's header may have included
 struct sockaddr {
     uint16_t sa_family;
     char sa_data[14];
@@ -15,8 +16,12 @@ struct sockaddr_storage {
 
 enum { AF_UNIX = 1, AF_INET = 2, AF_INET6 = 23 };
 enum { SOCK_STREAM = 1, SOCK_DGRAM = 2 };
-enum { SOL_SOCKET = 0xffff, SO_REUSEADDR = 4, SO_BROADCAST = 0x20, SO_ERROR = 0x1007, SO_REUSEPORT = -1 };
-enum { MSG_OOB = 1, MSG_PEEK = 2, MSG_DONTWAIT = 0 }; // the runtime asks for that only of a socket that is ready
+enum { SOL_SOCKET = 0xffff, SO_REUSEADDR = 4, SO_BROADCAST = 0x20, SO_ERROR = 0x1007 };
+enum { MSG_OOB = 1, MSG_PEEK = 2 };
+#endif
+
+enum { SO_REUSEPORT = -1 };
+enum { MSG_DONTWAIT = 0 }; // the runtime asks for that only of a socket that is ready
 
 #define socket windows_socket
 #define socketpair windows_socketpair
