@@ -1,7 +1,7 @@
 // Turns calls whose targets are known into direct ones, each to the version of the function for its arguments' types,
 // and copies small versions in.
 
-import { resolveCallee, type Target } from '../analysis/resolve.ts'
+import { type Analysis, resolveCallee, type Target } from '../analysis/resolve.ts'
 import { boundTypes, fitsDirectCall } from '../analysis/transfer.ts'
 import { CALLABLE } from '../ir/declared.ts'
 import { bindArguments, callNative } from '../ir/direct-call.ts'
@@ -18,14 +18,16 @@ import {
   nullValue,
   type Site,
   terminatorOf,
+  unalias,
 } from '../ir/ir.ts'
 import { Effect } from '../ir/operations.ts'
-import { isBuiltin, isGenerator, isNative } from '../ir/procedure.ts'
+import { isBuiltin, isGenerator, isNative, isStatic } from '../ir/procedure.ts'
 import { never, OBJECT, sameType } from '../ir/type.ts'
 import type { World } from '../ir/world.ts'
 import { inlining } from '../thresholds.ts'
 import type { Editor } from './editor.ts'
 import { hasEndlessLoop } from './endless-paths.ts'
+import { onlyInitializes } from './fresh-objects.ts'
 
 /** A callable such as `[parent::class, 'name']` takes `$this` from the caller's frame, which inlining would remove. */
 function resolvesCallables(world: World, { blocks }: Graph): boolean {
@@ -37,11 +39,18 @@ function resolvesCallables(world: World, { blocks }: Graph): boolean {
   return blocks.some(({ instructions }) => instructions.some(resolves))
 }
 
-function isWorthInlining(editor: Editor, { graph, state, recursive, procedure, effects, tier }: Instance): boolean {
+/** Only a frame has the object of a call, so a trace gives an inlined method that of its host. */
+function keepsTracedObject(analysis: Analysis, instance: Instance, find: Instruction, context: Instruction): boolean {
+  const { procedure, effects, graph } = instance
+  if (!analysis.world.assume.tracedObjects || !procedure.owner || !(effects & Effect.Observes)) return true
+  if (procedure.kind !== 'method' || isBuiltin(procedure)) return false
+  if (find.op === 'findConstructor') return onlyInitializes(analysis, graph)
+  return isStatic(procedure) || (analysis.graph.procedure.kind === 'method' && unalias(context).op === 'context')
+}
+
+function isWorthInlining(editor: Editor, { graph, state, recursive, procedure, tier }: Instance): boolean {
   if (state !== 'done' || recursive || isGenerator(procedure)) return false
   if (tier === 'hot' && editor.analysis.tier !== 'hot' && hasLoop(graph)) return false
-  // Only a frame has the object of a call.
-  if (editor.analysis.world.assume.tracedObjects && procedure.owner && effects & Effect.Observes) return false
   if (editor.analysis.graph.blocks.length > inlining.largestHost) return false
   if (editor.analysis.world.assume.lifetimes && hasEndlessLoop(graph)) return false
   if (procedure.kind !== 'function' && !isBuiltin(procedure) && resolvesCallables(editor.analysis.world, graph))
@@ -144,9 +153,10 @@ export function callDirectly(editor: Editor, call: InstructionOf<'call'>): Instr
     }
     if (!instance) return callNative(world, editor, procedure, context, args)
     const bound = [context, ...bindArguments(world, editor, procedure, args)]
-    const result = isWorthInlining(editor, instance)
-      ? inline(editor, instance.graph, bound)
-      : editor.emit('invoke', bound, instance)
+    const result =
+      isWorthInlining(editor, instance) && keepsTracedObject(analysis, instance, unalias(callee), context)
+        ? inline(editor, instance.graph, bound)
+        : editor.emit('invoke', bound, instance)
     editor.site = call.site
     return result
   }

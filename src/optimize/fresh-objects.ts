@@ -12,6 +12,7 @@ import {
   constant,
   Fetch,
   fetchOf,
+  type Graph,
   type Instruction,
   type InstructionOf,
   nullValue,
@@ -44,6 +45,19 @@ function slotAssignedBy({ world }: Analysis, write: InstructionOf<'write'>): num
   const isAssignment = write.data.action === 'assign' && write.data.steps.length === 1
   const property = isAssignment ? writtenProperty(world, write) : undefined
   return property?.writable && only(type, MIXED) && accepts(property.type, type) ? property.slot : undefined
+}
+
+const inertOps: ReadonlySet<Instruction['op']> = new Set(['context', 'parameter', 'refine', 'keep', 'return'])
+
+/** Whether a constructor does nothing but store its arguments, which runs no other code if its object is new. */
+export function onlyInitializes(analysis: Analysis, { blocks }: Graph): boolean {
+  const stores = blocks[0].instructions.filter(({ op }) => !inertOps.has(op))
+  const slots = stores.map((store) =>
+    store.op === 'write' && unalias(store.args[WriteArgument.Root]).op === 'context'
+      ? slotAssignedBy(analysis, store)
+      : undefined,
+  )
+  return blocks.length === 1 && !slots.includes(undefined) && new Set(slots).size === slots.length
 }
 
 function findFirstWrites(

@@ -7,6 +7,7 @@ import { contextType } from '../analysis/transfer.ts'
 import { canCallDirectly } from '../ir/direct-call.ts'
 import { forEachInstruction } from '../ir/graph.ts'
 import {
+  type Block,
   constant,
   Fetch,
   type Instruction,
@@ -100,18 +101,24 @@ const withoutReference = (editor: Editor, given: Instruction): Instruction =>
 function testInTurn<Candidate>(
   editor: Editor,
   call: Instruction,
-  [candidate, ...others]: readonly Candidate[],
+  candidates: readonly Candidate[],
   matches: (candidate: Candidate) => Instruction,
   callAs: (candidate: Candidate) => Instruction,
   otherwise = (): Instruction => call.args[0],
 ): Instruction {
+  const ends: [Block, Instruction][] = []
+  const endWith = (result: Instruction): void => void ends.push([editor.current, result])
+  for (const candidate of candidates) {
+    const [matched, next] = [editor.block(), editor.block()]
+    editor.site = call.site
+    editor.terminate('branch', [matches(candidate)], undefined, matched, next)
+    editor.current = matched
+    endWith(callAs(candidate))
+    editor.current = next
+  }
   editor.site = call.site
-  if (!candidate) return editor.emit('call', [otherwise(), ...call.args.slice(1)], 'tested', true)
-  return editor.choose(
-    matches(candidate),
-    () => callAs(candidate),
-    () => testInTurn(editor, call, others, matches, callAs, otherwise),
-  )
+  endWith(editor.emit('call', [otherwise(), ...call.args.slice(1)], 'tested', true))
+  return editor.merge(ends)
 }
 
 const named = (procedure: Procedure): Instruction => meta({ kind: 'function', procedure })

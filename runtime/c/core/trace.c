@@ -211,6 +211,13 @@ static Array *arguments_of(const Frame *call) {
     return list;
 }
 
+// Where objects may be asked for, a method is inlined only into another of the same object.
+static Value inlined_owner(const Function *function, const Frame *host) {
+    bool is_method = function->class && !(function->flags & (MODIFIER_STATIC | IS_BUILTIN | IS_CLOSURE));
+    Value owner = is_method && host ? *(Value *)host->context : int_value(0);
+    return owner.tag == TAG_OBJECT ? owner : int_value(0);
+}
+
 // Here a Frame's `context` points to the recorded owner.
 static Array *describe_call(const Frame *call, Cursor outside, int64_t options, bool is_first) {
     Array *entry = array_new_hash(8);
@@ -226,7 +233,7 @@ static Array *describe_call(const Frame *call, Cursor outside, int64_t options, 
     put(entry, LITERAL("function"), string_value(function->name));
     if (is_include) return entry;
 
-    Value owner = call->context ? *(Value *)call->context : int_value(0);
+    Value owner = call->context ? *(Value *)call->context : inlined_owner(function, outside.frame);
     Class *class = function->class;
     bool has_this = !(function->flags & MODIFIER_STATIC);
     if (owner.tag == TAG_OBJECT) {
