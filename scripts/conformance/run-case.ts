@@ -5,6 +5,7 @@ import { execa } from 'execa'
 import type { Compiler } from '../../src/compiler.ts'
 import { renderPhp } from '../../src/diagnostics/render.ts'
 import type { Options } from '../../src/options.ts'
+import { systemOf } from '../../src/systems.ts'
 import { launcherFor } from '../emulator.ts'
 import { type Expectation, firstDifference, matches, normalize, readCase } from './phpt.ts'
 
@@ -45,9 +46,11 @@ async function attempt(
     return judge('refused', { ...expectation, text: withoutTrace(expectation.text) }, printed)
   }
   const [program, ...args] = [...launcherFor(options.target)!, output]
+  // Debian's Wine finds its server through TMPDIR, and would start another for each case.
+  const temporaryFolder = systemOf(options.target) === 'windows' ? {} : { TMPDIR: cwd }
   const run = await execa(program, args, {
     cwd,
-    env: { PHP_NATIVE_DISPLAY_ERRORS: 'stdout', TMPDIR: cwd },
+    env: { PHP_NATIVE_DISPLAY_ERRORS: 'stdout', ...temporaryFolder },
     stdin: 'ignore',
     encoding: 'latin1',
     timeout: 10_000,

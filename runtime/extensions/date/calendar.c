@@ -2,6 +2,7 @@
 #define _GNU_SOURCE
 #include "parsed_time.h"
 
+#include <os_traits.h>
 #include <time.h>
 
 enum { DAYS_IN_ERA = 146097, EPOCH_FROM_ERA_START = 719468 };
@@ -169,11 +170,8 @@ Value php___format_with_locale(String *format, int64_t timestamp, Array *state) 
                        .tm_year = moment.date.year - 1900,
                        .tm_wday = php___weekday(moment.day_number),
                        .tm_yday = moment.day_number - php___day_number(moment.date.year, 1, 1),
-                       .tm_isdst = moment.is_summer};
-#ifndef _WIN32 // there, as under PHP, %z and %Z are those of the system's zone
-    parts.tm_gmtoff = moment.offset;
-    parts.tm_zone = moment.abbreviation->data;
-#endif
+                       .tm_isdst = moment.is_summer,
+                       OS_TM_ZONE(moment.offset, moment.abbreviation->data)};
     String *text = string_allocate(format->length * 32 + 256);
     int64_t length = strftime(text->data, text->length, format->data, &parts);
     if (length) return string_value(string_resize(text, length));

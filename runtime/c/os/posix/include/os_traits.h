@@ -8,6 +8,7 @@
 #define OS_INCLUDE_PATH ".:"
 #define OS_LINE_END "\n"
 #define OS_LIST_SEPARATOR ":"
+#define OS_TM_ZONE(offset, name) .tm_gmtoff = (offset), .tm_zone = (name) // for the initializer of a struct tm
 
 enum {
     OS_SEPARATOR = '/',

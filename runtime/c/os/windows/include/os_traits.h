@@ -7,6 +7,7 @@
 #define OS_INCLUDE_PATH ".;C:\\php\\pear"
 #define OS_LINE_END "\r\n"
 #define OS_LIST_SEPARATOR ";"
+#define OS_TM_ZONE(offset, name) // strftime() takes the machine's zone, as under PHP
 
 enum { OS_SEPARATOR = '\\', OS_PATHS_IGNORE_CASE = true, OS_OPEN_TEXT = 0x4000 };
 
