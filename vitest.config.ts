@@ -1,10 +1,13 @@
 import { availableParallelism } from 'node:os'
 import { defineConfig } from 'vitest/config'
 
+/** The others start a shell or `cc`, or expect what PHP prints on Linux. */
+const forWindows = ['test/{check,hosts,syntax}/*.test.ts', 'test/optimize/plan.test.ts', 'test/program/model.test.ts']
+
 export default defineConfig(({ mode }) => ({
   test: {
     // The mode is `test`, `slow`, `install` or `frameworks`.
-    include: [`test/**/*.${mode}.ts`],
+    include: process.platform === 'win32' && mode === 'test' ? forWindows : [`test/**/*.${mode}.ts`],
     globalSetup: mode === 'frameworks' ? 'test/frameworks/pack.ts' : [],
     server: { deps: { external: [/\/dist\//] } },
     // On two cores the default is one, which leaves a core idle while tests wait for watchers.

@@ -67,3 +67,5 @@ jobs:
         working-directory: libraries
       - run: npm start
       - run: npm test
+      - run: npm run cross -- --target windows-x86_64 --mode dev test/windows/*.php bench/*.php
+        shell: bash

@@ -72,10 +72,12 @@ const sqliteOptions = words(`THREADSAFE=0 OMIT_LOAD_EXTENSION ENABLE_COLUMN_META
   ENABLE_FTS4 ENABLE_FTS5 ENABLE_RTREE`).map((name) => `-DSQLITE_${name}`)
 
 /** The extensions of the others are absent on that system. */
-export function librariesFor({ system }: Target): ReleaseName[] {
+export function librariesFor({ system, format }: Target): ReleaseName[] {
   if (system === 'wasi') return ['tzdata', 'zlib', 'pcre2', 'libxml2']
   const all = Object.keys(recipes) as ReleaseName[]
-  return system === 'windows' ? all.filter((name) => name !== 'gmp') : all
+  // Elsewhere crypt() is musl's, or the system has an archive of it.
+  if (format === 'macho') return all
+  return all.filter((name) => name !== 'libxcrypt' && (system !== 'windows' || name !== 'gmp'))
 }
 
 /** Each after those that it uses. */
@@ -195,6 +197,21 @@ export const recipes: Readonly<Record<ReleaseName, Recipe>> = {
       configure(site, `CC_FOR_BUILD=cc --with-pic ${site.target.name === 'linux-x86_64' ? '--enable-fat' : ''}`),
       ['make', 'install'],
     ],
+  },
+  libxcrypt: {
+    module: 'libxcrypt',
+    licenceFiles: ['LICENSING', 'COPYING.LIB'],
+    steps: (site) => {
+      const hashes = 'descrypt,bsdicrypt,md5crypt,bcrypt,bcrypt_a,bcrypt_x,bcrypt_y,sha256crypt,sha512crypt'
+      return [
+        ['autoreconf', '--install'],
+        configure(
+          site,
+          `--enable-hashes=${hashes} --disable-obsolete-api --disable-xcrypt-compat-files --disable-werror`,
+        ),
+        ['make', 'install-libLTLIBRARIES', 'install-nodist_includeHEADERS'],
+      ]
+    },
   },
   libzip: {
     module: 'libzip',

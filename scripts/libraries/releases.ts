@@ -60,6 +60,11 @@ export const releases = {
     url: 'https://libzip.org/download/libzip-1.11.3.tar.xz',
     sha256: '9509d878ba788271c8b5abca9cfde1720f075335686237b7e9a9e7210fe67c1b',
   },
+  libxcrypt: {
+    version: '4.4.38',
+    url: `${debian}/libx/libxcrypt/libxcrypt_4.4.38.orig.tar.xz`,
+    sha256: '6a275a356622c64ba9f693892215dbb399c003a7a4afeed9c4c74070eaab20f4',
+  },
 } as const satisfies Record<string, Release>
 
 export type ReleaseName = keyof typeof releases
