@@ -200,7 +200,8 @@ final class Input
         $this->words = array_map(fn ($number) => "w$number", $this->ints);
         $this->map = array_combine($this->words, $this->ints);
         $this->text = implode(' ', $this->words);
-        [$this->box, $this->twin, $this->crate] = [new Box(2, $this->words), new Box(2, [...$this->words, 1]), new Crate()];
+        [$this->box, $this->twin] = [new Box(2, $this->words), new Box(2, [...$this->words, 1])];
+        $this->crate = new Crate();
         [$this->record, $this->recordTwin] = [(object) $this->map, (object) [...$this->map, 'w1' => 1]];
         $this->bag = new Bag();
         $this->bag->width = $this->record->width = $this->recordTwin->width = 1;

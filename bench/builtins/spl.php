@@ -19,13 +19,20 @@ final class Input
         $this->fixed = SplFixedArray::fromArray($this->ints);
         $this->list = fill(new SplDoublyLinkedList(), 'push', $this->ints);
         $this->file = new SplTempFileObject();
-        array_map($this->file->fputcsv(...), $this->tree, ...array_map(fn ($text) => array_fill(0, $size >> 2, $text), [',', '"', '']));
+        foreach ($this->tree as $row) {
+            $this->file->fputcsv($row, escape: '');
+        }
         $this->path = __FILE__;
     }
 
     public function iterator(): ArrayIterator
     {
         return new ArrayIterator($this->map);
+    }
+
+    public function branches(): RecursiveArrayIterator
+    {
+        return new RecursiveArrayIterator($this->tree);
     }
 }
 
@@ -135,7 +142,7 @@ $cases = [
     },
     'IteratorIterator' => fn ($in) => walk(new IteratorIterator($in->iterator())),
     'FilterIterator' => fn ($in) => walk(new Evens($in->iterator())),
-    'CallbackFilterIterator' => fn ($in) => walk(new CallbackFilterIterator($in->iterator(), fn ($value) => $value & 1)),
+    'CallbackFilterIterator' => fn ($in) => walk(new CallbackFilterIterator($in->iterator(), fn ($odd) => $odd & 1)),
     'RegexIterator' => fn ($in) => walk(new RegexIterator($in->iterator(), '/1/')),
     'LimitIterator' => fn ($in) => walk(new LimitIterator($in->iterator(), 1, $in->size - 2)),
     'InfiniteIterator' => fn ($in) => walk(new LimitIterator(new InfiniteIterator($in->iterator()), 0, $in->size * 2)),
@@ -143,12 +150,12 @@ $cases = [
     'CachingIterator' => fn ($in) => walk(new CachingIterator($in->iterator())),
     'AppendIterator' => fn ($in) => walk(fill(new AppendIterator(), 'append', [$in->iterator(), $in->iterator()])),
     'MultipleIterator' => fn ($in) => walk(fill(new MultipleIterator(), 'attachIterator', [$in->iterator()])),
-    'RecursiveIteratorIterator' => fn ($in) => walk(new RecursiveIteratorIterator(new RecursiveArrayIterator($in->tree))),
-    'RecursiveTreeIterator' => fn ($in) => @walk(new RecursiveTreeIterator(new RecursiveArrayIterator($in->tree))),
+    'RecursiveIteratorIterator' => fn ($in) => walk(new RecursiveIteratorIterator($in->branches())),
+    'RecursiveTreeIterator' => fn ($in) => @walk(new RecursiveTreeIterator($in->branches())),
     'SplFileInfo' => fn ($in) => [($info = new SplFileInfo($in->path))->getExtension(), $info->getFilename()],
     'SplFileObject, lines' => fn ($in) => read_rows($in->file, SplFileObject::DROP_NEW_LINE),
     'SplFileObject, CSV' => fn ($in) => read_rows($in->file, SplFileObject::READ_CSV),
-    'FilesystemIterator' => fn ($in) => walk(new FilesystemIterator('/usr')),
+    'FilesystemIterator' => fn ($in) => walk(new FilesystemIterator(dirname(sys_get_temp_dir()))),
 ];
 
 time_cases($cases, new Input(4), new Input(1000));

@@ -1,4 +1,5 @@
-// Times the most used builtins beside PHP, on a small and a large input, and fails if one is a fifth slower.
+// Times builtins and the language's operations beside PHP, on a small and a large input, and fails if one is a fifth
+// slower.
 //
 //   npm run bench:builtins -- [NAME...]
 import { readdirSync } from 'node:fs'
