@@ -28,15 +28,18 @@ const markdown = join(packageRoot, 'examples/browser/src/markdown.php')
 const kilobytes = (file: string): number => Math.round(gzipSync(readFileSync(file), { level: 9 }).length / 1000)
 
 /** In a new process each time, since V8 keeps what it has compiled. Nothing is fetched, so no network is measured. */
-function readyMilliseconds(script: string, module?: string): number {
+function timeToReady(script: string, module?: string): { milliseconds: number; text: string } {
   const code = `const [script, file] = process.argv.slice(1)
     const { $ready } = await import(script)
     const bytes = file && (await import('node:fs')).readFileSync(file)
-    const start = performance.now()
+    const [start, usage] = [performance.now(), process.cpuUsage()]
     await $ready(bytes && await WebAssembly.compile(bytes))
-    process.stdout.write(String(performance.now() - start))`
+    const { user, system } = process.cpuUsage(usage)
+    process.stdout.write(JSON.stringify([performance.now() - start, (user + system) / 1000]))`
   const words = ['--input-type=module', '-e', code, script, ...(module ? [module] : [])]
-  return median(Array.from({ length: rounds }, () => Number(execaSync(process.execPath, words).stdout)))
+  const runs = Array.from({ length: rounds }, (): number[] => JSON.parse(execaSync(process.execPath, words).stdout))
+  const [milliseconds, processor] = [0, 1].map((column) => median(runs.map((run) => run[column])))
+  return { milliseconds, text: `${milliseconds.toFixed(1)} ms; ${processor.toFixed(1)} ms of processor time` }
 }
 
 async function measureModule(label: string, entry: string, name: string, kilobyteLimit: number): Promise<void> {
@@ -59,10 +62,10 @@ async function measureModule(label: string, entry: string, name: string, kilobyt
   }
   const folder = join(scratch, name, 'browser')
   const module = join(folder, readdirSync(folder).find((file) => file.endsWith('.wasm'))!)
-  const [size, ready] = [kilobytes(module), readyMilliseconds(forBrowser.outfile, module)]
+  const [size, ready] = [kilobytes(module), timeToReady(forBrowser.outfile, module)]
   report(`${label}, gzipped`, `${size} KB, and ${kilobytes(forBrowser.outfile)} KB of JavaScript`, size < kilobyteLimit)
-  report(`${label}, ready`, `${ready.toFixed(1)} ms`, ready < 20)
-  report(`${label}, ready in a Node build`, `${readyMilliseconds(forNode.outfile).toFixed(1)} ms, with its thread`)
+  report(`${label}, ready`, ready.text, ready.milliseconds < 20)
+  report(`${label}, ready in a Node build`, timeToReady(forNode.outfile).text)
 }
 
 async function measureSave(): Promise<void> {

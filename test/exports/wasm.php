@@ -91,3 +91,11 @@ function read_file(string $path): string
 {
     return file_get_contents($path);
 }
+
+#[Export]
+function hold_files(): void
+{
+    static $held = [];
+    $held[] = tmpfile();
+    fclose(STDOUT);
+}

@@ -85,7 +85,10 @@ final class __ExportedObjects
             if (!$object instanceof $this->classes[$class]) {
                 continue;
             }
-            $isSubtype = array_intersect($ancestors, $declared < 0 ? $this->schema['exported'] : [$declared]) !== [];
+            $isSubtype = false;
+            foreach ($declared < 0 ? $this->schema['exported'] : [$declared] as $wanted) {
+                $isSubtype = $isSubtype || in_array($wanted, $ancestors, true);
+            }
             if ($shown === null && $hasMembers && $isSubtype) {
                 $shown = $class;
             } else {

@@ -1,7 +1,7 @@
-// The script of the thread in which Node runs an instance, with the machine's files. Its first message is the module.
-import { fs } from '../node.ts'
-import { Instance, type Report, type Request, type Wasi } from './instance.ts'
+// The script of the thread in which Node runs an instance. Its first message is the module.
+import { Instance, type Report, type Request } from './instance.ts'
 import { Mailbox, type MailboxEnd } from './mailbox.ts'
+import { nodeWasi } from './node-wasi.ts'
 import { reportPosting } from './transfer.ts'
 
 export interface WorkerData {
@@ -11,12 +11,7 @@ export interface WorkerData {
 }
 
 const { mailbox: end, executable, env } = process.getBuiltinModule('node:worker_threads').workerData as WorkerData
-const { WASI } = process.getBuiltinModule('node:wasi')
-const stdin = fs.openSync(process.getBuiltinModule('node:os').devNull, 'r')
-const wasi = new WASI({ version: 'preview1', args: [executable], env, preopens: { '/': '/' }, stdin })
-
-// Node's WASI crashes if a garbage collection starts during one of V8's fast calls, and none is made through a proxy.
-for (const [name, call] of Object.entries(wasi.wasiImport)) wasi.wasiImport[name] = new Proxy(call, {})
+const wasi = nodeWasi(executable, env)
 
 const mailbox = new Mailbox<WebAssembly.Module | Request, Report>(end, (message) => {
   if (message instanceof WebAssembly.Module) instance.instantiated = new WebAssembly.Instance(message, instance.imports)
@@ -31,4 +26,9 @@ function block(): Request {
   }
 }
 
-const instance: Instance = new Instance(wasi as Wasi, (report) => mailbox.send(...reportPosting(report)), block)
+function pass(report: Report): void {
+  if ('status' in report) wasi.close()
+  mailbox.send(...reportPosting(report))
+}
+
+const instance: Instance = new Instance(wasi, pass, block)
