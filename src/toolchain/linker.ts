@@ -45,9 +45,7 @@ export class Linker {
     const isSanitized = userFlags.some((flag) => flag.startsWith('-fsanitize='))
     const strips = mode === 'release' && !debug && !isSanitized
     if (target.format === 'wasm') return [...wasmLinkFlags(family, debug), ...userFlags]
-    if (target.format === 'macho') {
-      return [...deploymentFlags(this.tools), '-Wl,-dead_strip', ...(strips ? ['-Wl,-S,-x'] : []), ...userFlags]
-    }
+    if (target.format === 'macho') return ['-Wl,-dead_strip', ...(strips ? ['-Wl,-S,-x'] : []), ...userFlags]
     // Symbols go to a file of their own there, and Zig would build its C library a second time for them.
     if (target.format === 'coff')
       return ['-Wl,--gc-sections', ...(debug ? [] : ['-s']), ...windowsLibraries, ...userFlags]
@@ -71,6 +69,7 @@ export class Linker {
     const { compiler, target, family, identity } = this.tools
     const driver = [
       ...compiler,
+      ...deploymentFlags(this.tools),
       ...this.driverFlags(),
       '-o',
       OUTPUT,

@@ -55,10 +55,13 @@ const launchers: ReadonlySet<string> = new Set(['distcc', 'icecc', 'ccache', 'sc
 /** Apple's compiler would otherwise build for no earlier macOS than the one that it runs on. Zig's default is the same. */
 const OLDEST_MACOS = '13.0'
 
-export const deploymentFlags = ({ target, family }: Pick<Tools, 'target' | 'family'>): string[] =>
-  target.format === 'macho' && family !== 'zig'
-    ? [`-mmacosx-version-min=${process.env.MACOSX_DEPLOYMENT_TARGET || OLDEST_MACOS}`]
-    : []
+/** Lets an executable run on older machines than the one that builds it. */
+export function deploymentFlags({ target, family, compiler }: Pick<Tools, 'target' | 'family' | 'compiler'>): string[] {
+  // Told no target, Zig uses every instruction that this processor has.
+  if (family === 'zig') return compiler.some((word) => /^--?(?:target|mcpu|march)/.test(word)) ? [] : ['-mcpu=baseline']
+  const oldest = process.env.MACOSX_DEPLOYMENT_TARGET || OLDEST_MACOS
+  return target.format === 'macho' ? [`-mmacosx-version-min=${oldest}`] : []
+}
 
 function missingCompiler(target: Target): ToolchainError {
   const zig = `install Zig (https://ziglang.org/download, or \`${isWindows ? 'winget install zig.zig' : 'brew install zig'}\`)`
@@ -141,7 +144,7 @@ async function findCompiler(target: Target, cache: Cache): Promise<FoundCompiler
 
 export async function findTools(target: Target, cache: Cache, debug = false): Promise<Tools> {
   const { compiler, objectCompiler, family, cLibrary, assembler, digest, absence } = await findCompiler(target, cache)
-  const deployment = deploymentFlags({ target, family })
+  const deployment = deploymentFlags({ target, family, compiler })
   const given = splitWords(process.env.PHP_NATIVE_CFLAGS)
   const userFlags = given.filter((flag) => !['-Wall', '-Wextra', '-Werror'].includes(flag))
   const flags = [
