@@ -17,7 +17,7 @@ export function findDestructorEffects(world: World, graphOf: (procedure: Procedu
     if (!method?.node.body || method.owner !== info) continue
     const graph = graphOf(world.methodProcedure(method))
     // Calling one that is not public throws.
-    effects |= Effect.Acts | Effect.Throws | summarizeEffects({ world, graph, instance: null, tier: 'cold' })
+    effects |= Effect.Acts | Effect.Throws | summarizeEffects({ world, graph, version: null, tier: 'cold' })
   }
   return effects
 }

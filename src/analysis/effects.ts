@@ -172,7 +172,7 @@ export const isQuietlyInstantiable = (world: World, type: Type): boolean =>
   !!hierarchyOf(world).defaultsOf(type.class)
 
 function ownEffects(analysis: Analysis, instruction: Instruction): number {
-  const { world, instance } = analysis
+  const { world, version } = analysis
   const { args } = instruction
   const first = args[0]?.type
   switch (instruction.op) {
@@ -193,9 +193,9 @@ function ownEffects(analysis: Analysis, instruction: Instruction): number {
       return Acts | Throws | (may(first, ARRAY | FLOAT) ? Warns : None)
     case 'parameter':
     case 'rest':
-      return instance ? None : Any
+      return version ? None : Any
     case 'checkArgumentCount':
-      return instance ? None : Throws
+      return version ? None : Throws
     case 'add':
     case 'subtract':
     case 'multiply':

@@ -63,7 +63,7 @@ class Guesser {
   }
 
   /** The place outside the function that a variable is a reference to. */
-  #placeOf({ graph, instance }: Analysis, start: Instruction): string | undefined {
+  #placeOf({ graph, version }: Analysis, start: Instruction): string | undefined {
     let value = unalias(start)
     for (
       let step = 0;
@@ -74,7 +74,7 @@ class Guesser {
     }
     if (value.op === 'capture') return `capture ${graph.procedure.id} ${value.data}`
     if (value.op === 'parameter' && graph.procedure.params[value.data].byRef)
-      return `${instance?.symbol} ${value.data + 1}`
+      return `${version?.symbol} ${value.data + 1}`
     const [write] = value.args
     return value.op === 'writeResult' && write.op === 'write' && write.data.steps.length === 0
       ? this.#rootPlace(write)
@@ -138,14 +138,14 @@ class Guesser {
   }
 
   guess(analysis: Analysis, instruction: Instruction): Type {
-    const { instance, graph } = analysis
+    const { version, graph } = analysis
     const { args } = instruction
     const first = args[0]?.type
     switch (instruction.op) {
       case 'parameter':
       case 'rest':
-        return instance && !(instance.isGeneral && analysis.tier === 'warm')
-          ? this.#held(`${instance.symbol} ${instruction.data + 1}`)
+        return version && !(version.isGeneral && analysis.tier === 'warm')
+          ? this.#held(`${version.symbol} ${instruction.data + 1}`)
           : withoutReferences(transfer(analysis, instruction))
       case 'invoke':
         args.forEach(({ type }, index) => void this.#store(`${instruction.data.symbol} ${index}`, type))
@@ -153,7 +153,7 @@ class Guesser {
           ? instruction.data.returnType
           : this.#held(instruction.data.symbol)
       case 'return':
-        if (instance) this.#store(instance.symbol, first)
+        if (version) this.#store(version.symbol, first)
         return typeOf(NULL)
       case 'closure':
         args.slice(3).forEach(({ type }, index) => void this.#store(`capture ${instruction.data.id} ${index}`, type))

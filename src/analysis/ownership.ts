@@ -81,7 +81,7 @@ function assignOwnership(
   disturbs: Uint8Array,
   isLive: () => LivenessTest,
 ): Ownership {
-  const { graph, instance, world } = analysis
+  const { graph, version, world } = analysis
   const users = findUsers(graph)
   const count = graph.instructionCount
   const owned = new Uint8Array(count)
@@ -158,8 +158,8 @@ function assignOwnership(
     else if (!may(instruction.type, COUNTED) || operations[op].borrowed) continue
     else if (instruction.op === 'parameter' || instruction.op === 'rest') {
       owned[id] = Number(
-        instance
-          ? instance.consumes[instruction.data + 1]
+        version
+          ? version.consumes[instruction.data + 1]
           : op === 'rest' || graph.writtenParameters.has(instruction.data),
       )
     } else if (

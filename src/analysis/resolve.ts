@@ -2,7 +2,7 @@
 
 import type { Tier } from '../backend/lir.ts'
 import { declaredType } from '../ir/declared.ts'
-import { type Graph, type Instance, type Instruction, nullPointer, textOfValue, unalias, wordOf } from '../ir/ir.ts'
+import { type Graph, type Instruction, nullPointer, textOfValue, unalias, type Version, wordOf } from '../ir/ir.ts'
 import { isStatic, type Procedure } from '../ir/procedure.ts'
 import { instanceOf, mixed, NULL, OBJECT, only, RAW, restrict, type Type } from '../ir/type.ts'
 import { canAccess, type World } from '../ir/world.ts'
@@ -17,12 +17,12 @@ export interface Analysis {
   readonly world: World
   readonly graph: Graph
   /** Null for the uniform entry. */
-  readonly instance: Instance | null
+  readonly version: Version | null
   tier: Tier
   /** Absent for a file that is compiled alone, and until the whole program has been analysed. */
   readonly summary?: Summary
   /** The version of a function for these types of context and arguments. Absent until types are worth it. */
-  readonly instanceFor?: (procedure: Procedure, types: readonly Type[]) => Instance | undefined
+  readonly versionFor?: (procedure: Procedure, types: readonly Type[]) => Version | undefined
   /** The hot closures that are made for more than a call of a builtin. */
   readonly storedClosures?: readonly Procedure[]
   /** Whether a call of it from here would get a version. */

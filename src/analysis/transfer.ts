@@ -147,7 +147,7 @@ export function fitsDirectCall(world: World, procedure: Procedure, args: readonl
 }
 
 function callType(analysis: Analysis, call: Instruction): Type {
-  const { world, instanceFor } = analysis
+  const { world, versionFor } = analysis
   const [callee, , ...args] = call.args
   const resolution = resolveCallee(analysis, callee)
   const [named] = callee.args
@@ -164,10 +164,10 @@ function callType(analysis: Analysis, call: Instruction): Type {
     (result, target) => {
       const { procedure } = target
       const direct = call.op === 'call' && !isNative(procedure) && fitsDirectCall(world, procedure, args)
-      const instance = direct ? instanceFor?.(procedure, boundTypes(world, target, args)) : undefined
+      const version = direct ? versionFor?.(procedure, boundTypes(world, target, args)) : undefined
       return union(
         result,
-        instance && !procedure.node?.byRef ? instance.returnType : declaredResultType(world, procedure),
+        version && !procedure.node?.byRef ? version.returnType : declaredResultType(world, procedure),
       )
     },
     resolution.targets.length > 0 ? never : typeOf(NULL),
@@ -270,7 +270,7 @@ export const contentType = (value: Instruction): Type =>
 const unionOf = (values: readonly Instruction[]): Type => values.reduce((all, { type }) => union(all, type), never)
 
 export function transfer(analysis: Analysis, instruction: Instruction): Type {
-  const { world, graph, instance } = analysis
+  const { world, graph, version } = analysis
   const { procedure } = graph
   const { args } = instruction
   const first = args[0]?.type
@@ -284,10 +284,10 @@ export function transfer(analysis: Analysis, instruction: Instruction): Type {
     case 'takeParameter':
       return first
     case 'context':
-      return instance?.parameterTypes[0] ?? contextType(world, procedure)
+      return version?.parameterTypes[0] ?? contextType(world, procedure)
     case 'parameter':
     case 'rest':
-      return instance?.parameterTypes[instruction.data + 1] ?? generalParameterType(world, procedure, instruction.data)
+      return version?.parameterTypes[instruction.data + 1] ?? generalParameterType(world, procedure, instruction.data)
     case 'capture': {
       if (first.closure) return first.closure.captures[instruction.data]
       const capture = capturesOf(procedure)[instruction.data]

@@ -6,7 +6,7 @@ import { lowerCase } from '../syntax/source.ts'
 import { attributeNamed } from './attributes.ts'
 import { enumMethodNames } from './classes.ts'
 import { missingHooks } from './inherit-properties.ts'
-import { accessLevelMessage, isLessVisible, type Linker, lineage, memberTable } from './linker.ts'
+import { accessLevelMessage, type ClassLinker, isLessVisible, lineage, memberTable } from './linker.ts'
 import { methodSignature } from './signatures.ts'
 
 export const methodTable = (start: ClassInfo): Map<string, MethodInfo> =>
@@ -21,7 +21,7 @@ function declarationsOf(start: ClassInfo, name: string): MethodInfo[] {
 }
 
 /** Returns whether the two agree on being static. */
-function checkStaticness(linker: Linker, child: MethodInfo, parent: MethodInfo, parentOwner: ClassInfo): boolean {
+function checkStaticness(linker: ClassLinker, child: MethodInfo, parent: MethodInfo, parentOwner: ClassInfo): boolean {
   if (!((child.modifiers ^ parent.modifiers) & Modifier.Static)) return true
   const [from, to] = child.modifiers & Modifier.Static ? ['non static', 'static'] : ['static', 'non static']
   const message = `Cannot make ${from} method ${parentOwner.name}::${parent.name}() ${to} in class ${child.owner.name}`
@@ -29,7 +29,7 @@ function checkStaticness(linker: Linker, child: MethodInfo, parent: MethodInfo, 
   return false
 }
 
-export function checkMethodOverride(linker: Linker, child: MethodInfo, parent: MethodInfo): void {
+export function checkMethodOverride(linker: ClassLinker, child: MethodInfo, parent: MethodInfo): void {
   if (child === parent || (child.file.origin === 'builtin' && parent.file.origin === 'builtin')) return
   if (parent.modifiers & Modifier.Private && !isAbstract(parent) && !isConstructor(parent)) return
   const parentName = `${parent.owner.name}::${parent.name}()`
@@ -50,14 +50,14 @@ export function checkMethodOverride(linker: Linker, child: MethodInfo, parent: M
 }
 
 /** An abstract method of a trait asks for a signature, but not for a visibility. */
-export function checkTraitRequirement(linker: Linker, required: MethodInfo): void {
+export function checkTraitRequirement(linker: ClassLinker, required: MethodInfo): void {
   const method = linker.class.findMethod(required.name)
   const trait = required.trait ?? required.owner
   if (!method || !checkStaticness(linker, method, required, trait)) return
   linker.checkSignature(methodSignature(method), methodSignature({ ...required, owner: linker.class }, trait))
 }
 
-export function checkMethodOverrideAttribute(linker: Linker, method: MethodInfo): void {
+export function checkMethodOverrideAttribute(linker: ClassLinker, method: MethodInfo): void {
   if (!attributeNamed(method.node.attributes, 'override')) return
   const required = linker.class.traitRequirements.filter(({ name }) => lowerCase(name) === lowerCase(method.name))
   const overrides = [...declarationsOf(linker.class, method.name), ...required].some(
@@ -70,7 +70,7 @@ export function checkMethodOverrideAttribute(linker: Linker, method: MethodInfo)
 
 const longestList = 3
 
-export function checkNothingAbstractRemains(linker: Linker): void {
+export function checkNothingAbstractRemains(linker: ClassLinker): void {
   const linked = linker.class
   const isDeclaredAbstract = (linked.modifiers & Modifier.Abstract) !== 0
   const provided = enumMethodNames(linked.node)

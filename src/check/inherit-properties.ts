@@ -5,7 +5,7 @@ import { forEachChild, type Hook, isFunctionLike, Modifier, type Node } from '..
 import { lowerCase } from '../syntax/source.ts'
 import { attributeNamed } from './attributes.ts'
 import { type DeclaredType, declaredType, typeToString } from './declared-type.ts'
-import { accessLevelMessage, isLessVisible, type Linker, lineage, memberTable } from './linker.ts'
+import { accessLevelMessage, type ClassLinker, isLessVisible, lineage, memberTable } from './linker.ts'
 import { setterTypeMismatch, setVisibilityOf } from './properties.ts'
 import { hookSignature } from './signatures.ts'
 import { isSubtype } from './variance.ts'
@@ -58,7 +58,7 @@ function writeRestriction({ modifiers }: PropertyInfo): number {
   return level > (modifiers & Modifier.Visibility) ? level : 0
 }
 
-export function checkPropertyOverride(linker: Linker, child: PropertyInfo, parent: PropertyInfo): void {
+export function checkPropertyOverride(linker: ClassLinker, child: PropertyInfo, parent: PropertyInfo): void {
   if (child === parent || parent.modifiers & Modifier.Private) return
   if (parent.modifiers & Modifier.Final || writeRestriction(parent) === Modifier.Private) {
     linker.error('final-override', `Cannot override final property ${nameOf(parent)}`)
@@ -100,7 +100,7 @@ function modifierFault(name: string, child: PropertyInfo, parent: PropertyInfo):
 }
 
 /** A property that is only read may narrow its type, and one that is only written may widen it. */
-function checkTypeOverride(linker: Linker, child: PropertyInfo, parent: PropertyInfo): void {
+function checkTypeOverride(linker: ClassLinker, child: PropertyInfo, parent: PropertyInfo): void {
   const [own, inherited] = [typeOf(child), typeOf(parent)]
   if (!inherited) {
     if (!own) return
@@ -122,7 +122,7 @@ function checkTypeOverride(linker: Linker, child: PropertyInfo, parent: Property
 }
 
 /** The rules that depend on whether a property is virtual, which its ancestors have a say in. */
-export function checkHookedProperty(linker: Linker, property: PropertyInfo): void {
+export function checkHookedProperty(linker: ClassLinker, property: PropertyInfo): void {
   const name = nameOf(property)
   // Without a parent PHP checks at once, having just compiled the last hook.
   const lastHook = { file: property.file, node: { ...property.node, line: property.hooks.at(-1)?.endLine ?? 0 } }
@@ -165,7 +165,7 @@ export function missingHooks(linked: ClassInfo): string[] {
   )
 }
 
-export function checkPropertyOverrideAttributes(linker: Linker, property: PropertyInfo): void {
+export function checkPropertyOverrideAttributes(linker: ClassLinker, property: PropertyInfo): void {
   const inherited = declarationsOf(linker.class, property.name).filter((other) => other !== property)
   if (!inherited.length && attributeNamed(property.node.attributes, 'override')) {
     linker.error(

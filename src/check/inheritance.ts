@@ -19,12 +19,12 @@ import {
   checkPropertyOverrideAttributes,
   propertyTable,
 } from './inherit-properties.ts'
-import { accessLevelMessage, allInterfaces, isLessVisible, Linker, memberTable } from './linker.ts'
+import { accessLevelMessage, allInterfaces, ClassLinker, isLessVisible, memberTable } from './linker.ts'
 import { magicSignatures } from './magic-methods.ts'
 import { type ClassLookup, isSubtype } from './variance.ts'
 
 export function linkClass(linked: ClassInfo, lookup: ClassLookup): Diagnostic[] {
-  const linker = new Linker(linked, lookup)
+  const linker = new ClassLinker(linked, lookup)
   for (const { kind, message, at } of linked.traitProblems) {
     // PHP throws for a trait that is missing or is no trait, and the program may catch that.
     if (kind === 'missing' || kind === 'not-a-trait') return []
@@ -52,7 +52,7 @@ export function linkClass(linked: ClassInfo, lookup: ClassLookup): Diagnostic[] 
   return linker.diagnostics
 }
 
-function checkAncestorKinds(linker: Linker): void {
+function checkAncestorKinds(linker: ClassLinker): void {
   const { name, parent, interfaces, modifiers, node } = linker.class
   const implied = node.type !== 'enum' ? [] : node.backingType ? ['UnitEnum', 'BackedEnum'] : ['UnitEnum']
   const isImplied = (listed: ClassInfo, position: number): boolean =>
@@ -76,7 +76,7 @@ function checkAncestorKinds(linker: Linker): void {
   }
 }
 
-function checkMembersAgainst(linker: Linker, ancestor: ClassInfo): void {
+function checkMembersAgainst(linker: ClassLinker, ancestor: ClassInfo): void {
   const linked = linker.class
   const checkProperties = (): void => {
     for (const [name, inherited] of propertyTable(ancestor)) {
@@ -97,7 +97,7 @@ const constantType = ({ node, owner }: ClassConstantInfo): DeclaredType | null =
   node.kind === 'ClassConstantDeclaration' && node.type ? declaredType(node.type, owner) : null
 
 function checkConstantOverride(
-  linker: Linker,
+  linker: ClassLinker,
   child: ClassConstantInfo,
   parent: ClassConstantInfo,
   through: ClassInfo,
@@ -122,7 +122,7 @@ function checkConstantOverride(
 }
 
 /** Some of PHP's interfaces say who may implement them. */
-function checkBuiltinInterfaces(linker: Linker): void {
+function checkBuiltinInterfaces(linker: ClassLinker): void {
   const linked = linker.class
   const { name, kind, node } = linked
   const is = (...ancestors: string[]): boolean => ancestors.some((ancestor) => linked.isSubclassOf(ancestor))
@@ -148,7 +148,7 @@ function checkBuiltinInterfaces(linker: Linker): void {
   }
 }
 
-function checkSerializable(linker: Linker): void {
+function checkSerializable(linker: ClassLinker): void {
   const linked = linker.class
   if (linked.findMethod('__serialize') && linked.findMethod('__unserialize')) return
   const advice =
@@ -159,7 +159,7 @@ function checkSerializable(linker: Linker): void {
 
 const magicSpellings: Readonly<Record<string, string>> = { __tostring: '__toString', __debuginfo: '__debugInfo' }
 
-function checkEnum(linker: Linker): void {
+function checkEnum(linker: ClassLinker): void {
   const linked = linker.class
   const refuse = (what: string): void => linker.error('invalid-enum', `Enum ${linked.name} cannot ${what}`)
   if (linked.properties.some((property) => property.trait)) refuse('include properties')

@@ -20,7 +20,7 @@ interface Place {
   readonly node: Located
 }
 
-export class Linker {
+export class ClassLinker {
   readonly class: ClassInfo
   readonly lookup: ClassLookup
   readonly diagnostics: Diagnostic[] = []

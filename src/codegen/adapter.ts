@@ -2,7 +2,7 @@
 
 import { valueBytes } from '../backend/layouts.ts'
 import type { Block, Operand, Register, Routine } from '../backend/lir.ts'
-import { type Instance, undef } from '../ir/ir.ts'
+import { undef, type Version } from '../ir/ir.ts'
 import { Effect } from '../ir/operations.ts'
 import { requiredCount } from '../ir/procedure.ts'
 import { COUNTED, may, Tag, tagOf } from '../ir/type.ts'
@@ -13,13 +13,13 @@ import { type Held, nothing, plain, ValueWriter } from './values.ts'
 import { address, immediate, test } from './writer.ts'
 
 class AdapterWriter extends ValueWriter {
-  readonly #version: Instance
+  readonly #version: Version
   readonly #context = this.register()
   readonly #args = this.register()
   readonly #count = this.register()
   readonly #function = this.register()
 
-  constructor(statics: Statics, version: Instance) {
+  constructor(statics: Statics, version: Version) {
     super(statics)
     this.#version = version
   }
@@ -91,5 +91,5 @@ class AdapterWriter extends ValueWriter {
   }
 }
 
-export const writeAdapter = (symbol: string, version: Instance, statics: Statics): Routine =>
+export const writeAdapter = (symbol: string, version: Version, statics: Statics): Routine =>
   new AdapterWriter(statics, version).write(symbol)

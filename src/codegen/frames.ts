@@ -38,15 +38,15 @@ export function enterFrame(code: Selector, own: Operand, context: Operand, args:
 }
 
 export function leaveFrame(code: Selector): void {
-  const { instance, graph } = code.analysis
-  const inRuntime = (): void => code.call(instance ? 'op_frame_leave_direct' : 'op_frame_leave', frame)
+  const { version, graph } = code.analysis
+  const inRuntime = (): void => code.call(version ? 'op_frame_leave_direct' : 'op_frame_leave', frame)
   const expected = requiredCount(graph.procedure)
   const unlink = (): void => {
     code.store(currentFrame, 0, code.read(frame, 'Frame.caller'), code.layouts.pointerBytes)
     code.store(currentSite, 0, code.read(frame, 'Frame.call_site'), code.layouts.pointerBytes)
   }
   if (!code.takesShortPaths) inRuntime()
-  else if (instance) unlink()
+  else if (version) unlink()
   else {
     code.attempt((bail) => {
       code.require(test(code.read(frame, 'Frame.count'), 'eq', expected), bail)

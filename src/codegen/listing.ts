@@ -9,13 +9,13 @@ import type { Observer } from '../optimize/passes.ts'
 import type { PassName } from '../options.ts'
 import type { UnitBuilder } from './unit.ts'
 
-function print({ graph, instance, world, tier }: Analysis, guarded?: ReadonlySet<Instruction>): string {
+function print({ graph, version, world, tier }: Analysis, guarded?: ReadonlySet<Instruction>): string {
   const name = qualifiedName(graph.procedure) || '{main}'
-  const parameters = instance ? `(${instance.parameterTypes.slice(1).map(describeType).join(', ')})` : ''
+  const parameters = version ? `(${version.parameterTypes.slice(1).map(describeType).join(', ')})` : ''
   return printGraph(graph, `${name}${parameters}${world.whole ? ` [${tier}]` : ''}`, guarded)
 }
 
-const isListed = ({ graph, instance }: Analysis): boolean => !isBuiltin(graph.procedure) || instance !== null
+const isListed = ({ graph, version }: Analysis): boolean => !isBuiltin(graph.procedure) || version !== null
 
 /** Each function when it has been optimised, or else each time that it leaves the named pass. */
 export function listIr(gather: (after: Observer['after']) => UnitBuilder, pass?: PassName): string {

@@ -74,13 +74,13 @@ class RoutineWriter {
 
   constructor(request: RoutineRequest) {
     const { analysis, ownership, statics } = request
-    const { instance, graph } = analysis
+    const { version, graph } = analysis
     this.#request = request
     this.#code = new Selector(analysis, ownership, statics)
     this.#code.compact = request.compact
     this.#code.callsFastPaths = analysis.tier !== 'hot'
-    this.#result = instance ? representationOf(instance.returnType) : 'pair'
-    this.#framed = instance ? hasFrame(instance) : graph.procedure.node !== null
+    this.#result = version ? representationOf(version.returnType) : 'pair'
+    this.#framed = version ? hasFrame(version) : graph.procedure.node !== null
     this.#slots = this.#code.register()
   }
 
@@ -93,11 +93,11 @@ class RoutineWriter {
 
   #enter(): void {
     const code = this.#code
-    const { instance, graph } = this.#request.analysis
+    const { version, graph } = this.#request.analysis
     let args = [zero, zero]
-    if (instance) {
-      const representations = parameterRepresentations(instance)
-      const received = instance.parameterTypes.map((type, index) =>
+    if (version) {
+      const representations = parameterRepresentations(version)
+      const received = version.parameterTypes.map((type, index) =>
         index === 0 && representations[0] === 'none' ? plain(zero, Tag.Int) : code.allocate(type),
       )
       ;[code.context, ...code.parameters] = received
@@ -135,7 +135,7 @@ class RoutineWriter {
     const { compact, analysis } = this.#request
     if (!this.#epilogue) {
       const [resume, tookShortPaths, wasCompact] = [code.current, code.takesShortPaths, code.compact]
-      this.#epilogue = { block: code.block(false), result: code.allocate(analysis.instance?.returnType ?? mixed) }
+      this.#epilogue = { block: code.block(false), result: code.allocate(analysis.version?.returnType ?? mixed) }
       ;[code.current, code.takesShortPaths, code.compact] = [this.#epilogue.block, analysis.tier === 'warm', compact]
       this.#return(this.#epilogue.result)
       ;[code.current, code.takesShortPaths, code.compact] = [resume, tookShortPaths, wasCompact]
@@ -202,7 +202,7 @@ class RoutineWriter {
     const context = code.asWord(code.context)
     const first = !this.#inResume
     if (first) {
-      const withArguments = this.#framed && !this.#request.analysis.instance ? frame : zero
+      const withArguments = this.#framed && !this.#request.analysis.version ? frame : zero
       const resume = address(`${this.#request.symbol}_resume`)
       code.move(
         code.generator as lir.Register,
@@ -432,9 +432,9 @@ class RoutineWriter {
       blocks: reachableFrom(entry),
       registerCount: code.registerCount,
       stackBytes: code.stackBytes,
-      signature: analysis.instance ? undefined : signatures.entry,
-      exported: !analysis.instance,
-      recursive: analysis.instance?.recursive,
+      signature: analysis.version ? undefined : signatures.entry,
+      exported: !analysis.version,
+      recursive: analysis.version?.recursive,
       // A dev build has no plan, and any of its code may run much.
       tier: analysis.tier === 'cold' && !compact ? 'warm' : analysis.tier,
       inlines: analysis.tier === 'hot' ? undefined : shortFastPaths,

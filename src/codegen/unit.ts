@@ -5,7 +5,7 @@ import type { Analysis } from '../analysis/resolve.ts'
 import type { Layouts } from '../backend/layouts.ts'
 import type { Pointer, Routine, Unit } from '../backend/lir.ts'
 import { forEachInstruction } from '../ir/graph.ts'
-import { type Instance, textOfValue } from '../ir/ir.ts'
+import { textOfValue, type Version } from '../ir/ir.ts'
 import { hasTrait } from '../ir/operations.ts'
 import { isStatic, isTraitMethod, type Procedure } from '../ir/procedure.ts'
 import type { World } from '../ir/world.ts'
@@ -87,7 +87,7 @@ export class UnitBuilder {
   readonly #work: (() => void)[] = []
   /** By symbol, in the order in which they were reached. */
   readonly #functions = new Map<string, Analysis>()
-  readonly #adapters = new Map<string, Instance>()
+  readonly #adapters = new Map<string, Version>()
 
   /** `holds` tells which files' declarations are this unit's to define. */
   constructor(world: World, options: UnitOptions, holds: (file: ProgramFile) => boolean) {
@@ -190,7 +190,7 @@ export class UnitBuilder {
     })
   }
 
-  #includeVersion(version: Instance): void {
+  #includeVersion(version: Version): void {
     this.#once(version.symbol, () => this.#include(version.symbol, this.#optimized.versions.get(version)!))
   }
 

@@ -93,7 +93,7 @@ export interface WritePath {
 export const WriteArgument = { Scope: 0, Operand: 1, Root: 2, RootName: 3, FirstStep: 4 } as const
 
 /** A function compiled for certain types of arguments, and called directly. */
-export interface Instance {
+export interface Version {
   readonly symbol: string
   readonly procedure: Procedure
   readonly tier: Tier
@@ -130,7 +130,7 @@ interface Payloads {
   closure: Procedure
   native: Procedure
   spreadNative: Procedure
-  invoke: Instance
+  invoke: Version
   verifyArgument: { readonly procedure: Procedure; readonly index: number }
   verifyReturn: Procedure
   /** The call that has returned; none if it threw. */

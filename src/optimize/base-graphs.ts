@@ -31,7 +31,7 @@ export class BaseGraphs {
   }
 
   #unoptimized(graph: Graph): Analysis {
-    return { world: this.#world, graph, instance: null, tier: 'cold' }
+    return { world: this.#world, graph, version: null, tier: 'cold' }
   }
 
   /** When the program ends, destructors run in the order of the table of globals. Other variables can stay out of it. */

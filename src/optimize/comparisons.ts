@@ -54,7 +54,7 @@ export function searchList(
   { args: [, needle, haystack, strict] }: InstructionOf<'native'>,
 ): Instruction | undefined {
   const items = itemsOf(haystack)
-  if (!items || strict.op !== 'const' || !editor.analysis.instanceFor) return undefined
+  if (!items || strict.op !== 'const' || !editor.analysis.versionFor) return undefined
   const isExact = ({ type }: Instruction): boolean =>
     (needle.type.tags === INT && type.tags === INT) ||
     (needle.type.tags === STRING && typeof type.known === 'string' && !mayBeNumeric(type.known))

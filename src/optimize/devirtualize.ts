@@ -10,7 +10,6 @@ import {
   type Block,
   constant,
   type Graph,
-  type Instance,
   type Instruction,
   type InstructionOf,
   inlinedSite,
@@ -19,6 +18,7 @@ import {
   type Site,
   terminatorOf,
   unalias,
+  type Version,
 } from '../ir/ir.ts'
 import { Effect } from '../ir/operations.ts'
 import { isBuiltin, isGenerator, isNative, isStatic } from '../ir/procedure.ts'
@@ -40,15 +40,15 @@ function resolvesCallables(world: World, { blocks }: Graph): boolean {
 }
 
 /** Only a frame has the object of a call, so a trace gives an inlined method that of its host. */
-function keepsTracedObject(analysis: Analysis, instance: Instance, find: Instruction, context: Instruction): boolean {
-  const { procedure, effects, graph } = instance
+function keepsTracedObject(analysis: Analysis, version: Version, find: Instruction, context: Instruction): boolean {
+  const { procedure, effects, graph } = version
   if (!analysis.world.assume.tracedObjects || !procedure.owner || !(effects & Effect.Observes)) return true
   if (procedure.kind !== 'method' || isBuiltin(procedure)) return false
   if (find.op === 'findConstructor') return onlyInitializes(analysis, graph)
   return isStatic(procedure) || (analysis.graph.procedure.kind === 'method' && unalias(context).op === 'context')
 }
 
-function isWorthInlining(editor: Editor, { graph, state, recursive, procedure, tier }: Instance): boolean {
+function isWorthInlining(editor: Editor, { graph, state, recursive, procedure, tier }: Version): boolean {
   if (state !== 'done' || recursive || isGenerator(procedure)) return false
   if (tier === 'hot' && editor.analysis.tier !== 'hot' && hasLoop(graph)) return false
   if (editor.analysis.graph.blocks.length > inlining.largestHost) return false
@@ -117,7 +117,7 @@ export function inline(editor: Editor, graph: Graph, args: readonly Instruction[
 
 /** Makes sure of the receiver where PHP looks the method up, so that the call itself needs no lookup. */
 export function checkReceiver(editor: Editor, find: InstructionOf<'findMethod'>): Instruction | undefined {
-  const resolution = editor.analysis.instanceFor && resolveCallee(editor.analysis, find)
+  const resolution = editor.analysis.versionFor && resolveCallee(editor.analysis, find)
   if (!resolution || resolution.certain) return undefined
   editor.emit(
     'requireMethod',
@@ -129,40 +129,40 @@ export function checkReceiver(editor: Editor, find: InstructionOf<'findMethod'>)
 
 export function callDirectly(editor: Editor, call: InstructionOf<'call'>): Instruction | undefined {
   const { analysis } = editor
-  const { world, instanceFor } = analysis
+  const { world, versionFor } = analysis
   const [callee, holder, ...args] = call.args
-  const targets = instanceFor ? resolveCallee(analysis, callee)?.targets : undefined
+  const targets = versionFor ? resolveCallee(analysis, callee)?.targets : undefined
   if (!targets || args.some(({ type }) => type.tags === 0)) return undefined
   if (targets.length === 0) return nullValue
   // Null for a native, and undefined for a function that is entered through its uniform entry.
-  const instances = targets.map((target) => {
+  const versions = targets.map((target) => {
     if (!fitsDirectCall(world, target.procedure, args)) return undefined
-    return isNative(target.procedure) ? null : instanceFor!(target.procedure, boundTypes(world, target, args))
+    return isNative(target.procedure) ? null : versionFor!(target.procedure, boundTypes(world, target, args))
   })
-  if (callee.op === 'callee' && instances[0] === undefined) return undefined
+  if (callee.op === 'callee' && versions[0] === undefined) return undefined
 
   const callOne = (
     { procedure, context: given, contextType }: Target,
-    instance: Instance | null | undefined,
+    version: Version | null | undefined,
   ): Instruction => {
     editor.site = call.site
     const context = sameType(given.type, contextType) ? given : editor.emit('refine', [given], { bound: contextType })
-    if (instance === undefined) {
+    if (version === undefined) {
       const known = editor.emit('callee', [meta({ kind: 'function', procedure }), context])
       return editor.emit('call', [known, holder, ...args], undefined, true)
     }
-    if (!instance) return callNative(world, editor, procedure, context, args)
+    if (!version) return callNative(world, editor, procedure, context, args)
     const bound = [context, ...bindArguments(world, editor, procedure, args)]
     const result =
-      isWorthInlining(editor, instance) && keepsTracedObject(analysis, instance, unalias(callee), context)
-        ? inline(editor, instance.graph, bound)
-        : editor.emit('invoke', bound, instance)
+      isWorthInlining(editor, version) && keepsTracedObject(analysis, version, unalias(callee), context)
+        ? inline(editor, version.graph, bound)
+        : editor.emit('invoke', bound, version)
     editor.site = call.site
     return result
   }
   const dispatch = (index: number): Instruction => {
     const target = targets[index]
-    if (index === targets.length - 1) return callOne(target, instances[index])
+    if (index === targets.length - 1) return callOne(target, versions[index])
     const object = editor.emit('refine', [target.context], {
       bound: { ...target.contextType, tags: OBJECT, class: null, exact: false },
     })
@@ -182,13 +182,13 @@ export function callDirectly(editor: Editor, call: InstructionOf<'call'>): Instr
     const others = dispatch(index + 1)
     ends.push([editor.current, others])
     editor.current = matched
-    const own = callOne(target, instances[index])
+    const own = callOne(target, versions[index])
     return editor.merge([[editor.current, own], ...ends])
   }
   const result = dispatch(0)
   // The arguments and the receiver must outlive an inlined body as they would have outlived the call.
-  const lent = instances.every(Boolean)
-    ? args.filter((_, index) => instances.every((one) => !one!.consumes[index + 1]))
+  const lent = versions.every(Boolean)
+    ? args.filter((_, index) => versions.every((one) => !one!.consumes[index + 1]))
     : []
   if (world.assume.lifetimes) editor.emit('keep', [...lent, holder])
   return result

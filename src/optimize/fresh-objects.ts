@@ -106,10 +106,10 @@ function dissolve({ world }: Analysis, object: Instruction, uses: readonly Instr
 }
 
 export function findFreshObjects(analysis: Analysis): FreshObjects {
-  const { world, graph, instanceFor } = analysis
+  const { world, graph, versionFor } = analysis
   const found: FreshObjects = { dissolved: new Map(), firstWrites: new Map() }
   let users: Instruction[][] | undefined
-  if (!instanceFor) return found
+  if (!versionFor) return found
   forEachInstruction(graph, (made) => {
     if (made.op !== 'new' || !made.type.class || !isQuietlyInstantiable(world, made.args[0].type)) return
     const uses = usesOf(made, (users ??= findUsers(graph)))

@@ -44,7 +44,7 @@ function placeArguments(procedure: Procedure, added: readonly Instruction[]): In
 /** For each call whose named arguments can be placed, its arguments; and nothing for each step that gathered them. */
 export function planNamedArguments(analysis: Analysis): Map<Instruction, Instruction[]> {
   const plans = new Map<Instruction, Instruction[]>()
-  if (!analysis.instanceFor) return plans
+  if (!analysis.versionFor) return plans
   forEachInstruction(analysis.graph, (call) => {
     if (call.op !== 'callWithArray') return
     const added: Instruction[] = []
@@ -61,7 +61,7 @@ export function planNamedArguments(analysis: Analysis): Map<Instruction, Instruc
 }
 
 function implementsOwn({ analysis }: Editor, { type }: Instruction, contract: string): boolean {
-  if (!analysis.instanceFor || type.tags !== OBJECT || !type.class?.isSubclassOf(contract)) return false
+  if (!analysis.versionFor || type.tags !== OBJECT || !type.class?.isSubclassOf(contract)) return false
   return analysis.tier === 'hot'
 }
 
@@ -148,7 +148,7 @@ export function testForClosures(editor: Editor, call: InstructionOf<'call'>): In
 function likelyMethods(analysis: Analysis, find: Instruction): readonly Procedure[] | undefined {
   const [object] = find.args
   const name = find.op === 'findMethod' && textOfValue(find.args[1])
-  if (!name || !analysis.instanceFor || !may(object.type, OBJECT)) return undefined
+  if (!name || !analysis.versionFor || !may(object.type, OBJECT)) return undefined
   const most = dispatch.mostMethodsTested[analysis.tier === 'hot' ? 'hot' : 'warm']
   const likely = analysis.summary!.targets.methods(object.type, name)
   const isPlain = (method: Procedure): boolean =>

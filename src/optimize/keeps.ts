@@ -52,7 +52,7 @@ function dropStoredValues(analysis: Analysis, { instructions }: Block): void {
 }
 
 export function elideKeeps(analysis: Analysis): void {
-  const { graph, instance, world } = analysis
+  const { graph, version, world } = analysis
   for (const block of graph.blocks) dropStoredValues(analysis, block)
   const keeps = world.assume.destructors ? keepsIn(analysis) : []
   // In a loop that never ends, a `keep` is itself the later use.
@@ -74,9 +74,9 @@ export function elideKeeps(analysis: Analysis): void {
   const ordersParameters = keeps.some(
     (keep) => keep.args.some(isParameter) && keep.args.some((value) => isFreedAt(keep, value)),
   )
-  if (instance && ordersParameters) {
-    instance.consumes = instance.parameterTypes.map(
-      (type, index) => instance.consumes[index] || (index > 0 && mayHoldIdentity(type)),
+  if (version && ordersParameters) {
+    version.consumes = version.parameterTypes.map(
+      (type, index) => version.consumes[index] || (index > 0 && mayHoldIdentity(type)),
     )
     return
   }

@@ -12,7 +12,7 @@ import { contextType, declaredResultType, generalParameterType } from '../analys
 import type { Tier } from '../backend/lir.ts'
 import { CALLABLE } from '../ir/declared.ts'
 import { forEachInstruction, hasLoop } from '../ir/graph.ts'
-import { type Graph, type Instance, type Instruction, terminatorOf } from '../ir/ir.ts'
+import { type Graph, type Instruction, terminatorOf, type Version } from '../ir/ir.ts'
 import { Effect } from '../ir/operations.ts'
 import { isBuiltin, isGenerator, type Procedure } from '../ir/procedure.ts'
 import { describeType, generalize, never, sameType, type Type, union } from '../ir/type.ts'
@@ -62,9 +62,9 @@ export class Optimizer {
   readonly #summary: Summary
   readonly #observer: Observer
   readonly #storedClosures: readonly Procedure[]
-  readonly #versions = new Map<Procedure, Map<string, Instance>>()
-  readonly #active: Instance[] = []
-  readonly #waiting: Instance[] = []
+  readonly #versions = new Map<Procedure, Map<string, Version>>()
+  readonly #active: Version[] = []
+  readonly #waiting: Version[] = []
 
   constructor(world: World, bases: BaseGraphs, summary: Summary, plan: Plan, observer: Observer) {
     this.#world = world
@@ -83,7 +83,7 @@ export class Optimizer {
   }
 
   /** The version for any arguments. */
-  general(procedure: Procedure): Instance {
+  general(procedure: Procedure): Version {
     const version = this.#version(procedure, generalTypes(this.#world, procedure), this.#plan(procedure))
     this.#finishWaiting()
     return version
@@ -97,11 +97,11 @@ export class Optimizer {
     runPasses(passes, analysis, this.#observer)
   }
 
-  #optimize(graph: Graph, instance: Instance | null, tier: Tier): Analysis {
-    const finished: Analysis = { world: this.#world, summary: this.#summary, graph, instance, tier }
+  #optimize(graph: Graph, version: Version | null, tier: Tier): Analysis {
+    const finished: Analysis = { world: this.#world, summary: this.#summary, graph, version, tier }
     const analysis: Analysis = {
       ...finished,
-      instanceFor: (procedure, types) => this.#instanceFor(procedure, types, tier),
+      versionFor: (procedure, types) => this.#versionFor(procedure, types, tier),
       storedClosures: this.#storedClosures,
       isOptimized: (procedure) => this.#tierOfVersion(procedure, [], tier) !== 'cold',
       readsArguments: (procedure) => this.#bases.of(procedure).needsArguments,
@@ -118,22 +118,22 @@ export class Optimizer {
   }
 
   /** A function that calls itself returns what it would if those calls returned nothing more. */
-  #narrowRecursion(analysis: Analysis, instance: Instance): void {
-    for (instance.returnType = never; ; ) {
+  #narrowRecursion(analysis: Analysis, version: Version): void {
+    for (version.returnType = never; ; ) {
       inferTypes(analysis)
-      const found = generalize(union(instance.returnType, resultOf(instance.graph)))
-      if (sameType(found, instance.returnType)) break
-      instance.returnType = found
+      const found = generalize(union(version.returnType, resultOf(version.graph)))
+      if (sameType(found, version.returnType)) break
+      version.returnType = found
     }
     this.#runPasses(analysis)
   }
 
   /** Most calls of a small function that calls itself only end the recursion. Copies of its body make those none. */
   #unrollRecursion(analysis: Analysis): void {
-    const { graph, instance } = analysis
+    const { graph, version } = analysis
     if (analysis.tier !== 'hot' || hasLoop(graph)) return
     const body = copyOf(graph)
-    const isOwnCall = ({ op, data }: Instruction): boolean => op === 'invoke' && data === instance
+    const isOwnCall = ({ op, data }: Instruction): boolean => op === 'invoke' && data === version
     for (let level = 0; level < inlining.mostUnrolledLevels; level++) {
       const calls = graph.blocks.flatMap(({ instructions }) => instructions.filter(isOwnCall)).length
       if (calls === 0 || graph.instructionCount + calls * body.instructionCount > inlining.largestUnrolled) return
@@ -142,20 +142,20 @@ export class Optimizer {
     }
   }
 
-  #finish(instance: Instance): void {
-    this.#active.push(instance)
-    const analysis = this.#optimize(instance.graph, instance, instance.tier)
-    if (!isGenerator(instance.procedure)) {
-      if (instance.recursive) {
-        this.#narrowRecursion(analysis, instance)
+  #finish(version: Version): void {
+    this.#active.push(version)
+    const analysis = this.#optimize(version.graph, version, version.tier)
+    if (!isGenerator(version.procedure)) {
+      if (version.recursive) {
+        this.#narrowRecursion(analysis, version)
         this.#unrollRecursion(analysis)
-      } else instance.returnType = resultOf(instance.graph)
+      } else version.returnType = resultOf(version.graph)
     }
     // Callers would drop the code after a call that cannot return, and with it the end of their variables' lives.
-    if (instance.returnType.tags === 0 && this.#world.assume.destructors)
-      instance.returnType = declaredResultType(this.#world, instance.procedure)
-    instance.effects = summarizeEffects(analysis)
-    instance.state = 'done'
+    if (version.returnType.tags === 0 && this.#world.assume.destructors)
+      version.returnType = declaredResultType(this.#world, version.procedure)
+    version.effects = summarizeEffects(analysis)
+    version.state = 'done'
     this.#active.pop()
   }
 
@@ -176,7 +176,7 @@ export class Optimizer {
     return planned === 'cold' && caller === 'hot' ? 'warm' : planned
   }
 
-  #instanceFor(procedure: Procedure, given: readonly Type[], caller: Tier): Instance | undefined {
+  #versionFor(procedure: Procedure, given: readonly Type[], caller: Tier): Version | undefined {
     const tier = this.#tierOfVersion(procedure, given, caller)
     if (tier === 'cold') return undefined
     const base = this.#bases.of(procedure)
@@ -189,19 +189,19 @@ export class Optimizer {
     return this.#version(procedure, isAllowed ? types : generalTypes(this.#world, procedure), tier)
   }
 
-  #versionsOf(procedure: Procedure): Map<string, Instance> {
-    return remember(this.#versions, procedure, () => new Map<string, Instance>())
+  #versionsOf(procedure: Procedure): Map<string, Version> {
+    return remember(this.#versions, procedure, () => new Map<string, Version>())
   }
 
-  #version(procedure: Procedure, types: readonly Type[], tier: Tier): Instance {
+  #version(procedure: Procedure, types: readonly Type[], tier: Tier): Version {
     const [world, base, known] = [this.#world, this.#bases.of(procedure), this.#versionsOf(procedure)]
     const key = keyOf(tier, types)
-    let instance = known.get(key)
-    if (instance) {
-      if (instance.state !== 'done') instance.recursive = true
-      return instance
+    let version = known.get(key)
+    if (version) {
+      if (version.state !== 'done') version.recursive = true
+      return version
     }
-    instance = {
+    version = {
       symbol: `call_${procedure.id}_${digest(key, 8)}`,
       procedure,
       tier,
@@ -214,12 +214,12 @@ export class Optimizer {
       state: 'optimizing',
       recursive: false,
     }
-    known.set(key, instance)
-    if (this.#active.length < versions.deepestNesting) this.#finish(instance)
+    known.set(key, version)
+    if (this.#active.length < versions.deepestNesting) this.#finish(version)
     else {
-      instance.recursive = true
-      this.#waiting.push(instance)
+      version.recursive = true
+      this.#waiting.push(version)
     }
-    return instance
+    return version
   }
 }

@@ -8,7 +8,7 @@ import type { Analysis } from '../analysis/resolve.ts'
 import type { Summary } from '../analysis/summary.ts'
 import type { Targets } from '../analysis/targets.ts'
 import { forEachInstruction } from '../ir/graph.ts'
-import type { Graph, Instance } from '../ir/ir.ts'
+import type { Graph, Version } from '../ir/ir.ts'
 import {
   attributeOf,
   isBuiltin,
@@ -27,9 +27,9 @@ import { findOverflow, type Plan, sharesBody } from './plan.ts'
 
 export interface OptimizedProgram {
   readonly entries: ReadonlyMap<Procedure, Analysis>
-  readonly versions: ReadonlyMap<Instance, Analysis>
+  readonly versions: ReadonlyMap<Version, Analysis>
   /** The functions whose uniform entries only call one of those. */
-  readonly adapted: ReadonlyMap<Procedure, Instance>
+  readonly adapted: ReadonlyMap<Procedure, Version>
   /** The likely types in each hot function. */
   readonly hints: ReadonlyMap<Analysis, Typing>
 }
@@ -45,13 +45,13 @@ export const nothingOptimized: OptimizedProgram = {
 /** Recursion made the first summaries assume the worst. This finds the least that is consistent. */
 function settleEffects(versions: OptimizedProgram['versions']): void {
   const calleesFirst = [...versions].reverse()
-  for (const [instance] of calleesFirst) instance.effects = 0
+  for (const [version] of calleesFirst) version.effects = 0
   for (let changed = true; changed; ) {
     changed = false
-    for (const [instance, analysis] of calleesFirst) {
+    for (const [version, analysis] of calleesFirst) {
       const effects = summarizeEffects(analysis)
-      changed ||= effects !== instance.effects
-      instance.effects = effects
+      changed ||= effects !== version.effects
+      version.effects = effects
     }
   }
 }
@@ -78,15 +78,15 @@ export function optimizeProgram(
 ): OptimizedProgram {
   const optimizer = new Optimizer(world, bases, summary, plan, observer)
   const entries = new Map<Procedure, Analysis>()
-  const versions = new Map<Instance, Analysis>()
+  const versions = new Map<Version, Analysis>()
   const followed = new Set<Targets>()
   const reached: Analysis[] = []
   const entered = new Set<Procedure>()
   const isCalledByName = findNamedCallees(summary)
-  const reach = (instance: Instance): void => {
-    if (versions.has(instance)) return
-    versions.set(instance, { world, summary, graph: instance.graph, instance, tier: instance.tier })
-    reached.push(versions.get(instance)!)
+  const reach = (version: Version): void => {
+    if (versions.has(version)) return
+    versions.set(version, { world, summary, graph: version.graph, version, tier: version.tier })
+    reached.push(versions.get(version)!)
   }
   const enter = (procedure: Procedure): void => {
     if (entered.has(procedure) || plan(procedure) === 'cold') return

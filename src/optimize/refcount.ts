@@ -25,8 +25,8 @@ import { isVerifying } from '../ir/verify.ts'
 import { verifyCounts } from './verify-counts.ts'
 
 /** A version owns its arguments from the start, even those that it never looks at. */
-function hoistParameters({ graph, instance }: Analysis): void {
-  if (!instance) return
+function hoistParameters({ graph, version }: Analysis): void {
+  if (!version) return
   const found = new Map<number, Instruction>()
   for (const block of graph.blocks) {
     block.instructions = block.instructions.filter((instruction) => {
@@ -36,7 +36,7 @@ function hoistParameters({ graph, instance }: Analysis): void {
     })
   }
   const [entry] = graph.blocks
-  const parameters = instance.parameterTypes.slice(1).map((type, index) => {
+  const parameters = version.parameterTypes.slice(1).map((type, index) => {
     const parameter = found.get(index) ?? newInstruction('parameter', [], index)
     parameter.type = type
     parameter.block = entry

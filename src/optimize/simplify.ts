@@ -207,7 +207,7 @@ function measureLikelyKind(
     !isBuiltin(check.data.procedure)
   )
     return undefined
-  if (!editor.analysis.instanceFor || editor.analysis.tier !== 'hot') return undefined
+  if (!editor.analysis.versionFor || editor.analysis.tier !== 'hot') return undefined
   const general = (): Instruction => {
     const other = editor.emit('refine', [value], { bound: typeOf(MIXED & ~tags) })
     const checked = editor.emit('verifyArgument', [other], check.data, true)
@@ -321,9 +321,9 @@ export function simplify(analysis: Analysis): boolean {
       case 'constructionFailed':
         return mayHaveDestructor(analysis.world, first.type) ? undefined : nullValue
       case 'takeParameter':
-        return analysis.instance || !mayHoldIdentity(first.type) ? first : undefined
+        return analysis.version || !mayHoldIdentity(first.type) ? first : undefined
       case 'checkArgumentCount':
-        return analysis.instance ? nullValue : undefined
+        return analysis.version ? nullValue : undefined
       case 'entryPoll':
         return isNeedlessPoll(analysis, instruction) ? nullValue : undefined
       case 'capture':

@@ -20,11 +20,11 @@ export interface Speculation {
 }
 
 /** What runs repeatedly: the blocks from each loop's header to an edge back, and all of a function that recurses. */
-function repeatedCode({ graph: { blocks }, instance }: Analysis): Instruction[][] {
+function repeatedCode({ graph: { blocks }, version }: Analysis): Instruction[][] {
   const loops = blocks.flatMap((latch) =>
     latch.successors.filter(({ id }) => id <= latch.id).map(({ id }) => blocks.slice(id, latch.id + 1)),
   )
-  return [...loops, ...(instance?.recursive ? [blocks] : [])].map((body) =>
+  return [...loops, ...(version?.recursive ? [blocks] : [])].map((body) =>
     body.flatMap(({ instructions }) => instructions),
   )
 }

@@ -7,6 +7,7 @@ import { fromBytes, lowerCase } from '../syntax/source.ts'
 import { type Attempt, defaultRulePaths, type Rule, RuleRunner, ruleOf } from './autoload-rules.ts'
 import { classesDeclaredIn } from './class-scan.ts'
 import { append, remember } from './collections.ts'
+import type { Discovery, Location } from './discovery.ts'
 import { isPhpPath } from './disk.ts'
 import { type Includes, isVague } from './includes.ts'
 import { withoutLeadingBackslash } from './names.ts'
@@ -14,7 +15,6 @@ import type { ProgramFile } from './program.ts'
 import { basename, dirname } from './slash-paths.ts'
 import { hole, isExact, matcher } from './symbolic-values.ts'
 import { type Place, type Use, usageOf } from './usage.ts'
-import type { Location, World } from './world.ts'
 
 interface Wanted {
   /** May have holes. */
@@ -30,7 +30,7 @@ export class Autoload {
   readonly classMap = new Map<string, string>()
   /** Files that a registered autoloader could load, as keys. */
   readonly loadable = new Set<string>()
-  readonly #world: World
+  readonly #discovery: Discovery
   readonly #includes: Includes
   readonly #runner: RuleRunner
   readonly #seen = new Map<string, boolean>()
@@ -41,15 +41,15 @@ export class Autoload {
   #unresolved: Use<Call>[] = []
   readonly #filesByStem = new Map<string, Map<string, string[]>>()
 
-  constructor(world: World, includes: Includes) {
-    this.#world = world
+  constructor(discovery: Discovery, includes: Includes) {
+    this.#discovery = discovery
     this.#includes = includes
-    this.#runner = new RuleRunner(world.evaluator, (attempt) => this.#exists(attempt))
+    this.#runner = new RuleRunner(discovery.evaluator, (attempt) => this.#exists(attempt))
   }
 
   #exists({ path, place }: Attempt): boolean {
-    const location = place.file.origin === 'own' && this.#world.locate(path)
-    return location ? this.#world.disk.expect(location.path) : this.#includes.find(path, place.file) !== undefined
+    const location = place.file.origin === 'own' && this.#discovery.locate(path)
+    return location ? this.#discovery.disk.expect(location.path) : this.#includes.find(path, place.file) !== undefined
   }
 
   isInLoader = ({ place }: { readonly place: Place }): boolean =>
@@ -59,7 +59,7 @@ export class Autoload {
   register(file: ProgramFile): void {
     this.#unresolved.push(...usageOf(file).registrations)
     this.#unresolved = this.#unresolved.filter((use) => {
-      const rule = ruleOf(use, this.#world.evaluator)
+      const rule = ruleOf(use, this.#discovery.evaluator)
       if (rule) this.#addRule(rule, use.place)
       return !rule
     })
@@ -90,7 +90,7 @@ export class Autoload {
     const wasSpeculative = this.#seen.get(name)
     if (wasSpeculative === false || wasSpeculative === speculative) return
     this.#seen.set(name, speculative)
-    if (!this.#world.builtins.provides('class', name)) this.#wanted.push({ name, from, speculative })
+    if (!this.#discovery.builtins.provides('class', name)) this.#wanted.push({ name, from, speculative })
   }
 
   #unasked(autoloader: object): Wanted[] {
@@ -100,9 +100,9 @@ export class Autoload {
   }
 
   #declares(path: string, name: string): boolean {
-    const { disk } = this.#world
+    const { disk } = this.#discovery
     // An editor makes a file first, and fills it later.
-    if (this.#world.originOf(path) === 'own') disk.watchFile(path)
+    if (this.#discovery.originOf(path) === 'own') disk.watchFile(path)
     const matches = matcher(lowerCase(name))
     if (classesDeclaredIn(disk, path).some((declared) => matches(lowerCase(declared)))) return true
     // The file of a renamed class may only load its successor, which declares the old name as an alias.
@@ -110,19 +110,19 @@ export class Autoload {
   }
 
   askComposer(): void {
-    const world = this.#world
-    for (const autoloader of world.autoloaders) {
+    const discovery = this.#discovery
+    for (const autoloader of discovery.autoloaders) {
       for (const { name: wanted, from, speculative } of this.#unasked(autoloader)) {
-        if (!isExact(wanted)) for (const folder of autoloader.ownFolders()) world.disk.watchFolder(folder)
+        if (!isExact(wanted)) for (const folder of autoloader.ownFolders()) discovery.disk.watchFolder(folder)
         const names = isExact(wanted) ? [wanted] : [...autoloader.all().keys()].filter(matcher(wanted))
         for (const name of names) {
-          const isWatched = (path: string): boolean => !speculative || !world.isInVendor(path)
+          const isWatched = (path: string): boolean => !speculative || !discovery.isInVendor(path)
           const exists = (path: string): boolean =>
-            isWatched(path) ? world.disk.expect(path) : world.disk.isFile(path)
+            isWatched(path) ? discovery.disk.expect(path) : discovery.disk.isFile(path)
           const path = autoloader.candidates(name).find(exists)
           if (!path || (speculative && !this.#declares(path, name))) continue
           if (!this.classMap.has(lowerCase(name))) this.classMap.set(lowerCase(name), path)
-          world.request({ location: { path, rooted: true }, from, speculative })
+          discovery.request({ location: { path, rooted: true }, from, speculative })
         }
       }
     }
@@ -131,7 +131,7 @@ export class Autoload {
   /** Waits until the known files are all in, because a rule may use constants and functions from any of them. */
   askRules(): void {
     for (const use of this.#unresolved.splice(0))
-      this.#addRule(ruleOf(use, this.#world.evaluator) ?? 'opaque', use.place)
+      this.#addRule(ruleOf(use, this.#discovery.evaluator) ?? 'opaque', use.place)
     for (const registered of this.#rules) {
       for (const wanted of this.#unasked(registered)) {
         for (const attempt of this.#attempts(registered, wanted.name)) this.#follow(attempt, wanted)
@@ -151,32 +151,35 @@ export class Autoload {
   }
 
   #follow({ path, place }: Attempt, { name, from, speculative }: Wanted): void {
-    const world = this.#world
+    const discovery = this.#discovery
     const locations = this.#locate({ path, place }, name)
-    const missing = locations.length === 0 && isExact(path) && world.locate(path)
-    if (missing && place.file.origin === 'own') world.disk.expect(missing.path)
-    for (const location of locations.filter((each) => !world.autoloaderAt(each.path))) {
+    const missing = locations.length === 0 && isExact(path) && discovery.locate(path)
+    if (missing && place.file.origin === 'own') discovery.disk.expect(missing.path)
+    for (const location of locations.filter((each) => !discovery.autoloaderAt(each.path))) {
       const isGuess = speculative || !isExact(path)
-      const mustDeclare = isGuess || !world.mayBring(place.file, location.path)
+      const mustDeclare = isGuess || !discovery.mayBring(place.file, location.path)
       if (mustDeclare && !this.#declares(location.path, name)) continue
-      world.request({ location, from, speculative: isGuess }, 'require_once')
+      discovery.request({ location, from, speculative: isGuess }, 'require_once')
     }
   }
 
   /** Where a rule's path cannot be worked out: the files named after the class, in the project or the rule's package. */
   #namedLike(name: string, ruleFile: ProgramFile): string[] {
-    const world = this.#world
+    const discovery = this.#discovery
     const stem = (text: string): string => text.toLowerCase().replace(/^class[.-]|\..*/g, '')
     const filesByStem = (top: string): Map<string, string[]> =>
       remember(this.#filesByStem, top, () => {
         const groups = new Map<string, string[]>()
-        const paths = world.disk.filesUnder(top, (folder) => world.isInVendor(folder) && !world.isInVendor(top))
+        const paths = discovery.disk.filesUnder(
+          top,
+          (folder) => discovery.isInVendor(folder) && !discovery.isInVendor(top),
+        )
         for (const path of paths.filter(isPhpPath)) append(groups, stem(basename(path)), path)
         return groups
       })
     const { path } = ruleFile.source
-    const tops = new Set([world.autoloaders[0]?.project.root?.folder ?? world.root])
-    if (ruleFile.origin !== 'own') tops.add(world.packageOf(path)?.folder ?? dirname(path))
+    const tops = new Set([discovery.autoloaders[0]?.project.root?.folder ?? discovery.root])
+    if (ruleFile.origin !== 'own') tops.add(discovery.packageOf(path)?.folder ?? dirname(path))
     const stems = new Set([/[^\\]*$/, /[^\\_]*$/].map((last) => stem(fromBytes(last.exec(name)?.[0] ?? ''))))
     return [...tops].flatMap((top) => [...stems].flatMap((key) => filesByStem(top).get(key) ?? []))
   }
@@ -188,7 +191,7 @@ export class Autoload {
       const attempts = this.#attempts(registered, hole)
       for (const { path, place } of typeof rule === 'object' ? attempts : []) {
         for (const location of this.#locate({ path, place }, hole, false)) {
-          if (!this.#world.fileAt(location.path)) this.loadable.add(this.#world.keyOf(location))
+          if (!this.#discovery.fileAt(location.path)) this.loadable.add(this.#discovery.keyOf(location))
         }
       }
     }

@@ -5,12 +5,12 @@ import { mayBring } from './composer.ts'
 import type { ComposerAutoloader } from './composer-autoload.ts'
 import { bootstrapText, classLoaderName, classLoaderPath, loaderSettings } from './composer-bootstrap.ts'
 import { autoloadFileMissing, autoloadFileOutside } from './diagnostics.ts'
+import type { Discovery } from './discovery.ts'
 import { isInside } from './disk.ts'
 import type { Includes } from './includes.ts'
 import type { ProgramFile } from './program.ts'
 import { join } from './slash-paths.ts'
 import { usageOf } from './usage.ts'
-import type { World } from './world.ts'
 
 const extendsLoader = ['addpsr4', 'setpsr4', 'addclassmap', 'setuseincludepath']
 const listsClasses = ['getclassmap', 'getprefixespsr4', 'getprefixes']
@@ -36,39 +36,39 @@ export class ComposerStartup {
   classMapOwner: string | undefined
   /** Composer's own `ClassLoader` runs, in place of the class map. */
   hasLoader = false
-  readonly #world: World
+  readonly #discovery: Discovery
   readonly #includes: Includes
   readonly #autoload: Autoload
   readonly #started = new Set<ComposerAutoloader>()
   readonly #written = new Set<ComposerAutoloader>()
 
-  constructor(world: World, includes: Includes, autoload: Autoload) {
-    this.#world = world
+  constructor(discovery: Discovery, includes: Includes, autoload: Autoload) {
+    this.#discovery = discovery
     this.#includes = includes
     this.#autoload = autoload
   }
 
   /** Brings in the `files`: at once for a project that the program requires, and for any other when all else is in. */
   start(isLastChance = false): void {
-    const world = this.#world
-    for (const autoloader of world.autoloaders) {
+    const discovery = this.#discovery
+    for (const autoloader of discovery.autoloaders) {
       const [use] = this.#includes.autoloaderUses.get(autoloader) ?? []
       if (this.#started.has(autoloader) || !(use || isLastChance)) continue
       this.#started.add(autoloader)
-      const from = use?.from ?? world.files[0]
+      const from = use?.from ?? discovery.files[0]
       for (const { path, package: owner } of autoloader.files) {
-        const shown = world.display(path)
-        if (!world.disk.expect(path)) world.diagnostics.push(autoloadFileMissing(owner.at, owner.name, shown))
-        else if (mayBring(world.disk, autoloader.project, owner, path)) {
-          world.request({ location: { path, rooted: true }, from, speculative: false }, 'require_once')
-        } else world.diagnostics.push(autoloadFileOutside(owner.at, owner.name, shown))
+        const shown = discovery.display(path)
+        if (!discovery.disk.expect(path)) discovery.diagnostics.push(autoloadFileMissing(owner.at, owner.name, shown))
+        else if (mayBring(discovery.disk, autoloader.project, owner, path)) {
+          discovery.request({ location: { path, rooted: true }, from, speculative: false }, 'require_once')
+        } else discovery.diagnostics.push(autoloadFileOutside(owner.at, owner.name, shown))
       }
     }
   }
 
   /** The files that Composer did not write. */
   #programFiles(): ProgramFile[] {
-    const { files, autoloaders } = this.#world
+    const { files, autoloaders } = this.#discovery
     const isComposers = (path: string): boolean =>
       autoloaders.some(({ project }) => join(path, '..') === join(project.vendor, 'composer'))
     return files.filter(({ source }) => !isComposers(source.path) && !this.inert.has(source.path))
@@ -80,8 +80,8 @@ export class ComposerStartup {
 
   /** Brings in `ClassLoader` if the program can tell that it is there, and the classes that it can ask it for. */
   considerLoader(): void {
-    const world = this.#world
-    const { autoloaders, disk } = world
+    const discovery = this.#discovery
+    const { autoloaders, disk } = discovery
     const files = this.#programFiles()
     const uses = [...this.#includes.autoloaderUses.values()].flat()
     const isSettled = (file: ProgramFile): boolean => uses.some(({ from, isCertain }) => isCertain && from === file)
@@ -97,14 +97,16 @@ export class ComposerStartup {
       const isExtended = this.#calls(extendsLoader) || this.#calls(['add', 'set'], handlers) || isUnusual
       for (const path of autoloaders.map(classLoaderPath).filter((path) => disk.isFile(path))) {
         if (!isExtended) this.inert.add(path)
-        world.request({ location: { path, rooted: true }, from: world.files[0], speculative: false })
+        discovery.request({ location: { path, rooted: true }, from: discovery.files[0], speculative: false })
       }
     }
-    const readsMap = world.files.some(({ key }) => /composer\/autoload_(?:psr4|classmap|namespaces)\.php$/.test(key))
+    const readsMap = discovery.files.some(({ key }) =>
+      /composer\/autoload_(?:psr4|classmap|namespaces)\.php$/.test(key),
+    )
     if (!readsMap && !(this.hasLoader && this.#calls(listsClasses))) return
     for (const autoloader of autoloaders) {
       for (const [name, path] of autoloader.all()) {
-        if (!isInside(autoloader.project.vendor, path)) this.#autoload.addComputed(name, world.files[0])
+        if (!isInside(autoloader.project.vendor, path)) this.#autoload.addComputed(name, discovery.files[0])
       }
     }
   }
@@ -112,42 +114,45 @@ export class ComposerStartup {
   /** The files of classes that the loader can be asked about without loading them. */
   findableFiles(): string[] {
     if (!this.hasLoader || !this.#calls(['findfile', ...listsClasses])) return []
-    return this.#world.autoloaders.flatMap((autoloader) => [...autoloader.all().values()])
+    return this.#discovery.autoloaders.flatMap((autoloader) => [...autoloader.all().values()])
   }
 
   /** Comes last, because the text depends on all of the program. */
   write(): void {
-    const world = this.#world
-    const [entry] = world.files
-    for (const autoloader of world.autoloaders.filter((each) => !this.#written.has(each))) {
+    const discovery = this.#discovery
+    const [entry] = discovery.files
+    for (const autoloader of discovery.autoloaders.filter((each) => !this.#written.has(each))) {
       this.#written.add(autoloader)
       const uses = this.#includes.autoloaderUses.get(autoloader) ?? []
-      const text = bootstrapText(world.disk, autoloader, this.runsLoader(autoloader))
+      const text = bootstrapText(discovery.disk, autoloader, this.runsLoader(autoloader))
       const add = (name: string): string => {
         const path = join(autoloader.project.vendor, name)
         this.inert.add(path)
-        world.request({ location: { path, rooted: true }, from: uses[0]?.from ?? entry, speculative: false, text })
+        discovery.request({ location: { path, rooted: true }, from: uses[0]?.from ?? entry, speculative: false, text })
         return path
       }
       if (uses.length > 0) add('autoload.php')
-      for (const { location, from } of uses) world.request({ location, from, speculative: false }, 'require')
+      for (const { location, from } of uses) discovery.request({ location, from, speculative: false }, 'require')
       // A program that may never require the autoloader has it all the same.
       const isLikely = uses.some(
         ({ from, isResultUsed }) => isResultUsed !== undefined || this.#includes.withUnknownPath.has(from),
       )
       if (!isLikely && text !== '<?php\n') this.preloads.push(add('autoload.php.preload'))
-      if (world.autoloaders.length === 1 && uses.some(({ from, isCertain }) => isCertain && from.origin === 'own')) {
+      if (
+        discovery.autoloaders.length === 1 &&
+        uses.some(({ from, isCertain }) => isCertain && from.origin === 'own')
+      ) {
         this.classMapOwner = join(autoloader.project.vendor, 'autoload.php')
       }
     }
     // The loader names a class's file by the path in its rule, which may be a link.
     for (const path of this.hasLoader ? this.#autoload.classMap.values() : []) {
-      if (world.fileAt(path))
-        world.request({ location: { path, rooted: true }, from: entry, speculative: true }, 'require')
+      if (discovery.fileAt(path))
+        discovery.request({ location: { path, rooted: true }, from: entry, speculative: true }, 'require')
     }
   }
 
   runsLoader(autoloader: ComposerAutoloader): boolean {
-    return this.hasLoader && this.#world.disk.isFile(classLoaderPath(autoloader))
+    return this.hasLoader && this.#discovery.disk.isFile(classLoaderPath(autoloader))
   }
 }

@@ -7,6 +7,7 @@ import type { Expression } from '../syntax/ast.ts'
 import type { Autoload } from './autoload.ts'
 import { namedUnder, ownBases } from './base-folders.ts'
 import { classesDeclaredIn } from './class-scan.ts'
+import type { Discovery, Location } from './discovery.ts'
 import { isPhpPath } from './disk.ts'
 import { warnOfIgnoredFiles } from './ignored-files.ts'
 import type { Includes } from './includes.ts'
@@ -18,7 +19,6 @@ import type { EmbeddedFile, ProgramFile } from './program.ts'
 import { placeIn } from './symbolic.ts'
 import { contains } from './syntax-queries.ts'
 import type { Use } from './usage.ts'
-import type { Location, World } from './world.ts'
 
 /** PHP files that a path leads to, and that the program needs only if it can do something with them. */
 export interface Lead {
@@ -31,7 +31,7 @@ export interface Lead {
 }
 
 export class DataFiles {
-  readonly #world: World
+  readonly #discovery: Discovery
   readonly #includes: Includes
   readonly #autoload: Autoload
   readonly #packages: PackageData
@@ -42,12 +42,12 @@ export class DataFiles {
   /** Own files that a listing must show, if they are compiled. */
   readonly #listed: Location[] = []
 
-  constructor(world: World, includes: Includes, autoload: Autoload) {
-    this.#world = world
+  constructor(discovery: Discovery, includes: Includes, autoload: Autoload) {
+    this.#discovery = discovery
     this.#includes = includes
     this.#autoload = autoload
     this.#packages = new PackageData(
-      world,
+      discovery,
       includes,
       (lead) => this.#addLead(lead),
       () => this.#someFile('listsFolders'),
@@ -55,7 +55,7 @@ export class DataFiles {
   }
 
   #someFile(habit: keyof Habits): boolean {
-    return this.#world.files.some((file) => habitsOf(file)[habit])
+    return this.#discovery.files.some((file) => habitsOf(file)[habit])
   }
 
   #addLead(lead: Lead): void {
@@ -66,11 +66,11 @@ export class DataFiles {
 
   /** Takes a computed text, which may have holes. */
   add(text: string, use: Use<Expression>): void {
-    const world = this.#world
+    const discovery = this.#discovery
     const from = use.place.file
-    for (const named of pathsIn(world, text, use)) {
+    for (const named of pathsIn(discovery, text, use)) {
       const { location, pattern, taker } = named
-      const isOwn = world.originOf(world.disk.realPath(location.path)) === 'own'
+      const isOwn = discovery.originOf(discovery.disk.realPath(location.path)) === 'own'
       if (!this.#isNew(from.key, location.path, pattern, taker)) continue
       if (this.#includes.useAutoloader({ location, from, isCertain: false })) continue
       if (!isOwn) this.#packages.add(named)
@@ -79,19 +79,19 @@ export class DataFiles {
   }
 
   #addOwn(named: NamedPath): void {
-    const world = this.#world
+    const discovery = this.#discovery
     this.#own.push(named)
-    if (isBase(world, named)) return
+    if (isBase(discovery, named)) return
     this.#followOwn(named)
   }
 
   #followOwn(named: NamedPath): void {
-    const world = this.#world
-    const isFolder = world.disk.isFolder(named.location.path)
-    const locations = contentsOf(world, named)
+    const discovery = this.#discovery
+    const isFolder = discovery.disk.isFolder(named.location.path)
+    const locations = contentsOf(discovery, named)
       .filter(isPhpPath)
       .map((path) => ({ path, rooted: true }))
-    if (isFolder && locations.length > 0) world.disk.watchFolder(named.location.path)
+    if (isFolder && locations.length > 0) discovery.disk.watchFolder(named.location.path)
     if (isFolder) this.#listed.push(...locations)
     const hasUnknownInclude = (): boolean => this.#includes.withUnknownPath.size > 0
     this.#addLead({
@@ -104,13 +104,13 @@ export class DataFiles {
 
   /** A folder that is added to a base may be listed too. */
   #followBases(): void {
-    const world = this.#world
-    const ownFiles = world.files.filter(({ origin }) => origin === 'own')
-    for (const base of ownBases(world, this.#own)) {
+    const discovery = this.#discovery
+    const ownFiles = discovery.files.filter(({ origin }) => origin === 'own')
+    for (const base of ownBases(discovery, this.#own)) {
       for (const file of ownFiles.filter(({ key }) => this.#isNew(base, key))) {
-        for (const { literal: node, path } of namedUnder(world, base, file)) {
+        for (const { literal: node, path } of namedUnder(discovery, base, file)) {
           const use = { node, place: placeIn(file, null, null) }
-          if (world.disk.isFolder(path)) this.#followOwn({ location: { path, rooted: true }, use })
+          if (discovery.disk.isFolder(path)) this.#followOwn({ location: { path, rooted: true }, use })
         }
       }
     }
@@ -123,19 +123,19 @@ export class DataFiles {
 
   /** Takes the leads that the files found so far have made good. The others wait. */
   follow(): void {
-    const world = this.#world
+    const discovery = this.#discovery
     this.#packages.survey()
     if (this.#someFile('listsFolders')) this.#followBases()
     this.#toInclude = this.#toInclude.filter(({ locations, from, mayInclude }) => {
       if (!mayInclude()) return true
       for (const location of locations) {
-        if (!world.autoloaderAt(location.path)) world.request({ location, from, speculative: true }, 'require')
+        if (!discovery.autoloaderAt(location.path)) discovery.request({ location, from, speculative: true }, 'require')
       }
       return false
     })
     this.#toDiscover = this.#toDiscover.filter(({ locations, from, mayDiscover }) => {
       if (!mayDiscover()) return true
-      const names = locations.flatMap(({ path }) => classesDeclaredIn(world.disk, path))
+      const names = locations.flatMap(({ path }) => classesDeclaredIn(discovery.disk, path))
       for (const name of names) this.#autoload.addComputed(name, from)
       return false
     })
@@ -143,33 +143,40 @@ export class DataFiles {
 
   /** `runRoot` is the folder that the executable will stand in, if known. `findable` files only have to exist. */
   finish(runRoot: string | undefined, findable: readonly string[]): EmbeddedFile[] {
-    const world = this.#world
-    const { disk, files } = world
+    const discovery = this.#discovery
+    const { disk, files } = discovery
     const { texts, names } = this.#packages.finish()
     // The bytes after `__halt_compiler()` are data by definition.
     const halting = files.filter(({ source }) => /__halt_compiler\s*\(\s*\)\s*(?:;|\?>)\s*\S/i.test(source.text))
-    texts.push(...halting.filter(hasHalt).map((file) => world.locationOf(file)), ...filesOfOption(world, 'embed'))
+    texts.push(
+      ...halting.filter(hasHalt).map((file) => discovery.locationOf(file)),
+      ...filesOfOption(discovery, 'embed'),
+    )
 
     const carried = new Map<string, EmbeddedFile>()
     const carry = (location: Location, isListed: boolean, withText = false): void => {
-      const key = world.keyOf(location)
+      const key = discovery.keyOf(location)
       const content = withText && disk.isFile(location.path) ? disk.read(location.path) : undefined
       carried.set(key, { key, content, mode: disk.modeOf(location.path), isListed })
     }
     for (const location of [...names, ...findable.map((path) => ({ path, rooted: true }))]) {
-      if (!world.fileAt(location.path)) carry(location, false)
+      if (!discovery.fileAt(location.path)) carry(location, false)
     }
     if (this.#someFile('listsFolders')) {
-      for (const location of this.#listed) if (world.fileAt(location.path)) carry(location, true)
+      for (const location of this.#listed) if (discovery.fileAt(location.path)) carry(location, true)
     }
     for (const location of texts) carry(location, true, true)
 
     const embedded = texts.map(({ path }) => path)
-    if (runRoot === undefined || disk.realPath(runRoot) !== world.root) {
-      checkOwnData(world, this.#own, { embedded, runRoot, hasUnknownInclude: this.#includes.withUnknownPath.size > 0 })
+    if (runRoot === undefined || disk.realPath(runRoot) !== discovery.root) {
+      checkOwnData(discovery, this.#own, {
+        embedded,
+        runRoot,
+        hasUnknownInclude: this.#includes.withUnknownPath.size > 0,
+      })
     }
-    const isOwn = (path: string): boolean => world.originOf(path) === 'own'
-    warnOfIgnoredFiles(world, [
+    const isOwn = (path: string): boolean => discovery.originOf(path) === 'own'
+    warnOfIgnoredFiles(discovery, [
       ...files.filter(({ origin }) => origin === 'own').map(({ source }) => source.path),
       ...embedded.filter(isOwn),
     ])

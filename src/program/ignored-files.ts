@@ -4,9 +4,9 @@ import { spawnSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { append, remember } from './collections.ts'
 import { ignoredFilesCarried } from './diagnostics.ts'
+import type { Discovery } from './discovery.ts'
 import { isInside } from './disk.ts'
 import { dirname, join } from './slash-paths.ts'
-import type { World } from './world.ts'
 
 function ignoredIn(repository: string, paths: readonly string[]): string[] {
   const command = ['-c', 'core.fsmonitor=false', 'check-ignore', '--stdin', '-z']
@@ -14,8 +14,8 @@ function ignoredIn(repository: string, paths: readonly string[]): string[] {
   return stdout?.split('\0').filter(Boolean) ?? []
 }
 
-export function warnOfIgnoredFiles(world: World, paths: readonly string[]): void {
-  const entry = world.files[0].source.path
+export function warnOfIgnoredFiles(discovery: Discovery, paths: readonly string[]): void {
+  const entry = discovery.files[0].source.path
   const repositories = new Map<string, string | undefined>()
   const repositoryOf = (folder: string): string | undefined =>
     remember(repositories, folder, () => {
@@ -28,15 +28,15 @@ export function warnOfIgnoredFiles(world: World, paths: readonly string[]): void
     if (repository) append(groups, repository, path)
   }
   const ignored = [...groups].flatMap(([repository, files]) => {
-    const found = ignoredIn(repository, isInside(repository, world.root) ? [world.root, ...files] : files)
+    const found = ignoredIn(repository, isInside(repository, discovery.root) ? [discovery.root, ...files] : files)
     // A whole program in an ignored folder says nothing about its files.
-    return found.includes(world.root) ? found.filter((path) => !isInside(world.root, path)) : found
+    return found.includes(discovery.root) ? found.filter((path) => !isInside(discovery.root, path)) : found
   })
   if (ignored.length > 0)
-    world.diagnostics.push(
+    discovery.diagnostics.push(
       ignoredFilesCarried(
-        world.start,
-        ignored.map((path) => world.display(path)),
+        discovery.start,
+        ignored.map((path) => discovery.display(path)),
       ),
     )
 }

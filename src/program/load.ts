@@ -14,6 +14,7 @@ import { ClassTable } from './classes.ts'
 import { findProject } from './composer.ts'
 import { ComposerStartup } from './composer-startup.ts'
 import { DataFiles } from './data-files.ts'
+import { Discovery } from './discovery.ts'
 import { Disk, type DiskCache } from './disk.ts'
 import { gatherFacts } from './facts.ts'
 import { type Timer, untimed } from './files.ts'
@@ -34,7 +35,6 @@ import { namesScript } from './script-name.ts'
 import { dirname } from './slash-paths.ts'
 import { rootMark, textOf } from './symbolic-values.ts'
 import { type Usage, usageOf } from './usage.ts'
-import { World } from './world.ts'
 
 export type { PhaseName, Timer } from './files.ts'
 
@@ -55,7 +55,7 @@ export interface ProgramRequest {
 }
 
 class Loader {
-  readonly world: World
+  readonly discovery: Discovery
   readonly includes: Includes
   readonly autoload: Autoload
   readonly composer: ComposerStartup
@@ -66,33 +66,33 @@ class Loader {
   readonly #timer: Timer
   #texts: Usage['texts'] = []
 
-  constructor(world: World, timer: Timer) {
-    this.world = world
+  constructor(discovery: Discovery, timer: Timer) {
+    this.discovery = discovery
     this.#timer = timer
-    this.includes = new Includes(world)
-    this.autoload = new Autoload(world, this.includes)
-    this.composer = new ComposerStartup(world, this.includes, this.autoload)
-    this.data = new DataFiles(world, this.includes, this.autoload)
+    this.includes = new Includes(discovery)
+    this.autoload = new Autoload(discovery, this.includes)
+    this.composer = new ComposerStartup(discovery, this.includes, this.autoload)
+    this.data = new DataFiles(discovery, this.includes, this.autoload)
   }
 
   run(entry: string, { prologue, requiresEntry }: ProgramRequest): void {
-    const { world, includes, autoload, composer } = this
+    const { discovery, includes, autoload, composer } = this
     const timer = this.#timer
     timer('autoload registry', () => {
-      const project = findProject(world.disk, world.root)
-      if (project) world.addProject(project)
+      const project = findProject(discovery.disk, discovery.root)
+      if (project) discovery.addProject(project)
     })
     const text = requiresEntry ? "<?php require __DIR__ . '/autoload.php';\n" : undefined
     const path = text ? `${entry}.main` : entry
-    world.request({ location: { path, rooted: true }, from: undefined, speculative: false, text })
+    discovery.request({ location: { path, rooted: true }, from: undefined, speculative: false, text })
     this.#loadCertain()
     if (prologue) {
       const location = { path: `${entry}.prologue`, rooted: true }
-      world.request({ location, from: world.files[0], speculative: false, text: prologue })
+      discovery.request({ location, from: discovery.files[0], speculative: false, text: prologue })
       this.preloads.push(location.path)
     }
-    for (const location of filesOfOption(world, 'include')) {
-      world.request({ location, from: world.files[0], speculative: false }, 'require')
+    for (const location of filesOfOption(discovery, 'include')) {
+      discovery.request({ location, from: discovery.files[0], speculative: false }, 'require')
     }
     const stages: (() => void)[] = [
       () => timer('autoload registry', () => composer.start()),
@@ -107,17 +107,17 @@ class Loader {
     ]
     const findsMore = (stage: () => void): boolean => {
       stage()
-      return world.hasPending
+      return discovery.hasPending
     }
     do this.#loadCertain()
     while (stages.some(findsMore))
   }
 
   #loadCertain(): void {
-    const { world, includes, autoload } = this
+    const { discovery, includes, autoload } = this
     const timer = this.#timer
-    while (world.hasPending) {
-      const files = world.loadPending(timer).filter(({ source }) => !this.composer.inert.has(source.path))
+    while (discovery.hasPending) {
+      const files = discovery.loadPending(timer).filter(({ source }) => !this.composer.inert.has(source.path))
       timer('includes', () => {
         for (const file of files) includes.add(file)
         includes.followExact()
@@ -136,21 +136,21 @@ class Loader {
   }
 
   get loadsCode(): boolean {
-    return this.world.options.interpreter === 'always' || this.loadSite !== undefined
+    return this.discovery.options.interpreter === 'always' || this.loadSite !== undefined
   }
 
   #prepareForLoadedCode(): void {
-    const { world } = this
-    if (world.options.interpreter === 'auto') this.loadSite ??= firstLoadSite(world, this.includes.loadSites)
-    if (this.loadsCode) compileClosedClasses(world, this.autoload)
+    const { discovery } = this
+    if (discovery.options.interpreter === 'auto') this.loadSite ??= firstLoadSite(discovery, this.includes.loadSites)
+    if (this.loadsCode) compileClosedClasses(discovery, this.autoload)
   }
 
   #followComputed(): void {
-    const { world, autoload } = this
+    const { discovery, autoload } = this
     for (const use of this.#texts.splice(0)) {
       if (autoload.isInLoader(use)) continue
       const from = use.place.file
-      for (const text of world.evaluator.at(use).map(textOf)) {
+      for (const text of discovery.evaluator.at(use).map(textOf)) {
         if (text.includes(rootMark) || text.startsWith('/')) {
           this.data.add(text, use)
         } else {
@@ -166,20 +166,20 @@ class Loader {
 }
 
 function listLeftOut(loader: Loader, builtinFiles: readonly ProgramFile[], loadsCode: boolean): LeftOut {
-  const { world, autoload } = loader
+  const { discovery, autoload } = loader
   const linked = new Set(builtinFiles.map(({ key }) => lowerCase(key)))
   const unlinked = (kind: 'class' | 'function'): string[] =>
-    world.builtins.visibleNames(kind).filter((name) => !linked.has(`${kind}:${name}`))
-  const unloaded = world.autoloaders
+    discovery.builtins.visibleNames(kind).filter((name) => !linked.has(`${kind}:${name}`))
+  const unloaded = discovery.autoloaders
     .flatMap((autoloader) => [...autoloader.all().keys()].map(lowerCase))
-    .filter((name) => !autoload.classMap.has(name) && !world.builtins.provides('class', name))
+    .filter((name) => !autoload.classMap.has(name) && !discovery.builtins.provides('class', name))
   autoload.surveyRules()
   return {
     classes: [...unlinked('class'), ...(loadsCode ? [] : unloaded)],
     functions: unlinked('function'),
-    constants: loadsCode || looksUpAnyConstant(world) ? unlinkedConstants(world.builtins, builtinFiles) : [],
+    constants: loadsCode || looksUpAnyConstant(discovery) ? unlinkedConstants(discovery.builtins, builtinFiles) : [],
     files: [...autoload.loadable],
-    lacking: lackingNames(world),
+    lacking: lackingNames(discovery),
   }
 }
 
@@ -188,20 +188,20 @@ export function loadProgram(request: ProgramRequest, cache = createProgramCache(
   const entry = disk.realPath(request.entry)
   if (!disk.isFile(entry)) throw new UsageError(`Cannot find the file "${request.entry}".`)
   const builtins = timer('autoload registry', () => sharedBuiltins(systemOf(request.options.target)))
-  const loader = new Loader(new World(dirname(entry), request.options, disk, cache, builtins), timer)
+  const loader = new Loader(new Discovery(dirname(entry), request.options, disk, cache, builtins), timer)
   loader.run(entry, request)
   return timer('autoload', () => assemble(loader, request))
 }
 
 function assemble(loader: Loader, request: ProgramRequest): Program {
-  const { world, composer } = loader
-  const { files, declarations, builtins } = world
+  const { discovery, composer } = loader
+  const { files, declarations, builtins } = discovery
   const { loadSite, loadsCode } = loader
-  const reached = reachableBuiltins(world, loader.computedNames)
-  if (loadsCode) leaveDataToInterpreter(world)
-  const carried = loadsCode ? carriedSources(world) : []
+  const reached = reachableBuiltins(discovery, loader.computedNames)
+  if (loadsCode) leaveDataToInterpreter(discovery)
+  const carried = loadsCode ? carriedSources(discovery) : []
   const builtinFiles = loadsCode ? builtinsForLoadedCode(builtins, reached) : reached
-  if (loadSite) world.diagnostics.push(interpreterLinked(loadSite))
+  if (loadSite) discovery.diagnostics.push(interpreterLinked(loadSite))
   const aliases = new Set(files.flatMap((file) => [...usageOf(file).aliases]))
   const table = new ClassTable(declarations, aliases)
   const userClasses = files.flatMap((file) => table.inFile(file))
@@ -209,18 +209,18 @@ function assemble(loader: Loader, request: ProgramRequest): Program {
   const mayBeAlias = (name: string): boolean => aliases.has('') || aliases.has(lowerCase(name))
   const fileEntries = (paths: Iterable<readonly [string, string]>): [string, ProgramFile][] =>
     [...paths].flatMap(([name, path]) => {
-      const file = world.fileAt(path)
+      const file = discovery.fileAt(path)
       return file ? [[name, file]] : []
     })
 
   // After a syntax error or a broken installation, whatever seems to be missing is only a consequence.
   const syntax = files.flatMap((file) => file.diagnostics)
-  const isBroken = syntax.some(isError) || world.autoloaders.some(({ project }) => project.diagnostics.length > 0)
+  const isBroken = syntax.some(isError) || discovery.autoloaders.some(({ project }) => project.diagnostics.length > 0)
   const facts = gatherFacts([...files, ...builtinFiles], [...userClasses, ...builtinClasses])
-  if (!isBroken) checkExtensions(world, facts)
-  const gaps = isBroken ? [] : findGaps(world, mayBeAlias, loadsCode)
+  if (!isBroken) checkExtensions(discovery, facts)
+  const gaps = isBroken ? [] : findGaps(discovery, mayBeAlias, loadsCode)
   const embedded = loader.data.finish(request.root, composer.findableFiles())
-  const isMapped = !world.autoloaders.every((autoloader) => composer.runsLoader(autoloader))
+  const isMapped = !discovery.autoloaders.every((autoloader) => composer.runsLoader(autoloader))
   return {
     entry: files[0],
     files,
@@ -232,19 +232,19 @@ function assemble(loader: Loader, request: ProgramRequest): Program {
     },
     userClasses,
     classMap: new Map(isMapped ? fileEntries(loader.autoload.classMap) : []),
-    classMapOwner: composer.classMapOwner === undefined ? undefined : world.fileAt(composer.classMapOwner),
-    preloads: [...loader.preloads, ...composer.preloads].flatMap((path) => world.fileAt(path) ?? []),
+    classMapOwner: composer.classMapOwner === undefined ? undefined : discovery.fileAt(composer.classMapOwner),
+    preloads: [...loader.preloads, ...composer.preloads].flatMap((path) => discovery.fileAt(path) ?? []),
     embedded,
     namesScript: namesScript(files),
     startAsPhp: builtinFiles.find(({ key }) => key === 'function:__start_as_php')?.functions[0],
     loadsCode,
     carried: isMapped ? carried : carried.map((source) => ({ ...source, classes: [] })),
-    boundNames: loadsCode ? boundNames(world) : [],
+    boundNames: loadsCode ? boundNames(discovery) : [],
     leftOut: listLeftOut(loader, builtinFiles, loadsCode),
     gaps,
     facts: loadsCode ? { ...facts, dynamicGlobals: true } : facts,
-    inputs: world.disk.inputs,
-    diagnostics: [...syntax, ...world.diagnostics],
+    inputs: discovery.disk.inputs,
+    diagnostics: [...syntax, ...discovery.diagnostics],
     functions: (name, from) => declarations.functions(name, from),
     classes: (name, from) => table.named(name, from),
     constants: (name, from) => declarations.constants(name, from),

@@ -7,13 +7,13 @@ import { lowerCase } from '../syntax/source.ts'
 import { servedLike } from './builtin-libraries.ts'
 import { type Builtins, nameKinds } from './builtins.ts'
 import { remember } from './collections.ts'
+import type { Discovery } from './discovery.ts'
 import { liveCode } from './live-code.ts'
 import { type ConstantInfo, candidateNames, type Program, type ProgramFile } from './program.ts'
 import { hole, isExact } from './symbolic-values.ts'
 import { contains } from './syntax-queries.ts'
 import { usageOf } from './usage.ts'
 import type { Place } from './usage-types.ts'
-import type { World } from './world.ts'
 
 /** An `eval`, or an include of a file that the build cannot know. */
 export interface LoadSite {
@@ -36,7 +36,7 @@ function writesFiles(file: ProgramFile): boolean {
 
 /** `paths` are what an include's path may be, with holes, and `found` those of them that name a file now. */
 export function mayLoadUnseenFile(
-  { options, files }: World,
+  { options, files }: Discovery,
   { file, guarded }: Place,
   paths: readonly string[],
   found: readonly string[],
@@ -56,7 +56,7 @@ export function mayLoadUnseenFile(
 }
 
 /** The one that best explains why the program gets the interpreter; none if it can reach none. */
-export function firstLoadSite({ files }: World, includes: readonly LoadSite[]): LoadSite | undefined {
+export function firstLoadSite({ files }: Discovery, includes: readonly LoadSite[]): LoadSite | undefined {
   const evals = files.flatMap((file) =>
     usageOf(file).evals.map(({ node, place }): LoadSite => ({ kind: 'eval', place, at: spanOf(file.source, node) })),
   )
@@ -101,10 +101,10 @@ export function unlinkedConstants(builtins: Builtins, linked: readonly ProgramFi
  * The classes and functions that loaded code must not declare, because compiled code is bound to what the build found
  * under their names. Each is its kind and its name, in lower case.
  */
-export function boundNames(world: World): string[] {
-  const { declarations, builtins } = world
+export function boundNames(discovery: Discovery): string[] {
+  const { declarations, builtins } = discovery
   const names = new Set<string>()
-  for (const file of world.files) {
+  for (const file of discovery.files) {
     for (const { kind, name } of usageOf(file).references) {
       if (kind === 'constant') continue
       const declared = (text: string): readonly { file: ProgramFile; topLevel: boolean }[] =>
@@ -114,7 +114,7 @@ export function boundNames(world: World): string[] {
       const [only, another] = candidateNames(name).flatMap(declared)
       const isBound = only && !another && only.topLevel
       const isBuiltin = isBound && builtins.provides(kind, name.fallback ?? name.resolved)
-      if (isBuiltin ? name.fallback : isBound && only.file !== file && world.options.mode === 'release') {
+      if (isBuiltin ? name.fallback : isBound && only.file !== file && discovery.options.mode === 'release') {
         for (const text of candidateNames(name)) names.add(`${kind} ${lowerCase(text)}`)
       }
     }

@@ -3,12 +3,12 @@
 import type { Expression } from '../syntax/ast.ts'
 import { toBytes } from '../syntax/source.ts'
 import { remember } from './collections.ts'
+import type { Discovery, Location } from './discovery.ts'
 import { isInside, isPhpPath } from './disk.ts'
 import type { ProgramFile } from './program.ts'
 import { dirname } from './slash-paths.ts'
 import { hole, isExact, matcher, rootMark } from './symbolic-values.ts'
 import { type Use, usageOf } from './usage.ts'
-import type { Location, World } from './world.ts'
 
 export interface NamedPath {
   readonly use: Use<Expression>
@@ -25,27 +25,27 @@ const boundary = /[\s'";|&?:,<>)]/g
 /** The blanks of `glob`, `sprintf` and templates. */
 const wildcard = /\*+|\?|\[[^\]/]*]|\{[^}]*}|%(?:\d\$)?[sd]/g
 
-function pathAtStart(world: World, text: string): Pick<NamedPath, 'location' | 'pattern'> | undefined {
+function pathAtStart(discovery: Discovery, text: string): Pick<NamedPath, 'location' | 'pattern'> | undefined {
   const [known] = text.split(hole)
   const ends = [...known.matchAll(boundary)].map(({ index }) => index)
   for (const end of isExact(text) ? [text.length, ...ends.reverse()] : ends.reverse()) {
-    const location = world.locate(known.slice(0, end))
-    if (location && world.disk.exists(location.path)) return { location }
+    const location = discovery.locate(known.slice(0, end))
+    if (location && discovery.disk.exists(location.path)) return { location }
   }
   // The name may be completed later, as that of `messages_` or of a file without its extension is.
   const isComplete = !isExact(text) || /\.\w+$|[*?\]}]/.test(text)
   const open = isComplete ? text : text + hole
   for (let end = known.lastIndexOf('/'); end > 0; end = known.lastIndexOf('/', end - 1)) {
-    const location = world.locate(known.slice(0, end))
-    if (!location || !world.disk.isFolder(location.path)) continue
+    const location = discovery.locate(known.slice(0, end))
+    if (!location || !discovery.disk.isFolder(location.path)) continue
     const pattern = open
       .slice(end + 1)
       .replace(wildcard, hole)
       .split(/['"]|(?<=\u2026\S*)\s/)[0]
     if (isExact(pattern)) return undefined
     // In `__DIR__ . $rest`, the rest starts with a slash.
-    const whole = pattern.startsWith(known.slice(end + 1) + hole) && world.locate(known)
-    if (whole && !known.endsWith('/') && !isExact(text) && world.disk.isFolder(whole.path)) {
+    const whole = pattern.startsWith(known.slice(end + 1) + hole) && discovery.locate(known)
+    if (whole && !known.endsWith('/') && !isExact(text) && discovery.disk.isFolder(whole.path)) {
       return { location: whole, pattern: pattern.slice(known.length - end - 1) }
     }
     return { location, pattern }
@@ -54,19 +54,19 @@ function pathAtStart(world: World, text: string): Pick<NamedPath, 'location' | '
 }
 
 /** A text may hold several, as a command line does. */
-export function pathsIn(world: World, text: string, use: Use<Expression>): NamedPath[] {
+export function pathsIn(discovery: Discovery, text: string, use: Use<Expression>): NamedPath[] {
   const taker = usageOf(use.place.file).takers.get(use.node)
   return text
     .split(new RegExp(`(?=${rootMark})`))
     .filter((part) => part.startsWith(rootMark) || part.startsWith('/'))
-    .flatMap((part) => pathAtStart(world, world.withSlashes(part)) ?? [])
+    .flatMap((part) => pathAtStart(discovery, discovery.withSlashes(part)) ?? [])
     .map((found) => ({ ...found, use, taker }))
 }
 
 /** The files and empty folders that it stands for. The vendor folder counts only where the path starts inside it. */
-export function contentsOf(world: World, { location: { path }, pattern }: NamedPath): string[] {
-  if (world.disk.isFile(path)) return [path]
-  const all = world.disk.contentsOf(path, (folder) => world.isInVendor(folder) && !world.isInVendor(path))
+export function contentsOf(discovery: Discovery, { location: { path }, pattern }: NamedPath): string[] {
+  if (discovery.disk.isFile(path)) return [path]
+  const all = discovery.disk.contentsOf(path, (folder) => discovery.isInVendor(folder) && !discovery.isInVendor(path))
   if (pattern === undefined) return all
   const tests = [matcher(pattern), matcher(`${pattern.replace(/\/$/, '')}/${hole}`)]
   return all.filter((file) => tests.some((matches) => matches(toBytes(file.slice(path.length + 1)))))
@@ -81,9 +81,10 @@ export const isListed = ({ taker = '' }: NamedPath): boolean => folderListers.te
  * A folder that holds the code itself is a starting point for other paths, unless it is listed or the pattern says
  * what is wanted in it.
  */
-export function isBase(world: World, named: NamedPath): boolean {
+export function isBase(discovery: Discovery, named: NamedPath): boolean {
   const { location, pattern, use } = named
-  if (!world.disk.isFolder(location.path) || !isInside(location.path, dirname(use.place.file.source.path))) return false
+  if (!discovery.disk.isFolder(location.path) || !isInside(location.path, dirname(use.place.file.source.path)))
+    return false
   return pattern === undefined
     ? !isListed(named)
     : pattern.replaceAll('/', '').replaceAll(hole, '') === '' && !isListed(named)

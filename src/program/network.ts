@@ -5,10 +5,10 @@
 
 import type { Call } from '../syntax/ast.ts'
 import { remember } from './collections.ts'
+import type { Discovery } from './discovery.ts'
 import type { ProgramFile } from './program.ts'
 import { hole, textOf } from './symbolic-values.ts'
 import { type Use, usageOf } from './usage.ts'
-import type { World } from './world.ts'
 
 /** The builtins after which PHP fills `$http_response_header`. */
 export const urlOpeners: ReadonlySet<string> = new Set(
@@ -42,11 +42,11 @@ function signsOf(file: ProgramFile): Signs {
   }))
 }
 
-function mayOpenUrl(world: World, file: ProgramFile): boolean {
+function mayOpenUrl(discovery: Discovery, file: ProgramFile): boolean {
   const { reads, references, calledMethods } = usageOf(file)
   const mayBeUrl = ({ node, place }: Use<Call>): boolean =>
     !node.args[0] ||
-    world.evaluator
+    discovery.evaluator
       .at({ node: node.args[0].value, place })
       .map(textOf)
       .some((text) => text.startsWith(hole) || /^http/i.test(text))
@@ -61,12 +61,12 @@ function mayOpenUrl(world: World, file: ProgramFile): boolean {
 }
 
 /** The values of `keep` that the program's source calls for. */
-export function expectedProtocols(world: World): string[] {
-  const { files } = world
+export function expectedProtocols(discovery: Discovery): string[] {
+  const { files } = discovery
   // A package names many URLs that it never opens, so only those beside a call count. Own code may pass one anywhere.
   const namesOwnUrl = files.some((file) => file.origin === 'own' && signsOf(file).namesUrl)
   const opensUrl = (file: ProgramFile): boolean =>
-    signsOf(file).usesResponses || ((namesOwnUrl || signsOf(file).namesUrl) && mayOpenUrl(world, file))
+    signsOf(file).usesResponses || ((namesOwnUrl || signsOf(file).namesUrl) && mayOpenUrl(discovery, file))
   return [
     ...(files.some(opensUrl) ? ['https://'] : []),
     ...(files.some((file) => signsOf(file).mayEncryptSockets) ? ['tls://'] : []),

@@ -7,6 +7,7 @@ import { type Span, spanOf } from '../diagnostics/diagnostic.ts'
 import { namedUnder, ownBases } from './base-folders.ts'
 import { classesDeclaredIn } from './class-scan.ts'
 import { codeNotCompiled, dataLooksAbsent, dataNotEmbedded, sourceNotEmbedded } from './diagnostics.ts'
+import type { Discovery } from './discovery.ts'
 import { isInside, isPhpPath } from './disk.ts'
 import { contentsOf, habitsOf, isBase, isListed, type NamedPath, pathsIn, readsSources } from './named-paths.ts'
 import { filesOfOption } from './option-files.ts'
@@ -15,7 +16,6 @@ import { basename, dirname, join, relative, slashed } from './slash-paths.ts'
 import { textOf } from './symbolic-values.ts'
 import { calleeName, literalText } from './syntax-queries.ts'
 import { usageOf } from './usage.ts'
-import type { World } from './world.ts'
 
 /** What these are given need not exist. */
 const writers = new Set(['file_put_contents', 'mkdir', 'touch', 'unlink', 'rmdir', 'set_include_path'])
@@ -29,23 +29,23 @@ interface Circumstances {
 }
 
 class OwnData {
-  readonly #world: World
+  readonly #discovery: Discovery
   readonly #hasUnknownInclude: boolean
   readonly #runRoot: string | undefined
   readonly #supplied: ReadonlySet<string>
   readonly #reported = new Set<string>()
   readonly #ownFiles: readonly ProgramFile[]
 
-  constructor(world: World, { embedded, runRoot, hasUnknownInclude }: Circumstances) {
+  constructor(discovery: Discovery, { embedded, runRoot, hasUnknownInclude }: Circumstances) {
     this.#hasUnknownInclude = hasUnknownInclude
-    this.#world = world
+    this.#discovery = discovery
     this.#runRoot = runRoot && slashed(runRoot)
-    this.#supplied = new Set([...embedded, ...filesOfOption(world, 'external').map(({ path }) => path)])
-    this.#ownFiles = world.files.filter(({ origin }) => origin === 'own')
+    this.#supplied = new Set([...embedded, ...filesOfOption(discovery, 'external').map(({ path }) => path)])
+    this.#ownFiles = discovery.files.filter(({ origin }) => origin === 'own')
   }
 
   #isSupplied(path: string): boolean {
-    const { disk, root } = this.#world
+    const { disk, root } = this.#discovery
     const runRoot = this.#runRoot
     if (this.#supplied.has(path) || (runRoot !== undefined && isInside(runRoot, path) && !isInside(runRoot, root)))
       return true
@@ -53,45 +53,45 @@ class OwnData {
   }
 
   checkReads(): void {
-    const world = this.#world
+    const discovery = this.#discovery
     for (const file of this.#ownFiles) {
       for (const { node, place } of usageOf(file).reads) {
         const isWrite = calleeName(node) === 'fopen' && !literalText(node.args[1]?.value)?.startsWith('r')
         if (place.guarded || isWrite || !node.args[0]) continue
         const use = { node: node.args[0].value, place }
-        const missed = world.evaluator
+        const missed = discovery.evaluator
           .at(use)
-          .flatMap((value) => pathsIn(world, textOf(value), use))
+          .flatMap((value) => pathsIn(discovery, textOf(value), use))
           .flatMap((named) => this.#certainlyMissed(named))
         if (missed.length === 0) continue
         for (const path of missed) this.#reported.add(path)
-        world.diagnostics.push(dataNotEmbedded(spanOf(file.source, node), world.display(missed[0])))
+        discovery.diagnostics.push(dataNotEmbedded(spanOf(file.source, node), discovery.display(missed[0])))
       }
     }
   }
 
   /** A pattern counts only below the code's own folder, since `__DIR__ . "/$name"` may name anything. */
   #certainlyMissed(named: NamedPath): string[] {
-    const world = this.#world
+    const discovery = this.#discovery
     const { path, rooted } = named.location
-    const isFile = world.disk.isFile(path)
+    const isFile = discovery.disk.isFile(path)
     if (!rooted || (!isFile && isInside(path, named.use.place.file.source.path))) return []
-    const files = contentsOf(world, named).filter(
-      (file) => isFile || (world.disk.isFile(file) && !basename(file).startsWith('.')),
+    const files = contentsOf(discovery, named).filter(
+      (file) => isFile || (discovery.disk.isFile(file) && !basename(file).startsWith('.')),
     )
     if (isFile || named.pattern !== undefined) return files.filter((file) => !this.#isSupplied(file))
-    return files.length === 0 || files.some((file) => this.#isSupplied(file) || world.fileAt(file))
+    return files.length === 0 || files.some((file) => this.#isSupplied(file) || discovery.fileAt(file))
       ? []
       : [path, ...files]
   }
 
   checkNamed(named: NamedPath): void {
-    const world = this.#world
+    const discovery = this.#discovery
     const { location, use, taker = '' } = named
-    if (writers.has(taker) || isBase(world, named)) return
+    if (writers.has(taker) || isBase(discovery, named)) return
     // Of a folder that holds the code, a plain listing shows only the top.
     const isShallow = isListed(named) && !named.pattern?.includes('/') && !/^(?:recursive|in$)/.test(taker)
-    const paths = contentsOf(world, named).filter(
+    const paths = contentsOf(discovery, named).filter(
       (path) => !isShallow || dirname(path) === location.path || path === location.path,
     )
     this.#report(spanOf(use.place.file.source, use.node), location.path, paths)
@@ -99,15 +99,15 @@ class OwnData {
 
   /** `paths` are what `named` stands for. */
   #report(at: Span, named: string, paths: readonly string[]): void {
-    const world = this.#world
-    const { disk, files } = world
+    const discovery = this.#discovery
+    const { disk, files } = discovery
     const listsFolders = files.some((file) => habitsOf(file).listsFolders)
     const isClass = (path: string): boolean => isPhpPath(path) && classesDeclaredIn(disk, path).length > 0
     // PHP in a folder is reached by listing it, or by an include whose path the build could not work out.
     const isReachable = (path: string): boolean =>
       !isPhpPath(path) || listsFolders || (this.#hasUnknownInclude && !isClass(path))
     const missed = paths
-      .filter((path) => !this.#reported.has(path) && !this.#isSupplied(path) && !world.fileAt(path))
+      .filter((path) => !this.#reported.has(path) && !this.#isSupplied(path) && !discovery.fileAt(path))
       .filter((path) => path === named || (!ofTools.test(basename(path)) && isReachable(path)))
     // A folder that holds only a placeholder is expected to be there all the same.
     const isBare = paths.length > 0 && paths.every((path) => path !== named && ofTools.test(basename(path)))
@@ -118,49 +118,49 @@ class OwnData {
       [dataLooksAbsent, missed.filter((path) => !isPhpPath(path))],
     ] as const) {
       if (group.length > 0)
-        world.diagnostics.push(
+        discovery.diagnostics.push(
           describe(
             at,
-            group.map((path) => world.display(path)),
-            world.display(named),
+            group.map((path) => discovery.display(path)),
+            discovery.display(named),
           ),
         )
     }
   }
 
   checkBase(base: string): void {
-    const world = this.#world
-    for (const file of world.files) {
-      for (const { literal, path } of namedUnder(world, base, file)) {
+    const discovery = this.#discovery
+    for (const file of discovery.files) {
+      for (const { literal, path } of namedUnder(discovery, base, file)) {
         if (ofTools.test(basename(path))) continue
-        const paths = world.disk.isFile(path) ? [path] : world.disk.contentsOf(path)
+        const paths = discovery.disk.isFile(path) ? [path] : discovery.disk.contentsOf(path)
         this.#report(spanOf(file.source, literal), path, paths)
       }
     }
   }
 
   checkSources(): void {
-    const world = this.#world
-    const reader = world.files.find(readsSources)
+    const discovery = this.#discovery
+    const reader = discovery.files.find(readsSources)
     const missed = this.#ownFiles.filter(
       ({ classes, functions, source }) => classes.length + functions.length > 0 && !this.#isSupplied(source.path),
     )
     if (!reader || missed.length === 0) return
     const start = Math.max(0, reader.source.text.search(/getFileName/i))
     const at = { file: reader.source, start, end: start + 'getFileName'.length, line: reader.source.lineAt(start) }
-    world.diagnostics.push(
+    discovery.diagnostics.push(
       sourceNotEmbedded(
         at,
-        missed.map(({ source }) => world.display(source.path)),
+        missed.map(({ source }) => discovery.display(source.path)),
       ),
     )
   }
 }
 
-export function checkOwnData(world: World, named: readonly NamedPath[], circumstances: Circumstances): void {
-  const data = new OwnData(world, circumstances)
+export function checkOwnData(discovery: Discovery, named: readonly NamedPath[], circumstances: Circumstances): void {
+  const data = new OwnData(discovery, circumstances)
   data.checkReads()
   for (const path of named) data.checkNamed(path)
-  for (const base of ownBases(world, named)) data.checkBase(base)
+  for (const base of ownBases(discovery, named)) data.checkBase(base)
   data.checkSources()
 }

@@ -9,6 +9,7 @@ import { lowerCase } from '../syntax/source.ts'
 import { classesDeclaredIn } from './class-scan.ts'
 import { remember } from './collections.ts'
 import type { Lead } from './data-files.ts'
+import { type Discovery, type Location, systemFolders } from './discovery.ts'
 import { isInside, isPhpPath } from './disk.ts'
 import type { Includes } from './includes.ts'
 import { liveCode } from './live-code.ts'
@@ -26,7 +27,6 @@ import { basename, dirname, relative } from './slash-paths.ts'
 import { placeIn } from './symbolic.ts'
 import { contains } from './syntax-queries.ts'
 import { usageOf } from './usage.ts'
-import { type Location, systemFolders, type World } from './world.ts'
 
 const inTests = /(?:^|\/)tests?\//i
 const forDevelopers = /^(?:\.|(?:docs?|examples?|benchmarks?|tests?|vendor)\/|[^/]*\.(?:md|rst|lock)$)/i
@@ -56,7 +56,7 @@ interface Home {
 }
 
 export class PackageData {
-  readonly #world: World
+  readonly #discovery: Discovery
   readonly #includes: Includes
   readonly #addLead: (lead: Lead) => void
   readonly #listsFolders: () => boolean
@@ -69,8 +69,8 @@ export class PackageData {
   #surveyed = 0
 
   /** `listsFolders` tells whether any file of the program does. */
-  constructor(world: World, includes: Includes, addLead: (lead: Lead) => void, listsFolders: () => boolean) {
-    this.#world = world
+  constructor(discovery: Discovery, includes: Includes, addLead: (lead: Lead) => void, listsFolders: () => boolean) {
+    this.#discovery = discovery
     this.#includes = includes
     this.#addLead = addLead
     this.#listsFolders = listsFolders
@@ -78,15 +78,15 @@ export class PackageData {
 
   /** Undefined for what is in no package, as the files that Composer writes are. */
   #homeOf({ path, rooted }: Location): Home | undefined {
-    const world = this.#world
-    const own = world.disk.isFolder(path) ? path : dirname(path)
-    const folder = world.isInVendor(path) ? world.packageOf(path)?.folder : own
-    if (!folder || world.originOf(folder) === 'own' || systemFolders.includes(folder)) return undefined
+    const discovery = this.#discovery
+    const own = discovery.disk.isFolder(path) ? path : dirname(path)
+    const folder = discovery.isInVendor(path) ? discovery.packageOf(path)?.folder : own
+    if (!folder || discovery.originOf(folder) === 'own' || systemFolders.includes(folder)) return undefined
     return remember(this.#homes, folder, () => ({ location: { path: folder, rooted }, data: new Set(), isOpen: false }))
   }
 
   #filesOf({ location }: Home): ProgramFile[] {
-    return this.#world.files.filter(({ source }) => isInside(location.path, source.path))
+    return this.#discovery.files.filter(({ source }) => isInside(location.path, source.path))
   }
 
   #hasUnknownInclude({ location }: Home): boolean {
@@ -94,38 +94,38 @@ export class PackageData {
   }
 
   #declaresClass(path: string): boolean {
-    return classesDeclaredIn(this.#world.disk, path).length > 0
+    return classesDeclaredIn(this.#discovery.disk, path).length > 0
   }
 
   add(named: NamedPath): void {
-    const world = this.#world
+    const discovery = this.#discovery
     const { location, use } = named
     const from = use.place.file
-    const isFile = world.disk.isFile(location.path)
-    if (isFile && isPhpPath(location.path) && world.mayBring(from, location.path)) {
+    const isFile = discovery.disk.isFile(location.path)
+    if (isFile && isPhpPath(location.path) && discovery.mayBring(from, location.path)) {
       this.#addLead({ locations: [location], from, mayInclude: () => true, mayDiscover: () => false })
     }
-    const source = from.origin === 'own' ? undefined : this.#homeOf(world.locationOf(from))
-    if (from.origin !== 'own' && !source && world.isInVendor(from.source.path)) return
+    const source = from.origin === 'own' ? undefined : this.#homeOf(discovery.locationOf(from))
+    if (from.origin !== 'own' && !source && discovery.isInVendor(from.source.path)) return
     // A base above the package, such as the vendor folder, leads back into it.
     const home = this.#homeOf(location) ?? (isInside(location.path, from.source.path) ? source : undefined)
     if (!home) {
-      if (isFile && world.isInVendor(location.path) && location.path.endsWith('.json')) this.#records.push(named)
+      if (isFile && discovery.isInVendor(location.path) && location.path.endsWith('.json')) this.#records.push(named)
       return
     }
     const isAbove = !isInside(home.location.path, location.path)
     if (
       isAbove ||
-      isBase(world, named) ||
+      isBase(discovery, named) ||
       location.path === from.source.path ||
       (location.path === home.location.path && !named.pattern)
     ) {
-      if (home === source || from.origin === 'own' || !world.isInVendor(location.path)) this.#open(home, from)
+      if (home === source || from.origin === 'own' || !discovery.isInVendor(location.path)) this.#open(home, from)
       if (isAbove || (!isFile && !(location.path === dirname(from.source.path) && habitsOf(from).listsFolders))) return
     }
     if (isFile) this.#named.add(location.path)
-    const paths = this.#withoutLargeTests(contentsOf(world, named), location.path).filter((path) =>
-      world.mayBring(from, path),
+    const paths = this.#withoutLargeTests(contentsOf(discovery, named), location.path).filter((path) =>
+      discovery.mayBring(from, path),
     )
     for (const path of paths) home.data.add(path)
     if (isFile) return
@@ -145,14 +145,14 @@ export class PackageData {
 
   #withoutLargeTests(paths: readonly string[], folder: string): string[] {
     const tests = new Set(paths.filter((path) => inTests.test(path.slice(folder.length))))
-    const bytes = [...tests].reduce((sum, path) => sum + this.#world.disk.sizeOf(path), 0)
+    const bytes = [...tests].reduce((sum, path) => sum + this.#discovery.disk.sizeOf(path), 0)
     return paths.filter((path) => bytes <= mostTestBytes || !tests.has(path))
   }
 
   #open(home: Home, from: ProgramFile): void {
     if (home.isOpen) return
     home.isOpen = true
-    const { disk } = this.#world
+    const { disk } = this.#discovery
     const top = home.location.path
     const paths = this.#withoutLargeTests(disk.contentsOf(top), top)
       .filter((path) => !forDevelopers.test(relative(top, path)) && isInside(disk.realPath(top), disk.realPath(path)))
@@ -170,25 +170,27 @@ export class PackageData {
 
   /** Opens the packages whose folder is found without `__DIR__`: through Reflection, Composer or `include_path`. */
   survey(): void {
-    const world = this.#world
+    const discovery = this.#discovery
     const open = (path: string, from: ProgramFile): void => {
-      const home = world.originOf(path) === 'own' ? undefined : this.#homeOf({ ...world.locationOf(from), path })
+      const home =
+        discovery.originOf(path) === 'own' ? undefined : this.#homeOf({ ...discovery.locationOf(from), path })
       if (home) this.#open(home, from)
     }
-    for (const file of world.files.slice(this.#surveyed)) {
-      const isOnIncludePath = file.origin !== 'own' && world.packageOf(file.source.path)?.autoload.includePath.length
+    for (const file of discovery.files.slice(this.#surveyed)) {
+      const isOnIncludePath =
+        file.origin !== 'own' && discovery.packageOf(file.source.path)?.autoload.includePath.length
       if (findsFolderOfClass(file) || isOnIncludePath) open(file.source.path, file)
       for (const { parent } of file.classes) {
         // A bundle or plugin that inherits the way in which it finds its folder.
         if (parent) this.#heirs.push({ file, parent: parent.resolved })
       }
       if (!usageOf(file).calledMethods.has('getinstallpath')) continue
-      const packages = world.autoloaders.flatMap(({ project }) => project.packages)
+      const packages = discovery.autoloaders.flatMap(({ project }) => project.packages)
       for (const { name, folder } of packages) if (file.source.text.includes(name)) open(folder, file)
     }
-    this.#surveyed = world.files.length
+    this.#surveyed = discovery.files.length
     this.#heirs = this.#heirs.filter(({ file, parent }) => {
-      const declared = world.declarations.classes(parent)
+      const declared = discovery.declarations.classes(parent)
       if (declared.some((each) => findsFolderOfClass(each.file))) open(file.source.path, file)
       return declared.length === 0
     })
@@ -196,7 +198,7 @@ export class PackageData {
 
   /** The files to carry whole, and those to carry by name. */
   finish(): { texts: Location[]; names: Location[] } {
-    const world = this.#world
+    const discovery = this.#discovery
     const texts: Location[] = []
     const names: Location[] = []
     for (const home of this.#homes.values()) {
@@ -205,14 +207,14 @@ export class PackageData {
       // Compiled PHP that the package includes and has no means to read needs no text.
       const onlyIncludes =
         this.#hasUnknownInclude(home) && !this.#filesOf(home).some((file) => habitsOf(file).readsFiles)
-      const needsText = (path: string): boolean => !onlyIncludes || !world.fileAt(path) || this.#named.has(path)
+      const needsText = (path: string): boolean => !onlyIncludes || !discovery.fileAt(path) || this.#named.has(path)
       texts.push(...[...home.data].filter(needsText).map(at))
-      if (world.isInVendor(home.location.path)) names.push(...world.disk.contentsOf(home.location.path).map(at))
+      if (discovery.isInVendor(home.location.path)) names.push(...discovery.disk.contentsOf(home.location.path).map(at))
     }
     for (const { location, use } of this.#records) (use.place.file.origin === 'own' ? texts : names).push(location)
-    if (mayReadSources(world.files)) {
-      const classFiles = world.files.filter(({ origin, classes }) => origin === 'dependency' && classes.length > 0)
-      texts.push(...classFiles.map((file) => world.locationOf(file)))
+    if (mayReadSources(discovery.files)) {
+      const classFiles = discovery.files.filter(({ origin, classes }) => origin === 'dependency' && classes.length > 0)
+      texts.push(...classFiles.map((file) => discovery.locationOf(file)))
     }
     return { texts, names }
   }

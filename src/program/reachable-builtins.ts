@@ -6,13 +6,13 @@ import { type Builtins, nameKinds } from './builtins.ts'
 import { remember } from './collections.ts'
 import { selectedByArguments } from './computed-arguments.ts'
 import { keepUnknown } from './diagnostics.ts'
+import type { Discovery } from './discovery.ts'
 import { type NameKind, withoutLeadingBackslash } from './names.ts'
 import { expectedProtocols } from './network.ts'
 import { candidateNames, type ProgramFile } from './program.ts'
 import { hole, matcher, textOf } from './symbolic-values.ts'
 import { calleeName } from './syntax-queries.ts'
 import { usageOf } from './usage.ts'
-import type { World } from './world.ts'
 
 const namedByFile = new WeakMap<ProgramFile, ProgramFile[]>()
 
@@ -31,24 +31,24 @@ function namedBy(file: ProgramFile, builtins: Builtins): ProgramFile[] {
 }
 
 /** The names, with holes, by which global constants are looked up at run time. */
-function constantPatterns(world: World): Set<string> {
-  const usages = world.files.map(usageOf)
+function constantPatterns(discovery: Discovery): Set<string> {
+  const usages = discovery.files.map(usageOf)
   // Passed around as a callable, `constant` can be given any name.
   if (usages.some(({ strings }) => strings.has('constant'))) return new Set([hole])
   const lookups = usages.flatMap((usage) => usage.constantLookups)
   const names = lookups.flatMap(({ node, place }) =>
     calleeName(node) === 'get_defined_constants' || !node.args[0]
       ? [hole]
-      : world.evaluator.at({ node: node.args[0].value, place }).map(textOf),
+      : discovery.evaluator.at({ node: node.args[0].value, place }).map(textOf),
   )
   return new Set(names.filter((name) => !name.includes('::')).map(withoutLeadingBackslash))
 }
 
-export const looksUpAnyConstant = (world: World): boolean => constantPatterns(world).has(hole)
+export const looksUpAnyConstant = (discovery: Discovery): boolean => constantPatterns(discovery).has(hole)
 
 /** `computedNames` are the texts, perhaps with holes, that the program builds by concatenation. */
-export function reachableBuiltins(world: World, computedNames: Iterable<string>): ProgramFile[] {
-  const { builtins } = world
+export function reachableBuiltins(discovery: Discovery, computedNames: Iterable<string>): ProgramFile[] {
+  const { builtins } = discovery
   const roots = new Set<ProgramFile>()
   const add = (kind: NameKind, name: string): boolean => {
     const file = builtins.find(kind, name)
@@ -56,11 +56,11 @@ export function reachableBuiltins(world: World, computedNames: Iterable<string>)
     return file !== undefined
   }
 
-  for (const file of world.files) for (const builtin of namedBy(file, builtins)) roots.add(builtin)
+  for (const file of discovery.files) for (const builtin of namedBy(file, builtins)) roots.add(builtin)
   for (const name of computedNames) {
     if (!name.includes(hole)) for (const kind of nameKinds) add(kind, withoutLeadingBackslash(name))
   }
-  for (const kept of [...expectedProtocols(world), ...world.options.keep]) {
+  for (const kept of [...expectedProtocols(discovery), ...discovery.options.keep]) {
     const name = withoutLeadingBackslash(toBytes(kept))
     const matches = matcher(name.replaceAll('*', hole).toLowerCase())
     const found = nameKinds.flatMap((kind) =>
@@ -68,9 +68,9 @@ export function reachableBuiltins(world: World, computedNames: Iterable<string>)
     )
     const mentioned = builtins.mentionedIn(name)
     for (const builtin of mentioned) roots.add(builtin)
-    if (found.length + mentioned.length === 0) world.diagnostics.push(keepUnknown(world.start, kept))
+    if (found.length + mentioned.length === 0) discovery.diagnostics.push(keepUnknown(discovery.start, kept))
   }
-  for (const pattern of constantPatterns(world)) {
+  for (const pattern of constantPatterns(discovery)) {
     const constants = builtins.visibleNames('constant').filter(matcher(pattern))
     const isWanted = pattern === hole ? servedLike(builtins, roots) : (): boolean => true
     for (const name of constants) if (isWanted(builtins.find('constant', name)!)) add('constant', name)

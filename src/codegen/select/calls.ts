@@ -3,7 +3,7 @@
 import { valueBytes } from '../../backend/layouts.ts'
 import type { Argument, Block, Operand, Pair } from '../../backend/lir.ts'
 import { acceptedTags, type DeclaredType } from '../../ir/declared.ts'
-import { type Instance, type Instruction, type InstructionOf, undef } from '../../ir/ir.ts'
+import { type Instruction, type InstructionOf, undef, type Version } from '../../ir/ir.ts'
 import { Effect } from '../../ir/operations.ts'
 import { attributeOf, foreignOf, isBuiltin, requiredCount } from '../../ir/procedure.ts'
 import { BOOL, FLOAT, INT, MIXED, OBJECT, REF, Tag, tagOf, typeOf, UNDEF } from '../../ir/type.ts'
@@ -22,10 +22,10 @@ import { address, immediate, type Test, test, zero } from '../writer.ts'
 import { selectForeign } from './foreign.ts'
 import { frame, type Selector } from './selector.ts'
 
-export const hasFrame = (instance: Instance): boolean => (instance.effects & Effect.Observes) !== 0
+export const hasFrame = (version: Version): boolean => (version.effects & Effect.Observes) !== 0
 
 /** A plain function has no context to pass. */
-export const parameterRepresentations = ({ procedure, parameterTypes }: Instance): Representation[] =>
+export const parameterRepresentations = ({ procedure, parameterTypes }: Version): Representation[] =>
   parameterTypes.map((type, index) => (index === 0 && procedure.kind === 'function' ? 'none' : representationOf(type)))
 
 const results = { none: 'void', bool: 'word', word: 'word', double: 'double', pair: 'value' } as const
@@ -33,18 +33,18 @@ const results = { none: 'void', bool: 'word', word: 'word', double: 'double', pa
 const needsStackCheck = ({ op, data }: Instruction): boolean => op === 'invoke' && data.recursive && !hasFrame(data)
 
 export function selectInvoke(code: Selector, instruction: Instruction & { op: 'invoke' }): Held {
-  const instance = instruction.data
-  const args = parameterRepresentations(instance).flatMap((representation, index) =>
+  const version = instruction.data
+  const args = parameterRepresentations(version).flatMap((representation, index) =>
     code.pass(instruction.args[index], representation),
   )
-  if (hasFrame(instance)) code.enterSite(instruction)
+  if (hasFrame(version)) code.enterSite(instruction)
   // A frame checks the stack. Without one the caller does, once, which spares the calls that end a recursion.
   else if (needsStackCheck(instruction) && instruction.block!.instructions.find(needsStackCheck) === instruction)
     code.call('op_stack_check_at', code.site(instruction))
-  return callVersion(code, instance, args)
+  return callVersion(code, version, args)
 }
 
-export function callVersion(code: ValueWriter, { returnType, symbol }: Instance, args: Argument[]): Held {
+export function callVersion(code: ValueWriter, { returnType, symbol }: Version, args: Argument[]): Held {
   const representation = representationOf(returnType)
   const held = code.callFor(results[representation], returnType, address(symbol), args)
   return representation === 'bool' ? { kind: 'test', condition: 'ne', left: code.asWord(held), right: zero } : held

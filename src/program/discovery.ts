@@ -38,7 +38,7 @@ export interface Request {
   readonly text?: string
 }
 
-export class World {
+export class Discovery {
   readonly options: Options
   readonly disk: Disk
   readonly builtins: Builtins
