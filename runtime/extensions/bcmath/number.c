@@ -12,9 +12,21 @@ typedef struct {
     char digits[INT_TEXT_SIZE + 1]; // of an int
 } Operand;
 
+// An instance's text is in its one proper form, so its scale says where the parts are.
+static Decimal own(Object *this) {
+    if (this->slots[VALUE_SLOT].tag != TAG_STRING) return (Decimal){.whole = "", .fraction = ""};
+    String *text = as_string(this->slots[VALUE_SLOT]);
+    int64_t scale = this->slots[SCALE_SLOT].bits, length = scale;
+    bool is_negative = text->data[0] == '-';
+    const char *whole = text->data + is_negative, *fraction = string_end(text) - scale;
+    whole += *whole == '0';
+    while (length && fraction[length - 1] == '0') length--;
+    return (Decimal){whole, fraction, fraction - (scale > 0) - whole, length, scale, is_negative};
+}
+
 // The value is an instance, an int or a string.
 static bool read_operand(Operand *operand, Value value) {
-    if (value.tag == TAG_OBJECT) value = as_object(value)->slots[VALUE_SLOT];
+    if (value.tag == TAG_OBJECT) return operand->number = own(as_object(value)), true;
     if (value.tag == TAG_STRING) return decimal_read(&operand->number, as_string(value)->data);
     operand->digits[int_format(operand->digits, value.tag == TAG_INT ? value.bits : 0)] = 0;
     return decimal_read(&operand->number, operand->digits);
@@ -22,12 +34,6 @@ static bool read_operand(Operand *operand, Value value) {
 
 static bool read_argument(Operand *operand, Value value, int64_t position) {
     return read_operand(operand, value) || REJECT_ARGUMENT(position, "is not well-formed");
-}
-
-static Decimal own(Object *this) {
-    static Operand operand;
-    read_operand(&operand, object_value(this));
-    return operand.number;
 }
 
 static void assign(Object *object, OWNED String *text) {
