@@ -2,7 +2,8 @@
 #include "decimals.h"
 
 enum { LONGEST_RESULT = INT32_MAX };
-enum { FEW_LIMBS = 16 }; // whose digits go on the stack
+enum { INT_DIGITS = 18 }; // so many always fit an int
+enum { FEW_LIMBS = 16 };  // whose digits go on the stack
 
 static const char *skip_digits(const char *at, const char *end) {
     for (; end - at >= 8; at += 8) {
@@ -136,13 +137,29 @@ String *decimal_text(const Decimal *number, int64_t scale) {
     return add_signed(number, &(Decimal){.whole = "", .fraction = ""}, number->is_negative, scale);
 }
 
+static int64_t digit_count(const Decimal *number) { return number->whole_length + number->fraction_length; }
+
+static int64_t digits_as_int(const Decimal *number) {
+    int64_t value = 0;
+    for (int64_t index = 0; index < number->whole_length; index++) value = value * 10 + (number->whole[index] - '0');
+    for (int64_t index = 0; index < number->fraction_length; index++)
+        value = value * 10 + (number->fraction[index] - '0');
+    return value;
+}
+
 String *decimal_multiply(const Decimal *left, const Decimal *right, int64_t scale) {
+    int64_t places = left->fraction_length + right->fraction_length;
+    bool is_negative = left->is_negative != right->is_negative;
+    if (digit_count(left) + digit_count(right) <= INT_DIGITS) {
+        char digits[INT_TEXT_SIZE];
+        int64_t count = int_format(digits, digits_as_int(left) * digits_as_int(right));
+        return text_of_digits(digits, count, places, scale, is_negative);
+    }
     Natural first = scaled(left, left->fraction_length), second = scaled(right, right->fraction_length);
     Natural product = natural_multiply(first, second);
     natural_free(first);
     natural_free(second);
-    return text_of_natural(product, left->fraction_length + right->fraction_length, scale,
-                           left->is_negative != right->is_negative);
+    return text_of_natural(product, places, scale, is_negative);
 }
 
 static String *refuse_zero(const char *message) { return throw_error(&class_DivisionByZeroError, "%s", message), NULL; }
@@ -178,7 +195,7 @@ String *decimal_square_root(const Decimal *number, int64_t scale) {
 static const Decimal unit = {.whole = "1", .whole_length = 1, .fraction = ""};
 
 bool decimal_power_fits(const Decimal *base, int64_t exponent) {
-    double digits = (double)exponent * (base->whole_length + base->fraction_length);
+    double digits = (double)exponent * digit_count(base);
     return __builtin_fabs(digits) <= LONGEST_RESULT || !compare_sizes(base, &unit);
 }
 
