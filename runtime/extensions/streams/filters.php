@@ -150,8 +150,10 @@ final class __Filters
 
     public static function close(mixed $stream): void
     {
-        foreach (array_merge(...self::chains($stream)) as $filter) {
-            self::dispose($filter);
+        foreach (self::chains($stream) as $chain) {
+            foreach ($chain as $filter) {
+                self::dispose($filter);
+            }
         }
     }
 
@@ -163,7 +165,8 @@ final class __Filters
     private static function install(mixed $stream, array $chains, string $read, string $written): void
     {
         __stream_set($stream, 'filters', $chains);
-        __stream_filtered($stream, array_sum(array_keys(array_filter($chains))), $read, $written);
+        $reads = $chains[STREAM_FILTER_READ] ? STREAM_FILTER_READ : 0;
+        __stream_filtered($stream, $reads | ($chains[STREAM_FILTER_WRITE] ? STREAM_FILTER_WRITE : 0), $read, $written);
     }
 
     private static function dispose(mixed $filter): void
@@ -178,7 +181,7 @@ final class __Filters
     private static function create(string $name, mixed $params): ?array
     {
         $class = self::$classes[$name] ?? null;
-        for ($prefix = $name; $class === null && str_contains($prefix, '.'); ) {
+        for ($prefix = $name; $class === null && self::$classes && str_contains($prefix, '.'); ) {
             $prefix = substr($prefix, 0, strrpos($prefix, '.'));
             $class = self::$classes["$prefix.*"] ?? null;
         }
@@ -220,11 +223,13 @@ final class __Filters
                 $buckets = self::call($state['object'], $stream, $buckets, $flush === self::FLUSH_CLOSE, $taken);
             } else {
                 $taken = strlen($data);
-                $data = isset($state['own'])
-                    ? $state['own']->apply(implode('', $buckets), $flush)
-                    : __apply_builtin_filter($state, implode('', $buckets), $flush !== 0);
+                if (isset($state['own'])) {
+                    $data = $state['own']->apply(implode('', $buckets), $flush);
+                } else {
+                    $data = __apply_builtin_filter($state, implode('', $buckets), $flush !== 0);
+                    __resource_update($filter, $state);
+                }
                 $buckets = $data === false ? false : ($data === '' ? [] : [$data]);
-                __resource_update($filter, $state);
             }
             if ($index === 0 && $consumed !== null) {
                 $consumed = (int) $taken;
