@@ -8,12 +8,24 @@ const STACK_MEGABYTES = 512
 /** Optimising each function at its first call costs a module of this size some tenths of a second. */
 const MOST_BYTES_OPTIMIZED_AT_ONCE = 600_000
 
+type Calls = Record<string, (...args: (number | bigint)[]) => number>
+
+/** An address past 2 GB arrives as a negative number, which Node refuses. */
+function withUnsignedArguments(calls: Calls): Calls {
+  const unsigned = (value: number | bigint): number | bigint => (typeof value === 'number' ? value >>> 0 : value)
+  return Object.fromEntries(
+    Object.entries(calls).map(([name, call]) => [name, (...args) => call(...args.map(unsigned))]),
+  )
+}
+
 async function runModule(args: string[]): Promise<number> {
   const { WASI } = await import('node:wasi')
   const env = { ...process.env, PWD: process.cwd() }
   const wasi = new WASI({ version: 'preview1', args, env, preopens: { '/': '/' } })
   const module = new WebAssembly.Module(readFileSync(args[0]))
-  const { exports } = new WebAssembly.Instance(module, wasi.getImportObject() as WebAssembly.Imports)
+  const { exports } = new WebAssembly.Instance(module, {
+    wasi_snapshot_preview1: withUnsignedArguments(wasi.wasiImport),
+  })
   const start = (): void => {
     for (let entry = exports._start; ; entry = exports.php_native_overflow) {
       try {

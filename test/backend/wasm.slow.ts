@@ -63,6 +63,19 @@ describe.runIf(hasWasmToolchain)('wasm32', () => {
     )
   })
 
+  test('opening a URL is an error', async () => {
+    const source = "<?php try { fopen('http://localhost/', 'r'); } catch (Error $error) { echo $error->getMessage(); }"
+    expect(await runNative(source, { target })).toContain('has no sockets')
+  })
+
+  test('the interpreter runs code, and recovers from a syntax error', async () => {
+    const source = `<?php
+      eval('function twice(int $n) { static $sum = 1 << 40; return $sum += $n * 2; }' . str_repeat(' ', $argc));
+      try { eval(str_repeat('if (', $argc)); } catch (ParseError $error) { echo $error->getMessage(), ' '; }
+      echo twice(1), ' ', twice(2);`
+    expect(await runNative(source, { target })).toBe("Unclosed '(' 1099511627778 1099511627782")
+  })
+
   test('a dependency gets an error where it reaches what the target lacks', async () => {
     const source = `<?php require 'vendor/acme/tool.php';
       var_dump(function_exists('proc_open'), class_exists('Fiber'), extension_loaded('pcntl'));

@@ -4,5 +4,5 @@
 #[Internal]
 function __connect(string $address, int $flags, ?float $timeout, mixed $context, mixed &$code): mixed
 {
-    throw new Error(__builtin_name() . "(): Cannot connect to $address, since a WebAssembly module has no sockets");
+    throw new Error(__builtin_name() . "(): Cannot use the network, since a WebAssembly module has no sockets");
 }
