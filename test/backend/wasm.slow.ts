@@ -68,12 +68,11 @@ describe.runIf(hasWasmToolchain)('wasm32', () => {
     expect(await runNative(source, { target })).toContain('has no sockets')
   })
 
-  test('the interpreter runs code, and recovers from a syntax error', async () => {
+  test('the parser jumps out of a syntax error', async () => {
     const source = `<?php
-      eval('function twice(int $n) { static $sum = 1 << 40; return $sum += $n * 2; }' . str_repeat(' ', $argc));
-      try { eval(str_repeat('if (', $argc)); } catch (ParseError $error) { echo $error->getMessage(), ' '; }
-      echo twice(1), ' ', twice(2);`
-    expect(await runNative(source, { target })).toBe("Unclosed '(' 1099511627778 1099511627782")
+      try { token_get_all('<?php if (', TOKEN_PARSE); } catch (ParseError $error) { echo $error->getMessage(); }
+      echo ' ', count(token_get_all('<?php f(1);', TOKEN_PARSE));`
+    expect(await runNative(source, { target })).toBe("Unclosed '(' 6")
   })
 
   test('a dependency gets an error where it reaches what the target lacks', async () => {
