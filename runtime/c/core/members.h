@@ -221,14 +221,25 @@ static inline BORROWED String *property_name_interned(Value subject, String *nam
     return subject.tag == TAG_OBJECT && as_object(subject)->class != &class_stdClass ? name_interned(name) : name;
 }
 
-// Where the object holds a plain value under a name that its class is known not to declare, or NULL.
-static inline Value *undeclared_slot(Value subject, String *name, Class *scope) {
+// Whether the object has undeclared properties, and its class is known not to declare the name.
+INLINED bool is_undeclared(Value subject, String *name, Class *scope) {
     Object *object = as_object(subject);
-    if (subject.tag != TAG_OBJECT || !object->dynamic || !name->data[0] || is_lazy(object)) return NULL;
-    if (object->class != &class_stdClass) {
-        Lookup *lookup = lookup_find(property_lookups, object->class, name, scope);
-        if (!lookup || lookup->member || object->class->native) return NULL;
-    }
-    Value *slot = (Value *)hash_find_field(object->dynamic, name);
+    if (subject.tag != TAG_OBJECT || !object->dynamic || !name->data[0] || is_lazy(object)) return false;
+    if (object->class == &class_stdClass) return true;
+    Lookup *lookup = lookup_find(property_lookups, object->class, name, scope);
+    return lookup && !lookup->member && !object->class->native;
+}
+
+// Where the object holds a plain value under such a name, or NULL.
+static inline Value *undeclared_slot(Value subject, String *name, Class *scope) {
+    if (!is_undeclared(subject, name, scope)) return NULL;
+    Value *slot = (Value *)hash_find_field(as_object(subject)->dynamic, name);
+    return slot && value_is_plain(*slot) ? slot : NULL;
+}
+
+// The same without a call, so only if the name is at the place where it was last found.
+INLINED Value *undeclared_slot_at_hand(Value subject, String *name, Class *scope) {
+    if (!is_undeclared(subject, name, scope)) return NULL;
+    Value *slot = (Value *)hash_guess_field(as_object(subject)->dynamic, name);
     return slot && value_is_plain(*slot) ? slot : NULL;
 }

@@ -208,11 +208,8 @@ Value property_fetch(Object *object, String *name, Cache *cache, Class *scope, i
 
 // UNDEF for anything that takes a search, so that the callers save no registers.
 INLINED BORROWED Value value_at_hand(Value object, String *name, Cache *cache, Class *scope) {
-    if (object.tag == TAG_OBJECT && as_object(object)->class == &class_stdClass) {
-        Array *dynamic = is_lazy(as_object(object)) || !name->data[0] ? NULL : as_object(object)->dynamic;
-        Bucket *bucket = dynamic ? hash_guess_field(dynamic, name) : NULL;
-        return bucket ? value_deref(bucket->value) : UNDEF_VALUE;
-    }
+    Value *undeclared = undeclared_slot_at_hand(object, name, scope);
+    if (undeclared) return *undeclared;
     cache = cache_for(cache, object, name, scope);
     return cache ? value_deref(*cached_slot(cache, object)) : UNDEF_VALUE;
 }

@@ -203,6 +203,8 @@ OUTLINED void any_property_set(Value object, String *name, Cache *cache, Class *
 
 void property_set(Value object, String *name, Cache *cache, Class *scope, int64_t fetch, Value value, Value *result,
                   const Site *site) {
+    Value *slot = undeclared_slot_at_hand(object, name, scope);
+    if (slot && as_object(object)->dynamic->refcount == 1) return op_slot_assign(slot, value, result, site);
     Cache *known = cache_for(cache, object, name, scope);
     if ((cache_may_replace(known, object) || cache_may_fill(known, object)) && cache_accepts(known, value))
         return op_slot_assign(cached_slot(known, object), value, result, site);
