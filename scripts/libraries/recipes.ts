@@ -104,7 +104,10 @@ export const recipes: Readonly<Record<ReleaseName, Recipe>> = {
     module: 'libpcre2-8',
     licenceFiles: ['LICENCE.md', 'sljit-licence'],
     steps: (site) => [
-      configure(site, isWasm(site.target) ? '' : '--enable-jit CPPFLAGS=-DSLJIT_SINGLE_THREADED=1'),
+      configure(
+        site,
+        isWasm(site.target) ? '--disable-pcre2grep-callout' : '--enable-jit CPPFLAGS=-DSLJIT_SINGLE_THREADED=1',
+      ),
       ['make', 'src/pcre2_chartables.c'],
       ['make', 'install-libLTLIBRARIES', 'install-nodist_includeHEADERS', 'lib_LTLIBRARIES=libpcre2-8.la'],
       // The JIT compiler's licence is only in its sources.
