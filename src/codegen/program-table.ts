@@ -34,6 +34,12 @@ export const loaderSymbol = 'code_loader'
 export const makesCalls = ({ files, entry }: Program, builtins: readonly ProgramFile[]): boolean =>
   builtins.length + entry.functions.length + entry.classes.length > 0 || files.length > 1
 
+const ErrorLevel = { All: 30719, Deprecated: 8192 } as const
+
+/** Nobody can edit a package's own command to set the level, so it starts as under php.ini-production. */
+const errorLevelsOf = ({ entry }: Program): number =>
+  entry.origin === 'dependency' ? ErrorLevel.All & ~ErrorLevel.Deprecated : ErrorLevel.All
+
 /** Everything that the table depends on. */
 export function programTableKey(
   program: Program,
@@ -51,6 +57,7 @@ export function programTableKey(
     program.loadsCode,
     program.carried.map(({ key, hash, classes }) => [key, hash, classes]),
     heapSize,
+    errorLevelsOf(program),
     makesCalls(program, builtins),
   ])
 }
@@ -131,6 +138,7 @@ export function addProgramTable(
     loader: program.loadsCode ? { symbol: loaderSymbol } : null,
     heap_size: heapSize,
     tracer: makesCalls(program, builtins) ? { symbol: traceSymbol } : null,
+    error_levels: errorLevelsOf(program),
   })
   statics.define('php_program', content, 'exported')
 }

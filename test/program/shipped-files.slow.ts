@@ -185,3 +185,16 @@ test('a builtin that only PHP has says so, and Phar says that this is no archive
   )
   expect(await run()).toBe("1110''")
 })
+
+test("a package's own command starts without deprecations, and an own entry with them", async () => {
+  const tool =
+    '<?php echo error_reporting() & E_DEPRECATED; error_reporting(0); ini_restore("error_reporting"); echo " ", error_reporting();'
+  const project = temporaryProject({
+    'composer.json': '{}',
+    'main.php': tool,
+    ...installed({ 'acme/tool': { sources: { 'bin/tool.php': tool } } }),
+  })
+  const outputOf = async (entry: string) => String((await runFile(project.path(entry))).stdout)
+  expect(await outputOf('vendor/acme/tool/bin/tool.php')).toBe('0 22527')
+  expect(await outputOf('main.php')).toBe('8192 30719')
+})

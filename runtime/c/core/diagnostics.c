@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 LastError last_error;
-int64_t error_levels = E_ALL, error_display;
+int64_t error_levels, error_display;
 bool fatal_errors_have_traces = true;
 Class *warnings_throw;
 bool (*error_hook)(int64_t level, String *message, Location where);

@@ -244,6 +244,7 @@ typedef struct {
     const struct Loader *loader; // the interpreter; NULL in a program that loads no code
     int64_t heap_size;           // or zero
     const struct Tracer *tracer; // for fatal errors; NULL in a program that makes no calls
+    int64_t error_levels;        // error_reporting at the start
 } Program;
 
 extern Program php_program;

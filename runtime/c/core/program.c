@@ -148,6 +148,7 @@ int main(int count, char **words) {
     os_start(&count, &words);
     argument_count = count;
     arguments = words;
+    error_levels = php_program.error_levels;
     // A POSIX shell cannot set the name of a program that it starts, so a launcher passes it this way.
     const char *name = getenv("PHP_NATIVE_ARGV0");
     if (name) {

@@ -54,7 +54,8 @@ static void fiber_main(void) {
     current_frame = &fiber->base;
     current_site = NULL;
     stack_limit = fiber->stack + OS_STACK_GUARD + STACK_RESERVE;
-    if (!(error_levels & ~FATAL_LEVELS)) error_levels = ini_integer("error_reporting", E_ALL); // `@` stays outside
+    if (!(error_levels & ~FATAL_LEVELS))
+        error_levels = ini_integer("error_reporting", php_program.error_levels); // `@` stays outside
     fiber->result = callee_call_array(fiber->callee, fiber->arguments);
     Value callable = fiber->callable;
     fiber->callable = UNDEF_VALUE;

@@ -69,6 +69,7 @@ void php___setting_change(String *name, Value text, int64_t number) {
 }
 
 bool php___errors_go_to_stdout(void) { return error_destination() == DISPLAY_STDOUT; }
+int64_t php___initial_error_levels(void) { return php_program.error_levels; }
 int64_t php___heap_size(void) { return php_program.heap_size; }
 
 // A program that has no other use for time zones does not carry them just to check this setting.

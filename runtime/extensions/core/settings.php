@@ -60,6 +60,9 @@ function __errors_go_to_stdout(): bool {}
 #[Internal, Native, Pure]
 function __heap_size(): int {}
 
+#[Internal, Native, Pure]
+function __initial_error_levels(): int {}
+
 #[Internal, Native, Leaf]
 function __may_limit_memory(int $bytes): bool {}
 
@@ -140,7 +143,7 @@ function ini_restore(string $option): void
 {
     if (isset(__SETTING_DEFAULTS[$option])) {
         __setting_change($option, null, match ($option) {
-            'error_reporting' => E_ALL,
+            'error_reporting' => __initial_error_levels(),
             'display_errors' => 0,
             default => __setting_number($option, __SETTING_DEFAULTS[$option]),
         });
