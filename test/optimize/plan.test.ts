@@ -66,7 +66,7 @@ test.each([
 })
 
 test('where loaded code may override a method, its declared result holds and the compiled one is tested for', async () => {
-  const source = `class Shape { function sides(): int { return 4; } }
+  const source = `class Shape { function sides(): int { return 4; } } class Square extends Shape {}
     function total(Shape $shape, int $n) { for ($all = 0; $n-- > 0; ) $all ^= $shape->sides(); return $all; }
     echo total(eval($argv[1]), 9);`
   const body = bodyOf(await irOf(source), 'total(')
