@@ -1,10 +1,9 @@
-import { readFileSync } from 'node:fs'
 import { describe, expect, test, vi } from 'vitest'
 import { emitAssembly } from '../../src/backend/assembly.ts'
 import { splitUnit } from '../../src/backend/split.ts'
 import { createToolchain } from '../../src/toolchain/index.ts'
 import { findProgram } from '../../src/toolchain/run.ts'
-import { buildUnit, runUnit, testRuntime, unitOf } from './build.ts'
+import { runUnit, testRuntime, unitOf } from './build.ts'
 import { RoutineBuilder, randomUnit, symbol, word } from './random-unit.ts'
 
 const canRunArm = process.arch === 'arm64' || (findProgram('aarch64-linux-gnu-gcc') && findProgram('qemu-aarch64'))
@@ -88,10 +87,4 @@ test.each(['dev', 'release'])('the %s source map points at the instructions of e
   }
   expect(placeOf('print_word')).toMatchObject({ file: 'a.php', line: 3, column: 5 })
   expect(placeOf('is_odd')).toMatchObject({ file: 'lib/"é".php', line: 40, column: 9 })
-})
-
-test.runIf(findProgram('zig')).each(['macos-aarch64', 'macos-x86_64'])('assembly links for %s', async (target) => {
-  vi.stubEnv('PHP_NATIVE_EMITTER', 'asm')
-  const { path } = await buildUnit(randomUnit(1, 10), { mode: 'dev', target }).finally(vi.unstubAllEnvs)
-  expect(readFileSync(path).readUInt32LE(0)).toBe(0xfeedfacf)
 })

@@ -1,11 +1,13 @@
 // Whole PHP programs, built for other machines and for debuggers.
 import { execFileSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
 import { resolveOptions } from '../../src/options.ts'
 import { createCompiler } from '../../src/pipeline.ts'
 import { findProgram } from '../../src/toolchain/run.ts'
 import { temporaryProject } from '../helpers/index.ts'
+import { buildUnit } from './build.ts'
+import { randomUnit } from './random-unit.ts'
 
 const source = `<?php
 function squares(int $count): Generator {
@@ -49,4 +51,10 @@ describe.each(['dev', 'release'])('%s', (mode) => {
       .flatMap((entry) => lines.slice(entry.assemblyLine - 1, entry.lastAssemblyLine))
     expect(code.join('\n')).toContain('json_encode')
   })
+})
+
+test.runIf(findProgram('zig')).each(['macos-aarch64', 'macos-x86_64'])('assembly links for %s', async (target) => {
+  vi.stubEnv('PHP_NATIVE_EMITTER', 'asm')
+  const { path } = await buildUnit(randomUnit(1, 10), { mode: 'dev', target }).finally(vi.unstubAllEnvs)
+  expect(readFileSync(path).readUInt32LE(0)).toBe(0xfeedfacf)
 })
