@@ -30,7 +30,7 @@ beforeAll(async () => {
   writeFileSync(join(folder, 'dist/index.html'), '<link rel="icon" href="data:,">')
   server = await serveOutput(folder)
   if (hasChromium) browser = await launchChromium()
-}, 600_000)
+})
 afterAll(async () => {
   await Promise.all([browser?.close(), server?.close()])
   rmSync(folder, { recursive: true })

@@ -9,7 +9,7 @@ test.for([
   ['mixing', 'dev'],
   ['mixing', 'release'],
   ['files', 'dev'],
-] as const)('%s prints what PHP prints in %s mode', { timeout: 600_000 }, async ([name, mode]) => {
+] as const)('%s prints what PHP prints in %s mode', async ([name, mode]) => {
   const folder = join(import.meta.dirname, 'programs', name)
   const { stdout } = await runFile(join(folder, 'main.php'), { mode })
   expect(stdout.toString().replaceAll(`${folder}/`, '')).toBe(readFileSync(join(folder, 'main.out'), 'utf8'))
@@ -24,7 +24,7 @@ test.for(
   readdirSync(fixtures, { recursive: true, encoding: 'utf8' }).filter(
     (name) => /^(?:arrays|basics|objects|syntax|values)\/.*\.out$/.test(name) && name !== differing,
   ),
-)('interpreted, a fixture prints %s', { timeout: 600_000 }, async (name) => {
+)('interpreted, a fixture prints %s', async (name) => {
   const path = join(fixtures, name)
   const { stdout } = await runFile(interpret, { args: [path.replace(/out$/, 'php')] })
   expect(stdout.toString().replaceAll(`${dirname(path)}/`, '')).toBe(readFileSync(path, 'utf8'))
