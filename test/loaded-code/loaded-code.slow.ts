@@ -17,12 +17,14 @@ test.for([
 
 const interpret = join(import.meta.dirname, 'programs/interpret.php')
 const fixtures = join(import.meta.dirname, '../fixtures')
-// It shows the difference that docs/loaded-code.md gives for builtins that PHP compiles to operations.
-const differing = 'values/operand-order.out'
+const differing = [
+  'values/operand-order.out', // as docs/loaded-code.md says of builtins that PHP compiles to operations
+  'objects/limited-traces.out', // its traces would show the `require`
+]
 
 test.for(
   readdirSync(fixtures, { recursive: true, encoding: 'utf8' }).filter(
-    (name) => /^(?:arrays|basics|objects|syntax|values)\/.*\.out$/.test(name) && name !== differing,
+    (name) => /^(?:arrays|basics|objects|syntax|values)\/.*\.out$/.test(name) && !differing.includes(name),
   ),
 )('interpreted, a fixture prints %s', async (name) => {
   const path = join(fixtures, name)

@@ -115,7 +115,7 @@ function pcntl_wait(&$status, int $flags = 0, &$resource_usage = []): int
 function pcntl_exec(string $path, array $args = [], array $env_vars = []): false
 {
     __Children::become(
-        __command_words([$path, ...array_values($args)]),
+        __command_words([$path, ...array_values($args)], []),
         func_num_args() > 2 ? __environment_list($env_vars) : null,
     );
     return __warn('Error has occurred: (errno ' . __system_error_number() . ') ' . __system_error());

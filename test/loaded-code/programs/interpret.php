@@ -1,3 +1,5 @@
 <?php
-chdir(dirname($argv[1]));
-require $argv[1];
+array_shift($argv);
+$argc--;
+chdir(dirname($argv[0]));
+require $argv[0];
