@@ -9,6 +9,7 @@ import { accepts, type DeclaredType, declaredType } from '../ir/declared.ts'
 import { evaluate } from '../ir/evaluate.ts'
 import { FLOAT, may, OBJECT, RAW, type Type, typeOfConstant } from '../ir/type.ts'
 import { canAccess, type World } from '../ir/world.ts'
+import { remember } from '../program/collections.ts'
 import { classOverloads, isOverloadedProperty } from '../program/overloads.ts'
 import { type ClassInfo, findAttribute, type MethodInfo, type PropertyInfo } from '../program/program.ts'
 import { Modifier } from '../syntax/ast.ts'
@@ -60,11 +61,6 @@ export function constantDefault(world: World, property: PropertyInfo): Constant 
   const declared = type && declaredType(type, owner)
   if (value === undefined || accepts(declared, typeOfConstant(value))) return value
   return typeof value === 'bigint' && declared!.mask & FLOAT ? Number(value) : undefined
-}
-
-function memoize<Key, Value>(cache: Map<Key, Value>, key: Key, compute: () => Value): Value {
-  if (!cache.has(key)) cache.set(key, compute())
-  return cache.get(key)!
 }
 
 export class Hierarchy {
@@ -130,7 +126,7 @@ export class Hierarchy {
     const base = type.class
     // Loaded code can extend any class that is not final.
     if (this.#world.program.loadsCode) return base && base.modifiers & Modifier.Final ? [base] : null
-    return memoize(this.#descendants, base, () => {
+    return remember(this.#descendants, base, () => {
       const uncertain = this.#classes.some((info) => {
         const ancestors = info.complete ? new Set() : this.#possibleAncestors(info)
         return !ancestors || (base ? ancestors.has(base) : ancestors.size > 0)
@@ -141,12 +137,14 @@ export class Hierarchy {
 
   /** Those of them that were compiled. */
   compiledClassesOf(base: ClassInfo): readonly ClassInfo[] {
-    return memoize(this.#compiled, base, () => this.#classes.filter((info) => info.complete && info.isSubclassOf(base)))
+    return remember(this.#compiled, base, () =>
+      this.#classes.filter((info) => info.complete && info.isSubclassOf(base)),
+    )
   }
 
   /** The property in each slot of an instance; `metadata.h` states the rule. */
   slotsOf(info: ClassInfo): readonly PropertyInfo[] {
-    return memoize(this.#slots, info, () => {
+    return remember(this.#slots, info, () => {
       const slots = info.parent ? [...this.slotsOf(info.parent)] : []
       for (const property of info.properties) {
         if (property.modifiers & Modifier.Static || isVirtual(property) || isOverloadedProperty(property)) continue
@@ -174,7 +172,7 @@ export class Hierarchy {
 
   /** What each slot starts as, if all of that is known. */
   defaultsOf(info: ClassInfo): readonly Constant[] | undefined {
-    return memoize(this.#defaults, info, () => {
+    return remember(this.#defaults, info, () => {
       const slots = this.slotsOf(info)
       const values = slots.map((property) => constantDefault(this.#world, property))
       const isKnown = values.every((value, slot) => value !== undefined || !slots[slot].default)
@@ -192,11 +190,11 @@ export class Hierarchy {
       return own || hasPropertyMagic(this.#world, info) || (!!info.parent && test(info.parent))
     }
     const key = `${type.class?.id} ${type.exact} ${name}`
-    return memoize(this.#intercepted, key, () => this.classesOf(type)?.some(test) ?? true)
+    return remember(this.#intercepted, key, () => this.classesOf(type)?.some(test) ?? true)
   }
 
   onlyClassWith(property: string): ClassInfo | undefined {
-    return memoize(this.#owners, property, () => {
+    return remember(this.#owners, property, () => {
       const owners = this.#classes.filter((info) => info.file.origin !== 'builtin' && info.findProperty(property))
       return owners.length === 1 && owners[0].complete ? owners[0] : undefined
     })
@@ -210,7 +208,7 @@ export class Hierarchy {
   property(type: Type, name: string, scope: ClassInfo | null): ResolvedProperty | undefined {
     const base = type.class
     if (!base || !may(type, OBJECT) || base.kind === 'interface' || classOverloads(base, 'properties')) return undefined
-    return memoize(this.#properties, `${base.id} ${type.exact} ${scope?.id} ${name}`, () => {
+    return remember(this.#properties, `${base.id} ${type.exact} ${scope?.id} ${name}`, () => {
       const shadow = scope?.properties.find((own) => own.name === name && own.modifiers & Modifier.Private)
       if (shadow && !base.isSubclassOf(scope!)) return undefined
       const info = shadow ?? base.findProperty(name)
@@ -237,7 +235,7 @@ export class Hierarchy {
   /** What `$object->name()` reaches, or `$class::name()` for a RAW type. */
   method(type: Type, name: string, scope: ClassInfo | null): ResolvedMethod | undefined {
     if (!may(type, OBJECT | RAW)) return undefined
-    return memoize(this.#methods, `${type.class?.id} ${type.exact} ${scope?.id} ${name}`, () => {
+    return remember(this.#methods, `${type.class?.id} ${type.exact} ${scope?.id} ${name}`, () => {
       const own = scope?.findMethod(name)
       const shadow = own && own.owner === scope && own.modifiers & Modifier.Private ? own : undefined
       const classes = this.classesOf(type)
