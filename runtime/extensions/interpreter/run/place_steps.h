@@ -22,6 +22,12 @@ FREQUENT_STEP(variable_slot) {
 }
 
 FREQUENT_STEP(assign) {
+    Value given = value_load(OPERAND(value)), *variable = REGISTER_AT(ip->left);
+    bool is_uncounted = given.tag - TAG_NULL < TAG_STRING - TAG_NULL;
+    if (is_uncounted && !(ip->flags & FROM_SLOT) && ip->to == NO_RESULT && likely(variable->tag < TAG_STRING)) {
+        *variable = given;
+        return ip + 1;
+    }
     Value value = TAKE_VALUE(ABSENT_WARNS);
     op_slot_assign(CONTAINER(false), value, RESULT, ip->site);
     return NEXT;
@@ -54,6 +60,12 @@ FREQUENT_STEP(increment) {
 #define READ_CONTAINER READ_AS(left, (ip->mode & FETCH_KIND) == FETCH_QUIET ? ABSENT_IS_NULL : ABSENT_WARNS)
 
 FREQUENT_STEP(element) {
+    Value list = value_deref(value_load(OPERAND(left))), index = value_load(OPERAND(right));
+    if (index.tag == TAG_INT && likely(list.tag == TAG_ARRAY) && as_array(list)->kind == ARRAY_INTS &&
+        !(ip->flags & CONSUMES_LEFT) && likely((uint64_t)index.bits < as_array(list)->used)) {
+        *REGISTER_AT(ip->to) = int_value(array_words(as_array(list))[index.bits]);
+        return ip + 1;
+    }
     Value container = READ_CONTAINER, key = READ(right);
     return GIVE(op_element(container, key, ip->mode, ip->site));
 }
