@@ -13,7 +13,7 @@ enum {
     CHUNK_BYTES = CHUNK_PAGES * PAGE_BYTES,
     REGION_PAGES = 1 << (32 - HEAP_PAGE_SHIFT),
     REFILL_BYTES = 4096, // pages are threaded a little at a time, so a rare size touches little memory
-    RECALLED_BLOCKS = 32,
+    MOST_RECALLED = 32,
 };
 
 typedef struct {
@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     void *counted;    // free blocks that have been counted, and need not be walked again
     char *next, *end; // the part of the newest page that is in no list yet
+    int recalled;     // since they were counted
     bool is_listed;
 } Size;
 
@@ -111,9 +112,11 @@ OUTLINED void refill(size_t words) {
     php_heap.free_lists[words] = first;
 }
 
-// A few at a time, since whatever is left over has to be counted again.
+// No more than have been used since the last count, since whatever is left over has to be counted again.
 OUTLINED void recall_counted(size_t words) {
-    for (int count = 0; count < RECALLED_BLOCKS && sizes[words].counted; count++) {
+    int batch = sizes[words].recalled + 1;
+    if (batch < MOST_RECALLED) sizes[words].recalled += batch;
+    for (int count = 0; count < batch && sizes[words].counted; count++) {
         move_block(&sizes[words].counted, &php_heap.free_lists[words]);
         counted_bytes -= (int64_t)words * 8;
     }
@@ -135,6 +138,7 @@ void *small_allocate(size_t size) {
 
 int64_t small_free_bytes(void) {
     for (const uint16_t *words = sizes_in_use; *words; words++) {
+        sizes[*words].recalled = 0;
         while (unlikely(php_heap.free_lists[*words])) {
             move_block(&php_heap.free_lists[*words], &sizes[*words].counted);
             counted_bytes += *words * 8;
