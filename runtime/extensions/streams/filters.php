@@ -39,7 +39,7 @@ interface __Filter
     public function apply(string $data, int $flush): string|false;
 }
 
-#[Internal]
+#[Internal, Frequent]
 final class __Filters
 {
     public const array BUILT_IN = [

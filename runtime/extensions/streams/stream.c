@@ -149,6 +149,12 @@ static BORROWED const char *consume(Stream *stream, int64_t length) {
     return stream->buffer + stream->start - length;
 }
 
+static int64_t read_direct(Stream *stream, char *into, int64_t size) {
+    int64_t count = stream->kind->read(stream, into, size);
+    if (count > 0) stream->position += count;
+    return count;
+}
+
 int64_t stream_read(Stream *stream, char *into, int64_t size) {
     int64_t done = 0;
     for (bool may_fetch = true; done < size;) {
@@ -164,8 +170,8 @@ int64_t stream_read(Stream *stream, char *into, int64_t size) {
         bool is_direct =
             stream->kind->reads_fully || stream->chunk_size == 1 || (stream->is_regular && size - done > DEFAULT_CHUNK);
         if (is_direct && !(stream->filtered & FILTER_READ)) {
-            count = stream->kind->read(stream, into + done, size - done);
-            if (count > 0) done += count, stream->position += count;
+            count = read_direct(stream, into + done, size - done);
+            if (count > 0) done += count;
         } else {
             count = stream_fill(stream);
         }
@@ -199,7 +205,9 @@ String *stream_read_all(Stream *stream, int64_t limit) {
     while (text.length != limit) {
         if (step < DEFAULT_CHUNK) step = text.length / 2 + DEFAULT_CHUNK;
         if (limit >= 0 && step > limit - text.length) step = limit - text.length;
-        int64_t count = stream_read(stream, builder_reserve(&text, step), step);
+        // Without a limit no byte is left over, so a pipe or a socket need not go through the buffer in small chunks.
+        bool is_direct = limit < 0 && stream->descriptor >= 0 && stream->start == stream->end && !stream->filtered;
+        int64_t count = (is_direct ? read_direct : stream_read)(stream, builder_reserve(&text, step), step);
         step -= count;
         if (count <= 0) break;
         text.length += count;

@@ -13,17 +13,18 @@ function __with_identifiers(array $scanned): array {}
 final class __SyntaxCheck
 {
     #[Native, Uses(ParseError::class, CompileError::class)]
-    public static function run(string $code): void {}
+    public static function run(string $code, array $scanned): void {}
 }
 
 #[Internal]
 function __scan_tokens_with_flags(string $code, int $flags): array
 {
+    $scanned = __scan_tokens($code);
     if (!($flags & TOKEN_PARSE)) {
-        return __scan_tokens($code);
+        return $scanned;
     }
-    __optional_class('__SyntaxCheck', 'TOKEN_PARSE')::run($code);
-    return __with_identifiers(__scan_tokens($code));
+    __optional_class('__SyntaxCheck', 'TOKEN_PARSE')::run($code, $scanned);
+    return __with_identifiers($scanned);
 }
 
 function php_strip_whitespace(string $filename): string
@@ -38,6 +39,7 @@ function php_strip_whitespace(string $filename): string
 #[Native, Pure, Internal]
 function __without_blanks(string $code, array $scanned): string {}
 
+#[Frequent]
 function token_get_all(string $code, int $flags = 0): array
 {
     $scanned = __scan_tokens_with_flags($code, $flags);

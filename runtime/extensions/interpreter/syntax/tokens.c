@@ -6,10 +6,7 @@ Array *php___scan_tokens(String *code);
 // The end is repeated, so that rules may look ahead.
 enum { LOOKAHEAD = 3 };
 
-static void read_tokens(Parser *parser, String *source, int64_t start) {
-    String *rest = start ? string_new(source->data + start, source->length - start) : string_retain(source);
-    Array *scanned = php___scan_tokens(rest);
-    string_release(rest);
+static void read_tokens(Parser *parser, String *source, int64_t start, Array *scanned) {
     Token *next = parser->tokens = heap_allocate((scanned->count / 3 + LOOKAHEAD) * sizeof(Token));
     Token token = {.line = 1, .end = start};
     for (const int64_t *word = array_words(scanned), *end = word + scanned->count; word < end; word += 3) {
@@ -30,7 +27,6 @@ static void read_tokens(Parser *parser, String *source, int64_t start) {
         *next++ = token;
         token.doc_end = 0;
     }
-    array_release(scanned);
     for (const char *byte = source->data + token.start; token.id && byte < source->data + token.end; byte++)
         token.line += *byte == '\n' || (*byte == '\r' && byte[1] != '\n');
     for (int index = 0; index < LOOKAHEAD; index++)
@@ -45,14 +41,23 @@ static bool parse_unless_failed(Parser *parser) {
     return true;
 }
 
-bool tree_parse(Tree *tree, Unit *unit, String *source, int64_t start) {
+bool tree_parse_scanned(Tree *tree, Unit *unit, String *source, int64_t start, Array *scanned) {
     *tree = (Tree){.source = source, .tables = array_new(0), .halt_offset = -1};
     Parser parser = {.unit = unit, .tree = tree, .text = source->data};
-    read_tokens(&parser, source, start);
+    read_tokens(&parser, source, start, scanned);
     tree->body = parse_enter_body(&parser);
     tree->body->has_table = true;
     bool is_parsed = parse_unless_failed(&parser);
     heap_free(parser.tokens);
+    return is_parsed;
+}
+
+bool tree_parse(Tree *tree, Unit *unit, String *source, int64_t start) {
+    String *rest = start ? string_new(source->data + start, source->length - start) : string_retain(source);
+    Array *scanned = php___scan_tokens(rest);
+    string_release(rest);
+    bool is_parsed = tree_parse_scanned(tree, unit, source, start, scanned);
+    array_release(scanned);
     return is_parsed;
 }
 

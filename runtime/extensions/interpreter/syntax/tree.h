@@ -187,6 +187,7 @@ extern const uint8_t infix_precedences[AFTER_LAST_TOKEN]; // zero for any other 
 
 // False if it threw a ParseError or a CompileError. The tree is to be freed either way.
 bool tree_parse(Tree *tree, Unit *unit, String *source, int64_t start);
+bool tree_parse_scanned(Tree *tree, Unit *unit, String *source, int64_t start, Array *scanned); // given its tokens
 void tree_free(Tree *tree);
 String *tree_print(const Tree *tree, const Node *expression); // as assert() and Reflection show it
 const char *token_spelling(int token, char room[2]);          // empty unless it has just one
