@@ -23,6 +23,8 @@ export const tiers = {
   optimizedHotBudget: 4500,
   /** The library's larger functions spend their time in C. */
   largestOptimizedBuiltin: 200,
+  /** A #[Frequent] builtin has its own versions of the others that it calls, up to this size. */
+  largestCopiedBuiltin: 40,
 } as const
 
 export const versions = {
@@ -36,7 +38,8 @@ export const versions = {
 } as const
 
 export const inlining = {
-  largest: { hot: 36, warm: 10 },
+  /** The library is made of small helpers, and is seldom much of a program. */
+  largest: { hot: 36, warm: 10, warmBuiltin: 24 },
   /** In blocks. */
   largestHost: 625,
   mostUnrolledLevels: 2,

@@ -1,7 +1,7 @@
 // Answers from the class hierarchy: where a property lies, and which methods a call can reach.
 //
 // Only the whole program can list a class's descendants. A file compiled alone gets answers where the class is exact or
-// the member private.
+// final, or the member private.
 
 import { isVirtual } from '../check/inherit-properties.ts'
 import type { Constant } from '../ir/constant.ts'
@@ -122,10 +122,10 @@ export class Hierarchy {
   /** The classes that an object of the type can have, if they can be listed. */
   classesOf(type: Type): readonly ClassInfo[] | null {
     if (type.class && type.exact) return [type.class]
-    if (!this.#world.whole) return null
     const base = type.class
-    // Loaded code can extend any class that is not final.
-    if (this.#world.program.loadsCode) return base && base.modifiers & Modifier.Final ? [base] : null
+    // Code that is not in view can extend any class that is not final.
+    if (!this.#world.whole || this.#world.program.loadsCode)
+      return base && base.modifiers & Modifier.Final ? [base] : null
     return remember(this.#descendants, base, () => {
       const uncertain = this.#classes.some((info) => {
         const ancestors = info.complete ? new Set() : this.#possibleAncestors(info)

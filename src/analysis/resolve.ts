@@ -141,7 +141,7 @@ export function declaredPropertyType(world: World, { args: [{ type: object }, na
 
 function resolveFunction(world: World, graph: Graph, names: readonly string[]): Resolution | undefined {
   const { file } = graph.procedure
-  const candidates = names.flatMap((name) => world.program.functions(name))
+  const candidates = names.flatMap((name) => world.program.functions(name, world.home ?? undefined))
   if (candidates.length !== 1 || (world.program.loadsCode && !candidates[0].topLevel)) return undefined
   return single(world.functionProcedure(candidates[0]), nullPointer, world.alwaysExists(candidates[0], file))
 }
@@ -149,7 +149,7 @@ function resolveFunction(world: World, graph: Graph, names: readonly string[]): 
 export function resolveCallee({ world, graph }: Analysis, callee: Instruction): Resolution | undefined {
   const find = unalias(callee)
   const [first] = find.args
-  if (!world.whole) return undefined
+  if (!world.resolvesNames) return undefined
   switch (find.op) {
     case 'callee':
       return first.op === 'meta' && first.data.kind === 'function'

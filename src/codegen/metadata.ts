@@ -73,6 +73,7 @@ const libraryFlags: Readonly<Record<string, number>> = {
   Omissible: 0,
   OnMention: 0,
   Overloads: 0,
+  Frequent: 0,
   Inert: 0,
   NoticesLifetimes: 0,
   Native: 0,

@@ -56,7 +56,7 @@ export class Planner {
         layouts: this.#layouts,
         observer: { time: this.#timed, after },
         positions,
-        favorsSize: this.#options.mode === 'release',
+        optimizes: this.#options.mode === 'release',
       },
       holds,
     )

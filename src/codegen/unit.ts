@@ -7,7 +7,7 @@ import type { Pointer, Routine, Unit } from '../backend/lir.ts'
 import { forEachInstruction } from '../ir/graph.ts'
 import { textOfValue, type Version } from '../ir/ir.ts'
 import { hasTrait } from '../ir/operations.ts'
-import { isStatic, isTraitMethod, type Procedure } from '../ir/procedure.ts'
+import { homeOf, isStatic, isTraitMethod, type Procedure } from '../ir/procedure.ts'
 import type { World } from '../ir/world.ts'
 import type { BaseGraphs } from '../optimize/base-graphs.ts'
 import type { Observer } from '../optimize/passes.ts'
@@ -28,11 +28,9 @@ export interface UnitOptions {
   readonly layouts: Layouts
   readonly observer: Observer
   readonly positions: boolean
-  /** In a release, cold code runs seldom, so it is written for size. */
-  readonly favorsSize: boolean
+  /** As in a release. Cold code then runs seldom, so it is written for size. */
+  readonly optimizes: boolean
 }
-
-const homeOf = ({ owner, file }: Procedure): ProgramFile => owner?.file ?? file
 
 const everyFunction = ({ entries, versions }: OptimizedProgram): Analysis[] => [
   ...entries.values(),
@@ -93,7 +91,7 @@ export class UnitBuilder {
   constructor(world: World, options: UnitOptions, holds: (file: ProgramFile) => boolean) {
     this.world = world
     this.#options = options
-    ;({ bases: this.#bases, optimized: this.#optimized } = translate(world, options.observer))
+    ;({ bases: this.#bases, optimized: this.#optimized } = translate(world, options.observer, options.optimizes))
     const builtins = builtinsToHold(this.#optimized)
     this.#holds = (file) => holds(file) || builtins.has(file)
     this.statics = new Statics(options.layouts, this.#declaration)
@@ -204,13 +202,13 @@ export class UnitBuilder {
   }
 
   #write(symbol: string, analysis: Analysis): Routine[] {
-    const { observer, positions, favorsSize } = this.#options
+    const { observer, positions, optimizes } = this.#options
     const hints = this.#optimized.hints.get(analysis)
     const speculation = hints && observer.time('speculate', () => planSpeculation(analysis, hints))
     if (speculation && observer.after) showOptimistic(analysis, speculation, observer.after)
     const ownership = observer.time('refcount', () => insertRefcounts(analysis))
     observer.after?.('refcount', analysis)
-    const compact = favorsSize && analysis.tier === 'cold'
+    const compact = optimizes && analysis.tier === 'cold'
     const request = { symbol, analysis, ownership, speculation, statics: this.statics, compact, positions }
     return observer.time('codegen', () => writeRoutines(request))
   }

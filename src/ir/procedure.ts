@@ -54,6 +54,8 @@ export const superglobals: ReadonlySet<string> = new Set([
 ])
 
 export const isBuiltin = (procedure: Procedure): boolean => procedure.file.origin === 'builtin'
+/** The file whose unit has its code. A class has copies of its traits' methods. */
+export const homeOf = ({ owner, file }: Procedure): ProgramFile => owner?.file ?? file
 export const isStatic = (procedure: Procedure): boolean => (procedure.modifiers & Modifier.Static) !== 0
 export const isTraitMethod = ({ kind, owner }: Procedure): boolean => kind === 'method' && owner!.kind === 'trait'
 export const isGenerator = (procedure: Procedure): boolean => procedure.node?.isGenerator === true

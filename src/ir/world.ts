@@ -66,6 +66,11 @@ export class World {
     return this.home === null
   }
 
+  /** Whether every declaration that a name in this code can stand for is in view. A builtin names only builtins. */
+  get resolvesNames(): boolean {
+    return this.home === null || this.home.origin === 'builtin'
+  }
+
   sees(file: ProgramFile): boolean {
     return this.home === null || file === this.home || file.origin === 'builtin'
   }

@@ -254,7 +254,9 @@ function finishCall(code: Lowering, target: Target, node: CallNode, unused: bool
     const call = (): Instruction => callWith(code, target, args)
     return lent.size > 0 ? callWithLoans(code, target.procedure!, args, lent, call) : call()
   }
-  let gathered = code.emit('newArray', [word(node.args.length)])
+  // A name takes as much room as a value.
+  const room = node.args.length * (node.args.some(({ name }) => name !== null) ? 2 : 1)
+  let gathered = code.emit('newArray', [word(room)])
   node.args.forEach((argument, index) => {
     if (!argument.spread) {
       const value = lowerArgument(code, target, argument, index)

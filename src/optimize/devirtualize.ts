@@ -60,7 +60,10 @@ function isWorthInlining(editor: Editor, { graph, state, recursive, procedure, t
     for (const { op } of block.instructions)
       if (op !== 'jump' && op !== 'refine' && op !== 'parameter') size += op === 'call' ? 4 : 1
   }
-  return size <= inlining.largest[editor.analysis.tier === 'hot' ? 'hot' : 'warm']
+  const host = editor.analysis
+  return (
+    size <= inlining.largest[host.tier === 'hot' ? 'hot' : isBuiltin(host.graph.procedure) ? 'warmBuiltin' : 'warm']
+  )
 }
 
 /**

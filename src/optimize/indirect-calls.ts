@@ -148,9 +148,9 @@ export function testForClosures(editor: Editor, call: InstructionOf<'call'>): In
 function likelyMethods(analysis: Analysis, find: Instruction): readonly Procedure[] | undefined {
   const [object] = find.args
   const name = find.op === 'findMethod' && textOfValue(find.args[1])
-  if (!name || !analysis.versionFor || !may(object.type, OBJECT)) return undefined
+  if (!name || !analysis.versionFor || !analysis.summary || !may(object.type, OBJECT)) return undefined
   const most = dispatch.mostMethodsTested[analysis.tier === 'hot' ? 'hot' : 'warm']
-  const likely = analysis.summary!.targets.methods(object.type, name)
+  const likely = analysis.summary.targets.methods(object.type, name)
   const isPlain = (method: Procedure): boolean =>
     lowerCase(method.name) === lowerCase(name) &&
     !isStatic(method) &&

@@ -59,25 +59,25 @@ export class Optimizer {
   readonly #world: World
   readonly #bases: BaseGraphs
   readonly #plan: Plan
-  readonly #summary: Summary
+  readonly #summary: Summary | undefined
   readonly #observer: Observer
   readonly #storedClosures: readonly Procedure[]
   readonly #versions = new Map<Procedure, Map<string, Version>>()
   readonly #active: Version[] = []
   readonly #waiting: Version[] = []
 
-  constructor(world: World, bases: BaseGraphs, summary: Summary, plan: Plan, observer: Observer) {
+  constructor(world: World, bases: BaseGraphs, summary: Summary | undefined, plan: Plan, observer: Observer) {
     this.#world = world
     this.#bases = bases
     this.#plan = plan
     this.#summary = summary
     this.#observer = observer
-    this.#storedClosures = [...summary.targets.storedClosures].filter((closure) => plan(closure) === 'hot')
+    this.#storedClosures = [...(summary?.targets.storedClosures ?? [])].filter((closure) => plan(closure) === 'hot')
   }
 
   /** The function as its uniform entry runs it. */
-  uniform(procedure: Procedure): Analysis {
-    const analysis = this.#optimize(copyOf(this.#bases.of(procedure)), null, this.#plan(procedure))
+  uniform(procedure: Procedure, tier: Tier): Analysis {
+    const analysis = this.#optimize(copyOf(this.#bases.of(procedure)), null, tier)
     this.#finishWaiting()
     return analysis
   }

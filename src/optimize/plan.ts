@@ -11,7 +11,10 @@ import { hasLoop } from '../ir/graph.ts'
 import type { Graph } from '../ir/ir.ts'
 import { isBuiltin, type Procedure } from '../ir/procedure.ts'
 import type { Type } from '../ir/type.ts'
+import type { World } from '../ir/world.ts'
+import { type ClassInfo, type FunctionInfo, findAttribute, type ProgramFile } from '../program/program.ts'
 import { tiers, versions } from '../thresholds.ts'
+import type { BaseGraphs } from './base-graphs.ts'
 
 export type Plan = (procedure: Procedure) => Tier
 
@@ -66,4 +69,15 @@ export function versionLimit(tier: Tier, base: Graph, types: readonly Type[]): n
   }
   if (takesClosure) return (versions.budget.hot * 4) / size
   return isSmall(base) ? Math.min(versions.most, versions.budget.warm / size) : 0
+}
+
+/** Those of a builtin whose uniform entries are always warm. */
+export function frequentProcedures(world: World, file: ProgramFile, bases: BaseGraphs): Procedure[] {
+  if (file.origin !== 'builtin') return []
+  const isMarked = ({ node }: FunctionInfo | ClassInfo): boolean => !!findAttribute(node.attributes, 'Frequent')
+  const classes = file.topLevelClasses.map((node) => world.program.classOf(node)).filter(isMarked)
+  return [
+    ...file.functions.filter(isMarked).map((info) => world.functionProcedure(info)),
+    ...classes.flatMap(({ methods }) => methods.map((info) => world.methodProcedure(info))),
+  ].filter((procedure) => procedure.body && bases.of(procedure).instructionCount <= tiers.largestOptimizedBuiltin)
 }

@@ -7,10 +7,12 @@ import { guessTypes, type Typing } from '../analysis/hints.ts'
 import type { Analysis } from '../analysis/resolve.ts'
 import type { Summary } from '../analysis/summary.ts'
 import type { Targets } from '../analysis/targets.ts'
+import type { Tier } from '../backend/lir.ts'
 import { forEachInstruction } from '../ir/graph.ts'
 import type { Graph, Version } from '../ir/ir.ts'
 import {
   attributeOf,
+  homeOf,
   isBuiltin,
   isGenerator,
   isNative,
@@ -23,7 +25,7 @@ import { dispatch } from '../thresholds.ts'
 import type { BaseGraphs } from './base-graphs.ts'
 import { Optimizer } from './optimizer.ts'
 import type { Observer } from './passes.ts'
-import { findOverflow, type Plan, sharesBody } from './plan.ts'
+import { findOverflow, frequentProcedures, type Plan, sharesBody } from './plan.ts'
 
 export interface OptimizedProgram {
   readonly entries: ReadonlyMap<Procedure, Analysis>
@@ -43,7 +45,7 @@ export const nothingOptimized: OptimizedProgram = {
 }
 
 /** Recursion made the first summaries assume the worst. This finds the least that is consistent. */
-function settleEffects(versions: OptimizedProgram['versions']): void {
+export function settleEffects(versions: OptimizedProgram['versions']): void {
   const calleesFirst = [...versions].reverse()
   for (const [version] of calleesFirst) version.effects = 0
   for (let changed = true; changed; ) {
@@ -88,6 +90,10 @@ export function optimizeProgram(
     versions.set(version, { world, summary, graph: version.graph, version, tier: version.tier })
     reached.push(versions.get(version)!)
   }
+  const optimizeEntry = (procedure: Procedure, tier: Tier): void => {
+    entries.set(procedure, optimizer.uniform(procedure, tier))
+    reached.push(entries.get(procedure)!)
+  }
   const enter = (procedure: Procedure): void => {
     if (entered.has(procedure) || plan(procedure) === 'cold') return
     entered.add(procedure)
@@ -96,8 +102,10 @@ export function optimizeProgram(
       reach(optimizer.general(procedure))
       return
     }
-    entries.set(procedure, optimizer.uniform(procedure))
-    reached.push(entries.get(procedure)!)
+    optimizeEntry(procedure, plan(procedure))
+    // The program now has its own copy of that builtin, which must be no slower than the shared one.
+    for (const other of frequentProcedures(world, homeOf(procedure), bases))
+      if (plan(other) === 'cold' && !entries.has(other)) optimizeEntry(other, 'warm')
   }
   summary.roots.forEach(enter)
   for (const { graph } of reached) {

@@ -96,7 +96,10 @@ static bool ends_in_name(Array *arguments) {
 
 static void arguments_add(Array *arguments, String *name, OWNED Value value, const char *circumstance) {
     if (!name && !ends_in_name(arguments)) return array_push(arguments, value);
-    if (name && array_get_string(arguments, name).tag == TAG_UNDEF) return array_set_string(arguments, name, value);
+    if (name && array_get_string(arguments, name).tag == TAG_UNDEF) {
+        array_make_hash(arguments);
+        return hash_add(arguments, string_value(name), value);
+    }
     if (name) refuse_overwrite(name);
     else throw_error(&class_Error, "Cannot use positional argument after named argument%s", circumstance);
     value_release(value);

@@ -68,20 +68,19 @@ Array *op_array_from_list(OWNED Value *values, int64_t count) {
     return array;
 }
 
-OUTLINED Array *from_any_shape(Array *shape, OWNED Value *values) {
+OUTLINED Array *from_vector_shape(Array *shape, OWNED Value *values) {
     Array *array = array_copy(shape);
-    if (array->kind != ARRAY_HASH) ARRAY_EACH(array, position) * array_slot_at(array, position) = *values++;
-    else
-        for (uint32_t position = 0; position < array->used; position++)
-            array_buckets(array)[position].value = *values++;
+    ARRAY_EACH(array, position) * array_slot_at(array, position) = *values++;
     return array;
 }
 
 Array *op_array_from_shape(ArrayLiteral *keys, OWNED Value *values) {
     Array *shape = op_array_literal(keys);
-    int64_t count = shape->count;
-    if (shape->kind != ARRAY_HASH || shape->capacity > SMALL_HASH_LIMIT) return from_any_shape(shape, values);
-    Array *array = array_allocate(ARRAY_HASH, count, (size_t)count * sizeof(Bucket));
+    if (shape->kind != ARRAY_HASH) return from_vector_shape(shape, values);
+    int64_t count = shape->count, capacity = shape->capacity;
+    size_t heads = capacity > SMALL_HASH_LIMIT ? capacity * 2 * sizeof(uint32_t) : 0;
+    if (!heads) capacity = count;
+    Array *array = array_allocate(ARRAY_HASH, capacity, capacity * sizeof(Bucket) + heads);
     array_set_length(array, count);
     array->next_index = shape->next_index;
     for (Bucket *source = shape->data, *end = source + count, *target = array->data; source < end; source++, target++) {
@@ -90,6 +89,7 @@ Array *op_array_from_shape(ArrayLiteral *keys, OWNED Value *values) {
         memcpy(&target->key, &source->key, sizeof(Bucket) - sizeof(Value));
         if (source->hash & STRING_HASH_BIT) string_retain((String *)source->key);
     }
+    if (heads) memcpy(array_buckets(array) + capacity, array_buckets(shape) + capacity, heads);
     return array;
 }
 

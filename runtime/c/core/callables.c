@@ -38,13 +38,26 @@ Callee object_invocation(Object *object) {
     return callee_of(function, function->flags & MODIFIER_STATIC ? (void *)closure->called : (void *)closure->this);
 }
 
-// Splits "Class::method" at its last "::".
+static String *name_part(const char *bytes, int64_t length) {
+    String *part = string_new(bytes, length), *interned = string_retain(name_interned(part));
+    string_release(part);
+    return interned;
+}
+
+// Splits "Class::method" at its last "::". The last one is kept, since a callback is checked before it is called.
 static bool name_split(String *name, String **class_name, String **method_name) {
-    int64_t colon = name->length - 1;
-    while (colon > 0 && name->data[colon] != ':') colon--;
-    if (colon <= 0 || name->data[colon - 1] != ':') return false;
-    *class_name = string_new(name->data, colon - 1);
-    *method_name = string_new(name->data + colon + 1, name->length - colon - 1);
+    static String *whole, *before, *after;
+    if (!whole || !string_equals(whole, name)) {
+        int64_t colon = name->length - 1;
+        while (colon > 0 && name->data[colon] != ':') colon--;
+        if (colon <= 0 || name->data[colon - 1] != ':') return false;
+        string_discard(whole), string_discard(before), string_discard(after);
+        whole = string_new(name->data, name->length);
+        before = name_part(name->data, colon - 1);
+        after = name_part(name->data + colon + 1, name->length - colon - 1);
+    }
+    *class_name = string_retain(before);
+    *method_name = string_retain(after);
     return true;
 }
 
@@ -88,6 +101,8 @@ static bool resolve_method(Resolution *found, String *name) {
     Object *object = found->object;
     bool is_visible;
     Function *method = method_find(class, name, found->is_class_explicit ? NULL : scope, &is_visible);
+    if (is_visible && method->entry && (method->flags & MODIFIER_STATIC))
+        return callee_function(found->callee = callee_of(method, object ? object->class : found->called));
     if (!method || !method_is_visible(method, scope)) {
         if (object && class == &class_Closure && has_name(name, LITERAL("__invoke")))
             return callee_function(found->callee = object_invocation(object));

@@ -41,7 +41,7 @@ static Value offset_access(const Accessors *accessors, Object *object, OffsetMet
     return NULL_VALUE;
 }
 
-Value offset_call(Value object, OffsetMethod method, Value key, Value value) {
+OUTLINED Value offset_method_call(Value object, OffsetMethod method, Value key, Value value) {
     static int64_t caches[OFFSET_UNSET + 1][CACHE_WORDS];
     const Accessors *accessors = element_accessors(as_object(object));
     if (accessors) return offset_access(accessors, as_object(object), method, key, value);
@@ -57,10 +57,6 @@ Value offset_call(Value object, OffsetMethod method, Value key, Value value) {
     Callee callee = op_method(object, name, (Cache *)caches[method], NULL, site);
     if (!callee_function(callee)) return NULL_VALUE;
     bool is_builtin = callee_function(callee)->flags & IS_BUILTIN;
-    const Shortcuts *shortcuts = is_builtin ? class_shortcuts(as_object(object)->class) : NULL;
-    Value result =
-        shortcuts && shortcuts->offset ? shortcuts->offset(as_object(object), method, key, value) : UNDEF_VALUE;
-    if (result.tag != TAG_UNDEF) return result;
     if (unlikely(is_builtin) && (method == OFFSET_LEND || method == OFFSET_EXISTS)) {
         // A builtin container has hidden methods to lend an element by reference, and to count null as not set.
         Function *own =
@@ -69,14 +65,20 @@ Value offset_call(Value object, OffsetMethod method, Value key, Value value) {
     }
     Value args[] = {key.tag == TAG_UNDEF ? NULL_VALUE : value_retain(key), value_retain(value)};
     value_retain(object);
-    result = op_call(callee, args, method == OFFSET_SET ? 2 : 1, site);
+    Value result = op_call(callee, args, method == OFFSET_SET ? 2 : 1, site);
     current_site = site;
     value_release(object);
     return result;
 }
 
+Value offset_call(Value object, OffsetMethod method, Value key, Value value) {
+    Value result = offset_shortcut(as_object(object), method, key, value);
+    return result.tag != TAG_UNDEF ? result : offset_method_call(object, method, key, value);
+}
+
 static bool offset_exists(Value object, Value key) {
     Value answer = offset_call(object, OFFSET_EXISTS, key, NULL_VALUE);
+    if (likely(answer.tag <= TAG_TRUE)) return answer.tag == TAG_TRUE && !pending_exception;
     bool exists = value_to_bool(value_deref(answer));
     value_release(answer);
     return exists && !pending_exception;

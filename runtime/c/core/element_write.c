@@ -2,7 +2,7 @@
 //
 // An array is held across each warning. An error handler that writes to it then gets a copy, and one that drops or
 // shares it makes the write come to nothing, as in PHP.
-#include "offsets.h"
+#include "shortcuts.h"
 
 #include <string.h>
 
@@ -228,6 +228,11 @@ static BORROWED Value assign_in_string(Value *container, Value key, Value value)
 }
 
 void element_assign_slow(Value *container, Value key, OWNED Value value, Value *result, const Site *site) {
+    if (container->tag == TAG_OBJECT && key.tag != TAG_UNDEF && value.tag != TAG_UNDEF && !result) {
+        current_site = site;
+        if (offset_shortcut(as_object(*container), OFFSET_SET, key, value).tag != TAG_UNDEF)
+            return value_release(value);
+    }
     container = open_container(container, false, false, site);
     if (likely(container->tag == TAG_ARRAY)) return assign_in_array(as_array(*container), key, value, result, site);
     Value *items = indexed_items(*container, key);

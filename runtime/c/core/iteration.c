@@ -49,11 +49,11 @@ static bool generator_may_iterate(Generator *generator, bool is_by_reference) {
 }
 
 // A builtin iterator can give each loop a generator of its own, unless a subclass has changed how it iterates.
-static bool has_own_loop(Class *class) {
+static Function *own_loop(Class *class) {
     for (int index = ITERATOR_REWIND; index <= ITERATOR_NEXT; index++)
-        if (!(class->iterator_methods[index]->flags & IS_BUILTIN)) return false;
+        if (!(class->iterator_methods[index]->flags & IS_BUILTIN)) return NULL;
     Function *method = class_method(class, LITERAL("__iterate"));
-    return method && (method->flags & IS_HIDDEN);
+    return method && (method->flags & IS_HIDDEN) ? method : NULL;
 }
 
 static Value traversable_iterate(Object *object, bool is_by_reference) {
@@ -71,8 +71,9 @@ static Value traversable_iterate(Object *object, bool is_by_reference) {
         String *names[] = {LITERAL("rewind"), LITERAL("valid"), LITERAL("current"), LITERAL("key"), LITERAL("next")};
         for (int index = ITERATOR_REWIND; !class->iterator_methods[ITERATOR_NEXT]; index++)
             class->iterator_methods[index] = class_method(class, names[index]);
-        if (!has_own_loop(class)) return iteration_new(OVER_ITERATOR, object_value(object_retain(object)), NULL);
-        return iteration_new(OVER_GENERATOR, method_call(object, LITERAL("__iterate"), 0, NULL), NULL);
+        Function *loop = own_loop(class);
+        if (!loop) return iteration_new(OVER_ITERATOR, object_value(object_retain(object)), NULL);
+        return iteration_new(OVER_GENERATOR, callee_call(callee_of(loop, object), 0, NULL), NULL);
     }
     // A builtin aggregate can spare a loop the InternalIterator around its own iterator.
     Function *method = class_method(class, LITERAL("getIterator"));
@@ -117,23 +118,35 @@ Value op_iterate_by_reference(Ref *iterable, Class *scope, const Site *site) {
     return subject;
 }
 
-INLINED Value iterator_call(Iteration *iteration, IteratorMethod which) {
+INLINED Value iterator_shortcut(Iteration *iteration, IteratorMethod which) {
+    Object *iterator = as_object(iteration->subject);
+    Shortcuts shortcuts = class_shortcuts(iterator->class);
+    return shortcuts.iterate && likely(!pending_exception) ? shortcuts.iterate(iterator, which) : UNDEF_VALUE;
+}
+
+INLINED Value iterator_method_call(Iteration *iteration, IteratorMethod which) {
     if (unlikely(pending_exception)) return NULL_VALUE;
     Object *iterator = as_object(iteration->subject);
-    Function *method = iterator->class->iterator_methods[which];
-    const Shortcuts *shortcuts = method->flags & IS_BUILTIN ? class_shortcuts(iterator->class) : NULL;
-    Value result = shortcuts && shortcuts->iterate ? shortcuts->iterate(iterator, which) : UNDEF_VALUE;
-    if (result.tag != TAG_UNDEF) return result;
     const Site *site = current_site;
     Value no_arguments[1];
-    result = op_call(callee_of(method, iterator), no_arguments, 0, site);
+    Value result = op_call(callee_of(iterator->class->iterator_methods[which], iterator), no_arguments, 0, site);
     current_site = site;
     return dereference_owned(result);
 }
 
+// For the current value or key.
+INLINED Value iterator_call(Iteration *iteration, IteratorMethod which) {
+    Value result = iterator_shortcut(iteration, which);
+    return result.tag != TAG_UNDEF ? result : iterator_method_call(iteration, which);
+}
+
 static bool iterator_step(Iteration *iteration, bool is_first) {
-    value_release(iterator_call(iteration, is_first ? ITERATOR_REWIND : ITERATOR_NEXT));
-    Value answer = iterator_call(iteration, ITERATOR_VALID);
+    IteratorMethod step = is_first ? ITERATOR_REWIND : ITERATOR_NEXT;
+    Value answer = iterator_shortcut(iteration, step);
+    if (answer.tag == TAG_UNDEF) {
+        value_release(iterator_method_call(iteration, step));
+        answer = iterator_method_call(iteration, ITERATOR_VALID);
+    }
     if (likely(answer.tag == TAG_TRUE)) return true;
     bool is_valid = value_to_bool(answer);
     value_release(answer);

@@ -122,7 +122,13 @@ static Frame *frame_beyond(int64_t limit) {
     return frame;
 }
 
-Array *trace_record(int64_t options, int64_t limit) {
+typedef struct {
+    Value *items;
+    int64_t count;
+} Record;
+
+// The items are the caller's to release, and their memory lasts until the next call.
+static Record record_calls(int64_t options, int64_t limit) {
     static Value *items;
     static int64_t capacity;
     int64_t count = RECORD_HEADER;
@@ -150,7 +156,12 @@ Array *trace_record(int64_t options, int64_t limit) {
         if (unlikely(has_rest))
             items[count++] = array_value(array_retain(named_extras_of(frame->args) ?: &empty_array));
     }
-    return op_array_from_list(items, count);
+    return (Record){items, count};
+}
+
+Array *trace_record(int64_t options, int64_t limit) {
+    Record record = record_calls(options, limit);
+    return op_array_from_list(record.items, record.count);
 }
 
 bool is_trace_record(Value value) {
@@ -251,11 +262,9 @@ static Array *describe_call(const Frame *call, Cursor outside, int64_t options, 
     return entry;
 }
 
-Array *trace_expand(Array *record, int64_t options, int64_t skipped, int64_t limit) {
-    int64_t size = record->count, frame_count = 0;
-    Value *items = heap_allocate(size * sizeof *items);
+static Array *describe_calls(Value *items, int64_t size, int64_t options, int64_t skipped, int64_t limit) {
+    int64_t frame_count = 0;
     Frame *frames = heap_allocate((size / CALL_HEADER + 1) * sizeof *frames);
-    for (int64_t index = 0; index < size; index++) items[index] = array_get_int(record, index);
     for (Value *call = items + RECORD_HEADER; call < items + size; frame_count++) {
         int64_t count = call[CALL_COUNT].bits;
         frames[frame_count] = (Frame){.call_site = (const Site *)call[CALL_SITE].bits,
@@ -277,7 +286,23 @@ Array *trace_expand(Array *record, int64_t options, int64_t skipped, int64_t lim
         else array_push(trace, array_value(describe_call(&call, cursor, options, !trace->count)));
     }
     heap_free(frames);
+    return trace;
+}
+
+Array *trace_expand(Array *record, int64_t options, int64_t skipped, int64_t limit) {
+    Value *items = heap_allocate(record->count * sizeof *items);
+    for (int64_t index = 0; index < record->count; index++) items[index] = array_get_int(record, index);
+    Array *trace = describe_calls(items, record->count, options, skipped, limit);
     heap_free(items);
+    return trace;
+}
+
+// The low bits of `options` are DEBUG_BACKTRACE_PROVIDE_OBJECT and DEBUG_BACKTRACE_IGNORE_ARGS.
+Array *php_debug_backtrace(int64_t options, int64_t limit) {
+    Record record = record_calls(options, limit);
+    Array *trace = describe_calls(record.items, record.count, options, 1, limit);
+    for (int64_t index = 0; index < record.count; index++)
+        value_release(record.items[index]); // the frames hold them too
     return trace;
 }
 

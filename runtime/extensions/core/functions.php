@@ -43,6 +43,7 @@ function get_defined_vars(): array
 #[Native]
 function get_called_class(): string {}
 
+#[Frequent]
 function iterator_to_array(Traversable|array $iterator, bool $preserve_keys = true): array
 {
     $elements = [];

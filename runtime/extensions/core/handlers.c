@@ -139,12 +139,7 @@ void php_error_clear_last(void) {
     last_error = (LastError){0};
 }
 
-// The low bits of `options` are DEBUG_BACKTRACE_PROVIDE_OBJECT and DEBUG_BACKTRACE_IGNORE_ARGS.
-Array *php_debug_backtrace(int64_t options, int64_t limit) {
-    Array *record = trace_record(options, limit), *trace = trace_expand(record, options, 1, limit);
-    array_release(record);
-    return trace;
-}
+Array *php_debug_backtrace(int64_t options, int64_t limit);
 
 void php_debug_print_backtrace(int64_t options, int64_t limit) {
     Array *trace = php_debug_backtrace(options & TRACE_NO_ARGUMENTS, limit);

@@ -49,12 +49,15 @@ function __weak_map_watch(WeakMap $map, object $key): void {}
 #[Internal, Native]
 function __weak_map_forget(WeakMap $map, object $key): void {}
 
-#[Native('weak_map_native'), NotSerializable]
+#[Native('weak_map_native'), NotSerializable, Frequent]
 final class WeakMap implements ArrayAccess, IteratorAggregate, Countable
 {
     /** By the id of the key. The C removes an entry when its key is freed. */
     #[Internal]
     private array $values = [];
+
+    #[Internal, Native]
+    public static function __shortcuts(): int {}
 
     #[Internal]
     private static function __id(mixed $object): int

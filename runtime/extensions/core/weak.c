@@ -1,6 +1,7 @@
 // WeakReference and WeakMap, and the builtins of the cycle collector.
 #include "core/memory.h"
 #include "core/members.h"
+#include "core/shortcuts.h"
 
 extern Class class_WeakReference;
 
@@ -124,6 +125,24 @@ static void map_traverse(Object *map, Visit visit) {
 }
 
 const NativeClass weak_map_native = {.traverse = map_traverse, .free = map_free, .clone = map_clone};
+
+static Value map_offset(Object *map, OffsetMethod method, Value key, Value value) {
+    Array *values = slot_own_array(&map->slots[0]);
+    if (key.tag != TAG_OBJECT || !values) return UNDEF_VALUE;
+    int64_t handle = as_object(key)->handle;
+    if (method == OFFSET_GET) return value_retain(value_deref(array_get_int(values, handle)));
+    if (method == OFFSET_EXISTS) return bool_value(value_deref(array_get_int(values, handle)).tag > TAG_NULL);
+    if (method != OFFSET_SET) return UNDEF_VALUE;
+    php___weak_map_watch(map, as_object(key));
+    array_set_int(values, handle, value_retain(value));
+    return NULL_VALUE;
+}
+
+int64_t php_WeakMap___shortcuts(Class *called) {
+    static const Shortcuts shortcuts = {.offset = map_offset};
+    (void)called;
+    return (int64_t)&shortcuts;
+}
 
 int64_t php_gc_collect_cycles(void) { return cycles_collect_on_request(); }
 bool php_gc_enabled(void) { return cycles_enabled; }

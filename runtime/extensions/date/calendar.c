@@ -17,6 +17,11 @@ typedef struct {
 int64_t php___wrapped(int64_t number, int64_t factor, int64_t extra) { return wrapped(number, factor, extra); }
 
 int64_t php___day_number(int64_t year, int64_t month, int64_t day) {
+    if (likely((uint64_t)year - 1 < 1000000 && (uint64_t)month - 1 < 12)) { // the same, without regard to signs
+        uint32_t from_march = month + (month < 3 ? 9 : -3), years = year - (month < 3);
+        uint32_t days = years * 365 + years / 4 - years / 100 + years / 400 + (153 * from_march + 2) / 5;
+        return days + day - 1 - EPOCH_FROM_ERA_START;
+    }
     year += floor_divide(month - 3, 12);
     int64_t year_of_era = floor_modulo(year, 400), days_before_month = (153 * floor_modulo(month - 3, 12) + 2) / 5;
     int64_t day_of_era = year_of_era * 365 + year_of_era / 4 - year_of_era / 100 + days_before_month;
@@ -24,10 +29,12 @@ int64_t php___day_number(int64_t year, int64_t month, int64_t day) {
 }
 
 Date date_of_day(int64_t day_number) {
-    int64_t days = day_number + EPOCH_FROM_ERA_START, day_of_era = floor_modulo(days, DAYS_IN_ERA);
-    int64_t year_of_era = (day_of_era - day_of_era / 1460 + day_of_era / 36524 - day_of_era / 146096) / 365;
-    int64_t day_of_year = day_of_era - (365 * year_of_era + year_of_era / 4 - year_of_era / 100);
-    int64_t from_march = (5 * day_of_year + 2) / 153;
+    int64_t days = day_number + EPOCH_FROM_ERA_START;
+    // Unsigned words of 32 bits are the quickest to divide.
+    uint32_t day_of_era = floor_modulo(days, DAYS_IN_ERA);
+    uint32_t year_of_era = (day_of_era - day_of_era / 1460 + day_of_era / 36524 - day_of_era / 146096) / 365;
+    uint32_t day_of_year = day_of_era - (365 * year_of_era + year_of_era / 4 - year_of_era / 100);
+    uint32_t from_march = (5 * day_of_year + 2) / 153;
     return (Date){floor_divide(days, DAYS_IN_ERA) * 400 + year_of_era + (from_march >= 10), (from_march + 2) % 12 + 1,
                   day_of_year - (153 * from_march + 2) / 5 + 1};
 }

@@ -1,6 +1,7 @@
 <?php
 // DateTime, DateTimeImmutable and the functions that stand for their methods.
 
+#[Frequent]
 class DateTime implements DateTimeInterface
 {
     use __DateObject;
@@ -66,6 +67,7 @@ class DateTime implements DateTimeInterface
     }
 }
 
+#[Frequent]
 class DateTimeImmutable implements DateTimeInterface
 {
     use __DateObject;

@@ -23,7 +23,7 @@ static int64_t days_in_month(int64_t year, int64_t month) {
 Array *php___amounts_between(int64_t early, Array *early_zone, int64_t late, Array *late_zone, int64_t microseconds,
                              bool is_inverted) {
     int64_t offset = php___zone_offset(early_zone, early), late_offset = php___zone_offset(late_zone, late);
-    bool is_one_zone = value_identical(array_value(early_zone), array_value(late_zone));
+    bool is_one_zone = early_zone == late_zone || value_identical(array_value(early_zone), array_value(late_zone));
     Distance distance =
         distance_between(early, late - (microseconds < 0), offset, is_one_zone ? late_offset - offset : 0, early_zone);
     // Counting backwards, a last day that is not complete is borrowed before its month is looked at.
@@ -43,4 +43,22 @@ Array *php___amounts_between(int64_t early, Array *early_zone, int64_t late, Arr
                        int_value((microseconds + 1000000) % 1000000),
                        int_value(distance.days)};
     return op_array_from_list(amounts, FIELD_COUNT + 1);
+}
+
+// The properties of a DateInterval.
+Array *php___interval_fields(Array *amounts, int64_t invert, Value days) {
+    static ArrayLiteral shape;
+    if (unlikely(!shape.built)) {
+        String *names[] = {string_of_byte('y'), string_of_byte('m'), string_of_byte('d'),
+                           string_of_byte('h'), string_of_byte('i'), string_of_byte('s'),
+                           string_of_byte('f'), LITERAL("invert"),   LITERAL("days")};
+        shape.built = array_new_hash(FIELD_COUNT + 2);
+        for (int index = 0; index < FIELD_COUNT + 2; index++) array_set_string(shape.built, names[index], NULL_VALUE);
+        shape.built->refcount = IMMORTAL_COUNT;
+    }
+    Value fields[FIELD_COUNT + 2] = {[FIELD_COUNT] = int_value(invert), value_retain(days)};
+    for (int index = 0; index < FIELD_COUNT; index++) fields[index] = array_get_int(amounts, index);
+    Value *fraction = &fields[FIELD_COUNT - 1];
+    *fraction = float_value((fraction->tag == TAG_INT ? fraction->bits : as_float(*fraction)) / 1e6);
+    return op_array_from_shape(&shape, fields);
 }

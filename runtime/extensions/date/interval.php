@@ -1,6 +1,7 @@
 <?php
 // DateInterval, and the difference between two dates. Its fields are ordinary properties, made when it is constructed.
 
+#[Frequent]
 class DateInterval
 {
     use __DateObject;
@@ -76,17 +77,7 @@ class DateInterval
     #[Internal]
     public function __fill(array $amounts, int $invert, int|false $days): static
     {
-        __raw_properties_set($this, [
-            'y' => $amounts[0],
-            'm' => $amounts[1],
-            'd' => $amounts[2],
-            'h' => $amounts[3],
-            'i' => $amounts[4],
-            's' => $amounts[5],
-            'f' => $amounts[6] / 1e6,
-            'invert' => $invert,
-            'days' => $days,
-        ]);
+        __raw_properties_set($this, __interval_fields($amounts, $invert, $days));
         $this->isConstructed = true;
         $this->source = null;
         return $this;
@@ -148,13 +139,9 @@ class DateInterval
         if ($this->source !== null) {
             return ['from_string' => true, 'date_string' => $this->source];
         }
-        $amounts = $this->__amounts();
-        $amounts[6] /= 1e6;
-        return array_combine(['y', 'm', 'd', 'h', 'i', 's', 'f'], $amounts) + [
-            'invert' => (int) $this->invert,
-            'days' => $this->days,
-            'from_string' => false,
-        ];
+        $state = __interval_fields($this->__amounts(), (int) $this->invert, $this->days);
+        $state['from_string'] = false;
+        return $state;
     }
 
     public function __serialize(): array
@@ -250,22 +237,18 @@ function __amounts_between(
     bool $isInverted,
 ): array {}
 
-#[Internal]
+#[Internal, Frequent]
 function __difference(DateTimeInterface $from, DateTimeInterface $to, bool $isAbsolute): DateInterval
 {
-    $from->__zone();
-    $to->__zone();
-    $isInverted = $from->__compare($to) > 0;
-    $early = $isInverted ? $to : $from;
-    $late = $isInverted ? $from : $to;
-    $amounts = __amounts_between(
-        $early->__timestamp,
-        $early->__zone,
-        $late->__timestamp,
-        $late->__zone,
-        $late->__microsecond - $early->__microsecond,
-        $isInverted,
-    );
+    $fromZone = $from->__zone ?? $from->__refuse();
+    $toZone = $to->__zone ?? $to->__refuse();
+    $start = $from->__timestamp;
+    $end = $to->__timestamp;
+    $microseconds = $to->__microsecond - $from->__microsecond;
+    $isInverted = $start === $end ? $microseconds < 0 : $start > $end;
+    $amounts = $isInverted
+        ? __amounts_between($end, $toZone, $start, $fromZone, -$microseconds, true)
+        : __amounts_between($start, $fromZone, $end, $toZone, $microseconds, false);
     return __new_unconstructed(DateInterval::class)->__fill($amounts, (int) ($isInverted && !$isAbsolute), $amounts[7]);
 }
 
@@ -277,6 +260,9 @@ function date_interval_create_from_date_string(string $datetime): DateInterval|f
         return __complain($problem);
     }
 }
+
+#[Internal, Native, Pure]
+function __interval_fields(array $amounts, int $invert, mixed $days): array {}
 
 #[Internal, Native, Pure]
 function __format_interval(string $format, array $amounts, bool $isInverted, ?int $days): string {}

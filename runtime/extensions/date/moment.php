@@ -80,6 +80,13 @@ trait __Moment
 
     public function __construct(string $datetime = 'now', ?DateTimeZone $timezone = null)
     {
+        $digits = ($datetime[0] ?? '') === '@' ? strspn($datetime, '0123456789', 1) : 0;
+        if ($digits > 0 && $digits < 12 && $digits === strlen($datetime) - 1) {
+            __DateErrors::$last = false;
+            $timezone?->__zone();
+            $this->__become((int) substr($datetime, 1), 0, __Zones::fixed(0));
+            return;
+        }
         $time = __TimeScanner::scan($datetime === '' ? 'now' : $datetime);
         if (!$this->__start($time, $timezone)) {
             throw new DateMalformedStringException('Failed to parse time string ' . $time->describeError($datetime));

@@ -1,6 +1,7 @@
 <?php
 // DatePeriod. Its properties give copies, so nothing changes it after it is constructed.
 
+#[Frequent]
 class DatePeriod implements IteratorAggregate
 {
     use __DateObject;
@@ -22,6 +23,10 @@ class DatePeriod implements IteratorAggregate
     /** By the names of the properties. A date is kept as its class, timestamp, microsecond and zone. */
     #[Internal]
     public array $__parts = [];
+
+    /** The amounts by which the interval moves a date, once they are known. */
+    #[Internal]
+    public ?array $__step = null;
 
     public static function createFromISO8601String(string $specification, int $options = 0): static
     {
@@ -51,6 +56,7 @@ class DatePeriod implements IteratorAggregate
                 is_object($end) ? 0 : (int) $end,
                 (int) $options,
             );
+            $this->__step = $this->__parts['interval']['from_string'] ? null : $interval->__amountsToMove(1);
         } else {
             throw new TypeError(
                 'DatePeriod::__construct() accepts (DateTimeInterface, DateInterval, int [, int]), ' .
@@ -125,6 +131,7 @@ class DatePeriod implements IteratorAggregate
             is_bool($parts['include_end_date']);
         if ($isValid) {
             $this->__parts = $parts;
+            $this->__step = null;
         }
         return $isValid;
     }
@@ -223,6 +230,7 @@ class DatePeriod implements IteratorAggregate
             !($options & self::EXCLUDE_START_DATE),
             (bool) ($options & self::INCLUDE_END_DATE),
         ];
+        $this->__step = null;
         $this->__parts = [
             'start' => $start,
             'current' => null,
@@ -235,14 +243,10 @@ class DatePeriod implements IteratorAggregate
     }
 }
 
-#[Internal]
+#[Internal, Frequent]
 final class __PeriodIterator implements Iterator
 {
     private int $index = 0;
-
-    /** The interval that `amounts` were worked out for. */
-    private array $interval = [];
-    private array $amounts = [];
 
     public function __construct(private DatePeriod $period)
     {
@@ -261,11 +265,13 @@ final class __PeriodIterator implements Iterator
     public function valid(): bool
     {
         $parts = $this->period->__parts;
-        if ($parts['end'] === null) {
+        $end = $parts['end'];
+        if ($end === null) {
             return $this->index < $parts['recurrences'];
         }
-        ['current' => $current, 'end' => $end] = $parts;
-        return ($current[1] <=> $end[1] ?: $current[2] <=> $end[2]) < (int) $parts['include_end_date'];
+        $current = $parts['current'];
+        $order = $current[1] <=> $end[1] ?: $current[2] <=> $end[2];
+        return $order < 0 || ($order === 0 && $parts['include_end_date']);
     }
 
     public function key(): int
@@ -283,17 +289,23 @@ final class __PeriodIterator implements Iterator
 
     public function next(): void
     {
-        ['current' => [$class, $timestamp, $microsecond, $zone], 'interval' => $interval] = $this->period->__parts;
-        if ($interval['from_string']) {
-            $moved = DateInterval::__set_state($interval)->__move(1, $zone, $timestamp, $microsecond);
-        } else {
-            if ($interval !== $this->interval) {
-                $this->interval = $interval;
-                $this->amounts = DateInterval::__set_state($interval)->__amountsToMove(1);
-            }
-            $moved = __time_moved(null, $this->amounts, 1, false, $zone, $timestamp, $microsecond);
-        }
-        $this->period->__parts['current'] = [$class, $moved[0], $moved[1], $zone];
+        $period = $this->period;
+        [$class, $timestamp, $microsecond, $zone] = $period->__parts['current'];
+        $moved = $period->__step === null
+            ? $this->movedByInterval($zone, $timestamp, $microsecond)
+            : __time_moved(null, $period->__step, 1, false, $zone, $timestamp, $microsecond);
+        $period->__parts['current'] = [$class, $moved[0], $moved[1], $zone];
         $this->index++;
+    }
+
+    private function movedByInterval(array $zone, int $timestamp, int $microsecond): array
+    {
+        $state = $this->period->__parts['interval'];
+        $interval = DateInterval::__set_state($state);
+        if ($state['from_string']) {
+            return $interval->__move(1, $zone, $timestamp, $microsecond);
+        }
+        $this->period->__step = $interval->__amountsToMove(1);
+        return __time_moved(null, $this->period->__step, 1, false, $zone, $timestamp, $microsecond);
     }
 }

@@ -1,6 +1,7 @@
 <?php
 // DateTimeZone and the functions about time zones.
 
+#[Frequent]
 class DateTimeZone
 {
     use __DateObject;

@@ -20,24 +20,53 @@ int64_t php___zone_change_time(Array *change, int64_t year) {
     return wrapped(day, DAY_SECONDS, int_at(change, CHANGE_TIME));
 }
 
-static BORROWED Array *state_by_rule(Array *rule, int64_t timestamp) {
+// A state, and the times between which it is sure to hold.
+typedef struct {
+    BORROWED Array *state;
+    int64_t first, last;
+} Span;
+
+static Span span_by_rule(Array *rule, int64_t timestamp) {
     int64_t year = date_of_day(floor_divide(timestamp, DAY_SECONDS)).year;
     int64_t times[] = {php___zone_change_time(list_at(rule, 0), year), php___zone_change_time(list_at(rule, 1), year)};
     int earlier = times[0] >= times[1], later = !earlier;
-    return list_at(list_at(rule, timestamp >= times[earlier] && timestamp < times[later] ? earlier : later),
-                   CHANGE_STATE);
+    bool is_between = timestamp >= times[earlier] && timestamp < times[later];
+    Array *state = list_at(list_at(rule, is_between ? earlier : later), CHANGE_STATE);
+    if (year < 1970 || year > 9999) return (Span){state, timestamp, timestamp};
+    int64_t first = php___day_number(year, 1, 1) * DAY_SECONDS, end = php___day_number(year + 1, 1, 1) * DAY_SECONDS;
+    for (int index = 0; index < 2; index++) {
+        if (times[index] <= timestamp && times[index] > first) first = times[index];
+        if (times[index] > timestamp && times[index] < end) end = times[index];
+    }
+    return (Span){state, first, end - 1};
 }
 
-static BORROWED Array *state_in(Array *history, int64_t timestamp) {
+static Span span_in(Array *history, int64_t timestamp) {
     Array *rule = list_at(history, HISTORY_RULE), *times = list_at(history, HISTORY_TIMES);
-    if (rule && timestamp > int_at(history, HISTORY_RULE_START)) return state_by_rule(rule, timestamp);
+    int64_t last = rule ? int_at(history, HISTORY_RULE_START) : INT64_MAX;
+    if (timestamp > last) {
+        Span span = span_by_rule(rule, timestamp);
+        return (Span){span.state, span.first > last ? span.first : last + 1, span.last};
+    }
     int64_t low = 0;
     for (int64_t high = times->count; low < high;) {
         int64_t middle = (low + high) / 2;
         if (int_at(times, middle) <= timestamp) low = middle + 1;
         else high = middle;
     }
-    return list_at(list_at(history, HISTORY_STATES), low);
+    if (low < times->count && int_at(times, low) <= last) last = int_at(times, low) - 1;
+    return (Span){list_at(list_at(history, HISTORY_STATES), low), low ? int_at(times, low - 1) : INT64_MIN, last};
+}
+
+// The dates of a program lie close together, so the last answer is tried first.
+static BORROWED Array *state_in(Array *history, int64_t timestamp) {
+    static Array *known;
+    static Span span;
+    if (history == known && span.first <= timestamp && timestamp <= span.last) return span.state;
+    array_retain(history);
+    array_discard(known);
+    known = history;
+    return (span = span_in(history, timestamp)).state;
 }
 
 Array *php___zone_state(Array *zone, int64_t timestamp) {

@@ -28,7 +28,7 @@ function __zone_timestamp(array $zone, int $local, ?int $preferred = null): int 
 #[Internal, Native, Pure]
 function __zone_change_time(array $change, int $year): int {}
 
-#[Internal]
+#[Internal, Frequent]
 final class __Zones
 {
     public const int OFFSET = 1;

@@ -1,7 +1,7 @@
 <?php
 // The text of an HTTP request, as the "http" options of a stream's context describe it.
 
-#[Internal]
+#[Internal, Frequent]
 final class __HttpRequest
 {
     /** The caller's header lines. */

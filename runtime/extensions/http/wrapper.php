@@ -5,7 +5,7 @@
 function __begin_body(mixed $stream, int $expected): void {}
 
 /** Only a `keep` name matches. Most URLs in a source are never opened, so src/program/network.ts looks closer. */
-#[Internal, OnMention('^https?://$')]
+#[Internal, OnMention('^https?://$'), Frequent]
 final class __Http
 {
     /** A stream, or the reason why there is none. */

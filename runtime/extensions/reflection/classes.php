@@ -72,7 +72,7 @@ function __static_property_of(ReflectionClass $class, string $name): int
     return $property && __reflect_property($property)['flags'] & __Reflected::STATIC ? $property : 0;
 }
 
-#[NotSerializable, NotCloneable]
+#[NotSerializable, NotCloneable, Frequent]
 class ReflectionClass implements Reflector
 {
     public const int IS_IMPLICIT_ABSTRACT = 16;

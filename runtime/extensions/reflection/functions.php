@@ -122,7 +122,7 @@ function __method_invoke(array $method, ?object $object, array $arguments): mixe
     );
 }
 
-#[NotSerializable, NotCloneable]
+#[NotSerializable, NotCloneable, Frequent]
 abstract class ReflectionFunctionAbstract implements Reflector
 {
     public string $name;
@@ -336,6 +336,7 @@ abstract class ReflectionFunctionAbstract implements Reflector
     }
 }
 
+#[Frequent]
 class ReflectionFunction extends ReflectionFunctionAbstract
 {
     public const int IS_DEPRECATED = 2048;
@@ -382,6 +383,7 @@ class ReflectionFunction extends ReflectionFunctionAbstract
     }
 }
 
+#[Frequent]
 class ReflectionMethod extends ReflectionFunctionAbstract
 {
     public const int IS_STATIC = 16;

@@ -65,7 +65,7 @@ function __property_has_default(array $property): bool
     return $property['default'] !== 0 && !($property['flags'] & (__Reflected::PROMOTED | __Reflected::VIRTUAL));
 }
 
-#[NotSerializable, NotCloneable]
+#[NotSerializable, NotCloneable, Frequent]
 class ReflectionProperty implements Reflector
 {
     public const int IS_STATIC = 16;

@@ -32,7 +32,7 @@ function __default_constant_name(array $parameter): ?string
     return $isName && !$isLiteral ? $text : null;
 }
 
-#[NotSerializable, NotCloneable]
+#[NotSerializable, NotCloneable, Frequent]
 class ReflectionParameter implements Reflector
 {
     public string $name;

@@ -2,23 +2,23 @@
 
 // Types, read back from the text that PHP prints for them.
 
-#[Internal]
+#[Internal, Frequent]
 function __type_reflector(?string $text): ?ReflectionType
 {
     if ($text === null) {
         return null;
     }
     $type = match (true) {
-        strcspn($text, '|&') === strlen($text) => new ReflectionNamedType(),
         str_contains($text, '|') => new ReflectionUnionType(),
-        default => new ReflectionIntersectionType(),
+        str_contains($text, '&') => new ReflectionIntersectionType(),
+        default => new ReflectionNamedType(),
     };
     $type->text = $text;
     return $type;
 }
 
 /** @return list<ReflectionType> */
-#[Internal]
+#[Internal, Frequent]
 function __type_parts(string $text, string $separator): array
 {
     static $texts = [];
@@ -35,7 +35,7 @@ function __type_allows_null(string $text): bool
     return $text[0] === '?' || $text === 'mixed' || $text === 'null' || str_ends_with($text, '|null');
 }
 
-#[NotSerializable, NotCloneable]
+#[NotSerializable, NotCloneable, Frequent]
 abstract class ReflectionType implements Stringable
 {
     #[Internal]
@@ -53,6 +53,7 @@ abstract class ReflectionType implements Stringable
     }
 }
 
+#[Frequent]
 class ReflectionNamedType extends ReflectionType
 {
     #[Internal]
@@ -82,10 +83,12 @@ class ReflectionNamedType extends ReflectionType
     #[Tentative]
     public function isBuiltin(): bool
     {
-        return isset(self::__BUILTINS[self::getName()]);
+        return isset(self::__BUILTINS[$this->text]) ||
+            ($this->text[0] === '?' && isset(self::__BUILTINS[self::getName()]));
     }
 }
 
+#[Frequent]
 class ReflectionUnionType extends ReflectionType
 {
     public function getTypes(): array

@@ -1,6 +1,7 @@
 <?php
 // ArrayObject and its iterators.
 
+#[Frequent]
 class ArrayObject implements IteratorAggregate, ArrayAccess, Serializable, Countable
 {
     use __ArrayStorage;
@@ -73,6 +74,7 @@ class ArrayObject implements IteratorAggregate, ArrayAccess, Serializable, Count
     }
 }
 
+#[Frequent]
 class ArrayIterator implements SeekableIterator, ArrayAccess, Serializable, Countable
 {
     use __ArrayStorage;

@@ -1,6 +1,7 @@
 <?php
 // SplDoublyLinkedList, SplQueue and SplStack. The elements are a window, from `head` up to `tail`, onto a flat list.
 
+#[Frequent]
 class SplDoublyLinkedList implements Iterator, Countable, ArrayAccess, Serializable
 {
     public const int IT_MODE_LIFO = 2;
@@ -273,12 +274,15 @@ class SplDoublyLinkedList implements Iterator, Countable, ArrayAccess, Serializa
             }
             return;
         }
-        for ($index = 0; $index < $this->tail - $this->head; $index += $deletes ? 0 : 1) {
+        while ($deletes && $this->head < $this->tail) {
+            yield 0 => $this->items[$this->head];
+            self::count() > 0 && self::shift();
+        }
+        for ($index = 0; ($at = $this->head + $index) < $this->tail; $index++) {
             $removed = $this->shifted;
-            yield $index => $this->items[$this->head + $index];
-            $deletes && self::count() > 0 && self::shift();
+            yield $index => $this->items[$at];
             // What was shifted off meanwhile has moved the rest forwards, or has taken this element away.
-            if (!$deletes && ($index -= $this->shifted - $removed) < 0) {
+            if ($this->shifted !== $removed && ($index -= $this->shifted - $removed) < 0) {
                 return;
             }
         }

@@ -1,7 +1,7 @@
 <?php
 // SplFixedArray: a list whose length changes only on request.
 
-#[Indexed]
+#[Indexed, Frequent]
 class SplFixedArray implements IteratorAggregate, ArrayAccess, Countable, JsonSerializable
 {
     #[Internal]

@@ -39,7 +39,7 @@ function __iterator_of(IteratorAggregate $aggregate): Traversable
         );
 }
 
-#[NotCloneable]
+#[NotCloneable, Frequent]
 class IteratorIterator implements OuterIterator
 {
     #[Internal]
@@ -181,6 +181,7 @@ class IteratorIterator implements OuterIterator
     }
 }
 
+#[Frequent]
 class LimitIterator extends IteratorIterator
 {
     #[Internal]
@@ -317,6 +318,7 @@ class NoRewindIterator extends IteratorIterator
     }
 }
 
+#[Frequent]
 class AppendIterator extends IteratorIterator
 {
     #[Internal]

@@ -19,17 +19,29 @@ interface SplSubject
     public function notify(): void;
 }
 
+#[Internal, Native, Leaf]
+function __storage_hold(object $object): void {}
+
+/** Gives back the count that `__storage_hold()` took. */
+#[Internal, Native, Leaf]
+function __storage_take(int $id): object {}
+
+#[Native('object_storage_native'), Frequent]
 class SplObjectStorage implements Countable, SeekableIterator, Serializable, ArrayAccess
 {
-    /** Its internal pointer is the iterator's position. */
-    #[Internal]
-    private array $objects = [];
+    // object_storage.c knows the first two by their slots.
+
+    /** By the key of each object. Its internal pointer is the iterator's position. */
     #[Internal]
     private array $infos = [];
-    #[Internal]
-    private int $index = 0;
+    /** If not, a key is the id of an object, of which the storage has a count. */
     #[Internal]
     private ?bool $hasOwnHash = null;
+    /** The objects by their own hashes. */
+    #[Internal]
+    private array $hashed = [];
+    #[Internal]
+    private int $index = 0;
 
     #[Deprecated(since: '8.5', message: 'use method SplObjectStorage::offsetSet() instead'), Tentative]
     public function attach(object $object, mixed $info = null): void
@@ -52,66 +64,69 @@ class SplObjectStorage implements Countable, SeekableIterator, Serializable, Arr
     #[Tentative]
     public function addAll(SplObjectStorage $storage): int
     {
-        foreach ($storage->objects as $key => $object) {
+        foreach ($storage->objects() as $key => $object) {
             self::offsetSet($object, $storage->infos[$key]);
         }
         $this->index = 0;
-        return count($this->objects);
+        return count($this->infos);
     }
 
     #[Tentative]
     public function removeAll(SplObjectStorage $storage): int
     {
-        foreach ($storage->objects as $object) {
-            self::offsetUnset($object);
+        foreach (array_keys($storage->infos) as $key) {
+            if (array_key_exists($key, $storage->infos)) {
+                $this->remove($this->keyOf($storage->objectAt($key)));
+            }
         }
         self::rewind();
-        return count($this->objects);
+        return count($this->infos);
     }
 
     #[Tentative]
     public function removeAllExcept(SplObjectStorage $storage): int
     {
-        foreach ($this->objects as $object) {
-            if (!isset($storage->objects[$storage->keyOf($object)])) {
-                self::offsetUnset($object);
+        foreach (array_keys($this->infos) as $key) {
+            $isThere = array_key_exists($key, $this->infos);
+            if ($isThere && !array_key_exists($storage->keyOf($this->objectAt($key)), $storage->infos)) {
+                $this->remove($key);
             }
         }
         self::rewind();
-        return count($this->objects);
+        return count($this->infos);
     }
 
     #[Tentative]
     public function getInfo(): mixed
     {
-        return self::valid() ? $this->infos[key($this->objects)] : null;
+        return self::valid() ? $this->infos[key($this->infos)] : null;
     }
 
     #[Tentative]
     public function setInfo(mixed $info): void
     {
         if (self::valid()) {
-            $this->infos[key($this->objects)] = $info;
+            $this->infos[key($this->infos)] = $info;
         }
     }
 
     #[Tentative]
     public function count(int $mode = COUNT_NORMAL): int
     {
-        return count($this->objects);
+        return count($this->infos);
     }
 
     #[Tentative]
     public function rewind(): void
     {
-        reset($this->objects);
+        reset($this->infos);
         $this->index = 0;
     }
 
     #[Tentative]
     public function valid(): bool
     {
-        return key($this->objects) !== null;
+        return key($this->infos) !== null;
     }
 
     #[Tentative]
@@ -123,26 +138,27 @@ class SplObjectStorage implements Countable, SeekableIterator, Serializable, Arr
     #[Tentative]
     public function current(): object
     {
-        return current($this->objects) ?: throw new RuntimeException('Called current() on invalid iterator');
+        $key = key($this->infos) ?? throw new RuntimeException('Called current() on invalid iterator');
+        return $this->objectAt($key);
     }
 
     #[Tentative]
     public function next(): void
     {
-        next($this->objects);
+        next($this->infos);
         $this->index++;
     }
 
     public function seek(int $offset): void
     {
-        if ($offset < 0 || $offset >= count($this->objects)) {
+        if ($offset < 0 || $offset >= count($this->infos)) {
             throw new OutOfBoundsException("Seek position $offset is out of range");
         }
         if ($offset < $this->index - $offset || !self::valid()) {
             self::rewind();
         }
         for (; $this->index > $offset; $this->index--) {
-            prev($this->objects);
+            prev($this->infos);
         }
         while ($this->index < $offset) {
             self::next();
@@ -168,7 +184,7 @@ class SplObjectStorage implements Countable, SeekableIterator, Serializable, Arr
     public function serialize(): string
     {
         [$pairs, $members] = self::__serialize();
-        $parts = __serialize_parts([count($this->objects), ...$pairs, $members]);
+        $parts = __serialize_parts([count($this->infos), ...$pairs, $members]);
         $text = "x:$parts[0]";
         for ($index = 1; $index < count($pairs); $index += 2) {
             $text .= "$parts[$index],{$parts[$index + 1]};";
@@ -179,14 +195,14 @@ class SplObjectStorage implements Countable, SeekableIterator, Serializable, Arr
     #[Tentative]
     public function offsetExists($object): bool
     {
-        return isset($this->objects[$this->keyOf($object)]);
+        return array_key_exists($this->keyOf($object), $this->infos);
     }
 
     #[Tentative]
     public function offsetGet($object): mixed
     {
         $key = $this->keyOf($object);
-        return isset($this->objects[$key])
+        return array_key_exists($key, $this->infos)
             ? $this->infos[$key]
             : throw new UnexpectedValueException('Object not found');
     }
@@ -195,16 +211,18 @@ class SplObjectStorage implements Countable, SeekableIterator, Serializable, Arr
     public function offsetSet($object, mixed $info = null): void
     {
         $key = $this->keyOf($object);
-        $this->objects[$key] ??= $object;
+        if ($this->hasOwnHash) {
+            $this->hashed[$key] ??= $object;
+        } elseif (!array_key_exists($key, $this->infos)) {
+            __storage_hold($object);
+        }
         $this->infos[$key] = $info;
     }
 
     #[Tentative]
     public function offsetUnset($object): void
     {
-        $key = $this->keyOf($object);
-        $released = [$this->objects[$key] ?? null, $this->infos[$key] ?? null]; // their destructors must find both gone
-        unset($this->objects[$key], $this->infos[$key]);
+        $this->remove($this->keyOf($object));
         self::rewind();
     }
 
@@ -218,7 +236,7 @@ class SplObjectStorage implements Countable, SeekableIterator, Serializable, Arr
     public function __serialize(): array
     {
         $pairs = [];
-        foreach ($this->objects as $key => $object) {
+        foreach ($this->objects() as $key => $object) {
             array_push($pairs, $object, $this->infos[$key]);
         }
         return [$pairs, get_mangled_object_vars($this)];
@@ -242,7 +260,7 @@ class SplObjectStorage implements Countable, SeekableIterator, Serializable, Arr
     #[Tentative]
     public function __debugInfo(): array
     {
-        return __storage_debug_info($this, $this->objects, $this->infos);
+        return __storage_debug_info($this, $this->objects(), $this->infos);
     }
 
     #[Internal, Native]
@@ -254,6 +272,36 @@ class SplObjectStorage implements Countable, SeekableIterator, Serializable, Arr
         return $other instanceof SplObjectStorage && $this->infos == $other->infos
             ? get_mangled_object_vars($this) <=> get_mangled_object_vars($other)
             : 1;
+    }
+
+    #[Internal]
+    private function remove(int|string $key): void
+    {
+        if (array_key_exists($key, $this->infos)) {
+            // Their destructors must find both gone.
+            $removed = $this->hasOwnHash ? $this->hashed[$key] : __storage_take($key);
+            $info = $this->infos[$key];
+            unset($this->infos[$key]);
+            if ($this->hasOwnHash) {
+                unset($this->hashed[$key]);
+            }
+        }
+    }
+
+    #[Internal]
+    private function objectAt(int|string $key): object
+    {
+        return $this->hasOwnHash ? $this->hashed[$key] : __object_with_id($key);
+    }
+
+    #[Internal]
+    private function objects(): array
+    {
+        $objects = [];
+        foreach ($this->infos as $key => $info) {
+            $objects[$key] = $this->objectAt($key);
+        }
+        return $objects;
     }
 
     #[Internal]

@@ -61,7 +61,7 @@ static inline Array *iterated_items(Object *iterator) {
     if (has_own_items(iterator, &iterator_slots)) return array_in(iterator, iterator_slots.items);
     Value source = iterator->slots[iterator_slots.source];
     if (source.tag != TAG_OBJECT) return NULL;
-    bool is_array_object = class_shortcuts(as_object(source)->class)->offset == array_object_offset;
+    bool is_array_object = class_shortcuts(as_object(source)->class).offset == array_object_offset;
     if (!is_array_object || !has_own_items(as_object(source), &object_slots)) return NULL;
     return array_in(as_object(source), object_slots.items);
 }
@@ -70,12 +70,11 @@ static Value array_iterator_iterate(Object *iterator, IteratorMethod method) {
     Array *items = iterated_items(iterator);
     if (!items) return UNDEF_VALUE;
     int64_t *next = &iterator->slots[position_slot].bits, position = array_seek(items, *next);
-    if (method == ITERATOR_VALID) return bool_value(position >= 0);
+    if (method == ITERATOR_CURRENT) return position < 0 ? NULL_VALUE : value_retain(array_value_at(items, position));
+    if (method == ITERATOR_KEY) return position < 0 ? NULL_VALUE : value_retain(array_key_at(items, position));
     if (method == ITERATOR_REWIND) *next = 0;
-    else if (position < 0) return NULL_VALUE;
-    else if (method == ITERATOR_NEXT) *next = position + 1;
-    else return value_retain(method == ITERATOR_KEY ? array_key_at(items, position) : array_value_at(items, position));
-    return NULL_VALUE;
+    else if (position >= 0) *next = position + 1;
+    return bool_value(array_seek(items, *next) >= 0);
 }
 
 int64_t php_ArrayObject___shortcuts(Class *called) {
@@ -105,11 +104,10 @@ static int64_t index_slot, owner_slot;
 static Value fixed_iterate(Object *iterator, IteratorMethod method) {
     int64_t *index = &iterator->slots[index_slot].bits;
     Array *items = array_in(as_object(iterator->slots[owner_slot]), 0);
-    if (method == ITERATOR_VALID) return bool_value(*index < items->count);
     if (method == ITERATOR_CURRENT) return element_or(items, OFFSET_GET, int_value(*index), UNDEF_VALUE);
     if (method == ITERATOR_KEY) return int_value(*index);
     *index = method == ITERATOR_NEXT ? *index + 1 : 0;
-    return NULL_VALUE;
+    return bool_value(*index < items->count);
 }
 
 int64_t php_SplFixedArray___shortcuts(Class *called) {
@@ -122,31 +120,5 @@ int64_t php___FixedArrayIterator___shortcuts(Class *called) {
     static const Shortcuts shortcuts = {.iterate = fixed_iterate};
     index_slot = slot_named(called, LITERAL("index"));
     owner_slot = slot_named(called, LITERAL("array"));
-    return (int64_t)&shortcuts;
-}
-
-// SplObjectStorage.
-
-static int64_t objects_slot, infos_slot, has_own_hash_slot;
-
-static Value object_storage_offset(Object *storage, OffsetMethod method, Value object, Value info) {
-    if (object.tag != TAG_OBJECT || storage->slots[has_own_hash_slot].tag != TAG_FALSE) return UNDEF_VALUE;
-    Value key = int_value(as_object(object)->handle);
-    if (method == OFFSET_GET) return element_or(array_in(storage, infos_slot), method, key, UNDEF_VALUE);
-    Value exists = element_or(array_in(storage, objects_slot), OFFSET_EXISTS, key, FALSE_VALUE);
-    if (method != OFFSET_SET) return method == OFFSET_EXISTS ? exists : UNDEF_VALUE;
-    Array *objects = slot_own_array(&storage->slots[objects_slot]),
-          *infos = slot_own_array(&storage->slots[infos_slot]);
-    if (!objects || !infos) return UNDEF_VALUE;
-    if (exists.tag == TAG_FALSE) array_set(objects, key, value_retain(object));
-    array_set(infos, key, value_retain(info));
-    return NULL_VALUE;
-}
-
-int64_t php_SplObjectStorage___shortcuts(Class *called) {
-    static const Shortcuts shortcuts = {.offset = object_storage_offset};
-    objects_slot = slot_named(called, LITERAL("objects"));
-    infos_slot = slot_named(called, LITERAL("infos"));
-    has_own_hash_slot = slot_named(called, LITERAL("hasOwnHash"));
     return (int64_t)&shortcuts;
 }

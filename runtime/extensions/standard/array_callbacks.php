@@ -4,6 +4,7 @@
 const ARRAY_FILTER_USE_BOTH = 1;
 const ARRAY_FILTER_USE_KEY = 2;
 
+#[Frequent]
 function array_map(?callable $callback, array $array, array ...$arrays): array
 {
     if ($arrays || $callback === null) {
@@ -61,6 +62,7 @@ function __stored_element(array $array, int|string $key): array {}
 #[Internal, Native('holds_references'), Leaf]
 function __holds_references(array $array): bool {}
 
+#[Frequent]
 function array_filter(array $array, ?callable $callback = null, int $mode = 0): array
 {
     $kept = [];

@@ -1,7 +1,7 @@
 <?php
 // The stream filters zlib.deflate and zlib.inflate.
 
-#[Internal, NoticesLifetimes, OnMention('(?<![\w-])zlib\.(?:deflate|inflate|["\'$%{*])')]
+#[Internal, NoticesLifetimes, OnMention('(?<![\w-])zlib\.(?:deflate|inflate|["\'$%{*])'), Frequent]
 final class __ZlibFilter implements __Filter
 {
     private bool $isFlushed = true;

@@ -5,7 +5,7 @@ import type { Argument, Block, Operand, Pair } from '../../backend/lir.ts'
 import { acceptedTags, type DeclaredType } from '../../ir/declared.ts'
 import { type Instruction, type InstructionOf, undef, type Version } from '../../ir/ir.ts'
 import { Effect } from '../../ir/operations.ts'
-import { attributeOf, foreignOf, isBuiltin, requiredCount } from '../../ir/procedure.ts'
+import { attributeOf, foreignOf, isBuiltin, isVariadic, requiredCount } from '../../ir/procedure.ts'
 import { BOOL, FLOAT, INT, MIXED, OBJECT, REF, Tag, tagOf, typeOf, UNDEF } from '../../ir/type.ts'
 import { dispatch } from '../../thresholds.ts'
 import { nativeParameterType, nativeSignature, nativeSymbol, nativeType, signatures } from '../signatures.ts'
@@ -151,6 +151,17 @@ export function selectParameter(code: Selector, instruction: Instruction & { op:
         )
   if (code.ownership.isOwned(instruction)) code.call('op_parameter_take', frame, immediate(index), code.asPair(value))
   return value
+}
+
+export function selectArgumentCount(code: Selector, instruction: Instruction): Held {
+  const { procedure } = code.analysis.graph
+  const fits = (bail: Block): Held => {
+    const least = requiredCount(procedure)
+    const optional = code.compute('sub', code.read(frame, 'Frame.count'), immediate(least))
+    code.require(test(optional, 'below', procedure.params.length - least + 1), bail)
+    return nothing
+  }
+  return code.withFastPath(instruction, typeOf(0), fits, () => code.callRuntime(instruction), !isVariadic(procedure))
 }
 
 export function selectCheck(

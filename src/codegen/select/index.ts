@@ -7,6 +7,7 @@ import { INT, NUMBER, only, STRING, Tag, TRUE, tagOf } from '../../ir/type.ts'
 import { type Held, nothing, plain, tested } from '../values.ts'
 import { immediate, pair, test } from '../writer.ts'
 import {
+  selectArgumentCount,
   selectCall,
   selectCheck,
   selectClosure,
@@ -77,6 +78,8 @@ export function select(code: Selector, instruction: Instruction, next: Instructi
       return plain(code.generator, Tag.Int)
     case 'parameter':
       return code.parameters[instruction.data] ?? selectParameter(code, instruction)
+    case 'checkArgumentCount':
+      return selectArgumentCount(code, instruction)
     case 'takeParameter':
       code.call('op_parameter_take', frame, immediate(instruction.data), code.box(first))
       return code.held(first)
