@@ -24,7 +24,7 @@ const char *class_kind(Class *class);                         // "class", "inter
 // The shutdown sequence: runs the destructors of the objects that are still alive, oldest handle first.
 void objects_destruct_all(void);
 int64_t cycles_collect(void);
-void ref_watch(Ref *ref); // before it is put into an array, where it may close a cycle that no object is part of
+void ref_watch(Ref *ref); // if it may lie in an array, and so close a cycle that no object is part of
 void ref_unwatch(Ref *ref);
 
 void op_class_declare(Class *class, const Site *site); // loads its ancestors; does nothing for a linked anonymous class

@@ -2,7 +2,7 @@
 // from every count what other objects account for. What still has a count is held from outside, and keeps alive all
 // that it reaches; the rest is garbage.
 //
-// Arrays and references take part when an object reaches them, or a reference that was put into an array. The top bit
+// Arrays and references take part when an object reaches them, or a reference that may lie in an array. The top bit
 // of a count says "not yet known to be alive".
 #include "members.h"
 #include "lazy.h"
@@ -251,13 +251,14 @@ int64_t cycles_run(Candidates *among, bool runs_destructors) {
 size_t watched_count(void) { return watched.count; }
 
 void ref_watch(Ref *ref) {
-    if (ref->flags) return;
+    if (ref->flags && ref->flags != REF_AWAITS_ARRAY) return;
     if (watched.count >= watched_threshold || cycles_are_due) cycles_collect_quietly();
     stack_push(&watched, ref_value(ref));
     ref->flags = watched.count;
 }
 
 void ref_unwatch(Ref *ref) {
+    if (ref->flags == REF_AWAITS_ARRAY) return;
     Value last = watched.items[--watched.count];
     watched.items[ref->flags - 1] = last;
     as_ref(last)->flags = ref->flags;

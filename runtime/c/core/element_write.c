@@ -119,6 +119,7 @@ OUTLINED Value *open_scalar(Value *container, Ref *ref, bool unsetting, bool is_
         return &failed_slot;
     }
     if (ref && ref->bindings && !ref_allows_array(ref)) return &failed_slot;
+    if (ref && ref->flags) ref_watch(ref);
     Array *array = array_new(0);
     *container = array_value(array);
     if (!was_false) return container;

@@ -6,6 +6,7 @@ Value failed_slot = {0, TAG_FAILED};
 void slot_assign_slow(Value *slot, OWNED Value value, Value *result, const Site *site) {
     current_site = site;
     Value target = slot->tag == TAG_REF ? value_retain(*slot) : NULL_VALUE; // coercing may call __toString
+    if (target.tag == TAG_REF && value.tag == TAG_ARRAY && as_ref(target)->flags) ref_watch(as_ref(target));
     if (target.tag == TAG_REF) warn_if_undefined_value(value);
     if (target.tag == TAG_REF && ref_coerce(as_ref(target), &value)) {
         op_slot_assign(&as_ref(target)->value, value, result, site);
@@ -77,8 +78,12 @@ void slot_update_slow(Value *slot, int64_t update, Value operand, Value *result,
 
 Ref *slot_reference_slow(Value *slot) {
     if (unlikely(slot->tag == TAG_FAILED)) return ref_new(NULL_VALUE);
-    if (slot->tag != TAG_REF) *slot = ref_value(ref_new(slot->tag == TAG_UNDEF ? NULL_VALUE : *slot));
-    return as_ref(value_retain(*slot));
+    if (slot->tag == TAG_REF) return as_ref(value_retain(*slot));
+    Ref *ref = ref_new(slot->tag == TAG_UNDEF ? NULL_VALUE : *slot);
+    *slot = value_retain(ref_value(ref));
+    ref->flags = REF_AWAITS_ARRAY;
+    if (ref->value.tag == TAG_ARRAY) ref_watch(ref);
+    return ref;
 }
 
 void op_slot_bind(Value *slot, OWNED Ref *ref) {

@@ -96,6 +96,9 @@ typedef struct Ref {
     struct RefBindings *bindings; // the typed properties that hold it, or NULL
 } Ref;
 
+// The `flags` of a reference that was made in a slot, which may be an element, until it holds an array.
+#define REF_AWAITS_ARRAY UINT32_MAX
+
 #define UNDEF_VALUE ((Value){0, TAG_UNDEF})
 #define NULL_VALUE ((Value){0, TAG_NULL})
 #define FALSE_VALUE ((Value){0, TAG_FALSE})

@@ -189,7 +189,8 @@ FAST void op_element_update(Value *container, Value key, int64_t update, Value o
 
 FAST void op_slot_assign(Value *slot, OWNED Value value, Value *result, const Site *site) {
     if (unlikely(slot->tag >= TAG_REF)) {
-        if (unlikely(slot->tag != TAG_REF || as_ref(*slot)->bindings))
+        if (unlikely(slot->tag != TAG_REF || as_ref(*slot)->bindings ||
+                     (value.tag == TAG_ARRAY && as_ref(*slot)->flags == REF_AWAITS_ARRAY)))
             return slot_assign_slow(slot, value, result, site);
         slot = &as_ref(*slot)->value;
     }
