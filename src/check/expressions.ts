@@ -19,7 +19,7 @@ import {
 import { lowerCase } from '../syntax/source.ts'
 import { checkClass } from './classes.ts'
 import { checkFunction } from './functions.ts'
-import { isNanLiteral, literalType, literalValue } from './literal-value.ts'
+import { convertedNans, literalType, literalValue } from './literal-value.ts'
 import { checkClassName, relativeClassWord, type Scope } from './scope.ts'
 import {
   checkAssignRef,
@@ -116,8 +116,10 @@ export function checkExpression(scope: Scope, node: Expression): void {
           'Arrow functions on the right hand side of |> must be parenthesized',
         )
       }
-      for (const operand of node.operator === '.' ? [node.left, node.right].filter(isNanLiteral) : [])
-        scope.warn('deprecated-declaration', operand, 'unexpected NAN value was coerced to string')
+      for (const operand of convertedNans(node)) {
+        const type = node.operator === '.' ? 'string' : 'bool'
+        scope.warn('deprecated-declaration', operand, `unexpected NAN value was coerced to ${type}`)
+      }
       // PHP does not compile the operand that a literal rules out.
       if (node.operator === '&&' && literalValue(node.left) === false) return
       if (node.operator === '||' && literalValue(node.left) === true) return

@@ -73,7 +73,38 @@ export function literalType(value: Literal): LiteralType {
   return typeof value === 'string' ? 'string' : 'array'
 }
 
-/** PHP turns it into text while it compiles a concatenation, and warns then. */
-export const isNanLiteral = (node: Expression): boolean => node.kind === 'Constant' && node.name.resolved === 'NAN'
+const floatOperations: Partial<Record<Binary['operator'], (left: number, right: number) => number | undefined>> = {
+  '+': (left, right) => left + right,
+  '-': (left, right) => left - right,
+  '*': (left, right) => left * right,
+  '/': (left, right) => (right === 0 ? undefined : left / right),
+}
+
+/** Near enough to tell whether it is NAN. */
+function roughNumber(node: Expression): number | undefined {
+  if (node.kind === 'Int' || node.kind === 'Float') return Number(node.value)
+  if (node.kind === 'Constant')
+    return node.name.resolved === 'NAN' ? NaN : node.name.resolved === 'INF' ? Infinity : undefined
+  if (node.kind === 'Unary' && (node.operator === '-' || node.operator === '+')) {
+    const operand = roughNumber(node.operand)
+    return operand !== undefined && node.operator === '-' ? -operand : operand
+  }
+  const operate = node.kind === 'Binary' && floatOperations[node.operator]
+  if (!operate) return undefined
+  const right = roughNumber(node.right)
+  const left = right === undefined ? undefined : roughNumber(node.left)
+  return left === undefined ? undefined : operate(left, right!)
+}
+
+const isNan = (node: Expression): boolean => Number.isNaN(roughNumber(node))
+
+/** The operands that are NAN and that PHP converts while it compiles, once for each warning that it then gives. */
+export function convertedNans({ operator, left, right }: Binary): Expression[] {
+  if (operator === '.') return [left, right].filter(isNan)
+  if (operator === '||' && isNan(left)) return [left, left]
+  if (operator === '&&' && isNan(left)) return [left, right].filter(isNan)
+  const isLogical = operator === '&&' || operator === '||'
+  return isLogical && isNan(right) && literalValue(left) === (operator === '&&') ? [right] : []
+}
 
 export const isNullLiteral = (node: Expression | null): boolean => node !== null && literalValue(node) === null

@@ -1,6 +1,6 @@
 // Lowers expressions to instructions, in PHP's order of evaluation.
 
-import { isNanLiteral } from '../check/literal-value.ts'
+import { convertedNans } from '../check/literal-value.ts'
 import { type Constant, type Key, keyOf } from '../ir/constant.ts'
 import { arithmeticOps } from '../ir/evaluate.ts'
 import { type Block, constant, Fetch, type Instruction, meta, nullPointer, nullValue, undef, word } from '../ir/ir.ts'
@@ -170,6 +170,15 @@ function lowerPresence(code: Lowering, node: Expression, test: 'isset' | 'empty'
   })
 }
 
+/** A NAN that PHP converts while it compiles has become `converted`. */
+function operandsOf(
+  node: Binary,
+  converted: { kind: 'Int'; value: bigint } | { kind: 'String'; value: string },
+): Expression[] {
+  const nans = convertedNans(node)
+  return [node.left, node.right].map((operand) => (nans.includes(operand) ? { ...operand, ...converted } : operand))
+}
+
 export function lowerCondition(code: Lowering, node: Expression, yes: Block, no: Block): void {
   const sequence = (first: (next: Block) => void, second: Expression): void => {
     const next = code.block()
@@ -178,10 +187,11 @@ export function lowerCondition(code: Lowering, node: Expression, yes: Block, no:
     lowerCondition(code, second, yes, no)
   }
   if (node.kind === 'Unary' && node.operator === '!') lowerCondition(code, node.operand, no, yes)
-  else if (node.kind === 'Binary' && node.operator === '&&') {
-    sequence((next) => lowerCondition(code, node.left, next, no), node.right)
-  } else if (node.kind === 'Binary' && node.operator === '||') {
-    sequence((next) => lowerCondition(code, node.left, yes, next), node.right)
+  else if (node.kind === 'Binary' && (node.operator === '&&' || node.operator === '||')) {
+    const [left, right] = operandsOf(node, { kind: 'Int', value: 1n })
+    const first = (next: Block): void =>
+      node.operator === '&&' ? lowerCondition(code, left, next, no) : lowerCondition(code, left, yes, next)
+    sequence(first, right)
   } else if (node.kind === 'Isset' && node.operands.length > 1) {
     const first: Expression = { ...node, operands: node.operands.slice(0, 1) }
     sequence((next) => lowerCondition(code, first, next, no), { ...node, operands: node.operands.slice(1) })
@@ -199,13 +209,15 @@ const lowerTruth = (code: Lowering, node: Expression): Instruction =>
 function lowerConcatenation(code: Lowering, node: Binary): Instruction {
   const operands: Expression[] = []
   let leftmost: Expression = node
-  for (; leftmost.kind === 'Binary' && leftmost.operator === '.'; leftmost = leftmost.left)
-    operands.push(leftmost.right)
-  const delayPart = (part: Expression): Operand => (isNanLiteral(part) ? () => constant('NAN') : delay(code, part))
-  const first = delayPart(leftmost)
+  while (leftmost.kind === 'Binary' && leftmost.operator === '.') {
+    const [left, right] = operandsOf(leftmost, { kind: 'String', value: 'NAN' })
+    operands.push(right)
+    leftmost = left
+  }
+  const first = delay(code, leftmost)
   const parts: Instruction[] = []
   for (const operand of operands.reverse()) {
-    const next = delayPart(operand)
+    const next = delay(code, operand)
     for (const value of parts.length === 0 ? [first(), next()] : [next()]) parts.push(code.emit('toPrintable', [value]))
   }
   return code.emit('concat', parts)

@@ -52,12 +52,43 @@ static Value unary(Compiler *c, Node *node) {
     return number_update(UPDATE_MULTIPLY, operand, int_value(token == '-' ? -1 : 1));
 }
 
+// Unlike `compile_fold`, it knows NAN and INF, whose names a default value must keep.
+static Value number_of(Compiler *c, Node *node) {
+    if (node->kind == NODE_LITERAL) return node->literal;
+    if (node->kind == NODE_CONSTANT) {
+        String *fallback, *name = name_with_fallback(c, node->base, SYMBOL_CONSTANT, &fallback);
+        if (string_equals(name, LITERAL("NAN"))) return float_value(__builtin_nan(""));
+        return string_equals(name, LITERAL("INF")) ? float_value(__builtin_inf()) : UNDEF_VALUE;
+    }
+    if (node->kind == NODE_UNARY && (node->token == '-' || node->token == '+'))
+        return number_update(UPDATE_MULTIPLY, number_of(c, node->value), int_value(node->token == '-' ? -1 : 1));
+    int update = node->kind == NODE_BINARY ? update_of_token(node->token) : -1;
+    Value right = update >= 0 && update <= UPDATE_DIVIDE ? number_of(c, node->right) : UNDEF_VALUE;
+    return value_is_number(right) ? number_update(update, number_of(c, node->left), right) : UNDEF_VALUE;
+}
+
+// PHP converts such an operand while it compiles, and warns then.
+static void convert_nan(Compiler *c, Node *operand, Value converted, int warnings) {
+    if (!value_is_nan(number_of(c, operand))) return;
+    while (warnings--)
+        COMPILE_WARN(c, operand->line, E_WARNING, "unexpected NAN value was coerced to %s",
+                     converted.tag == TAG_STRING ? "string" : "bool");
+    operand->kind = NODE_LITERAL;
+    operand->literal = converted;
+}
+
 static Value binary(Compiler *c, Node *node) {
     int token = node->token, update = update_of_token(token);
+    bool is_logical = token == T_BOOLEAN_AND || token == T_BOOLEAN_OR;
+    if (is_logical) convert_nan(c, node->left, TRUE_VALUE, token == T_BOOLEAN_OR ? 2 : 1);
+    if (update == UPDATE_CONCAT) {
+        convert_nan(c, node->left, string_value(LITERAL("NAN")), 1);
+        convert_nan(c, node->right, string_value(LITERAL("NAN")), 1);
+    }
     if (!compile_fold(c, node->left)) return UNDEF_VALUE;
     Value left = node->left->literal;
-    bool is_logical = token == T_BOOLEAN_AND || token == T_BOOLEAN_OR;
     if (is_logical && value_to_bool(left) == (token == T_BOOLEAN_OR)) return bool_value(token == T_BOOLEAN_OR);
+    if (is_logical) convert_nan(c, node->right, TRUE_VALUE, 1);
     if ((update < 0 && !is_logical) || !compile_fold(c, node->right)) return UNDEF_VALUE;
     Value right = node->right->literal;
     if (is_logical) return bool_value(value_to_bool(right));
