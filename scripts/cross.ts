@@ -98,8 +98,16 @@ async function checkProgram(entry: string, mode: Mode): Promise<void> {
   if (line >= 0) throw new Error(`line ${line + 1} differs\n  - ${expected[line]}\n  + ${printed[line]}`)
 }
 
+/** The fixtures whose output holds only on POSIX. The file gives each one's reason. */
+function leftOut(): string[] {
+  if (target.system !== 'windows') return []
+  const reasons: object = JSON.parse(readFileSync(join(packageRoot, 'test/windows/left-out.json'), 'utf8'))
+  return Object.keys(reasons).map((name) => `test/fixtures/${name}*`)
+}
+
 async function checkPrograms(): Promise<void> {
-  const outputs = globSync(['bench/*.out', 'test/fixtures/**/*.out'], { cwd: packageRoot, absolute: true })
+  const patterns = ['bench/*.out', 'test/fixtures/**/*.out']
+  const outputs = globSync(patterns, { cwd: packageRoot, absolute: true, ignore: leftOut() })
   const entries = positionals.length > 0 ? positionals : outputs.map((path) => path.replace(/\.out$/, '.php')).sort()
   for (const mode of values.mode ? [options.mode] : modes) {
     for (const entry of entries.map((path) => resolve(startFolder, path))) {

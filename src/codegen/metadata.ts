@@ -69,6 +69,7 @@ const libraryFlags: Readonly<Record<string, number>> = {
   NotCloneable: bit(40),
   StrictProperties: bit(42),
   Indexed: bit(43),
+  ConvertsProperties: bit(44),
   NoticesDiscard: bit(41),
   Omissible: 0,
   OnMention: 0,

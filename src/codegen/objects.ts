@@ -9,7 +9,9 @@ import { assumptionsOf } from '../ir/assumptions.ts'
 import { digest, World } from '../ir/world.ts'
 import type { Observer, PassRunner } from '../optimize/passes.ts'
 import type { Options } from '../options.ts'
+import { sharedBuiltins } from '../program/builtins.ts'
 import type { Program, ProgramFile } from '../program/program.ts'
+import { systemOf } from '../systems.ts'
 import { resolveTarget } from '../toolchain/targets.ts'
 import type { CompiledObject, Toolchain } from '../toolchain/toolchain.ts'
 import { dependencyKey } from './cache-key.ts'
@@ -29,8 +31,6 @@ interface PlannedUnit {
   readonly key: () => string
   readonly gather: (after?: Observer['after']) => UnitBuilder
 }
-
-const leftOutSymbol = 'php_left_out'
 
 export class Planner {
   readonly #program: Program
@@ -113,14 +113,26 @@ export class Planner {
     return { name: 'table', key: () => digest(programTableKey(this.#program, builtins, heapSize), 40), gather }
   }
 
-  #leftOut(): PlannedUnit {
-    const text = leftOutText(this.#program)
+  /** The texts that the runtime may read, by symbol. */
+  get #texts(): Record<string, () => string> {
+    const builtins = sharedBuiltins(systemOf(this.#options.target))
+    return {
+      php_left_out: () => leftOutText(this.#program),
+      php_extension_names: () =>
+        builtins
+          .byExtension()
+          .map((words) => words.join(' '))
+          .join('\n'),
+    }
+  }
+
+  #text(symbol: string, text: string): PlannedUnit {
     const gather = (): UnitBuilder => {
       const unit = this.#builder(this.#program.entry, () => false)
-      unit.statics.define(leftOutSymbol, [unit.statics.text(text)], 'exported')
+      unit.statics.define(symbol, [unit.statics.text(text)], 'exported')
       return unit
     }
-    return { name: 'left out', key: () => digest(text, 40), gather }
+    return { name: symbol, key: () => digest(symbol + text, 40), gather }
   }
 
   /** The symbol that stands for a builtin's declaration; a constant has none. */
@@ -168,7 +180,12 @@ export class Planner {
     } while (wanted.length > 0)
     // A computed constant in the table may reach the lookups that read the list.
     const table = await start(quick, this.#table([...builtins]))
-    const readsList = needs.has(leftOutSymbol) || (await toolchain.runtimeNeeds(table.needs)).has(leftOutSymbol)
-    return [...objects, table, ...(readsList ? [await start(quick, this.#leftOut())] : [])]
+    const late = await toolchain.runtimeNeeds(table.needs)
+    const texts = Object.entries(this.#texts).filter(([symbol]) => needs.has(symbol) || late.has(symbol))
+    return [
+      ...objects,
+      table,
+      ...(await Promise.all(texts.map(([symbol, text]) => start(quick, this.#text(symbol, text()))))),
+    ]
   }
 }

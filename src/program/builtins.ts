@@ -86,6 +86,19 @@ export class Builtins implements Platform {
     return [...this.#locations[kind]].filter(([, { entry }]) => !entry[2]).map(([name]) => name)
   }
 
+  /** The visible names as they are written, each after its extension in PHP and its kind. */
+  byExtension(): [extension: string, kind: NameKind, name: string][] {
+    return nameKinds.flatMap((kind) =>
+      [...this.#locations[kind].values()]
+        .filter(({ entry }) => !entry[2])
+        .map(({ entry: [, name] }): [string, NameKind, string] => [
+          phpExtensionOf(kind, name)?.toLowerCase() ?? 'standard',
+          kind,
+          name,
+        ]),
+    )
+  }
+
   provides(kind: NameKind, name: string): boolean {
     return this.#locations[kind].get(canonicalName(kind, name))?.entry[2] === 0
   }

@@ -1,6 +1,6 @@
 // The builtins that a program can reach: those it names in code, in a string or with `keep`, and all that they need.
 
-import { toBytes } from '../syntax/source.ts'
+import { lowerCase, toBytes } from '../syntax/source.ts'
 import { servedLike } from './builtin-libraries.ts'
 import { type Builtins, nameKinds } from './builtins.ts'
 import { remember } from './collections.ts'
@@ -16,6 +16,17 @@ import { usageOf } from './usage.ts'
 
 const namedByFile = new WeakMap<ProgramFile, ProgramFile[]>()
 
+/** ReflectionExtension may list those of any extension that the file names. */
+function reflectedConstants(file: ProgramFile, builtins: Builtins): ProgramFile[] {
+  if (!/ReflectionExtension/i.test(file.source.text)) return []
+  const named = new Set([...usageOf(file).strings.keys()].map(lowerCase))
+  return builtins
+    .byExtension()
+    .flatMap(([extension, kind, name]) =>
+      kind === 'constant' && named.has(extension) ? builtins.find(kind, name)! : [],
+    )
+}
+
 function namedBy(file: ProgramFile, builtins: Builtins): ProgramFile[] {
   return remember(namedByFile, file, () => {
     const { references, implied, strings } = usageOf(file)
@@ -26,7 +37,7 @@ function namedBy(file: ProgramFile, builtins: Builtins): ProgramFile[] {
       ...builtins.mentionedIn(file.source.text),
     ])
     const named = [...found].filter((builtin) => builtin !== undefined)
-    return [...named, ...selectedByArguments(file, named, builtins)]
+    return [...named, ...selectedByArguments(file, named, builtins), ...reflectedConstants(file, builtins)]
   })
 }
 

@@ -4,6 +4,7 @@
 #include "members.h"
 
 #define HAS_STRICT_PROPERTIES (1LL << 42) // #[StrictProperties]; subclasses do not inherit it
+#define CONVERTS_PROPERTIES (1LL << 44)   // #[ConvertsProperties]
 
 static inline bool refuses_dynamic_properties(const Class *class) {
     int64_t opaque = IS_BUILTIN | MODIFIER_FINAL | IS_NOT_SERIALIZABLE;

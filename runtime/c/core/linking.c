@@ -1,5 +1,6 @@
 // Turns a declaration into a Class. The compiler or the interpreter checks inheritance and copies traits in, so this
 // only merges tables. Whatever can wait for its first use does: methods, defaults and constants' values.
+#include "descriptions.h"
 #include "loaded.h"
 
 #include <string.h>
@@ -73,7 +74,7 @@ static void property_add(Class *class, const PropertyDeclaration *declaration) {
     if (inherited && (inherited->flags & MODIFIER_PRIVATE)) inherited = NULL;
     Property *property = heap_allocate(sizeof(Property));
     *property = (Property){.name = declaration->name,
-                           .flags = declaration->flags,
+                           .flags = declaration->flags | (class->flags & IS_INTERFACE ? MODIFIER_ABSTRACT : 0),
                            .type = declaration->type,
                            .class = class,
                            .root = inherited ? inherited->root : class,
@@ -138,7 +139,8 @@ static void link_constants(Class *class) {
 
 static void link_flags(Class *class) {
     Class *parent = class->parent;
-    int64_t inherited = ALLOWS_DYNAMIC_PROPERTIES | IS_NOT_SERIALIZABLE | IS_NOT_CLONEABLE | CLASS_HAS_HOOKS;
+    int64_t inherited =
+        ALLOWS_DYNAMIC_PROPERTIES | IS_NOT_SERIALIZABLE | IS_NOT_CLONEABLE | CLASS_HAS_HOOKS | CONVERTS_PROPERTIES;
     if (parent) class->flags |= parent->flags & inherited;
     if (class == &class_stdClass) class->flags |= ALLOWS_DYNAMIC_PROPERTIES;
     if (class->flags & IS_ENUM) class->flags |= IS_NOT_SERIALIZABLE | IS_NOT_CLONEABLE | MODIFIER_FINAL;

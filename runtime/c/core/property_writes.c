@@ -63,6 +63,17 @@ static Value *dynamic_slot(Object *object, String *name) {
     return array_slot(object->dynamic, string_value(name));
 }
 
+// Of an object that has undeclared properties.
+INLINED bool takes_plain_writes(Object *object) {
+    return object->dynamic->refcount == 1 && !(object->class->flags & CONVERTS_PROPERTIES);
+}
+
+static void store_converted(Object *object, String *name, Value value) {
+    Value converted = method_call(object_retain(object), LITERAL("__convert"), 2, (Value[]){string_value(name), value});
+    op_slot_assign(pending_exception ? &failed_slot : dynamic_slot(object, name), converted, NULL, current_site);
+    object_release(object);
+}
+
 static bool may_add_dynamic(Object *object, String *name) {
     Class *class = object->class;
     if (likely(class->flags & ALLOWS_DYNAMIC_PROPERTIES)) return true;
@@ -129,6 +140,8 @@ static bool store(Object *object, String *name, Cache *cache, Class *scope, int6
         value_release(magic_call(object, name, MAGIC_SET, value));
     } else if (found == FOUND_FORBIDDEN) {
         property_refuse(object->class, name, property);
+    } else if (exists && (object->class->flags & CONVERTS_PROPERTIES)) {
+        store_converted(object, name, *value);
     } else if (exists || may_add_dynamic(object, name)) {
         op_slot_assign(dynamic_slot(object, name), *value, result, current_site);
         return true;
@@ -184,7 +197,7 @@ OUTLINED void any_property_set(Value object, String *name, Cache *cache, Class *
                                Value *result, const Site *site) {
     name = property_name_interned(object, name);
     Value *slot = undeclared_slot(object, name, scope);
-    if (slot && as_object(object)->dynamic->refcount == 1) return op_slot_assign(slot, value, result, site);
+    if (slot && takes_plain_writes(as_object(object))) return op_slot_assign(slot, value, result, site);
     bool is_plain = object.tag == TAG_OBJECT && as_object(object)->class == &class_stdClass;
     if (is_plain && name->data[0] && !is_lazy(as_object(object)) && !deferred_warnings)
         return op_slot_assign(dynamic_slot(as_object(object), name), value, result, site);
@@ -204,7 +217,7 @@ OUTLINED void any_property_set(Value object, String *name, Cache *cache, Class *
 void property_set(Value object, String *name, Cache *cache, Class *scope, int64_t fetch, Value value, Value *result,
                   const Site *site) {
     Value *slot = undeclared_slot_at_hand(object, name, scope);
-    if (slot && as_object(object)->dynamic->refcount == 1) return op_slot_assign(slot, value, result, site);
+    if (slot && takes_plain_writes(as_object(object))) return op_slot_assign(slot, value, result, site);
     Cache *known = cache_for(cache, object, name, scope);
     if ((cache_may_replace(known, object) || cache_may_fill(known, object)) && cache_accepts(known, value))
         return op_slot_assign(cached_slot(known, object), value, result, site);
@@ -241,7 +254,10 @@ static Value *direct_slot(Object *object, String *name, Cache *cache, Class *sco
         return slot;
     }
     *declared = NULL;
-    if (found == FOUND_DYNAMIC && has_dynamic(object, name)) return dynamic_slot(object, name);
+    if (found == FOUND_DYNAMIC && has_dynamic(object, name))
+        return is_update && (object->class->flags & CONVERTS_PROPERTIES) && value_is_number(*dynamic_slot(object, name))
+                   ? NULL
+                   : dynamic_slot(object, name);
     if (magic_is_available(object, name, MAGIC_GET)) return NULL;
     if (found == FOUND_FORBIDDEN) property_refuse(object->class, name, property);
     if (found == FOUND_FORBIDDEN || !may_add_dynamic(object, name)) return &failed_slot;
@@ -278,7 +294,7 @@ Value *property_slot(Value subject, String *name, Cache *cache, Class *scope, in
     if (slot && (fetch & FETCH_KIND) != FETCH_REFERENCE && value_is_plain(*slot) && slot->tag >= TAG_STRING)
         return slot;
     slot = undeclared_slot(subject, name, scope);
-    if (slot && as_object(subject)->dynamic->refcount == 1) return typed_slot_prepare(NULL, slot, fetch);
+    if (slot && takes_plain_writes(as_object(subject))) return typed_slot_prepare(NULL, slot, fetch);
     if (subject.tag != TAG_OBJECT && (fetch & FETCH_KIND) == FETCH_UNSET) return &failed_slot;
     if (!is_object(subject, name, "modify")) return &failed_slot;
     Object *object = receiver_to_modify(subject, name, scope, fetch);
@@ -311,8 +327,7 @@ void property_update(Value subject, String *name, Cache *cache, Class *scope, in
         op_try_update(cached_slot(known, subject), update, operand, known->accepted, result))
         return;
     Value *undeclared = undeclared_slot(subject, name, scope);
-    if (undeclared && as_object(subject)->dynamic->refcount == 1 &&
-        slot_try_update(undeclared, update, operand, result))
+    if (undeclared && takes_plain_writes(as_object(subject)) && slot_try_update(undeclared, update, operand, result))
         return;
     current_site = site;
     if (unlikely(deferred_warnings) && !survives_warning(subject, operand)) return result_set(result, NULL_VALUE);

@@ -110,7 +110,8 @@ static Value owner_of(const Frame *frame, int64_t options) {
         class = ((Closure *)frame->context)->scope;
         this = ((Closure *)frame->context)->this;
     }
-    if (this && (options & TRACE_OBJECTS)) return value_retain(object_value(this));
+    // A closure has both its object and its scope.
+    if (this && (options & TRACE_OBJECTS)) return value_retain(object_value(frame->context));
     return int_value((int64_t) class | (this ? OWNER_IS_INSTANCE : 0));
 }
 
@@ -248,6 +249,8 @@ static Array *describe_call(const Frame *call, Cursor outside, int64_t options, 
     Class *class = function->class;
     bool has_this = !(function->flags & MODIFIER_STATIC);
     if (owner.tag == TAG_OBJECT) {
+        Closure *closure = call->context && (function->flags & IS_CLOSURE) ? (Closure *)as_object(owner) : NULL;
+        if (closure) class = closure->scope, owner = object_value(closure->this);
         if (!class) class = as_object(owner)->class;
     } else if (owner.bits) {
         class = (Class *)(owner.bits & ~(int64_t)OWNER_IS_INSTANCE);

@@ -22,7 +22,11 @@ function get_defined_constants(bool $categorize = false): array
     if (!$categorize) {
         return __builtin_constants() + $user;
     }
-    return ['Core' => __builtin_constants()] + ($user === [] ? [] : ['user' => $user]);
+    $groups = [];
+    foreach (__builtin_constants() as $name => $value) {
+        $groups[__Extensions::of('constant', $name)][$name] = $value;
+    }
+    return $groups + ($user === [] ? [] : ['user' => $user]);
 }
 
 #[Native, Leaf]

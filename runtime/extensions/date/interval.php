@@ -1,7 +1,7 @@
 <?php
 // DateInterval, and the difference between two dates. Its fields are ordinary properties, made when it is constructed.
 
-#[Frequent]
+#[ConvertsProperties, Frequent]
 class DateInterval
 {
     use __DateObject;
@@ -81,6 +81,17 @@ class DateInterval
         $this->isConstructed = true;
         $this->source = null;
         return $this;
+    }
+
+    #[Internal]
+    public function __convert(string $name, mixed $value): mixed
+    {
+        return match ($this->isConstructed ? $name : '') {
+            'y', 'm', 'd', 'h', 'i', 's', 'invert' => (int) $value,
+            'f' => (int) ((float) $value * 1e6) / 1e6,
+            'days' => $this->days,
+            default => $value,
+        };
     }
 
     #[Internal]

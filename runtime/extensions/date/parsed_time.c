@@ -13,6 +13,8 @@ enum {
     SLOT_BUSINESS_DAYS,
     SLOT_DAY_OF_MONTH,
     SLOT_WEEKDAY_OF_MONTH,
+    SLOT_ZONE_COUNT,
+    SLOT_ZONE,
 };
 
 static Value optional_value(int64_t number) { return number == UNSET ? NULL_VALUE : int_value(number); }
@@ -149,7 +151,9 @@ Array *php___time_resolved(Object *parsed, Array *zone, Array *home, int64_t tim
     ParsedTime time;
     load(&time, parsed);
     int64_t local = timestamp + php___zone_offset(home, timestamp);
-    return moment_of(parsed_time_resolve_at(&time, local, microsecond), zone, UNSET);
+    WallTime wall = parsed_time_resolve_at(&time, local, microsecond);
+    bool names_zone = parsed->slots[SLOT_ZONE].tag != TAG_NULL;
+    return moment_of(wall, zone, names_zone ? php___zone_earlier_offset(zone, wall.local) : UNSET);
 }
 
 Array *php___time_applied(Object *parsed, Array *zone, int64_t timestamp, int64_t microsecond) {

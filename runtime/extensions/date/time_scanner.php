@@ -148,7 +148,10 @@ final class __TimeScanner
         $home = __Zones::current();
         [$local, $spelling] = __scan_local_time($text, __zone_local_time($home, $now));
         $zone = $spelling === null ? $home : self::zone($spelling);
-        return $local === null || $zone === null ? false : __zone_timestamp($zone, $local);
+        if ($local === null || $zone === null) {
+            return false;
+        }
+        return __zone_timestamp($zone, $local, $spelling === null ? null : __zone_earlier_offset($zone, $local));
     }
 
     private static function addFormats(): void

@@ -263,12 +263,13 @@ function timezone_abbreviations_list(): array
 {
     $list = [];
     foreach (__ZONE_ABBREVIATIONS as $word => [$offset, $isSummer, $name]) {
-        $list[$word]["$offset $name"] = ['dst' => $isSummer, 'offset' => $offset, 'timezone_id' => $name];
+        $list[$word]["$offset $isSummer $name"] = ['dst' => $isSummer, 'offset' => $offset, 'timezone_id' => $name];
     }
     foreach (timezone_identifiers_list() as $name) {
         foreach (__Zones::states($name) as [$offset, $isSummer, $word]) {
             if (isset($list[($word = strtolower($word))])) {
-                $list[$word]["$offset $name"] = ['dst' => $isSummer, 'offset' => $offset, 'timezone_id' => $name];
+                $list[$word]["$offset $isSummer $name"] =
+                    ['dst' => $isSummer, 'offset' => $offset, 'timezone_id' => $name];
             }
         };
     }

@@ -82,6 +82,11 @@ int64_t php___zone_offset(Array *zone, int64_t timestamp) {
     return history ? int_at(state_in(history, timestamp), 0) : int_at(zone, ZONE_OFFSET);
 }
 
+// Of a time that occurs twice, PHP takes the first if the text names the zone.
+int64_t php___zone_earlier_offset(Array *zone, int64_t local) {
+    return php___zone_offset(zone, wrapped(local, 1, -DAY_SECONDS));
+}
+
 int64_t php___zone_local_time(Array *zone, int64_t timestamp) { return timestamp + php___zone_offset(zone, timestamp); }
 
 int64_t zone_timestamp(Array *zone, int64_t local, int64_t preferred) {

@@ -18,6 +18,9 @@ function __zone_state(array $zone, int $timestamp): array {}
 function __zone_offset(array $zone, int $timestamp): int {}
 
 #[Internal, Native, Pure]
+function __zone_earlier_offset(array $zone, int $local): int {}
+
+#[Internal, Native, Pure]
 function __zone_local_time(array $zone, int $timestamp): int {}
 
 /** A time that was skipped moves forwards. One that came twice has the `preferred` offset if it can. */

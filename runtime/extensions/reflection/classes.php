@@ -511,13 +511,13 @@ class ReflectionClass implements Reflector
     #[Tentative]
     public function getExtension(): ?ReflectionExtension
     {
-        return __extension_of($this);
+        return __extension_of($this, 'class');
     }
 
     #[Tentative]
     public function getExtensionName(): string|false
     {
-        return __extension_of($this) ?? false;
+        return __extension_of($this, 'class')?->name ?? false;
     }
 
     #[Tentative]

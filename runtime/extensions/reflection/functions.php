@@ -223,13 +223,13 @@ abstract class ReflectionFunctionAbstract implements Reflector
     #[Tentative]
     public function getExtension(): ?ReflectionExtension
     {
-        return __extension_of($this);
+        return __extension_of($this, 'function');
     }
 
     #[Tentative]
     public function getExtensionName(): string|false
     {
-        return __extension_of($this) ?? false;
+        return __extension_of($this, 'function')?->name ?? false;
     }
 
     #[Tentative]

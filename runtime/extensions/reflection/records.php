@@ -197,9 +197,15 @@ function __refuse_reflection(string $what): never
     throw new Error(__builtin_name() . "(): $what not supported by php-native");
 }
 
-/** Nothing records which extension a builtin belongs to. */
 #[Internal]
-function __extension_of(object $reflector): null
+function __extension_of(object $reflector, string $kind): ?ReflectionExtension
 {
-    return __has_flag($reflector, __Reflected::BUILTIN) ? __refuse_reflection('The extension of a builtin is') : null;
+    if (!__has_flag($reflector, __Reflected::BUILTIN)) {
+        return null;
+    }
+    $extensions = __optional_class('__Extensions', 'ReflectionExtension');
+    $isMethod = $reflector instanceof ReflectionMethod;
+    return new ReflectionExtension(
+        $isMethod ? $extensions::of('class', $reflector->class) : $extensions::of($kind, $reflector->name),
+    );
 }

@@ -119,12 +119,12 @@ class ReflectionConstant implements Reflector
 
     public function getExtension(): ?ReflectionExtension
     {
-        return __extension_of($this);
+        return __extension_of($this, 'constant');
     }
 
     public function getExtensionName(): string|false
     {
-        return __extension_of($this) ?? false;
+        return __extension_of($this, 'constant')?->name ?? false;
     }
 
     public function __toString(): string
@@ -241,6 +241,37 @@ class ReflectionExtension implements Reflector
     public function getVersion(): ?string
     {
         return phpversion($this->name);
+    }
+
+    #[Tentative]
+    public function getFunctions(): array
+    {
+        return $this->each('function', static fn(string $name): object => new ReflectionFunction($name));
+    }
+
+    #[Tentative]
+    public function getConstants(): array
+    {
+        return $this->each('constant', static fn(string $name): mixed => constant($name));
+    }
+
+    #[Tentative]
+    public function getClasses(): array
+    {
+        return $this->each('class', static fn(string $name): object => __class_reflector(__class_handle($name)));
+    }
+
+    #[Tentative]
+    public function getClassNames(): array
+    {
+        return __optional_class('__Extensions', 'ReflectionExtension')::names($this->name, 'class');
+    }
+
+    #[Internal]
+    private function each(string $kind, Closure $describe): array
+    {
+        $names = __optional_class('__Extensions', 'ReflectionExtension')::names($this->name, $kind);
+        return array_combine($names, array_map($describe, $names));
     }
 
     #[Tentative]

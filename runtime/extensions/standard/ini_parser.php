@@ -55,11 +55,17 @@ final class __IniParser
 
     private function entry(array &$entries): void
     {
+        // A keyword is an ordinary key after spaces, though not after a tab.
+        $start = $this->at;
+        while ($start > 0 && $this->text[$start - 1] === ' ') {
+            $start--;
+        }
+        $isIndented = $start < $this->at && ($start === 0 || $this->text[$start - 1] !== "\t");
         $key = trim($this->until("=\n\r\t;&|^$~(){}!\"["), ' ');
         if ($key === '') {
             $this->fail();
         }
-        if (array_key_exists(strtolower($key), self::KEYWORDS) && $this->peek() !== '[') {
+        if (!$isIndented && array_key_exists(strtolower($key), self::KEYWORDS) && $this->peek() !== '[') {
             $this->fail(
                 match (self::KEYWORDS[strtolower($key)]) {
                     true => 'BOOL_TRUE',

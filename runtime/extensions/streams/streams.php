@@ -321,6 +321,7 @@ function __require_descriptor(mixed $stream, string $purpose): int
                 ($inner === $stream ? 'not return itself' : 'return a stream resource'),
         );
     }
+    __spill($stream);
     $descriptor = $inner ? __require_descriptor($inner, $purpose) : __descriptor($stream);
     if ($descriptor < 0) {
         __warn('Cannot represent a stream of type ' . __stream_get($stream, 'stream_type') . " as a $purpose");

@@ -1,21 +1,30 @@
 <?php
 // PHP source as coloured HTML.
 
+#[Internal]
+function __highlight_escape(string $text): string
+{
+    return strtr($text, ['<' => '&lt;', '>' => '&gt;', '&' => '&amp;', "\t" => '    ']);
+}
+
+#[Frequent]
 function highlight_string(string $string, bool $return = false): string|true // phpcs:ignore PSR12.Operators
 {
     $plain = ini_get('highlight.html');
     $html = "<pre><code style=\"color: $plain\">";
     $current = 'html';
-    foreach (token_get_all($string) as $token) {
-        [$kind, $text] = is_array($token) ? $token : [ord($token), $token];
-        $role = $kind === T_WHITESPACE ? $current : __highlight_role($kind);
+    [$roles, $spans, $scanned] = [[], ['html' => ''], __scan_tokens($string)];
+    for ($start = $end = $index = 0; $index < count($scanned); $end += $scanned[$index + 1], $index += 3) {
+        $kind = $scanned[$index];
+        $role = $kind === T_WHITESPACE ? $current : ($roles[$kind] ??= __highlight_role($kind));
         if ($role !== $current) {
+            $html .= __highlight_escape(substr($string, $start, $end - $start));
             $html .= $current === 'html' ? '' : '</span>';
-            $html .= $role === 'html' ? '' : '<span style="color: ' . ini_get("highlight.$role") . '">';
-            $current = $role;
+            $html .= $spans[$role] ??= '<span style="color: ' . ini_get("highlight.$role") . '">';
+            [$current, $start] = [$role, $end];
         }
-        $html .= strtr($text, ['<' => '&lt;', '>' => '&gt;', '&' => '&amp;', "\t" => '    ']);
     }
+    $html .= __highlight_escape(substr($string, $start));
     $html .= ($current === 'html' ? '' : '</span>') . '</code></pre>';
     if (!$return) {
         echo $html;
