@@ -5,6 +5,7 @@ import { classWords, hasReferenceParameter } from '../backend/layouts.ts'
 import type { Data, Datum, Pointer } from '../backend/lir.ts'
 import { linkDiagnostics } from '../check/index.ts'
 import { isVirtual } from '../check/inherit-properties.ts'
+import { literalValue, namedLiteral } from '../check/literal-value.ts'
 import { type DeclaredType, declaredType, runtimeName, typeText } from '../ir/declared.ts'
 import { evaluate } from '../ir/evaluate.ts'
 import {
@@ -22,7 +23,7 @@ import {
 import type { InitializerContext, World } from '../ir/world.ts'
 import { isOverloadedProperty } from '../program/overloads.ts'
 import { type ClassConstantInfo, type ClassInfo, findAttribute, type PropertyInfo } from '../program/program.ts'
-import { type Attribute, type Expression, Modifier, type Parameter } from '../syntax/ast.ts'
+import { type Attribute, type Expression, forEachChild, Modifier, type Node, type Parameter } from '../syntax/ast.ts'
 import { printExpression } from '../syntax/print.ts'
 import { lowerCase } from '../syntax/source.ts'
 import { datumOf, fileSymbol, lineWord, type Statics, thunkTag } from './statics.ts'
@@ -116,6 +117,21 @@ function traitAliases({ node, traits }: ClassInfo): string[] {
   })
 }
 
+function namesSomething(node: Node): boolean {
+  if (node.kind === 'Constant') return namedLiteral(node.name) === undefined
+  if (node.kind === 'ClassName') return literalValue(node) === undefined
+  let found = ['ClassConstant', 'New', 'Call', 'StaticCall', 'Closure'].includes(node.kind)
+  forEachChild(node, (child) => {
+    found ||= namesSomething(child)
+  })
+  return found
+}
+
+/** How Reflection shows a default value. Null if it shows the value itself, which PHP knew as it compiled. */
+function defaultText(value: Expression, builtin: boolean): string | null {
+  return builtin || namesSomething(value) ? printExpression(value, { resolveNames: !builtin }) : null
+}
+
 export class Metadata {
   readonly #world: World
   readonly #statics: Statics
@@ -162,7 +178,7 @@ export class Metadata {
       reflection ? !(builtin && name.text in libraryFlags) : /^(?:Deprecated|NoDiscard)$/i.test(name.resolved),
     )
     const [docComment, source] = reflection
-      ? [builtin ? null : declared.docComment, written && printExpression(written)]
+      ? [builtin ? null : declared.docComment, written && defaultText(written, builtin)]
       : []
     if (attributes.length === 0 && !docComment && !source) return null
     const statics = this.#statics

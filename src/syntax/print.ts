@@ -19,6 +19,8 @@ export function printExpression(node: Expression, { resolveNames = false } = {})
 
 const isLabel = (text: string): boolean => /^[a-z_\x80-\xff][\w\x80-\xff]*$/i.test(text)
 
+const isKeywordConstant = ({ text }: Name): boolean => /^(?:true|false|null)$/i.test(text)
+
 export const indented = (layout: Layout): Layout => ({ ...layout, indent: `${layout.indent}    ` })
 
 /** As PHP converts a float to a string, with `digits` significant digits. */
@@ -129,7 +131,7 @@ export function print(node: Expression, layout: Layout, floor: number = Preceden
     case 'ShellExec':
       return printParts(node.parts, '`', layout)
     case 'Constant':
-      return printName(node.name, layout)
+      return layout.resolveNames && isKeywordConstant(node.name) ? node.name.text : printName(node.name, layout)
     case 'MagicConstant':
       return node.name
     case 'Variable':

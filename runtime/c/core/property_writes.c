@@ -70,7 +70,12 @@ INLINED bool takes_plain_writes(Object *object) {
 
 static void store_converted(Object *object, String *name, Value value) {
     Value converted = method_call(object_retain(object), LITERAL("__convert"), 2, (Value[]){string_value(name), value});
-    op_slot_assign(pending_exception ? &failed_slot : dynamic_slot(object, name), converted, NULL, current_site);
+    if (converted.tag == TAG_ARRAY)
+        op_slot_assign(dynamic_slot(object, name), value_retain(array_get_int(as_array(converted), 0)), NULL,
+                       current_site);
+    else if (!pending_exception && magic_is_available(object, name, MAGIC_SET))
+        value_release(magic_call(object, name, MAGIC_SET, &value));
+    value_release(converted);
     object_release(object);
 }
 

@@ -83,14 +83,15 @@ class DateInterval
         return $this;
     }
 
+    /** What to store, in a list. Null leaves the property as it is, and the value to `__set()`. */
     #[Internal]
-    public function __convert(string $name, mixed $value): mixed
+    public function __convert(string $name, mixed $value): ?array
     {
         return match ($this->isConstructed ? $name : '') {
-            'y', 'm', 'd', 'h', 'i', 's', 'invert' => (int) $value,
-            'f' => (int) ((float) $value * 1e6) / 1e6,
-            'days' => $this->days,
-            default => $value,
+            'y', 'm', 'd', 'h', 'i', 's', 'invert' => [(int) $value],
+            'f' => [(int) ((float) $value * 1e6) / 1e6],
+            'days' => null,
+            default => [$value],
         };
     }
 

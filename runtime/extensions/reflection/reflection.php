@@ -275,6 +275,12 @@ class ReflectionExtension implements Reflector
     }
 
     #[Tentative]
+    public function info(): void
+    {
+        echo "\n$this->name\n\n$this->name support => enabled\n";
+    }
+
+    #[Tentative]
     public function isPersistent(): bool
     {
         return true;

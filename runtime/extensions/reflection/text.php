@@ -17,10 +17,21 @@ function __doc_text(array $record, string $indent): string
 }
 
 #[Internal]
+function __escaped_text(string $text): string
+{
+    static $escapes = ["\n" => '\n', "\r" => '\r', "\t" => '\t', "\f" => '\f', "\v" => '\v', "\e" => '\e'];
+    $escapes['\\'] = '\\\\';
+    foreach (isset($escapes["\0"]) ? [] : [...range(0, 31), ...range(127, 255)] as $byte) {
+        $escapes[chr($byte)] ??= sprintf('\x%02X', $byte);
+    }
+    return strtr($text, $escapes);
+}
+
+#[Internal]
 function __value_text(mixed $value): string
 {
     if (!is_array($value)) {
-        return is_string($value) ? "'" . addcslashes($value, "\0..\37\\\177..\377") . "'" : var_export($value, true);
+        return is_string($value) ? "'" . __escaped_text($value) . "'" : var_export($value, true);
     }
     $isList = array_is_list($value);
     $items = [];
@@ -31,17 +42,9 @@ function __value_text(mixed $value): string
 }
 
 #[Internal]
-function __default_text(array $record, bool $isBuiltin): string
+function __default_text(array $record): string
 {
-    $text = $record['defaultText'];
-    $isLiteral =
-        $text === null ||
-        is_numeric($text) ||
-        strpbrk($text[0], '\'"[') ||
-        in_array(strtolower($text), ['null', 'true', 'false'], true);
-    return $text !== null && ($isBuiltin || !$isLiteral)
-        ? $text
-        : __value_text(__reflect_evaluate($record['default'], $record['class']));
+    return $record['defaultText'] ?? __value_text(__reflect_evaluate($record['default'], $record['class']));
 }
 
 #[Internal]
@@ -55,7 +58,7 @@ function __parameter_text(array $parameter): string
         ($flags & __Reflected::VARIADIC ? '...' : '') .
         "\$$parameter[name]";
     if ($parameter['isOptional'] && !($flags & __Reflected::VARIADIC)) {
-        $text .= ' = ' . ($parameter['default'] ? __default_text($parameter, $parameter['source'] === 0) : '<default>');
+        $text .= ' = ' . ($parameter['default'] ? __default_text($parameter) : '<default>');
     }
     return "Parameter #$parameter[position] [ $text ]";
 }
@@ -136,7 +139,7 @@ function __property_text(array $property, string $indent): string
         ($property['flags'] & __Reflected::VIRTUAL ? 'virtual ' : '') .
         ltrim("$property[type] ") .
         "\$$property[name]" .
-        (__property_has_default($property) ? ' = ' . __default_text($property, false) : '') .
+        (__property_has_default($property) ? ' = ' . __default_text($property) : '') .
         ($hooks ? " { $hooks}" : '') .
         " ]\n";
 }

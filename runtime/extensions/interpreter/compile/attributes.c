@@ -77,8 +77,15 @@ static Value compile_arguments(Compiler *c, Node *attribute, int32_t line) {
         c, &(Node){.kind = NODE_ARRAY, .token = '[', .line = attribute->line, .items = attribute->items}, line, true);
 }
 
-String *default_text(Compiler *c, const Node *value) {
-    return value ? unit_string(c->file->unit, tree_print(c->file->tree, value)) : NULL;
+static String *resolve_name(void *c, const Node *name, bool is_class) {
+    if (is_class) return name_of_class(c, name);
+    bool is_keyword = IS_WORD(name->name, "null") || IS_WORD(name->name, "true") || IS_WORD(name->name, "false");
+    return is_keyword ? name->name : name_with_fallback(c, name, SYMBOL_CONSTANT, &(String *){NULL});
+}
+
+String *default_text(Compiler *c, Node *value) {
+    if (!value || compile_fold(c, value)) return NULL;
+    return unit_string(c->file->unit, tree_print(c->file->tree, value, resolve_name, c));
 }
 
 Annotations *compile_annotations(Compiler *c, const Declaration *declaration, int32_t line, int targets, String *text,

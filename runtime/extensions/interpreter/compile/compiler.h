@@ -228,7 +228,7 @@ enum {
 // Adds to `flags` what the attributes stand for. `text` is a default value as it was written, or NULL.
 Annotations *compile_annotations(Compiler *c, const Declaration *declaration, int32_t line, int targets, String *text,
                                  int64_t *flags);
-String *default_text(Compiler *c, const Node *value);
+String *default_text(Compiler *c, Node *value);
 void magic_method_check(Compiler *c, const Function *method);
 
 // classes.c, properties.c

@@ -104,7 +104,7 @@ static Operand compile_assert(Compiler *c, Node *node) {
     Node *first = node->items, text = {.kind = NODE_LITERAL}, name = text,
          description = {.kind = NODE_ITEM, .value = &text};
     if (first && !first->next && !(first->flags & NODE_IS_SPREAD)) {
-        String *condition = unit_string(c->file->unit, tree_print(c->file->tree, first->value));
+        String *condition = unit_string(c->file->unit, tree_print(c->file->tree, first->value, NULL, NULL));
         const char *label = first->key ? as_string(first->key->literal)->data : "";
         text.literal = string_value(PRINTED(c, "assert(%s%s%s)", label, *label ? ": " : "", condition->data));
         name.literal = string_value(LITERAL("description"));

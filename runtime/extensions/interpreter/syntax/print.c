@@ -8,6 +8,8 @@
 typedef struct {
     Builder text;
     const Tree *tree;
+    Resolver resolve;
+    void *context;
     int indentation;
 } Printer;
 
@@ -170,15 +172,18 @@ static void print_access(Printer *printer, const Node *node) {
     if (kind >= NODE_CALL && kind <= NODE_NEW && node->base->kind != NODE_CLASS) print_items(printer, node);
 }
 
+static void print_name(Printer *printer, const Node *name, bool is_class) {
+    bool is_absolute =
+        printer->resolve ? is_class && relative_class_keyword(name->name) < 0 : name->token == T_NAME_FULLY_QUALIFIED;
+    put(printer, is_absolute ? "\\" : !printer->resolve && name->token == T_NAME_RELATIVE ? "namespace\\" : "");
+    put(printer, (printer->resolve ? printer->resolve(printer->context, name, is_class) : name->name)->data);
+}
+
 static void print_bare(Printer *printer, const Node *node) {
     switch (node->kind) {
     case NODE_LITERAL: return print_literal(printer, node->literal);
-    case NODE_NAME:
-        put(printer, node->token == T_NAME_FULLY_QUALIFIED ? "\\"
-                     : node->token == T_NAME_RELATIVE      ? "namespace\\"
-                                                           : "");
-        return put(printer, node->name->data);
-    case NODE_CONSTANT: return print(printer, node->base);
+    case NODE_NAME: return print_name(printer, node, true);
+    case NODE_CONSTANT: return print_name(printer, node->base, false);
     case NODE_MAGIC_CONSTANT: return put_token(printer, node->token);
     case NODE_VARIABLE:
         return builder_printf(&printer->text, is_label(node->name) ? "$%s" : "${'%s'}", node->name->data);
@@ -218,8 +223,8 @@ static void print_above(Printer *printer, const Node *node, int floor) {
     if (is_grouped) put(printer, ")");
 }
 
-String *tree_print(const Tree *tree, const Node *expression) {
-    Printer printer = {.tree = tree};
+String *tree_print(const Tree *tree, const Node *expression, Resolver resolve, void *context) {
+    Printer printer = {.tree = tree, .resolve = resolve, .context = context};
     print(&printer, expression);
     return builder_finish(&printer.text);
 }

@@ -189,9 +189,13 @@ extern const uint8_t infix_precedences[AFTER_LAST_TOKEN]; // zero for any other 
 bool tree_parse(Tree *tree, Unit *unit, String *source, int64_t start);
 bool tree_parse_scanned(Tree *tree, Unit *unit, String *source, int64_t start, Array *scanned); // given its tokens
 void tree_free(Tree *tree);
-String *tree_print(const Tree *tree, const Node *expression); // as assert() and Reflection show it
-const char *token_spelling(int token, char room[2]);          // empty unless it has just one
-bool is_superglobal(String *name);                            // $GLOBALS is not
+// Gives what the name of a class, or else of a constant, stands for.
+typedef BORROWED String *(*Resolver)(void *context, const Node *name, bool is_class);
+
+// As assert() shows it, or with a resolver as Reflection does.
+String *tree_print(const Tree *tree, const Node *expression, Resolver resolve, void *context);
+const char *token_spelling(int token, char room[2]); // empty unless it has just one
+bool is_superglobal(String *name);                   // $GLOBALS is not
 
 #define IS_WORD(string, word) has_name(string, LITERAL(word))
 
