@@ -99,3 +99,18 @@ function hold_files(): void
     $held[] = tmpfile();
     fclose(STDOUT);
 }
+
+#[Native\Export]
+function use_files(string $folder): array
+{
+    mkdir("$folder/made");
+    file_put_contents("$folder/made/é.txt", 'one');
+    file_put_contents("$folder/made/é.txt", ' two', FILE_APPEND);
+    rename("$folder/made/é.txt", "$folder/made/b.txt");
+    $file = fopen("$folder/made/b.txt", 'r+');
+    fseek($file, 4);
+    fwrite($file, 'TWO!');
+    ftruncate($file, 7);
+    $results = [stream_get_contents($file, null, 0), fstat($file)['size'], scandir("$folder/made")];
+    return [...$results, @fopen("$folder/made/b.txt", 'x'), unlink("$folder/made/b.txt"), rmdir("$folder/made")];
+}

@@ -180,17 +180,26 @@ describe.runIf(hasWasmToolchain)('Node', () => {
     expect([stdout, stderr]).toEqual(['', 'noted\ngoodbye'])
   })
 
-  test.runIf(process.platform === 'linux')("closes an instance's files, and never Node's own", async () => {
-    const script = `import { readdirSync } from 'node:fs'
+  test('makes, changes, lists and removes files', async () => {
+    const results = await inNode((php) => php.use_files(folder))
+    expect(results).toEqual(['one TWO', 7, ['.', '..', 'b.txt'], false, true, true])
+  })
+
+  test.runIf(process.platform === 'linux')(
+    "closes an instance's files, also when it is stopped, and never Node's own",
+    async () => {
+      const script = `import { readdirSync } from 'node:fs'
       import * as php from './node/php.mjs'
       const count = () => readdirSync('/proc/self/fd').length
       const before = [process.stdout, process.stderr] && count()
       for (let round = 0; round < 3; round++) await php.hold_files().then(php.$close)
+      for (let round = 0; round < 3; round++) await php.hold_files().then(() => php.$with({ timeout: 100 }).spin()).catch(String)
       for (let round = 0; round < 100 && count() > before; round++) await new Promise((go) => setTimeout(go, 50))
       console.log(String(count() - before))`
-    const { stdout } = await execa(process.execPath, ['--input-type=module', '-e', script], { cwd: folder })
-    expect(stdout).toBe('0')
-  })
+      const { stdout } = await execa(process.execPath, ['--input-type=module', '-e', script], { cwd: folder })
+      expect(stdout).toBe('0')
+    },
+  )
 
   test('a synchronous call has its time limit', async () => {
     await expect(inNode(async (php) => php.$sync.$with({ timeout: 200 }).spin())).rejects.toThrow('longer than 200 ms')

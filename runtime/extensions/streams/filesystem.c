@@ -79,13 +79,15 @@ Value php___list_folder(String *path) {
     if (!folder && !missing) return FALSE_VALUE;
     if (!missing) missing = array_new_hash(0);
     Array *names = array_new(0);
+    bool has_dots = false; // Node's WASI leaves them out
     for (struct dirent *entry; folder && (entry = readdir(folder));) {
+        has_dots |= !strcmp(entry->d_name, ".");
         Value name = string_value(string_from_c(entry->d_name));
         array_remove(missing, string_to_key(as_string(name)));
         array_push(names, name);
     }
     if (folder) closedir(folder);
-    for (int dots = 1; !folder && dots <= 2; dots++) array_push(names, string_value(string_new("..", dots)));
+    for (int dots = 1; !has_dots && dots <= 2; dots++) array_push(names, string_value(string_new("..", dots)));
     ARRAY_EACH(missing, position) array_push(names, string_value(value_to_string(array_key_at(missing, position))));
     array_release(missing);
     return array_value(names);

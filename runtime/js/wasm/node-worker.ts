@@ -26,9 +26,4 @@ function block(): Request {
   }
 }
 
-function pass(report: Report): void {
-  if ('status' in report) wasi.close()
-  mailbox.send(...reportPosting(report))
-}
-
-const instance: Instance = new Instance(wasi, pass, block)
+const instance: Instance = new Instance(wasi, (report) => mailbox.send(...reportPosting(report)), block)
