@@ -318,7 +318,11 @@ trait __ArrayStorage
         }
         $owner = $this->__owner();
         $object = $owner->__object();
-        return $object === null ? $owner->__items : get_mangled_object_vars($object);
+        return match (true) {
+            $object === null => $owner->__items,
+            $object instanceof __PHP_Incomplete_Class => (array) $object,
+            default => get_mangled_object_vars($object),
+        };
     }
 
     /** The same, mostly without a copy. A property whose name is a number may keep a string as its key. */
