@@ -24,6 +24,14 @@ function takeParameters(code: Lowering, result: Instruction): Instruction {
   return owned
 }
 
+/** Whether an exit took a parameter before a write to it had been seen. The function owns such a one from the start. */
+export const takesWrittenParameter = ({ blocks, procedure, usage }: Lowering): boolean =>
+  blocks.some(({ instructions }) =>
+    instructions.some(
+      (taking) => taking.op === 'takeParameter' && usage.written.has(procedure.params[taking.data].name),
+    ),
+  )
+
 export function lowerExit(code: Lowering, value: Instruction): void {
   const { procedure } = code
   const { node } = procedure

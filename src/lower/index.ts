@@ -21,7 +21,7 @@ import type { Parameter } from '../syntax/ast.ts'
 import { toBytes } from '../syntax/source.ts'
 import { searches } from '../thresholds.ts'
 import { hoistClass } from './classes.ts'
-import { lowerExit } from './exit.ts'
+import { lowerExit, takesWrittenParameter } from './exit.ts'
 import { lowerConstantExpression, suspend } from './expressions.ts'
 import { lowerPoll } from './interrupts.ts'
 import { globals, Lowering, type Placement, type Usage } from './lowering.ts'
@@ -160,7 +160,7 @@ export function lowerProcedure(world: World, procedure: Procedure, placement = u
     const before = known()
     const code = new Lowering(world, procedure, usage)
     lowerBody(code)
-    if (known() !== before) continue
+    if (known() !== before || takesWrittenParameter(code)) continue
     const written = procedure.params.flatMap(({ name }, index) =>
       usage.written.has(name) || usage.dynamic ? [index] : [],
     )

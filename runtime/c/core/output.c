@@ -158,6 +158,7 @@ void op_echo(Value value, const Site *site) {
     if (likely(value.tag == TAG_STRING)) return op_echo_string(as_string(value), site);
     current_site = site;
     String *text = value_to_string(value);
-    if (!pending_exception) op_echo_string(text, site);
+    // PHP prints NAN even if the handler of its warning throws.
+    if (!pending_exception || value.tag == TAG_FLOAT) op_echo_string(text, site);
     string_release(text);
 }

@@ -152,8 +152,13 @@ static Operand compile_coalescence(Compiler *c, Node *node) {
 }
 
 // PHP puts the operands of a commutative operator in this order, which shows in warnings and errors.
-static int rank_of(const Node *node) {
+static int rank_of(Compiler *c, const Node *node) {
     if (node->kind == NODE_LITERAL) return 0;
+    if (node->kind == NODE_CONSTANT) {
+        // One that exists already is compiled as its value.
+        String *fallback;
+        return constant_find(name_with_fallback(c, node->base, SYMBOL_CONSTANT, &fallback)).tag == TAG_UNDEF;
+    }
     if (node->kind == NODE_VARIABLE && node->index >= 0) return 3;
     return is_call(node) || node->kind == NODE_NEW ? 2 : 1;
 }
@@ -169,8 +174,8 @@ static Operand compile_binary(Compiler *c, Node *node) {
     left = compile_forced(c, node->left, left);
     right = compile_forced(c, node->right, right);
     c->line = node->line;
-    bool is_swapped =
-        (token == '*' || token == '|' || token == '&' || token == '^') && rank_of(node->left) < rank_of(node->right);
+    bool is_swapped = (token == '*' || token == '|' || token == '&' || token == '^') &&
+                      rank_of(c, node->left) < rank_of(c, node->right);
     Operand result = emit_result(c, update < 0 ? OP_compare : opcodes[update], mark, is_swapped ? right : left,
                                  is_swapped ? left : right);
     last_instruction(c)->mode = update < 0 ? token == T_LOGICAL_XOR : update;
