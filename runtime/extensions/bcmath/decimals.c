@@ -244,7 +244,8 @@ String *decimal_round(const Decimal *number, int64_t precision, Rounding roundin
     bool is_raised = rounds_away(number, precision, rounding);
     if (!is_raised && precision <= -number->whole_length && precision < 0) return string_from_c("0");
     int64_t zeros = heap_size_of(precision < 0 ? -larger(precision, -INT64_MAX) : 0, 1);
-    int64_t places = smaller(scale, number->fraction_length), width = larger(number->whole_length, zeros) + 1 + places;
+    int64_t places = smaller(scale, number->fraction_length);
+    int64_t width = heap_size_of(limbs_for(larger(number->whole_length, zeros) + 1 + places), LIMB_DIGITS);
     char *digits = heap_allocate(width), *end = digits + width - zeros;
     write_scaled(digits, width, number, places);
     memset(end, '0', zeros);
