@@ -34,6 +34,8 @@ type Outcome = 'next' | 'continue' | 'break' | 'return'
 const fileTests = new Set(['file_exists', 'is_file', 'is_readable'])
 const maxCallDepth = 6
 const maxIterations = 16
+/** In statements. A rule may build a large table once, but then has little to do for each class. */
+const allowance = { atFirst: 200_000, forEachClass: 300 }
 
 function assignedValue(name: string, { function: scope, file }: Place): Expression | undefined {
   let value: Expression | undefined
@@ -87,17 +89,23 @@ export class RuleRunner {
   readonly loaders = new Set<FunctionLike>()
   /** Static variables last from one class to the next, as they do in PHP, so a class map is built once. */
   readonly statics = new Map<object, Values>()
+  readonly #allowances = new Map<FunctionLike, number>()
   attempts: Attempt[] = []
+  statementCount = 0
 
   constructor(evaluator: Evaluator, fileExists: (attempt: Attempt) => boolean) {
     this.evaluator = evaluator
     this.fileExists = fileExists
   }
 
-  /** `className` may have holes. */
+  /** `className` may have holes. A rule that has proved too costly to follow may include any file. */
   run(routine: Routine, className: string): Attempt[] {
+    const left = this.#allowances.get(routine.node) ?? allowance.atFirst
+    if (left < 0) return [{ path: hole, place: routine.place }]
     this.attempts = []
+    this.statementCount = 0
     new Activation(this, routine, 0).call([[className]])
+    this.#allowances.set(routine.node, left + allowance.forEachClass - this.statementCount)
     return this.attempts
   }
 }
@@ -202,6 +210,7 @@ class Activation implements Frame {
   }
 
   #run(node: Statement): Outcome {
+    this.#runner.statementCount++
     switch (node.kind) {
       case 'ExpressionStatement':
         this.#value(node.expression)
@@ -252,7 +261,10 @@ class Activation implements Frame {
       this.#variables = new Map(before)
       const outcome = this.#runAll(statements)
       if (outcome === 'return') return outcome
-      for (const [name, values] of this.#variables) merged.set(name, union(merged.get(name) ?? [], values))
+      for (const [name, values] of this.#variables) {
+        const earlier = merged.get(name) ?? values
+        merged.set(name, earlier === values ? values : union(earlier, values))
+      }
       return outcome
     })
     if (outcomes.every((outcome) => outcome === 'return')) return 'return'

@@ -10,7 +10,7 @@ import { append, remember } from './collections.ts'
 import type { Discovery, Location } from './discovery.ts'
 import { isPhpPath } from './disk.ts'
 import { type Includes, isVague } from './includes.ts'
-import { withoutLeadingBackslash } from './names.ts'
+import { isClassPrefix, withoutLeadingBackslash } from './names.ts'
 import type { ProgramFile } from './program.ts'
 import { basename, dirname } from './slash-paths.ts'
 import { hole, isExact, matcher } from './symbolic-values.ts'
@@ -82,7 +82,7 @@ export class Autoload {
 
   /** Takes a computed text, which may have holes, for a class name if it starts like one. */
   addComputed(text: string, from: ProgramFile): void {
-    const name = withoutLeadingBackslash(text.endsWith('\\') ? text + hole : text).split('::')[0]
+    const name = withoutLeadingBackslash(isClassPrefix(text) ? text + hole : text).split('::')[0]
     if (isExact(name) ? /^[\w\x80-\xff\\]+$/.test(name) : namespacedPattern.test(name)) this.#want(name, from, true)
   }
 

@@ -90,3 +90,7 @@ class Resolver {
 export function resolveNames(script: Script): void {
   new Resolver().visit(script)
 }
+
+/** A namespace, or the start of a name in one or in PEAR's style: `App\Jobs\`, `App\Data_` or `Text_Wiki_`. */
+export const isClassPrefix = (text: string): boolean =>
+  /^\\?[a-z_\x80-\xff][\w\x80-\xff\\]*(?:\\|[\\_][\w\x80-\xff]+_)$/i.test(text) && !text.includes('\\\\')

@@ -14,7 +14,13 @@ import type {
 import { lowerCase } from '../syntax/source.ts'
 import { forEachChild } from '../syntax/walk.ts'
 import { append, remember } from './collections.ts'
-import { isKeywordConstant, isRelativeClassName, type NameKind, withoutLeadingBackslash } from './names.ts'
+import {
+  isClassPrefix,
+  isKeywordConstant,
+  isRelativeClassName,
+  type NameKind,
+  withoutLeadingBackslash,
+} from './names.ts'
 import { existenceTests } from './platform.ts'
 import type { ProgramFile } from './program.ts'
 import { calleeName, contains, globalNamed, literalText } from './syntax-queries.ts'
@@ -26,7 +32,6 @@ const namePattern = /^\\?([a-z_\x80-\xff][\w\x80-\xff]*(?:\\[\w\x80-\xff]+)*)(?:
 const serializedClass = /[OCE]:\d+:"([\w\x80-\xff\\]+)/g
 /** As in `php:function("strtolower", @name)`. */
 const calledFromXPath = /:function(?:String)?\s*\(\s*['"]([\w\x80-\xff\\]+)/g
-const namespacePattern = /^\\?(?:[a-z_\x80-\xff][\w\x80-\xff]*\\)+$/i
 
 const fileTests = new Set(['file_exists', 'is_file', 'is_readable', 'is_dir', 'stream_resolve_include_path'])
 const fileReads = new Set([
@@ -297,7 +302,7 @@ class Walk {
     const [, name, member] = namePattern.exec(node.value) ?? []
     if (name && !this.usage.strings.has(name)) this.usage.strings.set(name, use)
     if (member) this.usage.strings.set(member, use)
-    if (!name && namespacePattern.test(node.value)) this.usage.texts.push(use)
+    if (isClassPrefix(node.value)) this.usage.texts.push(use)
   }
 
   #text(node: Expression): void {

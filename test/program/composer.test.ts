@@ -64,17 +64,26 @@ test.each([
   ['a table of strings', `$table = ['a' => 'App\\\\Jobs\\\\Mail']; new $table[$argv[1]];`, ['Mail']],
   ['a serialized object', `unserialize('O:13:"App\\\\Jobs\\\\Mail":0:{}');`, ['Mail']],
   ['a static callable', `call_user_func('App\\\\Jobs\\\\Mail::run');`, ['Mail']],
-  ['a concatenated prefix', `namespace App; new (__NAMESPACE__ . '\\\\Jobs\\\\' . $argv[1]);`, ['Mail', 'SyncJob']],
+  [
+    'a concatenated prefix',
+    `namespace App; new (__NAMESPACE__ . '\\\\Jobs\\\\' . $argv[1]);`,
+    ['Mail', 'SyncJob', 'Table_CH'],
+  ],
   ['an interpolated name', `$name = "App\\\\Jobs\\\\{$argv[1]}Job"; new $name;`, ['SyncJob']],
-  ['sprintf', `new (sprintf('App\\\\Jobs\\\\%s', $argv[1]));`, ['Mail', 'SyncJob']],
+  ['sprintf', `new (sprintf('App\\\\Jobs\\\\%s', $argv[1]));`, ['Mail', 'SyncJob', 'Table_CH']],
   [
     'a prefix passed on',
     `function make($p, $n) { return new ($p . $n); } make('App\\\\Jobs\\\\', $argv[1]);`,
-    ['Mail', 'SyncJob'],
+    ['Mail', 'SyncJob', 'Table_CH'],
+  ],
+  [
+    'the start of a name, passed on',
+    `namespace App; function make($n, $p = __NAMESPACE__ . '\\Jobs\\Table_') { return new ($p . $n); } make($argv[1]);`,
+    ['Table_CH'],
   ],
   ['a prefix that is only compared', `str_starts_with($argv[1], 'App\\\\');`, []],
 ])('classes named by %s', (_name, source, expected) => {
-  const classes = { ...appClass('Jobs/Mail'), ...appClass('Jobs/SyncJob'), ...appClass('Other') }
+  const classes = Object.assign({}, ...['Jobs/Mail', 'Jobs/SyncJob', 'Jobs/Table_CH', 'Other'].map(appClass))
   const program = load({ 'composer.json': app, 'main.php': `<?php ${source}`, ...classes })
   expect(keys(program)).toEqual(expected.map((name) => `src/Jobs/${name}.php`))
 })

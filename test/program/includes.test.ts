@@ -87,6 +87,11 @@ describe('autoload rules', () => {
       spl_autoload_register([Loader::class, 'load']);`,
     'a closure that does the including': `$load = fn ($class) => is_file($file = getenv($class)) && require $file;
       spl_autoload_register(fn ($class) => $load($class));`,
+    'work that is too much to follow': `spl_autoload_register(function ($class) {
+        $all = [${'1, '.repeat(25)}];
+        foreach ($all as $a) foreach ($all as $b) foreach ($all as $c) foreach ($all as $d) $sum = $d;
+        require __DIR__ . '/src/' . strtr(substr($class, 4), '\\\\', '/') . '.php';
+      });`,
     'state that is set at run time': `class Loader {
         function __construct(private $folder) {}
         function load($class) { require $this->folder . preg_replace('/^App|\\\\\\\\/', '/', $class) . '.php'; }
