@@ -2,22 +2,22 @@
 //
 // Empty blocks are jumped over, loops are contiguous, and cold blocks come last. The routine itself is not changed.
 import type { Block, Routine, Terminator } from './lir.ts'
-import { hotBlocks, type Step, signedWord, successorsOf } from './operands.ts'
+import { type Step, successorsOf } from './operands.ts'
+import { skipEmpty, threadJump } from './threading.ts'
 
 export interface FlowBlock {
   /** Its place in the output. */
   index: number
   steps: readonly Step[]
   /** Its targets are superseded by `successors`, which has the order of `successorsOf`. */
-  readonly terminator: Terminator
-  readonly successors: FlowBlock[]
+  terminator: Terminator
+  successors: FlowBlock[]
   readonly predecessors: FlowBlock[]
-  readonly cold: boolean
+  cold: boolean
   loopDepth: number
   isLoopHeader: boolean
 }
 
-const MAX_JUMPS_THREADED = 16
 const MAX_WEIGHED_DEPTH = 6
 
 /** A cold block hardly runs, but its weight is not zero because its size counts too. */
@@ -25,54 +25,63 @@ export function weightOf(block: FlowBlock): number {
   return block.cold ? 0.1 : 6 ** Math.min(block.loopDepth, MAX_WEIGHED_DEPTH)
 }
 
-function skipEmpty(block: Block): Block {
-  for (let hops = 0; hops < MAX_JUMPS_THREADED; hops++) {
-    if (block.terminator.op !== 'jump' || block.instructions.some((step) => step.op !== 'position')) break
-    block = block.terminator.target
+function createBlock(steps: readonly Step[], written: Terminator): FlowBlock {
+  const terminator = written.op === 'jump' ? threadJump(steps, written.target) : written
+  return {
+    index: -1,
+    steps,
+    terminator,
+    successors: [],
+    predecessors: [],
+    cold: true,
+    loopDepth: 0,
+    isLoopHeader: false,
   }
-  return block
 }
 
-/** Where a test with nothing before it leads, if `steps` have just given its register a constant. */
-function skipDecidedTest(steps: readonly Step[], target: Block): Block {
-  const { terminator: test, instructions } = target
-  if (test.op !== 'branch' || instructions.some(({ op }) => op !== 'position') || test.right.kind !== 'word')
-    return target
-  if (test.condition !== 'eq' && test.condition !== 'ne') return target
-  for (let index = steps.length - 1; index >= 0; index--) {
-    const step = steps[index]
-    if (step.op !== 'move') break
-    if (step.to !== test.left) continue
-    if (step.from.kind !== 'word') break
-    const isEqual = signedWord(step.from.value) === signedWord(test.right.value)
-    return skipEmpty(isEqual === (test.condition === 'eq') ? test.yes : test.no)
+/** Whatever only cold blocks lead to is cold too. */
+function markHotBlocks(entry: FlowBlock, markedCold: ReadonlySet<FlowBlock>): void {
+  const hot = new Set([entry])
+  for (const block of hot) {
+    block.cold = false
+    for (const successor of block.successors) if (!markedCold.has(successor)) hot.add(successor)
   }
-  return target
 }
 
-function createBlock(steps: readonly Step[], terminator: Terminator, cold: boolean): FlowBlock {
-  return { index: -1, steps, terminator, successors: [], predecessors: [], cold, loopDepth: 0, isLoopHeader: false }
+/** Appends the blocks that only this one leads to, so that a test stands with the load that feeds it. */
+function absorbSuccessors(block: FlowBlock): void {
+  for (let [next] = block.successors; block.terminator.op === 'jump'; [next] = block.successors) {
+    if (next === block || next.predecessors.length > 1 || next.cold !== block.cold) return
+    block.steps = block.steps.concat(next.steps)
+    block.terminator = next.terminator
+    block.successors = next.successors
+    for (const { predecessors } of next.successors) predecessors[predecessors.indexOf(next)] = block
+    next.terminator = { op: 'unreachable' }
+    next.successors = []
+  }
 }
 
 /** The graph starts with a block of its own that nothing jumps back to, where the parameters arrive. */
 function buildGraph(routine: Routine): FlowBlock[] {
-  const hot = hotBlocks(routine)
   const known = new Map<Block, FlowBlock>()
-  const blocks = [createBlock([], { op: 'jump', target: routine.blocks[0] }, false)]
+  const markedCold = new Set<FlowBlock>()
+  const blocks = [createBlock([], { op: 'jump', target: routine.blocks[0] })]
   for (const block of blocks) {
     for (const written of successorsOf(block.terminator)) {
-      const target =
-        block.terminator.op === 'jump' ? skipDecidedTest(block.steps, skipEmpty(written)) : skipEmpty(written)
+      const target = skipEmpty(written)
       let successor = known.get(target)
       if (!successor) {
-        successor = createBlock(target.instructions, target.terminator, !hot.has(target))
+        successor = createBlock(target.instructions, target.terminator)
         known.set(target, successor)
         blocks.push(successor)
+        if (target.cold) markedCold.add(successor)
       }
       block.successors.push(successor)
       successor.predecessors.push(block)
     }
   }
+  markHotBlocks(blocks[0], markedCold)
+  blocks.slice(1).forEach(absorbSuccessors)
   return blocks
 }
 

@@ -6,7 +6,10 @@ export const wordBytes = 8
 export const valueBytes = 16
 export const classWords = 64
 export const cacheWords = 4
-export const ArrayKind = { Ints: 0, Floats: 1, Values: 2 } as const
+export const ArrayKind = { Ints: 0, Floats: 1, Values: 2, Hash: 3 } as const
+export const bucketBytes = 32
+export const fieldPositionCount = 1024
+export const stringHashBit = 2 ** 31
 export const immortalCount = 0x40000000
 
 export const classHasHooks = 1n << 52n
@@ -20,6 +23,7 @@ export const structures = {
   Value: 'bits tag',
   String: '%refcount %hash length []data',
   Array: '%refcount %_ %count %used *data %capacity %pointer next_index',
+  Bucket: '+value key %hash %next',
   Ref: '%refcount %flags +value *bindings',
   Object: '%refcount %_ *class *dynamic []slots',
   Class: '*declaration *name *parent flags',

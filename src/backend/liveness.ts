@@ -23,7 +23,7 @@ export interface Liveness {
   readonly lifetimes: (Lifetime | undefined)[]
   /** By block, the number of its first step; one more entry ends the last block. */
   readonly firstSteps: Int32Array
-  /** By step: it is a move whose result is overwritten or forgotten before any read. */
+  /** By step: it is a move or a comparison whose result is overwritten or forgotten before any read. */
   readonly deadSteps: Uint8Array
 }
 
@@ -137,7 +137,11 @@ export function analyzeLiveness(code: Code): Liveness {
     for (const id of liveOut[current]) open(id, lifetimes[id]!.ranges)
     for (let index = block.steps.length; index >= 0; index--) {
       const step = stepAt(block, index)
-      if (step.op === 'move' && liveIn[step.to.id] !== current && !lifetimes[step.to.id]?.unbounded) {
+      if (
+        (step.op === 'move' || step.op === 'compare') &&
+        liveIn[step.to.id] !== current &&
+        !lifetimes[step.to.id]?.unbounded
+      ) {
         deadSteps[point >> 1] = 1
         point -= 2
         continue

@@ -98,6 +98,26 @@ function removeUnused(code: Code): void {
   }
 }
 
+/** A load whose only use is a move right after it goes where the move would put it. */
+function forwardLoads({ blocks, readCounts }: Code): void {
+  const feedsMove = (step: Step | undefined, next: Step | undefined): boolean =>
+    step?.op === 'load' &&
+    next?.op === 'move' &&
+    next.from === step.to &&
+    next.to.class === step.to.class &&
+    readCounts[step.to.id] === 1
+  for (const block of blocks) {
+    const { steps } = block
+    if (!steps.some((step, index) => feedsMove(step, steps[index + 1]))) continue
+    block.steps = steps.flatMap((step, index) => {
+      if (feedsMove(steps[index - 1], step)) return []
+      return feedsMove(step, steps[index + 1])
+        ? ({ ...step, to: (steps[index + 1] as { to: Register }).to } as Step)
+        : step
+    })
+  }
+}
+
 export function simplify(routine: Routine, blocks: readonly FlowBlock[]): Code {
   const constants = findConstants(routine, blocks)
   const fresh = (): Register => ({ kind: 'register', id: constants.push(undefined) - 1, class: 'word' })
@@ -114,5 +134,6 @@ export function simplify(routine: Routine, blocks: readonly FlowBlock[]): Code {
   const registerCount = constants.length
   const code = { params: routine.params, blocks, registerCount, constants, readCounts: new Int32Array(registerCount) }
   removeUnused(code)
+  forwardLoads(code)
   return code
 }

@@ -12,10 +12,13 @@ import {
   slotAt,
 } from './convention.ts'
 import type { FlowBlock } from './flow.ts'
-import type { Condition, DoubleOperator, Operand, Routine, WordOperator } from './lir.ts'
-import { bitsOfDouble } from './operands.ts'
+import type { Condition, DoubleOperator, Operand, Register, Routine, Terminator, WordOperator } from './lir.ts'
+import { bitsOfDouble, type Step } from './operands.ts'
 import type { Output } from './output.ts'
 import { type Flags, RoutineWriter, type Width, wordSource } from './routine-writer.ts'
+
+type Load = Extract<Step, { op: 'load' }>
+type Branch = Extract<Terminator, { op: 'branch' }>
 
 const lettered = ['ax', 'cx', 'dx', 'bx', 'sp', 'bp', 'si', 'di']
 const numbered = [8, 9, 10, 11, 12, 13, 14, 15].map((number) => `%r${number}`)
@@ -173,6 +176,8 @@ export class X86Writer extends RoutineWriter {
     if (operator === 'div' || operator === 'rem' || operator === 'mulHigh')
       this.wideOperation(operator, to, left, right)
     else if ((operator === 'shl' || operator === 'sar') && right.kind !== 'word') this.shift(operator, to, left, right)
+    else if (operator === 'sub' && right.kind === 'word' && right.value > 0n && fitsInt32(right.value))
+      this.wordOperation('add', to, left, wordSource(-right.value))
     else if (operator === 'add' && isWordRegister(to) && isWordRegister(left) && to !== left && to !== right) {
       if (isWordRegister(right)) this.emit(`lea (${left.name},${right.name}),${to.name}`)
       else if (right.kind === 'word' && fitsInt32(right.value)) this.emit(`lea ${right.value}(${left.name}),${to.name}`)
@@ -268,38 +273,76 @@ export class X86Writer extends RoutineWriter {
     this.copy(to, result)
   }
 
-  /** A load that only feeds a test, or an addition that is stored back, works on memory directly. */
-  protected override fuse(block: FlowBlock, index: number): number {
-    const { steps, terminator, successors } = block
-    const load = steps[index]
-    if (load.op !== 'load' || load.to.class !== 'word') return 0
-    const { readCounts } = this.code
-    const suffix = suffixes[load.bytes]
-    const smallConstant = (operand: Operand): string | undefined => {
-      const source = this.source(operand)
-      const isSmall = source.kind === 'word' && source.value >= 0n && source.value < 128n
-      return isSmall ? this.immediate(source) : undefined
-    }
-    const memory = (): string => this.memory(this.source(load.address), load.offset)
-    if (index === steps.length - 1) {
-      if (terminator.op !== 'branch' || terminator.left !== load.to || readCounts[load.to.id] !== 1) return 0
-      const constant = smallConstant(terminator.right)
-      if (!constant || (load.bytes < 8 && terminator.condition !== 'eq' && terminator.condition !== 'ne')) return 0
-      this.emit(`cmp${suffix} ${constant},${memory()}`)
-      this.branch(block, wordFlags[terminator.condition], successors[0], successors[1])
-      return 2
-    }
-    const change = steps[index + 1]
-    const store = steps.at(index + 2)
+  /** Of 7 bits, which any width takes as it is. */
+  private smallConstant(operand: Operand): string | undefined {
+    const source = this.source(operand)
+    return source.kind === 'word' && source.value >= 0n && source.value < 128n ? this.immediate(source) : undefined
+  }
+
+  /** The terminator, if it compares a register that has this many reads in all with a small constant. */
+  private testOf({ terminator }: FlowBlock, tested: Register, reads: number): Branch | undefined {
+    const isOnlyUse =
+      terminator.op === 'branch' && terminator.left === tested && this.code.readCounts[tested.id] === reads
+    return isOnlyUse && this.smallConstant(terminator.right) ? terminator : undefined
+  }
+
+  private testsForZero(block: FlowBlock, tested: Register, reads: number): boolean {
+    const test = this.testOf(block, tested, reads)
+    return (test?.condition === 'eq' || test?.condition === 'ne') && this.smallConstant(test.right) === '$0'
+  }
+
+  /** Ends the block with an instruction on the memory that was to be loaded, and a branch on its flags. */
+  private branchOnMemory(block: FlowBlock, instruction: string, load: Load, byte = 0): void {
+    this.emit(`${instruction},${this.memory(this.source(load.address), load.offset + byte)}`)
+    this.branch(block, wordFlags[(block.terminator as Branch).condition], block.successors[0], block.successors[1])
+  }
+
+  private fuseComparison(block: FlowBlock, load: Load): number {
+    const test = this.testOf(block, load.to, 1)
+    if (!test || (load.bytes < 8 && test.condition !== 'eq' && test.condition !== 'ne')) return 0
+    this.branchOnMemory(block, `cmp${suffixes[load.bytes]} ${this.smallConstant(test.right)}`, load)
+    return 2
+  }
+
+  private fuseBitTest(block: FlowBlock, load: Load, mask: Step): number {
+    if (mask.op !== 'and' || mask.left !== load.to || this.code.readCounts[load.to.id] !== 1) return 0
+    const bits = this.source(mask.right)
+    if (bits.kind !== 'word' || bits.value <= 0n || !this.testsForZero(block, mask.to, 1)) return 0
+    const byte = (bits.value.toString(2).length - 1) >> 3
+    const high = bits.value >> BigInt(8 * byte)
+    if (byte >= load.bytes || high << BigInt(8 * byte) !== bits.value) return 0
+    this.branchOnMemory(block, `testb $${high}`, load, byte)
+    return 3
+  }
+
+  /** As for a count, which may then be tested for having run out. */
+  private fuseUpdate(block: FlowBlock, load: Load, index: number): number {
+    const [change, store] = [block.steps[index + 1], block.steps.at(index + 2)]
     if ((change.op !== 'add' && change.op !== 'sub') || change.left !== load.to || store?.op !== 'store') return 0
-    const amount = smallConstant(change.right)
+    const amount = this.smallConstant(change.right)
     const isSameMemory = store.address === load.address && store.offset === load.offset && store.bytes === load.bytes
     const keepsAddress = load.address !== load.to && load.address !== change.to
     if (!amount || !isSameMemory || !keepsAddress || store.from !== change.to) return 0
-    const otherReads = readCounts[load.to.id] + (change.to === load.to ? 0 : readCounts[change.to.id]) - 2
-    if (otherReads !== 0) return 0
-    this.emit(`${change.op}${suffix} ${amount},${memory()}`)
+    const { readCounts } = this.code
+    const instruction = `${change.op}${suffixes[load.bytes]} ${amount}`
+    const reads = readCounts[load.to.id] + (change.to === load.to ? 0 : readCounts[change.to.id])
+    const endsBlock = change.op === 'sub' && index + 3 === block.steps.length
+    if (reads === 3 && endsBlock && this.testsForZero(block, change.to, 2)) {
+      this.branchOnMemory(block, instruction, load)
+      return 4
+    }
+    if (reads !== 2) return 0
+    this.emit(`${instruction},${this.memory(this.source(load.address), load.offset)}`)
     return 3
+  }
+
+  /** A load that only feeds a test, or an addition that is stored back, works on memory directly. */
+  protected override fuse(block: FlowBlock, index: number): number {
+    const load = block.steps[index]
+    if (load.op !== 'load' || load.to.class !== 'word') return 0
+    const following = block.steps.length - index - 1
+    if (following === 0) return this.fuseComparison(block, load)
+    return following === 1 ? this.fuseBitTest(block, load, block.steps[index + 1]) : this.fuseUpdate(block, load, index)
   }
 
   protected jumpIf(state: string, label: string): void {

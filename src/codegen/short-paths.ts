@@ -2,9 +2,17 @@
 //
 // Each changes nothing before it leaves for `bail`, where the runtime's function starts again from the beginning.
 
-import { ArrayKind, hasReferenceParameter, valueBytes } from '../backend/layouts.ts'
+import {
+  ArrayKind,
+  bucketBytes,
+  type Field,
+  fieldPositionCount,
+  hasReferenceParameter,
+  stringHashBit,
+  valueBytes,
+} from '../backend/layouts.ts'
 import type { Argument, Block, Operand, Pair } from '../backend/lir.ts'
-import { ARRAY, MIXED, OBJECT, REF, Tag, typeOf, UNDEF } from '../ir/type.ts'
+import { ARRAY, INT, MIXED, OBJECT, REF, STRING, Tag, typeOf, UNDEF } from '../ir/type.ts'
 import { type Held, nothing, plain, type ValueWriter } from './values.ts'
 import { address, always, immediate, impossible, pair, test } from './writer.ts'
 
@@ -66,6 +74,29 @@ const valueAt: ShortPath = (code, bail, array: Operand, position: Operand) => {
   return value
 }
 
+/** An element of a list of values, or a field of a record that is at the place where its key was last found. */
+const elementAtHand: ShortPath = (code, bail, container: Pair, key: Pair) => {
+  const field = (name: Field): Operand => code.read(container.bits, name)
+  const requireKind = (kind: number): void =>
+    code.require(test(code.load(container.bits, code.offsetOf('Array.refcount') + 4, 1), 'eq', kind), bail)
+  const entryAt = (position: Operand, bytes: number): Operand => {
+    code.require(test(position, 'below', field('Array.used')), bail)
+    return code.compute('add', code.compute('shl', position, immediate(Math.log2(bytes))), field('Array.data'))
+  }
+  requireTag(code, bail, container, ARRAY)
+  if (key.bits.kind !== 'symbol') {
+    requireTag(code, bail, key, INT)
+    requireKind(ArrayKind.Values)
+    return requirePlain(code, bail, code.loadPair(entryAt(key.bits, valueBytes)))
+  }
+  requireKind(ArrayKind.Hash)
+  const lastFound = code.compute('and', code.read(key.bits, 'String.hash'), immediate(fieldPositionCount - 1))
+  const bucket = entryAt(code.load(code.compute('add', lastFound, address('field_positions')), 0, 1), bucketBytes)
+  code.require(test(code.read(bucket, 'Bucket.key'), 'eq', key.bits), bail)
+  code.require(test(code.compute('and', code.read(bucket, 'Bucket.hash'), immediate(stringHashBit)), 'ne', 0), bail)
+  return requirePlain(code, bail, code.loadPair(bucket))
+}
+
 const retained =
   (path: ShortPath): ShortPath =>
   (code, bail, ...args: Argument[]) => {
@@ -105,6 +136,13 @@ export const shortPaths: Readonly<Partial<Record<string, ShortPath>>> = {
     code.add({ op: 'load', to, address: address('interrupt_is_pending'), offset: 0, bytes: 4, isVolatile: true })
     code.require(test(to, 'eq', 0), bail)
     return nothing
+  },
+  op_element_peek_briefly: elementAtHand,
+  op_element_briefly: retained(elementAtHand),
+  op_to_printable(code, bail, value: Pair) {
+    requireTag(code, bail, value, STRING)
+    code.retain(plain(value.bits, Tag.String), typeOf(STRING))
+    return value
   },
   array_seek: seek,
   array_value_at: valueAt,

@@ -9,7 +9,19 @@ import type { Instruction } from '../ir/ir.ts'
 import type { Result } from '../ir/operations.ts'
 import { BOOL, COUNTED, FLOAT, may, NULL, only, REF, Tag, type Type, tagOf, UNDEF } from '../ir/type.ts'
 import type { Statics } from './statics.ts'
-import { address, always, immediate, impossible, isDouble, pair, type Test, test, Writer, zero } from './writer.ts'
+import {
+  address,
+  always,
+  immediate,
+  impossible,
+  isDouble,
+  isSet,
+  pair,
+  type Test,
+  test,
+  Writer,
+  zero,
+} from './writer.ts'
 
 export type Held =
   | Pair
@@ -21,7 +33,7 @@ export const plain = (payload: Operand, tag: number): Held => ({ kind: 'plain', 
 export const tested = (condition: Test): Held =>
   condition === always || condition === impossible
     ? plain(zero, condition === always ? Tag.True : Tag.False)
-    : { kind: 'test', ...condition }
+    : { ...condition, kind: 'test' }
 export const nothing = plain(zero, Tag.Null)
 
 export function representationOf(type: Type): Representation {
@@ -85,7 +97,7 @@ export class ValueWriter extends Writer {
   allocate(type: Type): Held {
     const representation = representationOf(type)
     if (representation === 'none') return plain(zero, tagOf(type)!)
-    if (representation === 'bool') return { kind: 'test', ...test(this.register(), 'ne', 0) }
+    if (representation === 'bool') return { kind: 'test', ...isSet(this.register()) }
     return representation === 'pair' ? this.pair() : plain(this.register(representation), tagOf(type)!)
   }
 
@@ -101,7 +113,7 @@ export class ValueWriter extends Writer {
   }
 
   asTest(held: Held): Test {
-    if (held.kind === 'test') return { condition: held.condition, left: held.left, right: held.right }
+    if (held.kind === 'test') return held
     return held.kind === 'pair' ? test(held.tag, 'eq', Tag.True) : held.tag === Tag.True ? always : impossible
   }
 
@@ -149,7 +161,7 @@ export class ValueWriter extends Writer {
     if (result === 'value' || result === 'callee') return this.callForPair(target, ...args)
     const to = this.register(result === 'double' ? 'double' : 'word')
     this.add({ op: 'call', target, args, to, returnsBool: result === 'bool' })
-    return result === 'bool' ? { kind: 'test', ...test(to, 'ne', 0) } : plain(to, tagOf(type) ?? Tag.Int)
+    return result === 'bool' ? { kind: 'test', ...isSet(to) } : plain(to, tagOf(type) ?? Tag.Int)
   }
 
   /** The moves that put a value into what `allocate` made. */
@@ -213,26 +225,36 @@ export class ValueWriter extends Writer {
     })
   }
 
-  #countDown(held: Held, kind: string | undefined): void {
+  #countDown(held: Held, kind: string | undefined, site: Operand | undefined): void {
     const counted = this.asWord(held)
     const left = this.compute('sub', this.load(counted, 0, 4), immediate(1))
     this.store(counted, 0, left, 4)
-    const free = (): void =>
-      kind ? this.call(destroyers[kind], counted) : this.call('value_destroy', this.asPair(held))
+    const free = (): void => {
+      if (site) this.setSite(site)
+      if (kind) this.call(destroyers[kind], counted)
+      else this.call('value_destroy', this.asPair(held))
+    }
     this.when(test(left, 'eq', 0), free, true)
   }
 
-  release(held: Held, type: Type): void {
+  setSite(site: Operand): void {
+    this.store(address('current_site'), 0, site, this.layouts.pointerBytes)
+  }
+
+  /** `site` is where a destructor would be called from. */
+  release(held: Held, type: Type, site?: Operand): void {
+    const releaseAny = (): void =>
+      site ? this.call('value_release_at', this.asPair(held), site) : this.call('value_release', this.asPair(held))
     if (this.compact && held.kind === 'pair' && may(type, COUNTED)) {
-      this.call('value_release', held)
+      releaseAny()
       return
     }
     this.#ifCounted(held, type, () => {
       const kind = countedKinds[tagOf({ ...type, tags: type.tags & COUNTED }) ?? -1]
-      if (this.takesShortPaths) this.#countDown(held, kind)
+      if (this.takesShortPaths || (site && !this.callsFastPaths)) this.#countDown(held, kind, site)
       else if (kind === 'string' && this.callsFastPaths) this.call('string_release_briefly', this.asWord(held))
-      else if (kind) this.call(`${kind}_release`, this.asWord(held))
-      else this.call('value_release', this.asPair(held))
+      else if (kind && !site) this.call(`${kind}_release`, this.asWord(held))
+      else releaseAny()
     })
   }
 

@@ -29,6 +29,8 @@ export interface Test {
   readonly condition: Condition
   readonly left: Operand
   readonly right: Operand
+  /** Its left side is zero or one, and its right side zero. */
+  readonly isOfBit?: boolean
 }
 
 export const test = (left: Operand, condition: Condition, right: Operand | number): Test => ({
@@ -36,6 +38,7 @@ export const test = (left: Operand, condition: Condition, right: Operand | numbe
   left,
   right: typeof right === 'number' ? immediate(right) : right,
 })
+export const isSet = (bit: Operand): Test => ({ ...test(bit, 'ne', 0), isOfBit: true })
 export const always = test(zero, 'eq', zero)
 export const impossible = test(zero, 'ne', zero)
 
@@ -165,6 +168,7 @@ export class Writer {
   /** Zero or one. */
   truth(condition: Test): Operand {
     if (condition === always || condition === impossible) return immediate(Number(condition === always))
+    if (condition.isOfBit && condition.condition === 'ne') return condition.left
     const to = this.register()
     this.add({ op: 'compare', to, ...condition })
     return to

@@ -223,6 +223,13 @@ export function copyBlocks(graph: Graph, adjust: (copy: Instruction) => Instruct
   return blocks
 }
 
+/** Whether the branch asks a callee that is not known if it takes an argument by value, which nearly all do. */
+function asksHowToPass({ op, args: [condition] }: Instruction): boolean {
+  if (op !== 'branch' || condition.op !== 'identical') return false
+  const [mode, wanted] = condition.args
+  return mode.op === 'passingMode' && mode.type.min < mode.type.max && wanted.op === 'const' && wanted.data === 0n
+}
+
 /** Blocks that only an exception reaches, that only lead to one, or that call what was thought unlikely. */
 export function findColdBlocks({ blocks }: Graph): boolean[] {
   const doomed: boolean[] = []
@@ -234,7 +241,9 @@ export function findColdBlocks({ blocks }: Graph): boolean[] {
   const cold = [false]
   for (const block of blocks.slice(1)) {
     const isRare = (from: Block): boolean =>
-      from.id >= block.id || cold[from.id] || (terminatorOf(from).op === 'catch' && from.successors[1] === block)
+      from.id >= block.id ||
+      cold[from.id] ||
+      (from.successors[1] === block && (terminatorOf(from).op === 'catch' || asksHowToPass(terminatorOf(from))))
     const isFallback = block.instructions.some(({ op, data }) => op === 'call' && data === 'tested')
     cold[block.id] = (doomed[block.id] && !doomed[0]) || isFallback || block.predecessors.every(isRare)
   }

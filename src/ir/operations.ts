@@ -245,7 +245,13 @@ export const operations = {
   isCalleeOf: special(BOOL),
   passingMode: calls('op_passing_mode', 'callee:callee index:word name:word', INT, None),
   cannotPassByReference: calls('op_cannot_pass_by_reference', 'callee:callee index:word name:word site', NULL, Throws),
-  noticeUnlessReference: calls('op_notice_unless_reference', 'value site', NULL, Warns),
+  /** What a callee that wants a reference gets for a value that is no variable. A `temporary` one has only a notice. */
+  passComputed: calls(
+    'op_pass_computed',
+    'callee:callee index:word name:word +value temporary:word site',
+    REF,
+    Throws | Warns,
+  ),
   resultUnused: calls('op_result_unused', 'callee:callee site', NULL, Warns),
   deprecatedCall: calls('op_deprecated_call', 'function:word', NULL, Any),
   /** The holder is the value that the callee was found on. The arguments follow. */

@@ -199,13 +199,8 @@ function lowerArgument(code: Lowering, target: Target, { value, name }: Argument
     )
   // Any other expression is lowered once, however deeply such calls nest.
   const computed = isCall(value) ? lowerCall(code, value) : lower(code, value)
-  const byReference = (): Instruction => {
-    code.when(modeIs(1n), () => {
-      if (temporary) code.emit('noticeUnlessReference', [computed])
-      else code.emit('cannotPassByReference', [target.callee(), ...position])
-    })
-    return code.emit('toReference', [computed])
-  }
+  const byReference = (): Instruction =>
+    code.emit('passComputed', [target.callee(), ...position, computed, word(Number(temporary))])
   return code.choose(modeIs(0n), () => code.emit('deref', [computed]), byReference)
 }
 

@@ -14,6 +14,9 @@ function claims(pointerBytes) {
   const all = [
     ...Object.entries(layouts.ArrayKind).map(([name, kind]) => `ARRAY_${macroCase(name)} == ${kind}`),
     `CLASS_WORDS == ${layouts.classWords}`,
+    `STRING_HASH_BIT == ${layouts.stringHashBit}`,
+    `sizeof(Bucket) == ${layouts.bucketBytes}`,
+    `sizeof field_positions == ${layouts.fieldPositionCount}`,
     `CLASS_HAS_HOOKS == ${layouts.classHasHooks}`,
     `HAS_REFERENCE_PARAMETER == ${layouts.hasReferenceParameter}`,
     'offsetof(Array, kind) == 4 && sizeof(Bucket) == 2 * sizeof(Value) && ARRAY_HASH == ARRAY_VALUES + 1',

@@ -47,6 +47,14 @@ void op_notice_unless_reference(Value argument, const Site *site) {
     if (argument.tag != TAG_REF) op_raise(E_NOTICE, LITERAL("Only variables should be passed by reference"), site);
 }
 
+Ref *op_pass_computed(Callee callee, int64_t index, String *name, OWNED Value value, int64_t is_temporary,
+                      const Site *site) {
+    bool needs_reference = op_passing_mode(callee, index, name) == 1;
+    if (needs_reference && is_temporary) op_notice_unless_reference(value, site);
+    else if (needs_reference) op_cannot_pass_by_reference(callee, index, name, site);
+    return op_to_reference(value);
+}
+
 bool op_assertions_enabled(void) {
     static int64_t revision = -1, level;
     if (unlikely(revision != ini_revision)) revision = ini_revision, level = ini_integer("zend.assertions", 1);

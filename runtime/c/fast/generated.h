@@ -13,6 +13,8 @@ void closure_name_resolve(Function *function);
 String *op_constant_name(Value name, const Site *site); // in `A::{$name}`
 void op_require_enum(Value object, const Site *site);
 void op_notice_unless_reference(Value argument, const Site *site);
+Ref *op_pass_computed(Callee callee, int64_t index, String *name, OWNED Value value, int64_t is_temporary,
+                      const Site *site);
 bool op_assertions_enabled(void);
 
 // `$callable(...)` in the library, which sees what its caller can see.

@@ -18,7 +18,7 @@ import {
   tested,
   type ValueWriter,
 } from '../values.ts'
-import { address, immediate, type Test, test, zero } from '../writer.ts'
+import { address, immediate, isSet, type Test, test, zero } from '../writer.ts'
 import { selectForeign } from './foreign.ts'
 import { frame, type Selector } from './selector.ts'
 
@@ -47,7 +47,7 @@ export function selectInvoke(code: Selector, instruction: Instruction & { op: 'i
 export function callVersion(code: ValueWriter, { returnType, symbol }: Version, args: Argument[]): Held {
   const representation = representationOf(returnType)
   const held = code.callFor(results[representation], returnType, address(symbol), args)
-  return representation === 'bool' ? { kind: 'test', condition: 'ne', left: code.asWord(held), right: zero } : held
+  return representation === 'bool' ? tested(isSet(code.asWord(held))) : held
 }
 
 function referenceOrNull(code: Selector, value: Instruction): Operand {
@@ -100,7 +100,7 @@ function callInC(code: Selector, instruction: Instruction & { op: 'native' | 'sp
   if (!attributeOf(procedure, 'Pure')) code.enterSite(instruction)
   const result = code.callTyped(address(nativeSymbol(procedure)), signature, ...args)
   if (!result || result.kind === 'pair') return result ?? nothing
-  if (signature.returns === 'bool') return tested(test(result, 'ne', 0))
+  if (signature.returns === 'bool') return tested(isSet(result))
   return plain(result, tagOf(nativeType(code.world.returnType(procedure)))!)
 }
 

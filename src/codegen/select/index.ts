@@ -53,8 +53,7 @@ export function select(code: Selector, instruction: Instruction, next: Instructi
       code.retain(code.held(first), first.type)
       return nothing
     case 'release':
-      if (instruction.site) code.enterSite(instruction)
-      code.release(code.held(first), first.type)
+      code.release(code.held(first), first.type, instruction.site ? code.site(instruction) : undefined)
       return nothing
     case 'discard':
       code.discard(code.held(first))

@@ -150,7 +150,17 @@ function selectTextComparison(code: Selector, { op, args }: Instruction): Held |
   const [text, other] = [textOfValue(args[position])!, args[1 - position]]
   if (op === 'equal' && (mayBeNumeric(text) || other.type.tags !== STRING)) return undefined
   const known = [code.word(args[position]), immediate(text.length), immediate(text.charCodeAt(0) || 0)]
-  return code.callFor('bool', typeOf(BOOL), 'op_is_text', [code.box(other), ...known])
+  const compare = (): Held => code.callFor('bool', typeOf(BOOL), 'op_is_text', [code.box(other), ...known])
+  if (!code.takesShortPaths) return compare()
+  const result = code.allocate(typeOf(BOOL))
+  const compareIfAlike = (differs: Block): void => {
+    code.require(code.is(other, STRING), differs)
+    code.require(test(code.read(code.word(other), 'String.length'), 'eq', text.length), differs)
+    if (text) code.require(test(code.load(code.word(other), code.offsetOf('String.data'), 1), 'eq', known[2]), differs)
+    code.assign(result, text.length > 1 ? compare() : tested(always))
+  }
+  code.attempt(compareIfAlike, () => code.assign(result, tested(impossible)), false)
+  return result
 }
 
 export function selectComparison(code: Selector, instruction: Instruction): Held {

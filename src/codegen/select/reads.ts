@@ -7,7 +7,7 @@ import { resolveProperty } from '../../analysis/resolve.ts'
 import { ArrayKind, classHasHooks, valueBytes, wordBytes } from '../../backend/layouts.ts'
 import type { Block, Operand, Pair, Register } from '../../backend/lir.ts'
 import { constant, type Instruction, type InstructionOf } from '../../ir/ir.ts'
-import { ARRAY, FLOAT, INT, MIXED, may, OBJECT, only, REF, Tag, typeOf, UNDEF } from '../../ir/type.ts'
+import { ARRAY, FLOAT, INT, MIXED, may, NUMBER, OBJECT, only, REF, STRING, Tag, typeOf, UNDEF } from '../../ir/type.ts'
 import { literals } from '../../thresholds.ts'
 import { type Held, plain } from '../values.ts'
 import { immediate, pair, test } from '../writer.ts'
@@ -108,14 +108,14 @@ export function selectProperty(code: Selector, instruction: Instruction): Held {
 }
 
 export function selectElement(code: Selector, instruction: Instruction): Held {
-  const [container] = instruction.args
+  const [container, key] = instruction.args
   const peeks =
     !code.ownership.isOwned(instruction) && (!code.world.assume.arrayAccess || !(container.type.tags & OBJECT))
   const runtime = instruction.op === 'elementIsset' ? 'op_element_isset' : peeks ? 'op_element_peek' : 'op_element'
-  return code.callRuntime(
-    instruction,
-    code.callsFastPaths && container.type.tags & ARRAY ? `${runtime}_briefly` : runtime,
-  )
+  if (!code.callsFastPaths || !may(container.type, ARRAY)) return code.callRuntime(instruction, runtime)
+  // Of any other key it is not known which kind of array it is for.
+  const hasShortPath = key.op === 'const' ? may(key.type, INT | STRING) : only(key.type, NUMBER)
+  return code.callRuntime(instruction, `${runtime}_briefly`, hasShortPath)
 }
 
 export function selectIteration(code: Selector, instruction: Instruction): Held {

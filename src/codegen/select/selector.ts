@@ -59,7 +59,7 @@ export class Selector extends ValueWriter {
   }
 
   enterSite(instruction: Instruction): void {
-    this.store(address('current_site'), 0, this.site(instruction), this.layouts.pointerBytes)
+    this.setSite(this.site(instruction))
   }
 
   /** A cache for a member whose name is constant. */
@@ -71,7 +71,7 @@ export class Selector extends ValueWriter {
   }
 
   /** Calls the function that the table of operations names, or a variant with the same signature. */
-  callRuntime(instruction: Instruction, runtime: string = operations[instruction.op].runtime!): Held {
+  callRuntime(instruction: Instruction, runtime: string = operations[instruction.op].runtime!, isShort = true): Held {
     const { parameters, result, tags } = operations[instruction.op]
     const { args } = instruction
     let next = 0
@@ -81,7 +81,10 @@ export class Selector extends ValueWriter {
       const value = args[next++]
       return parameter === 'word' ? this.word(value) : this.box(value)
     })
-    return this.callShortly(instruction, result, typeOf(tags), runtime, passed)
+    const type = typeOf(tags)
+    return isShort
+      ? this.callShortly(instruction, result, type, runtime, passed)
+      : this.callFor(result, type, runtime, passed)
   }
 
   /** Warm code first tries the function's short path, if it has one. */
