@@ -20,6 +20,7 @@ enum {
 
 uint32_t handle_floor;
 bool cycles_are_due;
+int64_t library_bytes;
 
 static int64_t large_bytes, large_peak, peak_bytes, memory_limit, overdraft;
 static int64_t sweep_threshold = SPARE_BYTES;
@@ -27,7 +28,7 @@ static int64_t sweep_threshold = SPARE_BYTES;
 static int64_t garbage_threshold = LEAST_GARBAGE_BYTES, garbage_checkpoint = LEAST_GARBAGE_BYTES;
 
 int64_t heap_footprint(void) { return small_bytes + large_bytes; }
-int64_t heap_usage(void) { return heap_footprint() - small_free_bytes(); }
+int64_t heap_usage(void) { return heap_footprint() - small_free_bytes() - library_bytes; }
 int64_t heap_peak(void) { return peak_bytes; }
 void heap_reset_peak(void) { peak_bytes = heap_footprint(); }
 

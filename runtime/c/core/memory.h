@@ -11,6 +11,7 @@ void pages_sweep(void);   // moves the pages whose blocks are all free to the po
 void pages_release(void); // gives the pool back to the system
 
 // The whole heap, in heap.c.
+extern int64_t library_bytes; // of small blocks that an outside library holds; as in PHP, they are not usage
 void heap_account(uint64_t growth, uint64_t request, bool is_large); // before it grows; a fatal error past the limit
 COLD _Noreturn void heap_run_out(uint64_t request);
 int64_t heap_trim(void);            // gives back all that it can, and tells how much

@@ -19,6 +19,7 @@ void xml_start(void) {
     static bool has_started;
     if (likely(has_started)) return;
     has_started = true;
+    xml_use_heap();
     xmlInitParser();
     xmlSetGenericErrorFunc(NULL, xml_report);
     xml_use_streams();

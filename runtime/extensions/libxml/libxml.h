@@ -29,6 +29,7 @@ void xml_report_parser_error(void *context, const char *format, ...) PRINTF(2);
 void xml_report_parser_warning(void *context, const char *format, ...) PRINTF(2);
 
 void xml_use_streams(void);
+void xml_use_heap(void);
 // Callbacks for libxml2, whose context is a Resource with a count that `xml_stream_close` releases.
 int xml_stream_read(void *context, char *into, int size);
 int xml_stream_write(void *context, const char *bytes, int length);
