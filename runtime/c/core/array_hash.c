@@ -1,27 +1,9 @@
 // Ordered hashes: see Bucket. A hole is in no chain, and has a hash that no key can have.
-#include "array_storage.h"
-#include "members.h"
+#include "hash_search.h"
 
 #include <string.h>
 
 #define HOLE_HASH 0x7fffffffu
-
-#define GOLDEN_RATIO 0x9e3779b97f4a7c15
-
-static inline uint32_t int_hash(int64_t index) {
-    return (uint32_t)((uint64_t)index + (((uint64_t)index >> 30) * GOLDEN_RATIO >> 34)) & 0x3fffffff;
-}
-
-static inline bool is_small(Array *hash) { return hash->capacity <= SMALL_HASH_LIMIT; }
-static inline uint32_t *chain_heads(Array *hash) { return (uint32_t *)(array_buckets(hash) + hash->capacity); }
-
-// Ints below the number of chains get one each, in order, which suits the cache. Higher bits shift such runs at random,
-// so that multiples of a power of two are spread out.
-INLINED uint32_t *chain_head(Array *hash, uint32_t code) {
-    uint32_t mask = hash->capacity * 2 - 1;
-    if (!(code & STRING_HASH_BIT)) code += (uint32_t)((code & ~mask) * GOLDEN_RATIO >> 37);
-    return &chain_heads(hash)[code & mask];
-}
 
 static inline uint64_t storage_size(int64_t capacity) {
     return (uint64_t)capacity * (sizeof(Bucket) + (capacity > SMALL_HASH_LIMIT ? 2 * sizeof(uint32_t) : 0));
@@ -88,81 +70,17 @@ Array *hash_copy(Array *hash) {
     return copy;
 }
 
-// Gives the first bucket for which `matches` holds, or NULL.
-#define SEARCH(hash, code, matches)                                                                                    \
-    do {                                                                                                               \
-        Bucket *bucket = array_buckets(hash), *buckets = bucket;                                                       \
-        if (is_small(hash)) {                                                                                          \
-            for (Bucket *end = bucket + hash->used; bucket < end; bucket++)                                            \
-                if (bucket->hash == code && (matches)) return bucket;                                                  \
-            return NULL;                                                                                               \
-        }                                                                                                              \
-        for (size_t link = *chain_head(hash, code); link; link = bucket->next) {                                       \
-            bucket = &buckets[link - 1];                                                                               \
-            if (bucket->hash == code && (matches)) return bucket;                                                      \
-        }                                                                                                              \
-        return NULL;                                                                                                   \
-    } while (0)
-
-INLINED Bucket *find_int(Array *hash, int64_t index) {
-    uint32_t code = int_hash(index);
-    SEARCH(hash, code, bucket->key == index);
-}
-
 Bucket *hash_find_int(Array *hash, int64_t index) { return find_int(hash, index); }
 
 static inline bool same_text(String *left, String *right) {
     return left == right || (left->length == right->length && bytes_equal(left->data, right->data, left->length));
 }
 
-OUTLINED Bucket *find_by_text(Array *hash, String *key) {
-    uint32_t code = key->hash;
-    SEARCH(hash, code, same_text((String *)bucket->key, key));
-}
-
-INLINED Bucket *scan_for_hash(Array *hash, uint32_t code) { SEARCH(hash, code, true); }
-
-enum { LARGEST_RECORD = 32 }; // in a larger hash, the place of a key is not worth noting
-
 uint8_t field_positions[1024];
 
-INLINED Bucket *find_by_hash(Array *hash, uint32_t code) {
-    if (!(code & STRING_HASH_BIT)) __builtin_unreachable();
-    if (hash->capacity > LARGEST_RECORD) return scan_for_hash(hash, code);
-    uint8_t *last = &field_positions[code % sizeof field_positions];
-    if (likely(*last < hash->used && array_buckets(hash)[*last].hash == code)) return &array_buckets(hash)[*last];
-    Bucket *bucket = scan_for_hash(hash, code);
-    if (bucket) *last = (uint8_t)(bucket - array_buckets(hash));
-    return bucket;
-}
-
-// C and compiled code have separate literals. The one last asked for becomes the key, to be found by its address.
-INLINED Bucket *adopt_key(Bucket *bucket, String *key) {
-    String *found = (String *)bucket->key;
-    if (is_immortal(key) && is_immortal(found)) {
-        found->refcount--;
-        bucket->key = (int64_t)string_retain(key);
-    }
-    return bucket;
-}
-
-// The key has its hash. This makes no call that returns, so it saves no registers.
-INLINED Bucket *find_string(Array *hash, String *key) {
-    Bucket *bucket = find_by_hash(hash, key->hash);
-    if (!bucket || likely(bucket->key == (int64_t)key)) return bucket;
-    String *found = (String *)bucket->key;
-    int64_t length = key->length;
-    // With its terminator, a string of 3 to 15 bytes is two overlapping loads.
-    if (found->length == length && (uint64_t)(length - 3) <= 12) {
-        bool same = length < 7
-                        ? bytes_load_half(found->data) == bytes_load_half(key->data) &&
-                              bytes_load_half(found->data + length - 3) == bytes_load_half(key->data + length - 3)
-                        : bytes_load_word(found->data) == bytes_load_word(key->data) &&
-                              bytes_load_word(found->data + length - 7) == bytes_load_word(key->data + length - 7);
-        if (likely(same)) return adopt_key(bucket, key);
-    }
-    if (found->length == length && (uint64_t)(length - 1) <= 1 && memcmp(found->data, key->data, 2) == 0) return bucket;
-    return find_by_text(hash, key);
+Bucket *hash_find_by_text(Array *hash, String *key) {
+    uint32_t code = key->hash;
+    SEARCH(hash, code, same_text((String *)bucket->key, key));
 }
 
 OUTLINED Bucket *find_fresh_string(Array *hash, String *key) {
@@ -259,6 +177,14 @@ Value *hash_slot(Array *hash, Value key) {
     string_hash(as_string(key));
     Bucket *bucket = find_string(hash, as_string(key));
     return bucket ? &bucket->value : add_bucket(hash, string_value(as_string(key)), NULL_VALUE);
+}
+
+void hash_assign_string(Array *hash, String *key, OWNED Value value, const Site *site) {
+    current_site = site;
+    string_hash(key);
+    Bucket *bucket = find_string(hash, key);
+    if (bucket) op_slot_assign(&bucket->value, value, NULL, site);
+    else add_bucket(hash, string_value(key), value);
 }
 
 void hash_union(Array *hash, Array *other) {

@@ -49,7 +49,13 @@ Array *array_literal_build(ArrayLiteral *literal) {
     return literal->built = array;
 }
 
-Array *op_array_from_list(OWNED Value *values, int64_t count) {
+// Word by word, as they were just written: a wider load would wait for both stores.
+INLINED void copy_fresh_value(Value *target, const Value *source) {
+    target->bits = ((const volatile Value *)source)->bits;
+    target->tag = source->tag;
+}
+
+OUTLINED Array *any_list(OWNED Value *values, int64_t count) {
     if (count == 0) return array_new(0);
     int kind = vector_kind_for(values[0]);
     for (int64_t index = 1; index < count && kind != ARRAY_VALUES; index++)
@@ -57,15 +63,20 @@ Array *op_array_from_list(OWNED Value *values, int64_t count) {
     Array *array = array_allocate(kind, count, (size_t)count * vector_element_size(kind));
     array_set_length(array, count);
     for (int64_t index = 0; index < count; index++) {
-        if (kind != ARRAY_VALUES) {
-            array_words(array)[index] = values[index].bits;
-        } else {
-            // Word by word, as they were just written: a wider load would wait for both stores.
-            array_values(array)[index].bits = ((volatile Value *)values)[index].bits;
-            array_values(array)[index].tag = values[index].tag;
-        }
+        if (kind != ARRAY_VALUES) array_words(array)[index] = values[index].bits;
+        else copy_fresh_value(&array_values(array)[index], &values[index]);
     }
     return array;
+}
+
+// Most lists are short and start with no number. With a free block at hand, those take no call.
+Array *op_array_from_list(OWNED Value *values, int64_t count) {
+    if ((uint64_t)count - 1 >= EMBEDDED_LIMIT / sizeof(Value) || value_is_number(values[0]) ||
+        unlikely(!heap_has_block(sizeof(Array) + count * sizeof(Value))))
+        return any_list(values, count);
+    Array *list = op_list_new(ARRAY_VALUES, count);
+    for (Value *target = list->data, *end = target + count; target < end;) copy_fresh_value(target++, values++);
+    return list;
 }
 
 OUTLINED Array *from_vector_shape(Array *shape, OWNED Value *values) {
@@ -84,8 +95,7 @@ Array *op_array_from_shape(ArrayLiteral *keys, OWNED Value *values) {
     array_set_length(array, count);
     array->next_index = shape->next_index;
     for (Bucket *source = shape->data, *end = source + count, *target = array->data; source < end; source++, target++) {
-        target->value.bits = ((volatile Value *)values)->bits;
-        target->value.tag = values++->tag;
+        copy_fresh_value(&target->value, values++);
         memcpy(&target->key, &source->key, sizeof(Bucket) - sizeof(Value));
         if (source->hash & STRING_HASH_BIT) string_retain((String *)source->key);
     }

@@ -170,6 +170,12 @@ static Value *overloaded_slot(Value object, Value key, Value *scratch) {
 
 Value *element_slot_slow(Value *container, Value key, int64_t fetch, Value *scratch, const Site *site) {
     int64_t kind = fetch & FETCH_KIND;
+    Value *items = kind == FETCH_WRITE && scratch->tag < TAG_STRING ? indexed_items(*container, key) : NULL;
+    Value item = items ? array_get_int(as_array(value_deref(*items)), key.bits) : NULL_VALUE;
+    if (item.tag == TAG_OBJECT) {
+        *scratch = value_retain(item);
+        return scratch;
+    }
     container = open_container(container, kind == FETCH_UNSET, true, site);
     if (container->tag == TAG_ARRAY) return array_slot_slow(as_array(*container), key, fetch, site);
     if (container->tag == TAG_OBJECT) return overloaded_slot(*container, key, scratch);

@@ -214,11 +214,26 @@ INLINED BORROWED Value value_at_hand(Value object, String *name, Cache *cache, C
     return cache ? value_deref(*cached_slot(cache, object)) : UNDEF_VALUE;
 }
 
+// Whether the object is sure to have nothing under the name, and nobody to ask for it.
+static inline bool is_plainly_absent(Value subject, String *name, Cache *cache, Class *scope) {
+    Object *object = as_object(subject);
+    if (object->class->magic[MAGIC_ISSET] || object->class->native || is_lazy(object)) return false;
+    if (object->class != &class_stdClass) {
+        if ((cache = cache_for(cache, subject, name, scope))) return cached_slot(cache, subject)->tag == TAG_UNDEF;
+        Lookup *lookup = lookup_find(property_lookups, object->class, name, scope);
+        if (!lookup || lookup->member) return false;
+    }
+    return !object->dynamic || !hash_find_field(object->dynamic, name);
+}
+
 OUTLINED Value any_property(Value object, String *name, Cache *cache, Class *scope, int64_t fetch, const Site *site) {
     String *interned = property_name_interned(object, name);
     if (interned != name) return property_get(object, interned, cache, scope, fetch, site);
     Value *slot = undeclared_slot(object, name, scope);
     if (slot) return value_retain(*slot);
+    if (fetch == FETCH_QUIET && object.tag == TAG_OBJECT && !as_object(object)->class->magic[MAGIC_GET] &&
+        is_plainly_absent(object, name, cache, scope))
+        return NULL_VALUE;
     current_site = site;
     if (likely(object.tag == TAG_OBJECT))
         return dereference_owned(property_fetch(as_object(object), name, cache, scope, fetch));
@@ -257,6 +272,7 @@ bool property_test(Value subject, String *name, Cache *cache, Class *scope, int6
     name = property_name_interned(subject, name);
     Value known = value_at_hand(subject, name, cache, scope);
     if (known.tag != TAG_UNDEF) return passes_test(value_retain(known), must_be_true);
+    if (is_plainly_absent(subject, name, cache, scope)) return false;
     current_site = site;
     Object *object = as_object(subject);
     const Accessors *accessors = property_accessors(object, name);

@@ -203,6 +203,12 @@ OUTLINED void any_property_set(Value object, String *name, Cache *cache, Class *
     name = property_name_interned(object, name);
     Value *slot = undeclared_slot(object, name, scope);
     if (slot && takes_plain_writes(as_object(object))) return op_slot_assign(slot, value, result, site);
+    if (slot && (as_object(object)->class->flags & CONVERTS_PROPERTIES) && !deferred_warnings) {
+        current_site = site;
+        store_converted(as_object(object), name, value);
+        result_set(result, value);
+        return value_release(value);
+    }
     bool is_plain = object.tag == TAG_OBJECT && as_object(object)->class == &class_stdClass;
     if (is_plain && name->data[0] && !is_lazy(as_object(object)) && !deferred_warnings)
         return op_slot_assign(dynamic_slot(as_object(object), name), value, result, site);

@@ -45,10 +45,36 @@ OUTLINED void resource_destroy(Resource *resource) {
     if (--resource->refcount == 0) heap_free(resource);
 }
 
+OUTLINED void ref_destroy(Ref *ref) {
+    Value inner = ref->value;
+    if (unlikely(ref->flags)) ref_unwatch(ref);
+    heap_free(ref);
+    value_release(inner);
+}
+
 void string_free(String *string) { heap_free(string); }
 
+// Releases the elements of a small list up to the first that takes a call to free, and tells whether that was all.
+static inline bool release_simple_elements(Array *list) {
+    Value *values = array_values(list);
+    for (uint32_t index = 0; index < list->used; index++) {
+        if (values[index].tag < TAG_STRING) continue;
+        Counted *counted = (Counted *)values[index].bits;
+        size_t words = 0;
+        if (counted->refcount == 1 && (values[index].tag != TAG_STRING || !(words = heap_block_words(counted)))) {
+            list->data = values + index;
+            list->used -= index;
+            return false;
+        }
+        if (words) heap_free_small(counted, words);
+        else counted->refcount--;
+    }
+    return true;
+}
+
 void array_free(Array *array) {
-    if (array->kind < ARRAY_VALUES && array->flags == ARRAY_EMBEDDED) return heap_free(array);
+    bool is_small_list = array->kind != ARRAY_HASH && array->flags == ARRAY_EMBEDDED;
+    if (is_small_list && (array->kind != ARRAY_VALUES || release_simple_elements(array))) return heap_free(array);
     destroy_nested(array_value(array));
 }
 
@@ -57,10 +83,7 @@ void value_destroy(Value value) {
     if (value.tag == TAG_ARRAY) return array_free(as_array(value));
     if (value.tag == TAG_OBJECT) return destroy_nested(value);
     if (value.tag == TAG_RESOURCE) return resource_destroy(as_resource(value));
-    Value inner = as_ref(value)->value;
-    if (unlikely(as_ref(value)->flags)) ref_unwatch(as_ref(value));
-    heap_free(as_ref(value));
-    value_release(inner);
+    ref_destroy(as_ref(value));
 }
 
 void value_discard(OWNED Value value) {

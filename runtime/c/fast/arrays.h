@@ -13,6 +13,7 @@ LOOKUP BORROWED Value array_get_numeric(Array *array, String *text);
 LOOKUP BORROWED Value numeric_string_to_key(String *string);
 LOOKUP int64_t array_skip_holes(Array *array, int64_t position);
 Value *hash_slot(Array *hash, Value key);
+void hash_assign_string(Array *hash, String *key, OWNED Value value, const Site *site);
 Value *vector_slot(Array *vector, Value key);
 void vector_set(Array *vector, Value key, OWNED Value value);
 void array_push_slow(Array *array, OWNED Value value);

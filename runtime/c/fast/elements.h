@@ -111,13 +111,19 @@ FAST bool array_try_replace(Array *array, Value key, Value value, const Site *si
     return true;
 }
 
+FAST bool is_name_in_hash(Array *array, Value key) {
+    return key.tag == TAG_STRING && array->kind == ARRAY_HASH && likely(!string_may_be_index(as_string(key)));
+}
+
 FAST void op_array_assign(Array *array, Value key, OWNED Value value, const Site *site) {
+    if (is_name_in_hash(array, key)) return hash_assign_string(array, as_string(key), value, site);
     if (value.tag >= TAG_STRING && array_try_replace(array, key, value, site)) return;
     if (!likely(array_try_assign(array, key, value))) array_assign_slow(array, key, value, site);
 }
 
 FAST void op_element_assign(Value *container, Value key, OWNED Value value, Value *result, const Site *site) {
     Array *array = slot_own_array(container);
+    if (array && !result && is_name_in_hash(array, key)) return hash_assign_string(array, as_string(key), value, site);
     if (array && !result && value.tag >= TAG_STRING && array_try_replace(array, key, value, site)) return;
     if (likely(array && array_try_assign(array, key, value))) {
         if (result) *result = value_retain(value);

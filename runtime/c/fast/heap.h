@@ -16,6 +16,8 @@ extern Heap php_heap;
 void *heap_allocate_slow(uint64_t size) __attribute__((malloc, returns_nonnull));
 void heap_free_large(void *block);
 
+FAST bool heap_has_block(uint64_t size) { return size <= HEAP_EXACT_LIMIT && php_heap.free_lists[(size + 7) / 8]; }
+
 FAST void *heap_allocate(uint64_t size) {
     if (likely(size <= HEAP_EXACT_LIMIT)) {
         void **list = &php_heap.free_lists[(size + 7) / 8];

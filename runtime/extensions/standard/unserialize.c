@@ -314,13 +314,19 @@ static Class *load_through_setting(String *name) {
     return class;
 }
 
+static bool is_allowed(Session *session, String *name) {
+    if (!session->allowed) return true;
+    String *lower = string_lower(name);
+    bool is_listed = array_get_string(session->allowed, lower).tag != TAG_UNDEF;
+    string_release(lower);
+    return is_listed;
+}
+
 // NULL if it throws.
 static Object *instantiate(Session *session, String *name) {
-    String *lower = string_lower(name);
-    bool is_allowed = !session->allowed || array_get_string(session->allowed, lower).tag != TAG_UNDEF;
-    string_release(lower);
-    Class *class = is_allowed ? class_find(name, true) : NULL;
-    if (!class && is_allowed && !pending_exception) class = load_through_setting(name);
+    Class *class = NULL;
+    if (is_allowed(session, name) && !(class = class_find(name, true)) && !pending_exception)
+        class = load_through_setting(name);
     if (class && forbids_serializing(class))
         throw_error(&class_Exception, "Unserialization of '%s' is not allowed", class->name->data);
     if (pending_exception) return NULL;
