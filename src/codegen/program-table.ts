@@ -10,6 +10,7 @@ import {
   type Program,
   type ProgramFile,
 } from '../program/program.ts'
+import { toBytes } from '../syntax/source.ts'
 import { declarationFlags } from './metadata.ts'
 import { datumOf, fileSymbol } from './statics.ts'
 import type { UnitBuilder } from './unit.ts'
@@ -40,6 +41,14 @@ const ErrorLevel = { All: 30719, Deprecated: 8192 } as const
 const errorLevelsOf = ({ entry }: Program): number =>
   entry.origin === 'dependency' ? ErrorLevel.All & ~ErrorLevel.Deprecated : ErrorLevel.All
 
+/** A path that the program builds may climb above the entry's folder, and come down again by these names. */
+function wayToRoot({ entry, files, carried, embedded }: Program): string {
+  const climbOf = ({ key }: { key: string }): number => /^(?:\.\.\/)*/.exec(key)![0].length / '../'.length
+  const levels = [...files, ...carried, ...embedded].reduce((most, file) => Math.max(most, climbOf(file)), 0)
+  const folders = entry.source.path.split('/').slice(1, -1)
+  return levels === 0 ? '' : toBytes(folders.slice(-levels).join('/'))
+}
+
 /** Everything that the table depends on. */
 export function programTableKey(
   program: Program,
@@ -58,6 +67,7 @@ export function programTableKey(
     program.carried.map(({ key, hash, classes }) => [key, hash, classes]),
     heapSize,
     errorLevelsOf(program),
+    wayToRoot(program),
     makesCalls(program, builtins),
   ])
 }
@@ -139,6 +149,7 @@ export function addProgramTable(
     heap_size: heapSize,
     tracer: makesCalls(program, builtins) ? { symbol: traceSymbol } : null,
     error_levels: errorLevelsOf(program),
+    way_to_root: statics.text(wayToRoot(program)),
   })
   statics.define('php_program', content, 'exported')
 }

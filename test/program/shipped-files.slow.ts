@@ -30,6 +30,21 @@ test('an embedded folder can be entered, locked, run from and added to', async (
   expect(readdirSync(temporary)).toEqual([])
 })
 
+test("a path may climb above the entry's folder and come down again by the names that it had", async () => {
+  const project = temporaryProject({
+    'acme/tool/cli/main.php': `<?php require __DIR__ . '/../../../start.php';`,
+    'start.php': `<?php
+      require __DIR__ . '/acme/tool/src/greet.php';
+      require_once __DIR__ . '/acme/other.php';
+      echo file_get_contents(__DIR__ . '/acme/tool/cli/name.txt'), (int) is_file(__DIR__ . '/acme/tool/absent.php');`,
+    'acme/tool/src/greet.php': `<?php echo 'hello';`,
+    'acme/other.php': `<?php echo ' there';`,
+    'acme/tool/cli/name.txt': ' you ',
+  })
+  const { run } = await ship(project, { embed: ['acme/tool/cli/name.txt'] }, 'acme/tool/cli/main.php')
+  expect(await run()).toBe('hello there you 0')
+})
+
 const changes = {
   'main.php': `<?php
     require __DIR__ . '/state.php';

@@ -23,7 +23,7 @@ static bool is_embedded(String *path) {
             string_release(embedded);
         }
     }
-    return path_find(paths, path).tag == TAG_TRUE;
+    return path_find_carried(paths, path).tag == TAG_TRUE;
 }
 
 // Sets `on_disk` if the file is there but was not compiled in, and the program has no interpreter.

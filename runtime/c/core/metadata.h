@@ -245,6 +245,7 @@ typedef struct {
     int64_t heap_size;           // or zero
     const struct Tracer *tracer; // for fatal errors; NULL in a program that makes no calls
     int64_t error_levels;        // error_reporting at the start
+    String *way_to_root;         // as at build time, from the highest folder that a key climbs to, such as "tool/bin"
 } Program;
 
 extern Program php_program;

@@ -27,6 +27,10 @@ static inline BORROWED Value path_find(Array *table, String *path) {
     return found;
 }
 
+// For a table of what the executable carries. The folders above the executable have other names than those above the
+// entry had, so a path that climbs out of them and comes down by their old names is followed back in.
+BORROWED Value path_find_carried(Array *table, String *absolute_path);
+
 static inline Value *path_slot(Array *table, String *path) {
     String *key = path_identity(string_retain(path));
     Value *slot = array_slot(table, string_value(key));

@@ -84,6 +84,41 @@ String *op_file_directory(SourceFile *file) {
     return as_string(*slot);
 }
 
+// For each folder on the way to the root, from the lowest: its path by its name at build time, and its path now.
+static Array *renamed_folders(void) {
+    static Array *folders;
+    if (folders) return folders;
+    folders = array_new(0);
+    String *way = php_program.way_to_root, *folder = path_from_key(LITERAL("."));
+    for (int64_t end = way ? way->length : 0, start; end > 0; end = start - 1) {
+        for (start = end; start > 0 && way->data[start - 1] != '/';) start--;
+        String *parent = path_normalize(folder, "..", 2),
+               *built = path_normalize(parent, way->data + start, end - start);
+        array_push(folders, string_value(built));
+        array_push(folders, string_value(folder));
+        folder = parent;
+    }
+    string_release(folder);
+    return folders;
+}
+
+BORROWED Value path_find_carried(Array *table, String *absolute_path) {
+    Value found = path_find(table, absolute_path);
+    Array *folders = renamed_folders();
+    if (found.tag != TAG_UNDEF || !folders->count) return found;
+    String *path = string_retain(absolute_path);
+    for (int64_t index = folders->count - 2; index >= 0; index -= 2) {
+        String *built = as_string(array_get_int(folders, index)), *now = as_string(array_get_int(folders, index + 1));
+        if (strncmp(path->data, built->data, built->length) || path->data[built->length] != OS_SEPARATOR) continue;
+        String *moved = path_normalize(now, path->data + built->length + 1, path->length - built->length - 1);
+        string_release(path);
+        path = moved;
+    }
+    if (path != absolute_path) found = path_find(table, path);
+    string_release(path);
+    return found;
+}
+
 static Array *files;
 
 SourceFile *compiled_file(String *absolute_path) {
@@ -94,7 +129,7 @@ SourceFile *compiled_file(String *absolute_path) {
             *path_slot(files, op_file_path(php_program.files[index])) = int_value(index);
         }
     }
-    Value index = path_find(files, absolute_path);
+    Value index = path_find_carried(files, absolute_path);
     return index.tag == TAG_INT ? php_program.files[index.bits] : NULL;
 }
 

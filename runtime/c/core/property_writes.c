@@ -79,12 +79,27 @@ static void store_converted(Object *object, String *name, Value value) {
     object_release(object);
 }
 
+// Old code earns this for each property of each object, and mostly has it silenced, so the messages are kept.
+static void deprecate_dynamic(Class *class, String *name) {
+    static Lookup messages[64];
+    Lookup *known = &messages[lookup_index(class, name, NULL) % 64];
+    if (known->class != class || known->name != name) {
+        if (known->class) string_release(known->name), string_release(known->member);
+        String *text =
+            string_printf("Creation of dynamic property %s::$%s is deprecated", class->name->data, name->data);
+        *known = (Lookup){class, string_retain(name), NULL, text};
+    }
+    String *message = string_retain(known->member);
+    raise_message(E_DEPRECATED, message);
+    string_release(message);
+}
+
 static bool may_add_dynamic(Object *object, String *name) {
     Class *class = object->class;
     if (likely(class->flags & ALLOWS_DYNAMIC_PROPERTIES)) return true;
     if (!refuses_dynamic_properties(class)) {
         object_retain(object);
-        raise_error(E_DEPRECATED, "Creation of dynamic property %s::$%s is deprecated", class->name->data, name->data);
+        deprecate_dynamic(class, name);
         bool survives = object->refcount > 1;
         object_release(object);
         if (survives || pending_exception) return !pending_exception;

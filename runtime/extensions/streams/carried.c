@@ -48,7 +48,7 @@ static BORROWED Value tree_entry(String *path) {
     if (!tree) build_tree();
     if (!path->length) return UNDEF_VALUE;
     String *absolute = path_absolute(path);
-    Value entry = path_find(tree, absolute);
+    Value entry = path_find_carried(tree, absolute);
     string_release(absolute);
     return entry.tag != TAG_ARRAY && os_is_separator(path->data[path->length - 1]) ? UNDEF_VALUE : entry;
 }
