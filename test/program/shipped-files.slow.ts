@@ -36,13 +36,14 @@ test("a path may climb above the entry's folder and come down again by the names
     'start.php': `<?php
       require __DIR__ . '/acme/tool/src/greet.php';
       require_once __DIR__ . '/acme/other.php';
-      echo file_get_contents(__DIR__ . '/acme/tool/cli/name.txt'), (int) is_file(__DIR__ . '/acme/tool/absent.php');`,
+      echo file_get_contents(__DIR__ . '/acme/tool/cli/name.txt'), (int) is_file(__DIR__ . '/acme/tool/absent.php');
+      echo (int) is_file(__DIR__ . '/acme/../acme/other.php'), (int) is_dir(__DIR__ . '/acme');`,
     'acme/tool/src/greet.php': `<?php echo 'hello';`,
     'acme/other.php': `<?php echo ' there';`,
     'acme/tool/cli/name.txt': ' you ',
   })
   const { run } = await ship(project, { embed: ['acme/tool/cli/name.txt'] }, 'acme/tool/cli/main.php')
-  expect(await run()).toBe('hello there you 0')
+  expect(await run()).toBe('hello there you 010')
 })
 
 const changes = {

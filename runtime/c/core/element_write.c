@@ -170,9 +170,9 @@ static Value *overloaded_slot(Value object, Value key, Value *scratch) {
 
 Value *element_slot_slow(Value *container, Value key, int64_t fetch, Value *scratch, const Site *site) {
     int64_t kind = fetch & FETCH_KIND;
-    Value *items = kind == FETCH_WRITE && scratch->tag < TAG_STRING ? indexed_items(*container, key) : NULL;
+    Value *items = kind == FETCH_WRITE ? indexed_items(*container, key) : NULL;
     Value item = items ? array_get_int(as_array(value_deref(*items)), key.bits) : NULL_VALUE;
-    if (item.tag == TAG_OBJECT) {
+    if (item.tag == TAG_OBJECT && scratch->tag < TAG_STRING) {
         *scratch = value_retain(item);
         return scratch;
     }

@@ -27,9 +27,10 @@ static inline BORROWED Value path_find(Array *table, String *path) {
     return found;
 }
 
-// For a table of what the executable carries. The folders above the executable have other names than those above the
-// entry had, so a path that climbs out of them and comes down by their old names is followed back in.
-BORROWED Value path_find_carried(Array *table, String *absolute_path);
+// The folders above the executable have other names than those above the entry had. This follows a path that has
+// climbed out of them and comes down by their old names. Any other is given back as it is.
+String *path_renamed(String *absolute_path);
+BORROWED Value path_find_carried(Array *table, String *absolute_path); // as it is, or else renamed
 
 static inline Value *path_slot(Array *table, String *path) {
     String *key = path_identity(string_retain(path));

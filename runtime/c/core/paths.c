@@ -102,18 +102,25 @@ static Array *renamed_folders(void) {
     return folders;
 }
 
-BORROWED Value path_find_carried(Array *table, String *absolute_path) {
-    Value found = path_find(table, absolute_path);
+String *path_renamed(String *absolute_path) {
     Array *folders = renamed_folders();
-    if (found.tag != TAG_UNDEF || !folders->count) return found;
     String *path = string_retain(absolute_path);
-    for (int64_t index = folders->count - 2; index >= 0; index -= 2) {
+    for (int64_t index = (int64_t)folders->count - 2; index >= 0; index -= 2) {
         String *built = as_string(array_get_int(folders, index)), *now = as_string(array_get_int(folders, index + 1));
-        if (strncmp(path->data, built->data, built->length) || path->data[built->length] != OS_SEPARATOR) continue;
-        String *moved = path_normalize(now, path->data + built->length + 1, path->length - built->length - 1);
+        if (strncmp(path->data, built->data, built->length)) continue;
+        const char *rest = path->data + built->length;
+        if (*rest && *rest++ != OS_SEPARATOR) continue;
+        String *moved = path_normalize(now, rest, strlen(rest));
         string_release(path);
         path = moved;
     }
+    return path;
+}
+
+BORROWED Value path_find_carried(Array *table, String *absolute_path) {
+    Value found = path_find(table, absolute_path);
+    if (found.tag != TAG_UNDEF) return found;
+    String *path = path_renamed(absolute_path);
     if (path != absolute_path) found = path_find(table, path);
     string_release(path);
     return found;

@@ -168,7 +168,8 @@ static Value magic_read(Object *object, String *name, Property *property, int64_
         throw_error(
             &class_TypeError,
             "Value of type %s returned from %s::__get() must be compatible with unset property %s::$%s of type %s",
-            value_type_name(*inner), class->name->data, property->class->name->data, name->data, type->text->data);
+            value_type_name(*inner), property->class->name->data, property->class->name->data, name->data,
+            type->text->data);
     return value;
 }
 

@@ -44,11 +44,31 @@ bool carried_is_in_place(void) {
     return is_in_place;
 }
 
+// Whether the folder holds the root at some depth, or with `or_is_root` is the root.
+static bool is_above_root(String *path, bool or_is_root) {
+    String *folder = path_identity(path_absolute(path)), *root = path_identity(path_from_key(LITERAL(".")));
+    bool is_above = !strncmp(folder->data, root->data, folder->length);
+    char next = is_above ? root->data[folder->length] : 0;
+    is_above = is_above && (next ? next == OS_SEPARATOR || path_is_top(folder) : or_is_root);
+    string_release(folder);
+    string_release(root);
+    return is_above;
+}
+
+// The old name of a folder that holds the root may now be free for the user's own.
+static bool is_old_name_of_root(String *absolute_path) {
+    String *renamed = path_renamed(absolute_path);
+    bool is_old_name = !string_equals(renamed, absolute_path) && is_above_root(renamed, true);
+    string_release(renamed);
+    return is_old_name;
+}
+
 static BORROWED Value tree_entry(String *path) {
     if (!tree) build_tree();
     if (!path->length) return UNDEF_VALUE;
     String *absolute = path_absolute(path);
     Value entry = path_find_carried(tree, absolute);
+    if (entry.tag == TAG_ARRAY && is_old_name_of_root(absolute)) entry = path_find(tree, absolute);
     string_release(absolute);
     return entry.tag != TAG_ARRAY && os_is_separator(path->data[path->length - 1]) ? UNDEF_VALUE : entry;
 }
@@ -59,7 +79,9 @@ Value carried_entry(String *path) {
     const char *dots = strstr(path->data, "/..");
     if (entry.tag == TAG_UNDEF || !dots || dots == path->data) return entry;
     String *before = string_new(path->data, dots - path->data);
-    if (tree_entry(before).tag != TAG_ARRAY && access(disk_path(before), F_OK)) entry = UNDEF_VALUE;
+    String *folder = path_absolute(before);
+    if (path_find_carried(tree, folder).tag != TAG_ARRAY && access(disk_path(before), F_OK)) entry = UNDEF_VALUE;
+    string_release(folder);
     string_release(before);
     return entry;
 }
@@ -71,17 +93,6 @@ static EmbeddedFile *embedded_at(Value entry) {
 EmbeddedFile *carried_over_disk(String *path) {
     EmbeddedFile *file = php_program.embedded_count && !carried_is_in_place() ? embedded_at(tree_entry(path)) : NULL;
     return file && file->content ? file : NULL;
-}
-
-// Whether the folder holds the root at some depth, or with `or_is_root` is the root.
-static bool is_above_root(String *path, bool or_is_root) {
-    String *folder = path_identity(path_absolute(path)), *root = path_identity(path_from_key(LITERAL(".")));
-    bool is_above = !strncmp(folder->data, root->data, folder->length);
-    char next = is_above ? root->data[folder->length] : 0;
-    is_above = is_above && (next ? next == OS_SEPARATOR || path_is_top(folder) : or_is_root);
-    string_release(folder);
-    string_release(root);
-    return is_above;
 }
 
 // A tool that walks the user's folders must not meet its own code there.
