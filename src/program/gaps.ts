@@ -98,9 +98,13 @@ export function lackingNames({ files, builtins }: Discovery): string[] {
   return [...names].filter(isLacking).map(lowerCase)
 }
 
-/** False for a method that nothing calls by name. PHP itself calls the magic ones. */
-function mayRun({ function: scope, outer }: Place, facts: ProgramFacts): boolean {
-  if (scope?.kind !== 'Method') return !scope || !outer || mayRun(outer, facts)
+/**
+ * False for a method that nothing calls by name. PHP itself calls the magic ones. Also false for what a class names
+ * outside its methods: packages have a driver for each extension, and load only the one that is configured.
+ */
+function mayRun({ function: scope, class: owner, outer }: Place, facts: ProgramFacts): boolean {
+  if (!scope) return !owner
+  if (scope.kind !== 'Method') return !outer || mayRun(outer, facts)
   const name = lowerCase(scope.name)
   return name.startsWith('__') || facts.calledMethods.has(name) || facts.namesInStrings.has(name)
 }

@@ -195,6 +195,8 @@ test('a missing extension fails the build if the package can reach it, unless it
   expect(errors(reaching, { require }, { ignoreExtension: ['soap', 'redis'] })).toEqual([])
   expect(errors(reaching, { require, provide: { 'ext-soap': '*', 'ext-redis': '*' } })).toEqual([])
   expect(errors('', { require })).toEqual([])
+  const sources = { 'src/Driver.php': '<?php namespace Lib; class Driver extends \\SoapClient {}' }
+  expect(errors('$this->f(Driver::class);', { require, sources })).toEqual([])
   expect(errors('new \\SoapClient(null); /* in a method that nothing calls */', { require })).toEqual([])
 })
 

@@ -1,5 +1,6 @@
 // Building the arrays that the source spells out.
 #include "array_storage.h"
+#include "leaks.h"
 
 #include <string.h>
 
@@ -17,7 +18,9 @@ static Value unpack_value(const char **cursor) {
     if (tag == TAG_INT) return int_value(number >> 1 ^ -(number & 1));
     if (tag == TAG_STRING) {
         String *string = string_new((*cursor += number) - number, number);
-        if (number > 1) string->refcount = IMMORTAL_COUNT; // so that caches take it for the literal that it is
+        if (number < 2) return string_value(string);
+        string->refcount = IMMORTAL_COUNT; // so that caches take it for the literal that it is
+        leaks_forget(string);              // an equal literal may take its place as a key
         return string_value(string);
     }
     if (tag != TAG_ARRAY) return (Value){number, tag};
