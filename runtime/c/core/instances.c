@@ -122,9 +122,12 @@ void object_destruct(Object *object) {
     const Site *site = current_site;
     Object *earlier = op_exception_take();
     object->refcount++;
+    int depth = destroy_depth;
+    destroy_depth = 0; // what a destructor drops is freed at once, however deep its object lay
     if (destructor &&
         (!(destructor->flags & (MODIFIER_PRIVATE | MODIFIER_PROTECTED)) || destructor_is_visible(object, destructor)))
         value_release(callee_call(callee_of(destructor, object), 0, NULL));
+    destroy_depth = depth;
     if (close) close(object);
     object->refcount--;
     current_site = site;

@@ -29,6 +29,7 @@ extern int fiber_switch_bans;                              // raised while those
 
 // Set when the first object is made.
 extern void (*object_destroy_hook)(Object *object);
+extern int destroy_depth; // how many containers are being freed, one within the other
 extern void (*uncaught_hook)(OWNED Object *exception);
 extern void (*destructors_hook)(void);
 

@@ -4,7 +4,7 @@
 // Containers below this depth are put on a list, which the deepest call works off, so the stack stays shallow.
 enum { DESTROY_DEPTH_LIMIT = 512 };
 
-static int destroy_depth;
+int destroy_depth;
 static Value *postponed;
 static size_t postponed_count, postponed_capacity;
 
