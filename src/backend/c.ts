@@ -33,7 +33,7 @@ export interface CFile {
   readonly routines: readonly Routine[]
   /** Routines that another file defines, repeated here only to be inlined. */
   readonly copies: readonly Routine[]
-  /** Every routine of the unit, by symbol. */
+  /** Every routine of the unit, by symbol. Only those that the file defines or repeats need their blocks. */
   readonly known: ReadonlyMap<string, Routine>
   readonly files: readonly string[]
   readonly data?: readonly Data[]
@@ -43,8 +43,8 @@ export interface COptions {
   readonly platform: Platform
   /** The functions and variables that php.h declares. */
   readonly declared: ReadonlySet<string>
-  /** The new names of local symbols that other files of the same unit refer to. */
-  readonly promoted?: ReadonlyMap<string, string>
+  /** The local symbols that other files of the same unit refer to. */
+  readonly promoted?: ReadonlySet<string>
   readonly debug?: LineTables
   /** Call the runtime's fast paths instead of inlining them. */
   readonly callsFastPaths?: boolean
@@ -191,8 +191,8 @@ class CWriter {
   }
 
   private label(symbol: string, prefix = ''): string {
-    const { platform, promoted } = this.options
-    return `__asm__(${prefix}"${platform.format === 'macho' ? '_' : ''}${checkedSymbol(promoted?.get(symbol) ?? symbol)}")`
+    const { platform } = this.options
+    return `__asm__(${prefix}"${platform.format === 'macho' ? '_' : ''}${checkedSymbol(symbol)}")`
   }
 
   /** All is declared before any is defined, since data may refer to any other. */

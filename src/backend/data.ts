@@ -3,6 +3,7 @@ import type { Data, Datum } from './lir.ts'
 import { type Output, quoteBytes } from './output.ts'
 
 const WORDS_PER_LINE = 32
+const LINES_PER_CHUNK = 1000
 
 const isZero = (datum: Datum): boolean => !datum
 
@@ -11,6 +12,7 @@ export function emitData(output: Output, data: readonly Data[]): void {
   for (const each of data) {
     if (output.isElf && each.content.every(isZero)) zeros.push(each)
     else emitOne(output, each, false)
+    if (output.lineCount > LINES_PER_CHUNK) output.flush()
   }
   for (const each of zeros) emitOne(output, each, true)
 }

@@ -140,10 +140,14 @@ export interface Data {
   linkage: 'local' | 'exported' | 'shared'
 }
 
-/** What is compiled and cached as a whole: one PHP file in dev mode, the program in release mode. */
+/**
+ * What is compiled and cached as a whole: one PHP file in dev mode, the program in release mode.
+ * Its routines may be made as they are read, so that only one is in memory at a time. They can then be read once, and
+ * `files` and `data` grow until the last.
+ */
 export interface Unit {
   name: string
   files: string[]
-  routines: Routine[]
+  routines: Iterable<Routine>
   data: Data[]
 }

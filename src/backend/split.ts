@@ -1,12 +1,12 @@
 // Divides a unit into files that are compiled in parallel, and cached one by one.
 //
 // Neighbours stay together, and a file repeats the small routines that it calls so that they can be inlined. Local
-// symbols that another file needs become global, under a name that no other unit has.
+// symbols that another file needs become global, so a program can have only one unit that is divided.
 
 import { createHash } from 'node:crypto'
 import { cFiles } from '../thresholds.ts'
 import { type CFile, isInlinable, sizeOf } from './c.ts'
-import type { Routine, Unit } from './lir.ts'
+import type { Operand, Routine, Unit } from './lir.ts'
 import { forEachRead, reachableBlocks } from './operands.ts'
 
 export interface HotFile extends CFile {
@@ -17,9 +17,9 @@ export interface HotFile extends CFile {
 export interface Split {
   /** For the optimiser, the slowest to compile first. */
   readonly hot: readonly HotFile[]
-  /** The data, and the routines that are not worth optimising. */
-  readonly rest: Unit
-  readonly promoted: ReadonlyMap<string, string>
+  readonly known: CFile['known']
+  /** The local symbols that one file defines and another refers to. */
+  readonly promoted: ReadonlySet<string>
 }
 
 const digest = (text: string): Buffer => createHash('sha1').update(text).digest()
@@ -32,9 +32,11 @@ interface References {
 function referencesOf(routine: Routine): References {
   const all = new Set<string>()
   const calledWhenHot = new Set<string>()
+  const note = (operand: Operand): unknown => operand.kind === 'symbol' && all.add(operand.name)
   for (const block of reachableBlocks(routine)) {
-    for (const step of [...block.instructions, block.terminator]) {
-      forEachRead(step, (operand) => operand.kind === 'symbol' && all.add(operand.name))
+    forEachRead(block.terminator, note)
+    for (const step of block.instructions) {
+      forEachRead(step, note)
       if (step.op !== 'call' || block.cold || typeof step.target === 'string') continue
       if (step.target.kind === 'symbol') calledWhenHot.add(step.target.name)
     }
@@ -57,57 +59,69 @@ function group(routines: readonly Routine[]): Routine[][] {
   return groups.filter(({ size }) => size > 0).map((entry) => entry.routines)
 }
 
-/** With `onlyC`, warm routines go to the optimiser too, and the data and the routines of `rest` to different files. */
-export function splitUnit(unit: Unit, onlyC = false): Split {
-  const isForC = ({ tier }: Routine): boolean => tier === 'hot' || (tier === 'warm' && onlyC)
-  const known = new Map(unit.routines.map((routine) => [routine.symbol, routine]))
-  const references = new Map(unit.routines.map((routine) => [routine, referencesOf(routine)]))
-  const optimized = new Set(
-    unit.routines.filter((routine) => isForC(routine) && sizeOf(routine) <= cFiles.largestRoutine),
-  )
-  const inlinable = new Set(unit.routines.filter(isInlinable))
-  const rest = { ...unit, routines: unit.routines.filter((routine) => !optimized.has(routine)) }
-
-  const plain = new Set([...optimized].filter(({ tier }) => tier === 'warm'))
-  const groups = [...group([...optimized].filter((routine) => !plain.has(routine))), ...group([...plain])]
-
-  const hot = groups.map((routines): HotFile => {
-    const present = new Set(routines)
-    const isPlain = plain.has(routines[0])
-    for (const routine of isPlain ? [] : present) {
-      for (const symbol of references.get(routine)!.calledWhenHot) {
-        const callee = known.get(symbol)
-        if (callee && inlinable.has(callee)) present.add(callee)
-      }
-    }
-    return {
-      routines,
-      copies: [...present].slice(routines.length),
-      known,
-      files: unit.files,
-      isPlain,
-    }
-  })
-
-  const homes = new Map<string, CFile | Unit>()
-  for (const file of [rest, ...hot]) {
-    for (const { symbol, exported } of file.routines) if (!exported) homes.set(symbol, file)
-  }
-  const dataHome = onlyC ? unit : rest
-  for (const { symbol, linkage } of unit.data) if (linkage === 'local') homes.set(symbol, dataHome)
-  const promoted = new Map<string, string>()
-  const suffix = digest(unit.name).toString('hex', 0, 4)
-  const refer = (from: CFile | Unit, symbol: string): void => {
-    if ((homes.get(symbol) ?? from) !== from) promoted.set(symbol, `${symbol}.${suffix}`)
-  }
-  for (const file of [rest, ...hot]) {
-    for (const routine of 'copies' in file ? [...file.routines, ...file.copies] : file.routines) {
-      for (const symbol of references.get(routine)!.all) refer(file, symbol)
+/** With the inlinable routines that they call, and that those call. */
+function withCopies(routines: Routine[], inlinable: CFile['known']): Routine[] {
+  const present = new Set(routines)
+  for (const routine of present) {
+    for (const symbol of referencesOf(routine).calledWhenHot) {
+      const callee = inlinable.get(symbol)
+      if (callee) present.add(callee)
     }
   }
-  for (const { content } of unit.data) {
+  return [...present]
+}
+
+/** What is remembered of the routines that are not optimised. */
+interface Rest {
+  readonly locals: string[]
+  readonly references: Set<string>
+}
+
+function findPromoted({ data }: Unit, hot: readonly HotFile[], rest: Rest, isDataApart: boolean): Set<string> {
+  const homes = new Map<string, object>(rest.locals.map((symbol) => [symbol, rest]))
+  for (const file of hot) for (const { symbol, exported } of file.routines) if (!exported) homes.set(symbol, file)
+  const dataHome = isDataApart ? data : rest
+  for (const { symbol, linkage } of data) if (linkage === 'local') homes.set(symbol, dataHome)
+  const promoted = new Set<string>()
+  const refer = (from: object, symbol: string): void => {
+    if ((homes.get(symbol) ?? from) !== from) promoted.add(symbol)
+  }
+  for (const symbol of rest.references) refer(rest, symbol)
+  for (const file of hot) {
+    for (const routine of [...file.routines, ...file.copies])
+      for (const symbol of referencesOf(routine).all) refer(file, symbol)
+  }
+  for (const { content } of data) {
     for (const datum of content)
       if (datum && typeof datum === 'object' && 'symbol' in datum) refer(dataHome, datum.symbol)
   }
-  return { hot, rest, promoted }
+  return promoted
+}
+
+/**
+ * `addToRest` gets each routine that is not worth optimising, as it is read. With `onlyC`, warm routines go to the
+ * optimiser too, and the data is in another file than the rest.
+ */
+export function splitUnit(unit: Unit, addToRest: (routine: Routine) => void, onlyC = false): Split {
+  const optimized: Record<'hot' | 'warm', Routine[]> = { hot: [], warm: [] }
+  const [known, inlinable] = [new Map<string, Routine>(), new Map<string, Routine>()]
+  const rest: Rest = { locals: [], references: new Set() }
+  for (const routine of unit.routines) {
+    const { symbol, tier } = routine
+    const isOptimized = (tier === 'hot' || (tier === 'warm' && onlyC)) && sizeOf(routine) <= cFiles.largestRoutine
+    if (isInlinable(routine) && (isOptimized || !routine.exported)) inlinable.set(symbol, routine)
+    known.set(symbol, isOptimized || inlinable.has(symbol) ? routine : { ...routine, blocks: [] })
+    if (isOptimized) optimized[tier].push(routine)
+    else {
+      if (!routine.exported) rest.locals.push(symbol)
+      for (const reference of referencesOf(routine).all) rest.references.add(reference)
+      addToRest(routine)
+    }
+  }
+  const hot = [...group(optimized.hot), ...group(optimized.warm)].map((routines): HotFile => {
+    const isPlain = routines[0].tier === 'warm'
+    const copies = isPlain ? [] : withCopies(routines, inlinable).slice(routines.length)
+    return { routines, copies, known, files: unit.files, isPlain }
+  })
+  return { hot, known, promoted: findPromoted(unit, hot, rest, onlyC) }
 }

@@ -11,6 +11,8 @@ import { reportFailure } from './failure.ts'
 // A build is over before inlining pays for itself, and V8's optimiser would take a core from the assembler.
 setFlagsFromString('--no-turbo-inlining')
 setFlagsFromString('--semi-space-growth-factor=16')
+// Or a large build's heap would grow to four times what it holds.
+setFlagsFromString('--heap-growing-percent=70')
 
 // From Node 22 on, this saves parsing the compiler at every start.
 ;(Module as { enableCompileCache?(): void }).enableCompileCache?.()

@@ -23,7 +23,7 @@ export function listIr(gather: (after: Observer['after']) => UnitBuilder, pass?:
   const show: Observer['after'] = (name, analysis, guarded) => {
     if (name === pass && isListed(analysis)) printed.push(print(analysis, guarded))
   }
-  if (pass) gather(show).finish('listing')
+  if (pass) Array.from(gather(show).finish('listing').routines)
   else for (const [, analysis] of gather(undefined).functions()) if (isListed(analysis)) printed.push(print(analysis))
   return printed.join('\n')
 }

@@ -22,5 +22,7 @@ export function translate(world: World, observer: Observer, optimizes: boolean):
   if (!world.whole) return { bases, optimized: nothingOptimized }
   const summary = observer.time('analyze', () => analyzeProgram(world, bases.of))
   const plan = observer.time('plan', () => planTiers(summary))
-  return { bases, optimized: observer.time('optimize', () => optimizeProgram(world, bases, summary, plan, observer)) }
+  const optimized = observer.time('optimize', () => optimizeProgram(world, bases, summary, plan, observer))
+  bases.forget([...optimized.entries.keys(), ...optimized.adapted.keys()])
+  return { bases, optimized }
 }

@@ -213,15 +213,20 @@ export class UnitBuilder {
     return observer.time('codegen', () => writeRoutines(request))
   }
 
-  finish(name: string): Unit {
+  *#routines(): Generator<Routine> {
     const { statics } = this
-    const routines: Routine[] = []
-    for (const [symbol, analysis] of this.functions()) routines.push(...this.#write(symbol, analysis))
-    for (const [symbol, version] of this.#adapters) routines.push(writeAdapter(symbol, version, statics))
-    if (this.world.whole) {
-      const names = Array.from(fieldNamesIn(this.#optimized), (field) => statics.text(field))
-      statics.define('php_field_names', [statics.table([...names, null])], 'exported')
+    const fields = fieldNamesIn(this.#optimized)
+    for (const [symbol, analysis] of this.functions()) {
+      yield* this.#write(symbol, analysis)
+      analysis.graph.blocks = [] // its callers need only its version
     }
-    return { name, files: statics.files, routines, data: statics.data }
+    for (const [symbol, version] of this.#adapters) yield writeAdapter(symbol, version, statics)
+    if (!this.world.whole) return
+    const names = Array.from(fields, (field) => statics.text(field))
+    statics.define('php_field_names', [statics.table([...names, null])], 'exported')
+  }
+
+  finish(name: string): Unit {
+    return { name, files: this.statics.files, routines: this.#routines(), data: this.statics.data }
   }
 }

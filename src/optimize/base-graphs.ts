@@ -57,6 +57,10 @@ export class BaseGraphs {
 
   readonly of = (procedure: Procedure): Graph => remember(this.#graphs, procedure, () => this.#lower(procedure))
 
+  forget(procedures: Iterable<Procedure>): void {
+    for (const procedure of procedures) this.#graphs.delete(procedure)
+  }
+
   /** The graph itself, as the uniform entry of a cold function. It comes last, since the caller will change it. */
   take(procedure: Procedure): Analysis {
     const graph = this.#graphs.get(procedure) ?? this.#lower(procedure)

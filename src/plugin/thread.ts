@@ -33,7 +33,7 @@ function startWorker(): Worker {
   return new Worker(join(distDirectory, 'worker.js'), {
     env: SHARE_ENV,
     execArgv: [],
-    resourceLimits: { stackSizeMb: 64 },
+    resourceLimits: { stackSizeMb: 64, maxYoungGenerationSizeMb: 192 },
   })
     .on('message', receive)
     .on('error', (error) => {

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs'
 import { setImmediate } from 'node:timers/promises'
 import pLimit from 'p-limit'
-import { emitAssembly } from '../backend/assembly.ts'
+import { AssemblyFile, emitAssembly } from '../backend/assembly.ts'
 import { type CFile, type COptions, emitC } from '../backend/c.ts'
 import type { Routine, Unit } from '../backend/lir.ts'
 import type { LineTables } from '../backend/output.ts'
@@ -20,12 +20,12 @@ import { conventionFlags } from './wasm.ts'
 
 export type UnitObject = Entry<{ readonly key: string; readonly defines: string[]; readonly needs: string[] }>
 
-const bySymbol = (unit: Unit): Map<string, Routine> =>
-  new Map(unit.routines.map((routine) => [routine.symbol, routine]))
-
 /** The whole unit as one file of C. */
-export const unitAsC = (unit: Unit, options: COptions): string =>
-  emitC({ ...unit, copies: [], known: bySymbol(unit) }, options)
+export function unitAsC(unit: Unit, options: COptions): string {
+  const routines = [...unit.routines]
+  const known = new Map(routines.map((routine) => [routine.symbol, routine]))
+  return emitC({ ...unit, routines, copies: [], known }, options)
+}
 
 /** Assembly for macOS has never been run, so there all code goes through the C compiler unless this says otherwise. */
 export const usesAssembly = (target: Target): boolean =>
@@ -35,7 +35,7 @@ export const usesAssembly = (target: Target): boolean =>
 
 /** A text for the assembler or, with its level of optimisation, for the C compiler. */
 interface Part {
-  readonly text: string
+  readonly text: string | Buffer
   readonly level?: 'quick' | 'plain' | 'full'
 }
 
@@ -77,15 +77,16 @@ export class UnitCompiler {
       else yield { text: unitAsC(unit, { ...cOptions, callsFastPaths: true }), level: 'quick' }
       return
     }
-    const { hot, rest, promoted } = splitUnit(unit, !usesAssembly(platform))
+    const assembly = usesAssembly(platform) && new AssemblyFile(unit, { platform, debug, separateSections: true })
+    const rest: Routine[] = []
+    const addToRest = (routine: Routine): unknown => (assembly ? assembly.add(routine) : rest.push(routine))
+    const { hot, known, promoted } = splitUnit(unit, addToRest, !assembly)
+    if (assembly) yield { text: assembly.finish(promoted) }
     if (hot.length > 4) this.environment.onProgress?.(`Optimising the program in ${hot.length} parts`)
     for (const file of hot)
       yield { text: emitC(file, { ...cOptions, promoted }), level: file.isPlain ? 'plain' : 'full' }
-    if (usesAssembly(platform)) {
-      yield { text: emitAssembly(rest, { platform, debug, promoted, separateSections: true }) }
-      return
-    }
-    const file: CFile = { ...rest, copies: [], known: bySymbol(unit) }
+    if (assembly) return
+    const file: CFile = { ...unit, routines: rest, copies: [], known }
     for (const without of [{ data: [] }, { routines: [] }])
       yield { text: emitC({ ...file, ...without }, { ...cOptions, promoted, callsFastPaths: true }), level: 'quick' }
   }
@@ -109,7 +110,7 @@ export class UnitCompiler {
   list(unit: Unit): Promise<Listing[]> {
     const { compiler } = this.environment.tools
     const listPart = async (part: Part): Promise<Listing> => {
-      if (!part.level) return { text: part.text, files: unit.files }
+      if (!part.level) return { text: part.text.toString(), files: unit.files }
       const { stdout } = await this.compileC([...compiler, ...this.flagsFor(part), '-g1', '-S'], part.text, '-')
       return { text: stdout, files: unit.files }
     }
@@ -135,7 +136,7 @@ export class UnitCompiler {
     ]
   }
 
-  private compileC(command: Command, text: string, output: string): Promise<ToolResult> {
+  private compileC(command: Command, text: Part['text'], output: string): Promise<ToolResult> {
     const { cache, folder: cwd } = this.environment
     const compile = (input: string): Promise<ToolResult> =>
       runTool('compile the program', [...command, input, '-o', output], { cwd })

@@ -56,7 +56,7 @@ test.each(['asm', 'c'])('a release in several files, its cold code in %s, behave
   const unit = randomUnit(3, 150, 20)
   const expected = await runUnit(unit, { mode: 'dev' })
   vi.stubEnv('PHP_NATIVE_EMITTER', emitter)
-  expect(splitUnit(unit).hot.length).toBeGreaterThan(1)
+  expect(splitUnit(unit, () => {}).hot.length).toBeGreaterThan(1)
   expect(await runUnit(unit, { mode: 'release' }).finally(vi.unstubAllEnvs)).toBe(expected)
 })
 
