@@ -38,7 +38,7 @@ export const structures = {
   ClassName: '*class *name',
   FunctionName: '*function *name *fallback',
   ConstantName: '+value *name *fallback',
-  Attribute: '*name +arguments line',
+  Attribute: '*name +arguments line *texts',
   Parameter: '*name flags *type +initializer *annotations',
   Function:
     '*entry *name *class flags required_count parameter_count *parameters *return_type *file line end_line *annotations capture_count static_count *variable_names *statics',

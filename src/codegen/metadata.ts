@@ -164,10 +164,15 @@ export class Metadata {
       key: argument.name === null ? null : { ...argument, kind: 'String' as const, value: argument.name },
       byRef: false,
     }))
+    const builtin = context.file.origin === 'builtin'
+    const textOf = ({ name, value }: (typeof args)[number]): Pointer =>
+      this.#statics.text((name === null ? '' : `${name} = `) + printExpression(value, { resolveNames: true }))
+    const showsTexts = !builtin && args.some(({ value }) => namesSomething(value))
     return this.#statics.record('Attribute', {
       name: this.#statics.text(name.resolved),
       arguments: this.initializer({ kind: 'Array', syntax: 'short', items, start, end, line }, context),
       line: lineWord(line, context.file.strictTypes),
+      texts: showsTexts ? this.#statics.table([...args.map(textOf), null]) : null,
     })
   }
 

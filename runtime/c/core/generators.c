@@ -289,8 +289,7 @@ static void generator_traverse(Object *object, Visit visit) {
     for (int64_t index = 0; index < generator->live; index++) visit(generator->slots[index]);
 }
 
-COLD static Array *generator_properties(Object *object, int purpose) {
-    if (purpose != PURPOSE_DEBUG) return NULL;
+Array *php_Generator___debugInfo(Object *object) {
     Array *info = array_new(0);
     array_set_string(info, LITERAL("function"),
                      string_value(function_full_name(((Generator *)object)->frame.function)));
@@ -302,7 +301,6 @@ const NativeClass generator_native = {
     .traverse = generator_traverse,
     .close = generator_close,
     .must_close = generator_must_close,
-    .properties = generator_properties,
     .refusal = "The \"Generator\" class is reserved for internal use and cannot be manually instantiated",
 };
 

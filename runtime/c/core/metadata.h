@@ -114,6 +114,7 @@ typedef struct {
     String *name;
     Value arguments; // initializer of an array, with string keys for named arguments
     int64_t line;    // with the SITE_ flags
+    String **texts;  // of the arguments, up to a NULL; itself NULL if Reflection shows their values
 } Attribute;
 
 // What only Reflection and deprecation messages read. A declaration with nothing to say has NULL.

@@ -52,6 +52,9 @@ final class Generator implements Iterator
 
     #[Native]
     public function getReturn(): mixed {}
+
+    #[Native]
+    public function __debugInfo(): array {}
 }
 
 class ClosedGeneratorException extends Exception {}

@@ -118,6 +118,9 @@ Array *php___builtin_constants(void) {
         if (constant->flags & IS_HIDDEN) continue;
         array_set_string(constants, constant->name, value_retain(constant_find(constant->name)));
     }
+    array_set_string(constants, LITERAL("TRUE"), TRUE_VALUE);
+    array_set_string(constants, LITERAL("FALSE"), FALSE_VALUE);
+    array_set_string(constants, LITERAL("NULL"), NULL_VALUE);
     return constants;
 }
 

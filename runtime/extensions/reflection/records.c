@@ -221,8 +221,11 @@ static Array *attribute_list(const Annotations *annotations) {
     Array *attributes = array_new(annotations->attribute_count);
     for (int64_t index = 0; index < annotations->attribute_count; index++) {
         const Attribute *attribute = &annotations->attributes[index];
-        Array *record = array_new_hash(4);
+        Array *record = array_new_hash(5), *texts = array_retain(&empty_array);
+        for (String **text = attribute->texts; text && *text; text++)
+            array_push(texts = array_own(texts), text_or(*text, NULL_VALUE));
         PUT(record, "name", text_or(attribute->name, NULL_VALUE));
+        PUT(record, "texts", array_value(texts));
         PUT(record, "arguments", handle(&attribute->arguments));
         PUT(record, "line", int_value(attribute->line));
         PUT(record, "isRepeated", bool_value(is_repeated(annotations, attribute)));

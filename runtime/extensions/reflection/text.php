@@ -181,15 +181,13 @@ function __constant_text(ReflectionConstant $reflector): string
 #[Internal]
 function __attribute_text(ReflectionAttribute $attribute): string
 {
+    $texts = __record($attribute)['texts'];
+    foreach ($texts ? [] : $attribute->getArguments() as $name => $value) {
+        $texts[] = (is_string($name) ? "$name = " : '') . __value_text($value);
+    }
     $lines = [];
-    foreach ($attribute->getArguments() as $name => $value) {
-        $lines[] =
-            '    Argument #' .
-            count($lines) .
-            ' [ ' .
-            (is_string($name) ? "$name = " : '') .
-            __value_text($value) .
-            " ]\n";
+    foreach ($texts as $index => $text) {
+        $lines[] = "    Argument #$index [ $text ]\n";
     }
     $arguments = $lines ? " {\n  - Arguments [" . count($lines) . "] {\n" . implode($lines) . "  }\n}" : '';
     return "Attribute [ $attribute->name ]$arguments\n";

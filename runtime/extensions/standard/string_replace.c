@@ -257,7 +257,21 @@ static String *translate_with(String *string, Dictionary *dictionary) {
     return builder_finish(&builder);
 }
 
+String *php_strtr(String *string, Value from, Value to);
+
+// A lone replacement is converted to text even if its key is not found.
+static String *translate_by_converted(String *string, Array *pair) {
+    int64_t position = array_seek(pair, 0);
+    Array *converted = array_new_hash(1);
+    hash_add(converted, array_key_at(pair, position), string_value(value_to_string(array_value_at(pair, position))));
+    String *translated = pending_exception ? NULL : php_strtr(string, array_value(converted), NULL_VALUE);
+    array_release(converted);
+    return translated;
+}
+
 static String *translate_pairs(String *string, Array *pairs) {
+    if (pairs->count == 1 && unlikely(array_value_at(pairs, array_seek(pairs, 0)).tag > TAG_STRING))
+        return translate_by_converted(string, pairs);
     Dictionary *constant = constant_dictionary(pairs);
     if (constant) return translate_with(string, constant);
     Dictionary dictionary = {.pairs = pairs};

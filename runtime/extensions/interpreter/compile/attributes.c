@@ -88,6 +88,24 @@ String *default_text(Compiler *c, Node *value) {
     return unit_string(c->file->unit, tree_print(c->file->tree, value, resolve_name, c));
 }
 
+static String **argument_texts(Compiler *c, Node *attribute) {
+    bool are_known = true;
+    EACH(argument, attribute->items) are_known &= compile_fold(c, argument->value);
+    if (are_known) return NULL;
+    String **texts = arena_allocate(&c->file->unit->arena, (nodes_count(attribute->items) + 1) * sizeof *texts);
+    String **next = texts;
+    EACH(argument, attribute->items) {
+        Builder text = {0};
+        if (argument->key) builder_printf(&text, "%s = ", as_string(argument->key->literal)->data);
+        String *value = tree_print(c->file->tree, argument->value, resolve_name, c);
+        builder_add_string(&text, value);
+        string_release(value);
+        *next++ = unit_string(c->file->unit, builder_finish(&text));
+    }
+    *next = NULL;
+    return texts;
+}
+
 Annotations *compile_annotations(Compiler *c, const Declaration *declaration, int32_t line, int targets, String *text,
                                  int64_t *flags) {
     int64_t count = nodes_count(declaration->attributes);
@@ -96,8 +114,9 @@ Annotations *compile_annotations(Compiler *c, const Declaration *declaration, in
     *annotations = (Annotations){declaration->doc_comment, text, count};
     Attribute *next = annotations->attributes;
     EACH(attribute, declaration->attributes) {
-        *next++ = (Attribute){name_of_class(c, attribute->base), compile_arguments(c, attribute, line),
-                              attribute->line | (c->file->is_strict ? SITE_STRICT : 0)};
+        *next = (Attribute){name_of_class(c, attribute->base), compile_arguments(c, attribute, line),
+                            attribute->line | (c->file->is_strict ? SITE_STRICT : 0), NULL};
+        next++->texts = argument_texts(c, attribute);
     }
     for (int64_t index = 0; index < count; index++) *flags |= check_builtin(c, annotations, index, line, targets);
     return annotations;
