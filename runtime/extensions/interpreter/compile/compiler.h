@@ -105,6 +105,9 @@ static inline Operand temporary_new(Compiler *c) {
     return (c->top - REGISTER) | OPERAND_OWNED;
 }
 
+// specialize.c
+void instructions_specialize(Instruction *instructions, int32_t count);
+
 // names.c
 String *name_qualify(Compiler *c, String *name);
 String *name_of_class(Compiler *c, const Node *name); // `self` and its kin stay as they are

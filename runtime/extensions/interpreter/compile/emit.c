@@ -137,6 +137,7 @@ Code *emit_finish(Compiler *c, int32_t named_count) {
     for (int64_t index = 0; index < constant_count; index++)
         start[-1 - index] = ((Value *)c->constants.string->data)[index];
     memcpy(start, c->instructions.string->data, c->instructions.length);
+    instructions_specialize((Instruction *)start, position_of(c));
     Code *code = UNIT_NEW(unit, Code, 1);
     *code = (Code){.unit = unit,
                    .instructions = (Instruction *)start,

@@ -20,13 +20,19 @@
     X(instance_of) X(element) X(element_isset) X(element_slot) X(assign_element) X(update_element) X(property) \
     X(property_slot) X(assign_property) X(update_property) X(constant) X(class_named) X(class_constant) X(length) \
     X(next) X(find_function) X(find_method) X(find_static_method) X(find_callable) X(pass_variable) X(pass_result) \
-    X(jump_if_by_value) X(call) X(return)
+    X(jump_if_by_value) X(call) X(return) X(require_this) X(copy_constants) X(bit_field) X(add_int) X(subtract_int) \
+    X(multiply_int) X(modulo_int) X(shift_left_int) X(shift_right_int) X(bit_and_int) X(bit_or_int) X(bit_xor_int)
+
+// The operators that have an opcode of their own for a constant int on the right.
+#define INT_OPERATORS(X) \
+    X(add, ADD) X(subtract, SUBTRACT) X(multiply, MULTIPLY) X(modulo, MODULO) X(shift_left, SHIFT_LEFT) \
+    X(shift_right, SHIFT_RIGHT) X(bit_and, BIT_AND) X(bit_or, BIT_OR) X(bit_xor, BIT_XOR)
 
 #define RARE_OPCODES(X) \
     X(arithmetic) X(compare) X(extreme) X(bit_not) X(cast) X(join) X(jump_table) X(unhandled_match) X(element_empty) \
     X(property_test) X(instance_of_value) X(static_property) X(static_slot) X(write_static) X(write_element) \
     X(write_property) X(reference) X(to_reference) X(bind) X(unset) X(unset_variable) X(make_table) \
-    X(static_variable) X(require_this) X(require_enum) X(list) X(record) X(new_array) X(add_item) X(spread_items) \
+    X(static_variable) X(require_enum) X(list) X(record) X(new_array) X(add_item) X(spread_items) \
     X(iterate) X(next_reference) X(echo) X(clone) X(class_of) X(class_relative) X(class_name) X(constant_name) X(new) \
     X(find_parent_hook) X(method_name) X(add_argument) X(spread_arguments) X(call_array) X(closure) X(capture) \
     X(closure_from) X(arguments) X(verify_default) X(verify_return) X(start_generator) X(yield) X(yield_from) \
@@ -71,6 +77,7 @@ typedef struct {
             int32_t number; // most often the offset of a cache, or NO_CACHE
         };
         void *data;
+        int64_t immediate;
     };
     const Site *site;
 } Instruction;

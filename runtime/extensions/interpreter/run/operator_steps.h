@@ -8,6 +8,13 @@ FREQUENT_STEP(copy) {
     return NEXT;
 }
 
+// Stands for `number` copies in a row.
+FREQUENT_STEP(copy_constants) {
+    for (const Instruction *end = ip + ip->number; ip < end; ip++)
+        *REGISTER_AT(ip->to) = value_retain(*(const Value *)((const char *)ip + ip->left));
+    return ip;
+}
+
 FREQUENT_STEP(move) {
     Value value = TAKE_LEFT;
     *REGISTER_AT(ip->to) = value;
@@ -46,6 +53,25 @@ FREQUENT_STEP(shift_right) { return calculate(run, registers, ip, UPDATE_SHIFT_R
 FREQUENT_STEP(bit_and) { return calculate(run, registers, ip, UPDATE_BIT_AND); }
 FREQUENT_STEP(bit_or) { return calculate(run, registers, ip, UPDATE_BIT_OR); }
 FREQUENT_STEP(bit_xor) { return calculate(run, registers, ip, UPDATE_BIT_XOR); }
+
+// `left` is a register, and `immediate` repeats the constant `right`.
+#define INT_OPERATOR(name, update)                                                                                     \
+    FREQUENT_STEP(name##_int) {                                                                                        \
+        Value result = number_update(UPDATE_##update, value_load(REGISTER_AT(ip->left)), int_value(ip->immediate));    \
+        if (unlikely(result.tag == TAG_UNDEF)) return step_arithmetic(run, registers, ip);                             \
+        *REGISTER_AT(ip->to) = result;                                                                                 \
+        return ip + 1;                                                                                                 \
+    }
+
+INT_OPERATORS(INT_OPERATOR)
+
+// A shift to the right, and the mask that the next instruction applies to its result.
+FREQUENT_STEP(bit_field) {
+    const Value *source = REGISTER_AT(ip->left);
+    if (unlikely(source->tag != TAG_INT)) return step_arithmetic(run, registers, ip);
+    *REGISTER_AT(ip->to) = int_value(source->bits >> ip->immediate & ip[1].immediate);
+    return ip + 2;
+}
 
 INLINED bool is_joinable(Value value) { return value.tag == TAG_STRING || value.tag == TAG_INT; }
 

@@ -6,6 +6,12 @@
 
 #include "steps.h"
 
+FREQUENT_STEP(require_this) {
+    if (likely(run->this)) return ip + 1;
+    op_throw_error(&class_Error, LITERAL("Using $this when not in object context"), ip->site);
+    return NEXT;
+}
+
 // From the table `left`. `mode` is an ABSENT_; with `sense`, the name may be "this".
 FREQUENT_STEP(get_variable) {
     String *name = POINTER(right);

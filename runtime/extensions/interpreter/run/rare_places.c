@@ -36,11 +36,6 @@ void activation_finish_write(Activation *run, const Instruction *ip) {
     if (deferred_warnings) op_undefined_settle();
 }
 
-RARE_STEP(require_this) {
-    if (!run->this) op_throw_error(&class_Error, LITERAL("Using $this when not in object context"), ip->site);
-    return NEXT;
-}
-
 // The first `number` registers are the parameters and captures.
 RARE_STEP(make_table) {
     Ref *table = op_variables_new();
