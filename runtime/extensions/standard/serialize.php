@@ -51,21 +51,13 @@ function __allowed_classes(mixed $option): ?array
 function __is_class_name(string $name): bool {}
 
 /** Stands for an object whose class is missing. It shows its members, and refuses access to them. */
-#[AllowDynamicProperties]
+#[AllowDynamicProperties, Native('incomplete_native')]
 final class __PHP_Incomplete_Class
 {
     #[Internal]
     private ?string $__name = null;
     #[Internal]
     private array $__members = [];
-
-    #[Internal]
-    public function __properties(int $purpose): array
-    {
-        $shown = $this->__name === null ? [] : ['__PHP_Incomplete_Class_Name' => $this->__name] + $this->__members;
-        // Names are strings even if numeric, which only a dump can show.
-        return $purpose === 1 ? $shown : array_combine(array_keys($shown), $shown);
-    }
 
     #[Internal]
     public function __get(string $name): mixed

@@ -186,6 +186,7 @@ Operand compile_callee(Compiler *c, Function *function);
 Operand compile_finish_call(Compiler *c, Operand callee, int result);
 String *special_function_name(Compiler *c, const Node *call, bool must_be_certain);
 Operand compile_special_function(Compiler *c, Node *node); // NO_OPERAND for an ordinary one
+bool call_is_operation(Compiler *c, const Node *node);     // count(), strlen(), min() or max(), as one instruction
 int64_t type_test_tags(Compiler *c, const Node *node);     // for `is_int($x)` and its kin, else zero
 
 // statements.c, jumps.c, top_level.c

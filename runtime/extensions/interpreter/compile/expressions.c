@@ -160,7 +160,7 @@ static int rank_of(Compiler *c, const Node *node) {
         return constant_find(name_with_fallback(c, node->base, SYMBOL_CONSTANT, &fallback)).tag == TAG_UNDEF;
     }
     if (node->kind == NODE_VARIABLE && node->index >= 0) return 3;
-    return is_call(node) || node->kind == NODE_NEW ? 2 : 1;
+    return (is_call(node) && !call_is_operation(c, node)) || node->kind == NODE_NEW ? 2 : 1;
 }
 
 static Operand compile_binary(Compiler *c, Node *node) {

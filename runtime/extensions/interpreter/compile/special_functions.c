@@ -140,6 +140,16 @@ static Operand compile_without_arguments(Compiler *c, Node *node, String *name) 
     return NO_OPERAND;
 }
 
+static int measured_tag(String *name) {
+    return IS_WORD(name, "count") ? TAG_ARRAY : IS_WORD(name, "strlen") ? TAG_STRING : TAG_UNDEF;
+}
+
+bool call_is_operation(Compiler *c, const Node *node) {
+    String *name = special_function_name(c, node, true);
+    int64_t count = name ? plain_count(node) : 0;
+    return count == 1 ? measured_tag(name) : count == 2 && (IS_WORD(name, "max") || IS_WORD(name, "min"));
+}
+
 Operand compile_special_function(Compiler *c, Node *node) {
     String *name = special_function_name(c, node, false);
     if (!name) return NO_OPERAND;
@@ -148,10 +158,8 @@ Operand compile_special_function(Compiler *c, Node *node) {
     if (count <= 0) return count ? NO_OPERAND : compile_without_arguments(c, node, name);
     if (c->table != NO_OPERAND && IS_WORD(name, "compact")) return compile_compact(c, node);
     if (c->table != NO_OPERAND && count <= 3 && IS_WORD(name, "extract")) return compile_extract(c, node);
-    if (count == 2 && (IS_WORD(name, "max") || IS_WORD(name, "min")) && special_function_name(c, node, true))
-        return compile_extreme(c, node, IS_WORD(name, "max"));
-    if (count > 1) return NO_OPERAND;
-    if (IS_WORD(name, "func_get_arg")) return compile_argument_access(c, node, name, ARGUMENTS_ONE);
-    int tag = IS_WORD(name, "count") ? TAG_ARRAY : IS_WORD(name, "strlen") ? TAG_STRING : TAG_UNDEF;
-    return tag && special_function_name(c, node, true) ? compile_length(c, node, function_find(name), tag) : NO_OPERAND;
+    if (count == 1 && IS_WORD(name, "func_get_arg")) return compile_argument_access(c, node, name, ARGUMENTS_ONE);
+    if (!call_is_operation(c, node)) return NO_OPERAND;
+    return count == 2 ? compile_extreme(c, node, IS_WORD(name, "max"))
+                      : compile_length(c, node, function_find(name), measured_tag(name));
 }
