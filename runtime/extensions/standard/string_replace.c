@@ -263,7 +263,7 @@ String *php_strtr(String *string, Value from, Value to);
 static String *translate_by_converted(String *string, Array *pair) {
     int64_t position = array_seek(pair, 0);
     Array *converted = array_new_hash(1);
-    hash_add(converted, array_key_at(pair, position), string_value(value_to_string(array_value_at(pair, position))));
+    array_set(converted, array_key_at(pair, position), string_value(value_to_string(array_value_at(pair, position))));
     String *translated = pending_exception ? NULL : php_strtr(string, array_value(converted), NULL_VALUE);
     array_release(converted);
     return translated;
