@@ -39,7 +39,7 @@ interface Followed {
 
 /** For a file of the runtime, which is compiled in the runtime's folder. */
 export const runtimeFlags = (tools: Tools, libraries: readonly Library[]): string[] => [
-  ...['-Wall', '-Wextra', '-Ic'],
+  ...['-Wall', '-Wextra', '-Werror=implicit-function-declaration', '-Ic'],
   ...headerFolders(tools.target.system).map((headers) => `-I${headers}`),
   ...tools.flags,
   ...conventionFlags(tools.target),
