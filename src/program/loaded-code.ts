@@ -115,7 +115,10 @@ export function boundNames(discovery: Discovery): string[] {
       const isBound = only && !another && only.topLevel
       const isBuiltin = isBound && builtins.provides(kind, name.fallback ?? name.resolved)
       if (isBuiltin ? name.fallback : isBound && only.file !== file && discovery.options.mode === 'release') {
-        for (const text of candidateNames(name)) names.add(`${kind} ${lowerCase(text)}`)
+        // The global name matters only to a call that fell back on it.
+        const isFoundFirst = declared(name.resolved).length > 0
+        for (const text of isFoundFirst ? [name.resolved] : candidateNames(name))
+          names.add(`${kind} ${lowerCase(text)}`)
       }
     }
   }

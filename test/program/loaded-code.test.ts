@@ -68,3 +68,12 @@ test('a constant with a computed name links no further library', () => {
   expect(names('echo constant($argv[1]);')).not.toMatch(/libxml|openssl/)
   expect(names('echo constant($argv[1]), libxml_get_errors();')).toMatch(/libxml/)
 })
+
+test('loaded code may declare a global function that compiled code did not fall back on', () => {
+  const main = '<?php namespace App; function resolve() {} require __DIR__ . "/user.php"; eval($argv[1]);'
+  const { boundNames } = load(
+    { 'main.php': main, 'user.php': '<?php namespace App; resolve(); strlen("");' },
+    { mode: 'release' },
+  )
+  expect(boundNames).toEqual(['function app\\resolve', 'function app\\strlen', 'function strlen'])
+})
