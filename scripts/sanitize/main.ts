@@ -60,7 +60,7 @@ const programsAt = (path: string): string[] =>
 const programs = positionals.length > 0 ? positionals.flatMap(programsAt) : [...fixtures, fuzzer]
 
 // Without optimization the runtime compiles several times faster, and no faulty access is optimized away.
-process.env.PHP_NATIVE_CFLAGS = '-O0 -g1 -fsanitize=address,undefined -DPHP_PLAIN_MALLOC -DPHP_COUNT_LEAKS'
+process.env.PHP_NATIVE_CFLAGS = '-O0 -g1 -fsanitize=address,undefined -DPHP_CHECKS -DPHP_PLAIN_MALLOC -DPHP_COUNT_LEAKS'
 const compiler = createCompiler()
 
 interface Run {

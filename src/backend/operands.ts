@@ -76,15 +76,16 @@ export function successorsOf(terminator: Terminator): Block[] {
 }
 
 /** The blocks that the entry leads to without entering one that `admits` refuses. */
-export function reachableBlocks(routine: Routine, admits: (block: Block) => boolean = () => true): Set<Block> {
-  const reached = new Set([routine.blocks[0]])
+export function blocksReachedFrom(entry: Block, admits: (block: Block) => boolean = () => true): Set<Block> {
+  const reached = new Set([entry])
   for (const block of reached) {
     for (const successor of successorsOf(block.terminator)) if (admits(successor)) reached.add(successor)
   }
   return reached
 }
 
-export const hotBlocks = (routine: Routine): Set<Block> => reachableBlocks(routine, (block) => !block.cold)
+export const reachableBlocks = ({ blocks }: Routine): Set<Block> => blocksReachedFrom(blocks[0])
+export const hotBlocks = ({ blocks }: Routine): Set<Block> => blocksReachedFrom(blocks[0], (block) => !block.cold)
 
 export function shapeOf(argument: Argument): Shape {
   if (argument.kind === 'register') return argument.class

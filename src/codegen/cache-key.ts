@@ -4,7 +4,8 @@
 import { compileTimeNotices, linkDiagnostics } from '../check/index.ts'
 import { isVirtual } from '../check/inherit-properties.ts'
 import { type Assumptions, mentionsOf } from '../ir/assumptions.ts'
-import { digest, World } from '../ir/world.ts'
+import { World } from '../ir/world.ts'
+import { digest } from '../program/digest.ts'
 import {
   candidateNames,
   findAttribute,
@@ -61,5 +62,5 @@ export function dependencyKey(program: Program, actual: Assumptions, home: Progr
     actual.interrupts,
     [...actual.overloads],
   )
-  return digest(JSON.stringify(answers), 40)
+  return digest(JSON.stringify(answers))
 }

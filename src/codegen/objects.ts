@@ -6,10 +6,11 @@
 import { type Layouts, layoutsOf } from '../backend/layouts.ts'
 import type { Unit } from '../backend/lir.ts'
 import { assumptionsOf } from '../ir/assumptions.ts'
-import { digest, World } from '../ir/world.ts'
+import { World } from '../ir/world.ts'
 import type { Observer, PassRunner } from '../optimize/passes.ts'
 import type { Options } from '../options.ts'
 import { sharedBuiltins } from '../program/builtins.ts'
+import { digest } from '../program/digest.ts'
 import type { Program, ProgramFile } from '../program/program.ts'
 import { systemOf } from '../systems.ts'
 import { resolveTarget } from '../toolchain/targets.ts'
@@ -87,7 +88,6 @@ export class Planner {
     const key = (): string =>
       digest(
         `${hashes} ${program.preloads.length} ${program.classMap.size} ${program.loadsCode} ${paths(program.files)}`,
-        40,
       )
     return [{ name: 'program', key, gather: (after) => gather(null, program.files, after) }]
   }
@@ -100,7 +100,7 @@ export class Planner {
     }
     // Its code relies on the layouts, signatures and constants of the builtins that it reaches.
     const reached = (): string[] => this.#program.builtinClosure([home]).map(({ hash }) => hash)
-    return { name: home.key, key: () => home.key + this.#options.mode + digest(reached().join(), 40), gather }
+    return { name: home.key, key: () => home.key + this.#options.mode + digest(reached().join()), gather }
   }
 
   #table(builtins: readonly ProgramFile[]): PlannedUnit {
@@ -110,7 +110,7 @@ export class Planner {
       addProgramTable(unit, unit.world, builtins, heapSize)
       return unit
     }
-    return { name: 'table', key: () => digest(programTableKey(this.#program, builtins, heapSize), 40), gather }
+    return { name: 'table', key: () => digest(programTableKey(this.#program, builtins, heapSize)), gather }
   }
 
   /** The texts that the runtime may read, by symbol. */
@@ -132,7 +132,7 @@ export class Planner {
       unit.statics.define(symbol, [unit.statics.text(text)], 'exported')
       return unit
     }
-    return { name: symbol, key: () => digest(symbol + text, 40), gather }
+    return { name: symbol, key: () => digest(symbol + text), gather }
   }
 
   /** The symbol that stands for a builtin's declaration; a constant has none. */

@@ -8,6 +8,7 @@ import type { Ownership } from '../analysis/ownership.ts'
 import type { Analysis } from '../analysis/resolve.ts'
 import { valueBytes } from '../backend/layouts.ts'
 import type * as lir from '../backend/lir.ts'
+import { blocksReachedFrom } from '../backend/operands.ts'
 import { findColdBlocks } from '../ir/graph.ts'
 import type { Block, Instruction, InstructionOf, Site } from '../ir/ir.ts'
 import { isBuiltin, isGenerator, isTraitMethod } from '../ir/procedure.ts'
@@ -429,7 +430,7 @@ class RoutineWriter {
       this.#result
     ]
     const routine = (entry: lir.Block): Omit<lir.Routine, 'symbol' | 'params' | 'returns'> => ({
-      blocks: reachableFrom(entry),
+      blocks: [...blocksReachedFrom(entry)],
       registerCount: code.registerCount,
       stackBytes: code.stackBytes,
       signature: analysis.version ? undefined : signatures.entry,
@@ -463,27 +464,6 @@ class RoutineWriter {
       },
     ]
   }
-}
-
-function successorsOf({ terminator }: lir.Block): lir.Block[] {
-  switch (terminator.op) {
-    case 'jump':
-      return [terminator.target]
-    case 'branch':
-      return [terminator.yes, terminator.no]
-    case 'checked':
-      return [terminator.ok, terminator.overflow]
-    case 'switch':
-      return [terminator.otherwise, ...terminator.cases.map(({ target }) => target)]
-    default:
-      return []
-  }
-}
-
-function reachableFrom(entry: lir.Block): lir.Block[] {
-  const reached = new Set([entry])
-  for (const block of reached) for (const successor of successorsOf(block)) reached.add(successor)
-  return [...reached]
 }
 
 export const writeRoutines = (request: RoutineRequest): lir.Routine[] => new RoutineWriter(request).write()

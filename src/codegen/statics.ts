@@ -7,7 +7,7 @@ import { type Constant, type ConstantArray, intMin, isArray, isList } from '../i
 import type { Meta, Site } from '../ir/ir.ts'
 import { isWorthPacking, pack } from '../ir/packed-literals.ts'
 import { Tag } from '../ir/type.ts'
-import { digest } from '../ir/world.ts'
+import { digest } from '../program/digest.ts'
 import type { ProgramFile } from '../program/program.ts'
 import { address, zero } from './writer.ts'
 
@@ -17,7 +17,7 @@ const shortStringBytes = 24
 const strictFlag = 2 ** 32
 
 export const lineWord = (line: number, strict: boolean): number => line + (strict ? strictFlag : 0)
-export const fileSymbol = (file: ProgramFile): string => `file_${digest(file.key)}`
+export const fileSymbol = (file: ProgramFile): string => `file_${digest(file.key, 12)}`
 
 export const datumOf = (operand: Operand): Pointer =>
   operand.kind === 'symbol' ? { symbol: operand.name, offset: operand.offset } : null

@@ -3,7 +3,7 @@
 // In release mode that is everything. In dev mode each file is compiled and cached alone, so it sees only itself and the
 // builtins, apart from the few answers that codegen/cache-key.ts lists.
 
-import { createHash } from 'node:crypto'
+import { digest } from '../program/digest.ts'
 import {
   type ClassInfo,
   candidateNames,
@@ -27,9 +27,6 @@ import { type Assumptions, worstCase } from './assumptions.ts'
 import { type DeclaredType, declaredType, latticeType, parameterType } from './declared.ts'
 import { isBuiltin, type Procedure, qualifiedName } from './procedure.ts'
 import type { Type } from './type.ts'
-
-export const digest = (text: string, length = 12): string =>
-  createHash('sha1').update(text, 'latin1').digest('hex').slice(0, length)
 
 export const symbolPart = (name: string): string => name.replace(/\W/g, '_')
 
@@ -145,14 +142,14 @@ export class World {
   }
 
   methodProcedure({ name, node, file, owner, modifiers }: MethodInfo): Procedure {
-    const id = `${owner.id}__${/\W/.test(name) ? digest(name) : name}`
+    const id = `${owner.id}__${/\W/.test(name) ? digest(name, 12) : name}`
     return this.#intern(id, () => ({ ...this.#ofNode(node, file, owner), kind: 'method', name, modifiers }))
   }
 
   hookProcedure(property: PropertyInfo, hook: Hook): Procedure {
     const { owner, file, type } = property
     const kind = lowerCase(hook.name)
-    return this.#intern(`${owner.id}__${kind}_${digest(property.name)}`, () => {
+    return this.#intern(`${owner.id}__${kind}_${digest(property.name, 12)}`, () => {
       const { start, end, line } = hook
       const value: Parameter = {
         ...{ kind: 'Parameter', start, end, line, attributes: [], docComment: null },
@@ -186,7 +183,7 @@ export class World {
 
   fileProcedure(file: ProgramFile): Procedure {
     const { body } = file.script
-    return this.#intern(`main_${digest(file.key)}`, () => ({
+    return this.#intern(`main_${digest(file.key, 12)}`, () => ({
       ...bare,
       kind: 'file',
       name: '',

@@ -23,6 +23,7 @@ import { isGenerator } from '../ir/procedure.ts'
 import { COUNTED, may, mayHoldIdentity, REF, STRING } from '../ir/type.ts'
 import { isVerifying } from '../ir/verify.ts'
 import { verifyCounts } from './verify-counts.ts'
+import { verifyTypes } from './verify-types.ts'
 
 /** A version owns its arguments from the start, even those that it never looks at. */
 function hoistParameters({ graph, version }: Analysis): void {
@@ -196,6 +197,7 @@ function findSuspendedValues(graph: Graph): void {
 export function insertRefcounts(analysis: Analysis): Ownership {
   const { graph } = analysis
   prepare(analysis)
+  if (isVerifying) verifyTypes(analysis)
   const ownership = findOwnership(analysis)
   if (isGenerator(graph.procedure)) findSuspendedValues(graph)
   const counter = new Counter(analysis, ownership)

@@ -5,8 +5,8 @@
 
 import { append } from './collections.ts'
 import { type ComposerAutoloader, type Prefix, phpString } from './composer-autoload.ts'
+import { digest } from './digest.ts'
 import type { Disk } from './disk.ts'
-import { digest } from './files.ts'
 import { join, relative } from './slash-paths.ts'
 
 export const classLoaderName = 'Composer\\Autoload\\ClassLoader'
@@ -77,7 +77,7 @@ export function bootstrapText(disk: Disk, autoloader: ComposerAutoloader, withLo
   const body = steps.map((step) => `    ${step}\n`).join('')
   if (!withLoader) return body ? `<?php\n(static function () {\n${body}})();\n` : '<?php\n'
   // A second run gives the same loader, even if the program has unregistered it.
-  const name = `composer_loader_${digest(body).slice(0, 16)}`
+  const name = `composer_loader_${digest(body, 16)}`
   return `<?php
 if (!function_exists('${name}')) {
   function ${name}() {

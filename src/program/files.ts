@@ -2,11 +2,11 @@
 //
 // The phases change the tree in place while nothing else has seen it. From then on it is shared between builds.
 
-import { createHash } from 'node:crypto'
 import type { ClassDeclaration, FunctionDeclaration, Node } from '../syntax/ast.ts'
 import { parse } from '../syntax/parser.ts'
 import type { SourceFile } from '../syntax/source.ts'
 import { forEachChild } from '../syntax/walk.ts'
+import { digest } from './digest.ts'
 import { expandForeign, mayBeForeign } from './foreign.ts'
 import { applyIfdefs } from './ifdef.ts'
 import { lowerMagicConstants } from './magic-constants.ts'
@@ -32,13 +32,11 @@ export interface FileSettings {
   readonly platform?: Platform & { readonly hash: string }
 }
 
-export const digest = (text: string): string => createHash('sha1').update(text, 'latin1').digest('hex')
-
 /** A name that is fit for a symbol, and tells apart the declarations of one name. */
 export function declarationId(file: ProgramFile, name: string, ordinal: number): string {
   const readable = name.replace(/\W/g, '_')
   if (file.origin === 'builtin' && !name.includes('@')) return readable
-  return `${readable}_${digest(`${file.key}\0${name}\0${ordinal}`).slice(0, 8)}`
+  return `${readable}_${digest(`${file.key}\0${name}\0${ordinal}`, 8)}`
 }
 
 interface Declarations {

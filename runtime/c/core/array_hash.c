@@ -151,6 +151,7 @@ void array_make_hash(Array *array) {
 }
 
 INLINED Value *add_bucket(Array *hash, Value key, Value value) {
+    INVARIANT(hash->kind == ARRAY_HASH && array_find(hash, key) < 0);
     if (unlikely(hash->used == hash->capacity)) hash_grow(hash);
     uint32_t code;
     if (key.tag == TAG_STRING) {

@@ -15,6 +15,14 @@
 #define OUTLINED static __attribute__((noinline)) // so that its caller stays lean
 #define PRINTF(format_index) __attribute__((format(printf, format_index, format_index + 1)))
 
+// What must hold if the runtime and generated code are right. Only a build with PHP_CHECKS tests it.
+#ifdef PHP_CHECKS
+#define INVARIANT(condition) ((condition) ? (void)0 : invariant_broken(#condition, __FILE__, __LINE__))
+#else
+#define INVARIANT(condition) ((void)0)
+#endif
+COLD _Noreturn void invariant_broken(const char *condition, const char *file, int line);
+
 // A fast path is inlined into C. One file defines FAST without `extern`, which gives assembly a copy to call.
 #ifndef FAST
 #define FAST extern inline __attribute__((gnu_inline, always_inline))
@@ -143,6 +151,7 @@ FAST Value value_retain(Value value) {
 }
 
 FAST void value_release(OWNED Value value) {
+    INVARIANT(value.tag <= TAG_REF && (value.tag < TAG_STRING || ((Counted *)value.bits)->refcount > 0));
     if (value.tag >= TAG_STRING && --((Counted *)value.bits)->refcount == 0) value_destroy(value);
 }
 

@@ -34,6 +34,7 @@ FAST Array *array_retain(Array *array) {
 }
 
 FAST void array_release(OWNED Array *array) {
+    INVARIANT(array->refcount > 0 && array->count <= array->used && array->used <= array->capacity);
     if (--array->refcount == 0) array_free(array);
 }
 
@@ -113,6 +114,7 @@ FAST bool array_try_push(Array *array, Value value) {
 }
 
 FAST void array_push(Array *array, OWNED Value value) {
+    INVARIANT(array->refcount < IMMORTAL_COUNT / 2 && value.tag != TAG_UNDEF);
     if (unlikely(!array_try_push(array, value))) array_push_slow(array, value);
 }
 
@@ -127,6 +129,7 @@ FAST void slot_replace(Value *slot, OWNED Value value) {
 }
 
 FAST void array_set(Array *array, Value key, OWNED Value value) {
+    INVARIANT(array->refcount < IMMORTAL_COUNT / 2 && (key.tag == TAG_INT || key.tag == TAG_STRING));
     if (array->kind == ARRAY_HASH) slot_replace(hash_slot(array, key), value);
     else vector_set(array, key, value);
 }

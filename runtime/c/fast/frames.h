@@ -33,6 +33,7 @@ FAST void op_frame_enter(Frame *frame, Function *function, void *context, Value 
 }
 
 FAST void op_frame_leave_direct(Frame *frame) {
+    INVARIANT(frame == current_frame);
     current_frame = frame->caller;
     current_site = frame->call_site;
 }

@@ -11,6 +11,7 @@ FAST String *string_retain(String *string) {
 }
 
 FAST void string_release(OWNED String *string) {
+    INVARIANT(string->refcount > 0 && string->data[string->length] == 0);
     if (--string->refcount == 0) heap_free(string);
 }
 
