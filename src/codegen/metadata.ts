@@ -78,6 +78,7 @@ const libraryFlags: Readonly<Record<string, number>> = {
   Frequent: 0,
   Inert: 0,
   NoticesLifetimes: 0,
+  SeesCaller: 0,
   Native: 0,
   Pure: 0,
   Leaf: 0,

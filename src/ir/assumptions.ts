@@ -15,6 +15,7 @@ import {
 } from '../syntax/ast.ts'
 import { lowerCase } from '../syntax/source.ts'
 import { HandlerKind, handlerKindOf } from './error-handlers.ts'
+import { filesWithTracedArguments } from './traced-arguments.ts'
 
 export interface Assumptions {
   /** What the code that a warning runs can do. */
@@ -37,6 +38,8 @@ export interface Assumptions {
   readonly reflection: boolean
   /** debug_backtrace() may ask for the object of each call. */
   readonly tracedObjects: boolean
+  /** The files whose functions keep their arguments for traces, even in a release. */
+  readonly tracedArguments: ReadonlySet<ProgramFile>
   /** The functions and methods marked #[NoDiscard], in lower case. */
   readonly noDiscard: ReadonlySet<string>
 }
@@ -56,6 +59,7 @@ export const worstCase: Assumptions = {
   returnedReferences: true,
   reflection: true,
   tracedObjects: true,
+  tracedArguments: new Set(),
   noDiscard: new Set(),
 }
 
@@ -195,8 +199,9 @@ export function assumptionsOf(program: Program): Assumptions {
     returnedReferences: all.some((file) => file.returnsReference),
     noDiscard: new Set(all.flatMap((file) => [...file.noDiscard])),
     tracedObjects: own.some((file) => file.tracesObjects) || facts.namesInStrings.has('debug_backtrace'),
+    tracedArguments: filesWithTracedArguments(program),
     reflection: names.some((name) => name.startsWith('Reflection')),
   }
-  const { interrupts, overloads, noDiscard } = seen
-  return program.loadsCode ? { ...worstCase, interrupts, overloads, noDiscard } : seen
+  const { interrupts, overloads, noDiscard, tracedArguments } = seen
+  return program.loadsCode ? { ...worstCase, interrupts, overloads, noDiscard, tracedArguments } : seen
 }

@@ -185,7 +185,7 @@ export interface Graph {
   instructionCount: number
   /** Parameters that the body assigns or writes into. */
   readonly writtenParameters: ReadonlySet<number>
-  /** It reads its arguments as a list, so it can be entered only through its uniform entry. */
+  /** It or a trace reads its arguments as a list, so it can be entered only through its uniform entry. */
   readonly needsArguments: boolean
   /** It has a `try`, or has had one inlined. */
   catches: boolean

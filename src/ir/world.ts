@@ -119,6 +119,11 @@ export class World {
     return info.file.origin !== 'builtin' && info.topLevel && info.earlyBinding === 'always' && declaredOnEntry
   }
 
+  /** Whether a trace has the current values of its parameters. */
+  showsArguments(procedure: Procedure): boolean {
+    return !this.whole || (procedure.node !== null && this.actual.tracedArguments.has(procedure.file))
+  }
+
   #runsFirst(file: ProgramFile): boolean {
     return file === this.program.entry && this.program.preloads.length === 0 && !this.program.startAsPhp
   }

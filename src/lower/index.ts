@@ -153,7 +153,7 @@ export function lowerProcedure(world: World, procedure: Procedure, placement = u
     needsArguments: false,
   }
   const shownCount = (): number =>
-    world.whole ? 0 : procedure.params.filter(({ name }) => usage.written.has(name)).length
+    world.showsArguments(procedure) ? procedure.params.filter(({ name }) => usage.written.has(name)).length : 0
   const known = (): string => `${usage.referenced.size} ${shownCount()} ${usage.dynamic} ${usage.needsArguments}`
   for (const { name, byRef, variadic } of procedure.params) if (byRef && !variadic) usage.referenced.add(name)
   for (;;) {
@@ -169,7 +169,7 @@ export function lowerProcedure(world: World, procedure: Procedure, placement = u
       blocks: code.blocks,
       instructionCount: 0,
       writtenParameters: new Set(written),
-      needsArguments: usage.needsArguments,
+      needsArguments: usage.needsArguments || (world.whole && world.showsArguments(procedure)),
       catches: code.blocks.some(({ instructions }) => instructions.some(({ op }) => op === 'takeException')),
     }
     code.finish(graph)

@@ -123,7 +123,7 @@ export class Lowering extends Builder {
   /** The position of a parameter whose current value the frame shows to traces, as it does in dev mode. */
   #shownPosition(name: string): number {
     const { world, procedure } = this
-    if (world.whole || isBuiltin(procedure) || isGenerator(procedure)) return -1
+    if (!world.showsArguments(procedure) || isBuiltin(procedure) || isGenerator(procedure)) return -1
     return procedure.params.findIndex((param) => param.name === name && !param.variadic)
   }
 

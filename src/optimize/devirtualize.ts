@@ -21,7 +21,7 @@ import {
   type Version,
 } from '../ir/ir.ts'
 import { Effect } from '../ir/operations.ts'
-import { isBuiltin, isGenerator, isNative, isStatic } from '../ir/procedure.ts'
+import { attributeOf, isBuiltin, isGenerator, isNative, isStatic } from '../ir/procedure.ts'
 import { never, OBJECT, sameType } from '../ir/type.ts'
 import type { World } from '../ir/world.ts'
 import { inlining } from '../thresholds.ts'
@@ -29,10 +29,10 @@ import type { Editor } from './editor.ts'
 import { hasEndlessLoop } from './endless-paths.ts'
 import { onlyInitializes } from './fresh-objects.ts'
 
-/** A callable such as `[parent::class, 'name']` takes `$this` from the caller's frame, which inlining would remove. */
-function resolvesCallables(world: World, { blocks }: Graph): boolean {
+/** `[parent::class, 'name']` and `'static::NAME'` are looked up in the caller's frame, which inlining would remove. */
+function needsOwnFrame(world: World, { blocks }: Graph): boolean {
   const resolves = (instruction: Instruction): boolean => {
-    if (instruction.op === 'native') return instruction.data.name === 'is_callable'
+    if (instruction.op === 'native') return !!attributeOf(instruction.data, 'SeesCaller')
     if (instruction.op !== 'verifyArgument') return false
     return ((world.parameterType(instruction.data.procedure, instruction.data.index)?.mask ?? 0) & CALLABLE) !== 0
   }
@@ -53,7 +53,7 @@ function isWorthInlining(editor: Editor, { graph, state, recursive, procedure, t
   if (tier === 'hot' && editor.analysis.tier !== 'hot' && hasLoop(graph)) return false
   if (editor.analysis.graph.blocks.length > inlining.largestHost) return false
   if (editor.analysis.world.assume.lifetimes && hasEndlessLoop(graph)) return false
-  if (procedure.kind !== 'function' && !isBuiltin(procedure) && resolvesCallables(editor.analysis.world, graph))
+  if (procedure.kind !== 'function' && !isBuiltin(procedure) && needsOwnFrame(editor.analysis.world, graph))
     return false
   let size = 0
   for (const block of graph.blocks) {

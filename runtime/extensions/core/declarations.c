@@ -1,4 +1,5 @@
 // Questions about the program's constants, functions and files.
+#include "core/members.h"
 #include "core/process.h"
 
 #include <string.h>
@@ -44,22 +45,12 @@ static const char *last_double_colon(String *name) {
     return colon && colon > name->data && colon[-1] == ':' ? colon - 1 : NULL;
 }
 
-static Class *calling_static_class(void) {
-    Frame *frame = current_frame;
-    while (frame && (frame->function->flags & IS_BUILTIN)) frame = frame->caller;
-    if (!frame || !frame->context) return calling_scope();
-    if (frame->function->flags & IS_FILE) return ((IncludeContext *)frame->context)->called;
-    if (frame->function->flags & IS_CLOSURE) return ((Closure *)frame->context)->called;
-    if (!frame->function->class) return NULL;
-    return frame->function->flags & MODIFIER_STATIC ? frame->context : ((Object *)frame->context)->class;
-}
-
 static Class *class_in_name(String *name, bool is_quiet) {
     Class *scope = calling_scope(), *class;
     if (string_equals_ignoring_case(name, LITERAL("self"))) return op_class_relative(scope, scope, 0, current_site);
     if (string_equals_ignoring_case(name, LITERAL("parent"))) return op_class_relative(scope, scope, 1, current_site);
     if (string_equals_ignoring_case(name, LITERAL("static"))) {
-        return op_class_relative(scope, calling_static_class(), 2, current_site);
+        return op_class_relative(scope, calling_code().called, 2, current_site);
     }
     if (!(class = class_find(name, true)) && !is_quiet && !pending_exception) {
         throw_error(&class_Error, "Class \"%s\" not found", name->data);

@@ -4,10 +4,10 @@
 #[Native]
 function define(string $constant_name, mixed $value, bool $case_insensitive = false): bool {}
 
-#[Native]
+#[Native, SeesCaller]
 function defined(string $constant_name): bool {}
 
-#[Native]
+#[Native, SeesCaller]
 function constant(string $name): mixed {}
 
 #[Internal, Native]

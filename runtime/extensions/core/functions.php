@@ -1,7 +1,7 @@
 <?php
 // Calling what a value names, and running through any iterable.
 
-#[Native]
+#[Native, SeesCaller]
 function is_callable(mixed $value, bool $syntax_only = false, &$callable_name = null): bool {}
 
 #[Native]
@@ -40,7 +40,7 @@ function get_defined_vars(): array
     throw new Error('Cannot call get_defined_vars() dynamically');
 }
 
-#[Native]
+#[Native, SeesCaller]
 function get_called_class(): string {}
 
 #[Frequent]

@@ -211,7 +211,7 @@ function extract(#[PreferReference] array &$array, int $flags = EXTR_OVERWRITE, 
     throw new Error('Cannot call extract() dynamically');
 }
 
-#[Internal, Native('compact_variables')]
+#[Internal, Native('compact_variables'), SeesCaller]
 function __compact(array $variables, array $names): array {}
 
 #[Internal, Native('extract_variables')]
