@@ -9,6 +9,7 @@ const source = `<?php
   extern function _exit(int $status): void;
   // Enough writes for batching to start.
   function burst() { for ($count = 0; $count < 100; $count++) echo '.'; }
+  function burst_to($file) { for ($count = 0; $count < 100; $count++) fwrite($file, '.'); }
   function wait_for($path) { while (!file_exists($path)) usleep(1000); }
   switch ($argv[1]) {
     case 'compute': burst(); echo getmypid(), "\\n"; for (;;);
@@ -21,6 +22,18 @@ const source = `<?php
     case 'write':
       for ($total = 0; $written = @fwrite(STDOUT, '0123456789'); $total += $written);
       fwrite(STDERR, "noticed $total");
+      break;
+    case 'file': burst_to($log = fopen('log', 'w')); posix_kill(getmypid(), 9);
+    case 'file-compute': echo getmypid(), "\\n"; burst_to($log = fopen('log', 'w')); for (;;);
+    case 'file-full':
+      for ($log = fopen('log', 'w'), $total = 0; $written = @fwrite($log, '0123456789'); $total += $written);
+      fwrite(STDERR, "noticed $total");
+      break;
+    case 'mixed':
+      for ($round = 0; $round < 3; $round++) {
+        burst();
+        for ($count = 0; $count < 100; $count++) $round ? fwrite(STDERR, '!') : trigger_error('');
+      }
       break;
     case 'ignore':
       for (ignore_user_abort(true); !connection_aborted();) echo "line\\n";
@@ -73,6 +86,32 @@ test('fwrite() reports a closed pipe, and the program goes on', () => {
 test('fwrite() claims no more than fits in the file', () => {
   const { stderr, path } = shell(`trap '' XFSZ; ulimit -f 8; "$0" write > log`)
   expect(stderr).toBe(`noticed ${readFileSync(path('log')).length}`)
+})
+
+test('a batch for a file is sent before any other effect', () => {
+  expect(readFileSync(shell('"$0" file').path('log'), 'utf8')).toBe(dots)
+})
+
+test('a batch reaches its file while the program computes', () => {
+  const wait = `until [ "$(cat log)" = ${dots} ]; do sleep 0.01; done`
+  expect(shell(`"$0" file-compute | { read -r id; ${wait}; kill -9 "$id" && echo seen; }`).stdout).toBe('seen\n')
+})
+
+test('fwrite() claims no more than fits in a file that the program opened', () => {
+  const { stderr, path } = shell(`trap '' XFSZ; ulimit -f 8; "$0" file-full`)
+  expect(stderr).toBe(`noticed ${readFileSync(path('log')).length}`)
+})
+
+test('stdout and stderr keep their order', () => {
+  const output = shell('"$0" mixed 2>&1 | cat').stdout.replace(/Notice:.*\n/g, '!')
+  expect(output).toBe((dots + '!'.repeat(100)).repeat(3))
+})
+
+test('a program goes on when its stderr is closed', () => {
+  expect(shell('{ "$0" mixed 2>&1 >&3 | head -c 1 > /dev/null; } 3>&1')).toMatchObject({
+    status: 0,
+    stdout: dots.repeat(3),
+  })
 })
 
 test('ignore_user_abort() lets a program outlive its reader', () => {

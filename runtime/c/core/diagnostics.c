@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 LastError last_error;
 int64_t error_levels, error_display;
@@ -53,12 +52,8 @@ static void display(int64_t level, String *message, Location where, Array *trace
         builder_add_byte(&text, '\n');
     }
     String *line = builder_finish(&text);
-    if (destination == DISPLAY_STDOUT) {
-        output_write(line->data, line->length);
-    } else {
-        output_flush();
-        write_fully(STDERR_FILENO, line->data, line->length);
-    }
+    if (destination == DISPLAY_STDOUT) output_write(line->data, line->length);
+    else output_write_to(OS_STDERR, line->data, line->length);
     string_release(line);
 }
 

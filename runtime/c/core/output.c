@@ -1,6 +1,7 @@
-// Standard output. PHP makes a system call for each `echo`. We gather a run of them into batches, unnoticeably:
+// Output to stdout, stderr and regular files. PHP makes a system call for each write. We gather a run of them into
+// batches, unnoticeably:
 //
-// - A run ends with `output_flush`, which comes before anything else that the world can see.
+// - A run goes to one descriptor. It ends with `output_flush`, which comes before anything else that the world can see.
 // - The first writes of a run go out at once, so a destination that is closed or full fails where it does in PHP.
 // - A timer sends the batch while the program computes.
 // - A batch holds whole writes, and no more than its destination takes in one piece.
@@ -18,6 +19,7 @@ bool output_started, output_ignores_abort;
 int64_t output_run_length, connection_status;
 
 static char batch[1 << 16];
+static int run_descriptor = OS_STDOUT;
 static Destination destination;
 static int64_t direct_writes = DIRECT_WRITES;
 static bool is_batching, is_batching_refused;
@@ -29,7 +31,7 @@ static volatile bool is_sending, holds_echo;
 
 static void send_batch(void) {
     int64_t length = used - sent;
-    if (!batch_error && write_fully(OS_STDOUT, batch + sent, length) < length) batch_error = errno;
+    if (!batch_error && write_fully(run_descriptor, batch + sent, length) < length) batch_error = errno;
     if (!batch_error) holds_echo = false;
     sent += length;
 }
@@ -44,7 +46,7 @@ static void on_tick(void) {
 }
 
 void output_rescue(void) {
-    if (sent < used && os_can_write_now(OS_STDOUT)) on_tick();
+    if (sent < used && os_can_write_now(run_descriptor)) on_tick();
 }
 
 // As in PHP, a program whose output has nowhere to go stops with status 255.
@@ -71,12 +73,14 @@ void output_flush(void) {
     empty_batch();
     os_ticker_stop();
     // What fwrite() puts into a pipe is lost in PHP too, if the reader leaves before reading it.
-    bool is_lost = batch_error && (holds_echo || batch_error != EPIPE);
+    int loss = holds_echo || batch_error != EPIPE ? batch_error : 0;
     is_batching = false;
     holds_echo = false;
     capacity = batch_error = 0;
     errno = saved;
-    if (is_lost) abort_connection();
+    if (loss && run_descriptor == OS_STDOUT) abort_connection();
+    // The program was told that the file has these bytes, so it must not go on.
+    else if (loss && destination.file) raise_fatal("Write to a file failed with errno=%d %s", loss, strerror(loss));
 }
 
 void output_flush_file(uint64_t inode) {
@@ -89,17 +93,16 @@ void output_never_batch(void) {
 }
 
 static void start_batching(void) {
-    destination = os_destination(OS_STDOUT);
+    destination = os_destination(run_descriptor);
     is_batching = destination.batch_limit && os_ticker_start(TICK_MILLISECONDS, on_tick);
-    is_batching_refused = !is_batching;
     if (!is_batching) return;
     os_watch_termination(output_rescue);
     capacity = destination.batch_limit < (int64_t)sizeof batch ? destination.batch_limit : (int64_t)sizeof batch;
 }
 
-INLINED bool gather(const char *bytes, int64_t length) {
+INLINED bool gather(int descriptor, const char *bytes, int64_t length) {
     int64_t start = used;
-    if (unlikely(length > capacity - start)) return false;
+    if (unlikely(length > capacity - start || descriptor != run_descriptor)) return false;
     memcpy(batch + start, bytes, length);
     __atomic_signal_fence(__ATOMIC_RELEASE);
     used = start + length;
@@ -108,37 +111,40 @@ INLINED bool gather(const char *bytes, int64_t length) {
 }
 
 // Sends the batch, and starts the next if the run goes on. False if the write must go out by itself.
-static COLD bool gather_slowly(const char *bytes, int64_t length) {
-    if (is_batching) {
+static COLD bool gather_slowly(int descriptor, const char *bytes, int64_t length) {
+    if (descriptor != run_descriptor) {
+        output_flush();
+        run_descriptor = descriptor;
+    } else if (is_batching) {
         empty_batch();
-        bool may_fill_disk = destination.file && !os_destination(OS_STDOUT).batch_limit;
+        bool may_fill_disk = destination.file && !os_destination(descriptor).batch_limit;
         if (!capacity || batch_error || may_fill_disk) output_flush();
-    } else if (output_run_length >= direct_writes && !is_batching_refused) {
+    } else if (output_run_length == direct_writes && !is_batching_refused) {
         start_batching();
     }
-    return is_batching && gather(bytes, length);
+    return is_batching && gather(descriptor, bytes, length);
 }
 
 static int64_t write_now(const char *bytes, int64_t length) {
-    int64_t written = write_fully(OS_STDOUT, bytes, length);
+    int64_t written = write_fully(run_descriptor, bytes, length);
     output_run_length += written == length;
     return written;
 }
 
 static COLD void echo_slowly(const char *bytes, int64_t length) {
     output_started |= length > 0;
-    if (gather_slowly(bytes, length)) holds_echo = true;
+    if (gather_slowly(OS_STDOUT, bytes, length)) holds_echo = true;
     else if (!(connection_status & CONNECTION_ABORTED) && write_now(bytes, length) < length) abort_connection();
 }
 
 void output_write_direct(const char *bytes, int64_t length) {
-    if (unlikely(!gather(bytes, length))) return echo_slowly(bytes, length);
+    if (unlikely(!gather(OS_STDOUT, bytes, length))) return echo_slowly(bytes, length);
     holds_echo = true;
     output_started |= length > 0;
 }
 
-int64_t output_write_stream(const char *bytes, int64_t length) {
-    if (gather(bytes, length) || gather_slowly(bytes, length)) return length;
+int64_t output_write_to(int descriptor, const char *bytes, int64_t length) {
+    if (gather(descriptor, bytes, length) || gather_slowly(descriptor, bytes, length)) return length;
     return write_now(bytes, length) ?: -1;
 }
 

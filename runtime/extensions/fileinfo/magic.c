@@ -57,6 +57,7 @@ static void close_database(Resource *resource) { magic_close(resource->pointer);
 
 Value php___magic_load(String *path) {
     magic_t magic = magic_open(MAGIC_NONE);
+    output_flush();
     if (magic_load(magic, path->data)) return magic_close(magic), NULL_VALUE;
     Resource *resource = resource_new("magic", magic, close_database);
     last_resource_id--; // the program's own resources keep PHP's numbers

@@ -45,10 +45,12 @@ static int64_t read_descriptor(Stream *stream, char *into, int64_t size) {
 
 static int64_t write_descriptor(Stream *stream, const char *bytes, int64_t length) {
     file_changes++;
-    bool is_output = stream->descriptor == STDOUT_FILENO && stream->is_blocking;
-    if (!is_output) output_flush();
+    int descriptor = stream->descriptor;
+    bool is_standard = (descriptor == OS_STDOUT || descriptor == OS_STDERR) && stream->timeout < 0;
+    bool may_batch = stream->is_blocking && (stream->is_regular || is_standard);
+    if (!may_batch) output_flush();
     int64_t count =
-        is_output ? output_write_stream(bytes, length) : write(stream->descriptor, bytes, transfer_size(length));
+        may_batch ? output_write_to(descriptor, bytes, length) : write(descriptor, bytes, transfer_size(length));
     if (count < 0) count = report_failure(stream->timeout >= 0 ? "Send" : "Write", length);
     return count;
 }

@@ -84,7 +84,7 @@ void php___flush_stream(Value handle) {
     stream_flush_filters(stream, FLUSH_INCREMENTAL);
     if (stream->kind->flush) stream->kind->flush(stream);
     stream->was_written = false;
-    if (stream->descriptor >= 0 && (!stream->is_regular || stream->descriptor == 1)) output_flush();
+    if (stream->descriptor >= 0) output_flush();
 }
 
 Value php___stream_get(Value handle, String *name, int64_t position) {

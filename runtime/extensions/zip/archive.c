@@ -98,6 +98,7 @@ Value php_ZipArchive___open(Object *this, String *path, int64_t flags) {
     if (is_open(this) && !php_ZipArchive_close(this)) return FALSE_VALUE;
     String *copy = carried_copy(path); // of an embedded file, which cannot be changed
     int error = 0;
+    output_flush();
     zip_t *zip = archive_of(this)->zip = zip_open((copy ?: path)->data, flags | (copy ? ZIP_RDONLY : 0), &error);
     if (copy) string_release(copy);
     if (!zip) return int_value(error);

@@ -33,7 +33,7 @@ bool php_ZipArchive___putFile(Object *this, String *path, Value place, int64_t s
     String *copy = carried_copy(path);
     const char *name = (copy ?: path)->data;
     struct stat status;
-    bool exists = stat(name, &status) == 0;
+    bool exists = succeeded(stat(name, &status));
     FILE *file = exists && flags & OPEN_FILE_NOW ? fopen(name, "rbe") : NULL;
     zip_source_t *source = !exists ? NULL
                            : file  ? zip_source_filep(zip, file, start, length)
