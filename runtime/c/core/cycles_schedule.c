@@ -11,6 +11,7 @@
 
 enum {
     LEAST_NEW_OBJECTS = 10000,
+    NEW_OBJECTS_THAT_FIT_CACHE = 1500,
     LEAST_NEW_SCARCE = 256,
     MOST_STACKS = 30000, // each takes two of the 65,530 mappings that Linux allows
     LARGEST_FIBER_STACK = 64 << 20,
@@ -60,9 +61,13 @@ void scarce_take(Scarce kind) {
 
 void scarce_return(Scarce kind) { scarce[kind].used--; }
 
-static void plan_next(void) {
-    uint64_t objects = 3 * alive.objects + LEAST_NEW_OBJECTS + alive.elements / 8;
+static void allow_new_objects(uint64_t least) {
+    uint64_t objects = 3 * alive.objects + least + alive.elements / 8;
     cycles_threshold = objects < UINT32_MAX ? objects : UINT32_MAX;
+}
+
+static void plan_next(void) {
+    allow_new_objects(LEAST_NEW_OBJECTS);
     watched_threshold = 3 * watched_count() + LEAST_NEW_OBJECTS + alive.elements / 8;
     int64_t for_work = 128 * alive.objects + 64 * alive.elements, for_size = 2 * heap_footprint();
     heap_expect_garbage(LEAST_GARBAGE_BYTES + (for_work < for_size ? for_work : for_size));
@@ -81,8 +86,15 @@ static int64_t collect_all(bool runs_destructors) {
 
 int64_t cycles_collect(void) { return collect_all(true); }
 
+// A program that mostly makes garbage is collected again while its new objects are still in the processor's cache.
+static void expect_more_if_fruitful(uint64_t collected) {
+    if (collected < alive.objects + NEW_OBJECTS_THAT_FIT_CACHE / 2) return;
+    object_table_trim();
+    allow_new_objects(NEW_OBJECTS_THAT_FIT_CACHE);
+}
+
 void cycles_collect_quietly(void) {
-    if (cycles_enabled) collect_all(false);
+    if (cycles_enabled) expect_more_if_fruitful(collect_all(false));
     else if (cycles_are_due) plan_next();
 }
 

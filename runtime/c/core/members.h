@@ -210,6 +210,7 @@ extern bool cycles_enabled, cycles_await_destructors, cycles_are_being_collected
 extern uint32_t cycles_threshold;
 extern int64_t cycles_runs, cycles_collected;
 void cycles_collect_quietly(void); // leaves what has a destructor
+void object_table_trim(void);      // changes the ids of later objects
 void object_destruct(Object *object);
 void object_clear(Object *object);       // releases all that it holds
 void object_drop_handle(Object *object); // for a native object that PHP code never sees
