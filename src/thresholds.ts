@@ -21,6 +21,8 @@ export const tiers = {
   hotBudget: 3000,
   /** The same once they have been optimised, with all of their versions. */
   optimizedHotBudget: 4500,
+  /** Of a function that is expected to run once, from top to bottom. */
+  largestHotRunningOnce: 500,
   /** The library's larger functions spend their time in C. */
   largestOptimizedBuiltin: 200,
   /** A #[Frequent] builtin has its own versions of the others that it calls, up to this size. */
@@ -82,6 +84,8 @@ export const searches = {
   mostVariableWork: 500_000,
   /** For the end of a borrow. */
   mostBlocks: 48,
+  /** Of a loop whose types are inferred to the end before those of the code after it. */
+  mostLoopBlocks: 64,
   mostOwnershipRounds: 4,
 } as const
 

@@ -7,6 +7,7 @@ import { intMax, intMin } from '../ir/constant.ts'
 import { hasLoop, isLoopHeader, renumber } from '../ir/graph.ts'
 import { type Block, type Instruction, terminatorOf } from '../ir/ir.ts'
 import { FALSE, INT, may, never, sameType, TRUE, type Type, union } from '../ir/type.ts'
+import { searches } from '../thresholds.ts'
 import { mayThrow } from './effects.ts'
 import type { Analysis } from './resolve.ts'
 import { transfer } from './transfer.ts'
@@ -67,9 +68,11 @@ export function inferTypes(
     op === 'writeResult' ||
     args.some((argument) => argument.op === 'lend' || (argument.id >= 0 && changedAt[argument.id] > seenAt[id]))
 
-  const visit = (block: Block): void => {
+  /** Gives whether a phi has changed. */
+  const merge = (block: Block): boolean => {
     const { predecessors } = block
     const isLoop = isLoopHeader(block)
+    const before = clock
     for (const phi of block.phis) {
       let type = phi.type
       for (let index = 0; index < predecessors.length; index++) {
@@ -78,6 +81,11 @@ export function inferTypes(
       }
       update(phi, isLoop ? widen(phi.type, type) : type)
     }
+    return clock !== before
+  }
+
+  const visit = (block: Block): void => {
+    merge(block)
     for (const instruction of block.instructions) {
       if (!isStale(instruction)) continue
       seenAt[instruction.id] = clock
@@ -97,10 +105,17 @@ export function inferTypes(
     })
   }
 
+  // A short loop settles before what follows it. Otherwise a row of loops could take a sweep each.
+  const nextAfter = (block: Block): number => {
+    const header = block.successors.find(({ id }) => id <= block.id && block.id - id < searches.mostLoopBlocks)
+    return header && merge(header) ? header.id : block.id + 1
+  }
+
   const loops = hasLoop(graph)
   for (let before = -1; before !== clock; ) {
     before = clock
-    for (const block of blocks) if (reached[block.id]) visit(block)
+    for (let id = 0; id < blocks.length; id = reached[id] ? nextAfter(blocks[id]) : id + 1)
+      if (reached[id]) visit(blocks[id])
     if (!loops) break
   }
 }

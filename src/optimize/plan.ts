@@ -22,12 +22,11 @@ const densityOf = ({ callGraph, calls }: Summary, procedure: Procedure): number 
   (calls.get(procedure) ?? 0) * (callGraph.get(procedure)?.intensity ?? 0)
 
 export function planTiers(summary: Summary): Plan {
-  const ranked = Array.from(summary.callGraph, ([procedure, { size, intensity }]) => ({
-    procedure,
-    size,
-    density: densityOf(summary, procedure),
-    runsOnce: procedure.kind === 'file' && intensity <= 1,
-  })).sort((left, right) => right.density - left.density)
+  const ranked = Array.from(summary.callGraph, ([procedure, { size, intensity }]) => {
+    const density = densityOf(summary, procedure)
+    const isLongAndRare = size > tiers.largestHotRunningOnce && density <= 1
+    return { procedure, size, density, runsOnce: intensity <= 1 && (procedure.kind === 'file' || isLongAndRare) }
+  }).sort((left, right) => right.density - left.density)
   const planned = new Map<Procedure, Tier>()
   let room = tiers.hotBudget
   for (const { procedure, size, density, runsOnce } of ranked) {

@@ -25,6 +25,13 @@ describe('tiers', () => {
     expect(titles(ir).filter((title) => /^step.*hot/.test(title))).toEqual([])
   })
 
+  test('a long function without a loop is hot only if it is called in one', async () => {
+    const table = `function table($x) { return [${Array.from({ length: 300 }, (_, n) => `$x + ${n}`)}]; }`
+    const tierOf = async (calls) => titles(await irOf(`${table} ${calls}`)).findLast((title) => /^table/.test(title))
+    expect(await tierOf('echo count(table($argc));')).toMatch(/\[warm\]$/)
+    expect(await tierOf('foreach ($argv as $word) echo count(table($word));')).toMatch(/\[hot\]$/)
+  })
+
   test('a callback is hot although the builtin is called once', async () => {
     const ir = await irOf('echo count(array_map(fn ($item) => $item . $item[0], $argv));')
     expect(titles(ir).find((title) => title.startsWith('array_map('))).toMatch(/\[hot\]$/)
