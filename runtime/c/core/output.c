@@ -22,7 +22,7 @@ static char batch[1 << 16];
 static int run_descriptor = OS_STDOUT;
 static Destination destination;
 static int64_t direct_writes = DIRECT_WRITES;
-static bool is_batching, is_batching_refused;
+static bool is_batching, is_batching_refused, is_run_direct;
 
 // The timer may come between any two instructions. It only ever advances `sent`, and the program `used`.
 static volatile int64_t used, sent, capacity; // no capacity sends the next write to `write_slowly`
@@ -68,6 +68,7 @@ static void empty_batch(void) {
 void output_flush(void) {
     if (is_batching) direct_writes = output_run_length > direct_writes + DIRECT_WRITES ? 1 : DIRECT_WRITES;
     output_run_length = 0;
+    is_run_direct = is_batching_refused;
     if (!is_batching) return;
     int saved = errno;
     empty_batch();
@@ -78,9 +79,11 @@ void output_flush(void) {
     holds_echo = false;
     capacity = batch_error = 0;
     errno = saved;
-    if (loss && run_descriptor == OS_STDOUT) abort_connection();
+    if (!loss) return;
+    if (run_descriptor == OS_STDOUT) return abort_connection();
     // The program was told that the file has these bytes, so it must not go on.
-    else if (loss && destination.file) raise_fatal("Write to a file failed with errno=%d %s", loss, strerror(loss));
+    if (run_descriptor != OS_STDERR || destination.file)
+        raise_fatal("Write to a file failed with errno=%d %s", loss, strerror(loss));
 }
 
 void output_flush_file(uint64_t inode) {
@@ -95,6 +98,7 @@ void output_never_batch(void) {
 static void start_batching(void) {
     destination = os_destination(run_descriptor);
     is_batching = destination.batch_limit && os_ticker_start(TICK_MILLISECONDS, on_tick);
+    is_run_direct = !is_batching;
     if (!is_batching) return;
     os_watch_termination(output_rescue);
     capacity = destination.batch_limit < (int64_t)sizeof batch ? destination.batch_limit : (int64_t)sizeof batch;
@@ -119,7 +123,7 @@ static COLD bool gather_slowly(int descriptor, const char *bytes, int64_t length
         empty_batch();
         bool may_fill_disk = destination.file && !os_destination(descriptor).batch_limit;
         if (!capacity || batch_error || may_fill_disk) output_flush();
-    } else if (output_run_length == direct_writes && !is_batching_refused) {
+    } else if (output_run_length >= direct_writes && !is_run_direct) {
         start_batching();
     }
     return is_batching && gather(descriptor, bytes, length);
