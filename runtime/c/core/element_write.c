@@ -6,11 +6,13 @@
 
 #include <string.h>
 
-static bool survived(OWNED Array *held) {
+static bool is_still_owned(OWNED Array *held) {
     bool has_one_owner = held->refcount == 2;
     array_release(held);
-    return has_one_owner && !pending_exception;
+    return has_one_owner;
 }
+
+static bool survived(OWNED Array *held) { return is_still_owned(held) && !pending_exception; }
 
 // These give TAG_FAILED when the write must not happen.
 static COLD Value unusual_key(Array *array, Value key) {
@@ -125,7 +127,7 @@ OUTLINED Value *open_scalar(Value *container, Ref *ref, bool unsetting, bool is_
     if (!was_false) return container;
     array_retain(array);
     deprecate_false_to_array();
-    return survived(array) ? container : &failed_slot;
+    return is_still_owned(array) ? container : &failed_slot; // PHP finishes this step even if the handler has thrown
 }
 
 // Gives the slot of an array that has one owner, of a string or of an object; or `failed_slot`.
@@ -177,7 +179,10 @@ Value *element_slot_slow(Value *container, Value key, int64_t fetch, Value *scra
         return scratch;
     }
     container = open_container(container, kind == FETCH_UNSET, true, site);
-    if (container->tag == TAG_ARRAY) return array_slot_slow(as_array(*container), key, fetch, site);
+    if (container->tag == TAG_ARRAY) {
+        Value *slot = array_slot_slow(as_array(*container), key, fetch, site);
+        return unlikely(pending_exception) ? &failed_slot : slot;
+    }
     if (container->tag == TAG_OBJECT) return overloaded_slot(*container, key, scratch);
     if (container->tag != TAG_STRING) return &failed_slot;
     if (fetch & FETCH_FOR_OBJECT) return misuse_string(key, "Cannot use string offset as an object");
