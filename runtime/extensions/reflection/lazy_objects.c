@@ -256,7 +256,8 @@ bool php___LazyObjects_reset(Class *called, int64_t address, Object *object, Val
     if (is_waiting(object)) return false;
     for (Mark *mark = being_initialized; mark; mark = mark->next)
         if (mark->subject == object) throw_error(&class_Error, "Can not reset an object while it is being initialized");
-    if (pending_exception || !may_be_lazy(object->class)) return true;
+    // Compiled code may have made the object without asking its class for the defaults.
+    if (pending_exception || !may_be_lazy(object->class) || !class_evaluate(object->class)) return true;
     if (is_lazy(object)) {
         forget(object);
     } else if (!(options & SKIP_DESTRUCTOR) && !(object->flags & OBJECT_DESTRUCTED)) {
