@@ -1,7 +1,7 @@
-import { cpSync, existsSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { installedExample } from '../helpers/examples.ts'
+import { installedExample, installPackages } from '../helpers/examples.ts'
 
 const debian = '/usr/share/php'
 const isInstalled = existsSync(join(debian, 'League/CommonMark'))
@@ -18,14 +18,11 @@ const folders = {
 
 test.skipIf(!isInstalled)('commonmark: TypeScript uses a class of a package, with no PHP of its own', async () => {
   const example = installedExample('commonmark')
-  // What `composer install` leaves, as far as the compiler reads it.
-  const packages = Object.entries(folders).map(([name, folder]) => {
-    cpSync(join(debian, folder), example.path(`vendor/${name}`), { recursive: true, dereference: true })
+  const sources = Object.entries(folders).map(([name, folder]) => {
     const autoload = name.includes('deprecation') ? { files: ['function.php'] } : { classmap: [''] }
-    return { name, version: '1.0.0', autoload, 'install-path': `../${name}` }
+    return [name, { folder: join(debian, folder), autoload }]
   })
-  example.write('vendor/composer/installed.json', JSON.stringify({ packages }))
-  example.write('vendor/autoload.php', '<?php')
+  installPackages(example, Object.fromEntries(sources))
 
   await example.run('vite', 'build', '--mode', 'development')
   await example.run('tsc', '--skipLibCheck', 'false')

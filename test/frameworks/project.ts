@@ -1,12 +1,12 @@
 // Projects that install the packed package with npm, as a user's would.
 import { once } from 'node:events'
-import { mkdirSync, readFileSync, renameSync } from 'node:fs'
+import { mkdirSync, renameSync } from 'node:fs'
 import { createServer } from 'node:net'
-import { dirname, join } from 'node:path'
+import { dirname } from 'node:path'
 import { execa } from 'execa'
 import { expect, inject } from 'vitest'
-import { packageRoot } from '../../src/paths.ts'
 import { printedBy } from '../helpers/cli.ts'
+import { filesIn, sectionOf } from '../helpers/manual.ts'
 import { temporaryProject } from '../helpers/project.ts'
 
 export const stock = `<?php
@@ -33,13 +33,7 @@ const env = {
   npm_config_fund: 'false',
 }
 
-/** The files of a section of docs/frameworks.md: its code blocks that start with a comment that names one. */
-export function documented(heading: string): Record<string, string> {
-  const sections = readFileSync(join(packageRoot, 'docs/frameworks.md'), 'utf8').split('\n## ')
-  const section = sections.find((text) => text.startsWith(`${heading}\n`))!
-  const blocks = section.matchAll(/^```\w+\n(?:\/\/|#) (\S+)\n(.*?)^```/gms)
-  return Object.fromEntries([...blocks].map(([, name, content]) => [name, content]))
-}
+export const documented = (heading: string) => filesIn(sectionOf('docs/frameworks.md', `## ${heading}`))
 
 async function freePort(): Promise<string> {
   const server = createServer().listen(0, '127.0.0.1')

@@ -2,7 +2,7 @@ import { cpSync, existsSync, mkdirSync, symlinkSync } from 'node:fs'
 import { basename, delimiter, join } from 'node:path'
 import { execa } from 'execa'
 import { packageRoot } from '../../src/paths.ts'
-import { temporaryProject } from './project.ts'
+import { type Project, temporaryProject } from './project.ts'
 
 export const reportHeading = '40 requests in access.log (1 unreadable)'
 
@@ -14,8 +14,8 @@ export function copyOfExample(name: string) {
   return project
 }
 
-export function installedExample(name: string) {
-  const project = copyOfExample(name)
+/** Gives a project this package and the bundlers, as `npm install` would. */
+export function installed(project: Project) {
   const modules = join(packageRoot, 'node_modules')
   mkdirSync(project.path('node_modules'))
   for (const dependency of ['vite', 'webpack', 'esbuild', '@types']) {
@@ -27,14 +27,21 @@ export function installedExample(name: string) {
   return { ...project, run }
 }
 
+export const installedExample = (name: string) => installed(copyOfExample(name))
+
+/** Writes what `composer install` leaves, as far as the compiler reads it. */
+export function installPackages(project: Project, sources: Record<string, { folder: string; autoload: object }>): void {
+  const packages = Object.entries(sources).map(([name, { folder, autoload }]) => {
+    cpSync(folder, project.path(`vendor/${name}`), { recursive: true, dereference: true })
+    return { name, version: '1.0.0', autoload, 'install-path': `../${name}` }
+  })
+  project.write('vendor/composer/installed.json', JSON.stringify({ packages }))
+  project.write('vendor/autoload.php', '<?php')
+}
+
 const parsedown = '/usr/share/php/Parsedown'
 export const hasParsedown = existsSync(parsedown)
 if (!hasParsedown) console.warn("Skipping the Markdown examples: they need Debian's php-parsedown.")
 
-/** Writes what `composer install` leaves, as far as the compiler reads it. */
-export function installParsedown(example: ReturnType<typeof temporaryProject>): void {
-  const autoload = { 'psr-0': { Parsedown: '' } }
-  const packages = [{ name: 'erusev/parsedown', version: '1.7.4', autoload, 'install-path': '../erusev/parsedown' }]
-  example.write('vendor/composer/installed.json', JSON.stringify({ packages }))
-  cpSync(parsedown, example.path('vendor/erusev/parsedown'), { recursive: true, dereference: true })
-}
+export const installParsedown = (project: Project) =>
+  installPackages(project, { 'erusev/parsedown': { folder: parsedown, autoload: { 'psr-0': { Parsedown: '' } } } })
