@@ -213,11 +213,12 @@ export class Discovery {
   #prepare({ location, text }: Request, timer: Timer): ProgramFile | undefined {
     const { path } = location
     const origin = text === undefined ? this.originOf(path) : 'dependency'
-    const { define } = this.options
+    const { define, target } = this.options
     const platform = origin === 'dependency' ? this.builtins : undefined
     const isBuiltinFunction = (name: string): boolean => this.builtins.provides('function', name)
     const settings: FileSettings = { key: this.keyOf(location), origin, define, platform, isBuiltinFunction }
-    const purpose = `program ${origin} ${define.join()} ${settings.key}`
+    // Both the tree and what is remembered about the file depend on the system's builtins.
+    const purpose = `program ${systemOf(target)} ${origin} ${define.join()} ${settings.key}`
     const prepare = (content: string, previous?: ProgramFile): ProgramFile =>
       previous?.source.text === content ? previous : prepareFile(new SourceFile(path, content), settings, timer)
     if (text !== undefined) {

@@ -1,7 +1,9 @@
 import { symlinkSync } from 'node:fs'
 import { basename } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { resolveOptions } from '../../src/options.ts'
 import { describeContents } from '../../src/program/contents.ts'
+import { createProgramCache, loadProgram } from '../../src/program/load.ts'
 import type { Program } from '../../src/program/program.ts'
 import { toBytes } from '../../src/syntax/source.ts'
 import { type InstalledPackage, installed, keys, load, messages, projectOf } from './load.ts'
@@ -319,4 +321,26 @@ test('a project file that a dependency asks for is refused under "files", and al
   expect(messages(listed)).toContainEqual(expect.stringMatching(/^error: acme.lib lists "secret.txt"/))
   const allowed = withLibrary(`require __DIR__ . '/../../../../secret.txt';`, {}, { include: ['secret.txt'] })
   expect(messages(allowed)).toEqual([])
+})
+
+test('builds for different systems share a cache, but not what was decided for one of them', () => {
+  const tool = `<?php namespace Lib; class Tool { function f() { extension_loaded('pcntl') ? new Forks : new Serial; } }`
+  const sources = {
+    'Tool.php': tool,
+    'Forks.php': '<?php namespace Lib; class Forks {}',
+    'Serial.php': '<?php namespace Lib; class Serial {}',
+  }
+  const project = projectOf({
+    'composer.json': {},
+    'main.php': '<?php new Lib\\Tool; echo PHP_OS;',
+    ...installed({ 'acme/lib': { autoload: { 'psr-4': { 'Lib\\': '' } }, sources } }),
+  })
+  const cache = createProgramCache()
+  const seenBy = (target: 'linux-x86_64' | 'windows-x86_64') => {
+    const program = loadProgram({ entry: project.path('main.php'), options: resolveOptions({ target }) }, cache)
+    const system = program.builtins.constants.find(({ name }) => name === 'PHP_OS')
+    return [keys(program).map((key) => basename(key)), system === program.constants('PHP_OS')[0]]
+  }
+  expect(seenBy('linux-x86_64')).toEqual([['Forks.php', 'Tool.php'], true])
+  expect(seenBy('windows-x86_64')).toEqual([['Serial.php', 'Tool.php'], true])
 })
