@@ -3,7 +3,7 @@ import type { ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
 import { statSync } from 'node:fs'
 import { constants } from 'node:os'
-import { relative } from 'node:path'
+import { dirname, relative } from 'node:path'
 import type { BuildInputs } from '../compiler.ts'
 import { refreshDeclarations } from '../exports/declarations.ts'
 import { UsageError } from '../options.ts'
@@ -31,7 +31,7 @@ export async function watch(invocation: Invocation): Promise<never> {
   if (invocation.run && options.emit) throw new UsageError('--run needs an executable, and --emit makes none.')
   const entry = entryOf(invocation)
   const output = outputOf(invocation, entry)
-  const outputs = output ? [output, `${output}.s`, `${output}.map`] : []
+  const outputs = output ? ['', '.s', '.map', '.licenses.txt'].map((ending) => output + ending) : []
   const compiler = createCompiler()
   let program: ChildProcess | undefined
   let wake = () => {}
@@ -62,7 +62,7 @@ export async function watch(invocation: Invocation): Promise<never> {
   let inputs: BuildInputs = { files: [entry], directories: [], missing: [] }
   let snapshot: Snapshot | undefined
   for (;;) {
-    const start = new BuildStart(snapshot?.paths ?? [entry])
+    const start = new BuildStart(inputs.files, snapshot?.folders ?? (output ? [dirname(output)] : []))
     try {
       inputs = await buildOnce()
     } catch (error) {

@@ -156,7 +156,7 @@ export class Builder {
     const key = JSON.stringify([file, options, this.platformOf(host)])
     const next = Promise.resolve(this.#builds.get(key)).then(async (previous): Promise<Build> => {
       if (previous && isCurrent(previous)) return previous
-      const start = new BuildStart(previous?.snapshot.paths ?? [file])
+      const start = new BuildStart(previous?.snapshot.inputs.files ?? [file], previous?.snapshot.folders)
       const snapshotOf = (inputs: BuildInputs) => new Snapshot(inputs, start, options, host.outputFolders)
       const plain = { errors: [], warnings: [] }
       try {

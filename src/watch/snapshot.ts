@@ -26,13 +26,15 @@ export function nearestExistingFolder(path: string): string {
   return folder
 }
 
-/** The moment before a build, with the stamps of the files that it is expected to read. */
+/** The moment before a build, with the state of the files and folders that it is expected to read. */
 export class BuildStart {
   readonly #time = Date.now() - clockSlackMilliseconds
   readonly #stamps: ReadonlyMap<string, string>
+  readonly entries: ReadonlyMap<string, readonly Dirent[]>
 
-  constructor(expectedPaths: readonly string[]) {
-    this.#stamps = new Map(expectedPaths.map((path) => [path, stampOf(path)]))
+  constructor(files: readonly string[], folders: readonly string[] = []) {
+    this.#stamps = new Map([...files, ...folders].map((path) => [path, stampOf(path)]))
+    this.entries = new Map(folders.map((folder) => [folder, visibleEntries(folder)]))
   }
 
   /** The stamp that the path had throughout the build. */
@@ -65,11 +67,6 @@ export class Snapshot {
     return [...this.#folders.keys()]
   }
 
-  /** Every path that has a stamp. */
-  get paths(): string[] {
-    return [...this.inputs.files, ...this.#folders.keys()]
-  }
-
   isStale(): boolean {
     for (const [file, stamp] of this.#files) if (stampOf(file) !== stamp) return true
     return this.treeChanged()
@@ -81,7 +78,7 @@ export class Snapshot {
     for (const [folder, seen] of this.#folders) {
       const stamp = stampOf(folder)
       if (stamp === seen.stamp) continue
-      if (listingOf(this.#entries(folder)) !== seen.listing) return true
+      if (listingOf(this.#relevant(folder, visibleEntries(folder))) !== seen.listing) return true
       seen.stamp = stamp
     }
     return false
@@ -90,17 +87,19 @@ export class Snapshot {
   #record(folder: string, start: BuildStart): void {
     if (this.#folders.has(folder)) return
     const stamp = stampOf(folder)
-    const entries = this.#entries(folder)
+    const entries = this.#relevant(folder, visibleEntries(folder))
     const isSettled = start.stableStamp(folder) === stamp
-    const listing = isSettled ? listingOf(entries) : neverMatches
+    // Writing the output changes its folder's stamp, so the entries from before the build decide.
+    const before = isSettled ? entries : start.entries.get(folder)
+    const listing = before ? listingOf(this.#relevant(folder, before)) : neverMatches
     this.#folders.set(folder, { stamp: isSettled ? stamp : neverMatches, listing })
     for (const entry of entries) if (entry.isDirectory()) this.#record(join(folder, entry.name), start)
   }
 
-  #entries(folder: string): Dirent[] {
+  #relevant(folder: string, entries: readonly Dirent[]): Dirent[] {
     // A dependency's data files are embedded without a glob.
     const anyFileMatters = this.#globsMatchAnyFile || folder.includes(`${sep}vendor${sep}`)
-    return visibleEntries(folder)
+    return entries
       .filter((entry) => anyFileMatters || !entry.isFile() || isPhpPath(entry.name))
       .filter((entry) => !this.#ignored.has(join(folder, entry.name)))
   }
