@@ -7,11 +7,12 @@ import { type Binary, mediaTypeOf } from '../src/plugin/binary.ts'
 import type { Build } from '../src/plugin/builder.ts'
 import { join, resolve } from '../src/program/slash-paths.ts'
 import { InputWatcher } from '../src/watch/watcher.ts'
-import { invalidatePoolSources } from './pools.ts'
+import { PoolScripts } from './pools.ts'
 
 const downloadFolder = '@php-native/'
 
 export class DevServer {
+  readonly poolScripts = new PoolScripts()
   readonly #server: ViteDevServer
   readonly #watchers = new Map<string, InputWatcher>()
   readonly #downloads = new Map<string, Binary>()
@@ -21,11 +22,12 @@ export class DevServer {
   constructor(server: ViteDevServer) {
     this.#server = server
     server.middlewares.use((request, response, next) => this.#handle(request, response, next))
-    server.watcher.prependListener('change', (file) => {
+    const invalidatePoolSources = (file: string): void => {
       for (const { config, moduleGraph } of Object.values(server.environments)) {
-        if (config.consumer === 'server') invalidatePoolSources(moduleGraph, file)
+        if (config.consumer === 'server') this.poolScripts.invalidateSources(moduleGraph, file)
       }
-    })
+    }
+    for (const event of ['change', 'unlink']) server.watcher.prependListener(event, invalidatePoolSources)
   }
 
   /** The URL that the latest executable of an entry can be fetched from. */

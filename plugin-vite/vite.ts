@@ -12,6 +12,7 @@ import { nativeRequest, parseRequest } from '../src/plugin/request.ts'
 import { BrowserCalls } from './browser-calls.ts'
 import { leaveForServer, packagesToBundle } from './dependencies.ts'
 import { frameworkDelivery, isFrameworkServer } from './framework.ts'
+import { poolExport } from './pools.ts'
 import { binaryOrThrow } from './report.ts'
 import { buildHooks, loadedIds, type RollupHost } from './rollup.ts'
 import { DevServer } from './serve.ts'
@@ -91,6 +92,13 @@ export function viteAdapter(builder: Builder, everEmitted = new Set<string>()): 
       const devServer = new DevServer(server)
       for (const environment of Object.values(server.environments)) devServers.set(environment, devServer)
     },
+    transform: {
+      filter: { code: poolExport },
+      handler(code, id) {
+        devServers.get(this.environment)?.poolScripts.note(id, code)
+      },
+    },
+
     async closeBundle() {
       await devServers.get(this.environment)?.close()
     },

@@ -63,6 +63,26 @@ test('an edit in the development server swaps the child and the declarations', a
   await (await route()).$close()
 })
 
+test.each(['change', 'unlink'])('on %s, a pool is closed although Vite has dropped the script', async (event) => {
+  const project = temporaryProject({
+    'api.php': '<?php #[Native\\Export] function processId(): int { return getmypid(); }',
+    'route.js': "import { $pool } from './api.php?native'\nexport const pool = $pool()",
+  })
+  const server = await createServer({
+    root: project.root,
+    configFile: false,
+    logLevel: 'silent',
+    plugins: [phpNative()],
+    server: { ws: false, watch: null },
+  })
+  onTestFinished(() => server.close())
+  const child = await (await server.ssrLoadModule('/route.js')).pool.processId()
+  server.environments.ssr.moduleGraph.onFileChange(project.path('route.js'))
+  server.watcher.emit(event, project.path('route.js'))
+  await server.ssrLoadModule('/route.js')
+  await expect.poll(() => isRunning(child), { timeout: 20_000 }).toBe(false)
+})
+
 test.each([{ module: 'preserve' }, { module: 'nodenext', allowArbitraryExtensions: true }])(
   'tsc checks calls with %j',
   async (options) => {
