@@ -55,9 +55,9 @@ export class Autoload {
   isInLoader = ({ place }: { readonly place: Place }): boolean =>
     place.function !== null && this.#runner.loaders.has(place.function)
 
-  /** Notes the file's autoloaders. This comes first, so that the class map inside one is not taken for a use. */
-  register(file: ProgramFile): void {
-    this.#unresolved.push(...usageOf(file).registrations)
+  /** Notes the files' autoloaders. This comes first, so that the class map inside one is not taken for a use. */
+  register(files: readonly ProgramFile[]): void {
+    this.#unresolved.push(...files.flatMap((file) => usageOf(file).registrations))
     this.#unresolved = this.#unresolved.filter((use) => {
       const rule = ruleOf(use, this.#discovery.evaluator)
       if (rule) this.#addRule(rule, use.place)

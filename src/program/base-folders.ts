@@ -5,6 +5,7 @@
 import type { Node, StringLiteral } from '../syntax/ast.ts'
 import { fromBytes } from '../syntax/source.ts'
 import { forEachChild } from '../syntax/walk.ts'
+import { addNew, append } from './collections.ts'
 import type { Discovery } from './discovery.ts'
 import { isInside } from './disk.ts'
 import { findsFolderOfClass, isBase, type NamedPath } from './named-paths.ts'
@@ -30,6 +31,13 @@ function relativeNames({ script }: ProgramFile): StringLiteral[] {
   return found
 }
 
+/** A package that is handed the folder looks only for its own dotfile there, as for `.env`. */
+function namesForBases(file: ProgramFile): StringLiteral[] {
+  if (file.origin === 'own') return relativeNames(file)
+  const mayNameDotfile = /['"]\/?\.[a-z]{3}/.test(file.source.text)
+  return mayNameDotfile ? relativeNames(file).filter(({ value }) => /^\/?\.\w/.test(value)) : []
+}
+
 /** `named` are the paths that own code builds. */
 export function ownBases(discovery: Discovery, named: readonly NamedPath[]): string[] {
   const bases = new Set(named.filter((each) => isBase(discovery, each)).map(({ location }) => location.path))
@@ -42,18 +50,63 @@ export function ownBases(discovery: Discovery, named: readonly NamedPath[]): str
   return [...bases]
 }
 
-/** The own files and folders in `base` that the literals of a file name. */
-export function namedUnder(
-  discovery: Discovery,
-  base: string,
-  file: ProgramFile,
-): { literal: StringLiteral; path: string }[] {
-  const isOwn = file.origin === 'own'
-  // A package that is handed the folder looks for its own dotfile there, as for `.env`.
-  if (!isOwn && !/['"]\/?\.[a-z]{3}/.test(file.source.text)) return []
-  return relativeNames(file)
-    .filter(({ value }) => isOwn || /^\/?\.\w/.test(value))
-    .map((literal) => ({ literal, path: join(base, fromBytes(literal.value)).replace(/\/$/, '') }))
-    .filter(({ path }) => !isInside(path, base) && !discovery.isInVendor(path))
-    .filter(({ path }) => (isOwn ? discovery.disk.exists(path) : discovery.disk.isFile(path)))
+interface Mention {
+  readonly file: ProgramFile
+  readonly literal: StringLiteral
+}
+
+/** An own file or folder that a literal names in a base. */
+export interface NamedInBase extends Mention {
+  readonly path: string
+}
+
+/** Some file systems ignore case. */
+const firstPartOf = (path: string): string => join('.', path).split('/')[0].toLowerCase()
+
+/** Pairs literals with bases by the first part of the path, since a large program has too many of both to try all. */
+export class BaseSearch {
+  readonly #discovery: Discovery
+  readonly #searched = new Set<ProgramFile | string>()
+  readonly #texts = new Set<string>()
+  readonly #mentionsByPart = new Map<string, Mention[]>()
+  readonly #basesByPart = new Map<string, string[]>()
+
+  constructor(discovery: Discovery) {
+    this.#discovery = discovery
+  }
+
+  /** Leaves out what earlier calls have given. */
+  find(bases: readonly string[], files: readonly ProgramFile[]): NamedInBase[] {
+    if (bases.length === 0) return []
+    const isNew = (item: ProgramFile | string): boolean => addNew(this.#searched, item)
+    return [
+      ...files.filter(isNew).flatMap((file) => this.#addFile(file)),
+      ...bases.filter(isNew).flatMap((base) => this.#addBase(base)),
+    ]
+  }
+
+  #addFile(file: ProgramFile): NamedInBase[] {
+    return namesForBases(file)
+      .filter(({ value }) => addNew(this.#texts, `${file.origin} ${value}`))
+      .flatMap((literal) => {
+        const part = firstPartOf(fromBytes(literal.value))
+        append(this.#mentionsByPart, part, { file, literal })
+        return (this.#basesByPart.get(part) ?? []).flatMap((base) => this.#named(base, { file, literal }))
+      })
+  }
+
+  #addBase(base: string): NamedInBase[] {
+    const parts = new Set([...this.#discovery.disk.namesIn(base), '..'].map(firstPartOf))
+    return [...parts].flatMap((part) => {
+      append(this.#basesByPart, part, base)
+      return (this.#mentionsByPart.get(part) ?? []).flatMap((mention) => this.#named(base, mention))
+    })
+  }
+
+  #named(base: string, mention: Mention): NamedInBase[] {
+    const { disk } = this.#discovery
+    const path = join(base, fromBytes(mention.literal.value)).replace(/\/$/, '')
+    if (isInside(path, base) || this.#discovery.isInVendor(path)) return []
+    return (mention.file.origin === 'own' ? disk.exists(path) : disk.isFile(path)) ? [{ ...mention, path }] : []
+  }
 }

@@ -1,4 +1,4 @@
-// Map idioms that the standard library lacks.
+// Map and Set idioms that the standard library lacks.
 
 interface Store<Key, Value> {
   get(key: Key): Value | undefined
@@ -19,3 +19,6 @@ export function append<Key, Value>(groups: Map<Key, Value[]>, key: Key, value: V
   if (group) group.push(value)
   else groups.set(key, [value])
 }
+
+/** False if the set had it already. */
+export const addNew = <Item>(set: Set<Item>, item: Item): boolean => set.size < set.add(item).size

@@ -5,8 +5,9 @@
 
 import type { Expression } from '../syntax/ast.ts'
 import type { Autoload } from './autoload.ts'
-import { namedUnder, ownBases } from './base-folders.ts'
+import { BaseSearch, ownBases } from './base-folders.ts'
 import { classesDeclaredIn } from './class-scan.ts'
+import { addNew } from './collections.ts'
 import type { Discovery, Location } from './discovery.ts'
 import { isPhpPath } from './disk.ts'
 import { warnOfIgnoredFiles } from './ignored-files.ts'
@@ -35,6 +36,7 @@ export class DataFiles {
   readonly #includes: Includes
   readonly #autoload: Autoload
   readonly #packages: PackageData
+  readonly #bases: BaseSearch
   readonly #own: NamedPath[] = []
   readonly #seen = new Set<string>()
   #toInclude: Lead[] = []
@@ -46,6 +48,7 @@ export class DataFiles {
     this.#discovery = discovery
     this.#includes = includes
     this.#autoload = autoload
+    this.#bases = new BaseSearch(discovery)
     this.#packages = new PackageData(
       discovery,
       includes,
@@ -71,7 +74,7 @@ export class DataFiles {
     for (const named of pathsIn(discovery, text, use)) {
       const { location, pattern, taker } = named
       const isOwn = discovery.originOf(discovery.disk.realPath(location.path)) === 'own'
-      if (!this.#isNew(from.key, location.path, pattern, taker)) continue
+      if (!addNew(this.#seen, [from.key, location.path, pattern, taker].join('\0'))) continue
       if (this.#includes.useAutoloader({ location, from, isCertain: false })) continue
       if (!isOwn) this.#packages.add(named)
       else if (from.origin === 'own' && location.rooted) this.#addOwn(named)
@@ -79,10 +82,8 @@ export class DataFiles {
   }
 
   #addOwn(named: NamedPath): void {
-    const discovery = this.#discovery
     this.#own.push(named)
-    if (isBase(discovery, named)) return
-    this.#followOwn(named)
+    if (!isBase(this.#discovery, named)) this.#followOwn(named)
   }
 
   #followOwn(named: NamedPath): void {
@@ -106,19 +107,10 @@ export class DataFiles {
   #followBases(): void {
     const discovery = this.#discovery
     const ownFiles = discovery.files.filter(({ origin }) => origin === 'own')
-    for (const base of ownBases(discovery, this.#own)) {
-      for (const file of ownFiles.filter(({ key }) => this.#isNew(base, key))) {
-        for (const { literal: node, path } of namedUnder(discovery, base, file)) {
-          const use = { node, place: placeIn(file, null, null) }
-          if (discovery.disk.isFolder(path)) this.#followOwn({ location: { path, rooted: true }, use })
-        }
-      }
+    for (const { file, literal, path } of this.#bases.find(ownBases(discovery, this.#own), ownFiles)) {
+      const use = { node: literal, place: placeIn(file, null, null) }
+      if (discovery.disk.isFolder(path)) this.#followOwn({ location: { path, rooted: true }, use })
     }
-  }
-
-  #isNew(...parts: (string | undefined)[]): boolean {
-    const key = parts.join('\0')
-    return !this.#seen.has(key) && Boolean(this.#seen.add(key))
   }
 
   /** Takes the leads that the files found so far have made good. The others wait. */

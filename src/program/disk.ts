@@ -117,6 +117,10 @@ export class Disk {
     return this.derive(path, 'text', (text) => text)
   }
 
+  namesIn(folder: string): string[] {
+    return this.#entries(folder).map(({ name }) => name)
+  }
+
   foldersIn(folder: string): string[] {
     return this.#entries(folder).flatMap((entry) => (entry.isDirectory() ? join(folder, entry.name) : []))
   }

@@ -34,7 +34,7 @@ import { looksUpAnyConstant, reachableBuiltins } from './reachable-builtins.ts'
 import { namesScript } from './script-name.ts'
 import { dirname } from './slash-paths.ts'
 import { rootMark, textOf } from './symbolic-values.ts'
-import { type Usage, usageOf } from './usage.ts'
+import { usageOf } from './usage.ts'
 
 export type { PhaseName, Timer } from './files.ts'
 
@@ -64,7 +64,8 @@ class Loader {
   readonly preloads: string[] = []
   loadSite: LoadSite | undefined
   readonly #timer: Timer
-  #texts: Usage['texts'] = []
+  /** Files whose computed texts are yet to be followed. */
+  readonly #unfollowed: ProgramFile[] = []
 
   constructor(discovery: Discovery, timer: Timer) {
     this.discovery = discovery
@@ -122,13 +123,11 @@ class Loader {
         for (const file of files) includes.add(file)
         includes.followExact()
       })
-      timer('autoload registry', () => {
-        for (const file of files) autoload.register(file)
-      })
+      timer('autoload registry', () => autoload.register(files))
       timer('autoload', () => {
         for (const file of files) {
           autoload.add(file)
-          this.#texts = this.#texts.concat(usageOf(file).texts)
+          this.#unfollowed.push(file)
         }
         autoload.askComposer()
       })
@@ -147,7 +146,7 @@ class Loader {
 
   #followComputed(): void {
     const { discovery, autoload } = this
-    for (const use of this.#texts.splice(0)) {
+    for (const use of this.#unfollowed.splice(0).flatMap((file) => usageOf(file).texts)) {
       if (autoload.isInLoader(use)) continue
       const from = use.place.file
       for (const text of discovery.evaluator.at(use).map(textOf)) {

@@ -4,7 +4,7 @@
 // look absent, so that gets a warning.
 
 import { type Span, spanOf } from '../diagnostics/diagnostic.ts'
-import { namedUnder, ownBases } from './base-folders.ts'
+import { BaseSearch, ownBases } from './base-folders.ts'
 import { classesDeclaredIn } from './class-scan.ts'
 import { codeNotCompiled, dataLooksAbsent, dataNotEmbedded, sourceNotEmbedded } from './diagnostics.ts'
 import type { Discovery } from './discovery.ts'
@@ -31,6 +31,7 @@ interface Circumstances {
 class OwnData {
   readonly #discovery: Discovery
   readonly #hasUnknownInclude: boolean
+  readonly #listsFolders: boolean
   readonly #runRoot: string | undefined
   readonly #supplied: ReadonlySet<string>
   readonly #reported = new Set<string>()
@@ -39,6 +40,7 @@ class OwnData {
   constructor(discovery: Discovery, { embedded, runRoot, hasUnknownInclude }: Circumstances) {
     this.#hasUnknownInclude = hasUnknownInclude
     this.#discovery = discovery
+    this.#listsFolders = discovery.files.some((file) => habitsOf(file).listsFolders)
     this.#runRoot = runRoot && slashed(runRoot)
     this.#supplied = new Set([...embedded, ...filesOfOption(discovery, 'external').map(({ path }) => path)])
     this.#ownFiles = discovery.files.filter(({ origin }) => origin === 'own')
@@ -100,12 +102,11 @@ class OwnData {
   /** `paths` are what `named` stands for. */
   #report(at: Span, named: string, paths: readonly string[]): void {
     const discovery = this.#discovery
-    const { disk, files } = discovery
-    const listsFolders = files.some((file) => habitsOf(file).listsFolders)
+    const { disk } = discovery
     const isClass = (path: string): boolean => isPhpPath(path) && classesDeclaredIn(disk, path).length > 0
     // PHP in a folder is reached by listing it, or by an include whose path the build could not work out.
     const isReachable = (path: string): boolean =>
-      !isPhpPath(path) || listsFolders || (this.#hasUnknownInclude && !isClass(path))
+      !isPhpPath(path) || this.#listsFolders || (this.#hasUnknownInclude && !isClass(path))
     const missed = paths
       .filter((path) => !this.#reported.has(path) && !this.#isSupplied(path) && !discovery.fileAt(path))
       .filter((path) => path === named || (!ofTools.test(basename(path)) && isReachable(path)))
@@ -128,14 +129,11 @@ class OwnData {
     }
   }
 
-  checkBase(base: string): void {
-    const discovery = this.#discovery
-    for (const file of discovery.files) {
-      for (const { literal, path } of namedUnder(discovery, base, file)) {
-        if (ofTools.test(basename(path))) continue
-        const paths = discovery.disk.isFile(path) ? [path] : discovery.disk.contentsOf(path)
-        this.#report(spanOf(file.source, literal), path, paths)
-      }
+  checkBases(bases: readonly string[]): void {
+    const { disk, files } = this.#discovery
+    for (const { file, literal, path } of new BaseSearch(this.#discovery).find(bases, files)) {
+      if (ofTools.test(basename(path))) continue
+      this.#report(spanOf(file.source, literal), path, disk.isFile(path) ? [path] : disk.contentsOf(path))
     }
   }
 
@@ -161,6 +159,6 @@ export function checkOwnData(discovery: Discovery, named: readonly NamedPath[], 
   const data = new OwnData(discovery, circumstances)
   data.checkReads()
   for (const path of named) data.checkNamed(path)
-  for (const base of ownBases(discovery, named)) data.checkBase(base)
+  data.checkBases(ownBases(discovery, named))
   data.checkSources()
 }

@@ -1,5 +1,6 @@
 import { execaSync } from 'execa'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { Disk } from '../../src/program/disk.ts'
 import { keys, load, messages, projectOf } from './load.ts'
 
 const data = { 'data/a.txt': '', 'app.db': '', 'cache/.gitkeep': '', 'views/page.php': '<?php', '.env': '' }
@@ -64,4 +65,18 @@ test('what git ignores is named when it is compiled in or embedded', () => {
   expect(messages(project.load())).toEqual([
     'warning: The executable holds what git ignores: "config/a.local.php", "key.local.pem"',
   ])
+})
+
+test('literals are tried only against the base folders that have such an entry', () => {
+  const parts = Array.from({ length: 20 }, (_, index) => `part${index}`)
+  const literals = (part: string) => parts.map((other) => `'${part} ${other}'`).join()
+  const project = projectOf({
+    'main.php': `<?php ${parts.map((part) => `require __DIR__ . '/${part}/app.php';`).join('')} echo '/./Data/../a.txt';`,
+    'part7/a.txt': '',
+    ...Object.fromEntries(parts.map((part) => [`${part}/app.php`, `<?php var_dump(__DIR__, ${literals(part)});`])),
+  })
+  const exists = vi.spyOn(Disk.prototype, 'exists')
+  onTestFinished(() => exists.mockRestore())
+  expect(messages(project.load())).toEqual(['warning: The executable will not find "part7/a.txt"'])
+  expect(exists.mock.calls.length).toBeLessThan(parts.length ** 2)
 })
