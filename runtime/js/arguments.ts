@@ -5,9 +5,9 @@
 // open leaves a function that writes its remainder, the innermost first.
 import { type Layout, layoutOf, otherKeys, type PlainObject } from './layouts.ts'
 import { CallbackLoan, IteratorLoan, type Loan } from './loans.ts'
-import { describeType, describeValue, Mismatch, mixed, tagOf, under } from './mismatch.ts'
+import { describeType, describeValue, Mismatch, tagOf, under } from './mismatch.ts'
 import { type Reference, referenceOf } from './references.ts'
-import type { ClassSignature, Field, Signatures, ValueType } from './signatures.ts'
+import { type ClassSignature, type Field, mixed, type Signatures, type ValueType } from './signatures.ts'
 import { depthLimit, Key, Tag, Writer } from './wire.ts'
 
 interface Remainder {

@@ -1,9 +1,7 @@
 // Tells where inside a value something is wrong.
 import type { Signatures, ValueType } from './signatures.ts'
 
-export type Classes = Signatures['classes']
-
-export const mixed: ValueType = { kind: 'mixed' }
+type Classes = Signatures['classes']
 
 /** Thrown from deep inside a value, and given its path on the way out. Not an Error: unions try and fail often. */
 export class Mismatch {

@@ -18,6 +18,8 @@ export type ValueType =
   | { readonly kind: 'callback'; readonly index: number }
   | { readonly kind: 'union'; readonly members: readonly ValueType[] }
 
+export const mixed: ValueType = { kind: 'mixed' }
+
 export interface Field {
   readonly name: string
   readonly type: ValueType

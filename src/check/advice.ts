@@ -1,6 +1,7 @@
 // What the compiler has to say about own code that PHP accepts.
 
 import type { Diagnostic } from '../diagnostics/diagnostic.ts'
+import { remember } from '../program/collections.ts'
 import type { Program, ProgramFile } from '../program/program.ts'
 import { findCertainErrors } from './certain-errors.ts'
 import { findTypeChanges } from './type-changes.ts'
@@ -16,8 +17,7 @@ function unusedGlobals(program: Program, file: ProgramFile): Diagnostic[] {
 }
 
 export function adviceFor(program: Program, file: ProgramFile, strict: boolean): Diagnostic[] {
-  const unused = unusedCode.get(file) ?? findUnusedCode(file.source, file.script)
-  unusedCode.set(file, unused)
+  const unused = remember(unusedCode, file, () => findUnusedCode(file.source, file.script))
   const certain = findCertainErrors(program, file)
   const serious = strict
     ? [...certain, ...findTypeChanges(program, file)].map((found): Diagnostic => ({ ...found, severity: 'error' }))

@@ -5,6 +5,7 @@
 // what `linkDiagnostics` found.
 
 import { type Diagnostic, isError } from '../diagnostics/diagnostic.ts'
+import { remember } from '../program/collections.ts'
 import { responseHeaderVariable } from '../program/network.ts'
 import type { ClassInfo, Program, ProgramFile } from '../program/program.ts'
 import { adviceFor } from './advice.ts'
@@ -17,15 +18,12 @@ import { BodyChecker } from './statements.ts'
 const checkedFiles = new WeakMap<ProgramFile, readonly Diagnostic[]>()
 
 function checkFile(file: ProgramFile): readonly Diagnostic[] {
-  let diagnostics = checkedFiles.get(file)
-  if (!diagnostics) {
+  return remember(checkedFiles, file, () => {
     const state = new FileState(file.source)
     new BodyChecker(new Scope(state), file.script).run(file.script.body)
     if (file.source.text.includes(responseHeaderVariable)) checkResponseHeader(new Scope(state), file.script)
-    diagnostics = state.diagnostics
-    checkedFiles.set(file, diagnostics)
-  }
-  return diagnostics
+    return state.diagnostics
+  })
 }
 
 /** Puts `others` among the diagnostics of the walk, which keep their order. */

@@ -1,7 +1,8 @@
 // Properties and hooks against those that they override.
 
 import type { ClassInfo, PropertyInfo } from '../program/program.ts'
-import { forEachChild, type Hook, isFunctionLike, Modifier, type Node } from '../syntax/ast.ts'
+import { someChild } from '../program/syntax-queries.ts'
+import { type Hook, isFunctionLike, Modifier, type Node } from '../syntax/ast.ts'
 import { lowerCase } from '../syntax/source.ts'
 import { attributeNamed } from './attributes.ts'
 import { type DeclaredType, declaredType, typeToString } from './declared-type.ts'
@@ -35,11 +36,7 @@ function usesOwnValue(node: Node, name: string): boolean {
       node.name.kind === 'Identifier' ? node.name.name : node.name.kind === 'String' ? node.name.value : null
     if (written === name) return true
   }
-  let found = false
-  forEachChild(node, (child) => {
-    found ||= !isFunctionLike(child) && child.kind !== 'Class' && usesOwnValue(child, name)
-  })
-  return found
+  return someChild(node, (child) => !isFunctionLike(child) && child.kind !== 'Class' && usesOwnValue(child, name))
 }
 
 /** A virtual property has hooks and stores nothing. */

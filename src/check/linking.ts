@@ -4,6 +4,7 @@
 // and any other class when its declaration runs. That decides when its messages appear.
 
 import type { Diagnostic } from '../diagnostics/diagnostic.ts'
+import { remember } from '../program/collections.ts'
 import type { ClassInfo, Program } from '../program/program.ts'
 import { lowerCase } from '../syntax/source.ts'
 import { linkClass } from './inheritance.ts'
@@ -48,9 +49,7 @@ function attempt(program: Program, linked: ClassInfo, undeclared: readonly Class
 
 /** The outcome if every class of the program were declared. */
 function firstAttempt(program: Program, linked: ClassInfo): Attempt {
-  const result = attempts.get(linked) ?? attempt(program, linked, [])
-  attempts.set(linked, result)
-  return result
+  return remember(attempts, linked, () => attempt(program, linked, []))
 }
 
 /** Whether PHP is certain to link the class while compiling its file. */

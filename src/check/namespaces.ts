@@ -1,16 +1,17 @@
 // Namespaces, imports, and the names that declarations may take.
 
+import { shortName } from '../program/names.ts'
 import type { Located, Script, Statement, UseItem } from '../syntax/ast.ts'
 import { isBuiltinTypeName } from '../syntax/parse-functions.ts'
 import { lowerCase } from '../syntax/source.ts'
-import { lastSegment, relativeClassWord, type Scope } from './scope.ts'
+import { relativeClassWord, type Scope } from './scope.ts'
 
 export const isReservedClassName = (name: string): boolean =>
   relativeClassWord(name) !== undefined || isBuiltinTypeName(lowerCase(name))
 
 /** `role` completes "as ...", such as `a class name`. */
 export function checkNotReserved(scope: Scope, at: Located, name: string, role: string): void {
-  if (isReservedClassName(lastSegment(name))) {
+  if (isReservedClassName(shortName(name))) {
     scope.error('invalid-class-name', at, `Cannot use "${name}" as ${role} as it is reserved`)
   } else if (name === '_') scope.deprecate(at, `Using "_" as ${role} is deprecated since 8.4`)
 }
@@ -20,7 +21,7 @@ const symbolKey = (type: UseItem['type'], name: string): string => (type === 'co
 export function checkImport(scope: Scope, item: UseItem): void {
   const { namespace, imports, declared } = scope.file
   const { type, name } = item
-  const alias = item.alias ?? lastSegment(name)
+  const alias = item.alias ?? shortName(name)
   const key = symbolKey(type, alias)
   if (item.alias === null && alias === name && namespace === null) {
     scope.warn('useless-statement', item, `The use statement with non-compound name '${name}' has no effect`)
@@ -37,7 +38,7 @@ export function checkImport(scope: Scope, item: UseItem): void {
 
 /** Records a declaration, which must not hide an import. */
 export function declareSymbol(scope: Scope, type: UseItem['type'], node: Located & { resolved: string }): void {
-  const key = symbolKey(type, lastSegment(node.resolved))
+  const key = symbolKey(type, shortName(node.resolved))
   const imported = scope.file.imports[type].get(key)
   scope.file.declared[type].add(key)
   if (imported === undefined || symbolKey(type, imported) === symbolKey(type, node.resolved)) return

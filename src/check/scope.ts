@@ -107,5 +107,3 @@ export function checkClassName(scope: Scope, name: Name, at: Located = name): vo
 export const superglobals: ReadonlySet<string> = new Set([
   'GLOBALS', '_GET', '_POST', '_COOKIE', '_FILES', '_SERVER', '_ENV', '_REQUEST', '_SESSION',
 ])
-
-export const lastSegment = (name: string): string => name.slice(name.lastIndexOf('\\') + 1)

@@ -1,6 +1,7 @@
 // Warnings about code without effect: variables that nothing reads, and statements that nothing reaches.
 
 import type { Diagnostic } from '../diagnostics/diagnostic.ts'
+import { someChild } from '../program/syntax-queries.ts'
 import {
   type FunctionLike,
   forEachChild,
@@ -52,17 +53,11 @@ export function unreadVariables(root: FunctionLike | Script): Map<string, Locate
 export const unusedVariable = (file: SourceFile, name: string, at: Located): Diagnostic =>
   ownWarning('unused-variable', file, at, `Variable $${name} is given a value that is never used`)
 
-const hasLabel = (node: Node): boolean => contains(node, 'Label')
+/** Outside the functions in it. */
+const hasKind = (node: Node, ...kinds: Node['kind'][]): boolean =>
+  kinds.includes(node.kind) || (!isFunctionLike(node) && someChild(node, (child) => hasKind(child, ...kinds)))
 
-function contains(node: Node, ...kinds: Node['kind'][]): boolean {
-  let found = kinds.includes(node.kind)
-  if (!isFunctionLike(node)) {
-    forEachChild(node, (child) => {
-      found ||= contains(child, ...kinds)
-    })
-  }
-  return found
-}
+const hasLabel = (node: Node): boolean => hasKind(node, 'Label')
 
 /** Whether control cannot go on to the next statement, labels aside. */
 function leaves(node: Statement): boolean {
@@ -82,7 +77,7 @@ function leaves(node: Statement): boolean {
     case 'Try':
       return node.finally?.some(leaves) || [node, ...node.catches].every(({ body }) => body.some(leaves))
     case 'While':
-      return literalValue(node.condition) === true && !contains(node, 'Break', 'Continue')
+      return literalValue(node.condition) === true && !hasKind(node, 'Break', 'Continue')
     default:
       // A Block may be what is left of an `ifdef`, and what follows it serves other builds.
       return false

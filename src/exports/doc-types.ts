@@ -1,12 +1,10 @@
 // Reads the types in doc comments, in the notation of PHPStan and Psalm. What it cannot read has no type, and the
 // declaration in the code then stands alone.
-import type { Field, ValueType } from '../../runtime/js/signatures.ts'
+import { type Field, mixed, type ValueType } from '../../runtime/js/signatures.ts'
 import { fromBytes } from '../syntax/source.ts'
 
 const token =
   /\s*('[^'\\]*'|"[^"\\]*"|-?\d+(?![.\d])|[\\a-z_\x80-\xff][-\\\w\x80-\xff]*|\$[\w\x80-\xff]+|\.\.\.|\[\]|[<>{}(),:|?=])/iy
-
-const mixed: ValueType = { kind: 'mixed' }
 
 export function unionOf(types: readonly ValueType[]): ValueType {
   const members = types.flatMap(membersOf)

@@ -1,6 +1,13 @@
 // Works out what JavaScript can ask for: the exported functions, and the public members of the classes with handles.
 import { isReserved } from '../../runtime/js/handles.ts'
-import type { FunctionSignature, HandleSignature, Members, ResultForm, ValueType } from '../../runtime/js/signatures.ts'
+import {
+  type FunctionSignature,
+  type HandleSignature,
+  type Members,
+  mixed,
+  type ResultForm,
+  type ValueType,
+} from '../../runtime/js/signatures.ts'
 import { shortName } from '../program/names.ts'
 import { type FunctionInfo, findAttribute, type MethodInfo } from '../program/program.ts'
 import { type FunctionLike, Modifier } from '../syntax/ast.ts'
@@ -19,7 +26,6 @@ export interface Target {
 }
 
 const plainForm: ResultForm = { binary: false, bigint: false }
-const mixed: ValueType = { kind: 'mixed' }
 const magicNames: Readonly<Record<string, string>> = { __tostring: 'toString', __invoke: '$invoke' }
 
 const isVisible = ({

@@ -4,7 +4,14 @@
 // that no key or literal type is taken for the name of a builtin or a file.
 import { Encoder } from '../../runtime/js/arguments.ts'
 import { describeType } from '../../runtime/js/mismatch.ts'
-import type { ClassSignature, Field, ResultForm, Signatures, ValueType } from '../../runtime/js/signatures.ts'
+import {
+  type ClassSignature,
+  type Field,
+  mixed,
+  type ResultForm,
+  type Signatures,
+  type ValueType,
+} from '../../runtime/js/signatures.ts'
 import { headerSize } from '../../runtime/js/wire.ts'
 import type { ClassInfo } from '../program/program.ts'
 import { fromBytes } from '../syntax/source.ts'
@@ -18,7 +25,6 @@ const kinds = [
 
 type Row = [kind: number, words: string, detail: unknown, classIndex: number, required: object]
 
-const mixed: ValueType = { kind: 'mixed' }
 const formBits = ({ binary, bigint }: ResultForm): number => Number(binary) + 2 * Number(bigint)
 const namesOf = (fields: readonly Field[]): string[] => fields.map(({ name }) => name)
 

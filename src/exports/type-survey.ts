@@ -1,5 +1,12 @@
 // Works out how the values of a PHP type pass, and gathers the classes and callbacks that the types name.
-import type { CallbackSignature, ClassSignature, DataSignature, Field, ValueType } from '../../runtime/js/signatures.ts'
+import {
+  type CallbackSignature,
+  type ClassSignature,
+  type DataSignature,
+  type Field,
+  mixed,
+  type ValueType,
+} from '../../runtime/js/signatures.ts'
 import { type Diagnostic, spanOf } from '../diagnostics/diagnostic.ts'
 import type { ClassInfo, Program, PropertyInfo } from '../program/program.ts'
 import { type FunctionLike, Modifier, type Parameter, type TypeNode } from '../syntax/ast.ts'
@@ -8,7 +15,6 @@ import { exportType } from './diagnostics.ts'
 import { documentedType, keywordType, type TypeResolver, unionOf } from './doc-types.ts'
 import { keywordOf, literalValue, narrow, type Place, resolveDocName } from './places.ts'
 
-const mixed: ValueType = { kind: 'mixed' }
 const noMembers = { methods: [], properties: [] }
 const iterators = /^(Generator|Iterator|IteratorAggregate|Traversable)$/
 

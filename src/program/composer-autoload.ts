@@ -137,5 +137,8 @@ export class ComposerAutoloader {
   }
 }
 
+/** A PHP literal for a byte string. */
+export const phpBytes = (bytes: string): string => `'${bytes.replace(/['\\]/g, '\\$&')}'`
+
 /** A PHP literal, as bytes, for a path. */
-export const phpString = (path: string): string => `'${toBytes(path).replace(/['\\]/g, '\\$&')}'`
+export const phpString = (path: string): string => phpBytes(toBytes(path))

@@ -4,7 +4,7 @@
 // in the program's class map. A program that can look at the loader gets Composer's own, set up as Composer would.
 
 import { append } from './collections.ts'
-import { type ComposerAutoloader, type Prefix, phpString } from './composer-autoload.ts'
+import { type ComposerAutoloader, type Prefix, phpBytes, phpString } from './composer-autoload.ts'
 import { digest } from './digest.ts'
 import type { Disk } from './disk.ts'
 import { join, relative } from './slash-paths.ts'
@@ -39,17 +39,15 @@ function wholeClassMap(disk: Disk, autoloader: ComposerAutoloader): [string, str
   })
 }
 
-const phpName = (bytes: string): string => `'${bytes.replace(/['\\]/g, '\\$&')}'`
-
 function loaderSetup(disk: Disk, autoloader: ComposerAutoloader): string[] {
   const fromVendor = (path: string): string => phpString(`/composer/../${relative(autoloader.project.vendor, path)}`)
   const setPrefixes = (method: string, prefixes: readonly Prefix[]): string[] => {
     const folders = new Map<string, string[]>()
     for (const { prefix, folder } of prefixes) append(folders, prefix, `__DIR__ . ${fromVendor(folder)}`)
     const descending = [...folders].sort(([a], [b]) => (a < b ? 1 : -1))
-    return descending.map(([prefix, paths]) => `$loader->${method}(${phpName(prefix)}, [${paths.join(', ')}]);`)
+    return descending.map(([prefix, paths]) => `$loader->${method}(${phpBytes(prefix)}, [${paths.join(', ')}]);`)
   }
-  const classes = wholeClassMap(disk, autoloader).map(([name, path]) => `${phpName(name)} => ${fromVendor(path)}`)
+  const classes = wholeClassMap(disk, autoloader).map(([name, path]) => `${phpBytes(name)} => ${fromVendor(path)}`)
   const { isAppended, isAuthoritative, usesIncludePath } = loaderSettings(disk, autoloader)
   return [
     `if (!class_exists(${classLoaderName}::class, false)) require __DIR__ . '/composer/ClassLoader.php';`,

@@ -6,16 +6,12 @@ import { lowerCase, SourceFile } from '../syntax/source.ts'
 import { forEachChild, isFunctionLike } from '../syntax/walk.ts'
 import { resolveNames } from './names.ts'
 import { packedSource, updateMethods } from './packed-source.ts'
+import { forEachDescendant } from './syntax-queries.ts'
 
 export const mayBeForeign = (text: string): boolean => /\b(?:extern\s|packed\s+class\b|buffer(?:_new)?\s*<)/.test(text)
 
 const bufferName = (record: string): string => `buffer<${record}>`
 const placeOf = ({ start, end, line }: Located): Located => ({ start, end, line })
-
-function forEachNode(root: Node, visit: (node: Node) => void): void {
-  visit(root)
-  forEachChild(root, (child) => forEachNode(child, visit))
-}
 
 function replace(node: Node, replacement: Node): void {
   for (const key of Object.keys(node)) Reflect.deleteProperty(node, key)
@@ -31,7 +27,7 @@ function expandPacked(declaration: ClassDeclaration): void {
     return name.replace(/^Packed_/, () => `${declaration.resolved}\\`)
   }
   resolveNames(ast)
-  forEachNode(ast, (node) => {
+  forEachDescendant(ast, (node) => {
     Object.assign(node, place, 'endLine' in node && { endLine: declaration.endLine })
     if (node.kind === 'Function' && node.foreign) {
       const access = /allocate|read|write/.exec(node.name)![0] as 'allocate' | 'read' | 'write'
@@ -114,7 +110,7 @@ function accessFieldsDirectly(scope: Node): void {
 function shadowBuiltin(script: Script, declaration: FunctionDeclaration): void {
   const name = lowerCase(declaration.resolved)
   declaration.resolved = `extern\\${declaration.resolved}`
-  forEachNode(script, (node) => {
+  forEachDescendant(script, (node) => {
     if (node.kind !== 'Call' || node.callee.kind !== 'Name') return
     if (lowerCase(node.callee.resolved) === name) node.callee.resolved = declaration.resolved
     else if (lowerCase(node.callee.fallback ?? '') === name) node.callee.fallback = declaration.resolved
@@ -124,7 +120,7 @@ function shadowBuiltin(script: Script, declaration: FunctionDeclaration): void {
 /** Changes the freshly resolved tree in place. */
 export function expandForeign(script: Script, isBuiltinFunction: (name: string) => boolean): void {
   const packed: ClassDeclaration[] = []
-  forEachNode(script, (node) => {
+  forEachDescendant(script, (node) => {
     if (node.kind === 'Script' || isFunctionLike(node)) accessFieldsDirectly(node)
     if (node.kind === 'Name' && node.isBuffer) node.resolved = bufferName(node.resolved)
     else if (node.kind === 'Class' && node.packed) packed.push(node)

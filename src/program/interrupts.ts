@@ -1,10 +1,10 @@
 // What can break into a program's own course: a signal handler, a tick function or the time limit.
 
-import { forEachChild, isFunctionLike, type Node } from '../syntax/ast.ts'
+import { isFunctionLike, type Node } from '../syntax/ast.ts'
 import { lowerCase } from '../syntax/source.ts'
 import { remember } from './collections.ts'
 import type { Program, ProgramFile } from './program.ts'
-import { calleeName, forEachDescendant, literalText } from './syntax-queries.ts'
+import { calleeName, forEachDescendant, literalText, someChild } from './syntax-queries.ts'
 
 export interface Interrupts {
   /** A handler can run between any two statements. */
@@ -17,14 +17,6 @@ export interface Interrupts {
 const timeSetting = 'max_execution_time'
 const isZero = (node: Node | undefined): boolean =>
   (node?.kind === 'Int' && node.value === 0n) || (node?.kind === 'String' && node.value === '0')
-
-function someChild(node: Node, test: (child: Node) => boolean): boolean {
-  let found = false
-  forEachChild(node, (child) => {
-    found ||= test(child)
-  })
-  return found
-}
 
 /** Most programs that name the time limit only read it, or lift it. */
 function maySetTimeLimit(node: Node): boolean {

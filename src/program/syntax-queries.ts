@@ -26,13 +26,16 @@ export function forEachDescendant(root: Node, visit: (node: Node) => void): void
   descend(root)
 }
 
-export function contains(root: Node, test: (node: Node) => boolean): boolean {
+export function someChild(node: Node, test: (child: Node) => boolean): boolean {
   let found = false
-  forEachDescendant(root, (node) => {
-    found ||= test(node)
+  forEachChild(node, (child) => {
+    found ||= test(child)
   })
   return found
 }
+
+export const contains = (root: Node, test: (node: Node) => boolean): boolean =>
+  test(root) || someChild(root, (child) => contains(child, test))
 
 /** The name in `$GLOBALS['name']`. */
 export const globalNamed = (node: Expression): string | undefined =>
