@@ -1,6 +1,6 @@
 // Finds the paths in a text that the program builds, and tells what a file does with the file system.
 
-import type { Expression } from '../syntax/ast.ts'
+import type { Expression, Node } from '../syntax/ast.ts'
 import { toBytes } from '../syntax/source.ts'
 import { remember } from './collections.ts'
 import type { Discovery, Location } from './discovery.ts'
@@ -102,6 +102,9 @@ export interface Habits {
 
 const fileReaders =
   /^(?:file_get_contents|file|fopen|readfile|copy|(?:md5|sha1|hash)_file|php_strip_whitespace|splfileobject)$/i
+export const namesFileReader = (node: Node): boolean =>
+  node.kind === 'Name' && fileReaders.test(node.fallback ?? node.resolved)
+
 const habits = new WeakMap<ProgramFile, Habits>()
 
 export function habitsOf(file: ProgramFile): Habits {

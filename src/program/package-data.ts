@@ -19,13 +19,14 @@ import {
   habitsOf,
   isBase,
   type NamedPath,
+  namesFileReader,
   namesPhp,
   readsSources,
 } from './named-paths.ts'
 import type { ProgramFile } from './program.ts'
 import { basename, dirname, relative } from './slash-paths.ts'
 import { placeIn } from './symbolic.ts'
-import { contains } from './syntax-queries.ts'
+import { someChild } from './syntax-queries.ts'
 import { usageOf } from './usage.ts'
 
 const inTests = /(?:^|\/)tests?\//i
@@ -34,17 +35,18 @@ const inScripts = /^(?:bin|build|scripts?|tools?|utils?)\//
 /** Tests in a folder of data are part of it, as in a project's skeleton, unless there are this many bytes of them. */
 const mostTestBytes = 256 * 1024
 
-/** Many a package has a reader of annotations that nothing calls. */
+const findsFile = (node: Node): boolean => node.kind === 'Identifier' && lowerCase(node.name) === 'getfilename'
+
+/** Many a package has a reader of annotations that nothing calls, beside live code that only compares file names. */
 function mayReadSources(files: readonly ProgramFile[]): boolean {
   const readers = files.filter(readsSources)
   if (readers.length === 0) return false
   const isLive = liveCode(files)
-  const findsFile = (node: Node): boolean => node.kind === 'Identifier' && lowerCase(node.name) === 'getfilename'
-  return readers.some((file) => {
-    const methods = file.classes.flatMap(({ members }) => members).filter((member) => member.kind === 'Method')
-    const finders = methods.filter((method) => contains(method, findsFile))
-    return finders.length === 0 || finders.some((method) => isLive(placeIn(file, null, method)))
-  })
+  const mayRun = (file: ProgramFile, node: Node, test: (node: Node) => boolean): boolean => {
+    if ((node.kind === 'Method' || node.kind === 'Function') && !isLive(placeIn(file, null, node))) return false
+    return test(node) || someChild(node, (child) => mayRun(file, child, test))
+  }
+  return readers.some((file) => [findsFile, namesFileReader].every((test) => mayRun(file, file.script, test)))
 }
 
 /** A package, or a folder of a system library. */

@@ -344,3 +344,25 @@ test('builds for different systems share a cache, but not what was decided for o
   expect(seenBy('linux-x86_64')).toEqual([['Forks.php', 'Tool.php'], true])
   expect(seenBy('windows-x86_64')).toEqual([['Serial.php', 'Tool.php'], true])
 })
+
+test.each([
+  ['$tool->locate($class);', false],
+  ['$tool->read($path);', false],
+  ['$tool->read($tool->locate($class));', true],
+  ['$tool->later($tool->locate($class));', true],
+  ['$tool->read(Lib\\find($class));', true],
+])("dependencies' sources are embedded only if live code both finds and reads one: %s", (use, isEmbedded) => {
+  const tool = `<?php namespace Lib;
+    function find(\\ReflectionClass $class) { return $class->getFileName(); }
+    class Tool {
+      function locate(\\ReflectionClass $class) { return $class->getFileName(); }
+      function read($path) { return file_get_contents($path); }
+      function later($path) { return fn () => new \\SplFileObject($path); }
+    }`
+  const { embedded } = load({
+    'composer.json': {},
+    'main.php': `<?php $tool = new Lib\\Tool; ${use}`,
+    ...installed({ 'acme/lib': { autoload: { 'psr-4': { 'Lib\\': '' } }, sources: { 'Tool.php': tool } } }),
+  })
+  expect(embedded.map(({ content }) => content)).toEqual(isEmbedded ? [tool] : [])
+})
