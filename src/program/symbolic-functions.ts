@@ -4,7 +4,19 @@
 
 import { posix } from 'node:path'
 import { lowerCase } from '../syntax/source.ts'
-import { elementsOf, hole, isExact, isTable, listOf, matcher, rootMark, textOf, type Value } from './symbolic-values.ts'
+import {
+  elementsOf,
+  escapeRegExp,
+  hole,
+  isExact,
+  isTable,
+  listOf,
+  matcher,
+  rootMark,
+  type Table,
+  textOf,
+  type Value,
+} from './symbolic-values.ts'
 
 type Operation = (...values: Value[]) => Value
 
@@ -24,8 +36,21 @@ function replace(search: Value, replacement: Value, subject: Value): Value {
   }, textOf(subject))
 }
 
+/** The longest key wins, and what has been put in is not searched again. */
+function replacePairs(subject: Value, pairs: Table): Value {
+  const replacements = exactTexts(pairs)
+  if (!replacements || pairs.rest.length > 0) return undefined
+  const keys = [...pairs.entries.keys()]
+  const needles = keys.filter(Boolean).sort((a, b) => b.length - a.length)
+  if (needles.length === 0) return textOf(subject)
+  return textOf(subject).replace(
+    new RegExp(needles.map(escapeRegExp).join('|'), 'g'),
+    (key) => replacements[keys.indexOf(key)],
+  )
+}
+
 function translate(subject: Value, from: Value, to: Value): Value {
-  if (isTable(from)) return replace(listOf([...from.entries.keys()]), from, subject)
+  if (isTable(from)) return replacePairs(subject, from)
   if (!isExact(from) || !isExact(to)) return undefined
   return [...textOf(subject)].map((character) => to[from.lastIndexOf(character)] ?? character).join('')
 }
@@ -85,7 +110,16 @@ const exactly =
   (first, second, third) =>
     isExact(first) && isExact(second) ? operation(first, second, third) : undefined
 
-const position = (index: number): Value => (index < 0 ? false : index)
+/** A search with an offset that is negative or not known has no answer. */
+const search =
+  (find: (text: string, part: string) => number): Operation =>
+  (...[text, part, ...rest]) => {
+    const offset = rest.length > 0 ? rest[0] : 0
+    if (!isExact(text) || !isExact(part) || typeof offset !== 'number' || offset < 0) return undefined
+    const index = find(text.slice(offset), part)
+    return index < 0 ? false : offset + index
+  }
+
 const compare = (first: string, second: string): number => (first < second ? -1 : Number(first > second))
 const upperCase = (text: string): string => text.replace(/[a-z]+/g, (letters) => letters.toUpperCase())
 
@@ -124,13 +158,13 @@ export const symbolicFunctions: ReadonlyMap<string, Operation> = new Map<string,
   ['str_starts_with', exactly((text, start) => text.startsWith(start))],
   ['strcmp', exactly(compare)],
   ['stream_resolve_include_path', (path) => path],
-  ['stripos', exactly((text, part) => position(lowerCase(text).indexOf(lowerCase(part))))],
+  ['stripos', search((text, part) => lowerCase(text).indexOf(lowerCase(part)))],
   ['strlen', (text) => (isExact(text) && !text.includes(rootMark) ? text.length : undefined)],
   ['strncasecmp', compareStarts(lowerCase)],
   ['strncmp', compareStarts((text) => text)],
-  ['strpos', exactly((text, part, offset) => position(text.indexOf(part, typeof offset === 'number' ? offset : 0)))],
-  ['strripos', exactly((text, part) => position(lowerCase(text).lastIndexOf(lowerCase(part))))],
-  ['strrpos', exactly((text, part) => position(text.lastIndexOf(part)))],
+  ['strpos', search((text, part) => text.indexOf(part))],
+  ['strripos', search((text, part) => lowerCase(text).lastIndexOf(lowerCase(part)))],
+  ['strrpos', search((text, part) => text.lastIndexOf(part))],
   ['strtolower', (text) => lowerCase(textOf(text))],
   ['strtoupper', (text) => upperCase(textOf(text))],
   ['strtr', translate],

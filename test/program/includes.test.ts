@@ -18,6 +18,20 @@ describe('includes', () => {
     expect(messages(program)).toEqual([])
   })
 
+  test.each([
+    [`strtr('a_b', ['a' => 'b', 'b' => 'a'])`, 'b_a'],
+    [`strtr('ab_', ['a' => 'x', 'ab' => 'y'])`, 'y_'],
+    [`substr('a_b_c', stripos('a_b_c', '_', 2))`, '_c'],
+    [`substr('a_b_c', strpos('a_b_c', '_', -2))`, '_c'],
+    [`substr('a_b_c', strrpos('a_b_c', '_', -3))`, '_b_c'],
+  ])('%s can name %s', (expression, name) => {
+    const program = load({
+      'main.php': `<?php require __DIR__ . '/lib/' . ${expression} . '.php';`,
+      ...empty(`lib/${name}.php`),
+    })
+    expect([keys(program), messages(program)]).toEqual([[`lib/${name}.php`], []])
+  })
+
   test('a computed name under a known folder takes the files that fit, even if one does not parse', () => {
     const program = load({
       'main.php': `<?php require __DIR__ . '/lang/' . $argv[1] . '.php';`,
