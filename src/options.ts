@@ -11,13 +11,13 @@ export const targetNames = [
   'windows-x86_64',
   'wasm32',
 ] as const
-export const emitForms = ['tokens', 'ast', 'ir', 'asm', 'c'] as const
-export const interpreterChoices = ['auto', 'always', 'never'] as const
+const emitForms = ['tokens', 'ast', 'ir', 'asm', 'c'] as const
+const interpreterChoices = ['auto', 'always', 'never'] as const
 // biome-ignore format: a word list
 export const passNames = [
   'lower', 'refine', 'propagate', 'prune', 'simplify', 'dead-code', 'normalize', 'keeps', 'speculate', 'refcount',
 ] as const
-export const diagnosticFormats = ['pretty', 'json', 'php'] as const
+const diagnosticFormats = ['pretty', 'json', 'php'] as const
 
 export type Mode = (typeof modes)[number]
 export type TargetName = (typeof targetNames)[number]

@@ -45,7 +45,7 @@ export const Key = { End: 253, /** A value follows. */ Int: 254, /** A slot and 
 
 /** Left free at the start of a message, for the transport. */
 export const headerSize = 4
-export const sizeLimit = 2 ** 30
+const sizeLimit = 2 ** 30
 export const depthLimit = 512
 
 const float = new Float64Array(1)

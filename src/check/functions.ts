@@ -7,7 +7,7 @@ import { checkConstantExpression } from './constant-expressions.ts'
 import { type DeclaredType, TypeBit, typeToString } from './declared-type.ts'
 import { isNullLiteral, literalType, literalValue } from './literal-value.ts'
 import { declareSymbol } from './namespaces.ts'
-import { checkPromotedProperty } from './properties.ts'
+import { checkPropertyRules } from './properties.ts'
 import { Scope, superglobals } from './scope.ts'
 import { BodyChecker } from './statements.ts'
 import { acceptsLiteral, checkType } from './types.ts'
@@ -121,7 +121,7 @@ function checkPromotion(scope: Scope, param: Parameter, type: DeclaredType | nul
   } else if (owner.modifiers & Modifier.Abstract || scope.class?.type === 'interface') {
     refuse('Cannot declare promoted property in an abstract constructor')
   } else if (param.variadic) refuse('Cannot declare variadic promoted property')
-  else checkPromotedProperty(scope, param, type)
+  else checkPropertyRules(scope, param, type)
 }
 
 function checkClosureUses(scope: Scope, node: FunctionLike): void {

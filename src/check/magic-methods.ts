@@ -62,7 +62,7 @@ export function checkMagicMethod(scope: Scope, node: Method): void {
   }
 }
 
-function shapeFaultOf(node: Method, { params, isStatic = undefined }: MagicSignature): string | undefined {
+function shapeFaultOf(node: Method, { params, isStatic }: MagicSignature): string | undefined {
   const fixed = node.params.filter((param) => !param.variadic)
   if (params && fixed.length !== params.length) {
     if (!params.length) return 'cannot take arguments'

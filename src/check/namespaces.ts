@@ -6,7 +6,7 @@ import { isBuiltinTypeName } from '../syntax/parse-functions.ts'
 import { lowerCase } from '../syntax/source.ts'
 import { relativeClassWord, type Scope } from './scope.ts'
 
-export const isReservedClassName = (name: string): boolean =>
+const isReservedClassName = (name: string): boolean =>
   relativeClassWord(name) !== undefined || isBuiltinTypeName(lowerCase(name))
 
 /** `role` completes "as ...", such as `a class name`. */

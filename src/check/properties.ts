@@ -26,7 +26,7 @@ export function checkProperty(scope: Scope, node: PropertyDeclaration): void {
   const type = node.type && checkType(scope, node.type, node)
   if (node.default) checkConstantExpression(scope, node.default, node.line, false)
   if (type && !(type.bits & unstorableBits)) checkDefault(scope, node, type)
-  checkPromotedProperty(scope, node, type)
+  checkPropertyRules(scope, node, type)
   checkAttributes(scope, node, 'property')
 }
 
@@ -66,7 +66,7 @@ function firstDeclarationOf(scope: Scope, name: string): PropertyNode | undefine
 }
 
 /** The rules that declared and promoted properties share. */
-export function checkPromotedProperty(scope: Scope, node: PropertyNode, type: DeclaredType | null): void {
+export function checkPropertyRules(scope: Scope, node: PropertyNode, type: DeclaredType | null): void {
   const name = `${scope.className}::$${node.name}`
   const modifiers = node.modifiers | ((scope.class?.modifiers ?? 0) & Modifier.Readonly)
   const isReadonly = (modifiers & Modifier.Readonly) !== 0

@@ -1,6 +1,6 @@
 // Adds PHP imports to a Next configuration, for both of Next's bundlers.
 import { type TurbopackRules, turbopackRules } from '../../plugin-next/rules.ts'
-import { checkPluginOptions, forThisMachine, type PluginOptions, refuseEntries } from '../plugin/options.ts'
+import { checkPluginOptions, type PluginOptions, refuseEntries, withoutTargets } from '../plugin/options.ts'
 import webpackPlugin from './webpack.ts'
 
 export type { PluginOptions }
@@ -23,7 +23,7 @@ function extend(config: ConfigExport, options: PluginOptions): ConfigExport {
     ...config,
     turbopack: { ...config.turbopack, rules: turbopackRules(config.turbopack?.rules, options) },
     webpack(webpackConfig, context) {
-      webpackConfig.plugins.push(webpackPlugin(context.dev ? forThisMachine(options) : options))
+      webpackConfig.plugins.push(webpackPlugin(context.dev ? withoutTargets(options) : options))
       return config.webpack ? config.webpack(webpackConfig, context) : webpackConfig
     },
   }

@@ -1,6 +1,6 @@
 // A Nuxt module. Nuxt has two bundlers: Vite for the application, and Nitro's Rollup for the server's routes.
 import { resolve } from 'node:path'
-import { forThisMachine, type PluginOptions, pluginName, refuseEntries } from '../plugin/options.ts'
+import { type PluginOptions, pluginName, refuseEntries, withoutTargets } from '../plugin/options.ts'
 import rollupPlugin from './rollup.ts'
 import vitePlugin from './vite.ts'
 
@@ -16,7 +16,7 @@ function phpNative(inlineOptions: PluginOptions, context: object): void {
   const { dev, rootDir, vite } = nuxt.options
   const given = { ...nuxt.options.phpNative, ...inlineOptions }
   refuseEntries(given, 'Nuxt')
-  const options = { ...(dev ? forThisMachine(given) : given), cwd: resolve(rootDir, given.cwd ?? '.') }
+  const options = { ...(dev ? withoutTargets(given) : given), cwd: resolve(rootDir, given.cwd ?? '.') }
   vite.plugins = [...(vite.plugins ?? []), vitePlugin(options)]
   nuxt.hook('nitro:config', (config) => {
     config.rollupConfig ??= {}

@@ -187,7 +187,7 @@ class Reader {
 }
 
 /** The comment's lines without their stars. */
-export const docText = (comment: string | null): string =>
+const docText = (comment: string | null): string =>
   (comment ?? '')
     .slice(3, -2)
     .split(/\r\n?|\n/)

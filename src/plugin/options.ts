@@ -41,7 +41,7 @@ const pluginSchema: Readonly<Record<string, OptionSpec>> = {
 }
 
 /** For a development server that the bundler does not tell from a watching build. */
-export const forThisMachine = ({ target, targets, ...options }: PluginOptions): PluginOptions => options
+export const withoutTargets = ({ target, targets, ...options }: PluginOptions): PluginOptions => options
 
 export function refuseEntries(options: PluginOptions | undefined, tool: string): void {
   if (options?.entries)

@@ -7,6 +7,7 @@ import { append } from './collections.ts'
 import type { Package } from './composer.ts'
 import { digest } from './digest.ts'
 import type { Discovery } from './discovery.ts'
+import { isInside } from './disk.ts'
 import type { CarriedSource, ProgramFile } from './program.ts'
 import { relative } from './slash-paths.ts'
 
@@ -61,7 +62,7 @@ export function carriedSources(discovery: Discovery): CarriedSource[] {
     disk
       .filesUnder(home.folder, () => false)
       .filter((path) => classes.has(path) || isCarriable(home, path))
-      .filter((path) => !discovery.fileAt(path) && disk.realPath(path).startsWith(home.folder))
+      .filter((path) => !discovery.fileAt(path) && isInside(home.folder, disk.realPath(path)))
       .map((path) => ({
         key: discovery.keyOf({ path, rooted: true }),
         classes: classes.get(path) ?? [],

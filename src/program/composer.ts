@@ -10,7 +10,7 @@ import { invalidManifest, vendorMissing, vendorOutOfDate } from './diagnostics.t
 import { type Disk, isInside, isPhpPath, orUndefined } from './disk.ts'
 import { dirname, join, resolve } from './slash-paths.ts'
 
-export interface Autoload {
+export interface AutoloadSection {
   readonly psr4: readonly (readonly [prefix: string, folder: string])[]
   readonly psr0: readonly (readonly [prefix: string, folder: string])[]
   readonly classmap: readonly string[]
@@ -23,7 +23,7 @@ export interface Package {
   readonly name: string
   /** Absolute, with symbolic links resolved. The paths in `autoload` start from here. */
   readonly folder: string
-  readonly autoload: Autoload
+  readonly autoload: AutoloadSection
   readonly requires: readonly string[]
   /** What it provides or replaces. */
   readonly provides: readonly string[]
@@ -123,7 +123,7 @@ class Fields {
   }
 }
 
-function readAutoload(disk: Disk, json: Json, folder: string, fields: Fields, role: Role): Autoload {
+function readAutoload(disk: Disk, json: Json, folder: string, fields: Fields, role: Role): AutoloadSection {
   const sections = ['autoload', ...(role === 'root with dev' ? ['autoload-dev'] : [])].map((key) =>
     fields.object(json, key),
   )

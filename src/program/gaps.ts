@@ -41,7 +41,7 @@ const targetLacking = (
 ): string | undefined =>
   gaps.some(({ kind, name }) => kind !== 'eval' && builtins.find(kind, name, true)) ? options.target : undefined
 
-/** Reports through `world.diagnostics`, and gives the gaps in dependencies. */
+/** Reports through `discovery.diagnostics`, and gives the gaps in dependencies. */
 export function findGaps(discovery: Discovery, mayBeAlias: (name: string) => boolean, loadsCode: boolean): Gap[] {
   const usages = discovery.files.map(usageOf)
   const tested = new Set(usages.flatMap((usage) => [...usage.tested]))

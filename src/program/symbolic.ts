@@ -266,14 +266,8 @@ export class Evaluator {
       if (node?.kind !== 'PropertyDeclaration') continue
       return this.#once(node, () => {
         let values = node.default ? this.at({ node: node.default, place }) : []
-        const writes = writesToProperties(owner).get(name) ?? []
-        for (let index = 0; index < writes.length; index += 2) {
-          values = this.#afterWrite(
-            values,
-            name,
-            writes[index + 1],
-            placeIn(file, owner, writes[index] as FunctionLike),
-          )
+        for (const { method, write } of writesToProperties(owner).get(name) ?? []) {
+          values = this.#afterWrite(values, name, write, placeIn(file, owner, method))
         }
         return values.length > 0 ? values : unknown
       })

@@ -1,13 +1,14 @@
 // Where each variable of a function, and each property of a class, is assigned.
 
-import type { ClassDeclaration, Expression, Node } from '../syntax/ast.ts'
+import type { ClassDeclaration, Expression, Method, Node } from '../syntax/ast.ts'
 import { forEachChild, isFunctionLike } from '../syntax/walk.ts'
 import { append, remember } from './collections.ts'
 import { forEachDescendant } from './syntax-queries.ts'
 
 type Writes = Map<string, Node[]>
+type PropertyWrites = Map<string, { readonly method: Method; readonly write: Node }[]>
 const variableWrites = new WeakMap<Node, Writes>()
-const propertyWrites = new WeakMap<Node, Writes>()
+const propertyWrites = new WeakMap<Node, PropertyWrites>()
 
 const targetOf = (node: Node): Expression | undefined =>
   node.kind === 'Assign' || node.kind === 'CompoundAssign' ? node.target : undefined
@@ -29,18 +30,15 @@ export function writesToVariables(scope: Node): Writes {
   })
 }
 
-/** By property name: each method that assigns it, followed by the assignment. */
-export function writesToProperties(owner: ClassDeclaration): Writes {
+export function writesToProperties(owner: ClassDeclaration): PropertyWrites {
   return remember(propertyWrites, owner, () => {
-    const writes: Writes = new Map()
+    const writes: PropertyWrites = new Map()
     for (const method of owner.members.filter((member) => member.kind === 'Method')) {
       forEachDescendant(method, (node) => {
         const target = targetOf(node)
         const property = target?.kind === 'Index' ? target.base : target
         if (property?.kind !== 'Property' && property?.kind !== 'StaticProperty') return
-        if (property.name.kind !== 'Identifier') return
-        append(writes, property.name.name, method)
-        append(writes, property.name.name, node)
+        if (property.name.kind === 'Identifier') append(writes, property.name.name, { method, write: node })
       })
     }
     return writes

@@ -11,7 +11,7 @@ import type { SourceFile } from './source.ts'
 import { describeExpected, describeUnexpected, type Token, type TokenType } from './tokens.ts'
 
 /** Thrown once the diagnostic has been recorded. */
-export class SyntaxFailure {}
+class SyntaxFailure {}
 
 /** Every later phase recurses over the tree, so its depth is bounded here. A link of a chain costs 1. */
 const maximumDepth = 1500

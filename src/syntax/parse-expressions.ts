@@ -61,7 +61,7 @@ export function parseParenthesized(cursor: Cursor): Expression {
 }
 
 /** An expression whose infix operators all bind tighter than `floor`. */
-export function parseAbove(cursor: Cursor, floor: number): Expression {
+function parseAbove(cursor: Cursor, floor: number): Expression {
   const { depth } = cursor
   cursor.descend(nestingCost)
   const expression = parseInfixes(cursor, parsePrefix(cursor), floor)

@@ -163,7 +163,7 @@ export const parseReturnType = (cursor: Cursor): TypeNode | null =>
 
 // Parameters
 
-export function parseParameters(cursor: Cursor): Parameter[] {
+function parseParameters(cursor: Cursor): Parameter[] {
   cursor.expect('(')
   const params = cursor.openList((type) => type !== ')', parseParameter)
   cursor.expect(')')

@@ -54,7 +54,7 @@ const variableKinds: ReadonlySet<string> = new Set<Expression['kind']>([
 
 export const startsOperand = (type: TokenType): boolean => operandTypes.has(type)
 export const startsName = (type: TokenType): boolean => qualifications[type] !== undefined
-export const startsSimpleVariable = (type: TokenType): boolean => type === 'variable' || type === '$'
+const startsSimpleVariable = (type: TokenType): boolean => type === 'variable' || type === '$'
 
 /** What the grammar lets stand before `=` or after `&`. The checker refuses writes to calls. */
 export const isVariable = (node: Expression): boolean => variableKinds.has(node.kind) && !node.parenthesized

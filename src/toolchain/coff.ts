@@ -1,7 +1,7 @@
 // Windows' object files: what their symbols refer to, and an object that gives the linker instructions.
 import type { Detail, ObjectSymbols } from './object-file.ts'
 
-export const COFF_X86_64 = 0x8664
+const COFF_X86_64 = 0x8664
 const [HEADER_SIZE, SECTION_SIZE, RELOCATION_SIZE] = [20, 40, 10]
 const storage = { external: 2, local: 3, weak: 105 }
 const flags = { directives: 0xa00, manyRelocations: 0x1000000 }

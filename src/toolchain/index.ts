@@ -25,8 +25,6 @@ import type { CompiledObject, Executable, ForeignLibraries, Toolchain, Toolchain
 import { findTools } from './tools.ts'
 import { UnitCompiler, type UnitObject, unitAsC, usesAssembly } from './units.ts'
 
-export { ToolchainError } from './errors.ts'
-export { cleanCache } from './eviction.ts'
 export type { CompiledObject, Executable, ForeignLibraries, Toolchain, ToolchainOptions } from './toolchain.ts'
 
 const MAX_REMEMBERED_OBJECTS = 20_000

@@ -2,7 +2,7 @@
 //
 // The pack is a run of entries: a name, a zero byte, the content's length in four bytes, big end first, and the content.
 // A zone's content is the 64-bit part of its TZif file, or "=" and the name of an earlier zone that is the same.
-// In place of each transition time it has the step from the one before, as a packed int (codegen/packed-literals.ts):
+// In place of each transition time it has the step from the one before, as a packed int (ir/packed-literals.ts):
 // twice the hours, or where they are not whole, twice the seconds plus one.
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
@@ -70,7 +70,7 @@ function zoneFiles(folder: string, source: string): [name: string, path: string]
   })
 }
 
-export function packZones(folder: string): Buffer {
+function packZones(folder: string): Buffer {
   const textOf = (name: string): string =>
     existsSync(join(folder, name)) ? readFileSync(join(folder, name), 'utf8') : ''
   const version = /^# version (\w+)/.exec(textOf('tzdata.zi'))?.[1] ?? textOf('+VERSION').trim()
