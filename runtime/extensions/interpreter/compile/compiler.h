@@ -120,8 +120,8 @@ void name_declare(Compiler *c, int kind, String *name, int32_t line);
 void compile_import(Compiler *c, Node *node);
 void compile_enter_namespace(FileScope *file, String *name);
 void compile_leave_namespace(FileScope *file);
-bool is_class_known(
-    const Compiler *c); // false where it depends on who binds a closure, uses a trait or includes a file
+// False where it depends on who binds a closure, uses a trait or includes a file.
+bool is_class_known(const Compiler *c);
 
 // fold.c
 bool compile_fold(Compiler *c, Node *node); // makes it a literal, if it is one or can be
@@ -131,6 +131,7 @@ Operand compile_expression(Compiler *c, Node *node);
 Operand compile_temporary(Compiler *c, Node *node);
 Operand compile_delayed(Compiler *c, Node *node); // OPERAND_LATE for a variable in a table
 Operand compile_forced(Compiler *c, Node *node, Operand delayed);
+void compile_operands(Compiler *c, Node *first, Node *second, Operand *left, Operand *right);
 void compile_discarded(Compiler *c, Node *node);
 Operand compile_class_operand(Compiler *c, Node *reference, bool is_for_name);
 Operand compile_relative_class(Compiler *c, int which, bool is_for_name);
@@ -140,8 +141,9 @@ void compile_condition(Compiler *c, Node *node, bool sense, Label *label); // ju
 Operand compile_truth(Compiler *c, Node *node);
 bool is_test(Compiler *c, Node *node);
 Operand compile_match(Compiler *c, Node *node);
-// Jumps to the label of the first case that matches the subject, which it does not consume, or else goes on.
-void compile_case_tests(Compiler *c, Node *node, Operand subject, Label *labels, Label *otherwise);
+// Jumps to the label of the first case that matches the subject, which it does not consume, or else to `otherwise`.
+// Gives the position of its jump table, or -1.
+int32_t compile_case_tests(Compiler *c, Node *node, Operand subject, Label *labels, Label *otherwise);
 void compile_jump_table_targets(Compiler *c, int32_t position, const Label *labels);
 Operand compile_array(Compiler *c, Node *node);
 void array_check_items(Compiler *c, Node *node);

@@ -39,9 +39,8 @@ static bool emit_comparison(Compiler *c, Node *node) {
                      ABSENT_WARNS);
         return is_true;
     }
-    Operand left = compile_delayed(c, node->left), right = compile_delayed(c, node->right);
-    left = compile_forced(c, node->left, left);
-    right = compile_forced(c, node->right, right);
+    Operand left, right;
+    compile_operands(c, node->left, node->right, &left, &right);
     c->line = node->line;
     bool is_swapped = token == '>' || token == T_IS_GREATER_OR_EQUAL;
     Opcode opcode = is_identity                                      ? OP_identical
@@ -194,7 +193,7 @@ static void emit_jump_table(Compiler *c, Node *node, Operand subject, int64_t ta
 }
 
 void compile_jump_table_targets(Compiler *c, int32_t position, const Label *labels) {
-    if (position == position_of(c) || instruction_at(c, position)->opcode != OP_jump_table) return;
+    if (position < 0) return;
     Array *table = instruction_at(c, position)->data;
     ARRAY_EACH(table, entry) {
         Value *target = array_slot_at(table, entry);
@@ -202,11 +201,12 @@ void compile_jump_table_targets(Compiler *c, int32_t position, const Label *labe
     }
 }
 
-void compile_case_tests(Compiler *c, Node *node, Operand subject, Label *labels, Label *otherwise) {
+int32_t compile_case_tests(Compiler *c, Node *node, Operand subject, Label *labels, Label *otherwise) {
     int32_t mark = c->top;
     int64_t tags = table_tags(c, node);
+    int32_t table = tags ? position_of(c) : -1;
     if (tags) emit_jump_table(c, node, subject, tags, otherwise);
-    if (tags == ALL_VALUE_TAGS) return;
+    if (tags == ALL_VALUE_TAGS) return table;
     bool is_match_of_true =
         node->kind == NODE_MATCH && node->subject->kind == NODE_LITERAL && node->subject->literal.tag == TAG_TRUE;
     EACH(arm, node->items) {
@@ -224,6 +224,7 @@ void compile_case_tests(Compiler *c, Node *node, Operand subject, Label *labels,
         labels++;
     }
     emit_jump(c, otherwise);
+    return table;
 }
 
 Operand compile_match(Compiler *c, Node *node) {
@@ -238,8 +239,7 @@ Operand compile_match(Compiler *c, Node *node) {
         if (!arm->tests) otherwise = &labels[count];
         count++;
     }
-    int32_t table = position_of(c), top = c->top;
-    compile_case_tests(c, node, borrowed(subject), labels, otherwise);
+    int32_t top = c->top, table = compile_case_tests(c, node, borrowed(subject), labels, otherwise);
     emit_label(c, &unhandled);
     if (otherwise == &unhandled) emit_instruction(c, OP_unhandled_match, NO_OPERAND, subject, NO_OPERAND);
     Label *label = labels;

@@ -16,6 +16,13 @@ Operand compile_forced(Compiler *c, Node *node, Operand delayed) {
     return delayed == OPERAND_LATE ? compile_expression(c, node) : delayed;
 }
 
+void compile_operands(Compiler *c, Node *first, Node *second, Operand *left, Operand *right) {
+    *left = compile_delayed(c, first);
+    *right = compile_delayed(c, second);
+    *left = compile_forced(c, first, *left);
+    *right = compile_forced(c, second, *right);
+}
+
 void compile_discarded(Compiler *c, Node *node) {
     int32_t mark = c->top;
     bool is_void = node->kind == NODE_UNARY && node->token == T_VOID_CAST;
@@ -170,9 +177,8 @@ static Operand compile_binary(Compiler *c, Node *node) {
     int token = node->token, update = update_of_token(token);
     if (token == T_COALESCE) return compile_coalescence(c, node);
     if (token == T_PIPE) return compile_call(c, node, RESULT_VALUE);
-    Operand left = compile_delayed(c, node->left), right = compile_delayed(c, node->right);
-    left = compile_forced(c, node->left, left);
-    right = compile_forced(c, node->right, right);
+    Operand left, right;
+    compile_operands(c, node->left, node->right, &left, &right);
     c->line = node->line;
     bool is_swapped = (token == '*' || token == '|' || token == '&' || token == '^') &&
                       rank_of(c, node->left) < rank_of(c, node->right);

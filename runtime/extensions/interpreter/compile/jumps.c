@@ -126,6 +126,8 @@ void compile_check_gotos(Compiler *c) {
         in_order = node;
     }
     EACH(node, in_order) check_goto(c, node);
+    // A closure that is a parameter's default is compiled twice.
+    EACH(label, c->body->labels) label->items = NULL;
 }
 
 // The type that results are checked against, if any.

@@ -50,10 +50,8 @@ static Operand compile_length(Compiler *c, Node *node, Function *function, int t
 // Written out with two arguments, max() and min() break ties and treat NAN otherwise than the functions do.
 static Operand compile_extreme(Compiler *c, Node *node, bool is_max) {
     int32_t mark = c->top;
-    Node *first = node->items->value, *second = node->items->next->value;
-    Operand left = compile_delayed(c, first), right = compile_delayed(c, second);
-    left = compile_forced(c, first, left);
-    right = compile_forced(c, second, right);
+    Operand left, right;
+    compile_operands(c, node->items->value, node->items->next->value, &left, &right);
     c->line = node->line;
     Operand result = emit_result(c, OP_extreme, mark, left, right);
     last_instruction(c)->mode = is_max;
@@ -82,8 +80,20 @@ static Operand compile_compact(Compiler *c, Node *node) {
     return compile_finish_call(c, callee, RESULT_VALUE);
 }
 
+// The argument at `position` or with that name, or NULL.
+static Node *argument_for(const Node *call, int64_t position, String *name) {
+    EACH(argument, call->items) {
+        if (argument->flags & NODE_IS_SPREAD) break;
+        if (argument->key ? string_equals(as_string(argument->key->literal), name) : !position--)
+            return argument->value;
+    }
+    return NULL;
+}
+
 static Operand compile_extract(Compiler *c, Node *node) {
-    Node *array = node->items->value, *flags = node->items->next ? node->items->next->value : NULL;
+    Node *array = argument_for(node, 0, LITERAL("array")), *flags = argument_for(node, 1, LITERAL("flags"));
+    Node *prefix = argument_for(node, 2, LITERAL("prefix"));
+    if (!array || nodes_count(node->items) != 1 + !!flags + !!prefix) return NO_OPERAND;
     Operand callee = compile_callee(c, &function___extract);
     emit_result(c, OP_reference, c->top, c->table, NO_OPERAND);
     // Only EXTR_REFS needs the variable itself.
@@ -92,8 +102,9 @@ static Operand compile_extract(Compiler *c, Node *node) {
     else
         emit_instruction(c, OP_to_reference, NO_OPERAND, borrowed(compile_temporary(c, array)), NO_OPERAND)->data =
             NULL;
-    if (!flags) emit_in_temporary(c, emit_constant(c, int_value(0)), c->top);
-    EACH(argument, node->items->next) compile_temporary(c, argument->value);
+    if (flags) compile_temporary(c, flags);
+    else emit_in_temporary(c, emit_constant(c, int_value(0)), c->top);
+    if (prefix) compile_temporary(c, prefix);
     c->line = node->line;
     return compile_finish_call(c, callee, RESULT_VALUE);
 }
@@ -154,11 +165,12 @@ Operand compile_special_function(Compiler *c, Node *node) {
     String *name = special_function_name(c, node, false);
     if (!name) return NO_OPERAND;
     if (IS_WORD(name, "assert")) return compile_assert(c, node);
-    int64_t count = plain_count(node);
-    if (count <= 0) return count ? NO_OPERAND : compile_without_arguments(c, node, name);
+    if (!node->items) return compile_without_arguments(c, node, name);
     if (c->table != NO_OPERAND && IS_WORD(name, "compact")) return compile_compact(c, node);
-    if (c->table != NO_OPERAND && count <= 3 && IS_WORD(name, "extract")) return compile_extract(c, node);
-    if (count == 1 && IS_WORD(name, "func_get_arg")) return compile_argument_access(c, node, name, ARGUMENTS_ONE);
+    if (c->table != NO_OPERAND && IS_WORD(name, "extract")) return compile_extract(c, node);
+    int64_t count = nodes_count(node->items);
+    if (count == 1 && IS_WORD(name, "func_get_arg") && argument_for(node, 0, LITERAL("position")))
+        return compile_argument_access(c, node, name, ARGUMENTS_ONE);
     if (!call_is_operation(c, node)) return NO_OPERAND;
     return count == 2 ? compile_extreme(c, node, IS_WORD(name, "max"))
                       : compile_length(c, node, function_find(name), measured_tag(name));

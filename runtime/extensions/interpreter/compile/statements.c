@@ -120,8 +120,7 @@ static void compile_switch(Compiler *c, Node *node) {
         if (!arm->tests) otherwise = label;
         label++;
     }
-    int32_t table = position_of(c);
-    compile_case_tests(c, node, borrowed(subject), labels, otherwise);
+    int32_t table = compile_case_tests(c, node, borrowed(subject), labels, otherwise);
     Enclosure enclosure = {IN_SWITCH, c->enclosure, node->start, node->end, subject, &exit, &exit};
     c->enclosure = &enclosure;
     label = labels;
