@@ -32,6 +32,12 @@ test.for(
   expect(stdout.toString().replaceAll(`${dirname(path)}/`, '')).toBe(readFileSync(path, 'utf8'))
 })
 
+test('interpreted, nested jump tables, labels and named arguments work as in PHP', async () => {
+  const folder = join(import.meta.dirname, 'programs/bytecode')
+  const { stdout } = await runFile(interpret, { args: [join(folder, 'main.php')] })
+  expect(stdout.toString()).toBe(readFileSync(join(folder, 'main.out'), 'utf8'))
+})
+
 test('eval in a loop does not grow the heap', async () => {
   const source = `<?php for ($round = 0; $round < 20000; $round++) {
       if ($round === 2000) $before = memory_get_usage();

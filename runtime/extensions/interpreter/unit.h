@@ -6,6 +6,8 @@
 
 #include "core/loaded.h"
 
+enum { VISIBILITY = MODIFIER_PUBLIC | MODIFIER_PROTECTED | MODIFIER_PRIVATE };
+
 // Zeroed memory that is freed all at once. Starts as {0}.
 typedef struct {
     struct Chunk *chunks;

@@ -44,7 +44,7 @@ static void check_override(Class *class, const Function *child, const Function *
                        owner_name(parent), parent->name->data, owner_name(child));
     const Function *contract = is_constructor(parent) ? constructor_contract(parent) : parent;
     if (!contract) return;
-    if ((child->flags & VISIBILITY_LEVELS) > (parent->flags & VISIBILITY_LEVELS))
+    if ((child->flags & VISIBILITY) > (parent->flags & VISIBILITY))
         refuse_access_level(class, child, string_printf("%s::%s()", owner_name(child), child->name->data),
                             parent->flags, contract->class, "class");
     signature_check(class, child, contract, contract->class);

@@ -17,7 +17,7 @@ static int64_t write_restriction(int64_t flags) {
     int64_t level = flags & MODIFIER_PRIVATE_SET                           ? MODIFIER_PRIVATE
                     : flags & (MODIFIER_PROTECTED_SET | MODIFIER_READONLY) ? MODIFIER_PROTECTED
                                                                            : 0;
-    return level > (flags & VISIBILITY_LEVELS) ? level : 0;
+    return level > (flags & VISIBILITY) ? level : 0;
 }
 
 static void check_modifiers(Class *class, const Property *child, const Property *parent) {
@@ -33,11 +33,11 @@ static void check_modifiers(Class *class, const Property *child, const Property 
         !(parent->class->flags & IS_INTERFACE))
         link_refuse(class, "Cannot redeclare %sreadonly property %s::$%s as %sreadonly %s::$%s",
                     is_readonly ? "non-" : "", NAME_OF(parent), is_readonly ? "" : "non-", own, name);
-    if (write_restriction(child->flags) > (restriction ?: parent->flags & VISIBILITY_LEVELS) && !lacks(parent, true))
+    if (write_restriction(child->flags) > (restriction ?: parent->flags & VISIBILITY) && !lacks(parent, true))
         link_refuse(class, "Set access level of %s::$%s must be %s (as in class %s)%s", own, name,
                     restriction ? "protected(set)" : "omitted", parent->class->name->data,
                     restriction ? " or weaker" : "");
-    if ((child->flags & VISIBILITY_LEVELS) > (parent->flags & VISIBILITY_LEVELS))
+    if ((child->flags & VISIBILITY) > (parent->flags & VISIBILITY))
         refuse_access_level(class, NULL, string_printf("%s::$%s", own, name), parent->flags, parent->class, "class");
 }
 
@@ -86,8 +86,9 @@ static void check_hooked(Class *class, const Property *property) {
     Function last = *(!getter || (setter && setter->end_line > getter->end_line) ? setter : getter),
              *place = class->parent ? NULL : &last;
     last.line = last.end_line;
-    const Annotations *annotations = property->declaration->annotations;
-    if (is_virtual(property) && annotations && annotations->source_text)
+    // An untyped property gets null without asking for it.
+    Value initial = property->declaration->initializer;
+    if (is_virtual(property) && initial.tag != TAG_UNDEF && (property->type || initial.tag != TAG_NULL))
         link_refuse_at(class, place, "Cannot specify default value for virtual hooked property %s::$%s",
                        NAME_OF(property));
     if (!is_virtual(property) && property->set && property->get && (property->get->flags & IS_BY_REFERENCE))
@@ -165,7 +166,7 @@ static void check_constant(Class *class, const ClassConstant *child, const Class
     if (child->class != class)
         link_refuse(class, "%s inherits both %s::%s and %s::%s, which is ambiguous", class_title(class), owner, name,
                     ancestor, name);
-    if ((own->flags & VISIBILITY_LEVELS) > (inherited->flags & VISIBILITY_LEVELS))
+    if ((own->flags & VISIBILITY) > (inherited->flags & VISIBILITY))
         refuse_access_level(class, NULL, string_printf("%s::%s", owner, name), inherited->flags, parent->class,
                             through->flags & IS_INTERFACE ? "interface" : "class");
     if (inherited->type && !(own->type && is_subtype(own->type, inherited->type, class)))

@@ -4,8 +4,6 @@
 
 #include "../unit.h"
 
-enum { VISIBILITY_LEVELS = MODIFIER_PUBLIC | MODIFIER_PROTECTED | MODIFIER_PRIVATE };
-
 typedef struct {
     String *trait; // or NULL
     String *method;

@@ -36,7 +36,7 @@ static void copy_constant(LoadedClass *loaded, Class **sources, Class *trait, Co
         const ConstantDeclaration *existing = &declaration->constants[index];
         Class *source = sources[index] ?: &loaded->class;
         if (!string_equals(existing->name, constant.name)) continue;
-        if (((existing->flags ^ constant.flags) & (VISIBILITY_LEVELS | MODIFIER_FINAL | IS_ENUM_CASE)) ||
+        if (((existing->flags ^ constant.flags) & (VISIBILITY | MODIFIER_FINAL | IS_ENUM_CASE)) ||
             !types_are_same(existing->type, constant.type, &loaded->class) ||
             !values_are_same(existing->initializer, source, constant.initializer, trait))
             refuse_difference(&loaded->class, source, trait, "constant", "", constant.name);
@@ -53,7 +53,7 @@ static void check_same_property(Class *class, const PropertyDeclaration *existin
                     "%s and %s define the same hooked property ($%s) in the composition of %s. Conflict resolution "
                     "between hooked properties is currently not supported. Class was composed",
                     NAME(source), NAME(trait), property->name->data, NAME(class));
-    if (((existing->flags ^ property->flags) & (VISIBILITY_LEVELS | MODIFIER_STATIC | MODIFIER_READONLY)) ||
+    if (((existing->flags ^ property->flags) & (VISIBILITY | MODIFIER_STATIC | MODIFIER_READONLY)) ||
         !types_are_same(existing->type, property->type, class) ||
         !values_are_same(existing->initializer, source, property->initializer, trait))
         refuse_difference(class, source, trait, "property", "$", property->name);

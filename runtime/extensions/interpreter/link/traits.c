@@ -116,12 +116,12 @@ static void copy_method(Composition *composition, Function *method, String *name
     Value origin = array_get_int(composition->origins, (int64_t)existing);
     Function *rival = origin.tag == TAG_INT ? (Function *)origin.bits : NULL;
     copy->name = name;
-    copy->flags = (change & VISIBILITY_LEVELS ? copy->flags & ~VISIBILITY_LEVELS : copy->flags) | change;
+    copy->flags = (change & VISIBILITY ? copy->flags & ~VISIBILITY : copy->flags) | change;
     if (rival && has_same_source(rival, method) && rival->class != method->class &&
-        !((existing->flags ^ copy->flags) & VISIBILITY_LEVELS) &&
+        !((existing->flags ^ copy->flags) & VISIBILITY) &&
         (rival->class->declaration->trait_count || method->class->declaration->trait_count))
         return;
-    if (rival == method && !((existing->flags ^ copy->flags) & VISIBILITY_LEVELS)) return;
+    if (rival == method && !((existing->flags ^ copy->flags) & VISIBILITY)) return;
     if ((copy->flags & MODIFIER_ABSTRACT) &&
         (existing || (composition->parent && class_method(composition->parent, name)))) {
         Requirement **end = &loaded->requirements;

@@ -99,7 +99,7 @@ static Value run_without_frame(Function *function, Caller context, Ref *variable
     return result;
 }
 
-// A file is compiled anew for each run.
+// A file with static variables is compiled anew for each run, so they end with it.
 Value interpret_file(void *context, Value *args, int64_t count, Function *function) {
     (void)args, (void)count;
     IncludeContext *file = context;

@@ -7,7 +7,7 @@
 
 #include <setjmp.h>
 
-enum { END_OF_FILE = 0, T_AMPERSAND = '&' };
+enum { END_OF_FILE = 0 };
 
 typedef struct {
     int32_t id, line, start, end;

@@ -7,9 +7,9 @@ Array *php___scan_tokens(String *code);
 enum { LOOKAHEAD = 3 };
 
 static void read_tokens(Parser *parser, String *source, int64_t start, Array *scanned) {
-    Token *next = parser->tokens = heap_allocate((scanned->count / 3 + LOOKAHEAD) * sizeof(Token));
+    Token *next = parser->tokens = heap_allocate((scanned->count / TOKEN_WORDS + LOOKAHEAD) * sizeof(Token));
     Token token = {.line = 1, .end = start};
-    for (const int64_t *word = array_words(scanned), *end = word + scanned->count; word < end; word += 3) {
+    for (const int64_t *word = array_words(scanned), *end = word + scanned->count; word < end; word += TOKEN_WORDS) {
         token.id = word[0];
         token.start = token.end;
         token.end += word[1];
