@@ -202,6 +202,9 @@ final class __FormatScanner
                 $digits = $this->digits($letter === 'U' ? 24 : 19);
                 if ($digits === '') {
                     $time->errors[] = [0, 'Found unexpected data', ' '];
+                } elseif (is_float(+"$sign$digits")) {
+                    $time->errors[] = [0, 'Number out of range', ' '];
+                    $digits = '0';
                 }
                 if ($letter !== 'U') {
                     $time->fields[0] = (int) "$sign$digits";

@@ -73,10 +73,11 @@ final class __ParsedTime
     public function checkRanges(int $position, ?int $assumedYear = 2000): void
     {
         [$year, $month, $day, $hour, $minute, $second] = $this->fields;
-        if ($hour > 23 || $minute > 59 || $second > 59) {
+        if ($hour < 0 || $hour > 23 || $minute > 59 || $second > 59) {
             $this->warnings[] = [$position, 'The parsed time was invalid', ''];
         }
         $year ??= $assumedYear;
+        $day ??= $this->hasDate ? 0 : null; // a month alone is no valid date
         if ($year !== null && $month !== null && $day !== null && !__is_date($year, $month, $day)) {
             $this->warnings[] = [$position, 'The parsed date was invalid', ''];
         }

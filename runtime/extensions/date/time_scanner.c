@@ -9,7 +9,7 @@ typedef struct {
     String *text;
     int64_t at, zone_count;
     Array *warnings, *errors; // NULL while there are none
-    Span zone;                // the first, which PHP code looks up
+    Span zone;                // the one that holds, which PHP code looks up
     int64_t zone_at, errors_before_zone;
 } Scanner;
 
@@ -124,13 +124,17 @@ static bool fail(Scanner *scanner, const char *message) {
     return false;
 }
 
-static void set_zone(Scanner *scanner, Span zone) {
-    if (++scanner->zone_count > 1)
-        return note(scanner, scanner->zone_count == 2 ? &scanner->warnings : &scanner->errors,
-                    "Double timezone specification");
+static void keep_zone(Scanner *scanner, Span zone) {
     scanner->zone = zone;
     scanner->zone_at = scanner->at;
     scanner->errors_before_zone = scanner->errors ? scanner->errors->count : 0;
+}
+
+static void set_zone(Scanner *scanner, Span zone) {
+    if (++scanner->zone_count == 1) keep_zone(scanner, zone);
+    else
+        note(scanner, scanner->zone_count == 2 ? &scanner->warnings : &scanner->errors,
+             "Double timezone specification");
 }
 
 static int64_t month_of(Span text) {
@@ -209,6 +213,7 @@ static void apply_timestamp(Scanner *scanner, const Groups *groups) {
     time->fields[MONTH] = time->fields[DAY] = 1;
     int64_t seconds, sign = sign_of(groups->sign);
     if (!read_digits(groups->amount, sign, &seconds)) fail(scanner, "Number out of range");
+    if (groups->fraction.start && !groups->fraction.length) fail(scanner, "Found unexpected data");
     time->relative[SECOND] = wrapped(seconds, 1, time->relative[SECOND]);
     time->relative[MICROSECOND] = sign * microseconds_of(groups->fraction);
     set_zone(scanner, (Span){"+0", 2});
@@ -216,7 +221,8 @@ static void apply_timestamp(Scanner *scanner, const Groups *groups) {
 
 #define ACTIONS(each)                                                                                                  \
     each(nothing) each(fields) each(wholeMonth) each(dayOfYear) each(year) each(word) each(timeOrYear) each(quarter)   \
-        each(timestamp) each(isoWeek) each(weekdayOf) each(weekday) each(week) each(ordinal) each(amount)
+        each(timestamp) each(isoWeek) each(weekdayOf) each(weekday) each(week) each(ordinal) each(amount)              \
+            each(preciseTime)
 #define ACTION_CONSTANT(name) ACTION_##name,
 #define ACTION_NAME(name) #name,
 
@@ -244,17 +250,24 @@ static void apply(Scanner *scanner, int action, Groups *groups) {
         groups->day = one;
         set_fields(scanner, groups);
         break;
-    case ACTION_dayOfYear: {
+    case ACTION_dayOfYear:
         groups->month = one;
-        if (!set_fields(scanner, groups)) break;
-        Date date = date_of_day(php___day_number(fields[YEAR], 1, fields[DAY]));
-        fields[YEAR] = date.year, fields[MONTH] = date.month, fields[DAY] = date.day;
+        set_fields(scanner, groups);
+        break;
+    case ACTION_preciseTime: {
+        // Its offset does not count as a mention of a zone, so one that follows takes its place.
+        Span offset = groups->zone;
+        groups->zone.start = NULL;
+        if (set_fields(scanner, groups) && offset.start) keep_zone(scanner, offset);
         break;
     }
-    case ACTION_timeOrYear:
+    case ACTION_timeOrYear: {
+        int64_t microsecond = fields[MICROSECOND]; // unlike other times, this one leaves it alone
         if (time->time_count != 1) set_fields(scanner, groups);
         else fields[YEAR] = number_of(groups->hour) * 100 + number_of(groups->minute), time->time_count = 2;
+        fields[MICROSECOND] = microsecond;
         break;
+    }
     case ACTION_quarter:
         clear_time(time);
         set_fields(scanner, groups);
@@ -325,13 +338,13 @@ Array *php___scan_time(String *text, Object *parsed) {
     Scanner scanner;
     scan(&scanner, text);
     parsed_time_store(&scanner.time, parsed);
-    if (!scanner.warnings && !scanner.errors && !scanner.zone_count && !scanner.zone.start && scanner.text == text) {
+    if (!scanner.warnings && !scanner.errors && !scanner.zone.start && scanner.text == text) {
         string_release(scanner.text);
         return array_retain(&empty_array);
     }
     Value list[] = {array_value(scanner.warnings ?: array_retain(&empty_array)),
                     array_value(scanner.errors ?: array_retain(&empty_array)),
-                    int_value(scanner.zone_count),
+                    int_value(scanner.zone_count ?: scanner.zone.start != NULL),
                     zone_text(&scanner),
                     int_value(scanner.zone_at),
                     int_value(scanner.errors_before_zone),
