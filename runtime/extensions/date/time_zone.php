@@ -179,7 +179,7 @@ function timezone_transitions_get(
     foreach (
         [
             [$timestampBegin, __zone_state($zone, $timestampBegin)],
-            ...__Zones::transitions($zone[1], $timestampBegin, $timestampEnd),
+            ...__Zones::transitions(__zone_spelling($zone[1]), $timestampBegin, $timestampEnd),
         ]
         as [$time, $state]
     ) {
@@ -210,7 +210,7 @@ function timezone_location_get(DateTimeZone $object): array|false
     if ($object->__zone()[0] !== __Zones::RULES) {
         return false;
     }
-    $place = __Zones::places()[$object->__zone()[1]] ?? ['??', '-9000-18000'];
+    $place = __Zones::places()[__zone_spelling($object->__zone()[1])] ?? ['??', '-9000-18000'];
     $cut = strcspn($place[1], '+-', 1) + 1;
     return [
         'country_code' => $place[0],

@@ -53,27 +53,26 @@ final class __Zones
             (($name = __setting('date.timezone')) === null ? self::UTC : self::named($name) ?? self::UTC);
     }
 
+    /** A name is found in any case, and stays as it was written. */
     public static function named(string $name): ?array
     {
-        $name = __zone_spelling($name);
-        return match ($name) {
-            null => null,
-            'UTC' => self::UTC,
-            default => [self::RULES, $name, 0, false, self::history($name)],
-        };
+        if ($name === 'UTC') {
+            return self::UTC;
+        }
+        $proper = __zone_spelling($name);
+        return $proper === null ? null : [self::RULES, $name, 0, false, self::history($proper)];
     }
 
     public static function fixed(int $offset): array
     {
-        return [self::OFFSET, $offset === 0 ? '+00:00' : self::offsetText($offset, ':', true), $offset, false];
+        return [self::OFFSET, $offset === 0 ? '+00:00' : self::offsetText($offset), $offset, false];
     }
 
-    public static function offsetText(int $offset, string $separator, bool $withSeconds = false): string
+    private static function offsetText(int $offset): string
     {
         $size = abs($offset);
-        $text =
-            ($offset < 0 ? '-' : '+') . __pad(intdiv($size, 3600), 2) . $separator . __pad(intdiv($size, 60) % 60, 2);
-        return $withSeconds && $size % 60 !== 0 ? $text . $separator . __pad($size % 60, 2) : $text;
+        $text = ($offset < 0 ? '-' : '+') . __pad(intdiv($size, 3600), 2) . ':' . __pad(intdiv($size, 60) % 60, 2);
+        return $size % 60 === 0 ? $text : $text . ':' . __pad($size % 60, 2);
     }
 
     public static function military(string $letter): ?array
