@@ -11,9 +11,11 @@ static Distance distance_between(int64_t early, int64_t end, int64_t offset, int
     int64_t elapsed = end - early, on_clock = elapsed + clock_change;
     int64_t days = on_clock > 0 ? on_clock / DAY_SECONDS : 0, rest_on_clock = on_clock - days * DAY_SECONDS;
     if (!days || !clock_change) return (Distance){days, elapsed - days * DAY_SECONDS};
-    if (clock_change < 0) return (Distance){days, rest_on_clock};
+    bool is_short_day = days == 1 && php___zone_offset(zone, early + DAY_SECONDS - 1) != offset;
+    if (clock_change < 0 || is_short_day) return (Distance){days, rest_on_clock};
+    // The last whole day may end at a time that was skipped, and then does so after the gap.
     int64_t rest = end - zone_timestamp(zone, early + offset + days * DAY_SECONDS, offset);
-    return (Distance){days, rest < 0 || php___zone_offset(zone, end - rest) != offset ? rest_on_clock : rest};
+    return (Distance){days, rest < 0 ? rest_on_clock : rest};
 }
 
 static int64_t days_in_month(int64_t year, int64_t month) {

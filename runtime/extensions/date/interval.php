@@ -27,6 +27,8 @@ class DateInterval
     /** The text that it was made from, or null. */
     #[Internal]
     private ?string $source = null;
+    #[Internal]
+    private bool $showsSource = false;
 
     public function __construct(string $duration)
     {
@@ -41,9 +43,8 @@ class DateInterval
         if ($parts['amounts'] === null && count($parts['dates']) < 2) {
             throw new DateMalformedIntervalStringException("Failed to parse interval ($duration)");
         }
-        $fields = $parts['amounts'] ?? null;
-        if ($fields !== null) {
-            $this->__fill($fields, 0, false);
+        if ($parts['amounts'] !== null) {
+            $this->__fill($parts['amounts'], 0, false);
         } else {
             $this->__load(
                 get_mangled_object_vars(date_diff(new DateTime($parts['dates'][0]), new DateTime($parts['dates'][1]))),
@@ -64,6 +65,7 @@ class DateInterval
         }
         $interval->__fill($time->relative, 0, false);
         $interval->source = $datetime;
+        $interval->showsSource = true;
         return $interval;
     }
 
@@ -80,6 +82,7 @@ class DateInterval
         __raw_properties_set($this, __interval_fields($amounts, $invert, $days));
         $this->isConstructed = true;
         $this->source = null;
+        $this->showsSource = false;
         return $this;
     }
 
@@ -112,21 +115,27 @@ class DateInterval
         ];
     }
 
-    /** A difference moves by the days that it counted, since months differ in length. */
+    /** What a period keeps of it: the amounts, the sign, the days in all and the source. */
     #[Internal]
-    public function __amountsToMove(int $direction): array
+    public function __parts(): array
     {
-        $amounts = $this->__amounts();
-        return $direction > 0 && is_int($this->days)
-            ? [0, 0, $amounts[3] === 24 ? $this->days - 1 : $this->days] + $amounts
-            : $amounts;
+        return [$this->__amounts(), (int) $this->invert, $this->days, $this->source];
+    }
+
+    /** A period's copy moves as its source says, but shows its amounts. */
+    #[Internal]
+    public static function __from_parts(array $amounts, int $invert, int|false $days, ?string $source): self
+    {
+        $interval = __new_unconstructed(self::class)->__fill($amounts, $invert, $days);
+        $interval->source = $source;
+        return $interval;
     }
 
     /** The timestamp and microsecond of a date after this is added or subtracted. */
     #[Internal]
     public function __move(int $direction, array $zone, int $timestamp, int $microsecond): array
     {
-        $amounts = $this->__amountsToMove($direction);
+        $amounts = $this->__amounts();
         $time = $this->source === null ? null : __TimeScanner::scan($this->source);
         if ($direction < 0 && $time !== null) {
             if ($time->businessDays !== null || $time->weekdayOfMonth !== 0) {
@@ -148,7 +157,7 @@ class DateInterval
         if (!$this->isConstructed) {
             return [];
         }
-        if ($this->source !== null) {
+        if ($this->showsSource) {
             return ['from_string' => true, 'date_string' => $this->source];
         }
         $state = __interval_fields($this->__amounts(), (int) $this->invert, $this->days);
@@ -172,6 +181,7 @@ class DateInterval
                 throw new Error('Unknown or bad format ' . $time->describeError($source, ' while unserializing'));
             }
             $this->__fill($time->relative, 0, false)->source = $source;
+            $this->showsSource = true;
             return true;
         }
         $numbers = [];
@@ -197,7 +207,7 @@ class DateInterval
     {
         $properties = get_mangled_object_vars($this);
         return array_replace(
-            $this->source === null ? $properties : array_diff_key($properties, self::__OWN_KEYS),
+            $this->showsSource ? array_diff_key($properties, self::__OWN_KEYS) : $properties,
             $this->__state(),
         );
     }
@@ -215,23 +225,35 @@ class DateInterval
 function __read_period(string $text): ?array
 {
     $period = ['recurrences' => null, 'dates' => [], 'amounts' => null];
-    foreach ($text === '' ? ['?'] : array_filter(explode('/', trim($text))) as $part) {
+    foreach ($text === '' ? ['?'] : array_diff(explode('/', strtr(trim($text), " \t\n.,", '/////')), ['']) as $part) {
         $shape = strtr($part, '123456789', '000000000');
-        if ($shape === '0000-00-00T00:00:00Z' || $shape === '00000000T000000Z') {
+        if (($shape === '0000-00-00T00:00:00Z' || $shape === '00000000T000000Z') && __period_fields($part) !== null) {
             $period['dates'][] = substr($part, 0, -1) . ' +00:00';
         } elseif (rtrim($shape, '0') === 'R' && $shape !== 'R') {
             $period['recurrences'] = (int) substr($part, 1);
-        } elseif ($shape === 'P0000-00-00T00:00:00') {
-            $period['amounts'] = [...array_map(intval(...), explode('-', strtr(substr($part, 1), 'T:', '--'))), 0];
-            [, $month, $day, $hour, $minute, $second] = $period['amounts'];
-            if ($month > 12 || $day > 31 || $hour > 24 || $minute > 59 || $second > 59) {
+        } else {
+            $amounts = $shape === 'P0000-00-00T00:00:00' ? __period_fields($part) : __read_duration($part);
+            if ($amounts === null) {
                 return null;
             }
-        } elseif (($period['amounts'] = __read_duration($part)) === null) {
-            return null;
+            // Of several durations, the days add up, and the last that has another field gives that.
+            foreach ($period['amounts'] ?? [] as $field => $earlier) {
+                $amounts[$field] = $field === 2 ? $amounts[$field] + $earlier : ($amounts[$field] ?: $earlier);
+            }
+            $period['amounts'] = $amounts;
         }
     }
     return $period;
+}
+
+/** The seven fields of a date and time of fourteen digits, or null if one is out of range. */
+#[Internal]
+function __period_fields(string $text): ?array
+{
+    $digits = str_replace(['P', '-', 'T', ':', 'Z'], '', $text);
+    $fields = [...array_map(intval(...), [substr($digits, 0, 4), ...str_split(substr($digits, 4), 2)]), 0];
+    [, $month, $day, $hour, $minute, $second] = $fields;
+    return $month > 12 || $day > 31 || $hour > 24 || $minute > 59 || $second > 59 ? null : $fields;
 }
 
 /** The amounts of "P1Y2DT3H", or null. */

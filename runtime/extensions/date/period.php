@@ -24,10 +24,6 @@ class DatePeriod implements IteratorAggregate
     #[Internal]
     public array $__parts = [];
 
-    /** The amounts by which the interval moves a date, once they are known. */
-    #[Internal]
-    public ?array $__step = null;
-
     public static function createFromISO8601String(string $specification, int $options = 0): static
     {
         $period = __new_unconstructed(static::class);
@@ -51,12 +47,11 @@ class DatePeriod implements IteratorAggregate
         ) {
             $this->define(
                 self::keep($start),
-                $interval->__state() ?: $interval->__refuse(),
+                $interval->__parts(),
                 is_object($end) ? self::keep($end, $start::class) : null,
                 is_object($end) ? 0 : (int) $end,
                 (int) $options,
             );
-            $this->__step = $this->__parts['interval']['from_string'] ? null : $interval->__amountsToMove(1);
         } else {
             throw new TypeError(
                 'DatePeriod::__construct() accepts (DateTimeInterface, DateInterval, int [, int]), ' .
@@ -117,13 +112,13 @@ class DatePeriod implements IteratorAggregate
             $parts[$name] = $date === null ? null : self::keep($date, $parts['start'][0] ?? null);
         }
         $interval = $data['interval'] ?? null;
-        $parts['interval'] =
-            is_object($interval) && $interval::class === DateInterval::class ? $interval->__state() : [];
+        $isInterval = is_object($interval) && $interval::class === DateInterval::class && $interval->__state() !== [];
+        $parts['interval'] = $isInterval ? $interval->__parts() : null;
         foreach (['recurrences', 'include_start_date', 'include_end_date'] as $name) {
             $parts[$name] = $data[$name] ?? null;
         }
         $isValid =
-            $parts['interval'] !== [] &&
+            $isInterval &&
             is_int($parts['recurrences']) &&
             $parts['recurrences'] >= 0 &&
             $parts['recurrences'] <= 2147483647 &&
@@ -131,7 +126,6 @@ class DatePeriod implements IteratorAggregate
             is_bool($parts['include_end_date']);
         if ($isValid) {
             $this->__parts = $parts;
-            $this->__step = null;
         }
         return $isValid;
     }
@@ -156,7 +150,7 @@ class DatePeriod implements IteratorAggregate
             return $part;
         }
         return $name === 'interval'
-            ? DateInterval::__set_state($part)
+            ? DateInterval::__from_parts(...$part)
             : __new_unconstructed($part[0])->__become($part[1], $part[2], $part[3]);
     }
 
@@ -208,10 +202,9 @@ class DatePeriod implements IteratorAggregate
                 __builtin_name() . "(): ISO interval must contain $missing, \"$text\" given",
             );
         }
-        $interval = __new_unconstructed(DateInterval::class)->__fill($amounts, 0, false)->__state();
         $this->define(
             [$class, strtotime($dates[0]), 0, __Zones::fixed(0)],
-            $interval,
+            [$amounts, 0, false, null],
             isset($dates[1]) ? [$class, strtotime($dates[1]), 0, __Zones::fixed(0)] : null,
             $recurrences ?? 0,
             $options,
@@ -230,7 +223,6 @@ class DatePeriod implements IteratorAggregate
             !($options & self::EXCLUDE_START_DATE),
             (bool) ($options & self::INCLUDE_END_DATE),
         ];
-        $this->__step = null;
         $this->__parts = [
             'start' => $start,
             'current' => null,
@@ -291,21 +283,10 @@ final class __PeriodIterator implements Iterator
     {
         $period = $this->period;
         [$class, $timestamp, $microsecond, $zone] = $period->__parts['current'];
-        $moved = $period->__step === null
-            ? $this->movedByInterval($zone, $timestamp, $microsecond)
-            : __time_moved(null, $period->__step, 1, false, $zone, $timestamp, $microsecond);
+        [$amounts, , , $source] = $period->__parts['interval'];
+        $time = $source === null ? null : __TimeScanner::scan($source);
+        $moved = __time_moved($time, $amounts, 1, false, $zone, $timestamp, $microsecond);
         $period->__parts['current'] = [$class, $moved[0], $moved[1], $zone];
         $this->index++;
-    }
-
-    private function movedByInterval(array $zone, int $timestamp, int $microsecond): array
-    {
-        $state = $this->period->__parts['interval'];
-        $interval = DateInterval::__set_state($state);
-        if ($state['from_string']) {
-            return $interval->__move(1, $zone, $timestamp, $microsecond);
-        }
-        $this->period->__step = $interval->__amountsToMove(1);
-        return __time_moved(null, $this->period->__step, 1, false, $zone, $timestamp, $microsecond);
     }
 }
