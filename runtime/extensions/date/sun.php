@@ -1,6 +1,15 @@
 <?php
 // When the sun rises and sets, from the elements of the earth's orbit. Angles are in degrees.
 
+#[Deprecated(since: '8.4', message: 'as date_sunrise() and date_sunset() were deprecated in 8.1')]
+const SUNFUNCS_RET_TIMESTAMP = 0;
+
+#[Deprecated(since: '8.4', message: 'as date_sunrise() and date_sunset() were deprecated in 8.1')]
+const SUNFUNCS_RET_STRING = 1;
+
+#[Deprecated(since: '8.4', message: 'as date_sunrise() and date_sunset() were deprecated in 8.1')]
+const SUNFUNCS_RET_DOUBLE = 2;
+
 /** The sun's course over one place on one day. */
 #[Internal]
 final class __SolarDay
