@@ -96,6 +96,9 @@ function pcntl_sigprocmask(int $mode, array $signals, &$old_signals = null): boo
     if ($mode < SIG_BLOCK || $mode > SIG_SETMASK) {
         throw new ValueError(__argument(1, 'must be one of SIG_BLOCK, SIG_UNBLOCK, or SIG_SETMASK'));
     }
+    if ($signals !== [] || $mode !== SIG_SETMASK) {
+        __checked_signals(2, $signals);
+    }
     $old_signals = __mask_signals($mode, $signals);
     return true;
 }

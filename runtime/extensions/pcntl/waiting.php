@@ -3,12 +3,12 @@
 
 function pcntl_sigwaitinfo(array $signals, &$info = []): int|false
 {
-    return __signal_outcome(__await_signal(__checked_signals($signals), -1, 0), $info);
+    return __signal_outcome(__await_signal(__checked_signals(1, $signals), -1, 0), $info);
 }
 
 function pcntl_sigtimedwait(array $signals, &$info = [], int $seconds = 0, int $nanoseconds = 0): int|false
 {
-    __checked_signals($signals);
+    __checked_signals(1, $signals);
     if ($seconds < 0) {
         throw new ValueError(__argument(3, 'must be greater than or equal to 0'));
     }
@@ -37,14 +37,15 @@ function pcntl_waitid(
 }
 
 #[Internal]
-function __checked_signals(array $signals): array
+function __checked_signals(int $position, array $signals): array
 {
-    foreach ($signals ?: throw new ValueError(__argument(1, 'must not be empty')) as $signal) {
+    foreach ($signals ?: throw new ValueError(__argument($position, 'must not be empty')) as $signal) {
         if (!is_numeric($signal)) {
-            throw new TypeError(__argument(1, 'signals must be of type int, ' . get_debug_type($signal) . ' given'));
+            $type = get_debug_type($signal);
+            throw new TypeError(__argument($position, "signals must be of type int, $type given"));
         }
         if ($signal < 1 || $signal > SIGRTMAX) {
-            throw new ValueError(__argument(1, 'signals must be between 1 and ' . SIGRTMAX));
+            throw new ValueError(__argument($position, 'signals must be between 1 and ' . SIGRTMAX));
         }
     }
     return $signals;

@@ -87,14 +87,31 @@ function posix_uname(): array|false
     return array_combine(['sysname', 'nodename', 'release', 'version', 'machine'], __uname());
 }
 
+/** -1, with a warning, for what can be no descriptor. */
+#[Internal]
+function __terminal_descriptor(mixed $given): int
+{
+    if (is_resource($given)) {
+        return __descriptor($given);
+    }
+    if (!is_numeric($given) && !is_bool($given) && $given !== null) {
+        __raise(E_WARNING, __argument(1, 'must be of type int|resource, ' . get_debug_type($given) . ' given'));
+    } elseif ((int) $given < 0 || (int) $given > 2147483647) {
+        __raise(E_WARNING, __argument(1, 'must be between 0 and 2147483647'));
+    } else {
+        return (int) $given;
+    }
+    return -1;
+}
+
 function posix_isatty($file_descriptor): bool
 {
-    return __is_terminal(is_resource($file_descriptor) ? __descriptor($file_descriptor) : (int) $file_descriptor);
+    return __is_terminal(__terminal_descriptor($file_descriptor));
 }
 
 function posix_ttyname($file_descriptor): string|false
 {
-    return __terminal_name(is_resource($file_descriptor) ? __descriptor($file_descriptor) : (int) $file_descriptor);
+    return __terminal_name(__terminal_descriptor($file_descriptor));
 }
 
 function posix_access(string $filename, int $flags = 0): bool
