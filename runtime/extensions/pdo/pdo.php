@@ -144,6 +144,7 @@ class PDO
                 self::setAttribute($attribute, $value);
             }
         }
+        $this->error = ['', null, null];
     }
 
     public static function connect(
@@ -164,9 +165,9 @@ class PDO
         if (self::inTransaction()) {
             throw new PDOException('There is already an active transaction');
         }
-        return self::exec(
+        return $this->run(
             'BEGIN ' . ['DEFERRED', 'IMMEDIATE', 'EXCLUSIVE'][$this->__attributes[__SQLITE_TRANSACTION_MODE]],
-        ) !== false;
+        );
     }
 
     #[Tentative]
@@ -203,15 +204,13 @@ class PDO
     public function exec(string $statement): int|false
     {
         $this->begin($statement);
-        return __sqlite_execute($this->__connection, $statement)
-            ? __sqlite_changes($this->__connection)
-            : $this->__report($this->error = $this->__lastError());
+        return $this->run($statement) ? __sqlite_changes($this->__connection) : false;
     }
 
     #[Tentative]
     public function getAttribute(int $attribute): mixed
     {
-        $this->__open();
+        $this->clearError();
         if ($attribute === self::ATTR_CLIENT_VERSION || $attribute === self::ATTR_SERVER_VERSION) {
             return __sqlite_version();
         }
@@ -222,10 +221,11 @@ class PDO
     #[Tentative]
     public function setAttribute(int $attribute, mixed $value): bool
     {
-        $connection = $this->__open();
+        $this->clearError();
         if ($attribute === self::ATTR_STATEMENT_CLASS) {
-            if (!is_string($value[0] ?? null) || !is_a($value[0], PDOStatement::class, true)) {
-                throw new TypeError(__argument(2, 'PDO::ATTR_STATEMENT_CLASS class must be derived from PDOStatement'));
+            $problem = self::statementClassProblem($value);
+            if ($problem !== null) {
+                throw new TypeError(__argument(2, $problem));
             }
             $this->__attributes[$attribute] = $value;
             return true;
@@ -253,7 +253,7 @@ class PDO
             return false;
         }
         if ($attribute === self::ATTR_TIMEOUT) {
-            __sqlite_set_timeout($connection, min((int) $value, 2000000) * 1000);
+            __sqlite_set_timeout($this->__connection, min((int) $value, 2000000) * 1000);
         } else {
             $this->__attributes[$attribute] = is_bool($this->__attributes[$attribute]) ? (bool) $value : (int) $value;
         }
@@ -269,7 +269,8 @@ class PDO
     #[Tentative]
     public function lastInsertId(?string $name = null): string|false
     {
-        return (string) __sqlite_last_id($this->__open());
+        $this->clearError();
+        return (string) __sqlite_last_id($this->__connection);
     }
 
     #[Tentative]
@@ -283,7 +284,11 @@ class PDO
         if (!$handle) {
             return $handle ?? $this->__report($this->error = $this->__lastError());
         }
-        $class = $options[self::ATTR_STATEMENT_CLASS] ?? $this->__attributes[self::ATTR_STATEMENT_CLASS];
+        $class = $options[self::ATTR_STATEMENT_CLASS] ?? null;
+        if ($class !== null && ($problem = self::statementClassProblem($class)) !== null) {
+            throw new TypeError($problem);
+        }
+        $class ??= $this->__attributes[self::ATTR_STATEMENT_CLASS];
         $statement = __new_unconstructed($class[0])->__attach($this, $handle, $query);
         __run_constructor($statement, $class[1] ?? []);
         return $statement;
@@ -309,6 +314,7 @@ class PDO
     #[Tentative]
     public function quote(string $string, int $type = PDO::PARAM_STR): string|false
     {
+        $this->clearError();
         if (str_contains($string, "\0")) {
             throw new PDOException('SQLite PDO::quote does not support null bytes');
         }
@@ -391,18 +397,45 @@ class PDO
     }
 
     #[Internal]
-    private function begin(string $sql): void
+    private static function statementClassProblem(mixed $value): ?string
+    {
+        return match (true) {
+            !is_array($value) =>
+                'PDO::ATTR_STATEMENT_CLASS value must be of type array, ' . get_debug_type($value) . ' given',
+            !is_string($value[0] ?? null), !is_a($value[0], PDOStatement::class, true) =>
+                'PDO::ATTR_STATEMENT_CLASS class must be derived from PDOStatement',
+            default => null,
+        };
+    }
+
+    #[Internal]
+    private function clearError(): void
     {
         $this->__open();
-        $this->error =
-            $sql === '' ? throw new ValueError(__argument(1, 'must not be empty')) : [self::ERR_NONE, null, null];
+        $this->error = [self::ERR_NONE, null, null];
+    }
+
+    #[Internal]
+    private function begin(string $sql): void
+    {
+        if ($sql === '') {
+            throw new ValueError(__argument(1, 'must not be empty'));
+        }
+        $this->clearError();
+    }
+
+    /** Success keeps the last error, so that a program can still ask for it after rolling back. */
+    #[Internal]
+    private function run(string $sql): bool
+    {
+        return __sqlite_execute($this->__connection, $sql) || $this->__report($this->error = $this->__lastError());
     }
 
     #[Internal]
     private function endTransaction(string $sql): bool
     {
         return self::inTransaction()
-            ? self::exec($sql) !== false
+            ? $this->run($sql)
             : throw new PDOException('There is no active transaction');
     }
 }

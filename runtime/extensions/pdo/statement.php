@@ -80,6 +80,7 @@ class PDOStatement implements IteratorAggregate
     {
         __sqlite_reset($this->handle());
         [$this->pending, $this->hasMore] = [null, false];
+        $this->__error = [PDO::ERR_NONE, null, null];
         return true;
     }
 
@@ -319,7 +320,6 @@ class PDOStatement implements IteratorAggregate
     public function __run(): bool
     {
         self::closeCursor();
-        $this->__error = [PDO::ERR_NONE, null, null];
         foreach ($this->parameters as $place => [$value, $type]) {
             $type &= 0xffff;
             if ($type === PDO::PARAM_NULL) {
@@ -426,6 +426,7 @@ class PDOStatement implements IteratorAggregate
         $row = $this->pending ?? ($this->hasMore ? __sqlite_step($this->handle) : null);
         $this->pending = null;
         if (!($this->hasMore = is_array($row))) {
+            $this->__error = [PDO::ERR_NONE, null, null];
             if ($row === false) {
                 $this->fail();
             }
