@@ -60,6 +60,9 @@ function __sqlite_reset(mixed $statement): bool {}
 function __sqlite_close(mixed $connection): void {}
 
 #[Internal, Native, Leaf]
+function __sqlite_is_calling_back(mixed $connection): bool {}
+
+#[Internal, Native, Leaf]
 function __sqlite_is_open(mixed $handle): bool {}
 
 #[Internal, Native, Leaf]

@@ -2,6 +2,7 @@
 #include "sqlite.h"
 #include "core/memory.h"
 
+int64_t sqlite_callback_depth;
 static Array *statements; // the resource of each open statement, by its address
 
 static void close_statement(Resource *resource) {
@@ -53,6 +54,15 @@ Value php___sqlite_prepare(Value connection, String *sql) {
     if (!statements) statements = array_new_hash(0);
     array_set_int(statements, (int64_t)statement, int_value(handle.bits));
     return handle;
+}
+
+// Whether one of its statements may be waiting for the callback that is running.
+bool php___sqlite_is_calling_back(Value connection) {
+    for (sqlite3_stmt *statement = NULL;
+         sqlite_callback_depth && (statement = sqlite3_next_stmt(CONNECTION(connection), statement));) {
+        if (sqlite3_stmt_busy(statement)) return true;
+    }
+    return false;
 }
 
 // Ends the connection's statements as well, so that it lets go of its file at once.

@@ -16,4 +16,6 @@ static inline Value handle_of(void *pointer, void (*close)(Resource *resource)) 
 
 static inline Value text_or_null(const char *text) { return text ? string_value(string_from_c(text)) : NULL_VALUE; }
 
+extern int64_t sqlite_callback_depth;
+
 Value from_sqlite(sqlite3_value *value);

@@ -25,8 +25,10 @@ static void drop(void *data) {
 }
 
 static Value call(Value closure, int count, OWNED Value *args) {
+    sqlite_callback_depth++;
     Value result =
         pending_exception ? NULL_VALUE : callee_call(op_callable(closure, NULL, NULL, current_site), count, args);
+    sqlite_callback_depth--;
     while (count) value_release(args[--count]);
     return result;
 }

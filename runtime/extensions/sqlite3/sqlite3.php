@@ -107,6 +107,10 @@ class SQLite3
     public function close(): bool
     {
         if (__sqlite_is_open($this->__connection)) {
+            if (__sqlite_is_calling_back($this->__connection)) {
+                $reason = 'unable to close due to unfinalized statements or unfinished backups';
+                return $this->__complain("Unable to close database: $reason", 5);
+            }
             $this->authorizer = null;
             __sqlite_close($this->__connection);
         }
