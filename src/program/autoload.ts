@@ -170,10 +170,7 @@ export class Autoload {
     const filesByStem = (top: string): Map<string, string[]> =>
       remember(this.#filesByStem, top, () => {
         const groups = new Map<string, string[]>()
-        const paths = discovery.disk.filesUnder(
-          top,
-          (folder) => discovery.isInVendor(folder) && !discovery.isInVendor(top),
-        )
+        const paths = discovery.disk.filesUnder(top, discovery.searchFrom(top))
         for (const path of paths.filter(isPhpPath)) append(groups, stem(basename(path)), path)
         return groups
       })

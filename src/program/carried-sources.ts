@@ -60,7 +60,7 @@ export function carriedSources(discovery: Discovery): CarriedSource[] {
   for (const [name, path] of loadableClasses(discovery)) append(classes, path, lowerCase(name))
   return openPackages(discovery).flatMap((home) =>
     disk
-      .filesUnder(home.folder, () => false)
+      .filesUnder(home.folder)
       .filter((path) => classes.has(path) || isCarriable(home, path))
       .filter((path) => !discovery.fileAt(path) && isInside(home.folder, disk.realPath(path)))
       .map((path) => ({

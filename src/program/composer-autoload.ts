@@ -89,7 +89,7 @@ export class ComposerAutoloader {
   }
 
   #filesUnder(folder: string): string[] {
-    return this.#disk.filesUnder(folder, (inner) => inner === this.project.vendor)
+    return this.#disk.filesUnder(folder, { skip: (inner) => inner === this.project.vendor })
   }
 
   /** Where the class could be, in the order of the search. */

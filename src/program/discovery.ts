@@ -13,7 +13,7 @@ import { type ComposerProject, mayBring, type Package, projectOfVendor } from '.
 import { ComposerAutoloader, phpString } from './composer-autoload.ts'
 import { Declarations } from './declarations.ts'
 import { fileSkipped, fileUnreadable } from './diagnostics.ts'
-import { type Disk, type DiskCache, isInside } from './disk.ts'
+import { type Disk, type DiskCache, isInside, type Search } from './disk.ts'
 import { type FileSettings, prepareFile, type Timer } from './files.ts'
 import type { Origin, ProgramFile } from './program.ts'
 import { dirname, isAbsolute, relative, resolve } from './slash-paths.ts'
@@ -104,6 +104,12 @@ export class Discovery {
 
   isInVendor(path: string): boolean {
     return this.autoloaders.some(({ project }) => isInside(project.vendor, path))
+  }
+
+  /** For a folder that the program names. The vendor folder counts only if the search starts inside it. */
+  searchFrom(root: string): Required<Search> {
+    const isOwn = !this.isInVendor(root)
+    return { skip: (folder) => isOwn && this.isInVendor(folder), isGuess: isOwn }
   }
 
   packageOf(path: string): Package | undefined {

@@ -11,8 +11,13 @@ import { join, slashed } from './slash-paths.ts'
 
 export type DiskCache = Map<string, { readonly stamp: string; readonly value: unknown }>
 
-/** A search that starts in a home or temporary folder must not take minutes. */
-const maxFoldersInSearch = 5000
+export interface Search {
+  readonly skip?: (folder: string) => boolean
+  /** Only a guess leads to the folder, which may be a home or temporary one. Searching that must not take minutes. */
+  readonly isGuess?: boolean
+}
+
+const mostFoldersInGuess = 5000
 
 export const isInside = (folder: string, path: string): boolean =>
   path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`)
@@ -133,17 +138,17 @@ export class Disk {
   }
 
   /** Every file at any depth, nearest first, but for dotfiles, `node_modules` and the folders that `skip` names. */
-  filesUnder(root: string, skip: (folder: string) => boolean = () => false): string[] {
-    return this.#walk(root, skip, (name) => name.startsWith('.') || name === 'node_modules').files
+  filesUnder(root: string, search: Search = {}): string[] {
+    return this.#walk(root, search, (name) => name.startsWith('.') || name === 'node_modules').files
   }
 
   /** Like `filesUnder`, with dotfiles, and then the folders that are empty. */
-  contentsOf(root: string, skip: (folder: string) => boolean = () => false): string[] {
-    const { files, folders } = this.#walk(root, skip, (name) => name === '.git' || name === 'node_modules')
+  contentsOf(root: string, search: Search = {}): string[] {
+    const { files, folders } = this.#walk(root, search, (name) => name === '.git' || name === 'node_modules')
     return [...files, ...folders.filter((folder) => this.#entries(folder).length === 0)]
   }
 
-  #walk(root: string, skip: (folder: string) => boolean, isHidden: (name: string) => boolean) {
+  #walk(root: string, { skip, isGuess }: Search, isHidden: (name: string) => boolean) {
     const files: string[] = []
     const folders = [root]
     const linked = new Set<string>()
@@ -153,13 +158,13 @@ export class Disk {
         const path = folder.endsWith('/') ? folder + entry.name : `${folder}/${entry.name}`
         const isLink = entry.isSymbolicLink()
         if (isLink ? this.isFile(path) : entry.isFile()) files.push(path)
-        if (!(isLink ? this.isFolder(path) : entry.isDirectory()) || skip(path)) continue
+        if (!(isLink ? this.isFolder(path) : entry.isDirectory()) || skip?.(path)) continue
         if (isLink) {
           const target = this.realPath(path)
           if (linked.has(target) || isInside(target, this.realPath(folder))) continue
           linked.add(target)
         }
-        if (folders.length < maxFoldersInSearch) folders.push(path)
+        if (!isGuess || folders.length < mostFoldersInGuess) folders.push(path)
       }
     }
     return { files, folders }

@@ -207,10 +207,10 @@ export class Includes {
     const rest = pattern.slice(known.length)
     const matches = matcher(known ? rest : rest.replace(new RegExp(`^${hole}(?:/\\.\\.)*/`), hole))
     const isExtensionKnown = /\.\w+$/.test(rest)
-    const isForeign = (inner: string): boolean =>
-      (discovery.isInVendor(inner) && !discovery.isInVendor(folder.path)) || (isVague(pattern) && isInside(near, inner))
+    const search = discovery.searchFrom(folder.path)
+    const skip = (inner: string): boolean => search.skip(inner) || (isVague(pattern) && isInside(near, inner))
     return discovery.disk
-      .filesUnder(folder.path, isForeign)
+      .filesUnder(folder.path, { ...search, skip })
       .filter((path) => (isExtensionKnown || accept(path)) && matches(toBytes(path.slice(folder.path.length + 1))))
       .filter((path) => discovery.mayBring(from, path))
       .map((path) => ({ path, rooted: folder.rooted }))

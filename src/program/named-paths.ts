@@ -63,10 +63,10 @@ export function pathsIn(discovery: Discovery, text: string, use: Use<Expression>
     .map((found) => ({ ...found, use, taker }))
 }
 
-/** The files and empty folders that it stands for. The vendor folder counts only where the path starts inside it. */
+/** The files and empty folders that it stands for. */
 export function contentsOf(discovery: Discovery, { location: { path }, pattern }: NamedPath): string[] {
   if (discovery.disk.isFile(path)) return [path]
-  const all = discovery.disk.contentsOf(path, (folder) => discovery.isInVendor(folder) && !discovery.isInVendor(path))
+  const all = discovery.disk.contentsOf(path, discovery.searchFrom(path))
   if (pattern === undefined) return all
   const tests = [matcher(pattern), matcher(`${pattern.replace(/\/$/, '')}/${hole}`)]
   return all.filter((file) => tests.some((matches) => matches(toBytes(file.slice(path.length + 1)))))

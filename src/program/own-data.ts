@@ -133,7 +133,11 @@ class OwnData {
     const { disk, files } = this.#discovery
     for (const { file, literal, path } of new BaseSearch(this.#discovery).find(bases, files)) {
       if (ofTools.test(basename(path))) continue
-      this.#report(spanOf(file.source, literal), path, disk.isFile(path) ? [path] : disk.contentsOf(path))
+      this.#report(
+        spanOf(file.source, literal),
+        path,
+        disk.isFile(path) ? [path] : disk.contentsOf(path, { isGuess: true }),
+      )
     }
   }
 

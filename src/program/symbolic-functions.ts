@@ -81,8 +81,9 @@ function trimmer(left: boolean, right: boolean): Operation {
   }
 }
 
-function folderOf(path: Value, levels: Value = 1): Value {
+function folderOf(path: Value, ...rest: Value[]): Value {
   const text = textOf(path)
+  const levels = rest.length > 0 ? rest[0] : 1
   if (typeof levels !== 'number' || text.slice(text.lastIndexOf('/') + 1).includes(hole)) return undefined
   const parent = posix.dirname(text)
   if (text.startsWith(rootMark) && parent === '.') return undefined

@@ -1,4 +1,4 @@
-import { symlinkSync } from 'node:fs'
+import { mkdirSync, symlinkSync } from 'node:fs'
 import { basename } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { resolveOptions } from '../../src/options.ts'
@@ -365,4 +365,14 @@ test.each([
     ...installed({ 'acme/lib': { autoload: { 'psr-4': { 'Lib\\': '' } }, sources: { 'Tool.php': tool } } }),
   })
   expect(embedded.map(({ content }) => content)).toEqual(isEmbedded ? [tool] : [])
+})
+
+test('a class map finds a class however many folders come before it', () => {
+  const project = projectOf({
+    'composer.json': { autoload: { classmap: ['src'] } },
+    'main.php': '<?php new Last;',
+    'src/z/Last.php': '<?php class Last {}',
+  })
+  for (let number = 0; number < 5100; number++) mkdirSync(project.path(`src/${number}`))
+  expect(keys(project.load())).toContain('src/z/Last.php')
 })

@@ -24,6 +24,7 @@ describe('includes', () => {
     [`substr('a_b_c', stripos('a_b_c', '_', 2))`, '_c'],
     [`substr('a_b_c', strpos('a_b_c', '_', -2))`, '_c'],
     [`substr('a_b_c', strrpos('a_b_c', '_', -3))`, '_b_c'],
+    [`dirname('a/b/c', $argc + 1)`, 'a'],
   ])('%s can name %s', (expression, name) => {
     const program = load({
       'main.php': `<?php require __DIR__ . '/lib/' . ${expression} . '.php';`,
