@@ -31,7 +31,7 @@ static int64_t transfer_size(int64_t wanted) { return wanted < INT32_MAX ? wante
 static int64_t read_descriptor(Stream *stream, char *into, int64_t size) {
     if (stream->is_regular) output_flush_file(stream->inode);
     else output_flush();
-    stream->has_timed_out = stream->timeout >= 0 && stream->is_blocking && !is_ready(stream, stream->timeout);
+    stream->has_timed_out = stream->is_socket && stream->is_blocking && !is_ready(stream, stream->timeout);
     if (stream->has_timed_out) return -1;
     file_changes++;
     int64_t count = read(stream->descriptor, into, transfer_size(size));
@@ -46,12 +46,12 @@ static int64_t read_descriptor(Stream *stream, char *into, int64_t size) {
 static int64_t write_descriptor(Stream *stream, const char *bytes, int64_t length) {
     file_changes++;
     int descriptor = stream->descriptor;
-    bool is_standard = (descriptor == OS_STDOUT || descriptor == OS_STDERR) && stream->timeout < 0;
+    bool is_standard = (descriptor == OS_STDOUT || descriptor == OS_STDERR) && !stream->is_socket;
     bool may_batch = stream->is_blocking && (stream->is_regular || is_standard);
     if (!may_batch) output_flush();
     int64_t count =
         may_batch ? output_write_to(descriptor, bytes, length) : write(descriptor, bytes, transfer_size(length));
-    if (count < 0) count = report_failure(stream->timeout >= 0 ? "Send" : "Write", length);
+    if (count < 0) count = report_failure(stream->is_socket ? "Send" : "Write", length);
     return count;
 }
 
@@ -71,10 +71,10 @@ static void close_descriptor(Stream *stream) {
     while (child.tag == TAG_INT && waitpid(child.bits, &last_child_status, 0) < 0 && errno == EINTR) continue;
 }
 
-// Only a socket has a time-out, and only it can tell that its other end has gone without being read.
+// Only a socket can tell that its other end has gone without being read.
 static bool has_peer_left(Stream *stream) {
     char byte;
-    return stream->timeout >= 0 && is_ready(stream, 0) && !recv(stream->descriptor, &byte, 1, MSG_PEEK | MSG_DONTWAIT);
+    return stream->is_socket && is_ready(stream, 0) && !recv(stream->descriptor, &byte, 1, MSG_PEEK | MSG_DONTWAIT);
 }
 
 static const StreamKind descriptor_kind = {read_descriptor, write_descriptor, seek_descriptor, close_descriptor,
@@ -95,7 +95,8 @@ Value stream_from_descriptor(int descriptor, Array *properties) {
     Value handle = stream_new(&descriptor_kind, properties);
     Stream *stream = as_resource(handle)->pointer;
     stream_attach_descriptor(stream, descriptor);
-    if (array_get_string(properties, LITERAL("socket")).tag != TAG_UNDEF) {
+    stream->is_socket = array_get_string(properties, LITERAL("socket")).tag != TAG_UNDEF;
+    if (stream->is_socket) {
         stream->timeout = ini_integer("default_socket_timeout", 60) * 1000;
         if (stream->timeout < 0) stream->timeout = INT32_MAX;
     }

@@ -119,7 +119,7 @@ int64_t php___set_chunk_size(Value handle, int64_t size) {
 
 bool php___set_timeout(Value handle, int64_t milliseconds) {
     Stream *stream = STREAM(handle, false);
-    if (stream->timeout < 0) return false;
+    if (!stream->is_socket) return false;
     stream->timeout = milliseconds < 0 || milliseconds > INT32_MAX ? INT32_MAX : milliseconds;
     return true;
 }

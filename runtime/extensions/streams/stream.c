@@ -57,7 +57,6 @@ Value stream_new(const StreamKind *kind, Array *properties) {
                        .chunk_size = DEFAULT_CHUNK,
                        .is_seekable = kind->seek,
                        .is_blocking = true,
-                       .timeout = -1,
                        .properties = array_retain(properties),
                        .older = newest_stream};
     if (newest_stream) newest_stream->newer = stream;

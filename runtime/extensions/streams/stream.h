@@ -32,8 +32,8 @@ struct Stream {
     const StreamKind *kind;
     int descriptor; // or -1
     int filtered;   // FILTER_ bits
-    bool is_at_end, is_seekable, is_regular, is_blocking, has_timed_out, was_written, is_busy;
-    int64_t timeout; // in milliseconds, or -1
+    bool is_at_end, is_seekable, is_regular, is_socket, is_blocking, has_timed_out, was_written, is_busy;
+    int64_t timeout; // of a socket, in milliseconds
     String *memory;  // the content of a stream in memory
     int64_t memory_length, memory_position;
     bool appends, ends_early;
