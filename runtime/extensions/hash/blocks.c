@@ -40,6 +40,11 @@ void hash_finish_big_endian(HashState *state, const Algorithm *algorithm, uint8_
         store_big_endian(digest + 4 * index, state->words[index], 4);
 }
 
+void hash_finish_little_endian(HashState *state, const Algorithm *algorithm, uint8_t *digest) {
+    hash_pad(state, algorithm, false);
+    memcpy(digest, state->words, algorithm->digest_size);
+}
+
 String *hash_output(const uint8_t *digest, int64_t size, bool binary) {
     return binary ? string_new((const char *)digest, size) : string_hex(digest, size);
 }

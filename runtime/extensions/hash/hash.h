@@ -46,6 +46,7 @@ void xxh3_use_secret(HashState *state, String *secret); // of 136 to 256 bytes, 
 // Ends a message as MD5 and SHA do: with a set bit, zeros, and its length.
 void hash_pad(HashState *state, const Algorithm *algorithm, bool is_big_endian);
 void hash_finish_big_endian(HashState *state, const Algorithm *algorithm, uint8_t *digest); // of 32-bit words
+void hash_finish_little_endian(HashState *state, const Algorithm *algorithm, uint8_t *digest);
 
 static inline uint32_t rotate32(uint32_t word, int bits) { return word << bits | word >> (-bits & 31); }
 static inline uint64_t rotate64(uint64_t word, int bits) { return word << bits | word >> (-bits & 63); }

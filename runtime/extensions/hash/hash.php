@@ -134,11 +134,7 @@ function __hash_add_stream(string &$state, $stream, int $limit): int
 #[Internal]
 function __hash_add_file(string $state, string $filename, mixed $context = null): string|false
 {
-    if (str_contains($filename, "\0")) {
-        throw new ValueError(
-            __argument(str_starts_with(__builtin_name(), 'hash') ? 2 : 1, 'must not contain any null bytes'),
-        );
-    }
+    __check_path(str_starts_with(__builtin_name(), 'hash') ? 2 : 1, $filename);
     $stream = fopen($filename, 'rb', false, $context);
     if ($stream === false) {
         return false;

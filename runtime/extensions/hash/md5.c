@@ -26,11 +26,6 @@ static void consume(HashState *state, const Algorithm *algorithm, const uint8_t 
     }
 }
 
-static void finish(HashState *state, const Algorithm *algorithm, uint8_t *digest) {
-    hash_pad(state, algorithm, false);
-    memcpy(digest, state->words, 16);
-}
-
-const Algorithm md5_algorithm = {16, 64, start, consume, finish, .is_cryptographic = true};
+const Algorithm md5_algorithm = {16, 64, start, consume, hash_finish_little_endian, .is_cryptographic = true};
 
 String *php_md5(String *string, bool binary) { return hash_of(&md5_algorithm, string, binary); }

@@ -9,11 +9,6 @@ static void start(HashState *state, const Algorithm *algorithm, uint64_t seed) {
     if (algorithm->digest_size >= 32) memcpy(state->words + algorithm->digest_size / 8, second, sizeof second);
 }
 
-static void finish(HashState *state, const Algorithm *algorithm, uint8_t *digest) {
-    hash_pad(state, algorithm, false);
-    memcpy(digest, state->words, algorithm->digest_size);
-}
-
 // Square roots, and cube roots, of the first primes.
 static const uint32_t left_constants[] = {0, 0x5a827999, 0x6ed9eba1, 0x8f1bbcdc, 0xa953fd4e};
 static const uint32_t right_constants[] = {0x50a28be6, 0x5c4dd124, 0x6d703ef3, 0x7a6d76e9};
@@ -104,8 +99,12 @@ static void consume_ripemd(HashState *state, const Algorithm *algorithm, const u
     }
 }
 
-const Algorithm md4_algorithm = {16, 64, start, consume_md4, finish, .is_cryptographic = true};
-const Algorithm ripemd128_algorithm = {16, 64, start, consume_ripemd, finish, .is_cryptographic = true};
-const Algorithm ripemd160_algorithm = {20, 64, start, consume_ripemd, finish, .is_cryptographic = true};
-const Algorithm ripemd256_algorithm = {32, 64, start, consume_ripemd, finish, .is_cryptographic = true};
-const Algorithm ripemd320_algorithm = {40, 64, start, consume_ripemd, finish, .is_cryptographic = true};
+const Algorithm md4_algorithm = {16, 64, start, consume_md4, hash_finish_little_endian, .is_cryptographic = true};
+const Algorithm ripemd128_algorithm = {
+    16, 64, start, consume_ripemd, hash_finish_little_endian, .is_cryptographic = true};
+const Algorithm ripemd160_algorithm = {
+    20, 64, start, consume_ripemd, hash_finish_little_endian, .is_cryptographic = true};
+const Algorithm ripemd256_algorithm = {
+    32, 64, start, consume_ripemd, hash_finish_little_endian, .is_cryptographic = true};
+const Algorithm ripemd320_algorithm = {
+    40, 64, start, consume_ripemd, hash_finish_little_endian, .is_cryptographic = true};
