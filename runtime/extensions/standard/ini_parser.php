@@ -61,8 +61,8 @@ final class __IniParser
             $start--;
         }
         $isIndented = $start < $this->at && ($start === 0 || $this->text[$start - 1] !== "\t");
-        $key = trim($this->until("=\n\r\t;&|^$~(){}!\"["), ' ');
-        if ($key === '') {
+        $key = trim($this->until("=\n\r\t;&|^$~(){}!\"[]"), ' ');
+        if ($key === '' || $this->peek() === ']') {
             $this->fail();
         }
         if (!$isIndented && array_key_exists(strtolower($key), self::KEYWORDS) && $this->peek() !== '[') {
@@ -185,9 +185,13 @@ final class __IniParser
             if ($this->accept('"')) {
                 $text .= $this->quoted();
                 $this->skip(" \t");
+            } elseif ($byte === "'" && strpos($this->text, "'", $this->at + 1) === false) {
+                // PHP takes an apostrophe that is never closed for the end of the text.
+                $this->text = substr($this->text, 0, $this->at);
+                return $text ?? $this->fail('end of file');
             } elseif ($this->accept("'")) {
                 $text .= $this->until("'");
-                $this->accept("'") || $this->fail('end of file');
+                $this->at++;
             } elseif ($this->accept('${')) {
                 $text .= $this->variable();
             } elseif ($byte === ' ' || $byte === "\t") {

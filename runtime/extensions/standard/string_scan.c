@@ -15,18 +15,31 @@ typedef struct {
 
 #define REJECT_FORMAT(...) (throw_error(&class_ValueError, __VA_ARGS__), false)
 
+// As in PHP, the bytes past 127 come first.
+static void add_range(ByteSet *set, int8_t first, int8_t last) {
+    for (int byte = smaller(first, last); byte <= larger(first, last); byte++) byte_set_add(set, (uint8_t)byte);
+}
+
+// The end of a range starts no other, so both dashes of "a-c-e" reach from "a".
 static const char *read_set(const char *at, ByteSet *set) {
     bool is_negated = *at == '^';
     at += is_negated;
     const char *end = *at ? strchr(at + 1, ']') : NULL;
-    for (; end && at < end; at++) {
-        bool is_range = at[1] == '-' && at + 2 < end;
-        int8_t first = at[0], last = at[is_range ? 2 : 0]; // as in PHP, a range orders the bytes past 127 first
-        for (int byte = smaller(first, last); byte <= larger(first, last); byte++) byte_set_add(set, (uint8_t)byte);
-        if (is_range) at += 2;
+    if (!end) return NULL;
+    char first = *at;
+    if (first == ']' || first == '-') byte_set_add(set, *at++);
+    for (; at < end; at++) {
+        if (at[1] == '-') {
+            first = *at;
+        } else if (*at == '-' && at + 1 < end) {
+            add_range(set, first, *++at);
+        } else {
+            if (*at == '-') byte_set_add(set, first);
+            byte_set_add(set, *at);
+        }
     }
     for (int word = 0; is_negated && word < 4; word++) set->words[word] = ~set->words[word];
-    return end ? end + 1 : NULL;
+    return end + 1;
 }
 
 // Reads what follows a `%`. Returns its end, or NULL if a set is not closed.
@@ -48,8 +61,8 @@ static const char *read_conversion(const char *at, Conversion *conversion) {
 }
 
 // Counts, by index, the conversions that assign to each variable.
-static bool count_assignments(const char *at, int64_t variables, Array *uses, int64_t *total, bool *is_positional) {
-    bool is_sequential = false;
+static bool count_assignments(const char *at, int64_t variables, Array *uses, int64_t *total) {
+    bool is_positional = false, is_sequential = false;
     while ((at = strchr(at, '%'))) {
         if (at[1] == '%') {
             at += 2;
@@ -59,8 +72,8 @@ static bool count_assignments(const char *at, int64_t variables, Array *uses, in
         at = read_conversion(at + 1, &conversion);
         if (!conversion.is_discarded) {
             bool has_position = conversion.position != NO_POSITION;
-            *(has_position ? is_positional : &is_sequential) = true;
-            if (*is_positional && is_sequential)
+            *(has_position ? &is_positional : &is_sequential) = true;
+            if (is_positional && is_sequential)
                 return REJECT_FORMAT("cannot mix \"%%\" and \"%%n$\" conversion specifiers");
             int64_t index = has_position ? conversion.position - 1 : *total;
             if (has_position && (index < 0 || index >= (variables ? variables : MOST_POSITIONS))) {
@@ -85,7 +98,7 @@ static bool count_assignments(const char *at, int64_t variables, Array *uses, in
 static int64_t check_format(const char *format, int64_t variables) {
     Array *uses = array_new(0);
     int64_t total = 0;
-    bool is_positional = false, is_valid = count_assignments(format, variables, uses, &total, &is_positional);
+    bool is_valid = count_assignments(format, variables, uses, &total);
     if (variables) total = variables;
     for (int64_t index = 0; is_valid && index < total; index++) {
         Value count = array_get_int(uses, index);
@@ -111,6 +124,7 @@ static Value scan_number(const char **cursor, const Conversion *conversion, bool
         number = float_value(strtod(text, &after));
         digits += *digits == '.';
     } else {
+        if (digits > text) text[strcspn(text, "xX")] = 0; // PHP takes no "0x" after a sign
         number = int_value(kind == 'u' ? (int64_t)strtoull(text, &after, base) : strtoll(text, &after, base));
     }
     if (after == text) {

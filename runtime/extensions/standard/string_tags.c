@@ -136,7 +136,8 @@ String *php_strip_tags(String *string, Value allowed_tags) {
     for (; stripper.at < stripper.end; stripper.at++) {
         char byte = *stripper.at;
         if (byte != '<' || byte_is(stripper.at[1], BYTE_SPACE)) {
-            if (byte) *out++ = byte;
+            // A comment can end a tag whose `<` are still open.
+            if (byte && (byte != '>' || closes(&stripper))) *out++ = byte;
         } else if (read_markup(&stripper) && stripper.allowed && is_allowed(&stripper.tag, stripper.allowed)) {
             out = bytes_copy(out, stripper.tag.string->data, stripper.tag.length);
         }

@@ -254,7 +254,7 @@ static bool read_entries(Reader *reader, Value container, int64_t count) {
     session->depth++;
     while (count && read_entry(reader, container)) count--;
     session->depth--;
-    return count == 0 && skip(reader, '}');
+    return count == 0;
 }
 
 static bool is_plausible_count(Reader *reader, int64_t count) {
@@ -267,7 +267,7 @@ static bool read_array(Reader *reader, Place place) {
     if (count == 0) return store(reader, place, array_value(array_retain(&empty_array))) && skip(reader, '}');
     Value array = array_value(*reader->cursor == 'i' ? array_new(count) : array_new_hash(count));
     if (reader->session->keeps_places) hold(reader->session, value_retain(array)); // PHP code may run and replace it
-    return store(reader, place, array) && read_entries(reader, array, count);
+    return store(reader, place, array) && read_entries(reader, array, count) && skip(reader, '}');
 }
 
 OUTLINED bool read_repetition(Reader *reader, Place place, bool is_reference) {
@@ -364,7 +364,6 @@ static bool read_custom_data(Reader *reader, Object *object, int64_t length) {
 
 static bool read_members(Reader *reader, Object *object, int64_t count) {
     Class *class = object->class;
-
     Value data = class_method(class, LITERAL("__unserialize")) ? array_value(array_new(count)) : NULL_VALUE;
     if (data.tag == TAG_NULL && class_is(class, &class_Serializable)) {
         raise_error(E_WARNING, "Erroneous data format for unserializing '%s'", class->name->data);
@@ -376,10 +375,11 @@ static bool read_members(Reader *reader, Object *object, int64_t count) {
         hold(reader->session, data);
         return false;
     }
-    if (!wakes) return true;
-    array_push(reader->session->pending, object_value(object_retain(object)));
-    array_push(reader->session->pending, data);
-    return true;
+    if (wakes) { // even if the brace is missing
+        array_push(reader->session->pending, object_value(object_retain(object)));
+        array_push(reader->session->pending, data);
+    }
+    return skip(reader, '}');
 }
 
 OUTLINED bool read_object(Reader *reader, Place place) {

@@ -1,5 +1,6 @@
 // Reading and writing CSV with PHP's rules: an escape character keeps itself and the byte after it.
 #include "stream.h"
+#include "../standard/utf8.h"
 
 enum { NO_ESCAPE = -1 };
 
@@ -14,9 +15,21 @@ typedef struct {
     const char *at, *end; // `end` is before the line's ending
 } Reader;
 
-static const char *before_line_ending(const char *start, const char *end) {
-    if (end > start && end[-1] == '\n') return end - 1 - (end - 1 > start && end[-2] == '\r');
-    return end - (end > start && end[-1] == '\r');
+// The first byte of the last well-formed character before `*end`, or zero if there is none. Moves `*end` to it.
+static inline char previous_character(const char *start, const char **end) {
+    for (const char *limit = *end; *end > start;) {
+        const char *at = --*end;
+        if (utf8_read(&at, limit) != MALFORMED) return **end;
+    }
+    return 0;
+}
+
+// PHP looks past malformed UTF-8 for the ending, but takes off only as many bytes as the ending has.
+static inline const char *before_line_ending(const char *start, const char *end) {
+    const char *at = end;
+    char last = previous_character(start, &at);
+    if (last == '\n') return end - 1 - (previous_character(start, &at) == '\r');
+    return end - (last == '\r');
 }
 
 static void start_line(Reader *reader, OWNED String *line) {
