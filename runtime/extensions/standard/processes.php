@@ -110,7 +110,8 @@ function exec(string $command, &$output = null, &$result_code = null): string|fa
 {
     $text = __run($command, false, $result_code);
     $lines = __output_lines((string) $text);
-    $output = is_array($output) ? [...$output, ...$lines] : $lines;
+    $output = is_array($output) ? $output : [];
+    array_push($output, ...$lines);
     return $text === false ? false : array_last($lines) ?? '';
 }
 
@@ -142,16 +143,17 @@ function shell_exec(string $command): string|false|null
 function escapeshellarg(string $arg): string
 {
     __check_path(1, $arg);
-    return "'" . str_replace("'", "'\\''", $arg) . "'";
+    return "'" . str_replace("'", "'\\''", __without_malformed_utf8($arg)) . "'";
 }
 
 function escapeshellcmd(string $command): string
 {
     __check_path(1, $command);
+    $command = __without_malformed_utf8($command);
     [$escaped, $closing] = ['', false];
     foreach (str_split($command) as $at => $byte) {
         if ($byte !== '"' && $byte !== "'") {
-            $isSpecial = str_contains("#&;`|*?~<>^()[]{}$\\\n\xFF", $byte);
+            $isSpecial = str_contains("#&;`|*?~<>^()[]{}$\\\n", $byte);
         } elseif ($closing === false) {
             $isSpecial = ($closing = strpos($command, $byte, $at + 1)) === false;
         } elseif (!($isSpecial = $closing !== $at)) {
@@ -307,7 +309,7 @@ function proc_close($process): int
             if (!__last_call_was_interrupted()) {
                 return -1;
             }
-        };
+        }
     }
     return pcntl_wifexited($status) ? pcntl_wexitstatus($status) : $status;
 }

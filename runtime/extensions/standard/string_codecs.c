@@ -119,3 +119,13 @@ String *php_utf8_decode(String *string) {
     }
     return string_truncate(result, out);
 }
+
+String *php___without_malformed_utf8(String *string) {
+    if (utf8_is_valid(string->data, string_end(string))) return string_retain(string);
+    Builder builder = {0};
+    for (const char *at = string->data, *end = string_end(string); at < end;) {
+        int32_t code = utf8_read(&at, end);
+        if (code != MALFORMED) builder_add_utf8(&builder, code);
+    }
+    return builder_finish(&builder);
+}

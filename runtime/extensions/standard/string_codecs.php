@@ -35,6 +35,9 @@ function quoted_printable_decode(string $string): string {}
 #[Native, Pure]
 function convert_uuencode(string $string): string {}
 
+#[Internal, Native, Pure]
+function __without_malformed_utf8(string $string): string {}
+
 #[Native, Leaf]
 function addcslashes(string $string, string $characters): string {}
 
