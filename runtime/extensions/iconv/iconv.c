@@ -46,6 +46,18 @@ static const char *add_converted(Builder *builder, String *text, const Charset *
     return NULL;
 }
 
+// False, with what is wrong with the text in `fault`.
+static Value convert(String *string, const Charset *from, const Charset *to, const char **fault) {
+    String *text = text_decode(string, from->is_utf8 ? UTF8 : &from->encoding);
+    if (to->is_utf8 && utf8_is_valid(text->data, string_end(text))) return string_value(text);
+    Builder builder = {0};
+    *fault = add_converted(&builder, text, from, to);
+    string_release(text);
+    if (!*fault) return string_value(encoding_finish(&builder, &to->encoding));
+    builder_discard(&builder);
+    return FALSE_VALUE;
+}
+
 Value php_iconv(String *from_name, String *to_name, String *string) {
     if (from_name->length >= 64 || to_name->length >= 64) {
         return WARN_FALSE("Encoding parameter exceeds the maximum allowed length of 64 characters");
@@ -57,13 +69,14 @@ Value php_iconv(String *from_name, String *to_name, String *string) {
                           to_name->data);
     }
 
-    String *text = text_decode(string, from.is_utf8 ? UTF8 : &from.encoding);
-    if (to.is_utf8 && utf8_is_valid(text->data, string_end(text))) return string_value(text);
-    Builder builder = {0};
-    const char *fault = add_converted(&builder, text, &from, &to);
-    string_release(text);
-    if (!fault) return string_value(encoding_finish(&builder, &to.encoding));
-    builder_discard(&builder);
-    raise_builtin_error(E_NOTICE, "Detected %s character in input string", fault);
-    return FALSE_VALUE;
+    const char *fault = NULL;
+    Value converted = convert(string, &from, &to, &fault);
+    if (fault) raise_builtin_error(E_NOTICE, "Detected %s character in input string", fault);
+    return converted;
+}
+
+Value php___iconv_quietly(String *from_name, String *to_name, String *string) {
+    Charset from, to;
+    if (!charset_read(from_name, &from) || !charset_read(to_name, &to)) return FALSE_VALUE;
+    return convert(string, &from, &to, &(const char *){0});
 }

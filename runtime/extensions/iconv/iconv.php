@@ -8,6 +8,10 @@ const ICONV_MIME_DECODE_CONTINUE_ON_ERROR = 2;
 #[Native, Leaf]
 function iconv(string $from_encoding, string $to_encoding, string $string): string|false {}
 
+/** Unlike `@iconv()`, it does not reach the program's error handler. */
+#[Internal, Native, Leaf('quiet')]
+function __iconv_quietly(string $from, string $to, string $string): string|false {}
+
 const ICONV_IMPL = 'php-native';
 const ICONV_VERSION = PHP_VERSION;
 
@@ -71,7 +75,7 @@ function iconv_mime_decode(string $string, int $mode = 0, ?string $encoding = nu
         $charset = explode('*', $charset)[0];
         $lenient = $mode & ICONV_MIME_DECODE_CONTINUE_ON_ERROR;
         $word = $lenient
-            ? @iconv($charset, $encoding ?? 'UTF-8', $bytes)
+            ? __iconv_quietly($charset, $encoding ?? 'UTF-8', $bytes)
             : iconv($charset, $encoding ?? 'UTF-8', $bytes);
         if ($word === false && !$lenient) {
             return false;

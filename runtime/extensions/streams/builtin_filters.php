@@ -9,7 +9,7 @@ function __is_builtin_filter(string $name, mixed $params): bool
     }
     if (str_starts_with($name, 'convert.iconv.')) {
         [$from, $to] = __filter_encodings($name);
-        return $to !== '' && @iconv($from, $to, '') !== false;
+        return $to !== '' && __iconv_quietly($from, $to, '') !== false;
     }
     if (str_starts_with($name, 'convert.') && $params !== null && !is_array($params)) {
         return __warn("Stream filter ($name): invalid filter parameter");
@@ -39,7 +39,7 @@ function __filter_encodings(string $name): array
 }
 
 #[Internal]
-function __apply_builtin_filter(array &$state, string $data, bool $isFlushing): string|false
+function __apply_builtin_filter(array &$state, string $data, bool $isLast): string|false
 {
     $data = $state['held'] . $data;
     $name = $state['name'];
@@ -49,7 +49,7 @@ function __apply_builtin_filter(array &$state, string $data, bool $isFlushing): 
     if ($name === 'convert.base64-decode') {
         $data = str_replace(["\r", "\n", "\t", ' '], '', $data);
     }
-    $heldLength = $isFlushing
+    $heldLength = $isLast
         ? 0
         : match ($name) {
             'convert.base64-encode' => strlen($data) % 3,
@@ -71,23 +71,41 @@ function __apply_builtin_filter(array &$state, string $data, bool $isFlushing): 
             '=',
         ),
         'convert.quoted-printable-decode' => quoted_printable_decode($data),
-        default => __convert_encoding_part($state, $data, $isFlushing),
+        default => __convert_encoding_part($state, $data, $isLast),
     };
     return $output === false ? __warn("Stream filter ($name): invalid byte sequence") : $output;
 }
 
+/** A byte order mark comes once in a stream, though each part is converted on its own. */
 #[Internal]
-function __convert_encoding_part(array &$state, string $data, bool $isFlushing): string|false
+function __convert_encoding_part(array &$state, string $data, bool $isLast): string|false
 {
     [$from, $to] = __filter_encodings($state['name']);
-    for ($held = 0; $held < ($isFlushing ? 1 : 4); $held++) {
-        $output = @iconv($from, $to, substr($data, 0, strlen($data) - $held));
-        if ($output !== false) {
-            $state['held'] = substr($data, strlen($data) - $held);
-            return $output;
+    for ($held = 0; $held < ($isLast ? 1 : 4); $held++) {
+        $part = substr($data, 0, strlen($data) - $held);
+        $output = __iconv_quietly($from, $to, ($state['input mark'] ?? '') . $part);
+        if ($output === false) {
+            continue;
         }
+        $state['held'] = substr($data, strlen($part));
+        if ($part !== '') {
+            $isLittleEndian = str_starts_with($part, "\xff\xfe");
+            $state['input mark'] ??= $isLittleEndian ? substr($part, 0, __byte_order_mark_length($from)) : '';
+        }
+        $repeated = $state['output mark length'] ?? 0;
+        if ($output !== '') {
+            $state['output mark length'] ??= __byte_order_mark_length($to);
+        }
+        return substr($output, $repeated);
     }
     return false;
+}
+
+/** Zero unless a text in the encoding starts with a mark. */
+#[Internal]
+function __byte_order_mark_length(string $encoding): int
+{
+    return 2 * strlen(iconv('UTF-8', $encoding, 'a')) - strlen(iconv('UTF-8', $encoding, 'aa'));
 }
 
 #[Internal]

@@ -226,7 +226,7 @@ final class __Filters
                 if (isset($state['own'])) {
                     $data = $state['own']->apply(implode('', $buckets), $flush);
                 } else {
-                    $data = __apply_builtin_filter($state, implode('', $buckets), $flush !== 0);
+                    $data = __apply_builtin_filter($state, implode('', $buckets), $flush === self::FLUSH_CLOSE);
                     __resource_update($filter, $state);
                 }
                 $buckets = $data === false ? false : ($data === '' ? [] : [$data]);
