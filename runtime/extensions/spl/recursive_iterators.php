@@ -99,15 +99,7 @@ class RecursiveIteratorIterator implements OuterIterator
     public function next(): void
     {
         do {
-            try {
-                $hasArrived = $this->step(self::getInnerIterator());
-            } catch (Throwable $error) {
-                if (!($this->__flags & self::CATCH_GET_CHILD) || $this->steps[$this->__depth] !== self::STEP_CHILDREN) {
-                    throw $error;
-                }
-                $this->steps[$this->__depth] = self::STEP_NEXT;
-                $hasArrived = false;
-            }
+            $hasArrived = $this->step(self::getInnerIterator());
         } while (!$hasArrived);
     }
 
@@ -185,6 +177,15 @@ class RecursiveIteratorIterator implements OuterIterator
             : throw new Error('Call to undefined method ' . static::class . "::$name()");
     }
 
+    /** Despite its name, CATCH_GET_CHILD covers most of what a step calls. */
+    #[Internal]
+    private function tolerate(Throwable $error): void
+    {
+        if (!($this->__flags & self::CATCH_GET_CHILD)) {
+            throw $error;
+        }
+    }
+
     /** True once there is an element to give, or none is left. */
     #[Internal]
     private function step(RecursiveIterator $iterator): bool
@@ -200,13 +201,23 @@ class RecursiveIteratorIterator implements OuterIterator
             return true;
         }
         if ($step === self::STEP_NEXT) {
-            $iterator->next();
+            try {
+                $iterator->next();
+            } catch (Throwable $error) {
+                $this->tolerate($error);
+            }
         }
         if (!$iterator->valid()) {
             return $this->ascend();
         }
         $this->steps[$depth] = self::STEP_NEXT;
-        if ($this->callHasChildren()) {
+        try {
+            $hasChildren = $this->callHasChildren();
+        } catch (Throwable $error) {
+            $this->tolerate($error);
+            $hasChildren = false;
+        }
+        if ($hasChildren) {
             if ($this->maxDepth === -1 || $this->maxDepth > $depth) {
                 $this->steps[$depth] = $this->mode === self::SELF_FIRST ? self::STEP_SELF : self::STEP_CHILDREN;
                 return false;
@@ -215,14 +226,24 @@ class RecursiveIteratorIterator implements OuterIterator
                 return false;
             }
         }
-        $this->nextElement();
+        try {
+            $this->nextElement();
+        } catch (Throwable $error) {
+            $this->tolerate($error);
+        }
         return true;
     }
 
     #[Internal]
     private function descend(): bool
     {
-        $children = $this->callGetChildren();
+        try {
+            $children = $this->callGetChildren();
+        } catch (Throwable $error) {
+            $this->tolerate($error);
+            $this->steps[$this->__depth] = self::STEP_NEXT;
+            return false;
+        }
         if (!($children instanceof RecursiveIterator)) {
             throw new UnexpectedValueException(
                 'Objects returned by RecursiveIterator::getChildren() must implement RecursiveIterator',
@@ -231,8 +252,12 @@ class RecursiveIteratorIterator implements OuterIterator
         $this->steps[$this->__depth++] = $this->mode === self::CHILD_FIRST ? self::STEP_SELF : self::STEP_NEXT;
         $this->steps[$this->__depth] = self::STEP_START;
         $this->__iterators[$this->__depth] = $children;
-        $children->rewind();
-        $this->beginChildren();
+        try {
+            $children->rewind();
+            $this->beginChildren();
+        } catch (Throwable $error) {
+            $this->tolerate($error);
+        }
         return false;
     }
 
@@ -242,7 +267,11 @@ class RecursiveIteratorIterator implements OuterIterator
         if ($this->__depth === 0) {
             return true;
         }
-        $this->endChildren();
+        try {
+            $this->endChildren();
+        } catch (Throwable $error) {
+            $this->tolerate($error);
+        }
         if ($this->__depth > 0) {
             unset($this->__iterators[$this->__depth--]);
         }
