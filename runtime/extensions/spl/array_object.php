@@ -27,6 +27,7 @@ class ArrayObject implements IteratorAggregate, ArrayAccess, Serializable, Count
         $iterator = __new_unconstructed($this->__iteratorClass);
         $iterator->__source = $this;
         $iterator->__flags = $this->__flags;
+        $this->__iteratorIds[__private_id($iterator)] = true;
         return $iterator;
     }
 
@@ -82,27 +83,24 @@ class ArrayIterator implements SeekableIterator, ArrayAccess, Serializable, Coun
     public const int STD_PROP_LIST = 1;
     public const int ARRAY_AS_PROPS = 2;
 
-    #[Internal]
-    private int $position = 0;
-
     public function __construct(array|object $array = [], int $flags = 0)
     {
         $this->__flags = $flags & 0xffff;
-        $this->position = 0;
+        $this->__position = 0;
         $this->wrap($array, func_num_args() === 1, __FUNCTION__);
     }
 
     #[Tentative]
     public function rewind(): void
     {
-        $this->position = 0;
+        $this->__position = 0;
     }
 
     #[Tentative]
     public function current(): mixed
     {
         $elements = $this->elements();
-        $position = __next_position($elements, $this->position);
+        $position = __next_position($elements, $this->__position);
         return $position < 0 ? null : __value_at_position($elements, $position);
     }
 
@@ -110,23 +108,23 @@ class ArrayIterator implements SeekableIterator, ArrayAccess, Serializable, Coun
     public function key(): string|int|null
     {
         $elements = $this->elements();
-        $position = __next_position($elements, $this->position);
+        $position = __next_position($elements, $this->__position);
         return $position < 0 ? null : __key_at_position($elements, $position);
     }
 
     #[Tentative]
     public function next(): void
     {
-        $position = __next_position($this->elements(), $this->position);
+        $position = __next_position($this->elements(), $this->__position);
         if ($position >= 0) {
-            $this->position = $position + 1;
+            $this->__position = $position + 1;
         }
     }
 
     #[Tentative]
     public function valid(): bool
     {
-        return __next_position($this->elements(), $this->position) >= 0;
+        return __next_position($this->elements(), $this->__position) >= 0;
     }
 
     #[Tentative]
@@ -135,13 +133,19 @@ class ArrayIterator implements SeekableIterator, ArrayAccess, Serializable, Coun
         if ($offset < 0 || $offset >= self::count()) {
             throw new OutOfBoundsException("Seek position $offset is out of range");
         }
-        for ($this->position = 0; $offset > 0; $offset--) {
+        for ($this->__position = 0; $offset > 0; $offset--) {
             self::next();
         }
     }
 
     #[Internal, Native]
     public static function __shortcuts(): int {}
+
+    #[Internal]
+    public function __clone(): void
+    {
+        $this->__position = 0;
+    }
 
     #[Internal]
     public function &__currentReference(): mixed
@@ -166,11 +170,11 @@ class ArrayIterator implements SeekableIterator, ArrayAccess, Serializable, Coun
     private function publicElements(): array
     {
         $table = $this->__rawTable();
-        while ($this->__owner()->__object() !== null && ($at = __next_position($table, $this->position)) >= 0) {
+        while ($this->__owner()->__object() !== null && ($at = __next_position($table, $this->__position)) >= 0) {
             if (!str_starts_with((string) __key_at_position($table, $at), "\0")) {
                 break;
             }
-            $this->position = $at + 1;
+            $this->__position = $at + 1;
         }
         return $table;
     }

@@ -20,6 +20,14 @@ trait __ArrayStorage
     #[Internal]
     public bool $__isSorting = false;
 
+    /** Of an iterator, in the table of the elements. */
+    #[Internal]
+    public int $__position = 0;
+
+    /** As keys, the ids of the iterators that it has made, which may since have been freed. */
+    #[Internal]
+    public array $__iteratorIds = [];
+
     #[Tentative]
     public function offsetExists(mixed $key): bool
     {
@@ -38,13 +46,15 @@ trait __ArrayStorage
     #[Tentative]
     public function offsetSet(mixed $key, mixed $value): void
     {
-        if ((is_int($key) || is_string($key)) && $this->__source === null && !$this->__isSelf && !$this->__isSorting) {
-            $this->__items[$key] = $value;
-            return;
-        }
-        if ($key === null && $this->__source === null && !$this->__isSelf && !$this->__isSorting) {
-            $this->__items[] = $value;
-            return;
+        if ($this->__source === null && !$this->__isSelf && !$this->__isSorting && !$this->__mayMoveElements()) {
+            if (is_int($key) || is_string($key)) {
+                $this->__items[$key] = $value;
+                return;
+            }
+            if ($key === null) {
+                $this->__items[] = $value;
+                return;
+            }
         }
         $owner = $this->writableOwner();
         $object = $owner->__object();
@@ -54,10 +64,9 @@ trait __ArrayStorage
                 (string) ($key === null ? count($owner->__table()) : $this->toKey($key)),
                 $value,
             );
-        } elseif ($key === null) {
-            $owner->__items[] = $value;
         } else {
-            $owner->__items[$this->toKey($key)] = $value;
+            $key = $owner->__reserve($key === null ? null : $this->toKey($key));
+            $owner->__items[$key] = $value;
         }
     }
 
@@ -248,11 +257,9 @@ trait __ArrayStorage
     {
         $owner = $this->writableOwner();
         $object = $owner->__object();
-        if ($object === null && $key === null) {
-            return $owner->__items[];
-        }
         if ($object === null) {
-            return $owner->__items[$this->toKey($key)];
+            $key = $owner->__reserve($key === null ? null : $this->toKey($key));
+            return $owner->__items[$key];
         }
         __raw_property_bind($object, (string) $this->toKey($key), $value);
         return $value;
@@ -303,6 +310,54 @@ trait __ArrayStorage
         return $source instanceof ArrayObject || $source instanceof ArrayIterator ? $source->__owner() : $this;
     }
 
+    /** A table that gains a key may close its holes, which would move the elements under an iterator. */
+    #[Internal]
+    public function __mayMoveElements(): bool
+    {
+        return ($this->__position !== 0 || $this->__iteratorIds !== []) && __has_holes($this->__items);
+    }
+
+    /** For an owner: readies the key for a write, and keeps each iterator at its element. Null asks for the next key. */
+    #[Internal]
+    public function __reserve(int|string|null $key): int|string
+    {
+        if ($key !== null && (!$this->__mayMoveElements() || array_key_exists($key, $this->__items))) {
+            return $key;
+        }
+        $iterators = $this->__mayMoveElements() ? $this->iterators() : [];
+        $currentKeys = [];
+        foreach ($iterators as $iterator) {
+            $position = __next_position($this->__items, $iterator->__position);
+            $currentKeys[] = $position < 0 ? null : __key_at_position($this->__items, $position);
+        }
+        if ($key === null) {
+            $this->__items[] = null;
+            $key = array_key_last($this->__items);
+        } else {
+            $this->__items[$key] = null;
+        }
+        foreach ($iterators as $index => $iterator) {
+            $iterator->__position = __position_of_key($this->__items, $currentKeys[$index] ?? $key);
+        }
+        return $key;
+    }
+
+    /** Those that walk its elements. */
+    #[Internal]
+    private function iterators(): array
+    {
+        $iterators = $this instanceof ArrayIterator ? [$this] : [];
+        foreach ($this->__iteratorIds as $id => $_) {
+            $iterator = __object_if_alive($id);
+            if ($iterator instanceof ArrayIterator && $iterator->__source === $this) {
+                $iterators[] = $iterator;
+            } else {
+                unset($this->__iteratorIds[$id]);
+            }
+        }
+        return $iterators;
+    }
+
     /** For an owner: the object whose properties are the elements, or null. */
     #[Internal]
     public function __object(): ?object
@@ -349,7 +404,7 @@ trait __ArrayStorage
                 if (is_string($key) && str_starts_with($key, "\0")) {
                     unset($table[$key]);
                 }
-            };
+            }
         }
         return $table;
     }
@@ -435,7 +490,7 @@ trait __ArrayStorage
             foreach ($table as $key => $value) {
                 __raw_property_unset($object, (string) $key);
                 __raw_property_set($object, (string) $key, $value);
-            };
+            }
         }
         return true;
     }

@@ -10,13 +10,24 @@ class SplDoublyLinkedList implements Iterator, Countable, ArrayAccess, Serializa
     public const int IT_MODE_KEEP = 0;
 
     #[Internal]
+    private const int REMEMBERED_EDITS = 256;
+
+    #[Internal]
     private array $items = [];
     #[Internal]
     private int $head = 0;
     #[Internal]
     private int $tail = 0;
+
+    /** An element's place is its index plus this, and so stays the same while the ends change. */
     #[Internal]
     private int $shifted = 0;
+
+    /** A ring of the last changes within the list, for running loops: each a place, and 1 if added or -1 if removed. */
+    #[Internal]
+    private array $edits = [];
+    #[Internal]
+    private int $editCount = 0;
 
     /** The IT_MODE_ flags, and 4 if the direction cannot be changed. */
     #[Internal]
@@ -43,9 +54,7 @@ class SplDoublyLinkedList implements Iterator, Countable, ArrayAccess, Serializa
             $this->items[$this->tail++] = $value;
             $this->carry($this->tail - 1, $this->head + $at, $value);
         }
-        if ($this->cursor >= $at) {
-            $this->cursor++;
-        }
+        $this->noteEdit($at, 1);
     }
 
     #[Tentative]
@@ -172,9 +181,7 @@ class SplDoublyLinkedList implements Iterator, Countable, ArrayAccess, Serializa
     public function offsetUnset($index): void
     {
         $at = $this->locate(__int_argument(1, $index)) - $this->head;
-        if ($this->cursor >= $at) {
-            $this->cursor = $this->cursor === $at ? -1 : $this->cursor - 1;
-        }
+        $this->noteEdit($at, -1);
         $removed = $this->items[$this->head + $at]; // its destructor must find the list whole
         if ($at < $this->tail - $this->head - $at) {
             $this->carry($this->head + $at, $this->head, $removed);
@@ -266,26 +273,53 @@ class SplDoublyLinkedList implements Iterator, Countable, ArrayAccess, Serializa
     #[Internal]
     public function __iterate(): Generator
     {
-        $deletes = $this->__mode & self::IT_MODE_DELETE;
-        if ($this->__mode & self::IT_MODE_LIFO) {
-            for ($index = self::count() - 1; $index >= 0 && $index < self::count(); $index--) {
-                yield $index => $this->items[$this->head + $index];
-                $deletes && self::count() > 0 && self::pop();
+        $step = $this->__mode & self::IT_MODE_LIFO ? -1 : 1;
+        $key = $step < 0 ? self::count() - 1 : 0;
+        if ($this->__mode & self::IT_MODE_DELETE) {
+            for (; $key >= 0 && $key < self::count(); $key += min($step, 0)) {
+                yield $key => $this->items[$this->head + $key];
+                self::count() > 0 && ($step < 0 ? self::pop() : self::shift());
             }
             return;
         }
-        while ($deletes && $this->head < $this->tail) {
-            yield 0 => $this->items[$this->head];
-            self::count() > 0 && self::shift();
-        }
-        for ($index = 0; ($at = $this->head + $index) < $this->tail; $index++) {
-            $removed = $this->shifted;
-            yield $index => $this->items[$at];
-            // What was shifted off meanwhile has moved the rest forwards, or has taken this element away.
-            if ($this->shifted !== $removed && ($index -= $this->shifted - $removed) < 0) {
-                return;
+        for ($index = $key; $index >= 0 && ($at = $this->head + $index) < $this->tail; $index += $step, $key += $step) {
+            $shifted = $this->shifted;
+            $editCount = $this->editCount;
+            yield $key => $this->items[$at];
+            if ($this->shifted !== $shifted || $this->editCount !== $editCount || $at >= $this->tail) {
+                $index = $this->indexAfterEdits($index + $shifted, $editCount);
+                if ($index < 0 || $index >= self::count()) {
+                    return;
+                }
             }
         }
+    }
+
+    #[Internal]
+    private function noteEdit(int $index, int $change): void
+    {
+        if ($this->cursor >= $index) {
+            $this->cursor = $this->cursor === $index && $change < 0 ? -1 : $this->cursor + $change;
+        }
+        $slot = 2 * ($this->editCount++ % self::REMEMBERED_EDITS);
+        $this->edits[$slot] = $index + $this->shifted;
+        $this->edits[$slot + 1] = $change;
+    }
+
+    /** The index of the element that had this place before the edits from `first` on, or -1 if one removed it. */
+    #[Internal]
+    private function indexAfterEdits(int $place, int $first): int
+    {
+        for ($edit = max($first, $this->editCount - self::REMEMBERED_EDITS); $edit < $this->editCount; $edit++) {
+            $slot = 2 * ($edit % self::REMEMBERED_EDITS);
+            $edited = $this->edits[$slot];
+            $change = $this->edits[$slot + 1];
+            if ($edited === $place && $change < 0) {
+                return -1;
+            }
+            $place += $edited <= $place ? $change : 0;
+        }
+        return $place - $this->shifted;
     }
 
     /** Lets go of an element that has left the window. Numbers stay, so that a list of them keeps its compact form. */

@@ -168,7 +168,7 @@ class SplFixedArray implements IteratorAggregate, ArrayAccess, Countable, JsonSe
     #[Internal]
     private static function toIndex(mixed $index): int
     {
-        if (is_bool($index) || is_float($index) || (is_string($index) && is_numeric($index) && is_int($index + 0))) {
+        if (is_bool($index) || is_float($index) || (is_string($index) && $index === (string) (int) $index)) {
             return $index | 0;
         }
         if (!str_starts_with(gettype($index), 'resource')) {

@@ -24,24 +24,31 @@ static inline Value assign(Object *object, int64_t slot, Value key, Value value)
 // ArrayObject and ArrayIterator.
 
 typedef struct {
-    int64_t items, source, is_self, is_sorting;
+    int64_t items, source, is_self, is_sorting, position, iterator_ids;
 } StorageSlots;
 
 static StorageSlots object_slots, iterator_slots;
-static int64_t position_slot;
 
 static StorageSlots storage_slots(Class *class) {
-    return (StorageSlots){slot_named(class, LITERAL("__items")), slot_named(class, LITERAL("__source")),
-                          slot_named(class, LITERAL("__isSelf")), slot_named(class, LITERAL("__isSorting"))};
+    return (StorageSlots){slot_named(class, LITERAL("__items")),    slot_named(class, LITERAL("__source")),
+                          slot_named(class, LITERAL("__isSelf")),   slot_named(class, LITERAL("__isSorting")),
+                          slot_named(class, LITERAL("__position")), slot_named(class, LITERAL("__iteratorIds"))};
 }
 
 static inline bool has_own_items(Object *object, const StorageSlots *slots) {
     return object->slots[slots->source].tag == TAG_NULL && object->slots[slots->is_self].tag == TAG_FALSE;
 }
 
+// As `__mayMoveElements()`.
+static inline bool may_move_elements(Object *object, const StorageSlots *slots) {
+    Array *items = array_in(object, slots->items);
+    return unlikely(items->count < items->used) &&
+           (object->slots[slots->position].bits || array_in(object, slots->iterator_ids)->count);
+}
+
 INLINED Value storage_offset(const StorageSlots *slots, Object *object, OffsetMethod method, Value key, Value value) {
     if (!has_own_items(object, slots) || (key.tag != TAG_INT && key.tag != TAG_STRING)) return UNDEF_VALUE;
-    if (method == OFFSET_SET && object->slots[slots->is_sorting].tag == TAG_FALSE)
+    if (method == OFFSET_SET && object->slots[slots->is_sorting].tag == TAG_FALSE && !may_move_elements(object, slots))
         return assign(object, slots->items, key, value);
     if (method != OFFSET_GET && method != OFFSET_EXISTS) return UNDEF_VALUE;
     if (key.tag == TAG_STRING) key = string_to_key(as_string(key));
@@ -69,7 +76,7 @@ static inline Array *iterated_items(Object *iterator) {
 static Value array_iterator_iterate(Object *iterator, IteratorMethod method) {
     Array *items = iterated_items(iterator);
     if (!items) return UNDEF_VALUE;
-    int64_t *next = &iterator->slots[position_slot].bits, position = array_seek(items, *next);
+    int64_t *next = &iterator->slots[iterator_slots.position].bits, position = array_seek(items, *next);
     if (method == ITERATOR_CURRENT) return position < 0 ? NULL_VALUE : value_retain(array_value_at(items, position));
     if (method == ITERATOR_KEY) return position < 0 ? NULL_VALUE : value_retain(array_key_at(items, position));
     if (method == ITERATOR_REWIND) *next = 0;
@@ -86,7 +93,6 @@ int64_t php_ArrayObject___shortcuts(Class *called) {
 int64_t php_ArrayIterator___shortcuts(Class *called) {
     static const Shortcuts shortcuts = {array_iterator_offset, array_iterator_iterate};
     iterator_slots = storage_slots(called);
-    position_slot = slot_named(called, LITERAL("position"));
     return (int64_t)&shortcuts;
 }
 

@@ -1,8 +1,19 @@
 // The access to arrays and objects that SPL's classes need and PHP code does not have.
-#include "php.h"
+#include "core/members.h"
 
 Value php___key_at_position(Array *array, int64_t position) { return value_retain(array_key_at(array, position)); }
 Value php___value_at_position(Array *array, int64_t position) { return value_retain(array_value_at(array, position)); }
+
+int64_t php___position_of_key(Array *array, Value key) {
+    return array_find(array, key.tag == TAG_STRING ? string_to_key(as_string(key)) : key);
+}
+
+bool php___has_holes(Array *array) { return array->count < array->used; }
+
+Value php___object_if_alive(int64_t id) {
+    Object *object = id < object_table_used ? object_at(id) : NULL;
+    return object ? object_value(object_retain(object)) : NULL_VALUE;
+}
 
 bool php___is_overridden(Object *object, String *name) {
     return !(object->class->flags & IS_BUILTIN) && !(class_method(object->class, name)->flags & IS_BUILTIN);

@@ -11,6 +11,19 @@ function __key_at_position(array $array, int $position): int|string {}
 #[Internal, Native, Pure]
 function __value_at_position(array $array, int $position): mixed {}
 
+#[Internal, Native, Pure]
+function __position_of_key(array $array, int|string $key): int {}
+
+#[Internal, Native, Pure]
+function __has_holes(array $array): bool {}
+
+/** For an id that the program never sees, so that objects may still be freed at other times than in PHP. */
+#[Internal, Native('php_spl_object_id'), Pure]
+function __private_id(object $object): int {}
+
+#[Internal, Native, Leaf]
+function __object_if_alive(int $id): ?object {}
+
 #[Internal, Native, Leaf]
 function __is_overridden(object $object, string $method): bool {}
 
