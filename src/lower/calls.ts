@@ -8,7 +8,7 @@ import { STRING } from '../ir/type.ts'
 import { findAttribute, mayTakeReference, type ReferenceParameters } from '../program/program.ts'
 import type { Argument, Binary, Call, Expression, MethodCall, Name, New, StaticCall } from '../syntax/ast.ts'
 import { lowerCase } from '../syntax/source.ts'
-import { declareClass, lowerClass } from './classes.ts'
+import { declareClass, lowerClass, lowerClassLink } from './classes.ts'
 import { delayReceiver, lower, lowerChain } from './expressions.ts'
 import { lowerPollAfterCall } from './interrupts.ts'
 import { callWithLoans, lentVariable } from './loans.ts'
@@ -156,7 +156,7 @@ function findStaticMethod(code: Lowering, node: StaticCall): Target {
       return { callee: () => callee, holder: undef, passing: () => 'value' }
     }
   }
-  const owner = lowerClass(code, named)
+  const owner = lowerClassLink(code, named)
   const [name, text] = lowerMethodName(code, node)
   const forwarded = named.kind === 'Name' && isRelativeClass(named) ? code.calledClass() : nullPointer
   code.at(node.name)

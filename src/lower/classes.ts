@@ -19,13 +19,18 @@ function classByName(code: Lowering, name: string): Instruction {
   return code.emit('classNamed', [meta({ kind: 'className', name })])
 }
 
+function classOfValue(code: Lowering, node: ClassReference, value: Instruction): Instruction {
+  code.at(node)
+  return code.emit('classOfValue', [value, code.scope(), code.calledClass()])
+}
+
+/** Before a static property or method, which a `?->` on null skips. It does not skip a constant or `new`. */
+export const lowerClassLink = (code: Lowering, node: ClassReference): Instruction =>
+  node.kind === 'Name' ? lowerClass(code, node) : classOfValue(code, node, lowerLink(code, node))
+
 /** PHP words its errors differently where only the name is wanted, as in `self::class`. */
 export function lowerClass(code: Lowering, node: ClassReference, forName = false): Instruction {
-  if (node.kind !== 'Name') {
-    const value = lowerLink(code, node)
-    code.at(node)
-    return code.emit('classOfValue', [value, code.scope(), code.calledClass()])
-  }
+  if (node.kind !== 'Name') return classOfValue(code, node, lower(code, node))
   code.at(node)
   const relative = relatives.indexOf(lowerCase(node.resolved))
   const { knownScope } = code

@@ -129,7 +129,7 @@ function delayLink(code: Lowering, node: Expression, fetch: number): () => Instr
   if (isVariable(node, 'GLOBALS')) return () => tableContents(code, globals)
   if (isVariable(node, 'this'))
     return () => (fetch === Fetch.Quiet ? code.emit('defined', [code.thisOrUndef()], null) : code.thisValue())
-  if (!isPlace(node)) {
+  if (node.kind !== 'StaticProperty' && !isPlace(node)) {
     const value = isCall(node) ? code.emit('deref', [lowerCallLink(code, node)]) : lower(code, node)
     return () => value
   }

@@ -19,7 +19,7 @@ import { superglobals } from '../ir/procedure.ts'
 import { ARRAY, FALSE, NULL, REF, typeOf, UNDEF } from '../ir/type.ts'
 import type { ArrayLiteral, Binary, Expression, Property } from '../syntax/ast.ts'
 import { isCall, lowerCall, lowerPipe } from './calls.ts'
-import { lowerClass } from './classes.ts'
+import { lowerClassLink } from './classes.ts'
 import { delay, lower, lowerMemberName } from './expressions.ts'
 import { globals, type Lowering } from './lowering.ts'
 
@@ -48,7 +48,7 @@ export const isVariable = (node: Expression, name: string): boolean => node.kind
 
 export function isPlace(node: Expression): boolean {
   if (node.kind === 'Variable') return node.name !== 'GLOBALS'
-  if (node.kind === 'VariableVariable' || node.kind === 'StaticProperty') return true
+  if (node.kind === 'VariableVariable' || node.kind === 'StaticProperty') return !hasNullsafe(node)
   if (node.kind !== 'Index' && node.kind !== 'Property') return false
   const base = node.kind === 'Index' ? node.base : node.object
   return (
@@ -108,7 +108,7 @@ export function lowerPlace(code: Lowering, node: Expression): Place {
       return inTable(code.variables(), node.name)
     case 'StaticProperty':
       return {
-        root: { kind: 'static', base: lowerClass(code, node.class), name: lowerMemberName(code, node.name) },
+        root: { kind: 'static', base: lowerClassLink(code, node.class), name: lowerMemberName(code, node.name) },
         steps: [],
       }
     case 'Index':
