@@ -20,7 +20,11 @@ import { lowerSpecialFunction } from './special-functions.ts'
 type CallNode = Call | MethodCall | StaticCall | New
 /** The last two ask the callee at run time, 'ifHeld' only about a variable that is itself a reference. */
 type Mode = 'value' | 'reference' | 'prefer' | 'unknown' | 'ifHeld'
-type Passing = (argument: number | string) => Mode
+/** An unpacked array, which may fill any parameter from that position on. */
+interface Spread {
+  readonly from: number
+}
+type Passing = (argument: number | string | Spread) => Mode
 
 interface Target {
   /** Emitted only if needed, for a function that is sure to exist. */
@@ -40,6 +44,10 @@ const passingOf =
   (procedure: Procedure): Passing =>
   (argument) => {
     const { params } = procedure
+    if (typeof argument === 'object')
+      return params.some(({ byRef, variadic }, index) => byRef && (variadic || index >= argument.from))
+        ? 'unknown'
+        : 'value'
     const index = typeof argument === 'number' ? argument : params.findIndex(({ name }) => name === argument)
     const param = parameterAt(procedure, index < 0 ? params.length : index)
     if (!param?.byRef) return 'value'
@@ -52,7 +60,13 @@ function passingAmong(code: Lowering, name: string | null): Passing {
   const { facts, loadsCode } = code.world.program
   if (loadsCode) return () => 'unknown'
   const group: ReferenceParameters = name === null ? facts.callableReferences : facts.methodReferences(lowerCase(name))
-  return (argument) => (mayTakeReference(group, argument) ? 'unknown' : 'value')
+  return (argument) => {
+    const mayBind =
+      typeof argument === 'object'
+        ? group.variadicFrom !== Infinity || [...group.positions].some((position) => position >= argument.from)
+        : mayTakeReference(group, argument)
+    return mayBind ? 'unknown' : 'value'
+  }
 }
 
 /** An override takes each argument as the method that it overrides does, so loaded code cannot change these. */
@@ -262,8 +276,8 @@ function finishCall(code: Lowering, target: Target, node: CallNode, unused: bool
       ])
       return
     }
-    const mayBind =
-      argument.value.kind === 'Variable' && [0, 1, 2, 3].some((later) => target.passing(index + later) !== 'value')
+    const from = node.args.findIndex(({ spread }) => spread)
+    const mayBind = argument.value.kind === 'Variable' && target.passing({ from }) !== 'value'
     const bind = mayBind && isPlace(argument.value) && !isBuiltin(code.procedure)
     const source = bind ? lowerReference(code, argument.value) : lower(code, argument.value)
     gathered = code.emit('spreadArguments', [gathered, target.callee(), source])
