@@ -40,9 +40,15 @@ export interface Usage {
 }
 
 /** A statement that a jump may have to leave. */
-export type Enclosure = { readonly node: Node; readonly handler: Block | null } & (
-  | { readonly kind: 'loop'; readonly exit: Block; readonly next: Block; readonly subject?: Instruction }
-  | { readonly kind: 'finally'; readonly entry: Block; readonly selector: string; readonly continuations: Block[] }
+export type Enclosure = {
+  readonly node: Node
+  readonly handler: Block | null
+  /** Lives until it is left: the subject of a loop, or the result or exception that waits for a `finally` block. */
+  readonly held?: Instruction
+} & (
+  | { readonly kind: 'loop'; readonly exit: Block; readonly next: Block }
+  | { readonly kind: 'try'; readonly entry: Block; readonly selector: string; readonly continuations: Block[] }
+  | { readonly kind: 'finally' }
 )
 
 export const globals = meta({ kind: 'globals' })
@@ -225,8 +231,8 @@ export class Lowering extends Builder {
 
   /** Ends a path after an instruction that always throws. */
   thrown(): Instruction {
-    const subjects = this.enclosures.flatMap((enclosure) => (enclosure.kind === 'loop' && enclosure.subject) || [])
-    if (subjects.length > 0) this.emit('keep', subjects)
+    const held = this.enclosures.flatMap((enclosure) => enclosure.held ?? [])
+    if (held.length > 0) this.emit('keep', held)
     if (!this.handler) this.keepVariables()
     this.end('unreachable')
     return constant(null)

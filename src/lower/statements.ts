@@ -43,24 +43,29 @@ function discard(code: Lowering, node: Expression): void {
   if (!/Assign|Update/.test(node.kind)) code.emit('keep', [value])
 }
 
-/** Leaves the enclosures above `depth`, running their `finally` blocks, and then does `arrive`. */
-function leave(code: Lowering, depth: number, arrive: () => void): void {
+/**
+ * Leaves the enclosures above `depth`, running their `finally` blocks, and then does `arrive`.
+ * `result` names the variable with the value that is being returned, if any.
+ */
+function leave(code: Lowering, depth: number, arrive: () => void, result?: string): void {
   const { handler } = code
   for (const enclosure of code.enclosures.slice(depth).reverse()) {
-    if (enclosure.kind === 'finally') {
+    if (enclosure.kind === 'try') {
       const continuation = code.openBlock()
       code.set(enclosure.selector, constant(BigInt(enclosure.continuations.push(continuation))))
       code.set(exceptionVariable(enclosure), nullValue)
+      code.set(waitingVariable(enclosure), result ? code.get(result) : nullValue)
       code.jump(enclosure.entry, continuation)
     }
     code.handler = enclosure.handler
-    if (enclosure.kind === 'loop' && enclosure.subject) code.emit('keep', [enclosure.subject])
+    if (enclosure.held) code.emit('keep', [enclosure.held])
   }
   arrive()
   code.handler = handler
 }
 
 const exceptionVariable = ({ selector }: { selector: string }): string => `${selector}thrown`
+const waitingVariable = ({ selector }: { selector: string }): string => `${selector}waiting`
 
 function within(code: Lowering, enclosure: Enclosure, body: () => void): void {
   code.enclosures.push(enclosure)
@@ -71,7 +76,9 @@ function within(code: Lowering, enclosure: Enclosure, body: () => void): void {
 function lowerLoopBody(code: Lowering, node: Node, body: Statement[], exit: Block, subject?: Instruction): void {
   const next = code.block()
   lowerPoll(code, node)
-  within(code, { kind: 'loop', node, handler: code.handler, exit, next, subject }, () => lowerStatements(code, body))
+  within(code, { kind: 'loop', node, handler: code.handler, exit, next, held: subject }, () =>
+    lowerStatements(code, body),
+  )
   code.fallInto(next)
 }
 
@@ -193,7 +200,7 @@ function lowerTry(code: Lowering, node: Try): void {
   const [handler, entry, done] = [code.block(), code.block(), code.openBlock()]
   const continuations: Block[] = []
   const enclosure: Enclosure = {
-    kind: 'finally',
+    kind: 'try',
     node,
     handler: outer,
     entry,
@@ -216,9 +223,11 @@ function lowerTry(code: Lowering, node: Try): void {
   })
   code.set(enclosure.selector, constant(0n))
   code.set(thrown, exception)
+  code.set(waitingVariable(enclosure), exception)
   code.fallInto(entry)
+  const running: Enclosure = { kind: 'finally', node, handler: outer, held: code.get(waitingVariable(enclosure)) }
   code.protect(
-    () => lowerStatements(code, cleanup),
+    () => within(code, running, () => lowerStatements(code, cleanup)),
     () => code.emit('chainException', [code.get(thrown)]),
   )
   continuations.forEach((continuation, index) => {
@@ -263,12 +272,13 @@ function lowerReturn(code: Lowering, node: Return): void {
   code.at(node)
   const saved = code.temporary()
   code.set(saved, finishResult(code, value))
-  const passesFinally = code.enclosures.some(({ kind }) => kind === 'finally')
-  leave(code, 0, () => {
+  const passesFinally = code.enclosures.some(({ kind }) => kind === 'try')
+  const arrive = (): void => {
     const result = passesFinally ? code.assume(code.get(saved)) : code.get(saved)
     // A `finally` block may have changed what the reference holds.
     lowerExit(code, passesFinally && byReference ? verifyResult(code, result) : result)
-  })
+  }
+  leave(code, 0, arrive, saved)
 }
 
 function lowerBreak(code: Lowering, node: Statement & { kind: 'Break' | 'Continue' }): void {
