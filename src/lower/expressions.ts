@@ -30,11 +30,10 @@ import {
   isRawAccess,
   isVariable,
   lowerAssignment,
-  lowerCoalescingAssignment,
+  lowerCompoundAssignment,
   lowerPlace,
   lowerReference,
   lowerReferenceAssignment,
-  lowerWritten,
   type Operand,
   rawValue,
   readPlace,
@@ -507,13 +506,8 @@ export function lower(code: Lowering, node: Expression): Instruction {
       return lowerAssignment(code, node)
     case 'AssignRef':
       return lowerReferenceAssignment(code, node)
-    case 'CompoundAssign': {
-      if (node.operator === '??') return lowerCoalescingAssignment(code, node.target, node.value)
-      const place = lowerPlace(code, node.target)
-      const value = lowerWritten(code, place, node.value)
-      code.at(node)
-      return writePlace(code, place, arithmeticOps[node.operator] ?? 'concat', value)
-    }
+    case 'CompoundAssign':
+      return lowerCompoundAssignment(code, node)
     case 'Ternary': {
       const { condition, consequent } = node
       const otherwise = (): Instruction => lower(code, node.alternate)

@@ -2,6 +2,7 @@
 //
 // As in PHP, the keys and names along a place are evaluated first, then the value, and only then is anything looked up.
 
+import { arithmeticOps } from '../ir/evaluate.ts'
 import {
   constant,
   type Emitter,
@@ -16,12 +17,13 @@ import {
   word,
 } from '../ir/ir.ts'
 import { superglobals } from '../ir/procedure.ts'
-import { ARRAY, FALSE, NULL, REF, typeOf, UNDEF } from '../ir/type.ts'
+import { ARRAY, FALSE, NULL, OBJECT, REF, typeOf, UNDEF } from '../ir/type.ts'
 import type { ArrayLiteral, Binary, Expression, Property } from '../syntax/ast.ts'
 import { isCall, lowerCall, lowerPipe } from './calls.ts'
 import { lowerClassLink } from './classes.ts'
 import { delay, lower, lowerMemberName } from './expressions.ts'
 import { globals, type Lowering } from './lowering.ts'
+import { isPlainVariable } from './operand-order.ts'
 
 /** `variable` names the plain variable that it reads. */
 export type Operand = (() => Instruction) & { readonly variable?: string }
@@ -124,7 +126,7 @@ export function lowerPlace(code: Lowering, node: Expression): Place {
 }
 
 /** The value of a variable in SSA form, which may be undef. */
-export function storedValue(code: Lowering, name: string): Instruction {
+function storedValue(code: Lowering, name: string): Instruction {
   const value = code.get(name)
   return code.usage.referenced.has(name) ? code.emit('deref', [value]) : value
 }
@@ -278,7 +280,7 @@ function readForWrite(code: Lowering, operand: Operand, isKey: boolean, undefine
 }
 
 /** The value to write to a place. A variable is read last, unless the place lies in it or has no step to take first. */
-export function lowerWritten(code: Lowering, { root, steps }: Place, node: Expression): Instruction | Operand {
+function lowerWritten(code: Lowering, { root, steps }: Place, node: Expression): Instruction | Operand {
   const isLate = steps.length > 1 || steps[0]?.kind === 'element'
   const isRoot = root.kind === 'variable' && isVariable(node, root.name)
   return isLate && !isRoot ? delay(code, node) : lower(code, node)
@@ -425,7 +427,7 @@ export function lowerReferenceAssignment(code: Lowering, node: Expression & { ki
   )
 }
 
-export function lowerCoalescingAssignment(code: Lowering, target: Expression, value: Expression): Instruction {
+function lowerCoalescingAssignment(code: Lowering, target: Expression, value: Expression): Instruction {
   const place = lowerPlace(code, target)
   const old = readPlace(code, place, Fetch.Quiet)
   return code.choose(
@@ -437,6 +439,25 @@ export function lowerCoalescingAssignment(code: Lowering, target: Expression, va
     },
     () => old,
   )
+}
+
+/** `$a .= $a` converts an array or an object only once, unless the variable is a reference. */
+function convertBeforeDoubling(code: Lowering, place: Place, name: string): void {
+  const value = place.root.kind === 'variable' ? code.get(name) : rawValue(code, name)
+  code.when(code.is(value, ARRAY | OBJECT), () =>
+    writePlace(code, place, 'assign', code.emit('toText', [code.assume(value)])),
+  )
+}
+
+export function lowerCompoundAssignment(code: Lowering, node: Expression & { kind: 'CompoundAssign' }): Instruction {
+  const { operator, target } = node
+  if (operator === '??') return lowerCoalescingAssignment(code, target, node.value)
+  const place = lowerPlace(code, target)
+  if (operator === '.' && target.kind === 'Variable' && isPlainVariable(target) && isVariable(node.value, target.name))
+    convertBeforeDoubling(code, place, target.name)
+  const value = lowerWritten(code, place, node.value)
+  code.at(node)
+  return writePlace(code, place, arithmeticOps[operator] ?? 'concat', value)
 }
 
 /** A table's variables as an array. */
