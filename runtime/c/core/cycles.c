@@ -2,8 +2,8 @@
 // from every count what other objects account for. What still has a count is held from outside, and keeps alive all
 // that it reaches; the rest is garbage.
 //
-// Arrays and references take part when an object reaches them, or a reference that may lie in an array. The top bit
-// of a count says "not yet known to be alive".
+// Arrays, references and objects without a handle take part when an object reaches them, or a reference that may lie
+// in an array. The top bit of a count says "not yet known to be alive".
 #include "members.h"
 #include "lazy.h"
 #include "memory.h"
@@ -44,10 +44,13 @@ static void stack_free(Stack *stack) {
 
 static uint32_t *count_of(Value value) { return &((Counted *)value.bits)->refcount; }
 
+static inline bool has_handle(Value value) { return value.tag == TAG_OBJECT && as_object(value)->handle; }
+
 static inline bool takes_part(Value value) {
-    if (value.tag == TAG_OBJECT) return as_object(value)->handle;
+    if (has_handle(value)) return true;
     if (value.tag == TAG_ARRAY && as_array(value)->kind < ARRAY_VALUES) return false;
-    return (value.tag == TAG_ARRAY || value.tag == TAG_REF) && (*count_of(value) & ~DOUBTED) < IMMORTAL_COUNT / 2;
+    bool is_container = value.tag == TAG_ARRAY || value.tag == TAG_OBJECT || value.tag == TAG_REF;
+    return is_container && (*count_of(value) & ~DOUBTED) < IMMORTAL_COUNT / 2;
 }
 
 static inline __attribute__((always_inline)) void children_visit(Value parent, Visit visit) {
@@ -69,7 +72,7 @@ static inline void subtract(Value value) {
     if (unlikely(value.tag == TAG_RESOURCE)) survivors.can_be_noticed = true;
     if (!takes_part(value)) return;
     uint32_t *count = count_of(value);
-    if (value.tag != TAG_OBJECT && !(*count & DOUBTED)) {
+    if (!has_handle(value) && !(*count & DOUBTED)) {
         *count |= DOUBTED;
         stack_push(&containers, value);
     }
@@ -214,7 +217,7 @@ static int64_t garbage_free(Stack *garbage) {
     }
     for (size_t index = garbage->count; index-- > 0;) {
         Value value = garbage->items[index];
-        object_count += value.tag == TAG_OBJECT;
+        object_count += has_handle(value);
         if (value.tag == TAG_OBJECT) object_deallocate(as_object(value));
         else value_release(value);
     }

@@ -8,7 +8,10 @@ enum { OVER_GENERATOR, OVER_ITERATOR, OVER_PROPERTIES, OVER_REFERENCES };
 
 Iteration *reference_loops;
 
-static void iteration_traverse(Object *object, Visit visit) { visit(((Iteration *)object)->subject); }
+static void iteration_traverse(Object *object, Visit visit) {
+    visit(((Iteration *)object)->subject);
+    visit(((Iteration *)object)->element);
+}
 
 static void iteration_free(Object *object) {
     Iteration *iteration = (Iteration *)object;
