@@ -1,13 +1,12 @@
 // Closures: of a closure's body, with its variables, or of a function or method that has a name.
 #include "descriptions.h"
 
-int64_t closure_variable_count(Closure *closure) {
-    Function *function = closure->function;
+static inline int64_t variable_count(Function *function) {
     return function->flags & IS_CLOSURE ? function->capture_count + function->static_count : 0;
 }
 
 Object *op_closure_new(Function *function, Object *this, Class *scope, Class *called) {
-    int64_t count = function->flags & IS_CLOSURE ? function->capture_count + function->static_count : 0;
+    int64_t count = variable_count(function);
     if (unlikely(!class_Closure.number)) class_ready(&class_Closure);
     Closure *closure = (Closure *)object_allocate(&class_Closure, sizeof(Closure) + count * sizeof(Value));
     closure->function = function;
@@ -32,7 +31,7 @@ Object *op_closure_from(Callee callee) {
 static Object *closure_copy(Closure *original, Object *this, Class *scope, Class *called) {
     stand_in_count_closure(original->function, 1);
     Closure *copy = (Closure *)op_closure_new(original->function, this, scope, called);
-    for (int64_t index = 0; index < closure_variable_count(original); index++) {
+    for (int64_t index = 0; index < variable_count(original->function); index++) {
         Value variable = original->variables[index];
         bool is_separated = variable.tag == TAG_REF && as_ref(variable)->refcount == 1;
         copy->variables[index] =
@@ -48,7 +47,7 @@ static Object *closure_duplicate(Object *object) {
 
 static void closure_traverse(Object *object, Visit visit) {
     Closure *closure = (Closure *)object;
-    for (int64_t index = 0; index < closure_variable_count(closure); index++) visit(closure->variables[index]);
+    for (int64_t index = 0; index < variable_count(closure->function); index++) visit(closure->variables[index]);
     if (closure->this) visit(object_value(closure->this));
 }
 
@@ -181,7 +180,7 @@ COLD Value php_Closure_call(Object *object, Object *this, Array *arguments) {
     Closure *bound = (Closure *)closure_copy(closure, this, this->class, this->class);
     Value result = callee_call_array(object_invocation((Object *)bound), arguments);
     // The call was one of the original, as far as its static variables can tell.
-    for (int64_t index = 0; index < closure_variable_count(closure); index++) {
+    for (int64_t index = 0; index < variable_count(closure->function); index++) {
         Value stale = closure->variables[index];
         closure->variables[index] = value_retain(bound->variables[index]);
         value_release(stale);

@@ -2,6 +2,7 @@
 //
 // An array is held across each warning. An error handler that writes to it then gets a copy, and one that drops or
 // shares it makes the write come to nothing, as in PHP.
+#include "members.h"
 #include "shortcuts.h"
 
 #include <string.h>
@@ -32,10 +33,6 @@ static COLD Value *fail(const char *message) {
     return &failed_slot;
 }
 
-static inline void give(Value *result, Value value) {
-    if (result) *result = value_retain(value);
-}
-
 static COLD Value *add_undefined(Array *array, Value key) {
     array_retain(array);
     warn_undefined_key(value_retain(key));
@@ -64,10 +61,10 @@ Value *array_slot_slow(Array *array, Value key, int64_t fetch, const Site *site)
 OUTLINED void assign_any_key(Array *array, Value key, OWNED Value value, Value *result, const Site *site) {
     key = key_for_write(array, key);
     if (key.tag == TAG_UNDEF) {
-        give(result, value);
+        result_set(result, value);
         array_push_slow(array, value);
     } else if (key.tag == TAG_INT && array->kind != ARRAY_HASH && array_get_int(array, key.bits).tag != TAG_REF) {
-        give(result, value);
+        result_set(result, value);
         array_set(array, key, value);
     } else {
         op_slot_assign(key.tag == TAG_FAILED ? &failed_slot : array_slot(array, key), value, result, site);
@@ -92,7 +89,7 @@ void array_update_slow(Array *array, Value key, int64_t update, Value operand, V
     if (key.tag == TAG_INT && array_try_update(array, key, update, operand, result)) return;
     Value *slot = array_probe_slot(array, key);
     if (!slot) slot = slot_for_key(array, key, FETCH_UPDATE);
-    if (slot == &failed_slot) return give(result, NULL_VALUE);
+    if (slot == &failed_slot) return result_set(result, NULL_VALUE);
     array_retain(array);
     slot_update_slow(slot, update, operand, result, site);
     array_release(array);
@@ -252,7 +249,7 @@ void element_assign_slow(Value *container, Value key, OWNED Value value, Value *
     Value assigned = container->tag == TAG_OBJECT ? value : NULL_VALUE;
     if (container->tag == TAG_STRING) assigned = assign_in_string(container, key, value);
     else if (container->tag == TAG_OBJECT) value_release(write_call(*container, OFFSET_SET, key, value));
-    give(result, assigned);
+    result_set(result, assigned);
     value_release(value);
 }
 
@@ -284,7 +281,7 @@ void element_update_slow(Value *container, Value key, int64_t update, Value oper
     if (container->tag == TAG_STRING)
         misuse_string(key, update >= UPDATE_PRE_INCREMENT ? "Cannot increment/decrement string offsets"
                                                           : "Cannot use assign-op operators with string offsets");
-    give(result, NULL_VALUE);
+    result_set(result, NULL_VALUE);
 }
 
 void op_element_unset(Value *container, Value key, const Site *site) {

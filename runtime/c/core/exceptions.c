@@ -1,4 +1,5 @@
 // Creating, throwing, chaining and printing Throwables.
+#include "members.h"
 #include "process.h"
 
 #include <stdarg.h>
@@ -62,8 +63,8 @@ String *throwable_message(Object *this) { return value_to_string(get_slot(this, 
 // The two properties that have no type can come out of unserialize() holding anything.
 void throwable_wake(Object *this) {
     uint64_t message = get_slot(this, THROWABLE_MESSAGE).tag, code = get_slot(this, THROWABLE_CODE).tag;
-    if (message != TAG_NULL && message != TAG_STRING) set_slot(this, THROWABLE_MESSAGE, (Value){1, TAG_UNDEF});
-    if (code != TAG_NULL && code != TAG_INT) set_slot(this, THROWABLE_CODE, (Value){1, TAG_UNDEF});
+    if (message != TAG_NULL && message != TAG_STRING) set_slot(this, THROWABLE_MESSAGE, UNSET_SLOT);
+    if (code != TAG_NULL && code != TAG_INT) set_slot(this, THROWABLE_CODE, UNSET_SLOT);
 }
 
 Array *throwable_trace(Object *this) {
@@ -84,11 +85,6 @@ static Object *previous_of(Object *throwable) {
     return previous.tag == TAG_OBJECT ? as_object(previous) : NULL;
 }
 
-static bool ends_with(String *text, String *end) {
-    return text->length >= end->length &&
-           !__builtin_memcmp(text->data + text->length - end->length, end->data, end->length);
-}
-
 static void describe_throwable(Builder *text, Object *throwable) {
     String *message = throwable_message(throwable);
     String *file = value_to_string(get_slot(throwable, THROWABLE_FILE));
@@ -98,7 +94,7 @@ static void describe_throwable(Builder *text, Object *throwable) {
     builder_add_string(text, message);
     bool is_type_error = throwable->class == &class_TypeError || throwable->class == &class_ArgumentCountError;
     if (is_type_error && __builtin_strstr(message->data, ", called in ") &&
-        !ends_with(message, LITERAL(" and defined"))) {
+        !php_str_ends_with(message, LITERAL(" and defined"))) {
         builder_add_c(text, " and defined");
     }
     builder_printf(text, " in %s:%lld\nStack trace:\n", file->data,

@@ -33,18 +33,12 @@ static Generator *inner_of(Generator *generator) {
     return has_inner ? (Generator *)generator->source.bits : NULL;
 }
 
-static void field_replace(Value *slot, OWNED Value value) {
-    Value old = *slot;
-    *slot = value;
-    value_release(old);
-}
-
 static void source_drop(Generator *generator) {
     Generator *driver = generator->driver;
     if (driver) driver->innermost = generator;
     for (Generator *inner = inner_of(generator); driver && inner && inner->driver == driver; inner = inner_of(inner))
         inner->driver = NULL;
-    field_replace(&generator->source, UNDEF_VALUE);
+    slot_replace(&generator->source, UNDEF_VALUE);
 }
 
 // Releases all that only a running body needs.
@@ -91,11 +85,11 @@ static bool source_advance(Generator *generator) {
     generator->status = GENERATOR_RUNNING;
     current_frame = &generator->frame;
     int64_t position = pending_exception ? -1 : op_iterator_seek(source, generator->position, site);
-    if (position >= 0) field_replace(&generator->value, op_iterator_value(source, position, site));
-    if (position >= 0 && !pending_exception) field_replace(&generator->key, op_iterator_key(source, position, site));
+    if (position >= 0) slot_replace(&generator->value, op_iterator_value(source, position, site));
+    if (position >= 0 && !pending_exception) slot_replace(&generator->key, op_iterator_key(source, position, site));
     generator->position = position + 1;
     generator->status = GENERATOR_SUSPENDED;
-    field_replace(&generator->received, NULL_VALUE);
+    slot_replace(&generator->received, NULL_VALUE);
     if (position >= 0 && !pending_exception) return true;
     source_drop(generator);
     return false;
@@ -105,7 +99,7 @@ static bool source_advance(Generator *generator) {
 static Generator *delegator_continue(Generator *finished) {
     Generator *delegator = finished->delegator;
     if (finished->result.tag != TAG_UNDEF) {
-        field_replace(&delegator->received, value_retain(finished->result));
+        slot_replace(&delegator->received, value_retain(finished->result));
     } else if (!pending_exception) {
         current_frame = &delegator->frame;
         current_site = delegator->source_site;
@@ -209,8 +203,8 @@ void yield_with_key(Generator *generator, Value key, Value value, const Site *si
     if (generator->is_closing) throw_error(&class_Error, "Cannot yield from finally in a force-closed generator");
     if (key.tag == TAG_UNDEF) key = int_value(++generator->largest_key);
     else if (key.tag == TAG_INT && key.bits > generator->largest_key) generator->largest_key = key.bits;
-    field_replace(&generator->value, value);
-    field_replace(&generator->key, key);
+    slot_replace(&generator->value, value);
+    slot_replace(&generator->key, key);
 }
 
 static Value source_open(Generator *generator, Value source, const Site *site) {
@@ -241,11 +235,11 @@ void op_yield_from(Generator *generator, Value source, const Site *site) {
     generator->position = 0;
     generator->source = source_open(generator, source, site);
     value_release(source);
-    if (pending_exception) field_replace(&generator->source, UNDEF_VALUE);
+    if (pending_exception) slot_replace(&generator->source, UNDEF_VALUE);
 }
 
 void op_generator_return(Generator *generator, Value result) {
-    field_replace(&generator->result, dereference_owned(result));
+    slot_replace(&generator->result, dereference_owned(result));
 }
 
 static bool generator_must_close(Object *object) {
@@ -324,7 +318,7 @@ void generator_advance(Generator *generator) {
 Value php_Generator_send(Object *this, Value value) {
     Generator *member = generator_current((Generator *)this);
     if (!member || pending_exception) return NULL_VALUE;
-    if (member->status == GENERATOR_SUSPENDED) field_replace(&member->received, value_retain(value));
+    if (member->status == GENERATOR_SUSPENDED) slot_replace(&member->received, value_retain(value));
     generator_resume((Generator *)this);
     return php_Generator_current(this);
 }

@@ -193,8 +193,7 @@ Parameter *parameter_at(Function *function, int64_t index); // the variadic one 
 COLD void parameter_error(Class *error, Function *function, int64_t index, const char *format, ...) PRINTF(4);
 String *parameter_title(Function *function, int64_t index); // "#1 ($name)"
 void argument_verify(Value *argument, Function *function, int64_t index, const Site *call);
-Value callee_call_array(Callee callee, Array *arguments); // from C; string keys name arguments
-int64_t closure_variable_count(Closure *closure);
+Value callee_call_array(Callee callee, Array *arguments);            // from C; string keys name arguments
 Value callee_enter(Callee callee, int64_t count, const Value *args); // as `callee_call`, but may give a reference
 BORROWED Array *named_extras_of(Value *args);                        // or NULL
 

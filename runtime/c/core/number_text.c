@@ -199,15 +199,19 @@ static const char *read_exponent(const char *start, const char *end, int64_t *ex
     return cursor;
 }
 
-// Appends a run of digits to `mantissa`, which may wrap around, and gives its end. It takes eight at a time.
+// Appends the next eight bytes to `number`, if all are digits. It joins them in pairs, then in fours, then all.
+INLINED bool read_eight_digits(const char *bytes, uint64_t *number) {
+    uint64_t digits = bytes_load_word(bytes) ^ 0x3030303030303030;
+    if ((digits | (digits + 0x0606060606060606)) & 0xf0f0f0f0f0f0f0f0) return false;
+    digits = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ff;
+    digits = (digits * 100 + (digits >> 16)) & 0x0000ffff0000ffff;
+    *number = *number * 100000000 + (uint32_t)(digits * 10000 + (digits >> 32));
+    return true;
+}
+
+// Appends a run of digits to `mantissa`, which may wrap around, and gives its end.
 INLINED const char *read_digits(const char *cursor, const char *end, uint64_t *mantissa) {
-    for (; end - cursor >= 8; cursor += 8) {
-        uint64_t digits = bytes_load_word(cursor) ^ 0x3030303030303030;
-        if ((digits | (digits + 0x0606060606060606)) & 0xf0f0f0f0f0f0f0f0) break;
-        digits = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ff;
-        digits = (digits * 100 + (digits >> 16)) & 0x0000ffff0000ffff;
-        *mantissa = *mantissa * 100000000 + (uint32_t)(digits * 10000 + (digits >> 32));
-    }
+    while (end - cursor >= 8 && read_eight_digits(cursor, mantissa)) cursor += 8;
     for (; cursor < end && is_digit(*cursor); cursor++) *mantissa = *mantissa * 10 + (uint64_t)(*cursor - '0');
     return cursor;
 }
@@ -250,21 +254,16 @@ OUTLINED Value any_number(const char *bytes, int64_t length, bool *whole) {
 
 Value string_to_number(const char *bytes, int64_t length, bool *whole) {
     if (length < 1 || length > 18) return any_number(bytes, length, whole);
-    int64_t number = 0, index = 0;
-    for (; index + 8 <= length; index += 8) {
-        // Eight digits at once: pairs, then fours, then all.
-        uint64_t digits = bytes_load_word(bytes + index) ^ 0x3030303030303030;
-        if ((digits | (digits + 0x0606060606060606)) & 0xf0f0f0f0f0f0f0f0) return any_number(bytes, length, whole);
-        digits = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ff;
-        digits = (digits * 100 + (digits >> 16)) & 0x0000ffff0000ffff;
-        number = number * 100000000 + (uint32_t)(digits * 10000 + (digits >> 32));
-    }
+    uint64_t number = 0;
+    int64_t index = 0;
+    for (; index + 8 <= length; index += 8)
+        if (!read_eight_digits(bytes + index, &number)) return any_number(bytes, length, whole);
     for (; index < length; index++) {
         if (!is_digit(bytes[index])) return any_number(bytes, length, whole);
         number = number * 10 + (bytes[index] - '0');
     }
     if (whole) *whole = true;
-    return int_value(number);
+    return int_value((int64_t)number);
 }
 
 BORROWED Value numeric_string_to_key(String *string) {

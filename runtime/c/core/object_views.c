@@ -231,8 +231,7 @@ Object *op_to_object(Value value, const Site *site) {
     Object *object = object_new(&class_stdClass);
     if (value.tag == TAG_NULL) return object;
     if (value.tag != TAG_ARRAY) {
-        if (value.tag == TAG_FLOAT && __builtin_isnan(as_float(value)))
-            raise_error(E_WARNING, "unexpected NAN value was coerced to object");
+        if (value_is_nan(value)) warn_nan_coerced("object", site);
         property_write(object, LITERAL("scalar"), NULL, value_retain(value));
         return object;
     }

@@ -25,7 +25,7 @@ static int64_t direct_writes = DIRECT_WRITES;
 static bool is_batching, is_batching_refused, is_run_direct;
 
 // The timer may come between any two instructions. It only ever advances `sent`, and the program `used`.
-static volatile int64_t used, sent, capacity; // no capacity sends the next write to `write_slowly`
+static volatile int64_t used, sent, capacity; // no capacity sends the next write to `gather_slowly`
 static volatile int batch_error;
 static volatile bool is_sending, holds_echo;
 

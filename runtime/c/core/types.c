@@ -1,10 +1,10 @@
 // Declared types: what they accept, how scalars are coerced to them, and the checks of arguments and results.
 #include "members.h"
 #include "overloads.h"
+#include "process.h"
 
 #include <math.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 #define BOOL_TAGS (TAG_BIT(TAG_FALSE) | TAG_BIT(TAG_TRUE))
@@ -61,7 +61,7 @@ static Value scalar_convert(int64_t mask, Value value) {
     Value number = mask & (TAG_BIT(TAG_INT) | TAG_BIT(TAG_FLOAT)) ? scalar_to_number(value) : UNDEF_VALUE;
     if (number.tag != TAG_UNDEF && (mask & TAG_BIT(number.tag))) return number;
     if (number.tag == TAG_INT) return float_value((double)number.bits);
-    if (number.tag == TAG_FLOAT && as_float(number) >= -0x1p63 && as_float(number) < 0x1p63) {
+    if (number.tag == TAG_FLOAT && float_fits_int(as_float(number))) {
         int64_t truncated = (int64_t)as_float(number);
         if ((double)truncated != as_float(number)) deprecate_lost_precision(value);
         return int_value(truncated);
@@ -121,12 +121,9 @@ String *parameter_title(Function *function, int64_t index) {
 }
 
 void parameter_error(Class *error, Function *function, int64_t index, const char *format, ...) {
-    va_list arguments, again;
+    va_list arguments;
     va_start(arguments, format);
-    va_copy(again, arguments);
-    String *detail = string_allocate(vsnprintf(NULL, 0, format, again));
-    vsnprintf(detail->data, detail->length + 1, format, arguments);
-    va_end(again);
+    String *detail = string_vprintf_list(format, arguments);
     va_end(arguments);
     String *title = function_full_name(function), *parameter = parameter_title(function, index);
     throw_error(error, "%s(): Argument %s %s", title->data, parameter->data, detail->data);

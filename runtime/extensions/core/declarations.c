@@ -46,23 +46,13 @@ static const char *last_double_colon(String *name) {
 }
 
 static Class *class_in_name(String *name, bool is_quiet) {
-    Class *scope = calling_scope(), *class;
-    if (string_equals_ignoring_case(name, LITERAL("self"))) return op_class_relative(scope, scope, 0, current_site);
-    if (string_equals_ignoring_case(name, LITERAL("parent"))) return op_class_relative(scope, scope, 1, current_site);
-    if (string_equals_ignoring_case(name, LITERAL("static"))) {
-        return op_class_relative(scope, calling_code().called, 2, current_site);
-    }
-    if (!(class = class_find(name, true)) && !is_quiet && !pending_exception) {
-        throw_error(&class_Error, "Class \"%s\" not found", name->data);
-    }
-    return class;
+    int which = relative_class_keyword(name);
+    if (which >= 0) return op_class_relative(calling_scope(), calling_code().called, which, current_site);
+    return is_quiet ? class_find(name, true) : class_require(name, "Class");
 }
 
-static bool is_visible(ClassConstant *constant, Class *scope) {
-    int64_t flags = constant->declaration->flags;
-    if (flags & MODIFIER_PRIVATE) return scope == constant->class;
-    return !(flags & MODIFIER_PROTECTED) ||
-           (scope && (class_is(scope, constant->class) || class_is(constant->class, scope)));
+static bool is_visible(ClassConstant *constant) {
+    return member_is_visible(constant->declaration->flags, constant->class, constant->class, calling_scope());
 }
 
 // UNDEF if there is none.
@@ -73,7 +63,7 @@ static BORROWED Value class_constant_named(String *name, const char *separator, 
     if (class && is_quiet) {
         ClassConstant *constant = names_find(&class->constants, member);
         bool exists = constant && !(constant->declaration->flags & IS_HIDDEN) && !(class->flags & IS_TRAIT);
-        if (exists && is_visible(constant, calling_scope())) value = TRUE_VALUE;
+        if (exists && is_visible(constant)) value = TRUE_VALUE;
     } else if (class) {
         value = op_class_constant(class, member, NULL, calling_scope(), current_site);
     }
