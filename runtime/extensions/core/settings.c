@@ -25,17 +25,27 @@ Value php___setting(String *name) {
     return value.tag == TAG_STRING ? value_retain(value) : NULL_VALUE;
 }
 
+// False if the file cannot be opened.
+static bool log_to_file(const char *path, String *message) {
+    output_flush();
+    int file = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0644);
+    if (file < 0) return false;
+    char stamp[40];
+    struct tm parts;
+    strftime(stamp, sizeof stamp, "[%d-%b-%Y %H:%M:%S UTC] ", gmtime_r(&(time_t){time(NULL)}, &parts));
+    String *line = string_printf("%s%s%s", stamp, message->data, OS_LINE_END);
+    write_fully(file, line->data, line->length);
+    close(file);
+    string_release(line);
+    return true;
+}
+
 // Writes a line to the file of the `error_log` setting, or else to stderr.
 void php___log(String *message) {
     String *path = ini_override("error_log");
-    int file = path && path->length ? open(path->data, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0644) : -1;
-    char stamp[40] = "";
-    struct tm parts;
-    if (file >= 0) strftime(stamp, sizeof stamp, "[%d-%b-%Y %H:%M:%S UTC] ", gmtime_r(&(time_t){time(NULL)}, &parts));
-    String *line = string_printf("%s%s%s", stamp, message->data, file >= 0 ? OS_LINE_END : "\n");
-    output_flush();
-    write_fully(file >= 0 ? file : STDERR_FILENO, line->data, line->length);
-    if (file >= 0) close(file);
+    if (path && path->length && log_to_file(path->data, message)) return;
+    String *line = string_printf("%s\n", message->data);
+    output_write_to(OS_STDERR, line->data, line->length);
     string_release(line);
 }
 
