@@ -11,6 +11,10 @@ const source = `<?php
   function burst() { for ($count = 0; $count < 100; $count++) echo '.'; }
   function burst_to($file) { for ($count = 0; $count < 100; $count++) fwrite($file, '.'); }
   function wait_for($path) { while (!file_exists($path)) usleep(1000); }
+  function write_until_refused($stream) {
+    for ($total = 0; $written = @fwrite($stream, '0123456789'); $total += $written);
+    fwrite(STDERR, "noticed $total");
+  }
   switch ($argv[1]) {
     case 'compute': burst(); echo getmypid(), "\\n"; for (;;);
     case 'kill': burst(); posix_kill(getmypid(), 9);
@@ -19,16 +23,10 @@ const source = `<?php
     case 'size': $log = fopen('log', 'r'); burst(); echo strlen(fread($log, 999)); burst(); echo filesize('log'); break;
     case 'lines': for ($i = 0; $i < 20000; $i++) echo $argv[2] . str_repeat('x', $i % 300) . "$argv[2]\\n"; break;
     case 'delete': echo 'data'; unlink('main.php'); break;
-    case 'write':
-      for ($total = 0; $written = @fwrite(STDOUT, '0123456789'); $total += $written);
-      fwrite(STDERR, "noticed $total");
-      break;
+    case 'write': write_until_refused(STDOUT); break;
     case 'file': burst_to($log = fopen('log', 'w')); posix_kill(getmypid(), 9);
     case 'file-compute': echo getmypid(), "\\n"; burst_to($log = fopen('log', 'w')); for (;;);
-    case 'file-full':
-      for ($log = fopen('log', 'w'), $total = 0; $written = @fwrite($log, '0123456789'); $total += $written);
-      fwrite(STDERR, "noticed $total");
-      break;
+    case 'file-full': write_until_refused(fopen('log', 'w')); break;
     case 'mixed':
       for ($round = 0; $round < 3; $round++) {
         burst();
@@ -83,8 +81,11 @@ test('fwrite() reports a closed pipe, and the program goes on', () => {
   expect(shell('"$0" write | head -c 1')).toMatchObject({ status: 0, stderr: expect.stringMatching(/^noticed/) })
 })
 
-test('fwrite() claims no more than fits in the file', () => {
-  const { stderr, path } = shell(`trap '' XFSZ; ulimit -f 8; "$0" write > log`)
+test.each([
+  ['the file behind stdout', 'write > log'],
+  ['a file that the program opened', 'file-full'],
+])('fwrite() claims no more than fits in %s', (_, words) => {
+  const { stderr, path } = shell(`trap '' XFSZ; ulimit -f 8; "$0" ${words}`)
   expect(stderr).toBe(`noticed ${readFileSync(path('log')).length}`)
 })
 
@@ -95,11 +96,6 @@ test('a batch for a file is sent before any other effect', () => {
 test('a batch reaches its file while the program computes', () => {
   const wait = `until [ "$(cat log)" = ${dots} ]; do sleep 0.01; done`
   expect(shell(`"$0" file-compute | { read -r id; ${wait}; kill -9 "$id" && echo seen; }`).stdout).toBe('seen\n')
-})
-
-test('fwrite() claims no more than fits in a file that the program opened', () => {
-  const { stderr, path } = shell(`trap '' XFSZ; ulimit -f 8; "$0" file-full`)
-  expect(stderr).toBe(`noticed ${readFileSync(path('log')).length}`)
 })
 
 test('stdout and stderr keep their order', () => {
