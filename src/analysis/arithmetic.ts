@@ -40,7 +40,7 @@ function integral(type: Type): Type {
 }
 
 /** The bounds of the exact result for two ints. */
-export function exactRange(op: 'add' | 'subtract' | 'multiply', left: Type, right: Type): [bigint, bigint] {
+function exactRange(op: 'add' | 'subtract' | 'multiply', left: Type, right: Type): [bigint, bigint] {
   if (op === 'add') return [left.min + right.min, left.max + right.max]
   if (op === 'subtract') return [left.min - right.max, left.max - right.min]
   const corners = [left.min * right.min, left.min * right.max, left.max * right.min, left.max * right.max]

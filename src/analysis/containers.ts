@@ -2,7 +2,7 @@
 
 import { accepts } from '../ir/declared.ts'
 import { foldElement } from '../ir/fold.ts'
-import { Fetch, type InstructionOf, type Update, WriteArgument, type WritePath } from '../ir/ir.ts'
+import { Fetch, type InstructionOf, isUpdate, type Update, WriteArgument } from '../ir/ir.ts'
 import {
   ARRAY,
   arrayOf,
@@ -67,9 +67,6 @@ function updatedType(world: World, update: Update, old: Type, operand: Type): Ty
     return operatorType(world, [old], stepType.bind(null, update.endsWith('Increment') ? 'increment' : 'decrement'))
   return operatorType(world, [old, operand], arithmeticType.bind(null, update as 'add'))
 }
-
-const isUpdate = (action: WritePath['action']): action is Update =>
-  action !== 'assign' && action !== 'unset' && action !== 'reference' && action !== 'bind'
 
 /**
  * What a slot that held `old` holds once the write has gone through it from step `depth` on.

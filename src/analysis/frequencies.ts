@@ -5,7 +5,7 @@ import { type Graph, terminatorOf } from '../ir/ir.ts'
 import { estimates } from '../thresholds.ts'
 
 /** For each block, by id, the number of natural loops that hold it. */
-export function findLoopDepths({ blocks }: Graph): Int32Array {
+function findLoopDepths({ blocks }: Graph): Int32Array {
   const depths = new Int32Array(blocks.length)
   for (const header of blocks) {
     const body = new Set(header.predecessors.filter(({ id }) => id >= header.id))

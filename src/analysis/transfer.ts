@@ -110,7 +110,7 @@ export function declaredResultType(world: World, procedure: Procedure): Type {
 }
 
 /** The values that come through a check: those it accepts, and what it makes of the others. */
-export function checkedType(world: World, procedure: Procedure, declared: DeclaredType | null, given: Type): Type {
+function checkedType(world: World, procedure: Procedure, declared: DeclaredType | null, given: Type): Type {
   if (!declared) return given
   const accepted = acceptedTags(declared, given) | REF
   if (only(given, accepted)) return given

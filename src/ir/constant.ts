@@ -9,7 +9,6 @@ export interface ConstantArray {
 
 export const intMax = 2n ** 63n - 1n
 export const intMin = -(2n ** 63n)
-export const emptyArray: ConstantArray = { entries: new Map() }
 
 const ascending = (left: bigint, right: bigint): number => (left < right ? -1 : Number(left > right))
 export const smallest = (...values: bigint[]): bigint => values.sort(ascending)[0]

@@ -90,6 +90,8 @@ export interface WritePath {
   readonly action: 'assign' | 'unset' | 'reference' | 'bind' | Update
 }
 
+export const isUpdate = (action: WritePath['action']): action is Update => updates.includes(action as Update)
+
 export const WriteArgument = { Scope: 0, Operand: 1, Root: 2, RootName: 3, FirstStep: 4 } as const
 
 /** A function compiled for certain types of arguments, and called directly. */
@@ -229,7 +231,7 @@ export const isFloating = ({ op }: Instruction): boolean => op === 'const' || op
 export const wordOf = (value: Instruction): number | undefined =>
   value.op === 'meta' && value.data.kind === 'word' ? value.data.value : undefined
 
-export function operandOf({ op, args }: Instruction, name: string): Instruction {
+function operandOf({ op, args }: Instruction, name: string): Instruction {
   const index = operations[op].operands.indexOf(name)
   if (index < 0) throw new Error(`The operation ${op} has no operand "${name}"`)
   return args[index]

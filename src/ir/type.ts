@@ -22,6 +22,7 @@ import {
   TRUE,
   UNDEF,
 } from '../program/tags.ts'
+import { Modifier } from '../syntax/ast.ts'
 import { type Constant, describeConstant, intMax, intMin, isArray, largest, smallest } from './constant.ts'
 import type { Procedure } from './procedure.ts'
 
@@ -95,8 +96,7 @@ export function instanceOf(info: ClassInfo | null | undefined, exact = false, ta
   return info ? { ...typeOf(tags), class: info, exact: exact || isFinal(info) } : typeOf(tags)
 }
 
-const finalModifier = 32
-export const isFinal = (info: ClassInfo): boolean => (info.modifiers & finalModifier) !== 0
+export const isFinal = (info: ClassInfo): boolean => (info.modifiers & Modifier.Final) !== 0
 
 /** Without constants and ranges, and with nothing nested deeper than `depth`. */
 export function generalize(type: Type, depth = deepestNesting): Type {

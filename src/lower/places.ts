@@ -8,11 +8,10 @@ import {
   type Emitter,
   Fetch,
   type Instruction,
+  isUpdate,
   nullPointer,
   textOfValue,
-  type Update,
   undef,
-  updates,
   type WritePath,
   word,
 } from '../ir/ir.ts'
@@ -175,7 +174,7 @@ function prepareTableWrite(
   const name = root.name()
   if (root.written === 'computed' && steps.length === 0 && action === 'assign') {
     code.when(isThis(code, name), () => code.fail('Error', 'Cannot re-assign $this'))
-  } else if (root.written === 'global' && updates.includes(action as Update)) {
+  } else if (root.written === 'global' && isUpdate(action)) {
     code.when(code.is(code.emit('variable', [root.base, name]), UNDEF), () => {
       const empty = readFromTable(code, root, name, Fetch.Read)
       writePlace(code, { root: { ...root, name: () => name }, steps: [] }, 'assign', empty)
@@ -318,7 +317,7 @@ export function writePlace(
   else if (root.kind === 'static') [kind, rootArgs] = ['static', [root.base, root.name()]]
   else if (root.kind === 'slot') [kind, rootArgs] = ['slot', [root.address, undef]]
   else if (steps.length > 0 && steps[0].kind !== 'element') {
-    const quiet = action === 'unset' ? steps.length === 1 : !updates.includes(action as Update)
+    const quiet = action === 'unset' ? steps.length === 1 : !isUpdate(action)
     ;[kind, rootArgs] = ['object', [readRoot(code, root, quiet ? Fetch.Quiet : Fetch.Read), undef]]
   } else [kind, rootArgs] = ['local', [root.kind === 'variable' ? code.get(root.name) : root.value(), undef]]
 

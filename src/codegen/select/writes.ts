@@ -4,7 +4,15 @@ import { overwrittenType, propertyType, writtenProperty } from '../../analysis/c
 import type { ResolvedProperty } from '../../analysis/hierarchy.ts'
 import type { Argument, Block, Operand } from '../../backend/lir.ts'
 import { acceptedTags } from '../../ir/declared.ts'
-import { Fetch, type Instruction, type InstructionOf, type Update, updates, WriteArgument } from '../../ir/ir.ts'
+import {
+  Fetch,
+  type Instruction,
+  type InstructionOf,
+  isUpdate,
+  type Update,
+  updates,
+  WriteArgument,
+} from '../../ir/ir.ts'
 import { ARRAY, BOOL, FLOAT, INT, MIXED, NUMBER, only, REF, Tag, typeOf, UNDEF } from '../../ir/type.ts'
 import { Modifier } from '../../syntax/ast.ts'
 import { type Held, nothing, plain } from '../values.ts'
@@ -42,13 +50,9 @@ class Chain {
   #fetchFor(index: number): Operand {
     const { steps, action } = this.#write.data
     if (index === steps.length)
-      return immediate(action === 'reference' ? Fetch.Reference : this.#isUpdate ? Fetch.Update : Fetch.Write)
-    const kind = action === 'unset' ? Fetch.Unset : this.#isUpdate ? Fetch.Update : Fetch.Write
+      return immediate(action === 'reference' ? Fetch.Reference : isUpdate(action) ? Fetch.Update : Fetch.Write)
+    const kind = action === 'unset' ? Fetch.Unset : isUpdate(action) ? Fetch.Update : Fetch.Write
     return immediate(kind | (steps[index] === 'element' ? 0 : Fetch.ForObject))
-  }
-
-  get #isUpdate(): boolean {
-    return updates.includes(this.#write.data.action as Update)
   }
 
   /** The arguments with which a function for the action ends. */
@@ -171,7 +175,7 @@ class Chain {
     }
     const slot = code.scratch(Scratch.Root)
     code.storePair(slot, 0, code.box(root))
-    if ((this.#isUpdate || action === 'unset') && name !== null) {
+    if ((isUpdate(action) || action === 'unset') && name !== null) {
       const warn = (): void => {
         code.call('op_undefined_variable', code.statics.string(name), this.#site)
         if (action !== 'unset') code.store(slot, 8, immediate(Tag.Null))
@@ -337,8 +341,8 @@ export function selectWrite(
     !!property &&
     !!slotUpdates[action] &&
     (code.callsFastPaths || [INT, FLOAT].includes(propertyType(code.world, property).tags))
-  const isUpdate = isNumeric || (!code.callsFastPaths && updates.includes(action as Update))
-  const updatable = isUpdate && !!property && !(property.info.modifiers & Modifier.Readonly)
+  const hasFastUpdate = isNumeric || (!code.callsFastPaths && isUpdate(action))
+  const updatable = hasFastUpdate && !!property && !(property.info.modifiers & Modifier.Readonly)
   if (!property?.writable || (action !== 'assign' && !updatable)) {
     const [root, value] = general()
     if (result) code.define(result, value)
