@@ -28,6 +28,10 @@ Object *op_generator_new(Function *function, void *context, Resume resume, int64
     return (Object *)generator;
 }
 
+static bool has_started(Generator *generator) {
+    return generator->value.tag != TAG_UNDEF || generator->source.tag != TAG_UNDEF;
+}
+
 static Generator *inner_of(Generator *generator) {
     bool has_inner = generator->source.tag == TAG_OBJECT && as_object(generator->source)->class == &class_Generator;
     return has_inner ? (Generator *)generator->source.bits : NULL;
@@ -171,8 +175,7 @@ void generator_resume(Generator *generator) {
 }
 
 static void generator_start(Generator *generator) {
-    if (generator->value.tag != TAG_UNDEF || generator->source.tag != TAG_UNDEF) return;
-    if (generator->status == GENERATOR_FINISHED) return;
+    if (has_started(generator) || generator->status == GENERATOR_FINISHED) return;
     generator_resume(generator);
     generator->is_past_first_yield = false;
     generator->is_special = true;
@@ -236,6 +239,10 @@ void op_yield_from(Generator *generator, Value source, const Site *site) {
     generator->source = source_open(generator, source, site);
     value_release(source);
     if (pending_exception) slot_replace(&generator->source, UNDEF_VALUE);
+    Generator *inner = inner_of(generator);
+    if (!inner || inner->status == GENERATOR_FINISHED) return;
+    // Only a generator that was started by itself can be rewound.
+    if (!has_started(inner)) inner->is_past_first_yield = true;
 }
 
 void op_generator_return(Generator *generator, Value result) {
@@ -244,8 +251,8 @@ void op_generator_return(Generator *generator, Value result) {
 
 static bool generator_must_close(Object *object) {
     Generator *generator = (Generator *)object;
-    bool has_started = generator->value.tag != TAG_UNDEF || generator->source.tag != TAG_UNDEF;
-    return generator->status == GENERATOR_SUSPENDED && has_started && (generator->frame.function->flags & HAS_FINALLY);
+    return generator->status == GENERATOR_SUSPENDED && has_started(generator) &&
+           (generator->frame.function->flags & HAS_FINALLY);
 }
 
 static void generator_close(Object *object) {
