@@ -4,6 +4,9 @@
 // current element. Whoever is resumed from outside is the `driver` of the chain below it, and remembers its
 // `innermost`, so that a step costs the same at any depth. Chains may share a tail: the latest driver takes it from the
 // earlier one, which then has to find its innermost again.
+//
+// As in PHP, an element that is already there stands only if the driver itself has delegated since its last step ended.
+// So a member that delegates while another drives it ignores its own next step, and that driver passes the element by.
 #include "members.h"
 
 static bool holds_context(Function *function) {
@@ -99,11 +102,12 @@ static bool source_advance(Generator *generator) {
     return false;
 }
 
-// The delegator of a finished generator goes on with its result.
+// The delegator of a finished generator goes on with its result, and has its last element until it yields again.
 static Generator *delegator_continue(Generator *finished) {
     Generator *delegator = finished->delegator;
     if (finished->result.tag != TAG_UNDEF) {
         slot_replace(&delegator->received, value_retain(finished->result));
+        if (finished->value.tag != TAG_UNDEF) slot_replace(&delegator->value, value_retain(finished->value));
     } else if (!pending_exception) {
         current_frame = &delegator->frame;
         current_site = delegator->source_site;
@@ -130,7 +134,8 @@ static void chain_run(Generator *driver, Generator *member, Frame *caller) {
         bool has_inner = inner_of(member);
         if (member->driver != driver || has_inner) member = innermost_find(driver);
         if (member->status == GENERATOR_FINISHED || pending_exception) continue;
-        if (has_inner ? member->value.tag != TAG_UNDEF : member->source.tag == TAG_UNDEF) return;
+        if (has_inner ? driver->has_delegated && member->value.tag != TAG_UNDEF : member->source.tag == TAG_UNDEF)
+            return;
     }
 }
 
@@ -142,6 +147,7 @@ __attribute__((noinline)) static void chain_resume(Generator *driver, Frame *cal
     driver->frame.caller = caller;
     driver->frame.call_site = current_site;
     chain_run(driver, member, caller);
+    driver->has_delegated = false;
 }
 
 void generator_settle(Generator *generator, const Site *site) {
@@ -156,8 +162,16 @@ void generator_settle(Generator *generator, const Site *site) {
     Generator *member = innermost_find(generator);
     bool has_element = member != generator && member->status != GENERATOR_FINISHED && member->value.tag != TAG_UNDEF;
     if (pending_exception || !has_element) chain_run(generator, member, caller);
+    generator->has_delegated = false;
     current_frame = caller;
     current_site = site;
+}
+
+static COLD bool step_is_skipped(Generator *generator) {
+    generator->has_delegated = false;
+    if (generator->status != GENERATOR_SUSPENDED || pending_exception) return false;
+    Generator *member = innermost_find(generator);
+    return member->status == GENERATOR_SUSPENDED && member->value.tag != TAG_UNDEF;
 }
 
 void generator_resume(Generator *generator) {
@@ -165,6 +179,7 @@ void generator_resume(Generator *generator) {
     const Site *site = current_site;
     op_stack_check();
     generator->is_past_first_yield = true;
+    if (unlikely(generator->has_delegated) && step_is_skipped(generator)) return;
     if (generator->driver == generator && generator->source.tag == TAG_UNDEF) generator->driver = NULL;
     if (generator->status == GENERATOR_RUNNING) refuse_running();
     else if (generator->status == GENERATOR_FINISHED) return;
@@ -243,6 +258,7 @@ void op_yield_from(Generator *generator, Value source, const Site *site) {
     if (!inner || inner->status == GENERATOR_FINISHED) return;
     // Only a generator that was started by itself can be rewound.
     if (!has_started(inner)) inner->is_past_first_yield = true;
+    generator->has_delegated = true;
 }
 
 void op_generator_return(Generator *generator, Value result) {

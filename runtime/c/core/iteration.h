@@ -42,8 +42,9 @@ struct Generator {
     uint8_t status;
     bool is_special; // it may be new, yield references, or be part of a chain
     bool is_closing, is_past_first_yield;
-    Frame frame;  // its `args` are a copy, after the slots
-    Value result; // UNDEF unless it has returned
+    bool has_delegated; // see generators.c
+    Frame frame;        // its `args` are a copy, after the slots
+    Value result;       // UNDEF unless it has returned
     // `yield from`: an array or an Iteration with its position, or a Generator; otherwise UNDEF.
     Value source;
     int64_t position;
