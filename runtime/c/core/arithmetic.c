@@ -125,7 +125,8 @@ static Value add_arrays(Array *left, Array *right) {
     return array_value(sum);
 }
 
-String *string_increment(String *string) {
+// As `++` does to text that is not numeric.
+static String *string_increment(String *string) {
     String *result = string_resize(string_retain(string), string->length);
     for (char *byte = result->data + result->length - 1; byte >= result->data; byte--) {
         if (*byte == 'z' || *byte == 'Z' || *byte == '9') {

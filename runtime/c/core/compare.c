@@ -21,7 +21,7 @@ static bool is_overflowed_int(String *text, Value number) {
     return number.tag == TAG_FLOAT && !strpbrk(text->data, ".eE");
 }
 
-int64_t string_compare_loosely(String *left, String *right) {
+static int64_t string_compare_loosely(String *left, String *right) {
     Value first = whole_number(left), second = first.tag == TAG_UNDEF ? first : whole_number(right);
     if (second.tag == TAG_UNDEF) return string_compare(left, right);
     int64_t order = compare_numbers(first, second);

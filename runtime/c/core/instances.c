@@ -170,14 +170,12 @@ static inline void handle_free(uint32_t handle) {
     first_free_handle = handle;
 }
 
-static bool is_free(uint32_t handle) { return (uintptr_t)object_table[handle] & 1; }
-
 // The highest free handle is taken first, so the newest objects are not the ones that keep the table long next time.
 void object_table_trim(void) {
-    while (object_table_used > 1 && is_free(object_table_used - 1)) object_table_used--;
+    while (object_table_used > 1 && handle_is_free(object_table_used - 1)) object_table_used--;
     first_free_handle = 0;
     for (uint32_t handle = 1; handle < object_table_used; handle++)
-        if (is_free(handle)) handle_free(handle);
+        if (handle_is_free(handle)) handle_free(handle);
 }
 
 void object_clear(Object *object) {

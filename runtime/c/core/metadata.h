@@ -34,7 +34,7 @@ typedef struct {
     Value items[]; // a key and an initializer, `count` times; for a list, `-count` initializers alone
 } ArrayLiteral;
 
-#define PACKED_LITERAL INT64_MIN // as the count: the items are the bytes that src/codegen/packed-literals.ts describes
+#define PACKED_LITERAL INT64_MIN // as the count: the items are the bytes that src/ir/packed-literals.ts describes
 
 // Uses by name, each with its cache. Names are as written, without a leading backslash.
 typedef struct {

@@ -89,7 +89,9 @@ static int exact_digits(char *digits, double number, int precision, int *point) 
     return count;
 }
 
-int64_t float_digits(char *digits, double number, int64_t precision, int *point) {
+// The significant digits of a positive, finite number, correctly rounded and without trailing zeros: at most
+// `precision`, or with -1 the fewest that read back. The number is 0.DIGITS times ten to the power of `*point`.
+static int64_t float_digits(char *digits, double number, int64_t precision, int *point) {
     int count;
     if (precision > FLOAT_DIGITS_LIMIT) precision = FLOAT_DIGITS_LIMIT;
     if (likely(number >= 0x1p-40 && number < 0x1p51 && precision <= 17))

@@ -11,7 +11,6 @@ bool float_fits_int(double number);
 int64_t float_to_int_implicitly(double number); // as an operand or a key: warns if anything is lost
 int64_t string_to_int(String *string);
 double string_to_float(String *string);
-int64_t string_compare_loosely(String *left, String *right); // as `<=>`
 int64_t value_compare(Value left, Value right);
 bool value_equals(Value left, Value right);
 bool value_identical(Value left, Value right);

@@ -27,9 +27,6 @@ enum { INT_TEXT_SIZE = 20, FLOAT_DIGITS_LIMIT = 500, FLOAT_TEXT_SIZE = FLOAT_DIG
 // These write no terminator, and give the length.
 int64_t int_format(char *text, int64_t number);
 int64_t float_format(char *text, double number, int64_t precision);
-// The significant digits of a positive, finite number, correctly rounded and without trailing zeros: at most
-// `precision`, or with -1 the fewest that read back. The number is 0.DIGITS times ten to the power of `*point`.
-int64_t float_digits(char *digits, double number, int64_t precision, int *point);
 
 String *string_allocate(int64_t length); // for the caller to fill; already terminated
 String *string_new(const char *bytes, int64_t length);
@@ -39,7 +36,6 @@ String *string_from_float(double number); // as `echo` prints it
 String *string_printf(const char *format, ...) PRINTF(1);
 String *string_resize(OWNED String *string, int64_t length); // in place if it has one owner
 String *string_lower(String *string);
-String *string_increment(String *string); // as `++` does to text that is not numeric
 String *string_retain(String *string);
 void string_release(OWNED String *string);
 uint32_t string_hash(String *string); // always has STRING_HASH_BIT

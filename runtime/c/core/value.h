@@ -86,7 +86,6 @@ typedef struct Frame Frame;
 typedef struct Function Function;
 typedef struct Resource Resource;
 typedef struct Site Site;
-typedef struct Frame Frame;
 
 typedef struct Object {
     uint32_t refcount;

@@ -28,10 +28,12 @@ FAST void object_release(OWNED Object *object) {
     if (--object->refcount == 0) object_destroy(object);
 }
 
+FAST bool handle_is_free(uint32_t handle) { return (uintptr_t)object_table[handle] & 1; }
+
 // NULL if the handle is free, or its object is being freed.
 FAST BORROWED Object *object_at(uint32_t handle) {
     Object *object = object_table[handle];
-    return ((uintptr_t)object & 1) || !object->refcount ? NULL : object;
+    return handle_is_free(handle) || !object->refcount ? NULL : object;
 }
 
 // May collect cycles, so it comes before the memory of the object is taken.
