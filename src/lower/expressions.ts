@@ -30,11 +30,10 @@ import {
   isRawAccess,
   isVariable,
   lowerAssignment,
-  lowerCoalescingAssignment,
+  lowerCompoundAssignment,
   lowerPlace,
   lowerReference,
   lowerReferenceAssignment,
-  lowerWritten,
   type Operand,
   rawValue,
   readPlace,
@@ -129,7 +128,7 @@ function delayLink(code: Lowering, node: Expression, fetch: number): () => Instr
   if (isVariable(node, 'GLOBALS')) return () => tableContents(code, globals)
   if (isVariable(node, 'this'))
     return () => (fetch === Fetch.Quiet ? code.emit('defined', [code.thisOrUndef()], null) : code.thisValue())
-  if (!isPlace(node)) {
+  if (node.kind !== 'StaticProperty' && !isPlace(node)) {
     const value = isCall(node) ? code.emit('deref', [lowerCallLink(code, node)]) : lower(code, node)
     return () => value
   }
@@ -507,13 +506,8 @@ export function lower(code: Lowering, node: Expression): Instruction {
       return lowerAssignment(code, node)
     case 'AssignRef':
       return lowerReferenceAssignment(code, node)
-    case 'CompoundAssign': {
-      if (node.operator === '??') return lowerCoalescingAssignment(code, node.target, node.value)
-      const place = lowerPlace(code, node.target)
-      const value = lowerWritten(code, place, node.value)
-      code.at(node)
-      return writePlace(code, place, arithmeticOps[node.operator] ?? 'concat', value)
-    }
+    case 'CompoundAssign':
+      return lowerCompoundAssignment(code, node)
     case 'Ternary': {
       const { condition, consequent } = node
       const otherwise = (): Instruction => lower(code, node.alternate)

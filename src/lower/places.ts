@@ -2,26 +2,27 @@
 //
 // As in PHP, the keys and names along a place are evaluated first, then the value, and only then is anything looked up.
 
+import { arithmeticOps } from '../ir/evaluate.ts'
 import {
   constant,
   type Emitter,
   Fetch,
   type Instruction,
+  isUpdate,
   nullPointer,
   textOfValue,
-  type Update,
   undef,
-  updates,
   type WritePath,
   word,
 } from '../ir/ir.ts'
 import { superglobals } from '../ir/procedure.ts'
-import { ARRAY, FALSE, NULL, REF, typeOf, UNDEF } from '../ir/type.ts'
+import { ARRAY, FALSE, NULL, OBJECT, REF, typeOf, UNDEF } from '../ir/type.ts'
 import type { ArrayLiteral, Binary, Expression, Property } from '../syntax/ast.ts'
 import { isCall, lowerCall, lowerPipe } from './calls.ts'
-import { lowerClass } from './classes.ts'
+import { lowerClassLink } from './classes.ts'
 import { delay, lower, lowerMemberName } from './expressions.ts'
 import { globals, type Lowering } from './lowering.ts'
+import { isPlainVariable } from './operand-order.ts'
 
 /** `variable` names the plain variable that it reads. */
 export type Operand = (() => Instruction) & { readonly variable?: string }
@@ -48,7 +49,7 @@ export const isVariable = (node: Expression, name: string): boolean => node.kind
 
 export function isPlace(node: Expression): boolean {
   if (node.kind === 'Variable') return node.name !== 'GLOBALS'
-  if (node.kind === 'VariableVariable' || node.kind === 'StaticProperty') return true
+  if (node.kind === 'VariableVariable' || node.kind === 'StaticProperty') return !hasNullsafe(node)
   if (node.kind !== 'Index' && node.kind !== 'Property') return false
   const base = node.kind === 'Index' ? node.base : node.object
   return (
@@ -108,7 +109,7 @@ export function lowerPlace(code: Lowering, node: Expression): Place {
       return inTable(code.variables(), node.name)
     case 'StaticProperty':
       return {
-        root: { kind: 'static', base: lowerClass(code, node.class), name: lowerMemberName(code, node.name) },
+        root: { kind: 'static', base: lowerClassLink(code, node.class), name: lowerMemberName(code, node.name) },
         steps: [],
       }
     case 'Index':
@@ -124,7 +125,7 @@ export function lowerPlace(code: Lowering, node: Expression): Place {
 }
 
 /** The value of a variable in SSA form, which may be undef. */
-export function storedValue(code: Lowering, name: string): Instruction {
+function storedValue(code: Lowering, name: string): Instruction {
   const value = code.get(name)
   return code.usage.referenced.has(name) ? code.emit('deref', [value]) : value
 }
@@ -173,7 +174,7 @@ function prepareTableWrite(
   const name = root.name()
   if (root.written === 'computed' && steps.length === 0 && action === 'assign') {
     code.when(isThis(code, name), () => code.fail('Error', 'Cannot re-assign $this'))
-  } else if (root.written === 'global' && updates.includes(action as Update)) {
+  } else if (root.written === 'global' && isUpdate(action)) {
     code.when(code.is(code.emit('variable', [root.base, name]), UNDEF), () => {
       const empty = readFromTable(code, root, name, Fetch.Read)
       writePlace(code, { root: { ...root, name: () => name }, steps: [] }, 'assign', empty)
@@ -278,7 +279,7 @@ function readForWrite(code: Lowering, operand: Operand, isKey: boolean, undefine
 }
 
 /** The value to write to a place. A variable is read last, unless the place lies in it or has no step to take first. */
-export function lowerWritten(code: Lowering, { root, steps }: Place, node: Expression): Instruction | Operand {
+function lowerWritten(code: Lowering, { root, steps }: Place, node: Expression): Instruction | Operand {
   const isLate = steps.length > 1 || steps[0]?.kind === 'element'
   const isRoot = root.kind === 'variable' && isVariable(node, root.name)
   return isLate && !isRoot ? delay(code, node) : lower(code, node)
@@ -316,7 +317,7 @@ export function writePlace(
   else if (root.kind === 'static') [kind, rootArgs] = ['static', [root.base, root.name()]]
   else if (root.kind === 'slot') [kind, rootArgs] = ['slot', [root.address, undef]]
   else if (steps.length > 0 && steps[0].kind !== 'element') {
-    const quiet = action === 'unset' ? steps.length === 1 : !updates.includes(action as Update)
+    const quiet = action === 'unset' ? steps.length === 1 : !isUpdate(action)
     ;[kind, rootArgs] = ['object', [readRoot(code, root, quiet ? Fetch.Quiet : Fetch.Read), undef]]
   } else [kind, rootArgs] = ['local', [root.kind === 'variable' ? code.get(root.name) : root.value(), undef]]
 
@@ -425,7 +426,7 @@ export function lowerReferenceAssignment(code: Lowering, node: Expression & { ki
   )
 }
 
-export function lowerCoalescingAssignment(code: Lowering, target: Expression, value: Expression): Instruction {
+function lowerCoalescingAssignment(code: Lowering, target: Expression, value: Expression): Instruction {
   const place = lowerPlace(code, target)
   const old = readPlace(code, place, Fetch.Quiet)
   return code.choose(
@@ -437,6 +438,25 @@ export function lowerCoalescingAssignment(code: Lowering, target: Expression, va
     },
     () => old,
   )
+}
+
+/** `$a .= $a` converts an array or an object only once, unless the variable is a reference. */
+function convertBeforeDoubling(code: Lowering, place: Place, name: string): void {
+  const value = place.root.kind === 'variable' ? code.get(name) : rawValue(code, name)
+  code.when(code.is(value, ARRAY | OBJECT), () =>
+    writePlace(code, place, 'assign', code.emit('toText', [code.assume(value)])),
+  )
+}
+
+export function lowerCompoundAssignment(code: Lowering, node: Expression & { kind: 'CompoundAssign' }): Instruction {
+  const { operator, target } = node
+  if (operator === '??') return lowerCoalescingAssignment(code, target, node.value)
+  const place = lowerPlace(code, target)
+  if (operator === '.' && target.kind === 'Variable' && isPlainVariable(target) && isVariable(node.value, target.name))
+    convertBeforeDoubling(code, place, target.name)
+  const value = lowerWritten(code, place, node.value)
+  code.at(node)
+  return writePlace(code, place, arithmeticOps[operator] ?? 'concat', value)
 }
 
 /** A table's variables as an array. */

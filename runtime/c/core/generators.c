@@ -4,6 +4,9 @@
 // current element. Whoever is resumed from outside is the `driver` of the chain below it, and remembers its
 // `innermost`, so that a step costs the same at any depth. Chains may share a tail: the latest driver takes it from the
 // earlier one, which then has to find its innermost again.
+//
+// As in PHP, an element that is already there stands only if the driver itself has delegated since its last step ended.
+// So a member that delegates while another drives it ignores its own next step, and that driver passes the element by.
 #include "members.h"
 
 static bool holds_context(Function *function) {
@@ -28,15 +31,13 @@ Object *op_generator_new(Function *function, void *context, Resume resume, int64
     return (Object *)generator;
 }
 
+static bool has_started(Generator *generator) {
+    return generator->value.tag != TAG_UNDEF || generator->source.tag != TAG_UNDEF;
+}
+
 static Generator *inner_of(Generator *generator) {
     bool has_inner = generator->source.tag == TAG_OBJECT && as_object(generator->source)->class == &class_Generator;
     return has_inner ? (Generator *)generator->source.bits : NULL;
-}
-
-static void field_replace(Value *slot, OWNED Value value) {
-    Value old = *slot;
-    *slot = value;
-    value_release(old);
 }
 
 static void source_drop(Generator *generator) {
@@ -44,7 +45,7 @@ static void source_drop(Generator *generator) {
     if (driver) driver->innermost = generator;
     for (Generator *inner = inner_of(generator); driver && inner && inner->driver == driver; inner = inner_of(inner))
         inner->driver = NULL;
-    field_replace(&generator->source, UNDEF_VALUE);
+    slot_replace(&generator->source, UNDEF_VALUE);
 }
 
 // Releases all that only a running body needs.
@@ -91,21 +92,22 @@ static bool source_advance(Generator *generator) {
     generator->status = GENERATOR_RUNNING;
     current_frame = &generator->frame;
     int64_t position = pending_exception ? -1 : op_iterator_seek(source, generator->position, site);
-    if (position >= 0) field_replace(&generator->value, op_iterator_value(source, position, site));
-    if (position >= 0 && !pending_exception) field_replace(&generator->key, op_iterator_key(source, position, site));
+    if (position >= 0) slot_replace(&generator->value, op_iterator_value(source, position, site));
+    if (position >= 0 && !pending_exception) slot_replace(&generator->key, op_iterator_key(source, position, site));
     generator->position = position + 1;
     generator->status = GENERATOR_SUSPENDED;
-    field_replace(&generator->received, NULL_VALUE);
+    slot_replace(&generator->received, NULL_VALUE);
     if (position >= 0 && !pending_exception) return true;
     source_drop(generator);
     return false;
 }
 
-// The delegator of a finished generator goes on with its result.
+// The delegator of a finished generator goes on with its result, and has its last element until it yields again.
 static Generator *delegator_continue(Generator *finished) {
     Generator *delegator = finished->delegator;
     if (finished->result.tag != TAG_UNDEF) {
-        field_replace(&delegator->received, value_retain(finished->result));
+        slot_replace(&delegator->received, value_retain(finished->result));
+        if (finished->value.tag != TAG_UNDEF) slot_replace(&delegator->value, value_retain(finished->value));
     } else if (!pending_exception) {
         current_frame = &delegator->frame;
         current_site = delegator->source_site;
@@ -132,7 +134,8 @@ static void chain_run(Generator *driver, Generator *member, Frame *caller) {
         bool has_inner = inner_of(member);
         if (member->driver != driver || has_inner) member = innermost_find(driver);
         if (member->status == GENERATOR_FINISHED || pending_exception) continue;
-        if (has_inner ? member->value.tag != TAG_UNDEF : member->source.tag == TAG_UNDEF) return;
+        if (has_inner ? driver->has_delegated && member->value.tag != TAG_UNDEF : member->source.tag == TAG_UNDEF)
+            return;
     }
 }
 
@@ -144,6 +147,7 @@ __attribute__((noinline)) static void chain_resume(Generator *driver, Frame *cal
     driver->frame.caller = caller;
     driver->frame.call_site = current_site;
     chain_run(driver, member, caller);
+    driver->has_delegated = false;
 }
 
 void generator_settle(Generator *generator, const Site *site) {
@@ -158,8 +162,16 @@ void generator_settle(Generator *generator, const Site *site) {
     Generator *member = innermost_find(generator);
     bool has_element = member != generator && member->status != GENERATOR_FINISHED && member->value.tag != TAG_UNDEF;
     if (pending_exception || !has_element) chain_run(generator, member, caller);
+    generator->has_delegated = false;
     current_frame = caller;
     current_site = site;
+}
+
+static COLD bool step_is_skipped(Generator *generator) {
+    generator->has_delegated = false;
+    if (generator->status != GENERATOR_SUSPENDED || pending_exception) return false;
+    Generator *member = innermost_find(generator);
+    return member->status == GENERATOR_SUSPENDED && member->value.tag != TAG_UNDEF;
 }
 
 void generator_resume(Generator *generator) {
@@ -167,6 +179,7 @@ void generator_resume(Generator *generator) {
     const Site *site = current_site;
     op_stack_check();
     generator->is_past_first_yield = true;
+    if (unlikely(generator->has_delegated) && step_is_skipped(generator)) return;
     if (generator->driver == generator && generator->source.tag == TAG_UNDEF) generator->driver = NULL;
     if (generator->status == GENERATOR_RUNNING) refuse_running();
     else if (generator->status == GENERATOR_FINISHED) return;
@@ -177,8 +190,7 @@ void generator_resume(Generator *generator) {
 }
 
 static void generator_start(Generator *generator) {
-    if (generator->value.tag != TAG_UNDEF || generator->source.tag != TAG_UNDEF) return;
-    if (generator->status == GENERATOR_FINISHED) return;
+    if (has_started(generator) || generator->status == GENERATOR_FINISHED) return;
     generator_resume(generator);
     generator->is_past_first_yield = false;
     generator->is_special = true;
@@ -209,8 +221,8 @@ void yield_with_key(Generator *generator, Value key, Value value, const Site *si
     if (generator->is_closing) throw_error(&class_Error, "Cannot yield from finally in a force-closed generator");
     if (key.tag == TAG_UNDEF) key = int_value(++generator->largest_key);
     else if (key.tag == TAG_INT && key.bits > generator->largest_key) generator->largest_key = key.bits;
-    field_replace(&generator->value, value);
-    field_replace(&generator->key, key);
+    slot_replace(&generator->value, value);
+    slot_replace(&generator->key, key);
 }
 
 static Value source_open(Generator *generator, Value source, const Site *site) {
@@ -241,17 +253,22 @@ void op_yield_from(Generator *generator, Value source, const Site *site) {
     generator->position = 0;
     generator->source = source_open(generator, source, site);
     value_release(source);
-    if (pending_exception) field_replace(&generator->source, UNDEF_VALUE);
+    if (pending_exception) slot_replace(&generator->source, UNDEF_VALUE);
+    Generator *inner = inner_of(generator);
+    if (!inner || inner->status == GENERATOR_FINISHED) return;
+    // Only a generator that was started by itself can be rewound.
+    if (!has_started(inner)) inner->is_past_first_yield = true;
+    generator->has_delegated = true;
 }
 
 void op_generator_return(Generator *generator, Value result) {
-    field_replace(&generator->result, dereference_owned(result));
+    slot_replace(&generator->result, dereference_owned(result));
 }
 
 static bool generator_must_close(Object *object) {
     Generator *generator = (Generator *)object;
-    bool has_started = generator->value.tag != TAG_UNDEF || generator->source.tag != TAG_UNDEF;
-    return generator->status == GENERATOR_SUSPENDED && has_started && (generator->frame.function->flags & HAS_FINALLY);
+    return generator->status == GENERATOR_SUSPENDED && has_started(generator) &&
+           (generator->frame.function->flags & HAS_FINALLY);
 }
 
 static void generator_close(Object *object) {
@@ -324,7 +341,7 @@ void generator_advance(Generator *generator) {
 Value php_Generator_send(Object *this, Value value) {
     Generator *member = generator_current((Generator *)this);
     if (!member || pending_exception) return NULL_VALUE;
-    if (member->status == GENERATOR_SUSPENDED) field_replace(&member->received, value_retain(value));
+    if (member->status == GENERATOR_SUSPENDED) slot_replace(&member->received, value_retain(value));
     generator_resume((Generator *)this);
     return php_Generator_current(this);
 }
