@@ -157,7 +157,9 @@ static Value hooked_read(Object *object, Property *property, int64_t fetch) {
 
 static Value magic_read(Object *object, String *name, Property *property, int64_t fetch) {
     Class *class = object->class;
-    Value value = magic_call(object, name, MAGIC_GET, NULL);
+    bool is_created = is_for_writing(fetch) && (fetch & FETCH_KIND) != FETCH_UNSET;
+    const Value *purpose = is_created && magic_takes_purpose(class, MAGIC_GET) ? &TRUE_VALUE : NULL;
+    Value value = magic_call(object, name, MAGIC_GET, purpose);
     if (is_for_writing(fetch) && is_a_copy(value))
         raise_error(E_NOTICE, "Indirect modification of overloaded property %s::$%s has no effect", class->name->data,
                     name->data);

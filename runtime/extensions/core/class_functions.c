@@ -122,7 +122,9 @@ bool php_property_exists(Value object_or_name, String *name) {
     if (accessors) return accessors_test(accessors, object, string_value(name), false);
     if (property_find(class, name, calling_scope(), true, &property) == FOUND_DECLARED)
         return !(property->flags & IS_HIDDEN) && property->slot >= 0 && object->slots[property->slot].tag != TAG_UNDEF;
-    return object->dynamic && array_get_string(object->dynamic, name).tag != TAG_UNDEF;
+    if (object->dynamic && array_get_string(object->dynamic, name).tag != TAG_UNDEF) return true;
+    return magic_takes_purpose(class, MAGIC_ISSET) &&
+           magic_call(object, name, MAGIC_ISSET, &TRUE_VALUE).tag == TAG_TRUE;
 }
 
 static bool exists_as(String *name, bool autoload, int64_t mask, int64_t kind) {

@@ -266,12 +266,18 @@ trait __ArrayStorage
     }
 
     #[Internal]
-    public function &__get(string $name): mixed
+    public function &__get(string $name, bool $isWritten = false): mixed
     {
         $value = null;
         if (!($this->__flags & self::ARRAY_AS_PROPS)) {
+            if ($isWritten) {
+                return $this->$name;
+            }
             __raise(E_WARNING, 'Undefined property: ' . static::class . "::\$$name");
-        } elseif (is_array($this->tableWith($name)[$name] ?? null) && !__is_overridden($this, 'offsetGet')) {
+        } elseif (
+            ($isWritten || is_array($this->tableWith($name)[$name] ?? null)) &&
+            !__is_overridden($this, 'offsetGet')
+        ) {
             return $this->__element($name);
         } else {
             $value = $this->offsetGet($name);
@@ -290,9 +296,9 @@ trait __ArrayStorage
     }
 
     #[Internal]
-    public function __isset(string $name): bool
+    public function __isset(string $name, bool $mayBeNull = false): bool
     {
-        return $this->__flags & self::ARRAY_AS_PROPS && isset($this[$name]);
+        return $this->__flags & self::ARRAY_AS_PROPS && ($mayBeNull ? $this->offsetExists($name) : isset($this[$name]));
     }
 
     #[Internal]
