@@ -12,7 +12,7 @@ import { expectedProtocols } from './network.ts'
 import { candidateNames, type ProgramFile } from './program.ts'
 import { hole, matcher, textOf } from './symbolic-values.ts'
 import { calleeName } from './syntax-queries.ts'
-import { usageOf } from './usage.ts'
+import { anyConstantUsers, usageOf } from './usage.ts'
 
 const namedByFile = new WeakMap<ProgramFile, ProgramFile[]>()
 
@@ -48,7 +48,7 @@ function constantPatterns(discovery: Discovery): Set<string> {
   if (usages.some(({ strings }) => strings.has('constant'))) return new Set([hole])
   const lookups = usages.flatMap((usage) => usage.constantLookups)
   const names = lookups.flatMap(({ node, place }) =>
-    calleeName(node) === 'get_defined_constants' || !node.args[0]
+    anyConstantUsers.has(calleeName(node) ?? '') || !node.args[0]
       ? [hole]
       : discovery.evaluator.at({ node: node.args[0].value, place }).map(textOf),
   )

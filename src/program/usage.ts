@@ -44,6 +44,8 @@ const fileReads = new Set([
   'opendir',
   'simplexml_load_file',
 ])
+/** These list the constants, or take their names from INI text. */
+export const anyConstantUsers = new Set(['get_defined_constants', 'parse_ini_file', 'parse_ini_string'])
 const textBuilders = new Set(['sprintf', 'dirname', 'implode', 'realpath'])
 const variableTableUsers = new Set(['extract', 'compact', 'get_defined_vars'])
 /** These only look at their arguments, so a string given to one is not used as a name or a path. */
@@ -350,9 +352,9 @@ class Walk {
       if (!isUnnamed) usage.texts.push(use)
     } else if (first !== undefined && (existenceTests.has(name) || name === 'extension_loaded')) {
       usage.tested.add(nameIn(first))
-    } else if (first === undefined && (name === 'constant' || name === 'defined' || name === 'get_defined_constants')) {
-      usage.constantLookups.push(use)
     }
+    const computesName = first === undefined && (name === 'constant' || name === 'defined')
+    if (computesName || anyConstantUsers.has(name)) usage.constantLookups.push(use)
     this.#noteTaker(node.args, name)
     for (const { value } of node.args) {
       // In `dirname(__DIR__)` only the result is a path of the program.
