@@ -85,7 +85,8 @@ bool zlib_start_inflating(Object *object, int64_t window, String *dictionary) {
 String *zlib_process(Object *object, String *input, int64_t flush, int64_t limit, String *dictionary) {
     Zlib *zlib = state_of(object);
     z_stream *stream = &zlib->stream;
-    if (zlib->status == Z_STREAM_END) (zlib->inflates ? inflateReset : deflateReset)(stream);
+    if (zlib->status == Z_STREAM_END) zlib->status = (zlib->inflates ? inflateReset : deflateReset)(stream);
+    if (zlib->inflates && !input->length && flush != Z_FINISH) return string_retain(input);
     const Bytef *end = (Bytef *)string_end(input);
     stream->next_in = (Bytef *)input->data;
     Builder output = {0};

@@ -190,8 +190,23 @@ function __zlib_window(int $encoding, array $options): int
 #[Internal]
 function __zlib_dictionary(array $options): string
 {
-    $dictionary = $options['dictionary'] ?? '';
-    return is_array($dictionary) ? implode(array_map(fn(string $word): string => "$word\0", $dictionary)) : $dictionary;
+    $given = $options['dictionary'] ?? '';
+    if (is_string($given)) {
+        return $given;
+    }
+    if (!is_array($given)) {
+        $type = get_debug_type($given);
+        throw new TypeError(__argument(2, "must be of type zero-terminated string or array, $type given"));
+    }
+    $dictionary = '';
+    foreach (array_map(strval(...), $given) as $word) {
+        if ($word === '' || str_contains($word, "\0")) {
+            $refused = $word === '' ? 'empty strings' : 'strings with null bytes';
+            throw new ValueError(__argument(2, "must not contain $refused"));
+        }
+        $dictionary .= "$word\0";
+    }
+    return $dictionary;
 }
 
 #[Internal]
@@ -209,16 +224,11 @@ function deflate_init(int $encoding, object|array $options = []): DeflateContext
     $level = __zlib_option($options, 'level', -1, -1, 9);
     $memory = __zlib_option($options, 'memory', 8, 1, 9);
     $strategy = __zlib_option($options, 'strategy', ZLIB_DEFAULT_STRATEGY, ZLIB_DEFAULT_STRATEGY, ZLIB_FIXED);
+    [$window, $dictionary] = [__zlib_window($encoding, $options), __zlib_dictionary($options)];
     $context = new DeflateContext();
-    __zlib_start_deflating(
-        $context,
-        $level,
-        __zlib_window($encoding, $options),
-        $memory,
-        $strategy,
-        __zlib_dictionary($options),
-    );
-    return $context;
+    return __zlib_start_deflating($context, $level, $window, $memory, $strategy, $dictionary)
+        ? $context
+        : __warn('Failed allocating zlib.deflate context');
 }
 
 function deflate_add(DeflateContext $context, string $data, int $flush_mode = ZLIB_SYNC_FLUSH): string|false
