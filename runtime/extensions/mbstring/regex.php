@@ -121,11 +121,11 @@ final class __MbRegex
     public static function expand(string $template, array $groups): string
     {
         $fill = function (array $reference) use ($groups): string {
-            $group = $groups[$reference[1] ?? ''] ?? null;
+            $group = $groups[$reference[1]] ?? null;
             return $group === null ? $reference[0] : $group[0] ?? '';
         };
         return str_contains($template, '\\')
-            ? preg_replace_callback('/\\\\(?|(\d)|k<(\w+)>|k\'(\w+)\'|\\\\)/', $fill, $template)
+            ? preg_replace_callback('/\\\\(?|(\d)|k<(\w+)>|k\'(\w+)\')/', $fill, $template)
             : $template;
     }
 

@@ -4,8 +4,11 @@
 #[Internal]
 final class __RubyPattern
 {
-    private const string TOKEN = '/\\\\(?:u[[:xdigit:]]{4}|[pPx]\{[^}]*\}|.)|\[:\^?[a-z]+:\]|\[\^?\]?|&&'
+    private const string TOKEN = '/(?:\\\\x[89a-fA-F][[:xdigit:]])+'
+        . '|\\\\(?:u[[:xdigit:]]{4}|[pPx]\{[^}]*\}|k[<\']-?\d+[>\']|.)|\[:\^?[a-z]+:\]|\[\^?\]?|&&'
         . '|\(\?[imx-]+[:)]|\(\?~|\{(?:\d+,?\d*|,\d+)\}[+?]?|./su';
+    /** Properties that PCRE2 has only as classes within a set. */
+    private const array CLASSES = ['alnum', 'blank', 'graph', 'print', 'word', 'xdigit'];
     private const array PROPERTIES = [
         'alpha' => 'Alphabetic', 'upper' => 'Uppercase', 'lower' => 'Lowercase', 'digit' => 'Nd', 'punct' => 'P',
         'space' => 'White_Space', 'cntrl' => 'Cc', 'letter' => 'L', 'mark' => 'M', 'number' => 'N',
@@ -46,11 +49,28 @@ final class __RubyPattern
             'H' => $isInSet ? '\x00-\x2f:-@G-`g-\x{10ffff}' : '[^0-9a-fA-F]',
             'u' => $name === '' ? 'u' : "\\x{{$name}}",
             'v' => '\x0b',
-            'p', 'P' => isset(self::PROPERTIES[$name]) ? str_ireplace($name, self::PROPERTIES[$name], $token) : $token,
+            'p', 'P' => self::property($token, $name, $isInSet),
+            'k' => $name === '' ? $token : '\g{' . substr($name, 1, -1) . '}',
+            'x' => self::encodedCharacters($token),
             'y', 'Y', 'O', 'M', 'C' => self::refuse("\"$token\""),
             'Q', 'E', 'V' => $token[1],
             default => $token,
         };
+    }
+
+    private static function property(string $token, string $name, bool $isInSet): string
+    {
+        if (!in_array($name, self::CLASSES, true)) {
+            return isset(self::PROPERTIES[$name]) ? str_ireplace($name, self::PROPERTIES[$name], $token) : $token;
+        }
+        $negation = ($token[1] === 'P') !== str_contains($token, '^') ? '^' : '';
+        return $isInSet ? "[:$negation$name:]" : "[[:$negation$name:]]";
+    }
+
+    /** In Ruby's syntax "\xc3\xa9" are the bytes of one character, and to PCRE2 they are two characters. */
+    private static function encodedCharacters(string $token): string
+    {
+        return strlen($token) > 4 && $token[2] !== '{' ? stripcslashes($token) : $token;
     }
 
     private static function outsideSet(string $token, bool $isOneLine): string
