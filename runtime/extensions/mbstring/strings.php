@@ -253,7 +253,7 @@ function mb_decode_numericentity(string $string, array $map, ?string $encoding =
     $ranges = __mb_entity_ranges($map);
     $result = array_shift($pieces);
     foreach ($pieces as $piece) {
-        $isHex = strncasecmp($piece, 'x', 1) === 0;
+        $isHex = str_starts_with($piece, 'x');
         $digits = strspn($piece, $isHex ? '0123456789abcdefABCDEF' : '0123456789', (int) $isHex);
         $number =
             $digits > 0 && $digits <= ($isHex ? 8 : 10)
