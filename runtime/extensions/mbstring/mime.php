@@ -97,24 +97,43 @@ function mb_encode_mimeheader(
 
 function mb_decode_mimeheader(string $string): string
 {
-    $word = '=\?([^?]+)\?([BbQq])\?(.*?)(?:\?=|\??$)';
-    $decode = function (array $match): string {
-        if (!isset($match[1])) {
-            return strspn($match[0], "\r\n") > 0
-                ? ' '
-                : mb_convert_encoding($match[0], mb_internal_encoding(), 'ASCII');
-        }
-        $bytes = strtoupper($match[2]) === 'B'
-            ? base64_decode($match[3])
-            : quoted_printable_decode(strtr($match[3], '_', ' '));
-        try {
-            return mb_convert_encoding($bytes, mb_internal_encoding(), $match[1]);
-        } catch (ValueError) {
-            return $match[0];
-        }
-    };
+    $word = '/\G=\?([^?]+)\?([BbQq])\?(.*?)(?:\?=|\??$)/sD';
     // White space between encoded words, or after the last, is not part of the text.
-    $unfolded = preg_replace('/[\r\n]\s*+$/D', '', $string);
-    $gap = '(?:\s++(?==\?[^?]+\?[BbQq]\?|$))?';
-    return preg_replace_callback("/$word$gap|[\r\n]\\s*+|[^\r\n][^=\r\n]*+/sD", $decode, $unfolded);
+    for ($result = $gap = '', $at = 0; $at < strlen($string);) {
+        $decoded = preg_match($word, $string, $match, 0, $at) ? __decode_word($match[1], $match[2], $match[3]) : null;
+        if ($decoded !== null) {
+            $result .= $decoded;
+            $at += strlen($match[0]);
+        } elseif (strspn($string, "\r\n", $at, 1) === 0) {
+            $plain = substr($string, $at, 1 + strcspn($string, "=\r\n", $at + 1));
+            $result .= $gap . mb_convert_encoding($plain, mb_internal_encoding(), 'ASCII');
+            $at += strlen($plain);
+            $gap = '';
+            continue;
+        }
+        $spaces = strspn($string, " \t\r\n", $at);
+        $at += $spaces;
+        $gap = $spaces > 0 ? ' ' : '';
+        if ($decoded === null && $at < strlen($string)) {
+            [$result, $gap] = ["$result ", ''];
+        }
+    }
+    return $result;
+}
+
+/** Null if the charset is unknown. */
+#[Internal]
+function __decode_word(string $charset, string $scheme, string $payload): ?string
+{
+    try {
+        return mb_convert_encoding(__word_bytes($scheme, $payload), mb_internal_encoding(), $charset);
+    } catch (ValueError) {
+        return null;
+    }
+}
+
+#[Internal]
+function __word_bytes(string $scheme, string $payload): string
+{
+    return strtoupper($scheme) === 'B' ? base64_decode($payload) : quoted_printable_decode(strtr($payload, '_', ' '));
 }
