@@ -9,7 +9,6 @@ void curl_prepare_library(void) {
 
 static void forget_body(Transfer *transfer) {
     builder_discard(&transfer->body);
-    transfer->body = (Builder){0};
     string_discard(transfer->content);
     transfer->content = NULL;
 }
@@ -135,7 +134,6 @@ Value php_curl_multi_getcontent(Object *handle) {
     Transfer *transfer = transfer_of(handle);
     if (!transfer->collects_body) return NULL_VALUE;
     String *arrived = builder_finish(&transfer->body);
-    transfer->body = (Builder){0};
     if (transfer->content) transfer->content = op_append(transfer->content, string_value(arrived));
     else transfer->content = string_retain(arrived);
     string_release(arrived);

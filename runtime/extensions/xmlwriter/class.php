@@ -19,7 +19,7 @@ class XMLWriter
         return $writer->__openPath($path) ? $writer : throw new Error('Could not construct libxml writer');
     }
 
-    #[Native('php_XMLWriter_openMemory'), Tentative]
+    #[Native, Tentative]
     public function openMemory(): bool {}
 
     public static function toMemory(): static
