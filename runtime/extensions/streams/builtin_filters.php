@@ -43,20 +43,7 @@ function __apply_builtin_filter(array &$state, string $data, bool $isLast): stri
 {
     $data = $state['held'] . $data;
     $name = $state['name'];
-    if ($name === 'dechunk') {
-        return __dechunk($state, $data);
-    }
-    if ($name === 'convert.base64-decode') {
-        $data = str_replace(["\r", "\n", "\t", ' '], '', $data);
-    }
-    $heldLength = $isLast
-        ? 0
-        : match ($name) {
-            'convert.base64-encode' => strlen($data) % 3,
-            'convert.base64-decode' => strlen($data) % 4,
-            'convert.quoted-printable-decode' => strlen((string) strrchr(substr($data, -2), '=')),
-            default => 0,
-        };
+    $heldLength = !$isLast && $name === 'convert.base64-encode' ? strlen($data) % 3 : 0;
     $state['held'] = substr($data, strlen($data) - $heldLength);
     $data = substr($data, 0, strlen($data) - $heldLength);
     $output = match ($name) {
@@ -64,13 +51,14 @@ function __apply_builtin_filter(array &$state, string $data, bool $isLast): stri
         'string.toupper' => strtoupper($data),
         'string.tolower' => strtolower($data),
         'convert.base64-encode' => __break_lines($state, str_split(base64_encode($data), 4), ''),
-        'convert.base64-decode' => base64_decode($data, true),
+        'convert.base64-decode' => __decode_base64_part($state, $data),
         'convert.quoted-printable-encode' => __break_lines(
             $state,
             __quoted_printable_units($data, $state['params'] ?? []),
             '=',
         ),
-        'convert.quoted-printable-decode' => quoted_printable_decode($data),
+        'convert.quoted-printable-decode' => __decode_quoted_part($state, $data),
+        'dechunk' => __dechunk($state, $data),
         default => __convert_encoding_part($state, $data, $isLast),
     };
     return $output === false ? __warn("Stream filter ($name): invalid byte sequence") : $output;
@@ -157,29 +145,73 @@ function __break_lines(array &$state, array $units, string $mark): string
     return $text;
 }
 
-/** Here `column` is what is left of the current chunk, -1 after the last, and -2 once the input proves not chunked. */
+/** Bytes outside the alphabet are skipped. `column` is how many bytes the held digits have already given. */
+#[Internal]
+function __decode_base64_part(array &$state, string $data): string|false
+{
+    $others = count_chars('ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=', 4);
+    $data = str_replace(' ', '', strtr($data, $others, str_repeat(' ', strlen($others))));
+    $digits = rtrim($data, '=');
+    $left = strlen($digits) % 4;
+    if (str_contains($digits, '=') || ($digits !== $data && $left < 2)) {
+        return false;
+    }
+    $output = substr(base64_decode($digits), $state['column']);
+    [$state['held'], $state['column']] = [substr($data, strlen($digits) - $left, $left + 1), max($left - 1, 0)];
+    return $output;
+}
+
+#[Internal]
+function __decode_quoted_part(array &$state, string $data): string|false
+{
+    $pieces = explode('=', $data);
+    $output = array_shift($pieces);
+    foreach ($pieces as $index => $piece) {
+        $digits = strspn($piece, '0123456789abcdefABCDEF', 0, 2);
+        $break = str_starts_with($piece, "\r\n") ? 2 : strspn($piece, "\r\n", 0, 1);
+        if ($digits === 2) {
+            $output .= hex2bin(substr($piece, 0, 2)) . substr($piece, 2);
+        } elseif (!isset($pieces[$index + 1]) && ($digits === strlen($piece) || $piece === "\r")) {
+            $state['held'] = "=$piece";
+        } elseif ($break > 0) {
+            $output .= substr($piece, $break);
+        } else {
+            return false;
+        }
+    }
+    return $output;
+}
+
+/** `column` is what is left of the current chunk. From where the input proves not to be chunked, it passes as it is. */
 #[Internal]
 function __dechunk(array &$state, string $data): string
 {
-    [$output, $at] = ['', 0];
-    while ($at < strlen($data) && $state['column'] >= 0) {
-        if ($state['column'] > 0) {
-            $output .= $part = substr($data, $at, $state['column']);
+    [$output, $phase, $left] = ['', $state['phase'] ?? 'start', $state['column']];
+    for ($at = 0; $at < strlen($data) && $phase !== 'end' && $phase !== 'plain';) {
+        $byte = $data[$at];
+        if ($phase === 'start' || $phase === 'size') {
+            $isDigit = ctype_xdigit($byte);
+            $left = $isDigit ? $left << 4 | hexdec($data[$at++]) : $left;
+            $phase = $isDigit ? 'size' : ($phase === 'size' ? 'extension' : 'plain');
+        } elseif ($phase === 'extension') {
+            $at += strcspn($data, "\r\n", $at);
+            $phase = $at < strlen($data) ? 'before body' : $phase;
+            $at += strspn($data, "\r", $at, 1);
+        } elseif ($phase === 'body') {
+            $output .= $part = substr($data, $at, $left < 0 ? null : $left);
             $at += strlen($part);
-            $state['column'] -= strlen($part);
-            continue;
-        }
-        $start = $at + strspn($data, "\r\n", $at, 2);
-        $digits = strspn($data, '0123456789abcdefABCDEF', $start);
-        $end = strpos($data, "\n", $start);
-        if ($digits === 0 && $start < strlen($data)) {
-            $state['column'] = -2;
-        } elseif ($end === false) {
-            break;
+            $left -= strlen($part);
+            $phase = $left === 0 ? 'after body' : $phase;
+        } elseif ($phase === 'after body') {
+            $at += (int) ($byte === "\r");
+            $phase = 'before start';
+        } elseif ($byte === "\n") {
+            $at++;
+            $phase = $phase === 'before start' ? 'start' : ($left === 0 ? 'end' : 'body');
         } else {
-            [$state['column'], $at] = [intval(substr($data, $start, $digits), 16) ?: -1, $end + 1];
+            $phase = 'plain';
         }
     }
-    $state['held'] = $state['column'] < 0 ? '' : substr($data, $at);
-    return $state['column'] === -2 ? $output . substr($data, $at) : $output;
+    [$state['phase'], $state['column']] = [$phase, $left];
+    return $phase === 'plain' ? $output . substr($data, $at) : $output;
 }
