@@ -19,6 +19,8 @@ final class __IniParser
         'null' => null,
     ];
 
+    private const string OPERAND_ENDS = "\r\n;=&|^~()!";
+
     private int $at = 0;
 
     public function __construct(private string $text, private int $mode)
@@ -66,13 +68,7 @@ final class __IniParser
             $this->fail();
         }
         if (!$isIndented && array_key_exists(strtolower($key), self::KEYWORDS) && $this->peek() !== '[') {
-            $this->fail(
-                match (self::KEYWORDS[strtolower($key)]) {
-                    true => 'BOOL_TRUE',
-                    false => 'BOOL_FALSE',
-                    null => 'NULL_NULL',
-                },
-            );
+            $this->failAtKeyword($key);
         }
         $offset = $this->accept('[') ? trim($this->bracketed(true), " \t") : null;
         $this->skip(" \t");
@@ -172,7 +168,7 @@ final class __IniParser
             return (int) !(int) $this->operand();
         }
         if (!$this->accept('(')) {
-            return $this->pieces("\r\n;=&|^~()!", true) ?? $this->fail();
+            return $this->pieces(self::OPERAND_ENDS, true) ?? $this->fail();
         }
         $value = $this->expression();
         return $this->accept(')') ? $value : $this->fail(null, "'^' or '|' or '&' or ')'");
@@ -200,17 +196,28 @@ final class __IniParser
                     $text .= substr($this->text, $start, $this->at - $start);
                 }
             } else {
-                $this->at++;
-                $word = $byte . $this->until("$stops \t\"'$");
-                $isConstant =
-                    $hasConstants &&
-                    !str_contains($word, ':') &&
-                    !array_key_exists(strtolower($word), self::KEYWORDS) &&
-                    defined($word);
+                $word = $this->word("$stops \t\"'$");
+                $isKeyword = array_key_exists(strtolower($word), self::KEYWORDS);
+                if ($isKeyword && $stops === self::OPERAND_ENDS) {
+                    $this->failAtKeyword($word);
+                }
+                $isConstant = $hasConstants && !$isKeyword && !str_contains($word, ':') && defined($word);
                 $text .= $isConstant ? constant($word) : $word;
             }
         }
         return $text;
+    }
+
+    /** A dollar that starts no variable belongs to it, with the next byte, whatever that is. */
+    private function word(string $stops): string
+    {
+        $word = $this->until($stops);
+        while (substr($this->text, $this->at, 2) !== '${' && $this->accept('$')) {
+            $next = $this->peek();
+            $this->at += strlen($next);
+            $word .= ($next === '' ? '' : "\$$next") . $this->until($stops);
+        }
+        return $word;
     }
 
     private function quoted(): string
@@ -269,6 +276,15 @@ final class __IniParser
         $isNext = substr($this->text, $this->at, strlen($expected)) === $expected;
         $this->at += $isNext ? strlen($expected) : 0;
         return $isNext;
+    }
+
+    private function failAtKeyword(string $word): never
+    {
+        $this->fail(match (self::KEYWORDS[strtolower($word)]) {
+            true => 'BOOL_TRUE',
+            false => 'BOOL_FALSE',
+            null => 'NULL_NULL',
+        });
     }
 
     private function fail(?string $found = null, string $expected = ''): never
