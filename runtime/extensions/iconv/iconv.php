@@ -2,9 +2,6 @@
 
 // Converting between encodings, and refusing malformed text.
 
-const ICONV_MIME_DECODE_STRICT = 1;
-const ICONV_MIME_DECODE_CONTINUE_ON_ERROR = 2;
-
 #[Native, Leaf]
 function iconv(string $from_encoding, string $to_encoding, string $string): string|false {}
 
@@ -57,32 +54,4 @@ function iconv_get_encoding(string $type = 'all'): array|string|false
 {
     $encodings = array_fill_keys(['input_encoding', 'output_encoding', 'internal_encoding'], 'UTF-8');
     return strcasecmp($type, 'all') === 0 ? $encodings : $encodings[strtolower($type)] ?? false;
-}
-
-function iconv_mime_decode(string $string, int $mode = 0, ?string $encoding = null): string|false
-{
-    $result = $gap = '';
-    $afterWord = false;
-    $unfolded = preg_replace(['/\r?\n[ \t]+/', '/\r?\n.*/s'], [' ', ''], $string);
-    foreach (preg_split('/(=\?[^?]+\?[BQ]\?[^?]*\?=)/i', $unfolded, -1, PREG_SPLIT_DELIM_CAPTURE) as $index => $piece) {
-        if ($index % 2 === 0) {
-            $gap = $piece;
-            continue;
-        }
-        [, $charset, $scheme, $payload] = explode('?', $piece);
-        $bytes =
-            strtoupper($scheme) === 'B' ? base64_decode($payload) : quoted_printable_decode(strtr($payload, '_', ' '));
-        $charset = explode('*', $charset)[0];
-        $lenient = $mode & ICONV_MIME_DECODE_CONTINUE_ON_ERROR;
-        $word = $lenient
-            ? __iconv_quietly($charset, $encoding ?? 'UTF-8', $bytes)
-            : iconv($charset, $encoding ?? 'UTF-8', $bytes);
-        if ($word === false && !$lenient) {
-            return false;
-        }
-        // White space between two encoded words is not part of the text.
-        $result .= ($afterWord && trim($gap, " \t") === '' ? '' : $gap) . ($word === false ? $piece : $word);
-        $afterWord = true;
-    }
-    return $result . $gap;
 }

@@ -1,6 +1,9 @@
 <?php
 // Whole fields of mail headers.
 
+const ICONV_MIME_DECODE_STRICT = 1;
+const ICONV_MIME_DECODE_CONTINUE_ON_ERROR = 2;
+
 function iconv_mime_encode(string $field_name, string $field_value, array $options = []): string|false
 {
     $scheme = strtoupper(((string) ($options['scheme'] ?? ''))[0] ?? '') === 'Q' ? 'Q' : 'B';
@@ -55,6 +58,42 @@ function __encoded_word(array $characters, string $charset, string $scheme, int 
         }
         $size -= intdiv(strlen($payload) - $room + 2, 3);
     }
+}
+
+function iconv_mime_decode(string $string, int $mode = 0, ?string $encoding = null): string|false
+{
+    $word = '=\?([^?]*)\?([BQ])\?([^?]*)\?=';
+    // In strict mode, an encoded word stands between spaces.
+    $piece = $mode & ICONV_MIME_DECODE_STRICT ? "$word(?!\\S)|[^ \\t\\r\\n]+|\\r" : "$word|=\\??|[^= \\t\\r\\n]+|\\r";
+    $line = preg_replace('/\r?\n(?![ \t]).*/s', '', $string);
+    preg_match_all("/((?:[ \\t]|\\r?\\n)*+)($piece)/i", $line, $pieces, PREG_SET_ORDER);
+    $isLenient = ($mode & ICONV_MIME_DECODE_CONTINUE_ON_ERROR) !== 0;
+    $encoding ??= 'UTF-8';
+    $result = '';
+    $followsWord = false;
+    foreach ($pieces as $index => $parts) {
+        [, $gap, $text] = $parts;
+        $isWord = isset($parts[4]);
+        $isFolded = str_contains($gap, "\n");
+        $gap = $followsWord && ($isWord || $isFolded) ? '' : ($isFolded ? ' ' : $gap);
+        if (!$isLenient && ($text === '=?' || ($text === '=' && !isset($pieces[$index + 1])))) {
+            return __warn('Malformed string');
+        }
+        $decoded = false;
+        if ($isWord) {
+            [$charset, $bytes] = [explode('*', $parts[3])[0], __word_bytes($parts[4], $parts[5])];
+            $decoded = $isLenient ? __iconv_quietly($charset, $encoding, $bytes) : iconv($charset, $encoding, $bytes);
+        }
+        if ($decoded === false && ($isLenient || !$isWord)) {
+            $decoded = iconv('ASCII', $mode === 0 ? $encoding : "$encoding//IGNORE", $text);
+        }
+        if ($decoded === false) {
+            return false;
+        }
+        $result .= iconv('ASCII', $encoding, $gap) . $decoded;
+        $followsWord = $isWord;
+    }
+    return $result;
 }
 
 function iconv_mime_decode_headers(string $headers, int $mode = 0, ?string $encoding = null): array|false
