@@ -105,8 +105,9 @@ function pcntl_sigprocmask(int $mode, array $signals, &$old_signals = null): boo
 
 function pcntl_waitpid(int $process_id, &$status, int $flags = 0, &$resource_usage = []): int
 {
+    $earlier = getrusage(1);
     $child = __wait($process_id, $status, $flags);
-    $resource_usage = $child > 0 ? getrusage(1) : [];
+    $resource_usage = $child > 0 ? __child_usage_since($earlier) : [];
     return $child;
 }
 

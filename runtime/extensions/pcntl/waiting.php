@@ -31,9 +31,27 @@ function pcntl_waitid(
     int $flags = WEXITED,
     &$resource_usage = [],
 ): bool {
+    $earlier = getrusage(1);
     $details = __await_child($idtype, $id ?? 0, $flags);
-    $resource_usage = $details === false ? [] : getrusage(1);
+    $resource_usage = $details === false ? [] : __child_usage_since($earlier);
     return __signal_outcome($details, $info) !== false;
+}
+
+/** A child adds to the totals of all children when it is reaped. The peak of memory stays the largest of any. */
+#[Internal]
+function __child_usage_since(array $earlier): array
+{
+    $usage = getrusage(1);
+    foreach ($earlier as $name => $amount) {
+        $usage[$name] -= $name === 'ru_maxrss' ? 0 : $amount;
+    }
+    foreach (['ru_utime', 'ru_stime'] as $time) {
+        if ($usage["$time.tv_usec"] < 0) {
+            $usage["$time.tv_usec"] += 1_000_000;
+            $usage["$time.tv_sec"]--;
+        }
+    }
+    return $usage;
 }
 
 #[Internal]
