@@ -273,6 +273,24 @@ static int action_of(const Node *node) {
     return node->token == T_INC ? UPDATE_POST_INCREMENT : UPDATE_POST_DECREMENT;
 }
 
+// `$a .= $a` converts an array or an object only once, unless the variable is a reference.
+static void convert_before_doubling(Compiler *c, Node *node) {
+    Node *target = node->target, *value = node->value;
+    if (!is_in_register(c, target) || value->kind != NODE_VARIABLE || value->name != target->name) return;
+    int64_t kept =
+        (ALL_VALUE_TAGS | TAG_BIT(TAG_UNDEF) | TAG_BIT(TAG_REF)) & ~(TAG_BIT(TAG_ARRAY) | TAG_BIT(TAG_OBJECT));
+    int32_t mark = c->top;
+    Label done = {0};
+    Operand variable = compile_delayed(c, value);
+    c->line = node->line;
+    emit_tag_test(c, variable, kept, true, &done);
+    Operand text = emit_result(c, OP_cast, mark, variable, NO_OPERAND);
+    last_instruction(c)->mode = TO_STRING;
+    compile_store(c, target, ACTION_ASSIGN, text);
+    c->top = mark;
+    emit_label(c, &done);
+}
+
 Operand compile_write(Compiler *c, Node *node, bool is_wanted) {
     int32_t mark = c->top;
     Node *target = node->target;
@@ -285,6 +303,7 @@ Operand compile_write(Compiler *c, Node *node, bool is_wanted) {
         if (!is_wanted) emit_free(c, result);
         return emit_settled(c, is_wanted ? result : NO_OPERAND, mark);
     }
+    if (node->token == T_CONCAT_EQUAL) convert_before_doubling(c, node);
     chain_prepare(c, target, FETCH_WRITE);
     Operand value = node->value ? compile_written(c, target, node->value) : NO_OPERAND;
     c->line = node->token == '=' ? target->line : node->line;
