@@ -236,6 +236,12 @@ function lowerBinary(code: Lowering, node: Binary): Instruction {
     )
   }
   const [first, second] = [delay(code, node.left), delay(code, node.right)]
+  if (operator === '>' || operator === '>=') {
+    // PHP turns these round, and so reads the variable on the right first.
+    const operands = [second(), first()]
+    code.at(node.right)
+    return code.emit(operator === '>' ? 'less' : 'lessOrEqual', operands)
+  }
   const [left, right] = [first(), second()]
   code.at(node.right)
   const not = (value: Instruction): Instruction => code.emit('not', [value])
@@ -249,9 +255,6 @@ function lowerBinary(code: Lowering, node: Binary): Instruction {
     case '<':
     case '<=':
       return code.emit(operator === '<' ? 'less' : 'lessOrEqual', [left, right])
-    case '>':
-    case '>=':
-      return code.emit(operator === '>' ? 'less' : 'lessOrEqual', [right, left])
     case '<=>':
       return code.emit('compare', [left, right])
     case 'xor':
