@@ -113,6 +113,9 @@ const stages: readonly Stage[] = [
 
 const phases = [...loadingPhases, ...stages.flatMap((stage) => stage.phases)]
 
+/** Each holds megabytes, and every project has its own. The one that was used longest ago goes first. */
+const mostToolchains = 32
+
 export function createCompiler(): Compiler {
   const cache = createProgramCache()
   const toolchains = new Map<string, Toolchain>()
@@ -124,8 +127,11 @@ export function createCompiler(): Compiler {
   function toolchainFor({ target, dynamic, debug, libraryPrefix, librarySource, cwd }: Options, mode: Mode): Toolchain {
     const settings = { mode, target, dynamic, debug, libraryPrefix, librarySource, cwd }
     const key = JSON.stringify(settings)
-    if (!toolchains.has(key)) toolchains.set(key, createToolchain({ ...settings, onProgress }))
-    return toolchains.get(key)!
+    const toolchain = toolchains.get(key) ?? createToolchain({ ...settings, onProgress })
+    toolchains.delete(key)
+    toolchains.set(key, toolchain)
+    if (toolchains.size > mostToolchains) toolchains.delete(toolchains.keys().next().value!)
+    return toolchain
   }
 
   async function runStages(request: BuildRequest): Promise<BuildResult> {
