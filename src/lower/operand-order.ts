@@ -2,7 +2,8 @@
 
 import { superglobals } from '../ir/procedure.ts'
 import { candidateNames } from '../program/program.ts'
-import type { Binary, Call, Expression } from '../syntax/ast.ts'
+import { contains } from '../program/syntax-queries.ts'
+import type { Binary, Call, Expression, Node } from '../syntax/ast.ts'
 import { lowerCase } from '../syntax/source.ts'
 import type { Lowering } from './lowering.ts'
 
@@ -47,6 +48,9 @@ export function isRunAsOperation(code: Lowering, node: Call): boolean {
 
 const Rank = { Literal: 0, Computed: 1, Returned: 2, Variable: 3 } as const
 
+/** PHP does not fold these, even if their condition is a literal. */
+const isChoice = (node: Node): boolean => node.kind === 'Ternary' || (node.kind === 'Binary' && node.operator === '??')
+
 function rankOf(code: Lowering, node: Expression): number {
   switch (node.kind) {
     case 'Variable':
@@ -66,7 +70,7 @@ function rankOf(code: Lowering, node: Expression): number {
       return infos.every(({ file }) => file.origin === 'builtin') ? Rank.Literal : Rank.Computed
     }
     default:
-      return code.evaluate(node) === undefined ? Rank.Computed : Rank.Literal
+      return code.evaluate(node) === undefined || contains(node, isChoice) ? Rank.Computed : Rank.Literal
   }
 }
 
