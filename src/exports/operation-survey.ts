@@ -17,7 +17,7 @@ import { descriptionOf, membersOf, thrownNames } from './doc-types.ts'
 import { literalValue, narrow, type Place, resolveDocName } from './places.ts'
 import { isConstructible, isWritable, propertiesOf, type TypeSurvey } from './type-survey.ts'
 
-/** What PHP does for an operation: see runtime/extensions/native/server.php. */
+/** What PHP does for an operation: see server.php and handles.php in runtime/extensions/native. */
 export interface Target {
   readonly action: 'function' | 'method' | 'static' | 'new' | 'get' | 'set' | 'getStatic' | 'setStatic' | 'iterate'
   /** Of the function or member, as a byte string. */

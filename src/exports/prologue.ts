@@ -146,6 +146,17 @@ function takesDates({ operations, classes, callbacks }: Signatures): boolean {
   )
 }
 
+/** The classes of the server that are linked only when named, in the order in which server.php takes them. */
+function optionalHelpers(exports: Signatures): (string | false)[] {
+  const hasHandles = exports.classes.some(({ kind }) => kind === 'handle')
+  const hasStreams = JSON.stringify(exports).includes('"kind":"stream"')
+  return [
+    hasHandles && '__ExportedHandles',
+    hasStreams && '__ExportedStreams',
+    (hasStreams || exports.callbacks.length > 0) && '__ExportedCallbacks',
+  ]
+}
+
 /** Names are made of letters, digits and backslashes, so they need no escaping. */
 export function prologueFor(survey: ExportSurvey): string {
   const { exports, targets, infos, absentClasses } = survey
@@ -159,6 +170,7 @@ export function prologueFor(survey: ExportSurvey): string {
     `[${names.map((name) => `'${name}'`).join(', ')}]`,
     `[${classes.map((name) => `\\${name}::class`).join(', ')}]`,
     takesDates(exports) ? '\\Native\\make_date(...)' : 'null',
+    JSON.stringify(optionalHelpers(exports)),
   ]
   return `<?php\n\\Native\\serve_exports(${parameters.join(', ')});\n`
 }

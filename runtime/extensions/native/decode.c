@@ -170,7 +170,8 @@ static Value read_instance(Decoder *decoder) {
     ARRAY_EACH(locked, position) {
         Value value = read_optional(decoder);
         if (value.tag != TAG_UNDEF && !pending_exception)
-            value_release(ASK_OBJECTS("compare", object_value(object), array_value_at(locked, position), value));
+            value_release(
+                ASK(HELPER_OBJECTS, "compare", object_value(object), array_value_at(locked, position), value));
         value_release(value);
     }
     for (Value key; (key = read_key(decoder)).tag != TAG_UNDEF; value_release(key)) {
@@ -194,7 +195,8 @@ static Value read_loan(Decoder *decoder, int tag) {
     if (!object) return NULL_VALUE;
     Value loan = object_value(object);
     if (tag == WIRE_LOAN) return loan;
-    Value value = tag == WIRE_CALLBACK ? ASK_OBJECTS("callback", loan, signature) : ASK_OBJECTS("iterator", loan);
+    Value value = tag == WIRE_CALLBACK ? ASK(HELPER_CALLBACKS, "callback", loan, signature)
+                                       : ASK(HELPER_CALLBACKS, "iterator", loan);
     object_release(object);
     return value;
 }
@@ -215,15 +217,15 @@ static Value read_tagged(Decoder *decoder, int tag) {
     case WIRE_ENUM: return read_enum(decoder);
     case WIRE_DATE: {
         Value class = int_value(READ(int32_t, decoder, 0)), time = float_value(READ(double, decoder, 0));
-        return pending_exception ? NULL_VALUE : ASK_OBJECTS("date", class, time);
+        return pending_exception ? NULL_VALUE : ASK(HELPER_OBJECTS, "date", class, time);
     }
     case WIRE_HANDLE: {
         Value id = int_value(value_to_int(float_value(READ(double, decoder, 0))));
-        return pending_exception ? NULL_VALUE : ASK_OBJECTS("find", id);
+        return pending_exception ? NULL_VALUE : ASK(HELPER_OBJECTS, "find", id);
     }
     case WIRE_CALLBACK:
     case WIRE_ITERATOR:
-    case WIRE_LOAN: return read_loan(decoder, tag);
+    case WIRE_LOAN: return wire_schema.helpers[HELPER_CALLBACKS] ? read_loan(decoder, tag) : damaged(decoder);
     default: return damaged(decoder);
     }
 }

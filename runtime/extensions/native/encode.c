@@ -182,7 +182,7 @@ static int64_t sort_of(Value object) {
     if (!sorts) sorts = array_new_hash(0);
     int64_t class = as_object(object)->class->number;
     Value sort = array_get_int(sorts, class);
-    if (sort.tag == TAG_UNDEF) array_set_int(sorts, class, sort = ASK_OBJECTS("sortOf", object));
+    if (sort.tag == TAG_UNDEF) array_set_int(sorts, class, sort = ASK(HELPER_OBJECTS, "sortOf", object));
     return sort.bits;
 }
 
@@ -210,7 +210,7 @@ static void put_kept(Encoder *encoder, char tag, OWNED Value object) {
 
 static Outcome write_handle(Encoder *encoder, Value object, int64_t declared_class) {
     if (encoder->self.tag == TAG_OBJECT && encoder->self.bits == object.bits) return put_tag(encoder, WIRE_SELF);
-    Value classes = ASK_OBJECTS("classesOf", object, int_value(declared_class));
+    Value classes = ASK(HELPER_HANDLES, "classesOf", object, int_value(declared_class));
     if (pending_exception) return HOPELESS;
     put_kept(encoder, WIRE_HANDLE, value_retain(object));
     builder_add_string(&encoder->out, as_string(classes));
@@ -219,7 +219,7 @@ static Outcome write_handle(Encoder *encoder, Value object, int64_t declared_cla
 }
 
 static Outcome write_date(Encoder *encoder, Value date) {
-    Value time = ASK_OBJECTS("timeOf", date);
+    Value time = ASK(HELPER_OBJECTS, "timeOf", date);
     if (pending_exception) return HOPELESS;
     if (time.tag == TAG_FLOAT) return put_double(encoder, WIRE_DATE, as_float(time));
     return refuse(encoder, WRONG, string_from_c(" is outside the range of a Date"));
@@ -244,7 +244,7 @@ static Outcome write_stand_in(Encoder *encoder, Value object, int64_t type, int6
     case SORT_SERIALIZABLE: stand_in = method_call(as_object(object), LITERAL("jsonSerialize"), 0, NULL); break;
     case SORT_TRAVERSABLE:
         if (!takes_array) return takes_any ? refuse_opaque(encoder, object) : OTHER_KIND;
-        stand_in = ASK_OBJECTS("collect", object, bool_value(kind == KIND_MAP));
+        stand_in = ASK(HELPER_OBJECTS, "collect", object, bool_value(kind == KIND_MAP));
         break;
     default: return takes_any ? write_properties(encoder, object, NULL) : OTHER_KIND;
     }
@@ -264,7 +264,8 @@ static Outcome attempt_object(Encoder *encoder, Value object, int64_t type, Arra
     int64_t class_index = array_get_int(row, TYPE_CLASS).bits;
     Class *class = wire_class(class_index, false);
     if (kind == KIND_STREAM) {
-        Value stream = ASK_OBJECTS("stream", object, array_get_int(row, TYPE_DETAIL), int_value(encoder->form));
+        Value stream =
+            ASK(HELPER_STREAMS, "tryOpen", object, array_get_int(row, TYPE_DETAIL), int_value(encoder->form));
         if (stream.tag != TAG_OBJECT) return pending_exception ? HOPELESS : OTHER_KIND;
         put_kept(encoder, WIRE_STREAM, stream);
         return WRITTEN;
@@ -355,7 +356,7 @@ static Outcome attempt(Encoder *encoder, Value value, int64_t type) {
 }
 
 static COLD Outcome refuse_kind(Encoder *encoder, Value value, int64_t type) {
-    Value found = ASK_OBJECTS("describe", value);
+    Value found = ASK(HELPER_OBJECTS, "describe", value);
     if (pending_exception) return HOPELESS;
     String *wanted = as_string(array_get_int(array_at(wire_schema.types, type), TYPE_WORDS));
     String *problem = string_printf(" must be of type %s, %s returned", wanted->data, as_string(found)->data);
@@ -378,7 +379,7 @@ Value php___wire_encode(int64_t kind, double loan_id, Value value, int64_t type,
     put_double(&encoder, kind, loan_id);
     bool is_written = write_value(&encoder, value, type) == WRITTEN;
     forget_keys(&encoder);
-    if (is_written && encoder.kept) value_release(ASK_OBJECTS("keepAll", array_value(encoder.kept)));
+    if (is_written && encoder.kept) value_release(ASK(HELPER_OBJECTS, "keepAll", array_value(encoder.kept)));
     if (encoder.kept) array_release(encoder.kept);
     if (is_written) return string_value(builder_finish(&encoder.out));
     builder_discard(&encoder.out);

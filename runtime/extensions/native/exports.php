@@ -21,13 +21,13 @@ namespace Native {
 
     /**
      * The compiler puts a call of this before a program that has exports: see src/exports/prologue.ts. Messages give
-     * functions, members and classes only as positions in these lists.
+     * functions, members and classes only as positions in these lists. `$helpers` names the server's optional classes.
      */
-    function serve_exports(string $schema, array $names, array $classes, ?\Closure $makeDate): void
+    function serve_exports(string $schema, array $names, array $classes, ?\Closure $makeDate, array $helpers): void
     {
         if (\__channel_open()) {
             [[$decoded]] = \__wire_decode(hex2bin($schema));
-            \__channel_serve_later(new \__ExportServer($decoded, $names, $classes, $makeDate));
+            \__channel_serve_later(new \__ExportServer($decoded, $names, $classes, $makeDate, $helpers));
         }
     }
 
@@ -74,6 +74,10 @@ namespace {
 
     #[Internal, Native]
     function __wire_start(object $objects, array $types, array $classNames, array $classDetails): void {}
+
+    /** Gives the next of the optional helpers that wire.h lists. */
+    #[Internal, Native]
+    function __wire_add_helper(?object $helper): void {}
 
     /** The values that follow the message's kind. */
     #[Internal, Native, Uses(__Loan::class)]

@@ -3,7 +3,14 @@
 // The values of calls that are more than plain data. encode.c and decode.c ask for these.
 
 #[Internal]
-final class __ExportedObjects
+abstract class __ExportHelper
+{
+    public function __construct(protected __ExportServer $server, protected array $schema, protected array $classes) {}
+}
+
+/** What every program may need. The other helpers are linked only where the signatures call for them. */
+#[Internal]
+final class __ExportedObjects extends __ExportHelper
 {
     private const int PLAIN = 0, DECLARED = 1, EXPORTED = 2, ENUM = 3, DATE = 4, SERIALIZABLE = 5, TRAVERSABLE = 6;
     private const int ITEM_LIMIT = 10_000_000;
@@ -11,28 +18,12 @@ final class __ExportedObjects
 
     /** What JavaScript has a handle of, by id. */
     private array $kept = [];
-    /** Far above the ids that encode.c gives out, and still exact in JavaScript. */
-    private int $lastExceptionId = 1 << 52;
-    private array $classLists = [];
-
-    public function __construct(
-        private __ExportServer $server,
-        private array $schema,
-        private array $classes,
-        private ?Closure $makeDate,
-    ) {}
 
     public function keepAll(array $objects): void
     {
         foreach ($objects as $id => $object) {
             $this->kept[$id] = $object;
         }
-    }
-
-    public function keepException(Throwable $thrown): int
-    {
-        $this->kept[++$this->lastExceptionId] = $thrown;
-        return $this->lastExceptionId;
     }
 
     public function find(int $id): object
@@ -73,31 +64,6 @@ final class __ExportedObjects
         };
     }
 
-    /** The handle classes of the object, as they are written. First is the one whose members JavaScript shows. */
-    public function classesOf(object $object, int $declared): string
-    {
-        if (isset($this->classLists[$object::class][$declared])) {
-            return $this->classLists[$object::class][$declared];
-        }
-        [$shown, $others] = [null, []];
-        // Subclasses come before their ancestors.
-        foreach ($this->schema['handles'] as [$class, $ancestors, $hasMembers]) {
-            if (!$object instanceof $this->classes[$class]) {
-                continue;
-            }
-            $isSubtype = false;
-            foreach ($declared < 0 ? $this->schema['exported'] : [$declared] as $wanted) {
-                $isSubtype = $isSubtype || in_array($wanted, $ancestors, true);
-            }
-            if ($shown === null && $hasMembers && $isSubtype) {
-                $shown = $class;
-            } else {
-                $others[] = $class;
-            }
-        }
-        return $this->classLists[$object::class][$declared] = pack('V*', count($others) + 1, $shown, ...$others);
-    }
-
     public function timeOf(DateTimeInterface $date): ?float
     {
         $time = $date->getTimestamp() * 1000.0 + intdiv($date->getMicrosecond(), 1000);
@@ -107,12 +73,8 @@ final class __ExportedObjects
     public function date(int $class, float $time): DateTimeInterface
     {
         $seconds = (int) floor($time / 1000);
-        return ($this->makeDate)($this->classes[$class] ?? null, $seconds, ((int) $time - $seconds * 1000) * 1000);
-    }
-
-    public function stream(object $source, int $type, int $form): ?__ExportedStream
-    {
-        return $source instanceof Traversable ? new __ExportedStream($source, $type, $form) : null;
+        $microseconds = ((int) $time - $seconds * 1000) * 1000;
+        return ($this->server->makeDate)($this->classes[$class] ?? null, $seconds, $microseconds);
     }
 
     /** For an `iterable` result, which is an array in JavaScript. */
@@ -134,20 +96,6 @@ final class __ExportedObjects
         return $items;
     }
 
-    public function callback(__Loan $loan, int $signature): Closure
-    {
-        [$type, $form] = $this->schema['callbacks'][$signature];
-        $server = $this->server;
-        return static fn(mixed ...$arguments) => $server->ask($loan, array_values($arguments), $type, $form)[0] ?? null;
-    }
-
-    public function iterator(__Loan $loan): Generator
-    {
-        while (($items = $this->server->ask($loan, [], 0, 0)) !== []) {
-            yield $items[0];
-        }
-    }
-
     /** For a property that a result has and an argument cannot set. */
     public function compare(object $object, string $name, mixed $value): void
     {
@@ -166,34 +114,5 @@ final class __ExportedObjects
             is_bool($value) => $value ? 'true' : 'false',
             default => (string) ($value ?? 'null'),
         };
-    }
-}
-
-/** Gives JavaScript one item at a time. */
-#[Internal]
-final class __ExportedStream
-{
-    private Generator $items;
-    private bool $hasStarted = false;
-
-    /** `$type` is that of a list of items. */
-    public function __construct(iterable $source, public readonly int $type, public readonly int $form)
-    {
-        $this->items = $source instanceof Generator ? $source : self::itemsOf($source);
-    }
-
-    private static function itemsOf(iterable $source): Generator
-    {
-        yield from $source;
-    }
-
-    /** The next item in a list, or an empty list. */
-    public function next(): array
-    {
-        if ($this->hasStarted) {
-            $this->items->next();
-        }
-        $this->hasStarted = true;
-        return $this->items->valid() ? [$this->items->current()] : [];
     }
 }

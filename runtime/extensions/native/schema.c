@@ -10,8 +10,16 @@ static Builder returned_ids;
 
 void php___wire_start(Object *objects, Array *types, Array *class_names, Array *class_details) {
     size_t size = (class_names->count + 1) * sizeof(Class *);
-    wire_schema = (Schema){object_retain(objects), array_retain(types), array_retain(class_names),
-                           array_retain(class_details), memset(heap_allocate(size), 0, size)};
+    wire_schema = (Schema){{object_retain(objects)},
+                           array_retain(types),
+                           array_retain(class_names),
+                           array_retain(class_details),
+                           memset(heap_allocate(size), 0, size)};
+}
+
+void php___wire_add_helper(Value helper) {
+    static int position = HELPER_OBJECTS;
+    wire_schema.helpers[++position] = helper.tag == TAG_OBJECT ? object_retain(as_object(helper)) : NULL;
 }
 
 Class *wire_class(int64_t index, bool autoload) {

@@ -1,64 +1,74 @@
 <?php
 
-// Answers calls from JavaScript, and makes those to it. runtime/js/wire.ts describes the conversation.
+// Answers calls from JavaScript. runtime/js/wire.ts describes the conversation.
 
 #[Internal]
 final class __ExportServer
 {
-    private const int CALL = 0, RESULT = 1, ERROR = 2, REFUSAL = 3;
+    public const int CALL = 0, RESULT = 1, ERROR = 2, REFUSAL = 3;
     private const int NEXT = -1, RELEASE = -2;
     private const string RELEASE_START = "\0\4\xfe\xff\xff\xff";
     private const int MIXED = 0, BINARY = 1, PREVIOUS_LIMIT = 100;
 
-    private __ExportedObjects $objects;
+    public __ExportedObjects $objects;
+    /** Naming the class of a helper here would link it. Each is null unless the signatures need it. */
+    private ?object $handles;
+    private ?object $streams;
+    private ?object $callbacks;
+    private bool $hasHelpers = false;
     private array $operations;
     /** For each exception class that is documented as thrown, the types of its properties. */
     private array $exceptions;
     /** The number of calls from JavaScript in progress. */
     private int $depth = 0;
 
-    public function __construct(array $schema, private array $names, private array $classes, ?Closure $makeDate)
-    {
+    public function __construct(
+        private array $schema,
+        private array $names,
+        private array $classes,
+        public ?Closure $makeDate,
+        private array $helperClasses,
+    ) {
         ['operations' => $this->operations, 'exceptions' => $this->exceptions] = $schema;
-        $this->objects = new __ExportedObjects($this, $schema, $classes, $makeDate);
+        $this->objects = new __ExportedObjects($this, $schema, $classes);
         __wire_start($this->objects, $schema['types'], $classes, $schema['details']);
     }
 
     public function __invoke(): void
     {
+        if (!$this->hasHelpers) {
+            $this->makeHelpers();
+        }
         __channel_set_idle(true);
         $this->answerCalls();
     }
 
-    /** Calls JavaScript. Gives its result in a list, which is empty if there is none. */
-    public function ask(__Loan $loan, array $arguments, int $type, int $form): array
+    /** Not in the constructor, where the optimiser would take the `new` for a call of the program's constructors. */
+    private function makeHelpers(): void
     {
-        if (!__channel_has_turn()) {
-            throw new Error('JavaScript can be called only during a call from it, and not by a forked process');
+        $helpers = [];
+        foreach ($this->helperClasses as $class) {
+            __wire_add_helper($helpers[] = $class ? new $class($this, $this->schema, $this->classes) : null);
         }
-        $request = __wire_encode(self::CALL, $loan->id(), $arguments, $type, $form, null);
-        if (is_array($request)) {
-            throw new TypeError("The callback's arguments$request[0]");
-        }
-        __channel_send($request, __wire_returned_loans());
-        $reply = $this->answerCalls() ?? throw new Error('JavaScript has ended');
-        $values = __wire_decode($reply);
-        return ord($reply[0]) === self::RESULT ? $values[0] : throw self::thrownByJavaScript(...$values);
+        [$this->handles, $this->streams, $this->callbacks] = $helpers;
+        $this->hasHelpers = true;
     }
 
     /** Gives the first message that is not a call. */
-    private function answerCalls(): ?string
+    public function answerCalls(): ?string
     {
         while (($message = __channel_receive()) !== null && ord($message[0]) === self::CALL) {
-            $depth = ++$this->depth;
+            // With ++ and --, every program would link the runtime's updates of properties.
+            $this->depth = $depth = $this->depth + 1;
             $reply = $this->answer($message);
             if (__channel_is_forked()) {
                 exit;
             }
-            if ($this->depth-- !== $depth) {
+            if ($this->depth !== $depth) {
                 // The answer would reach the caller that is still waiting in the fiber.
                 __channel_fail('A fiber was suspended inside a call that a JavaScript callback made');
             }
+            $this->depth = $depth - 1;
             __channel_set_idle($depth === 1);
             __channel_send($reply, __wire_returned_loans());
             $message = $reply = null;
@@ -99,7 +109,7 @@ final class __ExportServer
             return self::result('', null, self::MIXED, 0);
         }
         $self = $selfId === 0 ? null : $this->objects->find($selfId);
-        if ($index === self::NEXT && $self instanceof __ExportedStream) {
+        if ($index === self::NEXT && $this->streams?->isStream($self)) {
             $items = $self->next();
             if ($items === []) {
                 $this->objects->release([$selfId]);
@@ -113,22 +123,13 @@ final class __ExportServer
             $arguments = self::named($arguments, $parameters);
         }
         $name = $this->names[$name] ?? '';
-        $class = $this->classes[$class] ?? '';
-        $value = match ($action) {
-            'function' => $name(...$arguments),
-            'method' => $self->$name(...$arguments),
-            'static' => $class::$name(...$arguments),
-            'new' => new $class(...$arguments),
-            'get' => $self->$name,
-            'set' => $self->$name = $arguments[0],
-            'getStatic' => $class::$$name,
-            'setStatic' => $class::$$name = $arguments[0],
-            'iterate' => $self,
-        };
+        $value = $action === 'function'
+            ? $name(...$arguments)
+            : $this->handles->access($action, $self, $this->classes[$class] ?? '', $name, $arguments);
         if ($createdId === 0) {
             return self::result($subject, $value, $type, $form, $self);
         }
-        $created = $action === 'new' ? $value : new __ExportedStream($value, $type, $form);
+        $created = $action === 'new' ? $value : $this->streams->open($value, $type, $form);
         $this->objects->keepAll([$createdId => $created]);
         return self::result('', null, self::MIXED, 0);
     }
@@ -141,23 +142,6 @@ final class __ExportServer
             $named[$position === count($named) ? $position : $parameters[$position]] = $argument;
         }
         return $named;
-    }
-
-    private static function thrownByJavaScript(
-        object $thrown,
-        string $message = '',
-        string $name = '',
-        string $stack = '',
-        string $code = '',
-    ): Throwable {
-        if ($thrown instanceof Throwable) {
-            return $thrown;
-        }
-        $error = new Native\JavaScriptError($message, (int) $code);
-        $error->name = $name;
-        $error->stack = $stack;
-        $error->__loan = $thrown;
-        return $error;
     }
 
     /** What runtime/js/errors.ts reads. */
@@ -176,7 +160,7 @@ final class __ExportServer
             $thrown->getLine(),
             $thrown->getTraceAsString(),
             $this->propertiesOf($thrown),
-            $level === 1 && $this->depth > 1 ? $this->objects->keepException($thrown) : 0,
+            $level === 1 && $this->depth > 1 ? $this->callbacks->keepException($thrown) : 0,
             $previous === null ? null : $this->describe($previous, $level + 1),
         ];
     }

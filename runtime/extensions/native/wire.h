@@ -31,9 +31,12 @@ enum {
 enum { KEY_END = 253, KEY_INT, KEY_NEW };
 enum { WIRE_DEPTH_LIMIT = 512, WIRE_SIZE_LIMIT = 1 << 30 };
 
+// The objects that deal with all that is not plain data, in the order of server.php.
+enum { HELPER_OBJECTS, HELPER_HANDLES, HELPER_STREAMS, HELPER_CALLBACKS, HELPER_COUNT };
+
 // What src/exports/prologue.ts says of the program.
 typedef struct {
-    Object *objects; // the __ExportedObjects, which deals with all that is not plain data
+    Object *helpers[HELPER_COUNT]; // NULL if the signatures have no need of one
     Array *types, *class_names, *class_details;
     Class **classes; // those found so far
 } Schema;
@@ -44,9 +47,9 @@ static inline BORROWED Array *array_at(Array *list, int64_t index) { return as_a
 
 Class *wire_class(int64_t index, bool autoload); // NULL if there is none
 
-// Calls a method of the __ExportedObjects, with borrowed arguments.
-#define ASK_OBJECTS(method, ...)                                                                                       \
-    method_call(wire_schema.objects, LITERAL(method), sizeof((Value[]){__VA_ARGS__}) / sizeof(Value),                  \
+// Calls a method of a helper, with borrowed arguments.
+#define ASK(helper, method, ...)                                                                                       \
+    method_call(wire_schema.helpers[helper], LITERAL(method), sizeof((Value[]){__VA_ARGS__}) / sizeof(Value),          \
                 (Value[]){__VA_ARGS__})
 
 Object *loan_new(double id); // NULL, with the loan given back, if an exception is pending
