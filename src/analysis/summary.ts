@@ -1,7 +1,7 @@
 // What is known of a whole program before any of it is optimised. Nothing that happens later changes it.
 
 import type { Graph } from '../ir/ir.ts'
-import type { Procedure } from '../ir/procedure.ts'
+import { isNative, type Procedure } from '../ir/procedure.ts'
 import type { World } from '../ir/world.ts'
 import { buildCallGraph, type CallGraph } from './call-graph.ts'
 import { findDestructorEffects } from './destructors.ts'
@@ -9,7 +9,7 @@ import { estimateCalls } from './hotness.ts'
 import { CallTargets } from './targets.ts'
 
 export interface Summary {
-  /** The top level of each file. */
+  /** The top level of each file, and what JavaScript can call. */
   readonly roots: readonly Procedure[]
   readonly targets: CallTargets
   readonly callGraph: CallGraph
@@ -19,8 +19,17 @@ export interface Summary {
   readonly destructorEffects: number
 }
 
+function rootsOf(world: World): Procedure[] {
+  const { files, exported } = world.program
+  const exports = [
+    ...(exported?.functions.map((info) => world.functionProcedure(info)) ?? []),
+    ...(exported?.methods.map((info) => world.methodProcedure(info)) ?? []),
+  ]
+  return [...files.map((file) => world.fileProcedure(file)), ...exports.filter((one) => one.body && !isNative(one))]
+}
+
 export function analyzeProgram(world: World, graphOf: (procedure: Procedure) => Graph): Summary {
-  const roots = world.program.files.map((file) => world.fileProcedure(file))
+  const roots = rootsOf(world)
   const targets = new CallTargets(world)
   const callGraph = buildCallGraph(world, targets, roots, graphOf)
   const calls = estimateCalls(callGraph, roots)

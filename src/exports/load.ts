@@ -28,6 +28,7 @@ export function loadProgramWithExports(
     prologue = survey && prologueFor(survey)
     if (!tried.has(prologue)) continue
     cache.set(cacheKey, { stamp: '', value: prologue })
-    return { program: { ...program, diagnostics: [...program.diagnostics, ...diagnostics] }, exports: survey?.exports }
+    const whole = { ...program, exported: survey?.code, diagnostics: [...program.diagnostics, ...diagnostics] }
+    return { program: whole, exports: survey?.exports }
   }
 }

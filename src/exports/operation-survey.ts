@@ -44,6 +44,8 @@ function javaScriptName({ name }: MethodInfo): string | undefined {
 export class OperationSurvey {
   readonly operations: FunctionSignature[] = []
   readonly targets: Target[] = []
+  /** Those that the operations call, unless a subclass overrides them. */
+  readonly methods = new Set<MethodInfo>()
   /** The prose of each operation's doc comment. */
   readonly descriptions: string[] = []
   /** The classes that are documented as thrown, and have public properties. */
@@ -131,6 +133,7 @@ export class OperationSurvey {
 
   #method(method: MethodInfo, from: Place): FunctionSignature {
     const { node, file, owner, name } = method
+    this.methods.add(method)
     const form = { ...from.form, ...formOf(node.attributes, file, this.#types.diagnostics) }
     // A constructor is no contract for those of subclasses.
     const overridden = this.#types

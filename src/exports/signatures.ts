@@ -20,6 +20,7 @@ export interface Exports extends Signatures {
 
 export interface ExportSurvey {
   readonly exports: Exports
+  readonly code: Program['exported']
   /** One for each operation, and for each class. */
   readonly targets: readonly Target[]
   readonly infos: readonly ClassInfo[]
@@ -108,7 +109,14 @@ export function surveyExports(
     exceptions: [...survey.exceptions],
   }
   return {
-    survey: { exports, targets: survey.targets, infos, reachable, absentClasses: [...absent, ...types.absentClasses] },
+    survey: {
+      exports,
+      code: { functions, methods: [...survey.methods] },
+      targets: survey.targets,
+      infos,
+      reachable,
+      absentClasses: [...absent, ...types.absentClasses],
+    },
     diagnostics: [...diagnostics, ...distinct.values()],
   }
 }

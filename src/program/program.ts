@@ -250,6 +250,8 @@ export interface Program {
   readonly startAsPhp?: FunctionInfo
   /** To be included before the entry runs: Composer's `files`, unless the program requires `vendor/autoload.php`. */
   readonly preloads: readonly ProgramFile[]
+  /** What JavaScript can call. */
+  readonly exported?: { readonly functions: readonly FunctionInfo[]; readonly methods: readonly MethodInfo[] }
   readonly embedded: readonly EmbeddedFile[]
   /**
    * It has the interpreter, so code that the build has not seen may declare classes and functions, extend any class that

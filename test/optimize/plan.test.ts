@@ -37,6 +37,13 @@ describe('tiers', () => {
     expect(titles(ir).find((title) => title.startsWith('array_map('))).toMatch(/\[hot\]$/)
   })
 
+  test('what only JavaScript calls is hot, and so is what that calls', async () => {
+    const ir = await irOf(`${sum} #[Native\\Export] function total(int $n): int { return sum($n); }
+      #[Native\\Export] class Counter { function upTo(int $n): void { while ($n--) echo $n; } }`)
+    for (const name of ['sum', 'total', 'Counter::upTo'])
+      expect(titles(ir).find((title) => title.startsWith(name))).toMatch(/\[hot\]$/)
+  })
+
   test('only the classes that use a trait have code for its instance methods', async () => {
     const ir = await irOf('trait Named { function name() { return 1; } } class Page { use Named; } new Page;')
     expect(titles(ir).filter((title) => title.includes('::name'))).toEqual(['Page::name [cold]'])
