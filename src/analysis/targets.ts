@@ -7,7 +7,7 @@ import { isBuiltin, type Procedure, requiredCount } from '../ir/procedure.ts'
 import { mixed, type Type } from '../ir/type.ts'
 import type { World } from '../ir/world.ts'
 import { append, remember } from '../program/collections.ts'
-import type { ClassInfo, MethodInfo, Program } from '../program/program.ts'
+import { type ClassInfo, candidateNames, type FunctionInfo, type MethodInfo, type Program } from '../program/program.ts'
 import { usageOf } from '../program/usage.ts'
 import { lowerCase } from '../syntax/source.ts'
 
@@ -46,6 +46,15 @@ function builtinsInUse(program: Program): Set<ClassInfo> {
   )
   for (const { parent } of used) if (parent) used.add(parent)
   return used
+}
+
+/** They are there to be called by a computed name. A package, by contrast, has many that a program never uses. */
+function uncalledOwnFunctions({ files }: Program): FunctionInfo[] {
+  const references = files.flatMap((file) => usageOf(file).references).filter(({ kind }) => kind === 'function')
+  const called = new Set(references.flatMap(({ name }) => candidateNames(name).map(lowerCase)))
+  return files
+    .flatMap(({ origin, functions }) => (origin === 'own' ? functions : []))
+    .filter(({ name }) => !called.has(lowerCase(name)))
 }
 
 const takes = (procedure: Procedure, count: number | undefined): boolean =>
@@ -140,12 +149,13 @@ export class CallTargets {
   #computedFunctions(parts: readonly string[]): Targets {
     const world = this.#world
     const bareParts = parts.map((part) => part.replace(/^\\/, ''))
-    return remember(this.#lists, `functions ${parts}`, () =>
-      world.program.files
+    return remember(this.#lists, `functions ${parts}`, () => {
+      const uncalled = parts.length === 0 ? uncalledOwnFunctions(world.program) : []
+      const named = world.program.files
         .flatMap(({ functions }) => functions)
         .filter(({ name }) => this.#isLikelyName(lowerCase(name), bareParts))
-        .map((info) => world.functionProcedure(info)),
-    )
+      return [...new Set([...named, ...uncalled])].map((info) => world.functionProcedure(info))
+    })
   }
 
   #byName(receiver: Type, name: Instruction): Targets {

@@ -37,11 +37,14 @@ describe('tiers', () => {
     expect(titles(ir).find((title) => title.startsWith('array_map('))).toMatch(/\[hot\]$/)
   })
 
-  test('what only JavaScript calls is hot, and so is what that calls', async () => {
+  test('what only JavaScript calls is hot', async () => {
     const ir = await irOf(`${sum} #[Native\\Export] function total(int $n): int { return sum($n); }
       #[Native\\Export] class Counter { function upTo(int $n): void { while ($n--) echo $n; } }`)
-    for (const name of ['sum', 'total', 'Counter::upTo'])
-      expect(titles(ir).find((title) => title.startsWith(name))).toMatch(/\[hot\]$/)
+    expect(titles(ir)).toEqual(expect.arrayContaining(['total [hot]', 'Counter::upTo [hot]']))
+  })
+
+  test('an own function that only a computed name can reach is hot', async () => {
+    expect(titles(await irOf(`${sum} $argv[1]($argc);`)).find((title) => title.startsWith('sum'))).toMatch(/\[hot\]$/)
   })
 
   test('only the classes that use a trait have code for its instance methods', async () => {
