@@ -182,6 +182,11 @@ Value *element_slot_slow(Value *container, Value key, int64_t fetch, Value *scra
     }
     if (container->tag == TAG_OBJECT) return overloaded_slot(*container, key, scratch);
     if (container->tag != TAG_STRING) return &failed_slot;
+    if (kind == FETCH_UNSET && key.tag >= TAG_STRING && key.tag <= TAG_RESOURCE) {
+        // On the way to an unset(), a key need only start with an int.
+        key = key.tag == TAG_STRING ? string_to_number(as_string(key)->data, as_string(key)->length, NULL) : key;
+        if (key.tag != TAG_INT) return fail("Cannot unset string offsets");
+    }
     if (fetch & FETCH_FOR_OBJECT) return misuse_string(key, "Cannot use string offset as an object");
     if (kind == FETCH_REFERENCE) return misuse_string(key, "Cannot create references to/from string offsets");
     return misuse_string(key, "Cannot use string offset as an array");
