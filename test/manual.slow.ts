@@ -39,7 +39,7 @@ const surroundings = `
 
 const calls = ['docs/calls.md', 'docs/browser.md']
   .flatMap((page) => snippetsIn(textOf(page), 'ts'))
-  .filter((code) => !/vendor\/autoload|WebAssembly\.Module/.test(code)) // the examples' tests have these
+  .filter((code) => !/vendor\/autoload|WebAssembly\.Module/.test(code)) // examples/commonmark and exports/wasm.slow.ts have these
 
 test.for(calls)('snippet %# on calls runs', async (code) => {
   const project = temporaryProject({

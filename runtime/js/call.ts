@@ -56,6 +56,8 @@ export class Call {
     if (this.isSettled) return
     this.isSettled = true
     if (this.creates) this.creates.failure = { reason }
+    // The loans of a call that was sent are PHP's to give back.
+    if (!this.session) for (const loan of this.request.loans) loan.close()
     this.onError(reason)
   }
 

@@ -7,6 +7,8 @@ let lastId = 0
 export const isThenable = (value: unknown): value is PromiseLike<unknown> =>
   typeof (value as PromiseLike<unknown> | undefined)?.then === 'function'
 
+const isNodeStream = (value: object): value is NodeJS.ReadableStream => 'pipe' in value && 'on' in value
+
 export class Loan<Lent = unknown> {
   readonly id = ++lastId
   readonly lent: Lent
@@ -16,6 +18,9 @@ export class Loan<Lent = unknown> {
   constructor(lent: Lent) {
     this.lent = lent
   }
+
+  /** Called as it is lent, which may be long before PHP uses it. */
+  open(): void {}
 
   close(): void {}
 }
@@ -53,10 +58,18 @@ export class IteratorLoan extends CallableLoan<Iterable<unknown> | AsyncIterable
   #iterator: Iterator<unknown> | AsyncIterator<unknown> | undefined
   #isFinished = false
 
-  call(): unknown {
+  /** A source of events, such as a file's lines, keeps only those that come once it has an iterator. */
+  override open(): Iterator<unknown> | AsyncIterator<unknown> {
     const { lent } = this
-    this.#iterator ??= Symbol.asyncIterator in lent ? lent[Symbol.asyncIterator]() : lent[Symbol.iterator]()
-    return this.#iterator.next()
+    if (this.#iterator) return this.#iterator
+    // A Node stream's iterator gives its error at the first pull. Until then, one that nothing hears would end Node.
+    if (isNodeStream(lent)) lent.on('error', () => {})
+    this.#iterator = Symbol.asyncIterator in lent ? lent[Symbol.asyncIterator]() : lent[Symbol.iterator]()
+    return this.#iterator
+  }
+
+  call(): unknown {
+    return this.open().next()
   }
 
   valuesOf(result: unknown): unknown[] {

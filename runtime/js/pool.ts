@@ -57,7 +57,7 @@ export class Pool {
     slot = frame?.session.slot ?? slot ?? (creates && this.#slotForObject())
     if (creates) creates.slot = slot
     call.slot = slot
-    program.bind(request.loans)
+    program.lend(request.loans)
     const steps = call.isStep ? slot?.session?.steps : undefined
     const queue = frame?.queue ?? steps ?? slot?.queue ?? this.#queue
     queue.push(call)

@@ -31,11 +31,14 @@ export class Program {
     return frames
   }
 
-  /** Lets the loans run in the application's present context, with its request ids and the like. */
-  bind(loans: readonly Loan[]): void {
-    if (loans.length === 0 || !this.#scope) return
-    const enter = this.#scope.capture()
-    for (const loan of loans) loan.enter = enter
+  /** The loans will run in the application's present context, with its request ids and the like. */
+  lend(loans: readonly Loan[]): void {
+    if (loans.length === 0) return
+    const enter = this.#scope?.capture()
+    for (const loan of loans) {
+      loan.enter = enter
+      loan.open()
+    }
   }
 
   enterCallback(frame: Frame, action: () => unknown): unknown {

@@ -229,7 +229,7 @@ export class Session {
     const reply = new Encoder(Kind.Return, this.signatures, () => loan.subject)
     reply.values(loan.valuesOf(result), [{ name: 'result', type: loan.type, isOptional: false }]).finish()
     for (const reference of reply.references) reference.checkIsIn(this)
-    this.#program.bind(reply.loans)
+    this.#program.lend(reply.loans)
     return reply
   }
 

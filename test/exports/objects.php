@@ -218,6 +218,13 @@ function take(iterable $numbers, int $count): iterable
     return is_array($numbers) ? $taken : new \ArrayIterator($taken);
 }
 
+/** @param Traversable<string> $lines */
+#[Export]
+function lengths(\Traversable $lines): array
+{
+    return array_map(strlen(...), iterator_to_array($lines));
+}
+
 /**
  * @param list<int> $numbers
  * @param callable(int $number): int $change

@@ -1,4 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks'
+import { createInterface } from 'node:readline'
+import { Readable } from 'node:stream'
 import { setTimeout as pause } from 'node:timers/promises'
 import fc from 'fast-check'
 import { describe, expect, onTestFinished, test } from 'vitest'
@@ -150,6 +152,26 @@ describe('streams', () => {
     await expect.poll(() => seen).toEqual([0, 1, 'closed'])
     expect([await php.take(new Set([4, 5]), 9), await php.take([6], 9)]).toEqual([[4, 5], [6]])
     await expect(php.take(new Set(['a']), 1)).rejects.toThrow("The iterable's item must be of type int")
+  })
+
+  test('an iterable loses no item and no error that comes before PHP reads it', async () => {
+    const busy = php.map([1], () => pause(30, 1))
+    const lengths = php.lengths(createInterface({ input: Readable.from(['a\nbcd\n']) }))
+    const failure = new Error('No such file')
+    const broken = failureOf(php.lengths(new Readable().destroy(failure)))
+    await busy
+    expect(await lengths).toEqual([1, 3])
+    expect(await broken).toBe(failure)
+  })
+
+  test('an iterable is closed if PHP never reads it, or its call is dropped', async () => {
+    const closed: string[] = []
+    const source = (name: string) => new ReadableStream({ cancel: () => void closed.push(name) })
+    await php.doubled(source('unread')).return()
+    const busy = php.map([1], () => pause(30, 1))
+    await expect(php.$with({ timeout: 1 }).lengths(source('dropped'))).rejects.toMatchObject({ name: 'TimeoutError' })
+    await busy
+    await expect.poll(() => closed).toEqual(['unread', 'dropped'])
   })
 
   test('one stream can feed another', async () => {
