@@ -2,11 +2,11 @@
 #define _GNU_SOURCE
 #include "core/memory.h"
 #include "core/process.h"
+#include "usage.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
@@ -80,14 +80,18 @@ Value php_sys_getloadavg(void) {
     return array_value(list);
 }
 
-Value php_getrusage(int64_t mode) {
-    struct rusage usage;
-    if (getrusage(mode == 1 ? RUSAGE_CHILDREN : RUSAGE_SELF, &usage)) return FALSE_VALUE;
+Array *usage_table(const struct rusage *usage) {
     Array *table = array_new_hash(17);
-#define REPORT(field) array_set_string(table, LITERAL(#field), int_value(usage.field))
+#define REPORT(field) array_set_string(table, LITERAL(#field), int_value(usage->field))
     REPORT(ru_oublock), REPORT(ru_inblock), REPORT(ru_msgsnd), REPORT(ru_msgrcv), REPORT(ru_maxrss), REPORT(ru_ixrss);
     REPORT(ru_idrss), REPORT(ru_minflt), REPORT(ru_majflt), REPORT(ru_nsignals), REPORT(ru_nvcsw), REPORT(ru_nivcsw);
     REPORT(ru_nswap), REPORT(ru_utime.tv_usec), REPORT(ru_utime.tv_sec), REPORT(ru_stime.tv_usec),
         REPORT(ru_stime.tv_sec);
-    return array_value(table);
+    return table;
+}
+
+Value php_getrusage(int64_t mode) {
+    struct rusage usage;
+    return getrusage(mode == 1 ? RUSAGE_CHILDREN : RUSAGE_SELF, &usage) ? FALSE_VALUE
+                                                                        : array_value(usage_table(&usage));
 }

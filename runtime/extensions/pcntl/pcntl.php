@@ -105,10 +105,7 @@ function pcntl_sigprocmask(int $mode, array $signals, &$old_signals = null): boo
 
 function pcntl_waitpid(int $process_id, &$status, int $flags = 0, &$resource_usage = []): int
 {
-    $earlier = getrusage(1);
-    $child = __wait($process_id, $status, $flags);
-    $resource_usage = $child > 0 ? __child_usage_since($earlier) : [];
-    return $child;
+    return __wait_with_usage($process_id, $status, $flags, $resource_usage);
 }
 
 function pcntl_wait(&$status, int $flags = 0, &$resource_usage = []): int

@@ -1,10 +1,13 @@
 // Signals are queued as they come. Their handlers run on request, at a tick or, if asynchronous, at the next poll.
 #include "../core/callback.h"
+#include "../core/usage.h"
 #include "../streams/stream.h"
 #include "os/timers.h"
 
 #include <signal.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 enum { SIGNAL_LIMIT = 65, ACTION_DEFAULT = 0, ACTION_IGNORE = 1 };
 
@@ -176,9 +179,17 @@ Value php___await_signal(Array *numbers, int64_t seconds, int64_t nanoseconds) {
 #endif
 }
 
-Value php___await_child(int64_t kind, int64_t id, int64_t flags) {
+Value php___await_child(int64_t kind, int64_t id, int64_t flags, Ref *table) {
     siginfo_t details = {0};
+#ifdef __linux__
+    // The system call gives the child's usage, which libc's function has no parameter for.
+    struct rusage usage = {0};
+    bool came = changed(syscall(SYS_waitid, kind, id, &details, flags, &usage));
+    ref_assign(table, array_value(came ? usage_table(&usage) : array_new_hash(0)));
+#else
     bool came = changed(waitid(kind, id, &details, flags));
+    ref_assign(table, array_value(array_new_hash(0)));
+#endif
     if (signal_hook) signal_hook();
     return came ? array_value(details_to_array(&details)) : FALSE_VALUE;
 }

@@ -31,28 +31,11 @@ function pcntl_waitid(
     int $flags = WEXITED,
     &$resource_usage = [],
 ): bool {
-    $earlier = getrusage(1);
-    $details = __await_child($idtype, $id ?? 0, $flags);
-    $resource_usage = $details === false ? [] : __child_usage_since($earlier);
-    return __signal_outcome($details, $info) !== false;
+    return __signal_outcome(__await_child($idtype, $id ?? 0, $flags, $resource_usage), $info) !== false;
 }
 
-/** A child adds to the totals of all children when it is reaped. The peak of memory stays the largest of any. */
-#[Internal]
-function __child_usage_since(array $earlier): array
-{
-    $usage = getrusage(1);
-    foreach ($earlier as $name => $amount) {
-        $usage[$name] -= $name === 'ru_maxrss' ? 0 : $amount;
-    }
-    foreach (['ru_utime', 'ru_stime'] as $time) {
-        if ($usage["$time.tv_usec"] < 0) {
-            $usage["$time.tv_usec"] += 1_000_000;
-            $usage["$time.tv_sec"]--;
-        }
-    }
-    return $usage;
-}
+#[Internal, Native]
+function __wait_with_usage(int $process, mixed &$status, int $flags, mixed &$usage): int {}
 
 #[Internal]
 function __checked_signals(int $position, array $signals): array
@@ -86,4 +69,4 @@ function __signal_outcome(array|false $details, mixed &$info): int|false
 function __await_signal(array $signals, int $seconds, int $nanoseconds): array|false {}
 
 #[Internal, Native]
-function __await_child(int $kind, int $id, int $flags): array|false {}
+function __await_child(int $kind, int $id, int $flags, mixed &$usage): array|false {}

@@ -1,5 +1,6 @@
 // Starting and waiting for other processes, and who this one is.
 #define _GNU_SOURCE
+#include "../core/usage.h"
 #include "../streams/stream.h"
 
 #include <fcntl.h>
@@ -95,12 +96,21 @@ Value php___pseudo_terminal(void) {
 }
 
 // `flags` has 1 not to wait, and 2 to hear of a stop.
-int64_t php___wait(int64_t process, Ref *status, int64_t flags) {
+static pid_t wait_for(pid_t process, Ref *status, int flags, struct rusage *usage) {
     int code = 0;
     pid_t child;
-    changed(child = waitpid(process, &code, (flags & 1 ? WNOHANG : 0) | (flags & 2 ? WUNTRACED : 0)));
+    changed(child = wait4(process, &code, (flags & 1 ? WNOHANG : 0) | (flags & 2 ? WUNTRACED : 0), usage));
     ref_assign(status, int_value(code));
     if (signal_hook) signal_hook();
+    return child;
+}
+
+int64_t php___wait(int64_t process, Ref *status, int64_t flags) { return wait_for(process, status, flags, NULL); }
+
+int64_t php___wait_with_usage(int64_t process, Ref *status, int64_t flags, Ref *table) {
+    struct rusage usage;
+    pid_t child = wait_for(process, status, flags, &usage);
+    ref_assign(table, array_value(child > 0 ? usage_table(&usage) : array_new_hash(0)));
     return child;
 }
 
