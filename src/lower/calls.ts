@@ -5,7 +5,7 @@ import { isRelativeClass } from '../ir/evaluate.ts'
 import { constant, type Instruction, meta, nullPointer, nullValue, undef, word } from '../ir/ir.ts'
 import { attributeOf, isBuiltin, isNative, type Procedure, parameterAt } from '../ir/procedure.ts'
 import { STRING } from '../ir/type.ts'
-import { findAttribute, mayTakeReference, type ReferenceParameters } from '../program/program.ts'
+import { type ArgumentPlace, findAttribute, mayTakeReference, type ReferenceParameters } from '../program/program.ts'
 import type { Argument, Binary, Call, Expression, MethodCall, Name, New, StaticCall } from '../syntax/ast.ts'
 import { lowerCase } from '../syntax/source.ts'
 import { declareClass, lowerClass, lowerClassLink } from './classes.ts'
@@ -20,11 +20,7 @@ import { lowerSpecialFunction } from './special-functions.ts'
 type CallNode = Call | MethodCall | StaticCall | New
 /** The last two ask the callee at run time, 'ifHeld' only about a variable that is itself a reference. */
 type Mode = 'value' | 'reference' | 'prefer' | 'unknown' | 'ifHeld'
-/** An unpacked array, which may fill any parameter from that position on. */
-interface Spread {
-  readonly from: number
-}
-type Passing = (argument: number | string | Spread) => Mode
+type Passing = (argument: ArgumentPlace) => Mode
 
 interface Target {
   /** Emitted only if needed, for a function that is sure to exist. */
@@ -60,13 +56,7 @@ function passingAmong(code: Lowering, name: string | null): Passing {
   const { facts, loadsCode } = code.world.program
   if (loadsCode) return () => 'unknown'
   const group: ReferenceParameters = name === null ? facts.callableReferences : facts.methodReferences(lowerCase(name))
-  return (argument) => {
-    const mayBind =
-      typeof argument === 'object'
-        ? group.variadicFrom !== Infinity || [...group.positions].some((position) => position >= argument.from)
-        : mayTakeReference(group, argument)
-    return mayBind ? 'unknown' : 'value'
-  }
+  return (argument) => (mayTakeReference(group, argument) ? 'unknown' : 'value')
 }
 
 /** An override takes each argument as the method that it overrides does, so loaded code cannot change these. */

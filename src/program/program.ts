@@ -164,10 +164,19 @@ export interface ReferenceParameters {
   readonly variadicFrom: number
 }
 
-export const mayTakeReference = (parameters: ReferenceParameters, argument: number | string): boolean =>
-  typeof argument === 'number'
-    ? parameters.positions.has(argument) || argument >= parameters.variadicFrom
-    : parameters.names.has(argument) || parameters.variadicFrom !== Infinity
+/** A position, a name, or an unpacked array, which may fill any parameter from a position on. */
+export type ArgumentPlace = number | string | { readonly from: number }
+
+export function mayTakeReference(
+  { positions, names, variadicFrom }: ReferenceParameters,
+  argument: ArgumentPlace,
+): boolean {
+  if (typeof argument === 'number') return positions.has(argument) || argument >= variadicFrom
+  if (variadicFrom !== Infinity) return true
+  return typeof argument === 'string'
+    ? names.has(argument)
+    : [...positions].some((position) => position >= argument.from)
+}
 
 /** What holds for the whole program, reachable builtins included. Function and method names are in lower case. */
 export interface ProgramFacts {

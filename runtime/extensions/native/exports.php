@@ -75,9 +75,9 @@ namespace {
     #[Internal, Native]
     function __wire_start(object $objects, array $types, array $classNames, array $classDetails): void {}
 
-    /** Gives the next of the optional helpers that wire.h lists. */
+    /** The index counts the optional helpers that wire.h lists. */
     #[Internal, Native]
-    function __wire_add_helper(?object $helper): void {}
+    function __wire_set_helper(int $index, ?object $helper): void {}
 
     /** The values that follow the message's kind. */
     #[Internal, Native, Uses(__Loan::class)]

@@ -17,9 +17,8 @@ void php___wire_start(Object *objects, Array *types, Array *class_names, Array *
                            memset(heap_allocate(size), 0, size)};
 }
 
-void php___wire_add_helper(Value helper) {
-    static int position = HELPER_OBJECTS;
-    wire_schema.helpers[++position] = helper.tag == TAG_OBJECT ? object_retain(as_object(helper)) : NULL;
+void php___wire_set_helper(int64_t index, Value helper) {
+    wire_schema.helpers[HELPER_HANDLES + index] = helper.tag == TAG_OBJECT ? object_retain(as_object(helper)) : NULL;
 }
 
 Class *wire_class(int64_t index, bool autoload) {

@@ -47,8 +47,9 @@ final class __ExportServer
     private function makeHelpers(): void
     {
         $helpers = [];
-        foreach ($this->helperClasses as $class) {
-            __wire_add_helper($helpers[] = $class ? new $class($this, $this->schema, $this->classes) : null);
+        foreach ($this->helperClasses as $index => $class) {
+            $helpers[] = $class ? new $class($this, $this->schema, $this->classes) : null;
+            __wire_set_helper($index, $helpers[$index]);
         }
         [$this->handles, $this->streams, $this->callbacks] = $helpers;
         $this->hasHelpers = true;

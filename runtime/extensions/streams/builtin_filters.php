@@ -145,19 +145,19 @@ function __break_lines(array &$state, array $units, string $mark): string
     return $text;
 }
 
-/** Bytes outside the alphabet are skipped. `column` is how many bytes the held digits have already given. */
+/** Bytes outside the alphabet are skipped. `given` is how many bytes the held digits have already given. */
 #[Internal]
 function __decode_base64_part(array &$state, string $data): string|false
 {
-    $others = count_chars('ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=', 4);
+    static $others = count_chars('ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=', 4);
     $data = str_replace(' ', '', strtr($data, $others, str_repeat(' ', strlen($others))));
     $digits = rtrim($data, '=');
     $left = strlen($digits) % 4;
     if (str_contains($digits, '=') || ($digits !== $data && $left < 2)) {
         return false;
     }
-    $output = substr(base64_decode($digits), $state['column']);
-    [$state['held'], $state['column']] = [substr($data, strlen($digits) - $left, $left + 1), max($left - 1, 0)];
+    $output = substr(base64_decode($digits), $state['given'] ?? 0);
+    [$state['held'], $state['given']] = [substr($data, strlen($digits) - $left, $left + 1), max($left - 1, 0)];
     return $output;
 }
 
@@ -182,11 +182,11 @@ function __decode_quoted_part(array &$state, string $data): string|false
     return $output;
 }
 
-/** `column` is what is left of the current chunk. From where the input proves not to be chunked, it passes as it is. */
+/** `left` is what is left of the current chunk. From where the input proves not to be chunked, it passes as it is. */
 #[Internal]
 function __dechunk(array &$state, string $data): string
 {
-    [$output, $phase, $left] = ['', $state['phase'] ?? 'start', $state['column']];
+    [$output, $phase, $left] = ['', $state['phase'] ?? 'start', $state['left'] ?? 0];
     for ($at = 0; $at < strlen($data) && $phase !== 'end' && $phase !== 'plain';) {
         $byte = $data[$at];
         if ($phase === 'start' || $phase === 'size') {
@@ -212,6 +212,6 @@ function __dechunk(array &$state, string $data): string
             $phase = 'plain';
         }
     }
-    [$state['phase'], $state['column']] = [$phase, $left];
+    [$state['phase'], $state['left']] = [$phase, $left];
     return $phase === 'plain' ? $output . substr($data, $at) : $output;
 }
