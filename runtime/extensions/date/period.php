@@ -1,7 +1,7 @@
 <?php
 // DatePeriod. Its properties give copies, so nothing changes it after it is constructed.
 
-#[Frequent]
+#[Native('date_period_native'), Overloads('properties'), Inert, Frequent]
 class DatePeriod implements IteratorAggregate
 {
     use __DateObject;
@@ -9,16 +9,25 @@ class DatePeriod implements IteratorAggregate
     public const int EXCLUDE_START_DATE = 1;
     public const int INCLUDE_END_DATE = 2;
 
+    /** What the properties hold until it is constructed. */
     #[Internal]
     private const array __OWN_KEYS = [
-        'start' => 0,
-        'current' => 0,
-        'end' => 0,
-        'interval' => 0,
+        'start' => null,
+        'current' => null,
+        'end' => null,
+        'interval' => null,
         'recurrences' => 0,
-        'include_start_date' => 0,
-        'include_end_date' => 0,
+        'include_start_date' => false,
+        'include_end_date' => false,
     ];
+
+    public ?DateTimeInterface $start;
+    public ?DateTimeInterface $current;
+    public ?DateTimeInterface $end;
+    public ?DateInterval $interval;
+    public int $recurrences;
+    public bool $include_start_date;
+    public bool $include_end_date;
 
     /** By the names of the properties. A date is kept as its class, timestamp, microsecond and zone. */
     #[Internal]
@@ -118,6 +127,7 @@ class DatePeriod implements IteratorAggregate
             $parts[$name] = $data[$name] ?? null;
         }
         $isValid =
+            ($parts['start'] !== null || ($parts['current'] ?? $parts['end']) === null) &&
             $isInterval &&
             is_int($parts['recurrences']) &&
             $parts['recurrences'] >= 0 &&
@@ -128,12 +138,6 @@ class DatePeriod implements IteratorAggregate
             $this->__parts = $parts;
         }
         return $isValid;
-    }
-
-    #[Internal]
-    public function __properties(int $purpose): array
-    {
-        return get_mangled_object_vars($this) + $this->__state();
     }
 
     #[Internal]
@@ -155,35 +159,15 @@ class DatePeriod implements IteratorAggregate
     }
 
     #[Internal]
-    public function __get(string $name): mixed
+    public function __property(string $name): mixed
     {
-        if (!isset(self::__OWN_KEYS[$name])) {
-            __raise(E_WARNING, 'Undefined property: ' . static::class . "::\$$name");
-        }
-        return $this->part($name);
+        return $this->part($name) ?? self::__OWN_KEYS[$name];
     }
 
     #[Internal]
-    public function __isset(string $name): bool
+    public function __has_property(string $name): bool
     {
         return isset($this->__parts[$name]);
-    }
-
-    #[Internal]
-    public function __set(string $name, mixed $value): void
-    {
-        if (isset(self::__OWN_KEYS[$name])) {
-            throw new Error("Cannot modify readonly property DatePeriod::\$$name");
-        }
-        $this->$name = $value;
-    }
-
-    #[Internal]
-    public function __unset(string $name): void
-    {
-        if (isset(self::__OWN_KEYS[$name])) {
-            throw new Error("Cannot unset DatePeriod::\$$name");
-        }
     }
 
     #[Internal]
