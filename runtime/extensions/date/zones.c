@@ -82,6 +82,12 @@ int64_t php___zone_offset(Array *zone, int64_t timestamp) {
     return history ? int_at(state_in(history, timestamp), 0) : int_at(zone, ZONE_OFFSET);
 }
 
+bool zone_is_in_summer(Array *zone, int64_t timestamp) {
+    Array *history = list_at(zone, ZONE_HISTORY);
+    return value_to_bool(history ? array_get_int(state_in(history, timestamp), 1)
+                                 : array_get_int(zone, ZONE_IS_SUMMER));
+}
+
 // Of a time that occurs twice, PHP takes the first if the text names the zone.
 int64_t php___zone_earlier_offset(Array *zone, int64_t local) {
     return php___zone_offset(zone, wrapped(local, 1, -DAY_SECONDS));
