@@ -3,6 +3,8 @@
 #include "core/descriptions.h"
 #include "core/process.h"
 
+#include <string.h>
+
 enum { MEMBER_METHOD, MEMBER_PROPERTY, MEMBER_CONSTANT };
 
 #define PUT(record, key, value) hash_add(record, string_value(LITERAL(key)), value)
@@ -11,6 +13,15 @@ static Value handle(const void *address) { return int_value((int64_t)address); }
 static Value text_or(String *text, Value otherwise) { return text ? string_value(string_retain(text)) : otherwise; }
 
 // Errors spell `iterable` out, and Reflection does so only within a union.
+// A type can name an anonymous class only as `self`, and Reflection gives that word back.
+static Value with_self_restored(String *text) {
+    const char *suffix = strstr(text->data, "@anonymous"), *name = suffix;
+    if (!suffix) return text_or(text, NULL_VALUE);
+    while (name > text->data && !strchr("?|", name[-1])) name--;
+    return string_value(
+        string_printf("%.*sself%s", (int)(name - text->data), text->data, suffix + strlen("@anonymous")));
+}
+
 static Value type_text(const Type *type) {
     if (!type) return NULL_VALUE;
     bool is_iterable = type->mask & TYPE_ITERABLE && !type->group_count;
@@ -18,7 +29,7 @@ static Value type_text(const Type *type) {
         return text_or(LITERAL("iterable"), NULL_VALUE);
     if (is_iterable && string_equals(type->text, LITERAL("Traversable|array|null")))
         return text_or(LITERAL("?iterable"), NULL_VALUE);
-    return text_or(type->text, NULL_VALUE);
+    return with_self_restored(type->text);
 }
 
 // What every declaration has. `class` is its scope, and `source` its file.
