@@ -12,7 +12,6 @@ enum { MEMBER_METHOD, MEMBER_PROPERTY, MEMBER_CONSTANT };
 static Value handle(const void *address) { return int_value((int64_t)address); }
 static Value text_or(String *text, Value otherwise) { return text ? string_value(string_retain(text)) : otherwise; }
 
-// Errors spell `iterable` out, and Reflection does so only within a union.
 // A type can name an anonymous class only as `self`, and Reflection gives that word back.
 static Value with_self_restored(String *text) {
     const char *suffix = strstr(text->data, "@anonymous"), *name = suffix;
@@ -22,6 +21,7 @@ static Value with_self_restored(String *text) {
         string_printf("%.*sself%s", (int)(name - text->data), text->data, suffix + strlen("@anonymous")));
 }
 
+// Errors spell `iterable` out, and Reflection does so only within a union.
 static Value type_text(const Type *type) {
     if (!type) return NULL_VALUE;
     bool is_iterable = type->mask & TYPE_ITERABLE && !type->group_count;
