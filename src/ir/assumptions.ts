@@ -40,8 +40,8 @@ export interface Assumptions {
   readonly tracedObjects: boolean
   /** The files whose functions keep their arguments for traces, even in a release. */
   readonly tracedArguments: ReadonlySet<ProgramFile>
-  /** The functions and methods marked #[NoDiscard], in lower case. */
-  readonly noDiscard: ReadonlySet<string>
+  /** The functions and methods marked #[NoDiscard], in lower case, each with its class if only one builtin has it. */
+  readonly noDiscard: ReadonlyMap<string, string | null>
 }
 
 /** For code that is compiled once for any program. */
@@ -60,7 +60,7 @@ export const worstCase: Assumptions = {
   reflection: true,
   tracedObjects: true,
   tracedArguments: new Set(),
-  noDiscard: new Set(),
+  noDiscard: new Map(),
 }
 
 /** What a file's code mentions. Method names are in lower case. */
@@ -166,6 +166,19 @@ function noticesLifetimes({ node }: FunctionInfo | ClassInfo): boolean {
   return has('NoticesLifetimes') || (keepsState && !has('Inert'))
 }
 
+function noDiscardOf({ builtins }: Program, mentions: readonly Mentions[]): Assumptions['noDiscard'] {
+  const marked = new Map<string, string | null>()
+  for (const file of mentions) for (const name of file.noDiscard) marked.set(name, null)
+  for (const { node, name: owner } of builtins.classes) {
+    for (const member of node.members) {
+      if (member.kind !== 'Method' || !findAttribute(member.attributes, 'NoDiscard')) continue
+      const name = lowerCase(member.name)
+      marked.set(name, marked.has(name) ? null : owner)
+    }
+  }
+  return marked
+}
+
 export function assumptionsOf(program: Program): Assumptions {
   const { builtins, facts } = program
   const names = [...builtins.functions, ...builtins.classes].map(({ name }) => name)
@@ -197,7 +210,7 @@ export function assumptionsOf(program: Program): Assumptions {
     autoloaders: program.classMap.size > 0 || names.includes('spl_autoload_register'),
     reboundClosures: ['bind', 'bindto', 'call'].some(calls),
     returnedReferences: all.some((file) => file.returnsReference),
-    noDiscard: new Set(all.flatMap((file) => [...file.noDiscard])),
+    noDiscard: noDiscardOf(program, all),
     tracedObjects: own.some((file) => file.tracesObjects) || facts.namesInStrings.has('debug_backtrace'),
     tracedArguments: filesWithTracedArguments(program),
     reflection: names.some((name) => name.startsWith('Reflection')),

@@ -8,7 +8,7 @@ import { STRING } from '../ir/type.ts'
 import { type ArgumentPlace, findAttribute, mayTakeReference, type ReferenceParameters } from '../program/program.ts'
 import type { Argument, Binary, Call, Expression, MethodCall, Name, New, StaticCall } from '../syntax/ast.ts'
 import { lowerCase } from '../syntax/source.ts'
-import { declareClass, lowerClass, lowerClassLink } from './classes.ts'
+import { declareClass, instanceOfNamed, lowerClass, lowerClassLink } from './classes.ts'
 import { delayReceiver, lower, lowerChain } from './expressions.ts'
 import { lowerPollAfterCall } from './interrupts.ts'
 import { callWithLoans, lentVariable } from './loans.ts'
@@ -82,8 +82,18 @@ function insists(code: Lowering, name: string | null): boolean {
   return (
     !isBuiltin(code.procedure) &&
     (name === null
-      ? noDiscard.size > 0
-      : [lowerCase(name), '__call', '__callstatic'].some((candidate) => noDiscard.has(candidate)))
+      ? [...noDiscard.values()].includes(null)
+      : [lowerCase(name), '__call', '__callstatic'].some((candidate) => noDiscard.get(candidate) === null))
+  )
+}
+
+/** A builtin's #[NoDiscard] methods have common names, so they get a path of their own that leaves the call as it is. */
+function warnIfBuiltinInsists(code: Lowering, { name }: MethodCall, object: Instruction): void {
+  if (name.kind !== 'Identifier' || isBuiltin(code.procedure)) return
+  const owner = code.world.actual.noDiscard.get(lowerCase(name.name))
+  if (!owner) return
+  code.when(instanceOfNamed(code, object, owner), () =>
+    code.emit('resultUnused', [code.emit('findMethod', [object, constant(name.name), code.scope()])]),
   )
 }
 
@@ -151,7 +161,7 @@ function findStaticMethod(code: Lowering, node: StaticCall): Target {
     const hook = node.name.kind === 'Identifier' ? lowerCase(node.name.name) : ''
     if (lowerCase(named.class.resolved) === 'parent' && (hook === 'get' || hook === 'set')) {
       const args = [
-        lowerClass(code, named.class),
+        lowerClass(code, named.class, true),
         constant(named.name.name),
         word(Number(hook === 'set')),
         code.thisPointer(),
@@ -236,6 +246,7 @@ function finishCall(code: Lowering, target: Target, node: CallNode, unused: bool
   const beforeCall = (): void => {
     code.at(node.kind === 'MethodCall' || node.kind === 'StaticCall' ? node.name : node)
     if (unused && target.mayInsist) code.emit('resultUnused', [target.callee()])
+    else if (unused && node.kind === 'MethodCall') warnIfBuiltinInsists(code, node, target.holder)
   }
   const positions = positionsOf(node.args, target.procedure)
   if (positions) {
