@@ -28,6 +28,16 @@ function classOfValue(code: Lowering, node: ClassReference, value: Instruction):
 export const lowerClassLink = (code: Lowering, node: ClassReference): Instruction =>
   node.kind === 'Name' ? lowerClass(code, node) : classOfValue(code, node, lowerLink(code, node))
 
+/** PHP looks a named class up only when it gets to the static property, so the assigned value may declare it. */
+export function delayClass(code: Lowering, node: ClassReference): () => Instruction {
+  if (node.kind === 'Name' && !isRelativeClass(node)) {
+    code.at(node)
+    return () => classByName(code, node.resolved)
+  }
+  const pointer = lowerClassLink(code, node)
+  return () => pointer
+}
+
 /** PHP words its errors differently where only the name is wanted, as in `self::class`. */
 export function lowerClass(code: Lowering, node: ClassReference, forName = false): Instruction {
   if (node.kind !== 'Name') return classOfValue(code, node, lower(code, node))

@@ -19,7 +19,7 @@ import { superglobals } from '../ir/procedure.ts'
 import { ARRAY, FALSE, NULL, OBJECT, REF, typeOf, UNDEF } from '../ir/type.ts'
 import type { ArrayLiteral, Binary, Expression, Property } from '../syntax/ast.ts'
 import { isCall, lowerCall, lowerPipe } from './calls.ts'
-import { lowerClassLink } from './classes.ts'
+import { delayClass } from './classes.ts'
 import { delay, lower, lowerMemberName } from './expressions.ts'
 import { globals, type Lowering } from './lowering.ts'
 import { isPlainVariable } from './operand-order.ts'
@@ -37,7 +37,7 @@ type Root =
       readonly name: Operand
       readonly written?: 'computed' | 'global'
     }
-  | { readonly kind: 'static'; readonly base: Instruction; readonly name: Operand }
+  | { readonly kind: 'static'; readonly owner: Operand; readonly name: Operand }
   | { readonly kind: 'slot'; readonly address: Instruction }
 
 export interface Place {
@@ -109,7 +109,7 @@ export function lowerPlace(code: Lowering, node: Expression): Place {
       return inTable(code.variables(), node.name)
     case 'StaticProperty':
       return {
-        root: { kind: 'static', base: lowerClassLink(code, node.class), name: lowerMemberName(code, node.name) },
+        root: { kind: 'static', owner: delayClass(code, node.class), name: lowerMemberName(code, node.name) },
         steps: [],
       }
     case 'Index':
@@ -145,7 +145,7 @@ function readRoot(code: Lowering, root: Root, fetch: number): Instruction {
     case 'slot':
       return code.emit('deref', [code.emit('slotValue', [root.address])])
     case 'static':
-      return code.emit('staticProperty', [root.base, root.name(), code.scope(), word(fetch)])
+      return code.emit('staticProperty', [root.owner(), root.name(), code.scope(), word(fetch)])
     case 'table':
       return readFromTable(code, root, root.name(), fetch)
   }
@@ -293,6 +293,8 @@ export function writePlace(
   written: Instruction | Operand = undef,
 ): Instruction {
   const { root, steps } = place
+  // This may throw, so it comes before any warning is deferred.
+  const owner = root.kind === 'static' ? root.owner() : undef
   const undefinedFlags: Instruction[] = []
   const operand = typeof written === 'function' ? readForWrite(code, written, false, undefinedFlags) : written
   const name = root.kind === 'variable' ? root.name : null
@@ -314,7 +316,7 @@ export function writePlace(
   let kind: WritePath['root']
   let rootArgs: Instruction[]
   if (root.kind === 'table') [kind, rootArgs] = ['table', [root.base, prepareTableWrite(code, root, place, action)]]
-  else if (root.kind === 'static') [kind, rootArgs] = ['static', [root.base, root.name()]]
+  else if (root.kind === 'static') [kind, rootArgs] = ['static', [owner, root.name()]]
   else if (root.kind === 'slot') [kind, rootArgs] = ['slot', [root.address, undef]]
   else if (steps.length > 0 && steps[0].kind !== 'element') {
     const quiet = action === 'unset' ? steps.length === 1 : !isUpdate(action)
