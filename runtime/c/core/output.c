@@ -135,16 +135,27 @@ static int64_t write_now(const char *bytes, int64_t length) {
     return written;
 }
 
+static Location output_start;
+
+static COLD void note_start(void) {
+    output_started = true;
+    output_start = current_location();
+}
+
+String *php___output_start_file(void) {
+    return string_retain(output_start.file ? op_file_path(output_start.file) : LITERAL(""));
+}
+int64_t php___output_start_line(void) { return output_start.line; }
+
 static COLD void echo_slowly(const char *bytes, int64_t length) {
-    output_started |= length > 0;
     if (gather_slowly(OS_STDOUT, bytes, length)) holds_echo = true;
     else if (!(connection_status & CONNECTION_ABORTED) && write_now(bytes, length) < length) abort_connection();
 }
 
 void output_write_direct(const char *bytes, int64_t length) {
+    if (unlikely(!output_started) && length > 0) note_start();
     if (unlikely(!gather(OS_STDOUT, bytes, length))) return echo_slowly(bytes, length);
     holds_echo = true;
-    output_started |= length > 0;
 }
 
 int64_t output_write_to(int descriptor, const char *bytes, int64_t length) {

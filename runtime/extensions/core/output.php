@@ -29,6 +29,12 @@ function __output_statuses(): array {}
 #[Internal, Native, Leaf]
 function __output_started(): bool {}
 
+#[Internal, Native, Leaf]
+function __output_start_file(): string {}
+
+#[Internal, Native, Leaf]
+function __output_start_line(): int {}
+
 #[Internal, Native]
 function __why_not_callable(mixed $callback): ?string {}
 
@@ -96,7 +102,7 @@ function connection_aborted(): int
 
 function headers_sent(&$filename = null, &$line = null): bool
 {
-    [$filename, $line] = ['', 0];
+    [$filename, $line] = [__output_start_file(), __output_start_line()];
     return __output_started();
 }
 
@@ -108,10 +114,12 @@ function headers_list(): array
 #[Internal]
 function __headers_are_open(): bool
 {
-    if (__output_started()) {
-        __raise(E_WARNING, 'Cannot modify header information - headers already sent');
+    if (!headers_sent($file, $line)) {
+        return true;
     }
-    return !__output_started();
+    $origin = $file === '' ? '' : " by (output started at $file:$line)";
+    __raise(E_WARNING, "Cannot modify header information - headers already sent$origin");
+    return false;
 }
 
 function header(string $header, bool $replace = true, int $response_code = 0): void
