@@ -52,13 +52,27 @@ void throwable_expose(Object *throwable) {
         set_slot(throwable, THROWABLE_TRACE, array_value(trace_expand(as_array(record), 0, 0, 0)));
 }
 
-void throwable_construct(Object *this, Value message, int64_t code, Value previous) {
-    if (message.tag != TAG_UNDEF) set_slot(this, THROWABLE_MESSAGE, value_retain(message));
-    if (code) set_slot(this, THROWABLE_CODE, int_value(code));
-    if (previous.tag == TAG_OBJECT) set_slot(this, THROWABLE_PREVIOUS, value_retain(previous));
+// A subclass may give the protected properties hooks.
+static void set_protected(Object *throwable, int64_t index, Value value) {
+    Function *hook = throwable->class->slot_properties[index]->set;
+    if (unlikely(hook)) value_release(hook_call(throwable, hook, &value));
+    else set_slot(throwable, index, value_retain(value));
 }
 
-String *throwable_message(Object *this) { return value_to_string(get_slot(this, THROWABLE_MESSAGE)); }
+void throwable_construct(Object *this, Value message, int64_t code, Value previous) {
+    if (message.tag != TAG_UNDEF) set_protected(this, THROWABLE_MESSAGE, message);
+    if (code && !pending_exception) set_protected(this, THROWABLE_CODE, int_value(code));
+    if (previous.tag == TAG_OBJECT && !pending_exception) set_slot(this, THROWABLE_PREVIOUS, value_retain(previous));
+}
+
+String *throwable_message(Object *this) {
+    Function *hook = this->class->slot_properties[THROWABLE_MESSAGE]->get;
+    if (likely(!hook)) return value_to_string(get_slot(this, THROWABLE_MESSAGE));
+    Value message = dereference_owned(hook_call(this, hook, NULL));
+    String *text = value_to_string(message);
+    value_release(message);
+    return text;
+}
 
 // The two properties that have no type can come out of unserialize() holding anything.
 void throwable_wake(Object *this) {

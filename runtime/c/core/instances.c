@@ -287,7 +287,8 @@ Object *object_clone_with(Value object, Class *scope, Array *changes) {
     Mark mark = {.subject = copy, .data = rewritten};
     mark_add(&clones_in_progress, &mark);
     if (method) value_release(callee_call(callee_of(method, copy), 0, NULL));
-    memset(rewritten, 0, sizeof rewritten);
+    // An empty property needs no permit for its first write, and gets no second one.
+    for (int64_t slot = 0; slot < copy->class->slot_count; slot++) rewritten[slot] = copy->slots[slot].tag == TAG_UNDEF;
     if (changes && !pending_exception) changes_apply(copy, scope, changes);
     mark_remove(&clones_in_progress, &mark);
     if (!pending_exception) return copy;

@@ -129,18 +129,26 @@ Property *listed_property(Object *object, int64_t index, Class *scope) {
     return found->get || (found->slot >= 0 && object->slots[found->slot].tag != TAG_UNDEF) ? found : NULL;
 }
 
+// Ancestors come first, with the private properties that a subclass has hidden.
+static void export_declared(Array *properties, Object *object, Class *class) {
+    if (class->parent) export_declared(properties, object, class->parent);
+    for (uint32_t index = 0; index < class->properties.count && !pending_exception; index++) {
+        Property *property = class->properties.entries[index].item;
+        if (property->class != class || (property->flags & IS_HIDDEN)) continue;
+        if (!(property->flags & MODIFIER_PRIVATE)) property = names_find(&object->class->properties, property->name);
+        bool is_stored = property->slot >= 0 && object->slots[property->slot].tag != TAG_UNDEF;
+        String *key = property_key(property);
+        if ((property->get || is_stored) && array_get_string(properties, key).tag == TAG_UNDEF)
+            array_set_string(properties, key, property_read(object, property->name, property->class));
+    }
+}
+
 Array *object_exported(Object *object) {
     if (!(object = initialized(object))) return array_new(0);
     Class *class = object->class;
     if (!(class->flags & CLASS_HAS_HOOKS)) return object_to_array(object);
     Array *properties = array_new(0);
-    for (uint32_t index = 0; index < class->properties.count && !pending_exception; index++) {
-        Property *property = class->properties.entries[index].item;
-        bool is_stored = property->slot >= 0 && object->slots[property->slot].tag != TAG_UNDEF;
-        if ((property->get || is_stored) && !(property->flags & IS_HIDDEN))
-            array_set_string(properties, property_key(property),
-                             property_read(object, property->name, property->class));
-    }
+    export_declared(properties, object, class);
     dynamic_copy(properties, object, true);
     return properties;
 }

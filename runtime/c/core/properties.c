@@ -3,12 +3,12 @@
 #include "overloads.h"
 
 static Property *property_lookup(Class *class, String *name, Class *scope) {
-    // A private property of the running class wins over whatever a subclass declares.
-    if (scope && scope != class && class_is(class, scope)) {
-        Property *own = names_find(&scope->properties, name);
-        if (own && own->class == scope && (own->flags & MODIFIER_PRIVATE)) return own;
-    }
-    return names_find(&class->properties, name);
+    Property *declared = names_find(&class->properties, name);
+    if (!scope || scope == class || !class_is(class, scope)) return declared;
+    // A private property of the running class wins over a subclass's, unless it alone is static.
+    Property *own = names_find(&scope->properties, name);
+    if (!own || own->class != scope || !(own->flags & MODIFIER_PRIVATE)) return declared;
+    return declared && (own->flags & ~declared->flags & MODIFIER_STATIC) ? declared : own;
 }
 
 void property_refuse(Class *class, String *name, Property *property) {
