@@ -18,16 +18,25 @@ static Caller caller_in(Function *function, void *context) {
     return (Caller){class, ((Object *)context)->class, context};
 }
 
-Caller calling_code(void) {
+// A method that has no frame does not show its `$this`. To check a callable, any object of its class will do.
+static Caller frameless_caller(Function *function, Object *any_object) {
+    if (!any_object || !function->class || (function->flags & (MODIFIER_STATIC | IS_CLOSURE | IS_FILE)))
+        return caller_in(function, NULL);
+    any_object->class = function->class;
+    return caller_in(function, any_object);
+}
+
+static Caller nearest_caller(Object *any_object) {
     const Site *site = current_site;
     for (Frame *frame = current_frame;; site = frame->call_site, frame = frame->caller) {
         for (; site && site->function; site = site->parent)
-            if (!(site->function->flags & IS_BUILTIN)) return caller_in(site->function, NULL);
+            if (!(site->function->flags & IS_BUILTIN)) return frameless_caller(site->function, any_object);
         if (!frame) return (Caller){0};
         if (!(frame->function->flags & IS_BUILTIN)) return caller_in(frame->function, frame->context);
     }
 }
 
+Caller calling_code(void) { return nearest_caller(NULL); }
 Class *calling_scope(void) { return calling_code().scope; }
 
 Callee object_invocation(Object *object) {
@@ -184,9 +193,9 @@ INLINED Callee unconditional_callee(Value callable) {
     return callee_of(found, as_object(owner));
 }
 
-static bool resolve_in_scope(Resolution *found, Value callable) {
+static bool resolve_in_scope(Resolution *found, Value callable, Object *any_object) {
     if (callable.tag != TAG_STRING && callable.tag != TAG_ARRAY) return REFUSE(found, "no array or string given");
-    found->caller = calling_code();
+    found->caller = nearest_caller(any_object);
     if (callable.tag == TAG_STRING) return resolve_name(found, found->text = as_string(callable));
     Array *pair = as_array(callable);
     Value owner = value_deref(array_get_int(pair, 0)), method = value_deref(array_get_int(pair, 1));
@@ -203,19 +212,19 @@ static bool resolve_in_scope(Resolution *found, Value callable) {
     return resolve_name(found, as_string(method));
 }
 
-OUTLINED Callee scoped_callee(Value callable, bool deprecates, String **why_not) {
-    Resolution found = {.deprecates = deprecates, .why_not = why_not};
-    return resolve_in_scope(&found, callable) ? found.callee : NO_CALLEE;
+OUTLINED Callee scoped_callee(Value callable, bool is_only_checked, String **why_not) {
+    Resolution found = {.deprecates = !is_only_checked, .why_not = why_not};
+    return resolve_in_scope(&found, callable, is_only_checked ? &(Object){0} : NULL) ? found.callee : NO_CALLEE;
 }
 
 bool callable_resolve(Value callable, Callee *callee, String **why_not) {
     *callee = unconditional_callee(callable);
-    if (!callee_function(*callee)) *callee = scoped_callee(callable, true, why_not);
+    if (!callee_function(*callee)) *callee = scoped_callee(callable, false, why_not);
     return callee_function(*callee);
 }
 
 bool callable_check(Value callable, String **why_not) {
-    return callee_function(unconditional_callee(callable)) || callee_function(scoped_callee(callable, false, why_not));
+    return callee_function(unconditional_callee(callable)) || callee_function(scoped_callee(callable, true, why_not));
 }
 
 static Callee static_invocation(String *class_name, String *method_name, Class *scope, Object *this, const Site *site) {
@@ -257,7 +266,7 @@ Callee callable_invocation(Value callable, Class *scope, Object *this, const Sit
     Callee callee = unconditional_callee(callable);
     if (callee_function(callee)) return callee;
     // The library calls back in the scope of its caller.
-    if (site_is_internal(site) && callee_function(callee = scoped_callee(callable, true, NULL))) return callee;
+    if (site_is_internal(site) && callee_function(callee = scoped_callee(callable, false, NULL))) return callee;
     if (pending_exception) return NO_CALLEE;
     if (callable.tag == TAG_STRING) return string_invocation(as_string(callable), scope, this, site);
     if (callable.tag == TAG_ARRAY) return array_invocation(as_array(callable), scope, this, site);
