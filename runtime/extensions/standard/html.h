@@ -24,10 +24,12 @@ typedef struct {
     Array *entities; // "&name;", by text
 } Entities;
 
-// In an East Asian charset, only ASCII is understood.
+typedef enum { NOT_EAST_ASIAN, BIG5, BIG5_HKSCS, GB2312, SHIFT_JIS, EUC_JP } EastAsian;
+
+// In an East Asian charset, only ASCII is understood. Other characters are just checked for their form.
 typedef struct {
     const Encoding *encoding;
-    bool is_east_asian;
+    EastAsian east_asian;
 } HtmlCharset;
 
 HtmlCharset html_charset(Value name); // warns about an unknown one, and assumes UTF-8

@@ -13,21 +13,28 @@ HtmlCharset html_charset(Value name) {
     const char *text = name.tag == TAG_STRING ? as_string(name)->data : "";
     String *setting = *text ? NULL : ini_override("default_charset");
     if (setting) text = setting->data;
-    if (likely(!*text || strcasecmp(text, "UTF-8") == 0)) return (HtmlCharset){UTF8, false};
+    if (likely(!*text || strcasecmp(text, "UTF-8") == 0)) return (HtmlCharset){UTF8, NOT_EAST_ASIAN};
     static const char *const spellings[][6] = {
         {"ISO-8859-1", "ISO8859-1"},    {"ISO-8859-15", "ISO8859-15"},
         {"ISO-8859-5", "ISO8859-5"},    {"Windows-1252", "cp1252", "1252"},
         {"CP866", "866", "ibm866"},     {"Windows-1251", "cp1251", "win-1251"},
         {"KOI8-R", "koi8-ru", "koi8r"}, {"MacRoman"},
     };
-    static const char *const east_asian[] = {"BIG5",     "950",   "GB2312", "936",    "Shift_JIS", "SJIS",       "932",
-                                             "SJIS-win", "CP932", "EUCJP",  "EUC-JP", "eucJP-win", "BIG5-HKSCS", NULL};
+    static const char *const east_asian[][6] = {
+        [BIG5] = {"BIG5", "950"},
+        [BIG5_HKSCS] = {"BIG5-HKSCS"},
+        [GB2312] = {"GB2312", "936"},
+        [SHIFT_JIS] = {"Shift_JIS", "SJIS", "932", "SJIS-win", "CP932"},
+        [EUC_JP] = {"EUCJP", "EUC-JP", "eucJP-win"},
+    };
     for (size_t index = 0; index < sizeof spellings / sizeof *spellings; index++) {
-        if (is_among(text, spellings[index])) return (HtmlCharset){encoding_find(spellings[index][0]), false};
+        if (is_among(text, spellings[index])) return (HtmlCharset){encoding_find(spellings[index][0]), NOT_EAST_ASIAN};
     }
-    if (is_among(text, east_asian)) return (HtmlCharset){encoding_find("ASCII"), true};
+    for (EastAsian kind = BIG5; kind <= EUC_JP; kind++) {
+        if (is_among(text, east_asian[kind])) return (HtmlCharset){encoding_find("ASCII"), kind};
+    }
     raise_builtin_error(E_WARNING, "Charset \"%s\" is not supported, assuming UTF-8", text);
-    return (HtmlCharset){UTF8, false};
+    return (HtmlCharset){UTF8, NOT_EAST_ASIAN};
 }
 
 static void index_entities(Entities *entities, const char *list, bool are_preferred) {
