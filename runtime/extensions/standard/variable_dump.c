@@ -268,12 +268,14 @@ static void export_scalar(Builder *out, Value value) {
 
 static void export_value(Builder *out, Value value, int64_t indent);
 
-static void export_entries(Builder *out, Array *entries, int64_t indent, bool are_properties) {
+// `class` is NULL for an array. The int keys that a builtin container shows are indexes, and not names.
+static void export_entries(Builder *out, Array *entries, int64_t indent, Class *class) {
+    bool are_properties = class;
     ARRAY_EACH(entries, position) {
         builder_repeat(out, ' ', indent + 2 + are_properties);
         Value key = array_key_at(entries, position);
         if (key.tag == TAG_INT) {
-            if (are_properties) builder_printf(out, "'%lld'", (long long)key.bits);
+            if (class && !class->magic[MAGIC_PROPERTIES]) builder_printf(out, "'%lld'", (long long)key.bits);
             else builder_add_int(out, key.bits);
         } else if (are_properties) {
             PropertyName name = property_name_of(as_string(key));
@@ -295,7 +297,7 @@ static void export_object(Builder *out, Object *object, int64_t indent) {
     if (!is_plain) builder_add_string(out, object->class->name);
     builder_add_c(out, is_plain ? "(object) array(\n" : "::__set_state(array(\n");
     Array *properties = object_exported(object);
-    export_entries(out, properties, indent, true);
+    export_entries(out, properties, indent, object->class);
     array_release(properties);
     builder_add_c(out, is_plain ? ")" : "))");
 }
@@ -312,7 +314,7 @@ static void export_value(Builder *out, Value value, int64_t indent) {
         export_object(out, as_object(value), indent);
     } else {
         builder_add_c(out, "array (\n");
-        export_entries(out, as_array(value), indent, false);
+        export_entries(out, as_array(value), indent, NULL);
         builder_add_byte(out, ')');
     }
     leave(value);
