@@ -155,9 +155,14 @@ trait __ArrayStorage
     #[Tentative]
     public function unserialize(string $data): void
     {
-        if ($data === '') {
-            return;
+        if ($data !== '') {
+            __unserialize_parts($this, $data);
         }
+    }
+
+    #[Internal]
+    public function __readParts(string $data): void
+    {
         $this->writableOwner();
         $offset = 0;
         $flags = __unserialize_part($data, $offset, 'x:', 'int');

@@ -234,9 +234,14 @@ class SplDoublyLinkedList implements Iterator, Countable, ArrayAccess, Serializa
     #[Tentative]
     public function unserialize(string $data): void
     {
-        if ($data === '') {
-            return;
+        if ($data !== '') {
+            __unserialize_parts($this, $data);
         }
+    }
+
+    #[Internal]
+    public function __readParts(string $data): void
+    {
         $offset = 0;
         $mode = __unserialize_part($data, $offset, '', 'int');
         $this->reset([]);

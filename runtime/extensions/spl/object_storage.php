@@ -168,9 +168,14 @@ class SplObjectStorage implements Countable, SeekableIterator, Serializable, Arr
     #[Tentative]
     public function unserialize(string $data): void
     {
-        if ($data === '') {
-            return;
+        if ($data !== '') {
+            __unserialize_parts($this, $data);
         }
+    }
+
+    #[Internal]
+    public function __readParts(string $data): void
+    {
         $offset = 0;
         $count = __unserialize_part($data, $offset, 'x:', 'int');
         for ($separator = ''; $count-- > 0; $separator = ';') {

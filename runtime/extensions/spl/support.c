@@ -62,8 +62,12 @@ static Value *raw_slot(Object *object, String *key) {
 // Generated code trusts the types of properties, so these are kept to, unlike visibility.
 void php___raw_property_set(Object *object, String *key, Value value) {
     Property *property = declared(object, key);
-    if (property && property->type) property_write(object, property->name, property->class, value_retain(value));
-    else op_slot_assign(raw_slot(object, key), value_retain(value), NULL, current_site);
+    if (property && property->type) {
+        op_property_assign(object_value(object), property->name, NULL, property->class, FETCH_WRITE | FETCH_RAW,
+                           value_retain(value), NULL, current_site);
+    } else {
+        op_slot_assign(raw_slot(object, key), value_retain(value), NULL, current_site);
+    }
 }
 
 void php___raw_properties_set(Object *object, Array *values) {

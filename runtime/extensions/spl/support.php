@@ -95,17 +95,12 @@ function __serialized_length(string $data, int $offset): int
 }
 
 /** Serializes each value, numbering back references across all of them. */
-#[Internal]
-function __serialize_parts(array $values): array
-{
-    $whole = serialize($values);
-    $parts = [];
-    for ($offset = strpos($whole, '{') + 1; count($parts) < count($values); $offset += strlen($part)) {
-        $offset += __serialized_length($whole, $offset);
-        $parts[] = $part = substr($whole, $offset, __serialized_length($whole, $offset));
-    }
-    return $parts;
-}
+#[Internal, Native, Uses('serialize')]
+function __serialize_parts(array $values): array {}
+
+/** Calls the object's `__readParts()`, in which a part may refer back to an earlier one. */
+#[Internal, Native, Uses('unserialize')]
+function __unserialize_parts(object $object, string $data): void {}
 
 /** Reads `prefix` and then one value of the old Serializable formats, and moves past them. */
 #[Internal]

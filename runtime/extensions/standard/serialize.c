@@ -207,13 +207,37 @@ static void write_value(Builder *out, Numbering *numbering, Value value) {
     }
 }
 
-String *php_serialize(Value value) {
-    Numbering own = {array_new_hash(0), array_new(0), 0}, *outer = shared_numbering;
+static Numbering numbering_new(void) { return (Numbering){array_new_hash(0), array_new(0), 0}; }
+
+static void numbering_release(Numbering *numbering) {
+    array_release(numbering->numbers);
+    array_release(numbering->held);
+}
+
+// `own` is used unless an outer call is under way.
+static String *text_of(Value value, Numbering *own) {
+    Numbering *outer = shared_numbering;
     Builder out = {0};
     shared_numbering = NULL;
-    write_value(&out, outer ? outer : &own, value);
+    write_value(&out, outer ? outer : own, value);
     shared_numbering = outer;
-    array_release(own.numbers);
-    array_release(own.held);
     return builder_finish(&out);
+}
+
+String *php_serialize(Value value) {
+    Numbering own = numbering_new();
+    String *text = text_of(value, &own);
+    numbering_release(&own);
+    return text;
+}
+
+Array *php___serialize_parts(Array *values) {
+    Numbering own = numbering_new();
+    Array *parts = array_new(values->count);
+    ARRAY_EACH(values, position) {
+        if (pending_exception) break;
+        array_push(parts, string_value(text_of(array_value_at(values, position), &own)));
+    }
+    numbering_release(&own);
+    return parts;
 }

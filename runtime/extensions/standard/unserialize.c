@@ -478,13 +478,26 @@ static bool may_refer_back(String *text) {
     return bytes_load_word((char *)&found) || bytes_load_word((char *)&found + 8);
 }
 
+static Session session_new(String *text) {
+    return (Session){.held = array_new(0),
+                     .pending = array_new(0),
+                     .depth_limit = ini_integer("unserialize_max_depth", 4096),
+                     .keeps_places = may_refer_back(text)};
+}
+
+void php___unserialize_parts(Object *object, String *text) {
+    Session own = session_new(text), *outer = shared_session;
+    shared_session = outer ? outer : &own;
+    value_release(method_call(object, LITERAL("__readParts"), 1, (Value[]){string_value(text)}));
+    shared_session = NULL;
+    finish(&own);
+    shared_session = outer;
+}
+
 // `allowed` and `depth_limit` are null unless the options give them.
 Value unserialize_text(String *text, Value allowed, Value depth_limit) {
     if (text->length == 0) return FALSE_VALUE;
-    Session own = {.held = array_new(0), .pending = array_new(0)}, *outer = shared_session,
-            *session = outer ? outer : &own;
-    own.keeps_places = may_refer_back(text);
-    own.depth_limit = ini_integer("unserialize_max_depth", 4096);
+    Session own = session_new(text), *outer = shared_session, *session = outer ? outer : &own;
     Session before = *session;
     if (allowed.tag == TAG_ARRAY) session->allowed = as_array(allowed);
     if (depth_limit.tag == TAG_INT) session->depth = 0, session->depth_limit = depth_limit.bits;
