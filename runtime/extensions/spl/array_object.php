@@ -83,8 +83,13 @@ class ArrayIterator implements SeekableIterator, ArrayAccess, Serializable, Coun
     public const int STD_PROP_LIST = 1;
     public const int ARRAY_AS_PROPS = 2;
 
+    /** Its id once it is constructed or cloned, by which a clone finds it. */
+    #[Internal]
+    private int $__id = 0;
+
     public function __construct(array|object $array = [], int $flags = 0)
     {
+        $this->__id = __private_id($this);
         $this->__flags = $flags & 0xffff;
         $this->__position = 0;
         $this->wrap($array, func_num_args() === 1, __FUNCTION__);
@@ -141,10 +146,20 @@ class ArrayIterator implements SeekableIterator, ArrayAccess, Serializable, Coun
     #[Internal, Native]
     public static function __shortcuts(): int {}
 
+    /** A clone has a position of its own in the same elements. */
     #[Internal]
     public function __clone(): void
     {
         $this->__position = 0;
+        if ($this->__id !== 0 && $this->__source === null && !$this->__isSelf) {
+            $this->__source = __object_if_alive($this->__id);
+            $this->__items = [];
+        }
+        $this->__id = __private_id($this);
+        $source = $this->__source;
+        if ($source instanceof ArrayObject || $source instanceof ArrayIterator) {
+            $source->__iteratorIds[$this->__id] = true;
+        }
     }
 
     #[Internal]
@@ -160,9 +175,8 @@ class ArrayIterator implements SeekableIterator, ArrayAccess, Serializable, Coun
             return $this->__items;
         }
         $owner = $this->__source;
-        return $owner instanceof ArrayObject && $owner->__source === null && !$owner->__isSelf
-            ? $owner->__items
-            : $this->publicElements();
+        $isStorage = $owner instanceof ArrayObject || $owner instanceof ArrayIterator;
+        return $isStorage && $owner->__source === null && !$owner->__isSelf ? $owner->__items : $this->publicElements();
     }
 
     /** Moves past the properties that are not public. */

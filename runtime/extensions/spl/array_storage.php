@@ -24,7 +24,7 @@ trait __ArrayStorage
     #[Internal]
     public int $__position = 0;
 
-    /** As keys, the ids of the iterators that it has made, which may since have been freed. */
+    /** As keys, the ids of the iterators made or cloned from it, which may since have been freed. */
     #[Internal]
     public array $__iteratorIds = [];
 

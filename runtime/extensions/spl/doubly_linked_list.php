@@ -274,6 +274,14 @@ class SplDoublyLinkedList implements Iterator, Countable, ArrayAccess, Serializa
         __restore_properties($this, $data[2]);
     }
 
+    /** A clone starts at its first element, whatever the direction. */
+    #[Internal]
+    public function __clone(): void
+    {
+        $this->position = 0;
+        $this->cursor = $this->head === $this->tail ? -1 : 0;
+    }
+
     /** A loop has its own position and direction, so loops over one list can nest. */
     #[Internal]
     public function __iterate(): Generator

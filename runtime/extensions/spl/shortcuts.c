@@ -63,14 +63,18 @@ static Value array_iterator_offset(Object *object, OffsetMethod method, Value ke
     return storage_offset(&iterator_slots, object, method, key, value);
 }
 
-// NULL unless they are its own, or those of the ArrayObject that made it.
+// NULL unless they are its own, or those of the ArrayObject that made it or the iterator that it is a clone of.
 static inline Array *iterated_items(Object *iterator) {
     if (has_own_items(iterator, &iterator_slots)) return array_in(iterator, iterator_slots.items);
     Value source = iterator->slots[iterator_slots.source];
     if (source.tag != TAG_OBJECT) return NULL;
-    bool is_array_object = class_shortcuts(as_object(source)->class).offset == array_object_offset;
-    if (!is_array_object || !has_own_items(as_object(source), &object_slots)) return NULL;
-    return array_in(as_object(source), object_slots.items);
+    Object *owner = as_object(source);
+    const StorageSlots *slots = &iterator_slots;
+    if (owner->class != iterator->class) {
+        if (class_shortcuts(owner->class).offset != array_object_offset) return NULL;
+        slots = &object_slots;
+    }
+    return has_own_items(owner, slots) ? array_in(owner, slots->items) : NULL;
 }
 
 static Value array_iterator_iterate(Object *iterator, IteratorMethod method) {
