@@ -13,7 +13,7 @@ import { type Use, usageOf } from './usage.ts'
 /** The builtins after which PHP fills `$http_response_header`. */
 export const urlOpeners: ReadonlySet<string> = new Set(
   `file_get_contents file_put_contents file fopen readfile copy get_headers md5_file sha1_file hash_file getimagesize
-  parse_ini_file gzopen gzfile simplexml_load_file`.split(/\s+/),
+  parse_ini_file get_meta_tags gzopen gzfile simplexml_load_file`.split(/\s+/),
 )
 
 export const responseHeaderVariable = 'http_response_header'

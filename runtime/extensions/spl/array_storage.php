@@ -24,7 +24,7 @@ trait __ArrayStorage
     #[Internal]
     public int $__position = 0;
 
-    /** As keys, the ids of the iterators that it has made, which may since have been freed. */
+    /** As keys, the ids of the iterators made or cloned from it, which may since have been freed. */
     #[Internal]
     public array $__iteratorIds = [];
 
@@ -155,9 +155,14 @@ trait __ArrayStorage
     #[Tentative]
     public function unserialize(string $data): void
     {
-        if ($data === '') {
-            return;
+        if ($data !== '') {
+            __unserialize_parts($this, $data);
         }
+    }
+
+    #[Internal]
+    public function __readParts(string $data): void
+    {
         $this->writableOwner();
         $offset = 0;
         $flags = __unserialize_part($data, $offset, 'x:', 'int');

@@ -234,9 +234,14 @@ class SplDoublyLinkedList implements Iterator, Countable, ArrayAccess, Serializa
     #[Tentative]
     public function unserialize(string $data): void
     {
-        if ($data === '') {
-            return;
+        if ($data !== '') {
+            __unserialize_parts($this, $data);
         }
+    }
+
+    #[Internal]
+    public function __readParts(string $data): void
+    {
         $offset = 0;
         $mode = __unserialize_part($data, $offset, '', 'int');
         $this->reset([]);
@@ -267,6 +272,14 @@ class SplDoublyLinkedList implements Iterator, Countable, ArrayAccess, Serializa
         $this->__mode = $data[0];
         $this->reset([...self::toArray(), ...array_values($data[1])]);
         __restore_properties($this, $data[2]);
+    }
+
+    /** A clone starts at its first element, whatever the direction. */
+    #[Internal]
+    public function __clone(): void
+    {
+        $this->position = 0;
+        $this->cursor = $this->head === $this->tail ? -1 : 0;
     }
 
     /** A loop has its own position and direction, so loops over one list can nest. */
