@@ -81,8 +81,8 @@ const interpreter = values.interpreted ? await build(includer) : undefined
 
 async function run(entry: string, program: string): Promise<Run> {
   const executable = interpreter ?? (await build(entry))
-  if (!executable) return { stderr: '', ending: 'refused' }
   const isFuzzer = program === fuzzer
+  if (!executable) return { stderr: isFuzzer ? 'runtime error: the build refused it' : '', ending: 'refused' }
   const { stderr, signal, status } = spawnSync(executable, isFuzzer ? [values.seed, values.inputs] : values.arg, {
     cwd: dirname(program),
     encoding: 'latin1',

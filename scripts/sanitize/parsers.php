@@ -21,7 +21,9 @@ $parsers = [
     ...require __DIR__ . '/parsers/dates.php',
     ...require __DIR__ . '/parsers/encodings.php',
     ...require __DIR__ . '/parsers/formats.php',
+    ...require __DIR__ . '/parsers/http.php',
     ...require __DIR__ . '/parsers/images.php',
+    ...require __DIR__ . '/parsers/options.php',
     ...require __DIR__ . '/parsers/source.php',
     ...require __DIR__ . '/parsers/text.php',
 ];
