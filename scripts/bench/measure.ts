@@ -1,5 +1,5 @@
 // What the benchmarks share.
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
+import { mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
@@ -20,6 +20,9 @@ export function findPhp(): string | undefined {
   console.error('There is no PHP 8.5 to compare with. Set PHP to its path.')
 }
 
+export const programsIn = (folder: string): string[] =>
+  readdirSync(folder).flatMap((file) => /^(.*)\.php$/.exec(file)?.[1] ?? [])
+
 export const jitOptions = ['enable_cli=1', 'jit=tracing', 'jit_buffer_size=128M', 'file_update_protection=0'].map(
   (setting) => `-dopcache.${setting}`,
 )
@@ -34,6 +37,8 @@ export async function millisecondsOf(action: () => unknown): Promise<number> {
   await action()
   return performance.now() - start
 }
+
+export const printRow = (cells: string[]) => console.log(`| ${cells.map((cell) => cell.padEnd(17)).join(' | ')} |`)
 
 export function report(label: string, figure: string, isMet = true): void {
   console.log(`${label.padEnd(34)} ${figure}${isMet ? '' : '  MISSED'}`)

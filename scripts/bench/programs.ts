@@ -2,11 +2,11 @@
 // that noise hits them all; each one's best run counts, and a wrong output fails.
 //
 //   npm run bench -- [--mode dev] [--runs 3] [--folder bench] [NAME...]
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { packageRoot } from '../../src/paths.ts'
-import { findPhp, geometricMean, importBuilt, jitOptions, scratch } from './measure.ts'
+import { findPhp, geometricMean, importBuilt, jitOptions, printRow, programsIn, scratch } from './measure.ts'
 import { bestCosts, compileC } from './meter.ts'
 
 const { values, positionals } = parseArgs({
@@ -18,7 +18,6 @@ const { values, positionals } = parseArgs({
   },
 })
 const folder = resolve(packageRoot, values.folder)
-const programs = readdirSync(folder).flatMap((file) => /^(.*)\.php$/.exec(file)?.[1] ?? [])
 const { compile } = await importBuilt('index')
 const php = findPhp()
 
@@ -33,11 +32,10 @@ async function contestants(name: string): Promise<Map<string, string[]>> {
 }
 
 const columns = ['native', 'PHP, JIT', 'PHP', 'C']
-const printRow = (cells: string[]) => console.log(`| ${cells.map((cell) => cell.padEnd(17)).join(' | ')} |`)
 const speedups: number[] = []
 printRow(['Program', ...columns, "Against PHP's best"])
 printRow(Array(columns.length + 2).fill('-'.repeat(17)))
-for (const name of positionals.length > 0 ? positionals : programs) {
+for (const name of positionals.length > 0 ? positionals : programsIn(folder)) {
   const expected = readFileSync(join(folder, `${name}.out`), 'utf8')
   const best = await bestCosts(name, await contestants(name), expected, Number(values.runs))
   const secondsOf = (who: string) => best.get(who)!.seconds

@@ -4,12 +4,22 @@
 //   npm run bench:wasm -- [--runs 3] [--folder bench] [--php-wasm PROJECT] [--processor-time] [NAME...]
 //
 // PROJECT is a folder in which @php-wasm/node is installed. On a busy machine, use --processor-time.
-import { readdirSync, readFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { gzipSync } from 'node:zlib'
 import { packageRoot, wasmLauncher } from '../../src/paths.ts'
-import { findPhp, geometricMean, importBuilt, jitOptions, median, millisecondsOf, scratch } from './measure.ts'
+import {
+  findPhp,
+  geometricMean,
+  importBuilt,
+  jitOptions,
+  median,
+  millisecondsOf,
+  printRow,
+  programsIn,
+  scratch,
+} from './measure.ts'
 import { bestCosts } from './meter.ts'
 
 const { values, positionals } = parseArgs({
@@ -22,7 +32,6 @@ const { values, positionals } = parseArgs({
   },
 })
 const folder = resolve(packageRoot, values.folder)
-const programs = readdirSync(folder).flatMap((file) => /^(.*)\.php$/.exec(file)?.[1] ?? [])
 const { compile } = await importBuilt('index')
 const php = findPhp()
 
@@ -46,11 +55,10 @@ async function readyMilliseconds(bytes: Buffer): Promise<number> {
   return median(times)
 }
 
-const printRow = (cells: string[]) => console.log(`| ${cells.map((cell) => cell.padEnd(16)).join(' | ')} |`)
 const speedups = { "PHP's best": [] as number[], 'php-wasm': [] as number[] }
 printRow(['Program', 'Gzipped', 'Ready in', 'Time', "Against PHP's best", 'Against php-wasm'])
-printRow(Array(6).fill('-'.repeat(16)))
-for (const name of positionals.length > 0 ? positionals : programs) {
+printRow(Array(6).fill('-'.repeat(17)))
+for (const name of positionals.length > 0 ? positionals : programsIn(folder)) {
   const source = join(folder, `${name}.php`)
   const { executable } = await compile(source, { mode: 'release', target: 'wasm32', output: join(scratch, name) })
   const expected = readFileSync(join(folder, `${name}.out`), 'utf8')
