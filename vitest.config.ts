@@ -15,6 +15,8 @@ export default defineConfig(({ mode }) => ({
     // The first test to need the runtime compiles it.
     testTimeout: 180_000,
     hookTimeout: 180_000,
+    // The default of a second is too short for a busy machine.
+    expect: { poll: { timeout: 60_000 } },
     env: { PHP_NATIVE_CFLAGS: '-Wall -Wextra -Werror', PHP_NATIVE_VERIFY: '1' },
   },
 }))

@@ -1,8 +1,8 @@
 import { chmodSync, existsSync, readFileSync } from 'node:fs'
 import { execa } from 'execa'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, test } from 'vitest'
 import { CompileError, compile } from '../dist/index.js'
-import { printedBy, runCli } from './helpers/cli.ts'
+import { printedBy, runCli, stopAfterTest } from './helpers/cli.ts'
 import { temporaryProject } from './helpers/project.ts'
 
 const hello = { 'src/hello.php': "<?php ifdef LOUD { echo 'HELLO'; } else { echo 'hello'; }" }
@@ -91,9 +91,9 @@ test.each([
 test('watch recovers from a failure, and restarts the program', async () => {
   const project = temporaryProject({ 'main.php': "<?php require __DIR__ . '/parts/word.php'; sleep(600);" })
   const watcher = runCli(project, ['watch', 'main.php', '--run', '--', 'again'])
-  onTestFinished(async () => void (watcher.kill() && (await watcher)))
+  stopAfterTest(watcher)
   const printed = printedBy(watcher)
-  const shows = (text: string) => expect.poll(printed, { timeout: 60_000 }).toContain(text)
+  const shows = (text: string) => expect.poll(printed).toContain(text)
   await shows('Build failed')
   project.write('parts/word.php', '<?php echo "first\\n";')
   await shows('first')

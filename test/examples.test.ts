@@ -1,6 +1,6 @@
 import { readdirSync, renameSync } from 'node:fs'
-import { expect, onTestFinished, test } from 'vitest'
-import { printedBy, runCli } from './helpers/cli.ts'
+import { expect, test } from 'vitest'
+import { printedBy, runCli, stopAfterTest } from './helpers/cli.ts'
 import { hasParsedown, installedExample, installParsedown, reportHeading } from './helpers/examples.ts'
 
 test('vite: the moved output reports on a log, with the sources gone', async () => {
@@ -35,9 +35,9 @@ test.skipIf(!hasParsedown)('markdown: the types check, and a route renders', asy
   expect(readdirSync(example.path('dist/assets'))).toHaveLength(1)
 
   const server = example.run('node', 'dist/server.js')
-  onTestFinished(async () => void (server.kill() && (await server.catch(() => {}))))
+  stopAfterTest(server)
   const printed = printedBy(server)
-  await expect.poll(printed, { timeout: 60_000 }).toContain('\n')
+  await expect.poll(printed).toContain('\n')
   const page = await (await fetch(`${printed().trim()}?text=${encodeURIComponent('# A *b* <c>')}`)).text()
   expect(page).toContain('<h1>A <em>b</em> &lt;c&gt;</h1>')
 })

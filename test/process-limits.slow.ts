@@ -63,7 +63,7 @@ describe.runIf(process.platform === 'linux').each(['dev', 'release'] as const)('
   let executable: string
   beforeEach(async () => {
     executable ??= (await compile('main.php', { cwd: temporaryProject({ 'main.php': source }).root, mode })).executable
-  }, 170_000)
+  })
 
   const run = (name: string, limits = '-n 256') =>
     spawnSync('bash', ['-c', `ulimit ${limits}; "$0" ${name}`, executable], { encoding: 'utf8', timeout: 60_000 })

@@ -43,7 +43,7 @@ let executable: string
 beforeEach(async () => {
   executable ??= (await compile('main.php', { cwd: temporaryProject({ 'main.php': source }).root, mode: 'dev' }))
     .executable
-}, 120_000)
+})
 
 function shell(command: string) {
   const project = temporaryProject({ 'main.php': '' })

@@ -122,7 +122,7 @@ test('output keeps its order with stderr, and reaches a pipe before the program 
   const { root } = temporaryProject({ 'main.php': '<?php echo 1; fwrite(STDERR, "2"); echo 3; echo fgets(STDIN);' })
   const { executable } = await compile('main.php', { cwd: root, mode: 'dev' })
   const subprocess = execa('sh', ['-c', '"$0" 2>&1', executable], { all: true })
-  await expect.poll(printedBy(subprocess), { timeout: 20_000 }).toBe('123')
+  await expect.poll(printedBy(subprocess)).toBe('123')
   subprocess.stdin.end('4')
   expect((await subprocess).stdout).toBe('1234')
 })

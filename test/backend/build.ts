@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process'
 import { fileURLToPath } from 'node:url'
 import { keyOf } from '../../src/toolchain/cache.ts'
 import { createToolchain } from '../../src/toolchain/index.ts'
-import { RoutineBuilder, word } from './random-unit.ts'
+import { RoutineBuilder, symbol, word } from './random-unit.ts'
 
 export const testRuntime = fileURLToPath(new URL('runtime', import.meta.url))
 
@@ -23,6 +23,9 @@ export function printingUnit(target = 'next_count', args = [word(7)]) {
   main.emit({ op: 'call', target: 'print_word', args: [result] })
   return unitOf(main, [{ symbol: 'text', content: [{ bytes: 'abc' }], linkage: 'local' }])
 }
+
+/** Needs zlib. */
+export const checksumming = () => printingUnit(symbol('checksum'), [symbol('text'), word(3)])
 
 export async function buildUnit(unit, options, runtime = testRuntime) {
   const toolchain = createToolchain(options, runtime)

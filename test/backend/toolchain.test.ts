@@ -11,8 +11,8 @@ import { describeComponents } from '../../src/toolchain/licenses.ts'
 import { findProgram } from '../../src/toolchain/run.ts'
 import { resolveTarget } from '../../src/toolchain/targets.ts'
 import { temporaryProject } from '../helpers/index.ts'
-import { buildUnit, printingUnit, runUnit, testRuntime } from './build.ts'
-import { symbol, word } from './random-unit.ts'
+import { buildUnit, checksumming, printingUnit, runUnit, testRuntime } from './build.ts'
+import { symbol } from './random-unit.ts'
 
 let folder = ''
 let entries = ''
@@ -30,8 +30,6 @@ afterEach(() => {
   vi.unstubAllEnvs()
   fs.rmSync(folder, { recursive: true })
 })
-
-const checksumming = () => printingUnit(symbol('checksum'), [symbol('text'), word(3)])
 
 test('a known key skips lowering, also in a cache that was moved', async () => {
   const first = await createToolchain(dev, testRuntime).cachedObject('key', printingUnit)

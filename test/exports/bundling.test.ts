@@ -53,13 +53,13 @@ test('an edit in the development server swaps the child and the declarations', a
   const route = () => server.ssrLoadModule('/route.js')
   const firstChild = await (await route()).processId()
   project.write('api.php', version('string', "'two'"))
-  await expect.poll(async () => (await route()).version(), { timeout: 60_000 }).toBe('two')
-  await expect.poll(() => isRunning(firstChild), { timeout: 60_000 }).toBe(false)
+  await expect.poll(async () => (await route()).version()).toBe('two')
+  await expect.poll(() => isRunning(firstChild)).toBe(false)
   expect(readFileSync(project.path('api.php?native.d.ts'), 'utf8')).toContain('Promise<string>')
   const poolChild = await (await route()).pool.processId()
   project.write('route.js', `${script}; export const isEdited = true`)
-  await expect.poll(async () => (await route()).isEdited, { timeout: 60_000 }).toBe(true)
-  await expect.poll(() => isRunning(poolChild), { timeout: 60_000 }).toBe(false)
+  await expect.poll(async () => (await route()).isEdited).toBe(true)
+  await expect.poll(() => isRunning(poolChild)).toBe(false)
   await (await route()).$close()
 })
 
@@ -80,7 +80,7 @@ test.each(['change', 'unlink'])('on %s, a pool is closed although Vite has dropp
   server.environments.ssr.moduleGraph.onFileChange(project.path('route.js'))
   server.watcher.emit(event, project.path('route.js'))
   await server.ssrLoadModule('/route.js')
-  await expect.poll(() => isRunning(child), { timeout: 20_000 }).toBe(false)
+  await expect.poll(() => isRunning(child)).toBe(false)
 })
 
 test.each([{ module: 'preserve' }, { module: 'nodenext', allowArbitraryExtensions: true }])(

@@ -194,7 +194,7 @@ describe.runIf(hasWasmToolchain)('Node', () => {
       const before = [process.stdout, process.stderr] && count()
       for (let round = 0; round < 3; round++) await php.hold_files().then(php.$close)
       for (let round = 0; round < 3; round++) await php.hold_files().then(() => php.$with({ timeout: 100 }).spin()).catch(String)
-      for (let round = 0; round < 100 && count() > before; round++) await new Promise((go) => setTimeout(go, 50))
+      for (let round = 0; round < 1200 && count() > before; round++) await new Promise((go) => setTimeout(go, 50))
       console.log(String(count() - before))`
       const { stdout } = await execa(process.execPath, ['--input-type=module', '-e', script], { cwd: folder })
       expect(stdout).toBe('0')

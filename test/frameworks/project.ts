@@ -1,12 +1,11 @@
 // Projects that install the packed package with npm, as a user's would.
-import { once } from 'node:events'
 import { mkdirSync, renameSync } from 'node:fs'
-import { createServer } from 'node:net'
 import { dirname } from 'node:path'
 import { execa } from 'execa'
 import { expect, inject } from 'vitest'
 import { printedBy } from '../helpers/cli.ts'
 import { filesIn, sectionOf } from '../helpers/manual.ts'
+import { freePort } from '../helpers/port.ts'
 import { temporaryProject } from '../helpers/project.ts'
 
 export const stock = `<?php
@@ -34,14 +33,6 @@ const env = {
 }
 
 export const documented = (heading: string) => filesIn(sectionOf('docs/frameworks.md', `## ${heading}`))
-
-async function freePort(): Promise<string> {
-  const server = createServer().listen(0, '127.0.0.1')
-  await once(server, 'listening')
-  const { port } = server.address()
-  await once(server.close(), 'close')
-  return String(port)
-}
 
 export function workspace(files: Record<string, string> = {}) {
   const project = temporaryProject(files)

@@ -1,5 +1,6 @@
 import { join } from 'node:path'
-import { execa, type Options } from 'execa'
+import { execa, type Options, type ResultPromise } from 'execa'
+import { onTestFinished } from 'vitest'
 import { distDirectory } from '../../src/paths.ts'
 
 /** Runs the built command line in a project's folder. */
@@ -16,4 +17,11 @@ export function printedBy(subprocess: { all: NodeJS.ReadableStream }): () => str
   let printed = ''
   subprocess.all.on('data', (chunk) => (printed += chunk))
   return () => printed
+}
+
+export function stopAfterTest(subprocess: ResultPromise): void {
+  onTestFinished(async () => {
+    subprocess.kill()
+    await subprocess.catch(() => {})
+  })
 }

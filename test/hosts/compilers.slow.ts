@@ -5,12 +5,10 @@ import { join } from 'node:path'
 import { afterEach, describe, expect, test, vi } from 'vitest'
 import { runtimeDirectory } from '../../src/paths.ts'
 import { findProgram } from '../../src/toolchain/run.ts'
-import { buildUnit, printingUnit, runUnit } from '../backend/build.ts'
-import { symbol, word } from '../backend/random-unit.ts'
+import { buildUnit, checksumming, printingUnit, runUnit } from '../backend/build.ts'
 import { temporaryProject } from '../helpers/index.ts'
 
 const release = { mode: 'release' }
-const usingZlib = () => printingUnit(symbol('checksum'), [symbol('text'), word(3)])
 
 afterEach(() => vi.unstubAllEnvs())
 
@@ -44,14 +42,14 @@ describe.runIf(process.platform === 'linux')('on Linux', () => {
 
   test.runIf(findProgram('clang')).each(['dev', 'release'])('clang makes a %s build', async (mode) => {
     vi.stubEnv('CC', 'clang')
-    expect(await runUnit(usingZlib(), { mode })).toBe('891568578\n')
+    expect(await runUnit(checksumming(), { mode })).toBe('891568578\n')
   })
 
   test.runIf(findProgram('musl-gcc')).each(['dev', 'release'])("a %s build uses musl's libraries", async (mode) => {
     vi.stubEnv('CC', 'musl-gcc')
-    await expect(buildUnit(usingZlib(), { mode })).rejects.toThrow("the system's was built for glibc")
+    await expect(buildUnit(checksumming(), { mode })).rejects.toThrow("the system's was built for glibc")
     installZlib()
-    expect(await runUnit(usingZlib(), { mode })).toBe('42\n')
+    expect(await runUnit(checksumming(), { mode })).toBe('42\n')
   })
 
   test.runIf(findProgram('zig'))('Zig alone says how to get a library, and can use the system as told', async () => {
@@ -59,10 +57,10 @@ describe.runIf(process.platform === 'linux')('on Linux', () => {
     const tools = temporaryProject()
     for (const name of ['zig', 'pkg-config', 'xargs']) symlinkSync(findProgram(name), tools.path(name))
     vi.stubEnv('PATH', tools.root)
-    await expect(buildUnit(usingZlib(), release)).rejects.toThrow(/libraries-linux[\s\S]*CC='zig cc'/)
+    await expect(buildUnit(checksumming(), release)).rejects.toThrow(/libraries-linux[\s\S]*CC='zig cc'/)
     vi.stubEnv('PATH', path)
     vi.stubEnv('CC', 'zig cc')
-    expect(await runUnit(usingZlib(), release)).toBe('891568578\n')
+    expect(await runUnit(checksumming(), release)).toBe('891568578\n')
   })
 })
 

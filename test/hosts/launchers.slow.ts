@@ -1,24 +1,15 @@
 // `CC='distcc cc'` and `CC='sccache cc'`, each against a server of its own on loopback.
 import { execFileSync } from 'node:child_process'
-import { once } from 'node:events'
 import { chmodSync, readdirSync } from 'node:fs'
-import { createServer } from 'node:net'
 import { execa } from 'execa'
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest'
 import { findProgram } from '../../src/toolchain/run.ts'
 import { buildUnit, printingUnit } from '../backend/build.ts'
-import { printedBy, runCli } from '../helpers/cli.ts'
+import { printedBy, runCli, stopAfterTest } from '../helpers/cli.ts'
 import { temporaryProject } from '../helpers/index.ts'
+import { freePort } from '../helpers/port.ts'
 
 afterEach(() => vi.unstubAllEnvs())
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1')
-  await once(server, 'listening')
-  const { port } = server.address()
-  await once(server.close(), 'close')
-  return String(port)
-}
 
 /** Hot, warm and cold code and data, none of which the cache has seen. */
 const programNamed = (name) => `<?php
@@ -48,9 +39,9 @@ test.runIf(findProgram('distccd'))('distcc runs as many compiles on its server a
     all: true,
     reject: false,
   })
-  onTestFinished(async () => void (daemon.kill() && (await daemon)))
+  stopAfterTest(daemon)
   const log = printedBy(daemon)
-  await expect.poll(log, { timeout: 60_000 }).toContain('listening on')
+  await expect.poll(log).toContain('listening on')
 
   const distcc = {
     // Each tier is then a file of C, however small the program.

@@ -40,7 +40,7 @@ async function refusals(pointerBytes, [program, ...args]) {
   const assertions = claims(pointerBytes).map((claim) => `_Static_assert(${claim}, "${claim}");`)
   const flags = ['-fsyntax-only', '-D_GNU_SOURCE', '-I', join(runtimeDirectory, 'c'), '-x', 'c', '-']
   const input = ['#include "php.h"', ...assertions].join('\n')
-  return (await execa(program, [...args, ...flags], { input, reject: false })).stderr
+  return (await execa(program, [...args, ...flags], { input })).stderr
 }
 
 test('offsets, sizes and tags are those of the C headers', async () => {

@@ -79,7 +79,7 @@ test.each([
     function cell(Table $table, int $row) { echo ''; return (int) $table->rows[$row][$row]; }
     $table = new Table; set_error_handler(${handler}); register_shutdown_function('cell', $table, 0);`
   const body = bodyOf(await irOf(source, { after: 'refcount' }), 'cell')
-  expect(/release/.test(body)).toBe(retains)
+  expect(body.includes('release')).toBe(retains)
 })
 
 test('where loaded code may override a method, its declared result holds and the compiled one is tested for', async () => {
@@ -108,5 +108,5 @@ test.each([
     function has(Table $table, float|int $n) { echo ''; $rows = $table->rows; return isset($rows[half($n)]); }
     $table = new Table; set_error_handler(function () use ($table) { $table->rows = []; });
     register_shutdown_function('has', $table, 1);`
-  expect(/release/.test(bodyOf(await irOf(source, { after: 'refcount' }), 'has'))).toBe(retains)
+  expect(bodyOf(await irOf(source, { after: 'refcount' }), 'has').includes('release')).toBe(retains)
 })

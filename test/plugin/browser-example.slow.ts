@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs'
 import { stripVTControlCharacters } from 'node:util'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { hasChromium, launchChromium, serveOutput } from '../helpers/browser.ts'
-import { printedBy } from '../helpers/cli.ts'
+import { printedBy, stopAfterTest } from '../helpers/cli.ts'
 import { hasParsedown, installedExample, installParsedown } from '../helpers/examples.ts'
 import { hasWasmToolchain } from '../helpers/wasm.ts'
 import { filesIn } from './project.ts'
@@ -39,10 +39,10 @@ describe.runIf(hasChromium && hasParsedown && hasWasmToolchain && pcre2)('the Ma
   test('in the dev server follows saves, and shows an error in the overlay', async () => {
     const example = browserExample()
     const server = example.run('node', 'node_modules/vite/bin/vite.js', '--host', '127.0.0.1', '--port', '0')
-    onTestFinished(async () => void (server.kill() && (await server.catch(() => {}))))
+    stopAfterTest(server)
     const printed = printedBy(server)
     const url = () => /http:\/\/\S+\//.exec(stripVTControlCharacters(printed()))?.[0]
-    await expect.poll(url, { timeout: 60_000 }).toBeDefined()
+    await expect.poll(url).toBeDefined()
     const page = await typeInto(url()!)
 
     const source = readFileSync(example.path('src/markdown.php'), 'utf8')

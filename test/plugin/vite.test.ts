@@ -6,7 +6,7 @@ import { build, createServer, createServerModuleRunner } from 'vite'
 import { expect, onTestFinished, test } from 'vitest'
 import phpNative from '../../dist/vite.js'
 import { distDirectory, packageRoot } from '../../src/paths.ts'
-import { printedBy } from '../helpers/cli.ts'
+import { printedBy, stopAfterTest } from '../helpers/cli.ts'
 import { viteConfig } from './bundlers.ts'
 import { binariesIn, filesIn, fixtureProject, greeter, runNode, script, tool } from './project.ts'
 
@@ -66,7 +66,7 @@ test.each(['ssrLoadModule', 'the module runner'])('%s recovers from a failure an
   onTestFinished(() => runner.close())
   const load = (id: string) => (way === 'ssrLoadModule' ? server.ssrLoadModule(id) : runner.import(id))
   const output = () => load('/src/main.js').then(async (module) => (await execa(module.default)).stdout, String)
-  const shows = (text: string) => expect.poll(output, { timeout: 60_000 }).toContain(text)
+  const shows = (text: string) => expect.poll(output).toContain(text)
   await shows('syntax error')
   project.write('lib/Text/Greeter.php', greeter('hello'))
   await shows('hello world.')
@@ -125,9 +125,9 @@ test('Vitest gets a path in every environment, and runs again when a PHP file ap
     reject: false,
     all: true,
   })
-  onTestFinished(async () => void (vitest.kill() && (await vitest)))
+  stopAfterTest(vitest)
   const printed = printedBy(vitest)
-  await expect.poll(printed, { timeout: 60_000 }).toMatch(/hello world\..*Waiting for file changes/s)
+  await expect.poll(printed).toMatch(/hello world\..*Waiting for file changes/s)
   project.write('lib/Extra.php', '<?php namespace App; class Extra {}')
-  await expect.poll(printed, { timeout: 60_000 }).toContain('hello world!')
+  await expect.poll(printed).toContain('hello world!')
 })

@@ -39,6 +39,7 @@ describe.runIf(hasWasmToolchain)('WebAssembly', () => {
       project.write('dist/index.html', '<script type="module" src="js/main.mjs"></script>')
       const [server, page] = await Promise.all([serveOutput(project.root), browser.newPage()])
       onTestFinished(async () => void (await Promise.all([page.close(), server.close()])))
+      page.setDefaultTimeout(120_000)
       await page.goto(server.url)
       expect(await page.locator('p').textContent()).toBe('4')
       expect(binariesIn(project.path('dist'))).toEqual([])

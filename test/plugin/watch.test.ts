@@ -1,4 +1,4 @@
-import { renameSync } from 'node:fs'
+import { appendFileSync, renameSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { type Bundler, bundlers, log, type Setup } from './bundlers.ts'
@@ -7,13 +7,24 @@ import { binariesIn, expected, fixtureProject, greeter, main, runNode, script, t
 /** Starts a watcher. `shows` waits for the latest build's errors, or else its bundle's output, to hold a text. */
 async function watching({ watch }: Bundler, setup: Setup) {
   const state = { builds: 0, latest: Promise.resolve('no build yet') }
+  // A folder that was written within 10 ms of a build counts as changed during it.
+  await sleep(20)
   const stop = await watch(setup, (errors) => {
     state.builds++
     state.latest = errors ? Promise.resolve(errors) : runNode(`${setup.root}/dist/js/main.mjs`).catch(String)
   })
   onTestFinished(async () => void (await stop()))
+  // Rollup misses an edit that comes before it watches, and does not say when that is. So save until it builds again.
+  await expect.poll(() => state.builds).toBeGreaterThan(0)
+  let turn = 0
+  const buildsWhileSaving = () => {
+    if (turn++ % 50 === 0) appendFileSync(`${setup.root}/src/main.js`, '\n')
+    return state.builds
+  }
+  await expect.poll(buildsWhileSaving).toBeGreaterThan(1)
+
   const shows = async (text: string) => {
-    await expect.poll(() => state.latest, { timeout: 60_000 }).toContain(text)
+    await expect.poll(() => state.latest).toContain(text)
     // Some watchers start on a build's files only after reporting it.
     await sleep(100)
   }
@@ -82,6 +93,6 @@ describe.each(bundlers)('$name', (bundler) => {
 
     // Writing the output may cost a few more builds, but not an endless run of them.
     const buildsInAWhile = async (before = state.builds) => (await sleep(500)) ?? state.builds - before
-    await expect.poll(() => buildsInAWhile(), { timeout: 60_000 }).toBe(0)
+    await expect.poll(() => buildsInAWhile()).toBe(0)
   })
 })
