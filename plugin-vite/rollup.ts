@@ -96,6 +96,7 @@ export function buildHooks(
 
   return {
     async buildStart() {
+      signals.buildStarts()
       const host = hostOf(this)
       // tsdown builds each format at once with the same plugin, so those that an earlier start has loaded must stay.
       const kept = this.meta.watchMode ? [] : [...assetsOf(this)].filter(([, { referenceId }]) => !referenceId)

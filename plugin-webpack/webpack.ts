@@ -50,6 +50,7 @@ function dropUnusedExecutables(compilation: Compilation): void {
 
 function apply(builder: Builder, compiler: Compiler): void {
   const signals = new TreeSignals()
+  compiler.hooks.watchRun.tap(pluginName, () => signals.buildStarts())
   compiler.hooks.watchClose.tap(pluginName, () => void signals.close())
 
   async function compile(id: string, watch: (file: string) => void, warn: (warning: Error) => void): Promise<Build> {

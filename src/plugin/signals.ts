@@ -9,8 +9,12 @@ import { join } from 'node:path'
 import type { Snapshot } from '../watch/snapshot.ts'
 import { InputWatcher } from '../watch/watcher.ts'
 
+/** Rollup hears nothing until its first build has ended, so a signal is repeated until a build starts. */
+const repeatMilliseconds = 500
+
 export class TreeSignals {
   readonly #signals = new Map<string, { file: string; watcher: InputWatcher }>()
+  readonly #repeats = new Set<NodeJS.Timeout>()
   #folder: string | undefined
   #changes = 0
 
@@ -22,7 +26,14 @@ export class TreeSignals {
     return signal.file
   }
 
+  /** The build will see every change so far. */
+  buildStarts(): void {
+    for (const timer of this.#repeats) clearInterval(timer)
+    this.#repeats.clear()
+  }
+
   async close(): Promise<void> {
+    this.buildStarts()
     const closing = [...this.#signals.values()].map(({ watcher }) => watcher.close())
     this.#signals.clear()
     this.#removeFolder()
@@ -35,8 +46,12 @@ export class TreeSignals {
       process.once('exit', this.#removeFolder)
     }
     const file = join(this.#folder, String(this.#signals.size))
-    const onStale = () => writeFileSync(file, String(this.#changes++))
-    onStale()
+    const write = () => writeFileSync(file, String(this.#changes++))
+    const onStale = () => {
+      write()
+      this.#repeats.add(setInterval(write, repeatMilliseconds).unref())
+    }
+    write()
     // webpack takes a file made during a build for a change.
     utimesSync(file, 1, 1)
     return { file, watcher: new InputWatcher({ treeOnly: true, onStale, onError: (error) => log(error.message) }) }

@@ -20,6 +20,8 @@ export interface Setup {
   browser?: boolean
   minify?: boolean
   options?: object
+  /** Further plugins, for Rollup and Rolldown. */
+  plugins?: object[]
   /** Merged into the bundler's own configuration. */
   config?: { output?: object; [key: string]: unknown }
 }
@@ -66,7 +68,7 @@ function rollupFamily(name: string, bundler, plugin): Bundler {
   const configOf = (setup: Setup, warnings: string[] = []) => ({
     input: inputOf(setup),
     external: [/^node:/],
-    plugins: [plugin({ ...(setup.browser && { platform: 'browser' }), ...optionsOf(setup) })],
+    plugins: [plugin({ ...(setup.browser && { platform: 'browser' }), ...optionsOf(setup) }), setup.plugins],
     onLog: (level, entry) => (isWarning(level, entry) ? warnings.push(describeLog(entry)) : log.push(entry.message)),
     output: {
       dir: `${setup.root}/dist`,

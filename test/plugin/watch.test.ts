@@ -7,8 +7,6 @@ import { binariesIn, expected, fixtureProject, greeter, main, runNode, script, t
 /** Starts a watcher. `shows` waits for the latest build's errors, or else its bundle's output, to hold a text. */
 async function watching({ watch }: Bundler, setup: Setup) {
   const state = { builds: 0, latest: Promise.resolve('no build yet') }
-  // A folder that was written within 10 ms of a build counts as changed during it.
-  await sleep(20)
   const stop = await watch(setup, (errors) => {
     state.builds++
     state.latest = errors ? Promise.resolve(errors) : runNode(`${setup.root}/dist/js/main.mjs`).catch(String)
@@ -32,6 +30,27 @@ async function watching({ watch }: Bundler, setup: Setup) {
 }
 
 const compiledEntries = () => log.splice(0).flatMap((line) => /(\w+\/tool)\.php: built/.exec(line)?.[1] ?? [])
+
+test('Rollup sees a file that appears during its first build', async () => {
+  const project = fixtureProject({
+    'src/second/tool.php': "<?php echo class_exists('App\\Late') ? 'with' : 'without';",
+  })
+  let isFirst = true
+  async function buildEnd() {
+    if (!isFirst) return
+    isFirst = false
+    project.write('lib/Late.php', '<?php namespace App; class Late {}')
+    // Long enough for the first signal to go unheard.
+    await sleep(200)
+  }
+  let latest = Promise.resolve('')
+  const { watch } = bundlers.find(({ name }) => /rollup/i.test(name))!
+  const stop = await watch({ root: project.root, plugins: [{ name: 'late', buildEnd }] }, () => {
+    latest = runNode(project.path('dist/js/main.mjs')).catch(String)
+  })
+  onTestFinished(async () => void (await stop()))
+  await expect.poll(() => latest).toMatch(/with$/m)
+})
 
 describe.each(bundlers)('$name', (bundler) => {
   test('follows edits, and compiles only what they touch', async () => {
