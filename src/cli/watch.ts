@@ -34,10 +34,15 @@ export async function watch(invocation: Invocation): Promise<never> {
   const outputs = output ? ['', '.s', '.map', '.licenses.txt'].map((ending) => output + ending) : []
   const compiler = createCompiler()
   let program: ChildProcess | undefined
+  let isEnding = false
   let wake = () => {}
   const watcher = new InputWatcher({ onStale: () => wake(), onError: reportFailure, persistent: true })
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-    process.on(signal, () => stop(program).then(() => process.exit(128 + constants.signals[signal])))
+    process.on(signal, async () => {
+      isEnding = true
+      await stop(program)
+      process.exit(128 + constants.signals[signal])
+    })
   }
 
   async function buildOnce(): Promise<BuildInputs> {
@@ -54,7 +59,7 @@ export async function watch(invocation: Invocation): Promise<never> {
     console.error(`Built ${relative('.', output!)} (${facts.join(', ')})`)
     if (invocation.run) {
       await stop(program)
-      program = startProgram(executable, entry, invocation.operands).on('error', reportFailure)
+      if (!isEnding) program = startProgram(executable, entry, invocation.operands).on('error', reportFailure)
     }
     return inputs
   }
