@@ -41,6 +41,13 @@ static Value offset_access(const Accessors *accessors, Object *object, OffsetMet
     return NULL_VALUE;
 }
 
+// A builtin container makes no element for `[]`, or on the way to an unset().
+static bool has_nothing_to_lend(Value object, Value key, int64_t fetch) {
+    if (key.tag == TAG_UNDEF) return true;
+    return fetch == FETCH_UNSET && !value_to_bool(offset_call(object, OFFSET_EXISTS, key, NULL_VALUE));
+}
+
+// With OFFSET_LEND, `value` is the kind of fetch.
 OUTLINED Value offset_method_call(Value object, OffsetMethod method, Value key, Value value) {
     static int64_t caches[OFFSET_UNSET + 1][CACHE_WORDS];
     const Accessors *accessors = element_accessors(as_object(object));
@@ -61,7 +68,10 @@ OUTLINED Value offset_method_call(Value object, OffsetMethod method, Value key, 
         // A builtin container has hidden methods to lend an element by reference, and to count null as not set.
         Function *own =
             class_method(as_object(object)->class, method == OFFSET_LEND ? LITERAL("__element") : LITERAL("__has"));
-        if (own && (own->flags & IS_HIDDEN)) callee.bits = (int64_t)own;
+        if (own && (own->flags & IS_HIDDEN)) {
+            if (method == OFFSET_LEND && has_nothing_to_lend(object, key, value.bits)) return NULL_VALUE;
+            callee.bits = (int64_t)own;
+        }
     }
     Value args[] = {key.tag == TAG_UNDEF ? NULL_VALUE : value_retain(key), value_retain(value)};
     value_retain(object);

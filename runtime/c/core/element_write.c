@@ -157,9 +157,9 @@ static Value write_call(Value object, OffsetMethod method, Value key, Value valu
 }
 
 // The element of an ArrayAccess, to be changed in place. That has an effect only on a reference or an object.
-static Value *overloaded_slot(Value object, Value key, Value *scratch) {
+static Value *overloaded_slot(Value object, Value key, int64_t kind, Value *scratch) {
     Class *class = as_object(object)->class;
-    Value element = write_call(object, OFFSET_LEND, key, NULL_VALUE), old = *scratch;
+    Value element = write_call(object, OFFSET_LEND, key, int_value(kind)), old = *scratch;
     *scratch = element;
     if (!pending_exception && element.tag != TAG_REF && element.tag != TAG_OBJECT)
         raise_error(E_NOTICE, "Indirect modification of overloaded element of %s has no effect", class->name->data);
@@ -180,7 +180,7 @@ Value *element_slot_slow(Value *container, Value key, int64_t fetch, Value *scra
         Value *slot = array_slot_slow(as_array(*container), key, fetch, site);
         return unlikely(pending_exception) ? &failed_slot : slot;
     }
-    if (container->tag == TAG_OBJECT) return overloaded_slot(*container, key, scratch);
+    if (container->tag == TAG_OBJECT) return overloaded_slot(*container, key, kind, scratch);
     if (container->tag != TAG_STRING) return &failed_slot;
     if (kind == FETCH_UNSET && key.tag >= TAG_STRING && key.tag <= TAG_RESOURCE) {
         // On the way to an unset(), a key need only start with an int.
@@ -266,7 +266,7 @@ static void update_overloaded(Value object, Value key, int64_t update, Value ope
     value_retain(key);
     Value element = NULL_VALUE;
     if (update >= UPDATE_PRE_INCREMENT) {
-        op_slot_update(overloaded_slot(object, key, &element), update, operand, result, current_site);
+        op_slot_update(overloaded_slot(object, key, FETCH_UPDATE, &element), update, operand, result, current_site);
     } else {
         element = dereference_owned(write_call(object, OFFSET_GET, key, operand));
         slot_update_slow(pending_exception ? &failed_slot : &element, update, operand, result, current_site);

@@ -263,7 +263,7 @@ trait __ArrayStorage
         $owner = $this->writableOwner();
         $object = $owner->__object();
         if ($object === null) {
-            $key = $owner->__reserve($key === null ? null : $this->toKey($key));
+            $key = $owner->__reserve($this->toKey($key));
             return $owner->__items[$key];
         }
         __raw_property_bind($object, (string) $this->toKey($key), $value);
