@@ -372,6 +372,7 @@ void property_update(Value subject, String *name, Cache *cache, Class *scope, in
 
 void op_property_bind(Value subject, String *name, Class *scope, Ref *ref, const Site *site) {
     current_site = site;
+    ref_watch(ref); // a cast of the object would put it in an array
     if (!is_object(subject, name, "modify")) return value_release(ref_value(ref));
     Object *object = receiver_to_modify(subject, name, scope, FETCH_WRITE);
     if (!object) return value_release(ref_value(ref));

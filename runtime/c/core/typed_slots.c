@@ -185,7 +185,7 @@ Value *typed_slot_prepare(Property *property, Value *slot, int64_t fetch) {
                         property->class->name->data, property->name->data);
             return &failed_slot;
         }
-        *slot = ref_value(ref_new(slot->tag == TAG_UNDEF ? NULL_VALUE : *slot));
+        value_release(ref_value(op_slot_reference(slot)));
         ref_bind(as_ref(*slot), property);
         return slot;
     }
