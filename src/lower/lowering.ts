@@ -43,7 +43,7 @@ export interface Usage {
 export type Enclosure = {
   readonly node: Node
   readonly handler: Block | null
-  /** Lives until it is left: the subject of a loop, or the result or exception that waits for a `finally` block. */
+  /** Lives until it is left: the subject of a loop or switch, or the result or exception that waits for a `finally` block. */
   readonly held?: Instruction
 } & (
   | { readonly kind: 'loop'; readonly exit: Block; readonly next: Block }

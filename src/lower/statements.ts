@@ -142,6 +142,7 @@ function lowerSwitch(code: Lowering, node: Switch): void {
     node.subject,
     node.cases.flatMap(({ test }) => test ?? []),
   )
+  const held = code.world.actual.lifetimes && node.subject.kind !== 'Variable' ? subject() : undefined
   const bodies = node.cases.map(() => code.block())
   const exit = code.block()
   node.cases.forEach(({ test }, index) => {
@@ -152,14 +153,14 @@ function lowerSwitch(code: Lowering, node: Switch): void {
     code.branch(code.emit('equal', [subject(), value]), bodies[index], next, next)
   })
   code.jump(bodies[node.cases.findIndex(({ test }) => !test)] ?? exit)
-  within(code, { kind: 'loop', node, handler: code.handler, exit, next: exit }, () => {
+  within(code, { kind: 'loop', node, handler: code.handler, exit, next: exit, held }, () => {
     node.cases.forEach(({ body }, index) => {
       code.fallInto(bodies[index])
       lowerStatements(code, body)
     })
   })
   code.fallInto(exit)
-  if (code.world.actual.lifetimes && node.subject.kind !== 'Variable') code.emit('keep', [subject()])
+  if (held) code.emit('keep', [held])
 }
 
 function lowerCatches(code: Lowering, node: Try): void {
