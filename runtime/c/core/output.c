@@ -179,7 +179,7 @@ void op_echo(Value value, const Site *site) {
     if (likely(value.tag == TAG_STRING)) return op_echo_string(as_string(value), site);
     current_site = site;
     String *text = value_to_string(value);
-    // PHP prints NAN even if the handler of its warning throws.
-    if (!pending_exception || value.tag == TAG_FLOAT) op_echo_string(text, site);
+    // PHP prints NAN and Array even if the handler of the warning throws.
+    if (!pending_exception || value.tag != TAG_OBJECT) op_echo_string(text, site);
     string_release(text);
 }
