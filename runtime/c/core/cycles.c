@@ -68,15 +68,17 @@ static inline __attribute__((always_inline)) void children_visit(Value parent, V
     if (class->native && class->native->traverse) class->native->traverse(object, visit);
 }
 
+static inline void doubt_container(Value value) {
+    if (*count_of(value) & DOUBTED) return;
+    *count_of(value) |= DOUBTED;
+    stack_push(&containers, value);
+}
+
 static inline void subtract(Value value) {
     if (unlikely(value.tag == TAG_RESOURCE)) survivors.can_be_noticed = true;
     if (!takes_part(value)) return;
-    uint32_t *count = count_of(value);
-    if (!has_handle(value) && !(*count & DOUBTED)) {
-        *count |= DOUBTED;
-        stack_push(&containers, value);
-    }
-    --*count;
+    if (!has_handle(value)) doubt_container(value);
+    --*count_of(value);
 }
 
 static inline void restore(Value value) {
@@ -157,10 +159,8 @@ static void subtract_inner_counts(void) {
     else
         for (uint32_t handle = 1; handle < object_table_used; handle++) doubt(handle);
     EACH_DOUBTED(object) children_visit(object_value(object), subtract);
-    for (size_t index = 0; index < watched.count && !candidates; index++) {
-        subtract(watched.items[index]);
-        restore(watched.items[index]);
-    }
+    for (size_t index = 0; index < watched.count && !candidates; index++)
+        if (takes_part(watched.items[index])) doubt_container(watched.items[index]);
     for (size_t index = 0; index < containers.count; index++) children_visit(containers.items[index], subtract);
 }
 
