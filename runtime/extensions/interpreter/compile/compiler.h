@@ -158,6 +158,7 @@ bool is_globals_element(const Node *node);
 bool is_raw_access(Compiler *c, const Node *node);
 bool is_in_register(const Compiler *c, const Node *node);
 void chain_prepare(Compiler *c, Node *node, int fetch);
+void chain_ready_class(Compiler *c, Node *node); // of a static property, just before its use
 Operand chain_fetch(Compiler *c, Node *node, int fetch, int32_t mark);
 // The two operands of its last link.
 void chain_fetch_parts(Compiler *c, Node *node, int fetch, Operand *base, Operand *member);

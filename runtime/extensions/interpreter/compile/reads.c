@@ -79,6 +79,18 @@ static Operand fetch_base(Compiler *c, Node *base, int fetch) {
     return chain_fetch(c, base, fetch, FRESH_TEMPORARY);
 }
 
+// PHP looks a named class up only when it gets to the static property, so the assigned value may declare it.
+static bool has_late_class(const Node *property) {
+    return property->base->kind == NODE_NAME && relative_class_keyword(property->base->name) < 0;
+}
+
+void chain_ready_class(Compiler *c, Node *node) {
+    if (node->kind != NODE_STATIC_PROPERTY || !has_late_class(node)) return;
+    int32_t line = c->line;
+    node->operand = compile_class_operand(c, node->base, false);
+    c->line = line;
+}
+
 void chain_prepare(Compiler *c, Node *node, int fetch) {
     if (node->kind == NODE_VARIABLE) return;
     if (!is_place(node)) {
@@ -87,8 +99,9 @@ void chain_prepare(Compiler *c, Node *node, int fetch) {
                                       : compile_expression(c, node);
         return;
     }
-    if (node->kind == NODE_STATIC_PROPERTY) node->operand = compile_class_operand(c, node->base, false);
-    else if (node->base) chain_prepare(c, node->base, fetch);
+    if (node->kind != NODE_STATIC_PROPERTY && node->base) chain_prepare(c, node->base, fetch);
+    if (node->kind == NODE_STATIC_PROPERTY && !has_late_class(node))
+        node->operand = compile_class_operand(c, node->base, false);
     if (node->flags & NODE_IS_NULLSAFE) {
         c->line = node->base->line;
         node->operand = is_this(node->base) ? compile_this(c) : chain_fetch(c, node->base, fetch, FRESH_TEMPORARY);
@@ -98,6 +111,7 @@ void chain_prepare(Compiler *c, Node *node, int fetch) {
 }
 
 void chain_fetch_parts(Compiler *c, Node *node, int fetch, Operand *base, Operand *member) {
+    chain_ready_class(c, node);
     bool is_ready = node->kind == NODE_STATIC_PROPERTY || (node->flags & NODE_IS_NULLSAFE);
     *base = is_ready ? waiting_operand(c, node, fetch) : fetch_base(c, node->base, fetch);
     if (node->kind != NODE_INDEX) *member = compile_member_name(c, node->member, fetch);

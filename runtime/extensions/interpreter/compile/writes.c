@@ -72,6 +72,7 @@ static Operand read_for_write(Compiler *c, Node *node, Operand delayed, int abse
 static void ready_keys(Compiler *c, Node *node) {
     if (is_step(node)) ready_keys(c, node->base);
     if (!is_place(node) || node->kind == NODE_VARIABLE) return;
+    chain_ready_class(c, node);
     if (node->kind != NODE_INDEX || is_globals_element(node)) node->index = compile_member_name(c, node->member, 0);
     else if (!node->member) node->index = emit_constant(c, UNDEF_VALUE);
     else node->index = read_for_write(c, node->member, node->member->operand, ABSENT_KEY_WAITS);
