@@ -14,25 +14,13 @@ import { ToolchainError } from './errors.ts'
 import type { Library } from './libraries.ts'
 import type { LibraryDescription } from './manifests.ts'
 import { installCommand } from './targets.ts'
+import { readZoneFile, type ZoneFile } from './zone-file.ts'
 
-const headerSize = 44
-/** For each count in a TZif header, the bytes that one item takes in the 32-bit part. */
-const itemSizes = [1, 1, 8, 5, 6, 1]
-
-function modernPart(file: Buffer): Buffer | undefined {
-  if (file.toString('latin1', 0, 4) !== 'TZif' || file[4] === 0) return undefined
-  return file.subarray(
-    itemSizes.reduce((size, item, index) => size + item * file.readUInt32BE(20 + index * 4), headerSize),
-  )
-}
-
-function withSteps(part: Buffer): Buffer {
-  const times = Array.from({ length: part.readUInt32BE(32) }, (_, index) => part.readBigInt64BE(headerSize + index * 8))
+function withSteps({ header, times, rest }: ZoneFile): Buffer {
   const steps = times
     .map((time, index) => time - (times[index - 1] ?? 0n))
     .map((step) => packInt(step % 3600n === 0n ? step / 1800n : step * 2n + 1n))
-  const rest = part.subarray(headerSize + times.length * 8)
-  return Buffer.concat([part.subarray(0, headerSize), Buffer.from(steps.join(''), 'latin1'), rest])
+  return Buffer.concat([header, Buffer.from(steps.join(''), 'latin1'), rest])
 }
 
 function zoneNames(folder: string, prefix = ''): string[] {
@@ -80,11 +68,12 @@ function packZones(folder: string): Buffer {
   ])
   const firstWith = new Map<string, string>()
   for (const [name, path] of zoneFiles(folder, textOf('tzdata.zi'))) {
-    const content = modernPart(readFileSync(path))
-    if (!content) continue
+    const zone = readZoneFile(path)
+    if (!zone) continue
+    const content = withSteps(zone)
     const twin = firstWith.get(digestOf(content))
     if (!twin) firstWith.set(digestOf(content), name)
-    entries.set(name, twin ? Buffer.from(`=${twin}`) : withSteps(content))
+    entries.set(name, twin ? Buffer.from(`=${twin}`) : content)
   }
   return Buffer.concat(
     [...entries].flatMap(([name, content]) => {
