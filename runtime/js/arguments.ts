@@ -7,7 +7,7 @@ import { type Layout, layoutOf, otherKeys, type PlainObject } from './layouts.ts
 import { CallbackLoan, IteratorLoan, type Loan } from './loans.ts'
 import { describeType, describeValue, Mismatch, tagOf, under } from './mismatch.ts'
 import { type Reference, referenceOf } from './references.ts'
-import { type ClassSignature, type Field, mixed, type Signatures, type ValueType } from './signatures.ts'
+import { type ClassSignature, type Field, holdsStream, mixed, type Signatures, type ValueType } from './signatures.ts'
 import { depthLimit, Key, Tag, Writer } from './wire.ts'
 
 interface Remainder {
@@ -58,7 +58,16 @@ export class Encoder extends Writer {
   values(values: readonly unknown[], fields: readonly Field[]): this {
     this.counted(Tag.List, values.length)
     this.#slice([{ depth: 0, write: () => this.#positions(values, fields, 0) }])
-    return this
+    if (this.isDone) return this
+    // An iterable may lose items until it is reached and opened.
+    const mayLendIterable = values.some((value, index) => {
+      const { type } = fields[Math.min(index, fields.length - 1)]
+      return holdsStream(
+        type.kind === 'stream' && type.array && Array.isArray(value) ? type.array : type,
+        this.#signatures,
+      )
+    })
+    return mayLendIterable ? this.finish() : this
   }
 
   nextSlice(): void {

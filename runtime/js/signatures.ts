@@ -107,3 +107,18 @@ export interface Signatures {
   readonly classes: readonly ClassSignature[]
   readonly callbacks: readonly CallbackSignature[]
 }
+
+/** Whether an argument of the type may have an iterable anywhere in it. */
+export function holdsStream(type: ValueType, { classes }: Signatures): boolean {
+  const reached = new Set([type])
+  for (const part of reached) {
+    if (part.kind === 'stream') return true
+    const signature = part.kind === 'class' ? classes[part.index] : part
+    if ('item' in signature) reached.add(signature.item)
+    if (signature.kind === 'union') for (const member of signature.members) reached.add(member)
+    if (signature.kind === 'shape') for (const field of signature.fields) reached.add(field.type)
+    if (signature.kind === 'data')
+      for (const field of [...signature.parameters, ...signature.assignable]) reached.add(field.type)
+  }
+  return false
+}

@@ -225,6 +225,13 @@ function lengths(\Traversable $lines): array
     return array_map(strlen(...), iterator_to_array($lines));
 }
 
+/** @param Traversable<string> $lines */
+#[Export]
+function lengthsAfter(string $first, \Traversable $lines): array
+{
+    return [strlen($first), ...lengths($lines)];
+}
+
 /**
  * @param list<int> $numbers
  * @param callable(int $number): int $change

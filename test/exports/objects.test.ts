@@ -164,6 +164,11 @@ describe('streams', () => {
     expect(await broken).toBe(failure)
   })
 
+  test('an iterable loses no item behind an argument that is written in slices', async () => {
+    const lines = createInterface({ input: Readable.from(['a\nbcd\n']) })
+    expect(await php.lengthsAfter('x'.repeat(9_000_000), lines)).toEqual([9_000_000, 1, 3])
+  })
+
   test('an iterable is closed if PHP never reads it, or its call is dropped', async () => {
     const closed: string[] = []
     const source = (name: string) => new ReadableStream({ cancel: () => void closed.push(name) })
