@@ -32,7 +32,8 @@ typedef struct {
     EastAsian east_asian;
 } HtmlCharset;
 
-HtmlCharset html_charset(Value name); // warns about an unknown one, and assumes UTF-8
+HtmlCharset html_charset(Value name);                              // warns about an unknown one, and assumes UTF-8
+bool html_skip_east_asian(EastAsian charset, const char **cursor); // false if the character is malformed
 const Entities *html_entities(int64_t doctype);
 BORROWED Value html_lookup(Array *table, const char *bytes, int64_t length); // a string, or UNDEF
 bool html_allows(int32_t code, int64_t doctype);

@@ -39,50 +39,10 @@ static const char *existing_entity_end(const Escaper *escaper, const char *name)
 
 enum { UNMAPPED = 0xffff };
 
-static bool is_between(uint8_t byte, uint8_t low, uint8_t high) { return byte >= low && byte <= high; }
-
-// Of the character that starts with this byte, or zero if none does.
-static int east_asian_length(EastAsian charset, uint8_t lead) {
-    if (lead < 0x80) return 1;
-    switch (charset) {
-    case BIG5:
-    case BIG5_HKSCS: return is_between(lead, 0x81, 0xfe) ? 2 : 1;
-    case SHIFT_JIS: return is_between(lead, 0xa1, 0xdf) ? 1 : is_between(lead, 0x81, 0xfc) && lead != 0xa0 ? 2 : 0;
-    default:
-        if (lead == 0x8e || lead == 0x8f) return charset == GB2312 ? 0 : lead == 0x8e ? 2 : 3;
-        return lead < 0xa0 ? 1 : is_between(lead, 0xa1, 0xfe) ? 2 : 0;
-    }
-}
-
-static bool is_east_asian_trail(EastAsian charset, uint8_t lead, uint8_t byte) {
-    if (charset == EUC_JP && lead == 0x8e) return is_between(byte, 0xa1, 0xdf); // half-width katakana
-    if (charset == SHIFT_JIS) return is_between(byte, 0x40, 0xfc) && byte != 0x7f;
-    return is_between(byte, 0xa1, 0xfe) || ((charset == BIG5 || charset == BIG5_HKSCS) && is_between(byte, 0x40, 0x7e));
-}
-
-// Whether a malformed character takes this following byte along. Any other is read again.
-static bool is_east_asian_stray(EastAsian charset, uint8_t byte) {
-    if (charset == SHIFT_JIS) return byte > 0xfc;
-    if (charset == BIG5_HKSCS) return byte == 0x80 || byte == 0xff;
-    return (charset == GB2312 || charset == EUC_JP) && !east_asian_length(charset, byte);
-}
-
-// False if the character is malformed.
-static COLD bool skip_east_asian(EastAsian charset, const char **cursor) {
-    const uint8_t *bytes = (const uint8_t *)*cursor;
-    int length = east_asian_length(charset, bytes[0]), taken = 1;
-    while (taken < length && is_east_asian_trail(charset, bytes[0], bytes[taken])) taken++;
-    bool is_whole = taken == length;
-    if (!is_whole) taken = 1;
-    while (taken < length && is_east_asian_stray(charset, bytes[taken])) taken++;
-    *cursor += taken;
-    return is_whole;
-}
-
 static inline int32_t read_character(const Escaper *escaper, const char **cursor, const char *end) {
     if (escaper->charset.encoding == UTF8) return utf8_read_greedily(cursor, end);
     if (escaper->charset.east_asian && (uint8_t) * *cursor >= 0x80)
-        return skip_east_asian(escaper->charset.east_asian, cursor) ? REPLACEMENT_CHARACTER : MALFORMED;
+        return html_skip_east_asian(escaper->charset.east_asian, cursor) ? REPLACEMENT_CHARACTER : MALFORMED;
     int32_t code = encoding_decode_byte(escaper->charset.encoding, *(*cursor)++);
     return code != MALFORMED ? code : UNMAPPED;
 }
