@@ -42,7 +42,7 @@ const implicitMethods: Partial<Record<Instruction['op'], readonly string[]>> = {
   toText: ['__toString'],
   toPrintable: ['__toString'],
   echo: ['__toString'],
-  clone: ['__clone'],
+  clone: ['__cloned', '__clone'],
   findConstructor: ['__destruct'],
   iteratorSeek: iterationMethods,
 }

@@ -255,7 +255,7 @@ static bool is_cloneable(Value value, Class *scope) {
         throw_error(&class_Error, "Trying to clone an uncloneable object of class %s", class->name->data);
         return false;
     }
-    if (!method || (method->flags & IS_HIDDEN) || method_is_visible(method, scope)) return true;
+    if (!method || method_is_visible(method, scope)) return true;
     throw_error(&class_Error, "Call to %s method %s::__clone() from %s%s", visibility_name(method->flags),
                 method->class->name->data, SCOPE_WORDS(scope));
     return false;
@@ -280,13 +280,14 @@ Object *object_clone_with(Value object, Class *scope, Array *changes) {
         return instance ? lazy_hooks->clone_proxy(as_object(object), instance) : NULL;
     }
     Object *copy = instance_copy(as_object(object));
-    Function *method = copy->class->magic[MAGIC_CLONE];
-    if (!method && !changes) return copy;
+    Function *builtin = copy->class->magic[MAGIC_CLONED], *method = copy->class->magic[MAGIC_CLONE];
+    if (!builtin && !method && !changes) return copy;
+    if (builtin) value_release(callee_call(callee_of(builtin, copy), 1, &object));
     bool rewritten[copy->class->slot_count + 1];
     memset(rewritten, 0, sizeof rewritten);
     Mark mark = {.subject = copy, .data = rewritten};
     mark_add(&clones_in_progress, &mark);
-    if (method) value_release(callee_call(callee_of(method, copy), 0, NULL));
+    if (method && !pending_exception) value_release(callee_call(callee_of(method, copy), 0, NULL));
     // An empty property needs no permit for its first write, and gets no second one.
     for (int64_t slot = 0; slot < copy->class->slot_count; slot++) rewritten[slot] = copy->slots[slot].tag == TAG_UNDEF;
     if (changes && !pending_exception) changes_apply(copy, scope, changes);

@@ -83,8 +83,10 @@ enum {
     MAGIC_TO_STRING,
     MAGIC_INVOKE,
     MAGIC_DEBUG_INFO,
-    MAGIC_COMPARE,
+    MAGIC_COMPARE, // from here on, hidden methods of builtins, which a subclass cannot replace
     MAGIC_PROPERTIES,
+    MAGIC_CLONED,
+    MAGIC_TAKES_PROPERTIES,
     MAGIC_COUNT,
 };
 

@@ -7,8 +7,9 @@
 #include <strings.h>
 
 static const char *const magic_names[MAGIC_COUNT] = {
-    "__construct",  "__destruct", "__get",      "__set",    "__isset",     "__unset",   "__call",
-    "__callStatic", "__clone",    "__toString", "__invoke", "__debugInfo", "__compare", "__properties",
+    "__construct",  "__destruct",        "__get",      "__set",    "__isset",     "__unset",   "__call",
+    "__callStatic", "__clone",           "__toString", "__invoke", "__debugInfo", "__compare", "__properties",
+    "__cloned",     "__takesProperties",
 };
 
 static void ancestors_include(Class *class, Class *ancestor) {

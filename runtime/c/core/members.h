@@ -136,10 +136,8 @@ COLD void property_refuse_uninitialized(Property *property);
 Value property_fetch(Object *object, String *name, Cache *cache, Class *scope, int64_t fetch); // may be a reference
 bool magic_is_available(Object *object, String *name, int magic);
 
-// A builtin's `__get` may take true for a property that is to be written, and its `__isset` for one that may be null.
-static inline bool magic_takes_purpose(Class *class, int magic) {
-    return class->magic[magic] && class->magic[magic]->parameter_count == 2;
-}
+// A builtin's `__get` may be told what a write is for, and its `__isset` that the property may be null.
+bool magic_takes_purpose(Object *object, int magic);
 Value magic_call(Object *object, String *name, int magic, const Value *value);
 Value hook_call(Object *object, Function *hook, const Value *value);
 Array *object_own_properties(Object *object, bool makes_keys);            // whatever a builtin class would rather show

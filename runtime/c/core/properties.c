@@ -81,8 +81,22 @@ void property_remember(Cache *cache, Class *class, String *name, Property *prope
 static Mark **guards;
 static size_t guard_capacity;
 
+// While a builtin says that it takes the properties, its own magic methods serve. At other times only a subclass's do.
+static Function *magic_method(Object *object, int magic) {
+    Function *method = object->class->magic[magic], *question = object->class->magic[MAGIC_TAKES_PROPERTIES];
+    if (likely(!question)) return method;
+    Function *own = question->class->magic[magic];
+    if (callee_call(callee_of(question, object), 0, NULL).tag == TAG_TRUE) return own;
+    return method == own ? NULL : method;
+}
+
+bool magic_takes_purpose(Object *object, int magic) {
+    Function *method = magic_method(object, magic);
+    return method && method->parameter_count == 2;
+}
+
 bool magic_is_available(Object *object, String *name, int magic) {
-    if (!object->class->magic[magic]) return false;
+    if (!magic_method(object, magic)) return false;
     for (Mark *guard = object->handle < guard_capacity ? guards[object->handle] : NULL; guard; guard = guard->next) {
         bool is_same_call = guard->subject == object && (intptr_t)guard->data == magic;
         if (is_same_call && string_equals(guard->name, name)) return false;
@@ -103,7 +117,7 @@ Value magic_call(Object *object, String *name, int magic, const Value *value) {
     Mark guard = {.subject = object_retain(object), .name = string_retain(name), .data = (void *)(intptr_t)magic};
     mark_add(&guards[handle], &guard);
     Value args[] = {string_value(name), value ? *value : NULL_VALUE};
-    Value result = callee_enter(callee_of(object->class->magic[magic], object), value ? 2 : 1, args);
+    Value result = callee_enter(callee_of(magic_method(object, magic), object), value ? 2 : 1, args);
     mark_remove(&guards[handle], &guard);
     string_release(name);
     object_release(object);
@@ -157,8 +171,8 @@ static Value hooked_read(Object *object, Property *property, int64_t fetch) {
 
 static Value magic_read(Object *object, String *name, Property *property, int64_t fetch) {
     Class *class = object->class;
-    bool is_created = is_for_writing(fetch) && (fetch & FETCH_KIND) != FETCH_UNSET;
-    const Value *purpose = is_created && magic_takes_purpose(class, MAGIC_GET) ? &TRUE_VALUE : NULL;
+    Value creates = bool_value((fetch & FETCH_KIND) != FETCH_UNSET);
+    const Value *purpose = is_for_writing(fetch) && magic_takes_purpose(object, MAGIC_GET) ? &creates : NULL;
     Value value = magic_call(object, name, MAGIC_GET, purpose);
     if (is_for_writing(fetch) && is_a_copy(value))
         raise_error(E_NOTICE, "Indirect modification of overloaded property %s::$%s has no effect", class->name->data,

@@ -123,7 +123,7 @@ bool php_property_exists(Value object_or_name, String *name) {
     if (property_find(class, name, calling_scope(), true, &property) == FOUND_DECLARED)
         return !(property->flags & IS_HIDDEN) && property->slot >= 0 && object->slots[property->slot].tag != TAG_UNDEF;
     if (object->dynamic && array_get_string(object->dynamic, name).tag != TAG_UNDEF) return true;
-    return magic_takes_purpose(class, MAGIC_ISSET) &&
+    return magic_takes_purpose(object, MAGIC_ISSET) &&
            magic_call(object, name, MAGIC_ISSET, &TRUE_VALUE).tag == TAG_TRUE;
 }
 

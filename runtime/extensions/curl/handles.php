@@ -38,11 +38,11 @@ final class CurlHandle
 
     /** libcurl's own copy would share lists and callbacks with the original. */
     #[Internal]
-    public function __clone(): void
+    public function __cloned(self $original): void
     {
-        [$options, $this->options, $this->receivers, $this->error] = [$this->options, [], [], 0];
+        [$this->options, $this->receivers, $this->error] = [[], [], 0];
         __curl_trust_machine($this);
-        foreach ($options as $option => $value) {
+        foreach ($original->options as $option => $value) {
             __curl_set_option($this, $option, $value);
         }
     }

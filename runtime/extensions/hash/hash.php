@@ -63,7 +63,7 @@ final class HashContext
     }
 
     #[Internal]
-    public function __clone(): void
+    public function __cloned(self $original): void
     {
         if ($this->state === null) {
             throw new Error('Cannot clone a finalized HashContext');

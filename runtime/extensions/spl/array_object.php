@@ -56,7 +56,7 @@ class ArrayObject implements IteratorAggregate, ArrayAccess, Serializable, Count
     public static function __shortcuts(): int {}
 
     #[Internal]
-    public function __clone(): void
+    public function __cloned(self $original): void
     {
         if ($this->__source === null) {
             return;
@@ -83,13 +83,8 @@ class ArrayIterator implements SeekableIterator, ArrayAccess, Serializable, Coun
     public const int STD_PROP_LIST = 1;
     public const int ARRAY_AS_PROPS = 2;
 
-    /** Its id once it is constructed or cloned, by which a clone finds it. */
-    #[Internal]
-    private int $__id = 0;
-
     public function __construct(array|object $array = [], int $flags = 0)
     {
-        $this->__id = __private_id($this);
         $this->__flags = $flags & 0xffff;
         $this->__position = 0;
         $this->wrap($array, func_num_args() === 1, __FUNCTION__);
@@ -148,17 +143,16 @@ class ArrayIterator implements SeekableIterator, ArrayAccess, Serializable, Coun
 
     /** A clone has a position of its own in the same elements. */
     #[Internal]
-    public function __clone(): void
+    public function __cloned(self $original): void
     {
         $this->__position = 0;
-        if ($this->__id !== 0 && $this->__source === null && !$this->__isSelf) {
-            $this->__source = __object_if_alive($this->__id);
+        if ($this->__source === null && !$this->__isSelf) {
+            $this->__source = $original;
             $this->__items = [];
         }
-        $this->__id = __private_id($this);
         $source = $this->__source;
         if ($source instanceof ArrayObject || $source instanceof ArrayIterator) {
-            $source->__iteratorIds[$this->__id] = true;
+            $source->__iteratorIds[__private_id($this)] = true;
         }
     }
 

@@ -155,9 +155,7 @@ trait __ArrayStorage
     #[Tentative]
     public function unserialize(string $data): void
     {
-        if ($data !== '') {
-            __unserialize_parts($this, $data);
-        }
+        __unserialize_parts($this, $data);
     }
 
     #[Internal]
@@ -271,47 +269,38 @@ trait __ArrayStorage
     }
 
     #[Internal]
-    public function &__get(string $name, bool $isWritten = false): mixed
+    public function __takesProperties(): bool
     {
-        $value = null;
-        if (!($this->__flags & self::ARRAY_AS_PROPS)) {
-            if ($isWritten) {
-                return $this->$name;
-            }
-            __raise(E_WARNING, 'Undefined property: ' . static::class . "::\$$name");
-        } elseif (
-            ($isWritten || is_array($this->tableWith($name)[$name] ?? null)) &&
-            !__is_overridden($this, 'offsetGet')
-        ) {
+        return ($this->__flags & self::ARRAY_AS_PROPS) !== 0;
+    }
+
+    /** `$creates` is null for a read, true for a write, and false for an unset() further in. */
+    #[Internal]
+    public function &__get(string $name, ?bool $creates = null): mixed
+    {
+        if ($creates !== null && ($creates || $this->__has($name)) && !__is_overridden($this, 'offsetGet')) {
             return $this->__element($name);
-        } else {
-            $value = $this->offsetGet($name);
         }
+        $value = $this->offsetGet($name);
         return $value;
     }
 
     #[Internal]
     public function __set(string $name, mixed $value): void
     {
-        if ($this->__flags & self::ARRAY_AS_PROPS) {
-            $this->offsetSet($name, $value);
-        } else {
-            $this->$name = $value;
-        }
+        $this->offsetSet($name, $value);
     }
 
     #[Internal]
     public function __isset(string $name, bool $mayBeNull = false): bool
     {
-        return $this->__flags & self::ARRAY_AS_PROPS && ($mayBeNull ? $this->offsetExists($name) : isset($this[$name]));
+        return $mayBeNull ? $this->offsetExists($name) : isset($this[$name]);
     }
 
     #[Internal]
     public function __unset(string $name): void
     {
-        if ($this->__flags & self::ARRAY_AS_PROPS) {
-            $this->offsetUnset($name);
-        }
+        $this->offsetUnset($name);
     }
 
     #[Internal]

@@ -234,9 +234,7 @@ class SplDoublyLinkedList implements Iterator, Countable, ArrayAccess, Serializa
     #[Tentative]
     public function unserialize(string $data): void
     {
-        if ($data !== '') {
-            __unserialize_parts($this, $data);
-        }
+        __unserialize_parts($this, $data);
     }
 
     #[Internal]
@@ -276,7 +274,7 @@ class SplDoublyLinkedList implements Iterator, Countable, ArrayAccess, Serializa
 
     /** A clone starts at its first element, whatever the direction. */
     #[Internal]
-    public function __clone(): void
+    public function __cloned(self $original): void
     {
         $this->position = 0;
         $this->cursor = $this->head === $this->tail ? -1 : 0;

@@ -168,9 +168,7 @@ class SplObjectStorage implements Countable, SeekableIterator, Serializable, Arr
     #[Tentative]
     public function unserialize(string $data): void
     {
-        if ($data !== '') {
-            __unserialize_parts($this, $data);
-        }
+        __unserialize_parts($this, $data);
     }
 
     #[Internal]

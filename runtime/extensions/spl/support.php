@@ -98,7 +98,7 @@ function __serialized_length(string $data, int $offset): int
 #[Internal, Native, Uses('serialize')]
 function __serialize_parts(array $values): array {}
 
-/** Calls the object's `__readParts()`, in which a part may refer back to an earlier one. */
+/** Calls the object's `__readParts()`, unless the text is empty. A part may refer back to an earlier one. */
 #[Internal, Native, Uses('unserialize')]
 function __unserialize_parts(object $object, string $data): void {}
 

@@ -486,6 +486,7 @@ static Session session_new(String *text) {
 }
 
 void php___unserialize_parts(Object *object, String *text) {
+    if (text->length == 0) return;
     Session own = session_new(text), *outer = shared_session;
     shared_session = outer ? outer : &own;
     value_release(method_call(object, LITERAL("__readParts"), 1, (Value[]){string_value(text)}));
