@@ -44,7 +44,7 @@ test('eval in a loop does not grow the heap', async () => {
       $made = eval("return [fn(\\$p$round = 'v$round') => \\$p$round, new Exception('e$round')];");
     }
     echo memory_get_usage() - $before;`
-  expect(Number.parseInt(await runNative(source), 10)).toBeLessThan(500_000)
+  expect(JSON.parse(await runNative(source))).toBeLessThan(500_000)
 })
 
 test('an embedded file, which is packed beside the interpreter, reads as it was', async () => {

@@ -99,9 +99,11 @@ void chain_prepare(Compiler *c, Node *node, int fetch) {
                                       : compile_expression(c, node);
         return;
     }
-    if (node->kind != NODE_STATIC_PROPERTY && node->base) chain_prepare(c, node->base, fetch);
-    if (node->kind == NODE_STATIC_PROPERTY && !has_late_class(node))
-        node->operand = compile_class_operand(c, node->base, false);
+    if (node->kind == NODE_STATIC_PROPERTY) {
+        if (!has_late_class(node)) node->operand = compile_class_operand(c, node->base, false);
+    } else if (node->base) {
+        chain_prepare(c, node->base, fetch);
+    }
     if (node->flags & NODE_IS_NULLSAFE) {
         c->line = node->base->line;
         node->operand = is_this(node->base) ? compile_this(c) : chain_fetch(c, node->base, fetch, FRESH_TEMPORARY);
