@@ -50,7 +50,7 @@ export const structures = {
   BuiltinConstant: '*name +initializer flags *annotations',
   EmbeddedFile: '*key *content unpacked_size mode is_listed',
   Program:
-    'file_count *files preload_count *preloads class_map_count *class_map *class_map_owner class_count *classes function_count *functions constant_count *constants embedded_count *embedded names_script *start_as_php *loader heap_size *tracer error_levels *way_to_root',
+    'file_count *files preload_count *preloads class_map_count *class_map *class_map_owner class_count *classes function_count *functions constant_count *constants embedded_count *embedded names_script *start_as_php *loader heap_size *tracer error_levels *way_to_root *system_folders',
 } as const
 
 export type Structure = keyof typeof structures

@@ -3,6 +3,7 @@
 import { deflateSync } from 'node:zlib'
 import type { Datum } from '../backend/lir.ts'
 import type { World } from '../ir/world.ts'
+import { systemFolders } from '../program/discovery.ts'
 import {
   type CarriedSource,
   type FunctionInfo,
@@ -48,6 +49,12 @@ function wayToRoot({ entry, files, carried, embedded }: Program): string {
   const folders = entry.source.path.split('/').slice(1, -1)
   return levels === 0 ? '' : toBytes(folders.slice(-levels).join('/'))
 }
+
+const systemFoldersText = ({ files }: Program): string =>
+  systemFolders
+    .filter((folder) => files.some(({ key }) => key.startsWith(`${folder}/`)))
+    .map((folder) => `${folder}\0`)
+    .join('')
 
 /** Everything that the table depends on. */
 export function programTableKey(
@@ -150,6 +157,7 @@ export function addProgramTable(
     tracer: makesCalls(program, builtins) ? { symbol: traceSymbol } : null,
     error_levels: errorLevelsOf(program),
     way_to_root: statics.text(wayToRoot(program)),
+    system_folders: statics.text(systemFoldersText(program)),
   })
   statics.define('php_program', content, 'exported')
 }

@@ -171,12 +171,12 @@ export class Discovery {
       this.#pending.add(path)
     }
     if (includedBy && (actual.path !== location.path || actual.rooted !== location.rooted)) {
-      this.forward(request, actual, includedBy)
+      this.#forward(request, actual, includedBy)
     }
   }
 
   /** Puts a file at the request's location that includes the target. */
-  forward(request: Request, target: Location, type: IncludeType): void {
+  #forward(request: Request, target: Location, type: IncludeType): void {
     const { location } = request
     const slot = `forward ${this.keyOf(location)}`
     if (this.#requests.has(slot)) return

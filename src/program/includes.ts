@@ -5,7 +5,6 @@
 
 import { spanOf } from '../diagnostics/diagnostic.ts'
 import { isWindows } from '../paths.ts'
-import type { IncludeType } from '../syntax/ast.ts'
 import { fromBytes, toBytes } from '../syntax/source.ts'
 import { append } from './collections.ts'
 import type { ComposerAutoloader } from './composer-autoload.ts'
@@ -140,7 +139,6 @@ export class Includes {
       if (discovery.disk.expect(location.path)) {
         if (!discovery.fileAt(location.path) && !discovery.mayBring(from, location.path)) return false
         discovery.request({ location, from, speculative: false }, node.type)
-        if (!discovery.locate(path) && !location.rooted) this.#offerBesideIncluder(path, location, from, node.type)
         return true
       }
     }
@@ -152,13 +150,6 @@ export class Includes {
     const autoloader = this.#discovery.autoloaderAt(use.location.path)
     if (autoloader) append(this.autoloaderUses, autoloader, use)
     return autoloader !== undefined
-  }
-
-  /** The system folders are not on a compiled program's `include_path`, but the includer's own folder is searched. */
-  #offerBesideIncluder(path: string, target: Location, from: ProgramFile, type: IncludeType): void {
-    const includer = this.#discovery.locationOf(from)
-    const location = { ...includer, path: resolve(dirname(includer.path), fromBytes(path)) }
-    if (location.path !== target.path) this.#discovery.forward({ location, from, speculative: false }, target, type)
   }
 
   find(path: string, from: ProgramFile): Location | undefined {

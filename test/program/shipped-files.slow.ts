@@ -190,6 +190,21 @@ test.skipIf(!existsSync(classLoader))("a program that looks at the loader gets C
   expect(await (await ship(project)).run()).toBe(`${order} B.php Old_1`)
 })
 
+test.skipIf(!existsSync('/usr/share/php/Twig'))(
+  'a relative path leads into a system folder, however it is made',
+  async () => {
+    const main = String.raw`<?php
+    error_reporting(E_ALL & ~E_DEPRECATED);
+    require 'Twig/Error/Error.php';
+    require 'Twig/Error/' . ['Loader', 'Runtime'][$argc % 2] . 'Error.php';
+    spl_autoload_register(fn ($class) => include strtr($class, '\\', '/') . '.php');
+    echo new Twig\Source('code', 'name')->getName(), (int) class_exists(Twig\Error\RuntimeError::class, false);
+    echo ' ', stream_resolve_include_path('Twig/Source.php'), ' ', count(get_included_files());`
+    const { run } = await ship(projectOf({ 'main.php': main }))
+    expect(await run()).toBe('name1 /usr/share/php/Twig/Source.php 4')
+  },
+)
+
 test('a builtin that only PHP has says so, and Phar says that this is no archive', async () => {
   const body = String.raw`function get() {
     foreach ([fn () => new \SoapClient(null), fn () => bzopen('a', 'r'), fn () => SOAP_1_1, fn () => none()] as $use) {

@@ -65,7 +65,8 @@ static SourceFile *find(String *path, bool *on_disk) {
     }
     SourceFile *caller = current_location().file;
     if (!caller || *on_disk) return NULL;
-    return find_in(op_file_directory(caller)->data, op_file_directory(caller)->length, name, on_disk);
+    SourceFile *beside = find_in(op_file_directory(caller)->data, op_file_directory(caller)->length, name, on_disk);
+    return beside || *on_disk ? beside : system_file(name);
 }
 
 // With these settings a name leads where the system takes it, so the loader can tell by one `stat` that it still does.

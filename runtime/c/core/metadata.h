@@ -247,6 +247,7 @@ typedef struct {
     const struct Tracer *tracer; // for fatal errors; NULL in a program that makes no calls
     int64_t error_levels;        // error_reporting at the start
     String *way_to_root;         // as at build time, from the highest folder that a key climbs to, such as "tool/bin"
+    String *system_folders;      // such as /usr/share/php, if files came from there; a zero byte ends each
 } Program;
 
 extern Program php_program;

@@ -140,6 +140,17 @@ SourceFile *compiled_file(String *absolute_path) {
     return index.tag == TAG_INT ? php_program.files[index.bits] : NULL;
 }
 
+SourceFile *system_file(const char *name) {
+    SourceFile *file = NULL;
+    for (const char *folder = php_program.system_folders->data; *folder && !file; folder += strlen(folder) + 1) {
+        String *joined = string_printf("%s/%s", folder, name), *path = path_absolute(joined);
+        file = compiled_file(path);
+        string_release(joined);
+        string_release(path);
+    }
+    return file;
+}
+
 void compiled_file_forget(String *absolute_path) {
     if (compiled_file(absolute_path)) path_remove(files, absolute_path);
 }

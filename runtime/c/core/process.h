@@ -78,6 +78,8 @@ String *path_normalize(String *base, const char *path, int64_t length); // absol
 String *path_absolute(String *path);
 String *path_from_key(String *key);
 SourceFile *compiled_file(String *absolute_path);
+// A compiled file, by its name in a system folder. What the running machine has there is never looked at.
+SourceFile *system_file(const char *name);
 void compiled_file_forget(String *absolute_path); // the program has rewritten it
 extern String *entered_folder;                    // the working folder, while that is one that the disk does not have
 SourceFile *include_resolve(String *path);        // NULL if no compiled file has it
