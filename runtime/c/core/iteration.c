@@ -185,16 +185,18 @@ static bool holds_element(Array *array, int64_t position, Value element) {
     return stored.tag == TAG_REF && stored.bits == element.bits;
 }
 
+enum { ELSEWHERE = -1 }; // the loop has no place in this array
+
 // The body may have copied the array, or replaced it. A copy still has the reference to the last element.
 static int64_t position_recover(Iteration *iteration, Array *array) {
     int64_t last = iteration->position - 1;
     if (last < 0 || (array == iteration->array && array->iterators)) return last + 1;
-    if (!iteration->was_copied) return array->pointer;
+    if (!iteration->was_copied) return ELSEWHERE;
     bool is_copy = last < array->used &&
                    (holds_element(array, last, iteration->element) || array_raw_at(array, last).tag == TAG_UNDEF);
     if (is_copy) return last + 1;
     ARRAY_EACH(array, position) if (holds_element(array, position, iteration->element)) return position + 1;
-    return array->pointer;
+    return ELSEWHERE;
 }
 
 void reference_loops_note_copy(Array *original) {
@@ -227,8 +229,9 @@ bool reference_loops_move(Array *array, int64_t from, int64_t to) {
 void reference_loops_adjust(Ref *variable, int64_t offset, int64_t removed, int64_t inserted) {
     Array *array = as_array(variable->value);
     for (Iteration *loop = reference_loops; loop; loop = loop->next) {
-        if (as_ref(loop->subject) != variable) continue;
-        int64_t next = position_recover(loop, array), passed = array_is_flat(array) ? next : 0;
+        int64_t next = as_ref(loop->subject) == variable ? position_recover(loop, array) : ELSEWHERE;
+        if (next == ELSEWHERE) continue;
+        int64_t passed = array_is_flat(array) ? next : 0;
         if (!array_is_flat(array)) ARRAY_EACH(array, position) passed += position < next;
         if (passed >= offset) passed = (passed < offset + removed ? offset : passed - removed) + inserted;
         loop->position = passed;
@@ -236,11 +239,12 @@ void reference_loops_adjust(Ref *variable, int64_t offset, int64_t removed, int6
     }
 }
 
-void reference_loops_clamp(Ref *variable) {
+void reference_loops_clamp(Ref *variable, int64_t end) {
     Array *array = as_array(variable->value);
     for (Iteration *loop = reference_loops; loop; loop = loop->next) {
-        if (as_ref(loop->subject) != variable) continue;
-        if (loop->position > array->used) loop->position = array->used;
+        int64_t next = as_ref(loop->subject) == variable ? position_recover(loop, array) : ELSEWHERE;
+        if (next == ELSEWHERE) continue;
+        loop->position = next < end ? next : end;
         array_follow(loop, array);
     }
 }
@@ -251,7 +255,8 @@ static bool references_step(Iteration *iteration) {
         if (variable->tag != TAG_OBJECT) value_release(start(*variable, NULL, true));
         return false;
     }
-    int64_t position = array_seek(as_array(*variable), position_recover(iteration, as_array(*variable)));
+    int64_t next = position_recover(iteration, as_array(*variable));
+    int64_t position = array_seek(as_array(*variable), next == ELSEWHERE ? as_array(*variable)->pointer : next);
     if (position < 0) return false;
     Array *array = array_own_slot(variable);
     array_follow(iteration, array);

@@ -76,4 +76,4 @@ void reference_loops_adjust(Ref *variable, int64_t offset, int64_t removed, int6
 bool reference_loops_can_move(Array *array);                       // whether its elements may change their positions
 bool reference_loops_move(Array *array, int64_t from, int64_t to); // true if a loop stands on that one
 void reference_loops_note_copy(Array *original);
-void reference_loops_clamp(Ref *variable); // after its end was cut off
+void reference_loops_clamp(Ref *variable, int64_t end); // before the positions from `end` on are cut off

@@ -83,9 +83,9 @@ Value array_pop_slow(Ref *variable) {
     Array *array = array_own_slot(&variable->value);
     int64_t position = array_seek_back(array, array->used), next_index = array_next_index(array);
     Value key = array_key_at(array, position), last = value_copy_at(array, position);
+    if (unlikely(reference_loops)) reference_loops_clamp(variable, array_seek_back(array, position - 1) + 1);
     array_remove_at(array, position);
     array_trim_holes(array);
-    if (unlikely(reference_loops)) reference_loops_clamp(variable);
     if (key.tag == TAG_INT && key.bits == next_index - 1)
         array->next_index = array_is_flat(array) && key.bits == array->used ? 0 : key.bits;
     array->pointer = 0;
