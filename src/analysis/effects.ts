@@ -42,7 +42,7 @@ import type { World } from '../ir/world.ts'
 import type { Overload } from '../program/overloads.ts'
 import { findAttribute } from '../program/program.ts'
 import { Modifier } from '../syntax/ast.ts'
-import { overwrittenType, propertyType, writtenProperty } from './containers.ts'
+import { elementsOf, overwrittenType, propertyType, writtenProperty } from './containers.ts'
 import { hierarchyOf, isPlainClass } from './hierarchy.ts'
 import { mayOverload } from './overloads.ts'
 import { type Analysis, resolveCallee, resolveProperty } from './resolve.ts'
@@ -145,6 +145,7 @@ function writeEffects(analysis: Analysis, write: InstructionOf<'write'>): number
 function propertyEffects(world: World, { op, args: [object, name, scope, fetch] }: Instruction): number {
   const property = resolveProperty(world, object.type, name, scope)
   if (property ? property.magic : hierarchyOf(world).intercepts(object.type, textOfValue(name))) return Any
+  if (op === 'propertyEmpty' && property && may(propertyType(world, property), FLOAT)) return Warns // at a NAN
   return op !== 'property' || wordOf(fetch) === Fetch.Quiet ? (property ? None : Fails) : Fails
 }
 
@@ -250,8 +251,9 @@ function ownEffects(analysis: Analysis, instruction: Instruction): number {
       if (isConstant(first) && isConstant(instruction.type) && instruction.type.tags !== NULL) return None
       return elementEffects(world, first, args[1].type, fetchOf(instruction) === Fetch.Quiet)
     case 'elementIsset':
-    case 'elementEmpty':
       return elementEffects(world, first, args[1].type, true)
+    case 'elementEmpty':
+      return elementEffects(world, first, args[1].type, true) | (may(elementsOf(first), FLOAT) ? Warns : None)
     case 'write':
       return writeEffects(analysis, instruction)
     case 'property':

@@ -120,6 +120,7 @@ export const operations = {
   capture: borrowed(special(STORED)),
   checkArgumentCount: calls('op_check_argument_count', 'frame:word', NULL, Any),
   extraArguments: calls('op_extra_arguments', 'frame:word +declared:word', ARRAY, Acts),
+  savedArguments: calls('op_saved_arguments', 'saved:word +declared:word', ARRAY, Acts),
   /** Reads a word of the runtime's structures that does not change. */
   load: borrowed(special(RAW)),
   address: special(RAW),

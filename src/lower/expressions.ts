@@ -377,13 +377,14 @@ export function suspend(code: Lowering): void {
 }
 
 function lowerYield(code: Lowering, node: Yield): Instruction {
-  const key = node.key ? lower(code, node.key) : undef
+  const key = node.key ? delay(code, node.key) : () => undef
   let value = nullValue
   if (node.value && code.procedure.node!.byRef) {
     value = lowerReference(code, node.value, 'Only variable references should be yielded by reference')
   } else if (node.value) value = lower(code, node.value)
+  const args = [key(), value]
   code.at(node)
-  return yieldAndResume(code, 'yield', [key, value])
+  return yieldAndResume(code, 'yield', args)
 }
 
 function yieldAndResume(code: Lowering, op: 'yield' | 'yieldFrom', args: Instruction[]): Instruction {

@@ -26,7 +26,7 @@ import { lowerConstantExpression, suspend } from './expressions.ts'
 import { lowerPoll } from './interrupts.ts'
 import { globals, Lowering, type Placement, type Usage } from './lowering.ts'
 import { extend, temporaryPlace, variablePlace, writePlace } from './places.ts'
-import { currentArguments } from './special-functions.ts'
+import { saveArguments } from './special-functions.ts'
 import { finishResult, lowerStatements } from './statements.ts'
 
 function receive(code: Lowering, param: Parameter, index: number): Instruction {
@@ -109,7 +109,7 @@ function enterFunction(code: Lowering): Instruction[] {
     writePlace(code, property, param.byRef ? 'bind' : 'assign', values[index])
   })
   if (isGenerator(procedure)) {
-    if (usage.needsArguments) code.savedArguments = currentArguments(code)
+    if (usage.needsArguments) saveArguments(code)
     code.at(procedure.node!)
     suspend(code)
   }

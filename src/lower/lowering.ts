@@ -74,7 +74,7 @@ export class Lowering extends Builder {
   shortCircuit: Block | null = null
   /** The function's own variables, if they are in a table. */
   table: Instruction | null = null
-  /** What func_get_args() gives in a generator, whose frame is gone. */
+  /** For func_get_args() in a generator, whose frame is gone. */
   savedArguments: Instruction | null = null
   inConstantExpression: boolean
   /** A loaded class shares the code of its trait's method, and enters it with a Function of its own. */

@@ -14,11 +14,20 @@ import { delay, lower } from './expressions.ts'
 import type { Lowering } from './lowering.ts'
 import { lowerReference, rawValue, readPlace, tableContents, variablePlace, writePlace } from './places.ts'
 
+const declaredParameters = ({ procedure }: Lowering) => procedure.params.filter((param) => !param.variadic)
+
 /** The arguments of the running call, with the current values of the parameters. */
-export function currentArguments(code: Lowering): Instruction {
-  const declared = code.procedure.params.filter((param) => !param.variadic)
-  const values = declared.map(({ name }) => readPlace(code, variablePlace(code, name), Fetch.Quiet))
-  return code.emit('extraArguments', [code.emit('frame', []), code.emit('list', values)])
+function currentArguments(code: Lowering): Instruction {
+  const values = declaredParameters(code).map(({ name }) => readPlace(code, variablePlace(code, name), Fetch.Quiet))
+  return code.savedArguments
+    ? code.emit('savedArguments', [code.savedArguments, code.emit('list', values)])
+    : code.emit('extraArguments', [code.emit('frame', []), code.emit('list', values)])
+}
+
+/** Leaves out the values of the parameters, which may change. */
+export function saveArguments(code: Lowering): void {
+  const blanks = declaredParameters(code).map(() => constant(null))
+  code.savedArguments = code.emit('extraArguments', [code.emit('frame', []), code.emit('list', blanks)])
 }
 
 function lowerArgumentAccess(code: Lowering, name: string, args: Instruction[]): Instruction {
@@ -31,7 +40,7 @@ function lowerArgumentAccess(code: Lowering, name: string, args: Instruction[]):
   code.usage.needsArguments = true
   if (name === 'func_num_args' && !isGenerator(procedure))
     return code.field('Frame.count', sizeType, code.emit('frame', []))
-  const all = code.savedArguments ?? currentArguments(code)
+  const all = currentArguments(code)
   if (name === 'func_get_args') return all
   if (name === 'func_num_args') return code.emit('length', [all])
   const position = code.emit('toInt', args)

@@ -363,6 +363,14 @@ Array *op_extra_arguments(Frame *frame, Array *declared) {
     return arguments;
 }
 
+Array *op_saved_arguments(Array *saved, OWNED Array *declared) {
+    Array *arguments = array_new_of_kind(ARRAY_VALUES, saved->count);
+    for (int64_t index = 0; index < saved->count; index++)
+        array_push(arguments, value_retain(array_get_int(index < declared->count ? declared : saved, index)));
+    array_release(declared);
+    return arguments;
+}
+
 // The `message` of the function's #[NoDiscard], or null.
 static Value no_discard_message(Function *function) {
     Annotations *annotations = function->annotations;

@@ -55,6 +55,7 @@ BORROWED Value op_parameter(Frame *frame, int64_t index, int64_t mask);
 Array *op_parameter_rest(Frame *frame, int64_t index);          // with the extra named arguments
 void op_check_argument_count(Frame *frame);                     // for builtins: too few or too many
 Array *op_extra_arguments(Frame *frame, OWNED Array *declared); // func_get_args(), given the parameters' current values
+Array *op_saved_arguments(Array *saved, OWNED Array *declared); // the same, from a list in place of the frame
 
 // From C. The arguments are borrowed, the call is coercive, the result is no reference and `current_site` is kept.
 bool callable_resolve(Value callable, Callee *callee, String **why_not); // in the scope of the running user code

@@ -73,7 +73,8 @@ OUTLINED Value offset_method_call(Value object, OffsetMethod method, Value key, 
             callee.bits = (int64_t)own;
         }
     }
-    Value args[] = {key.tag == TAG_UNDEF ? NULL_VALUE : value_retain(key), value_retain(value)};
+    Value args[] = {key.tag == TAG_UNDEF ? NULL_VALUE : value_retain(key), value};
+    if (method == OFFSET_SET) value_retain(value);
     value_retain(object);
     Value result = op_call(callee, args, method == OFFSET_SET ? 2 : 1, site);
     current_site = site;

@@ -56,7 +56,7 @@ static void generator_finish(Generator *generator) {
     generator->frame.count = 0;
     generator->frame.context = NULL;
     source_drop(generator);
-    for (int64_t index = 0; index < frame.count; index++) value_release(frame.args[index]);
+    for (int64_t index = 0; index < frame.count && !generator->lends_slots; index++) value_release(frame.args[index]);
     for (int64_t index = 0; index < live; index++) value_release(generator->slots[index]);
     if (frame.context && holds_context(frame.function)) object_release(frame.context);
 }
@@ -300,7 +300,7 @@ static void generator_traverse(Object *object, Visit visit) {
     Value held[] = {generator->value, generator->key, generator->received, generator->result, generator->source};
     for (size_t index = 0; index < sizeof held / sizeof *held; index++) visit(held[index]);
     Frame *frame = &generator->frame;
-    for (int64_t index = 0; index < frame->count; index++) visit(frame->args[index]);
+    for (int64_t index = 0; index < frame->count && !generator->lends_slots; index++) visit(frame->args[index]);
     if (frame->context && holds_context(frame->function)) visit(object_value(frame->context));
     if (generator->status != GENERATOR_SUSPENDED) return;
     for (int64_t index = 0; index < generator->live; index++) visit(generator->slots[index]);

@@ -43,8 +43,9 @@ struct Generator {
     bool is_special; // it may be new, yield references, or be part of a chain
     bool is_closing, is_past_first_yield;
     bool has_delegated; // see generators.c
-    Frame frame;        // its `args` are a copy, after the slots
-    Value result;       // UNDEF unless it has returned
+    bool lends_slots;   // the frame's `args` are the first slots, and not a copy after them
+    Frame frame;
+    Value result; // UNDEF unless it has returned
     // `yield from`: an array or an Iteration with its position, or a Generator; otherwise UNDEF.
     Value source;
     int64_t position;

@@ -220,7 +220,9 @@ Value property_fetch(Object *object, String *name, Cache *cache, Class *scope, i
     else if (found == FOUND_FORBIDDEN && !is_quiet) property_refuse(class, name, property);
     else missing_read(class, name, property, fetch);
     object_release(object);
-    return value.tag == TAG_UNDEF ? NULL_VALUE : value;
+    if (likely(!pending_exception && value.tag != TAG_UNDEF)) return value;
+    value_release(value); // compiled code would take it for one of the property's type
+    return NULL_VALUE;
 }
 
 // UNDEF for anything that takes a search, so that the callers save no registers.
@@ -277,8 +279,8 @@ Value property_read(Object *object, String *name, Class *scope) {
     return property_get(object_value(object), name, NULL, scope, FETCH_READ, current_site);
 }
 
-static bool passes_test(OWNED Value value, bool must_be_true) {
-    bool passes = must_be_true ? value_to_bool(value_deref(value)) : value_deref(value).tag > TAG_NULL;
+static bool passes_test(OWNED Value value, bool must_be_true, const Site *site) {
+    bool passes = must_be_true ? op_to_bool(value_deref(value), site) : value_deref(value).tag > TAG_NULL;
     value_release(value);
     return passes;
 }
@@ -288,7 +290,7 @@ bool property_test(Value subject, String *name, Cache *cache, Class *scope, int6
     if (subject.tag != TAG_OBJECT) return false;
     name = property_name_interned(subject, name);
     Value known = value_at_hand(subject, name, cache, scope);
-    if (known.tag != TAG_UNDEF) return passes_test(value_retain(known), must_be_true);
+    if (known.tag != TAG_UNDEF) return passes_test(value_retain(known), must_be_true, site);
     if (is_plainly_absent(subject, name, cache, scope)) return false;
     current_site = site;
     Object *object = as_object(subject);
@@ -299,17 +301,17 @@ bool property_test(Value subject, String *name, Cache *cache, Class *scope, int6
     Found found = property_find(object->class, name, scope, true, &property);
     if (found == FOUND_DECLARED) {
         if (property->get || property->set)
-            return passes_test(hooked_read(object, property, FETCH_QUIET | (fetch & FETCH_RAW)), must_be_true);
+            return passes_test(hooked_read(object, property, FETCH_QUIET | (fetch & FETCH_RAW)), must_be_true, site);
         property_remember(cache, object->class, name, property, scope);
     }
     Value value = stored_value(object, name, found, property);
-    if (value.tag != TAG_UNDEF) return passes_test(value_retain(value), must_be_true);
+    if (value.tag != TAG_UNDEF) return passes_test(value_retain(value), must_be_true, site);
     if ((found == FOUND_DECLARED && !value.bits) || !magic_is_available(object, name, MAGIC_ISSET)) return false;
     object_retain(object);
     bool passes = magic_says_set(object, name);
     if (passes && must_be_true)
-        passes =
-            magic_is_available(object, name, MAGIC_GET) && passes_test(magic_call(object, name, MAGIC_GET, NULL), true);
+        passes = magic_is_available(object, name, MAGIC_GET) &&
+                 passes_test(magic_call(object, name, MAGIC_GET, NULL), true, site);
     object_release(object);
     return passes;
 }

@@ -242,13 +242,13 @@ static Operand compile_yield(Compiler *c, Node *node) {
         if (is_by_reference) compile_refuse(c, node->line, "Cannot use \"yield from\" inside a by-reference generator");
         return emit_suspension(c, node, OP_yield_from, mark, NO_OPERAND, compile_expression(c, node->value));
     }
-    Operand key = node->key ? compile_temporary(c, node->key) : emit_constant(c, UNDEF_VALUE);
+    Operand key = node->key ? compile_delayed(c, node->key) : emit_constant(c, UNDEF_VALUE);
     Operand value =
         !node->value ? emit_constant(c, NULL_VALUE)
         : is_by_reference
             ? compile_reference(c, node->value, LITERAL("Only variable references should be yielded by reference"))
             : compile_expression(c, node->value);
-    return emit_suspension(c, node, OP_yield, mark, key, value);
+    return emit_suspension(c, node, OP_yield, mark, compile_forced(c, node->key, key), value);
 }
 
 static Operand compile_unary(Compiler *c, Node *node) {

@@ -107,8 +107,15 @@ static const Instruction *suspend(Activation *run, Generator *generator, const I
 // The registers move into the generator, which the function returns.
 RARE_STEP(start_generator) {
     int32_t count = run->code->register_count;
-    Generator *generator =
-        (Generator *)op_generator_new(run->function, run->frame->context, activation_resume, count, run->frame);
+    // A copy of the arguments would keep a value alive after its parameter is assigned.
+    bool lends_slots = run->frame->args == run->registers;
+    Generator *generator = (Generator *)op_generator_new(run->function, run->frame->context, activation_resume, count,
+                                                         lends_slots ? NULL : run->frame);
+    if (lends_slots) {
+        generator->lends_slots = true;
+        generator->frame.args = generator->slots;
+        generator->frame.count = run->frame->count;
+    }
     for (int32_t index = 0; index < count; index++) {
         generator->slots[index] = run->registers[index];
         run->registers[index].tag = TAG_UNDEF;
@@ -118,7 +125,7 @@ RARE_STEP(start_generator) {
 }
 
 RARE_STEP(yield) {
-    Value key = TAKE_LEFT, value = TAKE_RIGHT;
+    Value value = TAKE_RIGHT, key = TAKE_LEFT;
     op_yield(run->generator, key, value, ip->site);
     return suspend(run, run->generator, ip);
 }
