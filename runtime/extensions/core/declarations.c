@@ -127,7 +127,7 @@ Array *php_get_included_files(void) {
 
 String *php___current_file(void) { return string_retain(location_path(current_location())); }
 
-Value php___system_file(String *name) {
+Value php___compiled_system_file(String *name) {
     SourceFile *file = system_file(name->data);
     return file ? string_value(string_retain(op_file_path(file))) : FALSE_VALUE;
 }

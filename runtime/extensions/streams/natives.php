@@ -152,7 +152,7 @@ function __copy_for_child(string $path): ?string {}
 function __current_file(): string {}
 
 #[Internal, Native, Leaf]
-function __system_file(string $name): string|false {}
+function __compiled_system_file(string $name): string|false {}
 
 #[Internal, Native, Leaf]
 function __absolute_path(string $path): string {}

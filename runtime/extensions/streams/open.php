@@ -263,7 +263,7 @@ function __search_include_path(string $path): string|false
             return $found;
         }
     }
-    return __system_file($path);
+    return __compiled_system_file($path);
 }
 
 function stream_resolve_include_path(string $filename): string|false
